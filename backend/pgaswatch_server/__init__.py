@@ -1,0 +1,1 @@
+"""The service: API, workers and the supervisor behind `pgaswatch up`."""

@@ -1,0 +1,13 @@
+"""Failures that a user can act on. The command line prints them as one line, with no traceback."""
+
+
+class PgaswatchError(Exception):
+    """Something outside the user's input went wrong: a tool is missing, a server is down."""
+
+    exit_status = 3
+
+
+class InputError(PgaswatchError):
+    """An argument, a setting or a file's content is wrong."""
+
+    exit_status = 2

@@ -1,0 +1,24 @@
+"""Where pgaswatch keeps and finds its files."""
+
+import os
+from pathlib import Path
+
+from pgaswatch.errors import PgaswatchError
+
+
+def checkout_folder(relative: str) -> Path:
+    """A folder that ships beside the code, such as `benchmarks` or `migrations`."""
+    folder = Path(__file__).resolve().parents[2] / relative
+    if not folder.is_dir():
+        raise PgaswatchError(f"{folder} is missing; run `make install` in a clone of pgaswatch")
+    return folder
+
+
+def cache_folder() -> Path:
+    """For what can be built again."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pgaswatch"
+
+
+def data_folder() -> Path:
+    """For what cannot."""
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "pgaswatch"

@@ -1,0 +1,110 @@
+"""Runs a build step or a launch to its end, and leaves none of its processes behind."""
+
+import os
+import signal
+import subprocess
+import uuid
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from pgaswatch.programs import search_path
+
+_TAIL_LINES = 40
+_TAIL_BYTES = 6_000
+_GRACE_SECONDS = 3
+# Launchers put ranks in process groups of their own, and a dead launcher orphans them.
+# An inherited variable still identifies them.
+_MARKER = "PGASWATCH_PROCESS"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    exit_status: int | None
+    """None when the time limit ended the command."""
+    timeout: float
+    log: Path
+
+    @property
+    def succeeded(self) -> bool:
+        return self.exit_status == 0
+
+    @property
+    def timed_out(self) -> bool:
+        return self.exit_status is None
+
+    def describe(self, subject: str) -> str:
+        """One line on how `subject` ended, then the tail of its log."""
+        if self.exit_status is None:
+            ending = f"did not finish within {self.timeout:g} s"
+        elif self.exit_status < 0:
+            ending = f"was killed by signal {-self.exit_status}"
+        else:
+            ending = f"exited with status {self.exit_status}"
+        return f"{subject} {ending}\n{log_tail(self.log)}".strip()
+
+
+def log_tail(log: Path) -> str:
+    with log.open("rb") as file:
+        file.seek(max(0, log.stat().st_size - _TAIL_BYTES))
+        text = file.read().decode(errors="replace").replace("\0", "")
+    return "\n".join(text.splitlines()[-_TAIL_LINES:])
+
+
+def run_logged(
+    command: Sequence[str | Path],
+    *,
+    log: Path,
+    timeout: float,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    stdout: Path | None = None,
+) -> Outcome:
+    """Appends the command's output to `log`, or only its errors when `stdout` names a file.
+
+    `env` adds to this process's environment, less the upload token: the code that runs here
+    comes from the commits under test, and its logs are published.
+    """
+    marker = uuid.uuid4().hex
+    environment = {**os.environ, "PATH": search_path(), **(env or {}), _MARKER: marker}
+    environment.pop("PGASWATCH_TOKEN", None)
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as files:
+        log_file = files.enter_context(log.open("ab", buffering=0))
+        try:
+            process = subprocess.Popen(
+                command,
+                cwd=cwd,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=files.enter_context(stdout.open("wb")) if stdout else log_file,
+                stderr=log_file,
+                start_new_session=True,
+            )
+        except OSError as error:
+            log_file.write(f"cannot start {command[0]}: {error.strerror}\n".encode())
+            return Outcome(127, timeout, log)
+        try:
+            return Outcome(process.wait(timeout), timeout, log)
+        except subprocess.TimeoutExpired:
+            return Outcome(None, timeout, log)
+        finally:
+            _end_all(process, marker)
+
+
+def _end_all(process: subprocess.Popen[bytes], marker: str) -> None:
+    if process.poll() is None:
+        # A launcher that is asked first removes its shared-memory files.
+        os.killpg(process.pid, signal.SIGTERM)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_GRACE_SECONDS)
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    for candidate in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if candidate.environ().get(_MARKER) == marker:
+                candidate.kill()
