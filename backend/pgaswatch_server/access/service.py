@@ -1,0 +1,25 @@
+import hashlib
+
+from sqlalchemy import exists, select
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.access.models import Token
+
+
+def _digest(secret: str) -> bytes:
+    # Tokens are long and random, so a slow password hash would add nothing.
+    return hashlib.sha256(secret.encode()).digest()
+
+
+def set_token(session: Session, name: str, secret: str) -> None:
+    """Replaces, and so revokes, any earlier token of that name."""
+    session.execute(
+        insert(Token)
+        .values(name=name, digest=_digest(secret))
+        .on_conflict_do_update(index_elements=[Token.name], set_={"digest": _digest(secret)})
+    )
+
+
+def is_valid_token(session: Session, secret: str) -> bool:
+    return bool(session.scalar(select(exists().where(Token.digest == _digest(secret)))))

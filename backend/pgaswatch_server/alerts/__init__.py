@@ -1,0 +1,1 @@
+"""What a person should look at, and their triage of it."""

@@ -1,0 +1,1 @@
+"""The worker's job: from stored results to changes and alerts."""

@@ -1,0 +1,47 @@
+"""The web application: `uvicorn --factory pgaswatch_server.api:create_app`."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
+
+from pgaswatch_server.alerts import views as alerts
+from pgaswatch_server.broker import connect_broker
+from pgaswatch_server.commits import views as commits
+from pgaswatch_server.database import connect
+from pgaswatch_server.health import views as health
+from pgaswatch_server.projects import views as projects
+from pgaswatch_server.runs import views as runs
+from pgaswatch_server.series import views as series
+from pgaswatch_server.settings import Settings
+from pgaswatch_server.web.dashboard import serve_dashboard
+from pgaswatch_server.web.limits import BodyLimit
+from pgaswatch_server.web.problems import PROBLEM_RESPONSES, answer_errors_with_problems
+
+
+def define_api() -> FastAPI:
+    """The routes, connected to nothing: enough for the OpenAPI schema."""
+    app = FastAPI(
+        title="pgaswatch",
+        version=version("pgaswatch"),
+        openapi_url="/api/v1/openapi.json",
+        # Both pages would load scripts from other hosts.
+        docs_url=None,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    for subject in (health, projects, commits, runs, series, alerts):
+        app.include_router(subject.router, prefix="/api/v1", responses=PROBLEM_RESPONSES)
+    answer_errors_with_problems(app)
+    app.add_middleware(BodyLimit)
+    app.add_middleware(GZipMiddleware, compresslevel=4)
+    return app
+
+
+def create_app() -> FastAPI:
+    settings = Settings.from_environment()
+    app = define_api()
+    app.state.engine = connect(settings.database_url)
+    app.state.celery = connect_broker(settings.broker_url)
+    serve_dashboard(app)
+    return app

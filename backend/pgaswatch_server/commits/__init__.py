@@ -1,0 +1,1 @@
+"""The commit graph, and the order that it gives each branch."""

@@ -1,0 +1,43 @@
+from datetime import datetime
+
+from sqlalchemy import ARRAY, ForeignKey, Index, Text, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from pgaswatch_server.database import Base
+
+
+class Commit(Base):
+    __tablename__ = "commits"
+    __table_args__ = (UniqueConstraint("project_id", "hash"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    hash: Mapped[str]
+    parents: Mapped[list[str]] = mapped_column(ARRAY(Text))
+    committed_at: Mapped[datetime]
+    subject: Mapped[str]
+
+
+class Branch(Base):
+    __tablename__ = "branches"
+    __table_args__ = (UniqueConstraint("project_id", "name"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    name: Mapped[str]
+    # Null until a commit graph says where the branch points.
+    head: Mapped[str | None]
+
+
+class BranchCommit(Base):
+    """A commit that was ever reported on a branch."""
+
+    __tablename__ = "branch_commits"
+    __table_args__ = (Index(None, "branch_id", "position"),)
+
+    branch_id: Mapped[int] = mapped_column(ForeignKey("branches.id"), primary_key=True)
+    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), primary_key=True)
+    # From 0 for the oldest. Null when the commit is not in the history, as after a force-push.
+    position: Mapped[int | None]
+    # Whether a head ever led to it. If none does now, it was abandoned rather than newly pushed.
+    was_under_head: Mapped[bool]

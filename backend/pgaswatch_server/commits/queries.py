@@ -1,0 +1,23 @@
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.commits.models import Branch, BranchCommit, Commit
+from pgaswatch_server.projects.models import Project
+from pgaswatch_server.refusals import NotFoundError
+
+
+def in_history(
+    session: Session, project: Project, branch: str | None = None
+) -> ColumnElement[bool]:
+    """The condition that joins `BranchCommit` to the commits in a branch's history."""
+    name = branch or project.main_branch
+    branch_id = session.scalar(
+        select(Branch.id).where(Branch.project_id == project.id, Branch.name == name)
+    )
+    if branch_id is None and name != project.main_branch:
+        raise NotFoundError("branch", f"the project has no branch '{name}'")
+    return (
+        (BranchCommit.commit_id == Commit.id)
+        & (BranchCommit.branch_id == branch_id)
+        & BranchCommit.position.is_not(None)
+    )

@@ -1,0 +1,121 @@
+"""Records commits and keeps each branch's positions up to date. Callers lock the project."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import case, func, or_, select
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from pgaswatch import documents
+from pgaswatch_server.analysis.queue import request_analysis
+from pgaswatch_server.commits.models import Branch, BranchCommit, Commit
+from pgaswatch_server.commits.ordering import Node, branch_history, first_parent_chain
+from pgaswatch_server.projects.models import Project
+from pgaswatch_server.refusals import InvalidError
+
+
+def record_graph(session: Session, project: Project, graph: documents.CommitGraph) -> None:
+    _store_commits(session, project, graph.commits)
+    if find_commit(session, project, graph.head) is None:
+        raise InvalidError("head", f"{graph.head} is neither in 'commits' nor known from before")
+    branch = _branch(session, project, graph.branch)
+    branch.head = graph.head
+    before, after = _reorder(session, branch)
+    if before != after:
+        request_analysis(session, project.id)
+
+
+def record_measured_commit(
+    session: Session, project: Project, branch_name: str, document: documents.Commit
+) -> Commit:
+    learnt = _store_commits(session, project, [document])
+    commit = session.scalars(
+        select(Commit).where(Commit.project_id == project.id, Commit.hash == document.hash)
+    ).one()
+    branch = _branch(session, project, branch_name)
+    if learnt or session.get(BranchCommit, (branch.id, commit.id)) is None:
+        before, after = _reorder(session, branch, commit.hash)
+        # A new commit can also link others, and so move series that this run does not hold.
+        if before != [other for other in after if other != commit.hash] or not learnt:
+            request_analysis(session, project.id)
+    return commit
+
+
+def find_commit(session: Session, project: Project, commit_hash: str) -> Commit | None:
+    return session.scalar(
+        select(Commit).where(Commit.project_id == project.id, Commit.hash == commit_hash)
+    )
+
+
+def _store_commits(session: Session, project: Project, commits: Iterable[documents.Commit]) -> bool:
+    """True if any was new, or brought parents or a subject that had been left out."""
+    rows = {commit.hash: {**commit.model_dump(), "project_id": project.id} for commit in commits}
+    if not rows:
+        return False
+    statement = insert(Commit)
+    new = statement.excluded
+    gains_parents = (func.cardinality(Commit.parents) == 0) & (func.cardinality(new.parents) > 0)
+    gains_subject = (Commit.subject == "") & (new.subject != "")
+    upsert = statement.on_conflict_do_update(
+        index_elements=[Commit.project_id, Commit.hash],
+        set_={
+            "parents": case((gains_parents, new.parents), else_=Commit.parents),
+            "subject": case((gains_subject, new.subject), else_=Commit.subject),
+        },
+        where=or_(gains_parents, gains_subject),
+    )
+    return bool(session.connection().execute(upsert.returning(Commit.id), [*rows.values()]).all())
+
+
+def _branch(session: Session, project: Project, name: str) -> Branch:
+    branch = session.scalar(
+        select(Branch).where(Branch.project_id == project.id, Branch.name == name)
+    )
+    if branch is None:
+        branch = Branch(project_id=project.id, name=name)
+        session.add(branch)
+        session.flush()
+    return branch
+
+
+def _reorder(session: Session, branch: Branch, *newly_reported: str) -> tuple[list[str], list[str]]:
+    """The branch's history before and after."""
+    rows = session.execute(
+        select(Commit.id, Commit.hash, Commit.parents, Commit.committed_at)
+        .add_columns(BranchCommit.position, BranchCommit.was_under_head)
+        .outerjoin(
+            BranchCommit,
+            (BranchCommit.commit_id == Commit.id) & (BranchCommit.branch_id == branch.id),
+        )
+        .where(Commit.project_id == branch.project_id)
+        .order_by(BranchCommit.position)
+    ).all()
+    graph = {row.hash: Node(next(iter(row.parents), None), row.committed_at) for row in rows}
+    under_head = {row.hash for row in rows if row.was_under_head}
+    under_head.update(first_parent_chain(graph, branch.head))
+    reported = {row.hash for row in rows if row.was_under_head is not None}
+    reported.update(newly_reported, under_head)
+
+    history = branch_history(graph, branch.head, reported, under_head)
+    positions = {commit: position for position, commit in enumerate(history)}
+    changed = [
+        {
+            "branch_id": branch.id,
+            "commit_id": row.id,
+            "position": positions.get(row.hash),
+            "was_under_head": row.hash in under_head,
+        }
+        for row in rows
+        if row.hash in reported
+        and (row.position, row.was_under_head) != (positions.get(row.hash), row.hash in under_head)
+    ]
+    if changed:
+        statement = insert(BranchCommit)
+        session.connection().execute(
+            statement.on_conflict_do_update(
+                index_elements=[BranchCommit.branch_id, BranchCommit.commit_id],
+                set_={name: statement.excluded[name] for name in ("position", "was_under_head")},
+            ),
+            changed,
+        )
+    return [row.hash for row in rows if row.position is not None], history

@@ -1,0 +1,59 @@
+from fastapi import APIRouter, BackgroundTasks
+from sqlalchemy import exists, select
+
+from pgaswatch.documents import CommitGraph, Name
+from pgaswatch_server.access.dependencies import NEEDS_TOKEN
+from pgaswatch_server.broker import wake_worker
+from pgaswatch_server.commits.models import Branch, BranchCommit, Commit
+from pgaswatch_server.commits.queries import in_history
+from pgaswatch_server.commits.schemas import BranchView, CommitView
+from pgaswatch_server.commits.service import record_graph
+from pgaswatch_server.projects.dependencies import NamedProject
+from pgaswatch_server.projects.service import lock_project
+from pgaswatch_server.runs.models import Run
+from pgaswatch_server.web.dependencies import Broker, Database
+from pgaswatch_server.web.paging import Page, Paging
+
+router = APIRouter(tags=["commits"])
+
+
+@router.post("/projects/{name}/commits", dependencies=NEEDS_TOKEN)
+def upload_commits(
+    session: Database,
+    celery: Broker,
+    afterwards: BackgroundTasks,
+    project: NamedProject,
+    graph: CommitGraph,
+) -> BranchView:
+    lock_project(session, project)
+    record_graph(session, project, graph)
+    session.commit()
+    afterwards.add_task(wake_worker, celery)
+    return BranchView(name=graph.branch, head=graph.head)
+
+
+@router.get("/projects/{name}/commits")
+def list_commits(
+    session: Database,
+    project: NamedProject,
+    paging: Paging,
+    branch: Name | None = None,
+    machine: Name | None = None,
+    config: Name | None = None,
+) -> Page[CommitView]:
+    """A branch's history, newest first. With `machine` or `config`, only commits run there."""
+    query = select(Commit).join(BranchCommit, in_history(session, project, branch))
+    places = [(Run.machine, machine), (Run.config, config)]
+    if conditions := [column == value for column, value in places if value is not None]:
+        query = query.where(exists().where(Run.commit_id == Commit.id, *conditions))
+    return paging.fetch(
+        session, query, -BranchCommit.position, lambda row: CommitView.model_validate(row.Commit)
+    )
+
+
+@router.get("/projects/{name}/branches")
+def list_branches(session: Database, project: NamedProject, paging: Paging) -> Page[BranchView]:
+    query = select(Branch).where(Branch.project_id == project.id)
+    return paging.fetch(
+        session, query, Branch.id, lambda row: BranchView.model_validate(row.Branch)
+    )

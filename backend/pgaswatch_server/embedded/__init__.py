@@ -1,0 +1,1 @@
+"""`pgaswatch up`: every part of the service, run from one data folder."""

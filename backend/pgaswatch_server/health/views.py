@@ -1,0 +1,33 @@
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+from sqlalchemy.exc import OperationalError
+
+from pgaswatch_server.analysis.queue import count_requests
+from pgaswatch_server.broker import broker_answers, worker_answers
+from pgaswatch_server.web.dependencies import Broker, Database
+
+router = APIRouter(tags=["health"])
+
+
+class Health(BaseModel):
+    database: bool
+    broker: bool
+    worker: bool
+    pending_analysis: int | None = Field(
+        description="0 only when alerts reflect every upload so far; null without the database."
+    )
+
+
+@router.get("/health", responses={503: {"model": Health}})
+def get_health(session: Database, celery: Broker, response: Response) -> Health:
+    broker = broker_answers(celery)
+    worker = broker and worker_answers(celery)
+    try:
+        pending = count_requests(session)
+    except OperationalError:
+        pending = None
+    if pending is None or not worker:
+        response.status_code = 503
+    return Health(
+        database=pending is not None, broker=broker, worker=worker, pending_analysis=pending
+    )

@@ -1,0 +1,1 @@
+"""One runtime and its repository."""

@@ -1,0 +1,12 @@
+from pgaswatch.documents import Document, Name, ProjectName
+from pgaswatch_server.web.schemas import FromRow
+
+
+class NewProject(Document):
+    name: ProjectName
+    main_branch: Name = "main"
+
+
+class ProjectView(FromRow):
+    name: str
+    main_branch: str

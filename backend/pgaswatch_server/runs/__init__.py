@@ -1,0 +1,1 @@
+"""Uploads, stored whole and never changed."""

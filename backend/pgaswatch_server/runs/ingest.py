@@ -1,0 +1,97 @@
+"""Stores an uploaded run: all of it and its request for analysis, or nothing."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from contextlib import closing
+from statistics import median
+
+from psycopg.types.json import Json
+from sqlalchemy import select
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from pgaswatch import documents
+from pgaswatch_server.analysis.queue import request_analysis
+from pgaswatch_server.commits.service import record_measured_commit
+from pgaswatch_server.projects.service import find_project, lock_project
+from pgaswatch_server.refusals import ConflictError, InvalidError
+from pgaswatch_server.runs.models import Result, Run
+from pgaswatch_server.series.models import Series
+from pgaswatch_server.series.registry import series_ids_for
+
+_HAVE_COLUMNS = {column.name for table in (Result, Series) for column in table.__table__.columns}
+
+
+def store_run(session: Session, document: documents.Run) -> bool:
+    """False when the same run was stored before."""
+    project = find_project(session, document.project)
+    if project is None:
+        raise InvalidError(
+            "project", f"there is no project '{document.project}'; create it with POST /projects"
+        )
+    branch = document.branch or project.main_branch
+    document = document.model_copy(update={"branch": branch})
+    digest = _digest(document)
+
+    lock_project(session, project)
+    commit = record_measured_commit(session, project, branch, document.commit)
+    run_id = session.scalar(
+        insert(Run)
+        .values(
+            uuid=document.id,
+            project_id=project.id,
+            commit_id=commit.id,
+            machine=document.machine,
+            config=document.config,
+            header=document.model_dump(mode="json", exclude={"results"}),
+            digest=digest,
+        )
+        .on_conflict_do_nothing()
+        .returning(Run.id)
+    )
+    if run_id is None:
+        if session.scalar(select(Run.digest).where(Run.uuid == document.id)) != digest:
+            raise ConflictError("id", f"run {document.id} is stored already, with other content")
+        return False
+
+    _copy_results(session, run_id, series_ids_for(session, project, document), document.results)
+    request_analysis(session, project.id, run_id)
+    return True
+
+
+def _digest(document: documents.Run) -> bytes:
+    # Without defaults, a field that a later version adds leaves old digests as they are.
+    content = document.model_dump(mode="json", exclude_defaults=True)
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).digest()
+
+
+def _copy_results(
+    session: Session, run_id: int, series_ids: Sequence[int], results: Sequence[documents.Result]
+) -> None:
+    statement = (
+        "COPY results (value, series_id, run_id, position, control, oversubscribed, status,"
+        " samples, details) FROM STDIN (FORMAT BINARY)"
+    )
+    with (
+        closing(session.connection().connection.cursor()) as cursor,
+        cursor.copy(statement) as copy,
+    ):
+        copy.set_types(
+            ["float8", "int4", "int4", "int4", "bool", "bool", "text", "float8[]", "json"]
+        )
+        for position, (series_id, result) in enumerate(zip(series_ids, results, strict=True)):
+            details = result.model_dump(exclude=_HAVE_COLUMNS, exclude_defaults=True)
+            copy.write_row(
+                (
+                    median(result.samples) if result.status == "ok" else None,
+                    series_id,
+                    run_id,
+                    position,
+                    result.control,
+                    result.oversubscribed,
+                    result.status,
+                    result.samples,
+                    Json(details) if details else None,
+                )
+            )

@@ -1,0 +1,43 @@
+from typing import Any
+from uuid import UUID
+
+from sqlalchemy import ARRAY, JSON, Double, ForeignKey, Index, text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from pgaswatch_server.database import Base
+
+
+class Run(Base):
+    __tablename__ = "runs"
+
+    # Millions of results refer to a run, so its key is a small integer and not the UUID.
+    id: Mapped[int] = mapped_column(primary_key=True)
+    uuid: Mapped[UUID] = mapped_column(unique=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
+    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)
+    machine: Mapped[str]
+    config: Mapped[str]
+    # The document as it was sent, less its results.
+    header: Mapped[dict[str, Any]] = mapped_column(JSON)
+    # Of the whole document: tells a repeated upload from a conflicting one.
+    digest: Mapped[bytes]
+
+
+class Result(Base):
+    __tablename__ = "results"
+    __table_args__ = (
+        Index("ix_results_not_ok", "run_id", postgresql_where=text("status <> 'ok'")),
+    )
+
+    # The median of the samples; null unless the status is ok.
+    value: Mapped[float | None]
+    series_id: Mapped[int] = mapped_column(ForeignKey("series.id"), primary_key=True)
+    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), primary_key=True, index=True)
+    # Its index in the run's list of results.
+    position: Mapped[int]
+    control: Mapped[bool]
+    oversubscribed: Mapped[bool]
+    status: Mapped[str]
+    samples: Mapped[list[float]] = mapped_column(ARRAY(Double))
+    # The fields of the result that have no column, such as phases and message.
+    details: Mapped[dict[str, Any] | None] = mapped_column(JSON)

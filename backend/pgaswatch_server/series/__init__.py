@@ -1,0 +1,1 @@
+"""One measurement followed over commits and scales."""

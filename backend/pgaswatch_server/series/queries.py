@@ -1,0 +1,81 @@
+from typing import Any
+
+from sqlalchemy import Row, func, select
+from sqlalchemy.dialects.postgresql import aggregate_order_by
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.commits.models import BranchCommit, Commit
+from pgaswatch_server.commits.queries import in_history
+from pgaswatch_server.commits.service import find_commit
+from pgaswatch_server.projects.models import Project
+from pgaswatch_server.refusals import NotFoundError
+from pgaswatch_server.runs.models import Result, Run
+from pgaswatch_server.series.filters import SeriesFilter
+from pgaswatch_server.series.models import Series
+from pgaswatch_server.series.schemas import HistoryPoint, ScalingPoint, SeriesView
+from pgaswatch_server.web.paging import Page, PageRequest
+
+_MEASUREMENT = (
+    func.percentile_cont(0.5).within_group(Result.value).label("value"),
+    func.min(Result.value).label("low"),
+    func.max(Result.value).label("high"),
+    func.count().label("launches"),
+    func.bool_and(Result.oversubscribed).label("oversubscribed"),
+)
+
+
+def get_series(session: Session, series_id: int) -> Series:
+    series = session.get(Series, series_id)
+    if series is None:
+        raise NotFoundError("id", f"there is no series {series_id}")
+    return series
+
+
+def list_series(
+    session: Session, project: Project, wanted: SeriesFilter, paging: PageRequest
+) -> Page[SeriesView]:
+    query = select(Series).where(Series.project_id == project.id, *wanted.conditions())
+    return paging.fetch(
+        session, query, Series.id, lambda row: SeriesView.model_validate(row.Series)
+    )
+
+
+def history(
+    session: Session, series: Series, branch: str | None, paging: PageRequest
+) -> Page[HistoryPoint]:
+    project = session.get_one(Project, series.project_id)
+    query = (
+        select(Commit.hash.label("commit"), Commit.subject, Commit.committed_at, *_MEASUREMENT)
+        .add_columns(BranchCommit.position)
+        .add_columns(func.array_agg(aggregate_order_by(Run.uuid, Run.id)).label("run_ids"))
+        .join_from(Result, Run)
+        .join(Commit, Commit.id == Run.commit_id)
+        .join(BranchCommit, in_history(session, project, branch))
+        .where(Result.series_id == series.id, Result.status == "ok")
+        .group_by(Commit.id, BranchCommit.position)
+    )
+    return paging.fetch(session, query, BranchCommit.position, _history_point)
+
+
+def scaling(
+    session: Session, project: Project, commit_hash: str, wanted: SeriesFilter, paging: PageRequest
+) -> Page[ScalingPoint]:
+    commit = find_commit(session, project, commit_hash)
+    if commit is None:
+        raise NotFoundError("commit", f"the project has no commit {commit_hash}")
+    query = (
+        select(Series, *_MEASUREMENT)
+        .join_from(Series, Result)
+        .join(Run, Run.id == Result.run_id)
+        .where(Run.commit_id == commit.id, Result.status == "ok", *wanted.conditions())
+        .group_by(Series.id)
+    )
+    return paging.fetch(session, query, Series.id, _scaling_point)
+
+
+def _history_point(row: Row[Any]) -> HistoryPoint:
+    return HistoryPoint.model_validate(row._asdict())
+
+
+def _scaling_point(row: Row[Any]) -> ScalingPoint:
+    return ScalingPoint.model_validate({**row._asdict(), "series": row.Series})

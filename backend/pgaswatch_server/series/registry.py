@@ -1,0 +1,52 @@
+"""Finds or creates the series of a run's results. Callers lock the project."""
+
+import hashlib
+from typing import Any
+
+from sqlalchemy import ARRAY, LargeBinary, Row, any_, insert, literal, select
+from sqlalchemy.orm import Session
+
+from pgaswatch import documents
+from pgaswatch_server.projects.models import Project
+from pgaswatch_server.refusals import InvalidError
+from pgaswatch_server.series.models import Series
+
+_FROM_RESULT = {"benchmark", "variant", "params", "ranks", "nodes", "metric", "unit", "better"}
+
+
+def series_ids_for(session: Session, project: Project, run: documents.Run) -> list[int]:
+    digests = [
+        hashlib.sha256(f"{run.machine}\0{run.config}\0{result.series_key()}".encode()).digest()
+        for result in run.results
+    ]
+    columns = (Series.digest, Series.id, Series.unit, Series.better)
+    found = session.execute(
+        select(*columns).where(
+            Series.project_id == project.id,
+            Series.digest == any_(literal(digests, ARRAY(LargeBinary))),
+        )
+    )
+    known: dict[bytes, Row[Any]] = {row.digest: row for row in found}
+
+    place = {"project_id": project.id, "machine": run.machine, "config": run.config}
+    missing = []
+    for index, (digest, result) in enumerate(zip(digests, run.results, strict=True)):
+        if digest in known:
+            _check_agreement(index, result, known[digest])
+        else:
+            missing.append({**place, "digest": digest, **result.model_dump(include=_FROM_RESULT)})
+    if missing:
+        created = session.connection().execute(insert(Series).returning(*columns), missing)
+        known.update((row.digest, row) for row in created)
+    return [known[digest].id for digest in digests]
+
+
+def _check_agreement(index: int, result: documents.Result, series: Row[Any]) -> None:
+    for field in ("unit", "better"):
+        sent, stored = getattr(result, field), getattr(series, field)
+        if sent != stored:
+            raise InvalidError(
+                f"results[{index}].{field}",
+                f"'{sent}' contradicts '{stored}', with which series {series.id} "
+                f"({result.benchmark} {result.metric}) is stored",
+            )

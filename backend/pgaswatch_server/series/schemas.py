@@ -1,0 +1,43 @@
+from datetime import datetime
+from uuid import UUID
+
+from pydantic import BaseModel, Field, JsonValue
+
+from pgaswatch.documents import Better
+from pgaswatch_server.web.schemas import FromRow
+
+
+class SeriesView(FromRow):
+    id: int
+    machine: str
+    config: str
+    benchmark: str
+    variant: str
+    params: dict[str, JsonValue]
+    ranks: int
+    nodes: int
+    metric: str
+    unit: str
+    better: Better
+
+
+class Measurement(BaseModel):
+    """All launches of one series at one commit, in the series' unit."""
+
+    value: float = Field(description="The median of the launches' medians.")
+    low: float = Field(description="The lowest launch median.")
+    high: float = Field(description="The highest launch median.")
+    launches: int
+    oversubscribed: bool = Field(description="Every launch had more ranks than cores.")
+
+
+class HistoryPoint(Measurement):
+    commit: str
+    position: int = Field(description="The commit's place in the branch, from 0 for the oldest.")
+    subject: str
+    committed_at: datetime
+    run_ids: list[UUID]
+
+
+class ScalingPoint(Measurement):
+    series: SeriesView

@@ -1,0 +1,39 @@
+from fastapi import APIRouter
+
+from pgaswatch.documents import CommitHash, Name
+from pgaswatch_server.projects.dependencies import NamedProject
+from pgaswatch_server.series import queries
+from pgaswatch_server.series.filters import Filter
+from pgaswatch_server.series.schemas import HistoryPoint, ScalingPoint, SeriesView
+from pgaswatch_server.web.dependencies import Database, RowId
+from pgaswatch_server.web.paging import Page, Paging
+
+router = APIRouter(tags=["series"])
+
+
+@router.get("/projects/{name}/series")
+def list_series(
+    session: Database, project: NamedProject, wanted: Filter, paging: Paging
+) -> Page[SeriesView]:
+    return queries.list_series(session, project, wanted, paging)
+
+
+@router.get("/series/{id}")
+def get_series(session: Database, id: RowId) -> SeriesView:
+    return SeriesView.model_validate(queries.get_series(session, id))
+
+
+@router.get("/series/{id}/history")
+def get_history(
+    session: Database, id: RowId, paging: Paging, branch: Name | None = None
+) -> Page[HistoryPoint]:
+    """One item for each measured commit of the branch, oldest first."""
+    return queries.history(session, queries.get_series(session, id), branch, paging)
+
+
+@router.get("/projects/{name}/scaling")
+def get_scaling(
+    session: Database, project: NamedProject, commit: CommitHash, wanted: Filter, paging: Paging
+) -> Page[ScalingPoint]:
+    """Every matching series' value at one commit. Leave `ranks` open to get a curve."""
+    return queries.scaling(session, project, commit, wanted, paging)

@@ -1,0 +1,1 @@
+"""What all routes share: sessions, errors, paging and limits."""

@@ -1,0 +1,36 @@
+"""Serves the built dashboard at every address that no route of the API takes."""
+
+from fastapi import FastAPI
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from pgaswatch.locations import checkout_folder
+
+# The browser itself then refuses any other host. Plotly writes inline styles.
+_CONTENT_POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+    "base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+class _Dashboard(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        top_folder = path.partition("/")[0]
+        if top_folder == "api":
+            raise HTTPException(404, "no such route; /api/v1/openapi.json lists them")
+        # An asset's name holds a hash of its content. Every other address is a view of the app.
+        is_asset = top_folder == "assets" and "\0" not in path
+        response = await super().get_response(path if is_asset else "index.html", scope)
+        response.headers["Cache-Control"] = (
+            "max-age=31536000, immutable" if is_asset else "no-cache"
+        )
+        response.headers["Content-Security-Policy"] = _CONTENT_POLICY
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        return response
+
+
+def serve_dashboard(app: FastAPI) -> None:
+    # As the router's fallback, not a mount, so that a wrong method on a route still gets its 405.
+    app.router.default = _Dashboard(directory=checkout_folder("frontend") / "dist", check_dir=False)

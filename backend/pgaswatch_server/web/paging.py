@@ -1,0 +1,44 @@
+"""Lists come in pages. A cursor is the sort key of the last item that the client has seen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, TypeVar
+
+from fastapi import Depends, Query
+from pydantic import BaseModel
+from sqlalchemy import BigInteger, Row, Select, SQLColumnExpression, literal
+from sqlalchemy.orm import Session
+
+Item = TypeVar("Item")
+
+
+class Page(BaseModel, Generic[Item]):
+    items: list[Item]
+    next: str | None
+
+
+@dataclass(frozen=True)
+class PageRequest:
+    limit: Annotated[int, Query(ge=1, le=10_000)] = 1_000
+    cursor: Annotated[str | None, Query(pattern=r"^-?[0-9]{1,18}$")] = None
+
+    def fetch(
+        self,
+        session: Session,
+        query: Select[Any],
+        key: SQLColumnExpression[Any],
+        item: Callable[[Row[Any]], Item],
+    ) -> Page[Item]:
+        """One page of `query` in rising order of `key`, a unique integer."""
+        if self.cursor is not None:
+            query = query.where(key > literal(int(self.cursor), BigInteger))
+        query = query.add_columns(key.label("page_key")).order_by(key).limit(self.limit + 1)
+        rows = session.execute(query).all()
+        more = len(rows) > self.limit
+        return Page(
+            items=[item(row) for row in rows[: self.limit]],
+            next=str(rows[self.limit - 1].page_key) if more else None,
+        )
+
+
+Paging = Annotated[PageRequest, Depends()]

@@ -1,0 +1,82 @@
+"""Every error leaves as an RFC 9457 problem document that names the field and the cause."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from sqlalchemy.exc import OperationalError
+from starlette.exceptions import HTTPException
+
+from pgaswatch.validation import cause_of, field_path
+from pgaswatch_server.refusals import RefusalError, UnauthorisedError
+
+_FAULTS_LISTED = 20
+_FAULTS_IN_DETAIL = 3
+
+
+class Fault(BaseModel):
+    field: str
+    cause: str
+
+
+class Problem(BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    errors: list[Fault]
+
+
+PROBLEM_RESPONSES: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Problem, "description": "Refused; sent as application/problem+json."}
+}
+
+
+def problem(
+    status: int, about: str | list[Fault], headers: Mapping[str, str] | None = None
+) -> JSONResponse:
+    faults = [] if isinstance(about, str) else about
+    detail = "; ".join(f"{fault.field}: {fault.cause}" for fault in faults[:_FAULTS_IN_DETAIL])
+    document = Problem(
+        title=HTTPStatus(status).phrase,
+        status=status,
+        detail=about if isinstance(about, str) else detail,
+        errors=faults,
+    )
+    return JSONResponse(document.model_dump(), status, headers, "application/problem+json")
+
+
+def _fault(error: Mapping[str, Any]) -> Fault:
+    place, *path = error["loc"]
+    if error["type"] == "json_invalid" and place == "body":
+        return Fault(field="body", cause=f"not JSON: {error['ctx']['error']}, at offset {path[0]}")
+    if isinstance(error.get("input"), bytes):
+        return Fault(field="Content-Type", cause="must be application/json")
+    return Fault(field=field_path(path) or place, cause=cause_of(error))
+
+
+def answer_errors_with_problems(app: FastAPI) -> None:
+    @app.exception_handler(RefusalError)
+    async def refused(_: Request, error: RefusalError) -> JSONResponse:
+        headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, UnauthorisedError) else None
+        return problem(error.status, [Fault(field=error.field, cause=error.cause)], headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+        return problem(422, [_fault(each) for each in error.errors()[:_FAULTS_LISTED]])
+
+    @app.exception_handler(HTTPException)
+    async def unrouted(_: Request, error: HTTPException) -> JSONResponse:
+        return problem(error.status_code, error.detail, error.headers)
+
+    @app.exception_handler(OperationalError)
+    async def database_down(_: Request, error: OperationalError) -> JSONResponse:
+        return problem(503, "the database does not answer", {"Retry-After": "5"})
+
+    @app.exception_handler(Exception)
+    async def unexpected(_: Request, error: Exception) -> JSONResponse:
+        return problem(500, "the server failed; its log has the cause")
