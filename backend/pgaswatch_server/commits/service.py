@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import case, func, or_, select
+from sqlalchemy import case, exists, func, or_, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
@@ -12,6 +12,7 @@ from pgaswatch_server.commits.models import Branch, BranchCommit, Commit
 from pgaswatch_server.commits.ordering import Node, branch_history, first_parent_chain
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.refusals import InvalidError
+from pgaswatch_server.runs.models import Run
 
 
 def record_graph(session: Session, project: Project, graph: documents.CommitGraph) -> None:
@@ -35,8 +36,9 @@ def record_measured_commit(
     branch = _branch(session, project, branch_name)
     if learnt or session.get(BranchCommit, (branch.id, commit.id)) is None:
         before, after = _reorder(session, branch, commit.hash)
-        # A new commit can also link others, and so move series that this run does not hold.
-        if before != [other for other in after if other != commit.hash] or not learnt:
+        # The commit may link others, or bring earlier runs along: series beyond this run's move.
+        others_moved = before != [other for other in after if other != commit.hash]
+        if others_moved or session.scalar(select(exists().where(Run.commit_id == commit.id))):
             request_analysis(session, project.id)
     return commit
 

@@ -3,12 +3,17 @@
 import click
 
 from pgaswatch.cli.exit_status import run_command
+from pgaswatch.cli.server import detect, up
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="pgaswatch")
 def cli() -> None:
     """Find the commit that made a PGAS runtime slower."""
+
+
+cli.add_command(up)
+cli.add_command(detect)
 
 
 def main() -> None:

@@ -1,0 +1,35 @@
+"""`pgaswatch detect`: the service's detector on a JSON Lines file of histories."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from pydantic import BaseModel, ValidationError
+
+from pgaswatch.documents import Better, Sample
+from pgaswatch.errors import InputError
+from pgaswatch.text_files import decode_text
+from pgaswatch.validation import first_fault
+from pgaswatch_server.statistics.steps import find_steps
+
+
+class _History(BaseModel):
+    id: str | int
+    better: Better = "lower"
+    samples: list[list[Sample]]
+
+
+def detect_in_file(file: str) -> Iterator[str]:
+    content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+    for number, line in enumerate(decode_text(content, file).split("\n"), start=1):
+        if not line.strip():
+            continue
+        try:
+            history = _History.model_validate_json(line)
+        except ValidationError as error:
+            raise InputError(f"{file}, line {number}: {first_fault(error)}") from None
+        measured = [index for index, samples in enumerate(history.samples) if samples]
+        steps = find_steps([[median(history.samples[index])] for index in measured])
+        yield json.dumps({"id": history.id, "changes": [measured[step.index] for step in steps]})

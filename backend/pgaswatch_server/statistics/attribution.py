@@ -1,0 +1,50 @@
+"""What else differs between the launches before a step and those after it."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from statistics import median
+from typing import Any
+
+Facts = Mapping[str, Any]
+Phases = Mapping[str, Sequence[float]]
+
+# Where a run landed is not a change of the machine, even if an uploader lists it among them.
+_PLACEMENT = re.compile(r"(.*[_.-])?(host(_?name)?s?|node_?list|job_?id)|job", re.IGNORECASE)
+
+
+def changed_facts(before: Sequence[Facts], after: Sequence[Facts]) -> dict[str, list[Any]]:
+    """Facts that held one value throughout `before` and another throughout `after`."""
+    changed = {}
+    for key in sorted(before[0].keys() & after[0].keys()):
+        old, new = before[0][key], after[0][key]
+        steady = all(it.get(key) == old for it in before) and all(
+            it.get(key) == new for it in after
+        )
+        if steady and old != new and not _PLACEMENT.fullmatch(key):
+            changed[key] = [old, new]
+    return changed
+
+
+def dominant_phase(before: Sequence[Phases], after: Sequence[Phases], slower: bool) -> str | None:
+    """The phase that accounts for more than half of the time by which all phases moved."""
+    old, new = _typical_times(before), _typical_times(after)
+    sign = 1 if slower else -1
+    moved = {phase: sign * (new[phase] - old[phase]) for phase in old.keys() & new.keys()}
+    total = sum(abs(time) for time in moved.values())
+    return next((phase for phase, time in moved.items() if time > total / 2), None)
+
+
+def _typical_times(launches: Sequence[Phases]) -> dict[str, float]:
+    times = defaultdict(list)
+    for phases in launches:
+        for phase, samples in phases.items():
+            if samples:
+                times[phase].append(median(samples))
+    return {phase: median(values) for phase, values in times.items()}
+
+
+def step_size(before: float, after: float) -> float:
+    """The same for a doubling and a halving."""
+    return abs(math.log(after) - math.log(before)) if before and after else math.inf

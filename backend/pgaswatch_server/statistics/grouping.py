@@ -1,0 +1,74 @@
+"""Decides which steps point at the same commits. Commits are positions in a branch."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, order=True)
+class Span:
+    """The commits after `good`, up to and including `bad`."""
+
+    good: int
+    bad: int
+
+    def __len__(self) -> int:
+        return max(0, self.bad - self.good)
+
+    def __and__(self, other: "Span") -> "Span":
+        return Span(max(self.good, other.good), min(self.bad, other.bad))
+
+    def distance_to(self, other: "Span") -> int:
+        """0 when they share a commit, 1 when they touch."""
+        shared = self & other
+        return max(0, shared.good - shared.bad + 1)
+
+
+@dataclass(frozen=True, order=True)
+class Evidence:
+    """One series' step. Sorts strongest first."""
+
+    p_value: float
+    likeliest: Span
+    possible: Span
+
+
+@dataclass
+class Group:
+    members: list[int]
+    """Indices into the evidence, strongest first."""
+    likeliest: Span
+    possible: Span
+
+
+def group_steps(evidence: Sequence[Evidence]) -> list[Group]:
+    """Steps that could all have one cause form a group. The clearest steps found the groups."""
+    groups: list[Group] = []
+    for index in sorted(range(len(evidence)), key=evidence.__getitem__):
+        step = evidence[index]
+        compatible = [group for group in groups if group.possible & step.possible]
+        if compatible:
+            group = min(compatible, key=lambda it: it.likeliest.distance_to(step.likeliest))
+            group.members.append(index)
+            group.possible &= step.possible
+        else:
+            groups.append(Group([index], step.likeliest, step.possible))
+    for group in groups:
+        group.likeliest = _vote([evidence[index] for index in group.members], group.possible)
+    return groups
+
+
+def _vote(steps: list[Evidence], possible: Span) -> Span:
+    """What is common to the steps that agree on the best-supported commit."""
+
+    def backers(commit: int) -> list[Evidence]:
+        return [step for step in steps if step.likeliest.good < commit <= step.likeliest.bad]
+
+    def support(commit: int) -> float:
+        return sum(-math.log(max(step.p_value, 1e-300)) for step in backers(commit))
+
+    candidates = {min(max(it.likeliest.bad, possible.good + 1), possible.bad) for it in steps}
+    agreed = possible
+    for step in backers(max(sorted(candidates), key=support)):
+        agreed &= step.likeliest
+    return agreed

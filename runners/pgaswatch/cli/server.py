@@ -1,0 +1,42 @@
+"""Commands that need the `server` extra. They replace this process with the backend's own."""
+
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from pgaswatch.errors import PgaswatchError
+from pgaswatch.locations import data_folder
+
+
+@click.command()
+@click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where everything is kept.  [default: ~/.local/share/pgaswatch/server]",
+)
+@click.option("--port", type=click.IntRange(1, 65535), default=8742, show_default=True)
+def up(data: Path | None, port: int) -> None:
+    """Start the database, broker, worker, API and dashboard, on loopback."""
+    _hand_over("up", str(data or data_folder() / "server"), str(port))
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+def detect(file: str) -> None:
+    """Find changes in histories, with no server.
+
+    Each line of FILE is {"id": "a", "better": "lower", "samples": [[1.0, 1.1], [1.0], ...]},
+    with one inner list a commit, oldest first.
+    """
+    _hand_over("detect", file)
+
+
+def _hand_over(command: str, *arguments: str) -> None:
+    if not all(find_spec(package) for package in ("celery", "fastapi", "scipy", "sqlalchemy")):
+        raise PgaswatchError(f"`{command}` needs the 'server' extra; `make install` adds it")
+    words = [sys.executable, "-m", "pgaswatch_server", command, "--", *arguments]
+    # Without a safe path, a stray module in the current folder could shadow one of ours.
+    os.execve(sys.executable, words, {**os.environ, "PYTHONSAFEPATH": "1"})
