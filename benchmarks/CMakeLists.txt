@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.21...4.0)
+project(pgaswatch_benchmarks LANGUAGES CXX)
+
+option(PGASWATCH_WERROR "Treat compiler warnings as errors" OFF)
+set(PGASWATCH_RUNTIMES "upcxx;shmem;mpi" CACHE STRING "The runtimes to look for")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_compile_options(-Wall -Wextra $<$<BOOL:${PGASWATCH_WERROR}>:-Werror>)
+include_directories("${PROJECT_SOURCE_DIR}")
+
+file(WRITE "${PROJECT_BINARY_DIR}/compiler.txt"
+     "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+
+# Free of any runtime, and so built once.
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
+add_library(harness STATIC ${harness_sources})
+
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/families" families/*)
+set(families "")
+foreach(family IN LISTS entries)
+  file(GLOB sources CONFIGURE_DEPENDS "families/${family}/*.cpp")
+  if(sources)
+    list(APPEND families ${family})
+    add_library(${family} STATIC ${sources})
+    target_link_libraries(${family} PUBLIC harness)
+  endif()
+endforeach()
+
+# Whatever depends on a runtime is built under runtimes/ and bin/.
+add_subdirectory(runtimes)

@@ -1,0 +1,12 @@
+# usage: use-wrapper.sh WRAPPER COMPILER ARGUMENT...
+# Runs a runtime's compiler wrapper in place of the compiler.
+wrapper=$1
+compiler=$2
+shift 2
+
+# The harness was built by this compiler, and the one that a wrapper names may be absent.
+export OMPI_CXX="${OMPI_CXX:-$compiler}"
+export OSHMEM_CXX="${OSHMEM_CXX:-$compiler}"
+export MPICH_CXX="${MPICH_CXX:-$compiler}"
+export UPCXX_CODEMODE="${UPCXX_CODEMODE:-O3}"
+exec "$wrapper" "$@"

@@ -1,0 +1,142 @@
+#include "families/gups/gups.hpp"
+
+#include <algorithm>
+#include <cinttypes>
+#include <cstdio>
+#include <numeric>
+
+#include "harness/session.hpp"
+#include "harness/world.hpp"
+
+namespace pgaswatch::gups {
+namespace {
+
+constexpr std::uint64_t updates_per_word = 4;
+
+struct Table {
+  int log2_words;
+  JsonObject params;
+
+  std::uint64_t words() const { return std::uint64_t{1} << log2_words; }
+  std::uint64_t updates() const { return updates_per_word * words(); }
+
+  std::uint64_t first_word(int rank) const {
+    return (words() * rank + world::ranks() - 1) / world::ranks();
+  }
+};
+
+Table strong(int log2_words) {
+  return {log2_words, {{"scaling", "strong"}, {"log2_words", log2_words}}};
+}
+
+// The table is a power of two, so it grows only when the rank count reaches the next one.
+Table weak(int log2_words_per_rank) {
+  int log2_ranks = 0;
+  while (world::ranks() >> (log2_ranks + 1)) ++log2_ranks;
+  return {log2_words_per_rank + log2_ranks,
+          {{"scaling", "weak"}, {"log2_words_per_rank", log2_words_per_rank}}};
+}
+
+std::vector<Table> tables(const Session& session) {
+  session.accept_settings({"log2_words"});
+  if (const auto chosen = session.integer_setting("log2_words", 4, 40)) return {strong(*chosen)};
+  if (session.size() == Size::smoke) return {strong(16)};
+  if (session.size() == Size::nightly) return {strong(20), weak(22)};
+  return {strong(26), weak(23)};
+}
+
+// An update is lost when its word lies between some get and the put that follows it, be that in
+// the same batch or on another rank. However the ranks are scheduled, at most ranks * batch words
+// lie so, and about 4 * ranks * batch end up wrong. This batch holds that to 0.4% of the table, and
+// is the same on 1 to 8 ranks.
+std::size_t racy_batch(const Table& table) {
+  const std::uint64_t batch = table.words() / (1024 * std::max(world::ranks(), 8));
+  return std::clamp<std::uint64_t>(batch, 1, most_in_flight);
+}
+
+// Replays the whole stream, so that the answer owes nothing to the runtime or to the jump ahead.
+std::vector<Word> expected_share(const Table& table) {
+  const std::uint64_t first = table.first_word(world::rank());
+  std::vector<Word> share(table.first_word(world::rank() + 1) - first);
+  std::iota(share.begin(), share.end(), first);
+  Word value = 1;
+  for (std::uint64_t i = 0; i < table.updates(); ++i) {
+    value = next(value);
+    const std::uint64_t offset = (value & (table.words() - 1)) - first;
+    if (offset < share.size()) share[offset] ^= value;
+  }
+  return share;
+}
+
+Verdict compare(const Table& table, const Word* share, const std::vector<Word>& expected,
+                Consistency consistency) {
+  std::uint64_t totals[2] = {};
+  auto& [wrong, sum] = totals;
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    wrong += share[i] != expected[i];
+    sum += share[i];
+  }
+  world::sum_each(totals, 2);
+  char hex[19];
+  std::snprintf(hex, sizeof hex, "0x%016" PRIx64, sum);
+  Verdict verdict{"",
+                  {{"log2_words", table.log2_words}, {"table_sum", hex}, {"wrong_words", wrong}}};
+  const std::uint64_t allowed = consistency == Consistency::racy ? table.words() / 100 : 0;
+  if (wrong > allowed) {
+    verdict.error = std::to_string(wrong) + " of " + std::to_string(table.words()) +
+                    " words differ from a replay of the stream; at most " +
+                    std::to_string(allowed) + " may";
+  }
+  return verdict;
+}
+
+Updates own_updates(const Table& table, std::size_t batch, const std::uint64_t* first_words) {
+  const std::uint64_t begin = updates_per_word * first_words[world::rank()];
+  const std::uint64_t end = updates_per_word * first_words[world::rank() + 1];
+  const std::uint64_t most = updates_per_word * first_words[1];  // no share exceeds rank 0's
+  const std::uint64_t ranks = world::ranks();
+  return {stream_after(begin), end - begin, batch,      (most + batch - 1) / batch,
+          table.log2_words,    ranks,       first_words};
+}
+
+}  // namespace
+
+std::size_t share_words(const Session& session) {
+  std::size_t words = 0;
+  for (const Table& table : tables(session)) {
+    words = std::max<std::size_t>(words, table.first_word(1));
+  }
+  return words;
+}
+
+void measure(Session& session, Word* share, Consistency consistency,
+             FunctionRef<Traffic(Updates)> apply, FunctionRef<void()> synchronise) {
+  for (const Table& table : tables(session)) {
+    std::vector<std::uint64_t> first_words;
+    for (int rank = 0; rank <= world::ranks(); ++rank) {
+      first_words.push_back(table.first_word(rank));
+    }
+    const std::size_t batch = consistency == Consistency::racy ? racy_batch(table) : most_in_flight;
+    const Updates updates = own_updates(table, batch, first_words.data());
+    const std::vector<Word> expected = expected_share(table);
+
+    Measurement measurement;
+    measurement.series = {"update_rate", table.params, "GUP/s", 1e-9 * table.updates()};
+    measurement.prepare = [&] {
+      std::iota(share, share + expected.size(), first_words[world::rank()]);
+      synchronise();
+    };
+    measurement.run = [&](std::uint64_t, PhaseClock&) {
+      return apply(updates);
+    };
+    measurement.verify = [&](std::uint64_t) {
+      synchronise();
+      Verdict verdict = compare(table, share, expected, consistency);
+      verdict.check.add("batch", batch);
+      return verdict;
+    };
+    session.measure(measurement);
+  }
+}
+
+}  // namespace pgaswatch::gups

@@ -1,0 +1,26 @@
+// Plain C++ through pointers to every rank's share: the upper bound on one node.
+#include "families/gups/gups.hpp"
+#include "runtimes/upcxx.hpp"
+
+namespace pgaswatch::gups {
+
+static void run(Session& session) {
+  if (upcxx::local_team().rank_n() != upcxx::rank_n()) {
+    unsupported("raw updates need all ranks to share memory");
+  }
+  const SharedArrays<Word> table(share_words(session));
+  std::vector<Word*> shares;
+  for (int rank = 0; rank < upcxx::rank_n(); ++rank) shares.push_back(table[rank].local());
+
+  measure(session, table.local(), Consistency::racy, [shares = shares.data()](Updates updates) {
+    for (std::uint64_t left = updates.remaining; left > 0; --left) {
+      const Update update = updates.take();
+      shares[update.owner][update.offset] ^= update.value;
+    }
+    return Traffic{};
+  });
+}
+
+PGASWATCH_VARIANT(run);
+
+}  // namespace pgaswatch::gups

@@ -1,0 +1,40 @@
+#include "families/rma/sizes.hpp"
+
+namespace pgaswatch::rma {
+namespace {
+
+constexpr std::size_t KiB = 1024;
+constexpr std::size_t MiB = 1024 * KiB;
+constexpr std::size_t most_bytes_in_flight = 32 * MiB;  // to one peer, whose window holds them all
+
+std::vector<FloodShape> combinations(const std::vector<std::size_t>& sizes,
+                                     const std::vector<int>& depths,
+                                     const std::vector<int>& peer_counts) {
+  std::vector<FloodShape> shapes;
+  for (const int peers : peer_counts) {
+    for (const int depth : depths) {
+      for (const std::size_t bytes : sizes) {
+        if (bytes * depth <= most_bytes_in_flight) shapes.push_back({bytes, depth, peers});
+      }
+    }
+  }
+  return shapes;
+}
+
+}  // namespace
+
+std::vector<std::size_t> transfer_bytes(Size size) {
+  if (size == Size::smoke) return {8, 4 * KiB};
+  if (size == Size::nightly) return {8, 64, 512, 4 * KiB, 32 * KiB, 256 * KiB, MiB, 4 * MiB};
+  std::vector<std::size_t> sizes;
+  for (std::size_t bytes = 8; bytes <= 4 * MiB; bytes *= 2) sizes.push_back(bytes);
+  return sizes;
+}
+
+std::vector<FloodShape> flood_shapes(Size size) {
+  if (size == Size::smoke) return {{8, 64, 1}, {4 * KiB, 8, 1}, {4 * KiB, 8, 2}};
+  if (size == Size::nightly) return combinations({8, 512, 32 * KiB, MiB}, {8, 64}, {1, 2, 4});
+  return combinations(transfer_bytes(size), {1, 8, 64}, {1, 2, 4, 8});
+}
+
+}  // namespace pgaswatch::rma

@@ -1,0 +1,20 @@
+// The message sizes, window depths and peer counts of each size of the suite.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "harness/options.hpp"
+
+namespace pgaswatch::rma {
+
+struct FloodShape {
+  std::size_t bytes;
+  int depth;
+  int peers;
+};
+
+std::vector<std::size_t> transfer_bytes(Size size);
+std::vector<FloodShape> flood_shapes(Size size);
+
+}  // namespace pgaswatch::rma

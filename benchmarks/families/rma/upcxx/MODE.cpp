@@ -1,0 +1,93 @@
+// UPC++'s RMA, atomics and RPC, each waited for through its future.
+#include "families/rma/rma.hpp"
+#include "runtimes/upcxx.hpp"
+
+namespace pgaswatch::rma {
+
+static Word* own_counter;
+
+static void run(Session& session) {
+  const SharedArrays<Word> windows(window_words(session));
+  upcxx::atomic_domain<Word> atomics({upcxx::atomic_op::fetch_add});
+  own_counter = windows.local();
+  Operations operations(session, windows.local());
+
+  const auto put_words = [&](Scalar put) {
+    const auto word = windows[put.target];
+    for (Word i = 1; i <= put.times; ++i) upcxx::rput(i, word).wait();
+  };
+  operations.put_value(put_words);
+
+  operations.put([&](Transfer put) {
+    const auto window = windows[put.target];
+    for (Word i = 0; i < put.times; ++i) upcxx::rput(put.local, window, put.words).wait();
+  });
+
+  operations.get_value([&](Scalar get) {
+    const auto word = windows[get.target];
+    Word sum = 0;
+    for (Word i = 0; i < get.times; ++i) sum += upcxx::rget(word).wait();
+    return sum;
+  });
+
+  operations.get([&](Transfer get) {
+    const auto window = windows[get.target];
+    for (Word i = 0; i < get.times; ++i) upcxx::rget(window, get.local, get.words).wait();
+  });
+
+  operations.fetch_add_value([&](Scalar add) {
+    const auto word = windows[add.target];
+    Word sum = 0;
+    for (Word i = 0; i < add.times; ++i) {
+      sum += atomics.fetch_add(word, 1, std::memory_order_relaxed).wait();
+    }
+    return sum;
+  });
+
+#if UPCXX_VERSION >= 20210900
+  operations.fetch_add_into_memory([&](Scalar add) {
+    const auto word = windows[add.target];
+    Word sum = 0, fetched = 0;
+    for (Word i = 0; i < add.times; ++i) {
+      atomics.fetch_add(word, 1, &fetched, std::memory_order_relaxed).wait();
+      sum += fetched;
+    }
+    return sum;
+  });
+#else
+  operations.fetch_add_into_memory_unsupported(
+      "fetch-and-add into memory needs UPC++ 2021.9.0 or later");
+#endif
+
+  operations.rpc([](Scalar call) {
+    const auto fetch_add = [](Word step) {
+      return (*own_counter += step) - step;
+    };
+    Word sum = 0;
+    for (Word i = 0; i < call.times; ++i) sum += upcxx::rpc(call.target, fetch_add, Word{1}).wait();
+    return sum;
+  });
+
+  operations.flood([&](Flood flood) {
+    for (Word i = 0; i < flood.times; ++i) {
+      upcxx::promise<> round;
+      for (std::size_t at = 0; at < flood.depth * flood.words; at += flood.words) {
+        for (int peer = 0; peer < flood.targets; ++peer) {
+          upcxx::rput(flood.source + at, windows[flood.first_target + peer] + at, flood.words,
+                      upcxx::operation_cx::as_promise(round));
+        }
+      }
+      round.finalize().wait();
+    }
+  });
+
+  operations.put_on_node(put_words);
+  const auto next_door = windows[neighbour(session)];
+  operations.store_on_node(windows.local(), next_door.is_local() ? next_door.local() : nullptr);
+
+  atomics.destroy();
+}
+
+PGASWATCH_VARIANT(run);
+
+}  // namespace pgaswatch::rma

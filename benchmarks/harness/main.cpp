@@ -1,0 +1,91 @@
+// Runs the chosen variants in turn. Exit status: 2 for bad usage, 3 for an error or a wrong answer.
+#include <link.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "harness/registry.hpp"
+#include "harness/session.hpp"
+#include "harness/world.hpp"
+
+namespace pgaswatch {
+namespace {
+
+std::vector<std::string> loaded_libraries() {
+  std::vector<std::string> paths;
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t, void* found) {
+        if (*object->dlpi_name) {
+          static_cast<std::vector<std::string>*>(found)->push_back(object->dlpi_name);
+        }
+        return 0;
+      },
+      &paths);
+  return paths;
+}
+
+void run_variant(const Variant& variant, Session& session) {
+  try {
+    if (variant.lacking) unsupported(variant.lacking);
+    variant.run(session);
+  } catch (const Unsupported& reason) {
+    session.report_unsupported({"launch", {}}, reason.what());
+  }
+}
+
+// Returns whether every answer was right.
+bool run_variants(const std::vector<const Variant*>& variants, const Options& options) {
+  if (options.events) print_line({{"event", "libraries"}, {"paths", loaded_libraries()}});
+  const Placement placement = find_placement();
+  bool right = true;
+  for (const Variant* variant : variants) {
+    // The barriers keep a crash on any rank between its variant's two events.
+    if (options.events) print_line({{"event", "begin"}, {"variant", variant->name}});
+    world::barrier();
+    Session session(*variant, options, placement);
+    run_variant(*variant, session);
+    right = right && !session.any_wrong();
+    world::barrier();
+    if (options.events) print_line({{"event", "end"}, {"variant", variant->name}});
+  }
+  return right;
+}
+
+int run_program(int argc, char** argv) {
+  const Options options = parse_options(argc, argv);
+  const std::vector<const Variant*> variants = select_variants(options.variants);
+  if (options.help) {
+    std::fputs(usage, stdout);
+    return 0;
+  }
+  if (options.list) {
+    for (const Variant* variant : variants) std::puts(variant->name);
+    return 0;
+  }
+  world::start(argc, argv);
+  const bool right = run_variants(variants, options);
+  world::stop();
+  // Whoever asks for events reads each result's status, and takes a failing exit for a crash.
+  return right || options.events ? 0 : 3;
+}
+
+// Skips the exit handlers, in which a runtime would wait for ranks that are not coming.
+[[noreturn]] void fail(const char* program, const char* message, int status) {
+  std::fprintf(stderr, "%s: %s\n", program, message);
+  std::_Exit(status);
+}
+
+}  // namespace
+}  // namespace pgaswatch
+
+int main(int argc, char** argv) {
+  try {
+    return pgaswatch::run_program(argc, argv);
+  } catch (const pgaswatch::UsageError& error) {
+    pgaswatch::fail(argv[0], error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    pgaswatch::fail(argv[0], "out of memory; choose a smaller size or more nodes", 3);
+  } catch (const std::exception& error) {
+    pgaswatch::fail(argv[0], error.what(), 3);
+  }
+}

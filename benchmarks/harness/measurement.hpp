@@ -1,0 +1,47 @@
+// How a family describes one series to the harness.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "harness/json.hpp"
+#include "harness/phases.hpp"
+#include "harness/variant.hpp"
+
+namespace pgaswatch {
+
+struct Series {
+  std::string metric;
+  JsonObject params;  // never a function of the rank count, or scaling curves would not join up
+  std::string unit = "s";
+  double work = 0;  // for a rate, what one repetition gets done; zero for a time
+
+  bool is_rate() const { return work > 0; }
+};
+
+struct Verdict {
+  std::string error;  // empty when the answer is right
+  JsonObject check;   // the values that were verified
+};
+
+// Every rank goes through prepare, run and verify for each sample, and for each warm-up.
+struct Measurement {
+  Series series;
+  std::vector<std::string> phases;
+
+  // Set when one repetition is too short to time: the harness then finds how many fill a sample.
+  bool calibrate = false;
+  int warm_ups = 1;
+
+  // Untimed. A barrier follows.
+  std::function<void()> prepare = [] {
+  };
+  // Timed. Returns what this rank sent in one repetition.
+  std::function<Traffic(std::uint64_t repetitions, PhaseClock&)> run;
+  // Untimed, once every rank has left `run`. Must come to the same verdict on every rank.
+  std::function<Verdict(std::uint64_t repetitions)> verify;
+};
+
+}  // namespace pgaswatch

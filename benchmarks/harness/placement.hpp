@@ -1,0 +1,17 @@
+// Where the launcher put the ranks.
+#pragma once
+
+#include <vector>
+
+namespace pgaswatch {
+
+struct Placement {
+  int nodes = 1;
+  bool oversubscribed = false;  // some node has more ranks than cores that they may use
+  std::vector<int> first_node;  // the ranks on rank 0's node, in order
+};
+
+// Collective.
+Placement find_placement();
+
+}  // namespace pgaswatch

@@ -1,0 +1,102 @@
+#include "harness/sampling.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "harness/world.hpp"
+
+namespace pgaswatch {
+namespace {
+
+struct Plan {
+  long samples;
+  double sample_seconds;  // what calibration aims at
+  double series_seconds;  // no further sample begins after this much timed work
+};
+
+Plan plan_for(const Options& options) {
+  constexpr Plan plans[] = {{7, 0.0006, 0.03}, {10, 0.005, 3}, {20, 0.1, HUGE_VAL}};
+  const Plan plan = plans[static_cast<int>(options.size)];
+  return options.samples ? Plan{*options.samples, plan.sample_seconds, HUGE_VAL} : plan;
+}
+
+// Every decision here rests on a reduced value, so that all ranks take it alike.
+class Sampler {
+ public:
+  Sampler(const Measurement& measurement, Plan plan) : measurement_(measurement), plan_(plan) {}
+
+  Samples take() {
+    samples_.phases.resize(measurement_.phases.size());
+    for (int i = 0; i < measurement_.warm_ups && right(); ++i) run_once();
+    if (measurement_.calibrate) calibrate();
+    double spent = 0;
+    for (long i = 0; i < plan_.samples && spent < plan_.series_seconds && right(); ++i) {
+      const double seconds = run_once();
+      spent += seconds;
+      record(seconds);
+    }
+    samples_.traffic = {world::sum(own_traffic_.messages), world::sum(own_traffic_.bytes)};
+    return samples_;
+  }
+
+ private:
+  bool right() const { return samples_.verdict.error.empty(); }
+
+  double run_once() {
+    own_phases_.assign(std::max<std::size_t>(measurement_.phases.size(), 1), 0);
+    measurement_.prepare();
+    world::barrier();
+    PhaseClock clock(own_phases_.data());
+    own_traffic_ = measurement_.run(repetitions_, clock);
+    clock.enter(0);
+    own_seconds_ = std::accumulate(own_phases_.begin(), own_phases_.end(), 0.0);
+    const double slowest = world::max(own_seconds_);
+    samples_.verdict = measurement_.verify(repetitions_);
+    return slowest;
+  }
+
+  // It takes two long runs in a row to settle, since one may only have been interrupted.
+  void calibrate() {
+    constexpr double most_growth = 32;
+    constexpr std::uint64_t most_repetitions = 1 << 30;  // for a rank that has nothing to time
+    for (int long_runs = 0; long_runs < 2 && repetitions_ < most_repetitions && right();) {
+      const double shortfall = plan_.sample_seconds / run_once();
+      if (shortfall < 1.5) {
+        ++long_runs;
+      } else {
+        long_runs = 0;
+        repetitions_ = std::ceil(repetitions_ * std::min(shortfall, most_growth));
+      }
+    }
+  }
+
+  void record(double slowest) {
+    samples_.seconds.push_back(slowest / repetitions_);
+    if (samples_.phases.empty()) return;
+    // Each phase's own maximum would add up to more than the total.
+    const double slowest_rank = world::max(own_seconds_ == slowest ? world::rank() : -1);
+    std::vector<double> phases = own_phases_;
+    if (world::rank() != slowest_rank) phases.assign(phases.size(), 0);
+    world::max_each(phases.data(), phases.size());
+    for (std::size_t i = 0; i < phases.size(); ++i) {
+      samples_.phases[i].push_back(phases[i] / repetitions_);
+    }
+  }
+
+  const Measurement& measurement_;
+  const Plan plan_;
+  Samples samples_;
+  std::uint64_t repetitions_ = 1;
+  std::vector<double> own_phases_;
+  double own_seconds_ = 0;
+  Traffic own_traffic_;
+};
+
+}  // namespace
+
+Samples take_samples(const Measurement& measurement, const Options& options) {
+  return Sampler(measurement, plan_for(options)).take();
+}
+
+}  // namespace pgaswatch

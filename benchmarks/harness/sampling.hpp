@@ -1,0 +1,21 @@
+// Warm-up, calibration and sampling.
+#pragma once
+
+#include <vector>
+
+#include "harness/measurement.hpp"
+#include "harness/options.hpp"
+
+namespace pgaswatch {
+
+struct Samples {
+  std::vector<double> seconds;              // for one repetition, on the slowest rank
+  std::vector<std::vector<double>> phases;  // by phase, then by sample; that same rank's
+  Traffic traffic;                          // for one repetition, over all ranks
+  Verdict verdict;                          // the first wrong one, or else the last
+};
+
+// Collective. Stops at the first wrong answer.
+Samples take_samples(const Measurement& measurement, const Options& options);
+
+}  // namespace pgaswatch

@@ -1,0 +1,41 @@
+// One variant's turn in a launch: what a family asks of the harness.
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+
+#include "harness/measurement.hpp"
+#include "harness/options.hpp"
+#include "harness/placement.hpp"
+
+namespace pgaswatch {
+
+class Session {
+ public:
+  Session(const Variant& variant, const Options& options, const Placement& placement)
+      : variant_(variant), options_(options), placement_(placement) {}
+
+  Size size() const { return options_.size; }
+  const Placement& placement() const { return placement_; }
+
+  // Refuses any other name given with --set.
+  void accept_settings(std::initializer_list<std::string> names) const;
+  std::optional<long> integer_setting(const std::string& name, long least, long most) const;
+
+  // Collective. Samples the series and prints its result.
+  void measure(const Measurement& measurement);
+  void report_unsupported(const Series& series, const std::string& reason) const;
+
+  bool any_wrong() const { return any_wrong_; }
+
+ private:
+  JsonObject begin_result(const Series& series, const char* status) const;
+
+  const Variant& variant_;
+  const Options& options_;
+  const Placement& placement_;
+  bool any_wrong_ = false;
+};
+
+}  // namespace pgaswatch

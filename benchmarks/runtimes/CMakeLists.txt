@@ -1,0 +1,69 @@
+# One program for each family and runtime; for UPC++, one for each completion mode.
+
+find_program(PGASWATCH_upcxx_WRAPPER NAMES upcxx DOC "UPC++'s compiler wrapper")
+find_program(PGASWATCH_shmem_WRAPPER NAMES oshcxx oshc++ oshCC NAMES_PER_DIR
+             DOC "OpenSHMEM's C++ compiler wrapper")
+find_program(PGASWATCH_mpi_WRAPPER NAMES mpicxx mpic++ NAMES_PER_DIR
+             DOC "MPI's C++ compiler wrapper")
+
+# A project has one compiler, and each runtime has a wrapper: a launcher swaps it in.
+function(use_wrapper target runtime)
+  set(swap sh "${PROJECT_SOURCE_DIR}/cmake/use-wrapper.sh" "${PGASWATCH_${runtime}_WRAPPER}")
+  set(record sh "${PROJECT_SOURCE_DIR}/cmake/record-link.sh"
+             "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${target}.link")
+  set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "${swap}"
+                                             CXX_LINKER_LAUNCHER "${record};${swap}")
+endfunction()
+
+# A variant is named after its file. MODE in that name stands for both eager and defer; a file
+# without it joins the eager program, eager being UPC++'s own default.
+function(add_program family runtime mode)
+  string(JOIN - program ${family} ${runtime} ${mode})
+  file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/families/${family}/${runtime}/*.cpp")
+  set(variants "")
+  foreach(source IN LISTS sources)
+    get_filename_component(name "${source}" NAME_WLE)
+    set(definitions "")
+    if(name MATCHES "MODE")
+      string(REPLACE "MODE" "${mode}" name "${name}")
+      set(definitions "UPCXX_DEFER_COMPLETION=$<STREQUAL:${mode},defer>")
+    elseif(mode STREQUAL "defer")
+      continue()
+    endif()
+    set(variant ${program}.${name})
+    add_library(${variant} OBJECT "${source}")
+    target_compile_definitions(${variant} PRIVATE ${definitions}
+      PGASWATCH_FAMILY_NAME="${family}" PGASWATCH_VARIANT_NAME="${runtime}/${name}")
+    use_wrapper(${variant} ${runtime})
+    list(APPEND variants $<TARGET_OBJECTS:${variant}>)
+  endforeach()
+  if(variants)
+    add_executable(${program} ${variants} $<TARGET_OBJECTS:${runtime}-world>)
+    target_link_libraries(${program} PRIVATE ${family})
+    use_wrapper(${program} ${runtime})
+  endif()
+endfunction()
+
+set(found "")
+foreach(runtime IN LISTS PGASWATCH_RUNTIMES)
+  if(NOT PGASWATCH_${runtime}_WRAPPER)
+    message(STATUS "${runtime}: no compiler wrapper found")
+    continue()
+  endif()
+  message(STATUS "${runtime}: ${PGASWATCH_${runtime}_WRAPPER}")
+  list(APPEND found ${runtime})
+  add_library(${runtime}-world OBJECT ${runtime}.cpp)
+  use_wrapper(${runtime}-world ${runtime})
+  foreach(family IN LISTS families)
+    if(runtime STREQUAL "upcxx")
+      add_program(${family} upcxx eager)
+      add_program(${family} upcxx defer)
+    else()
+      add_program(${family} ${runtime} "")
+    endif()
+  endforeach()
+endforeach()
+
+if(NOT found)
+  message(FATAL_ERROR "No runtime found: put upcxx, oshcxx or mpicxx on PATH")
+endif()

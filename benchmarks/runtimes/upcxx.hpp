@@ -1,0 +1,51 @@
+// UPC++, for a variant.
+#pragma once
+
+// Only the build's own definition says that a variant is named after its completion mode.
+#if defined(UPCXX_DEFER_COMPLETION) && !UPCXX_DEFER_COMPLETION
+#define PGASWATCH_NAMED_EAGER 1
+#endif
+
+#include <vector>
+
+#include "harness/variant.hpp"
+#include "runtimes/upcxx_library.hpp"
+
+namespace pgaswatch {
+
+#if defined(PGASWATCH_NAMED_EAGER) && UPCXX_VERSION < 20210900
+constexpr const char* lacking = "eager completion needs UPC++ 2021.9.0 or later";
+#else
+constexpr const char* lacking = nullptr;
+#endif
+
+// An array in each rank's shared segment, with a pointer to every one of them. Made and destroyed
+// by all ranks together.
+template <class T>
+class SharedArrays {
+ public:
+  explicit SharedArrays(std::size_t count) : own_(upcxx::allocate<T, 64>(count)) {
+    if (!own_) shared_heap_exhausted(count * sizeof(T), "UPCXX_SHARED_HEAP_SIZE");
+    upcxx::dist_object<upcxx::global_ptr<T>> directory(own_);
+    for (int rank = 0; rank < upcxx::rank_n(); ++rank) {
+      all_.push_back(directory.fetch(rank).wait());
+    }
+    upcxx::barrier();
+  }
+  SharedArrays(const SharedArrays&) = delete;
+  SharedArrays& operator=(const SharedArrays&) = delete;
+  ~SharedArrays() {
+    if (unwinding()) return;
+    upcxx::barrier();
+    upcxx::deallocate(own_);
+  }
+
+  T* local() const { return own_.local(); }
+  upcxx::global_ptr<T> operator[](int rank) const { return all_[rank]; }
+
+ private:
+  upcxx::global_ptr<T> own_;
+  std::vector<upcxx::global_ptr<T>> all_;
+};
+
+}  // namespace pgaswatch

@@ -1,0 +1,1 @@
+"""Builds the benchmark suite against a runtime, launches it, and reads its results."""

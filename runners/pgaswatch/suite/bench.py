@@ -1,0 +1,105 @@
+"""Runs the suite on the runtimes that are installed on this machine."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from shutil import rmtree
+
+from filelock import FileLock, Timeout
+
+from pgaswatch.documents import Result
+from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch.locations import cache_folder
+from pgaswatch.programs import require_compiler, require_program
+from pgaswatch.suite import catalogue
+from pgaswatch.suite.build import build_suite
+from pgaswatch.suite.launch import launch
+from pgaswatch.suite.runtimes import RUNTIMES, WRAPPERS, Runtime, Size, installed_runtimes
+
+Selection = dict[Runtime, dict[str, list[str]]]
+"""Variants, by runtime and family."""
+Report = Callable[[str], None]
+
+_BUILD_SECONDS = 3600
+_LAUNCH_SECONDS: dict[Size, int] = {"smoke": 300, "nightly": 3600, "paper": 6 * 3600}
+
+
+def choose(
+    families: Sequence[str], runtimes: Sequence[Runtime], variants: Sequence[str]
+) -> Selection:
+    """Naming none of a kind chooses all of it. A runtime that is named must be installed."""
+    offered = {
+        (runtime, family): catalogue.variants(family, runtime)
+        for runtime in runtimes or RUNTIMES
+        for family in families or catalogue.families()
+    }
+    known = sorted({name for names in offered.values() for name in names})
+    for variant in variants:
+        catalogue.require_known("variant", variant, known)
+    selection: Selection = {}
+    for (runtime, family), names in offered.items():
+        if chosen := [name for name in names if not variants or name in variants]:
+            selection.setdefault(runtime, {})[family] = chosen
+    if not selection:
+        raise InputError("those families have no variant for those runtimes")
+
+    installed = installed_runtimes()
+    missing = [runtime for runtime in selection if runtime not in installed]
+    if missing and (runtimes or variants or len(missing) == len(selection)):
+        wrappers = " or ".join(WRAPPERS[runtime][0] for runtime in missing)
+        raise PgaswatchError(f"found no {wrappers} on PATH; install a runtime or load its module")
+    return {runtime: chosen for runtime, chosen in selection.items() if runtime in installed}
+
+
+def run_bench(
+    selection: Selection,
+    rank_counts: Sequence[int],
+    size: Size,
+    timeout: float | None,
+    report: Report,
+) -> Iterator[Result]:
+    require_compiler()
+    require_program("cmake")
+    with _own_folder(report) as folder:
+        rmtree(folder / "logs", ignore_errors=True)
+        for runtime, chosen in selection.items():
+            report(f"building {', '.join(chosen)} for {runtime}")
+            build = build_suite(
+                runtime,
+                list(chosen),
+                prefix=None,
+                build_dir=folder / "build",
+                output_dir=folder / "programs",
+                env={},
+                timeout=_BUILD_SECONDS,
+            )
+            for program in build.programs:
+                variants = [name for name in program.variants if name in chosen[program.family]]
+                for ranks in rank_counts if variants else ():
+                    report(f"running {program.path.name} on {ranks} rank{'s' * (ranks > 1)}")
+                    yield from launch(
+                        program,
+                        ranks=ranks,
+                        size=size,
+                        variants=variants,
+                        env={},
+                        timeout=timeout or _LAUNCH_SECONDS[size],
+                        log_dir=folder / "logs",
+                    )
+
+
+@contextmanager
+def _own_folder(report: Report) -> Iterator[Path]:
+    """Held while measuring too, since two benches at once would spoil each other's timings."""
+    folder = cache_folder() / "bench"
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / "lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        report(f"waiting for another `pgaswatch bench` to finish in {folder}")
+        lock.acquire()
+    try:
+        yield folder
+    finally:
+        lock.release()

@@ -1,0 +1,61 @@
+"""What the suite holds, read from its file names by the same rules as its CMake files."""
+
+import difflib
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from pgaswatch.errors import InputError
+from pgaswatch.locations import checkout_folder
+from pgaswatch.suite.runtimes import Runtime
+
+_MODE = "MODE"
+_SOURCE_FOLDERS = ("cmake", "families", "harness", "runtimes")
+_SOURCE_SUFFIXES = {".cpp", ".hpp", ".sh", ".txt"}
+
+
+def suite_folder() -> Path:
+    return checkout_folder("benchmarks")
+
+
+def families() -> list[str]:
+    return sorted({source.parent.name for source in suite_folder().glob("families/*/*.cpp")})
+
+
+def variants(family: str, runtime: Runtime) -> list[str]:
+    return sorted(name for names in programs(family, runtime).values() for name in names)
+
+
+def programs(family: str, runtime: Runtime) -> dict[str, list[str]]:
+    """The variants of each program, by the program's name."""
+    require_known("family", family, families())
+    sources = (suite_folder() / "families" / family / runtime).glob("*.cpp")
+    names = sorted(f"{runtime}/{source.stem}" for source in sources)
+    if runtime == "upcxx":
+        found = {
+            f"{family}-upcxx-eager": [name.replace(_MODE, "eager") for name in names],
+            f"{family}-upcxx-defer": [
+                name.replace(_MODE, "defer") for name in names if _MODE in name
+            ],
+        }
+    else:
+        found = {f"{family}-{runtime}": names}
+    return {program: held for program, held in found.items() if held}
+
+
+def suite_version() -> str:
+    """A digest of the sources that can move a timing."""
+    root = suite_folder()
+    sources = [path for folder in _SOURCE_FOLDERS for path in (root / folder).rglob("*")]
+    digest = hashlib.sha256()
+    for source in sorted([root / "CMakeLists.txt", *sources]):
+        if source.suffix in _SOURCE_SUFFIXES:
+            digest.update(f"{source.relative_to(root)}\0".encode() + source.read_bytes() + b"\0")
+    return digest.hexdigest()[:12]
+
+
+def require_known(kind: str, name: str, known: Sequence[str]) -> None:
+    if name not in known:
+        nearest = difflib.get_close_matches(name, known, n=1, cutoff=0)
+        hint = f"; the nearest is '{nearest[0]}'" if nearest else ""
+        raise InputError(f"unknown {kind} '{name}'{hint} (known: {', '.join(known)})")

@@ -1,0 +1,145 @@
+"""Launches a program, and turns whatever happens to it into results."""
+
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from pgaswatch.documents import MAX_MESSAGE_LENGTH, Result, Status
+from pgaswatch.processes import Outcome, run_logged
+from pgaswatch.suite.build import Program
+from pgaswatch.suite.catalogue import require_known
+from pgaswatch.suite.launchers import Start, local_launcher, operators_launcher
+from pgaswatch.suite.output import Output, parse_output
+from pgaswatch.suite.runtimes import LAUNCHERS, Size
+
+_LAUNCH_METRIC = "launch"
+
+
+def failure_result(family: str, variant: str, ranks: int, status: Status, message: str) -> Result:
+    """Stands for all that a variant did not get to measure."""
+    storable = message.replace("\0", "").encode(errors="replace").decode()
+    return Result(
+        benchmark=family,
+        variant=variant,
+        ranks=ranks,
+        metric=_LAUNCH_METRIC,
+        unit="s",
+        better="lower",
+        status=status,
+        message=storable[:MAX_MESSAGE_LENGTH],
+    )
+
+
+def launch(
+    program: Program,
+    *,
+    ranks: int,
+    size: Size,
+    variants: Sequence[str] | None = None,
+    launcher: Sequence[str] | None = None,
+    env: Mapping[str, str],
+    timeout: float,
+    log_dir: Path,
+) -> list[Result]:
+    """Gives at least one result for each variant, and raises for no fault of the program's.
+
+    The variants share a launch. When one crashes or hangs, those after it get another, with the
+    whole `timeout`. `launcher` is a command with "{ranks}" in it; the default is the runtime's
+    own, on this machine.
+    """
+    pending = list(dict.fromkeys(program.variants if variants is None else variants))
+    for variant in pending:
+        require_known("variant", variant, program.variants)
+    if program.failure:
+        return _failures(program, pending, ranks, "failed", program.failure)
+    if launcher:
+        start = operators_launcher(program.runtime, launcher, ranks, size, env)
+    elif program.launcher:
+        start = local_launcher(program.runtime, program.launcher, ranks, size, env)
+    else:
+        names = " or ".join(LAUNCHERS[program.runtime])
+        message = f"found no {names} beside the runtime's compiler wrapper; name a launcher"
+        return _failures(program, pending, ranks, "failed", message)
+
+    results: list[Result] = []
+    while pending:
+        outcome, output = _run(program, pending, ranks, size, start, timeout, log_dir)
+        results += _judge(program, pending, ranks, outcome, output)
+        answered = {result.variant for result in results}
+        pending = [variant for variant in pending if variant not in answered]
+    # Of a variant's "unsupported" and a crash after it, the crash is the one to keep.
+    return list({result.series_key(): result for result in results}.values())
+
+
+def _run(
+    program: Program,
+    variants: Sequence[str],
+    ranks: int,
+    size: Size,
+    start: Start,
+    timeout: float,
+    log_dir: Path,
+) -> tuple[Outcome, Output]:
+    log_dir.mkdir(parents=True, exist_ok=True)
+    descriptor, name = tempfile.mkstemp(".log", f"{program.path.name}-{ranks}-", log_dir)
+    os.close(descriptor)
+    log = Path(name)
+    printed = log.with_suffix(".out")
+    command = [*start.command, str(program.path), "--events", "--size", size]
+    command += [word for variant in variants for word in ("--variant", variant)]
+    outcome = run_logged(command, log=log, stdout=printed, timeout=timeout, env=start.env)
+    output = parse_output(printed.read_text(encoding="utf-8", errors="replace"))
+    # UCX, for one, writes its errors to standard output.
+    with log.open("a", encoding="utf-8") as file:
+        file.writelines(f"{line}\n" for line in output.chatter)
+    return outcome, output
+
+
+def _judge(
+    program: Program, variants: Sequence[str], ranks: int, outcome: Outcome, output: Output
+) -> list[Result]:
+    """Results for the variants that this launch settled, which is always at least one."""
+    status: Status = "timeout" if outcome.timed_out else "failed"
+    begun = [variant for variant in variants if variant in output.begun]
+    if violation := _violation(program, ranks, output):
+        return _failures(program, variants, ranks, "failed", violation)
+    if not begun:
+        message = outcome.describe(f"{program.path.name} began no variant and")
+        return _failures(program, variants, ranks, status, message)
+
+    results = [result for result in output.results if result.variant in begun]
+    for variant in begun:
+        if variant not in output.ended:
+            message = outcome.describe(f"{variant} was running when the launch")
+        elif variant in output.faults:
+            message = f"{variant} {output.faults[variant]}"
+        elif variant == begun[-1] and not outcome.succeeded:
+            message = outcome.describe(f"{variant} had finished when the launch")
+        elif not any(result.variant == variant for result in results):
+            message = f"{variant} printed no result"
+        else:
+            continue
+        ending = status if variant == begun[-1] else "failed"
+        results.append(failure_result(program.family, variant, ranks, ending, message))
+    return results
+
+
+def _violation(program: Program, ranks: int, output: Output) -> str | None:
+    """Why none of this launch's timings can be believed."""
+    if other := next((result.ranks for result in output.results if result.ranks != ranks), None):
+        return (
+            f"the launcher was asked for {ranks} ranks, but the program counted {other}; "
+            "does the launcher belong to this runtime?"
+        )
+    if program.prefix is None:
+        return None
+    if output.libraries is None:
+        return "the launch did not say which libraries it loaded" if output.begun else None
+    return program.prefix.load_violation(program.runtime_libraries, output.libraries)
+
+
+def _failures(
+    program: Program, variants: Sequence[str], ranks: int, status: Status, message: str
+) -> list[Result]:
+    return [failure_result(program.family, name, ranks, status, message) for name in variants]

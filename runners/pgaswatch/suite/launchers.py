@@ -1,0 +1,100 @@
+"""The command and the environment that start a program's ranks."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pgaswatch.errors import InputError
+from pgaswatch.programs import search_path
+from pgaswatch.suite.loopback import confinement
+from pgaswatch.suite.runtimes import Runtime, Size
+
+_HEAP_MEGABYTES: dict[Size, int] = {"smoke": 32, "nightly": 128, "paper": 640}
+# Names for one setting: whoever sets one of them has chosen it.
+_HEAP_VARIABLES: dict[Runtime, tuple[str, ...]] = {
+    "upcxx": ("UPCXX_SHARED_HEAP_SIZE",),
+    "shmem": ("SHMEM_SYMMETRIC_SIZE", "SHMEM_SYMMETRIC_HEAP_SIZE", "SMA_SYMMETRIC_SIZE"),
+    "mpi": (),
+}
+
+# Variables and not options, which any other implementation would refuse.
+_AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+_ANY_LAUNCHER: dict[Runtime, dict[str, str]] = {
+    "upcxx": {},
+    # With its memory hooks, Open MPI 4.1 crashes in shmem_finalize.
+    "shmem": {**_AS_ROOT, "OMPI_MCA_memory": "^patcher"},
+    "mpi": _AS_ROOT,
+}
+
+_OPEN_MPI_ONE_NODE = {
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    # Naming the transports also saves the search for network cards.
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "UCX_TLS": "sm,self",
+}
+_ONE_NODE: dict[Runtime, dict[str, str]] = {
+    "upcxx": {},
+    "shmem": _OPEN_MPI_ONE_NODE,
+    "mpi": _OPEN_MPI_ONE_NODE,
+}
+
+_OPEN_MPI_LOOPBACK = {
+    "OMPI_MCA_btl_tcp_if_include": "lo",
+    "UCX_NET_DEVICES": "lo",
+}
+_LOOPBACK: dict[Runtime, dict[str, str]] = {
+    "upcxx": {
+        "GASNET_SPAWNFN": "L",
+        "GASNET_MASTERIP": "127.0.0.1",
+        "GASNET_WORKERIP": "127.0.0.0",
+    },
+    "shmem": _OPEN_MPI_LOOPBACK,
+    "mpi": _OPEN_MPI_LOOPBACK,
+}
+
+
+@dataclass(frozen=True)
+class Start:
+    command: list[str]
+    """The program and its arguments follow."""
+    env: dict[str, str]
+
+
+def operators_launcher(
+    runtime: Runtime, launcher: Sequence[str], ranks: int, size: Size, env: Mapping[str, str]
+) -> Start:
+    """It may reach other nodes, so the choice of transport is left to the runtime."""
+    if not any("{ranks}" in word for word in launcher):
+        raise InputError(f"the launcher '{' '.join(launcher)}' needs {{ranks}} among its words")
+    command = [word.replace("{ranks}", str(ranks)) for word in launcher]
+    return Start(command, _environment(runtime, size, {}, env))
+
+
+def local_launcher(
+    runtime: Runtime, launcher: Path, ranks: int, size: Size, env: Mapping[str, str]
+) -> Start:
+    """The runtime's own, on this machine alone, unless the user has named another network."""
+    chosen = {**os.environ, **env}
+    loopback = _LOOPBACK[runtime]
+    stays_local = all(chosen.get(name, value) == value for name, value in loopback.items())
+    defaults = {**_ONE_NODE[runtime], **(loopback if stays_local else {})}
+    command = [*(confinement() if stays_local else ()), str(launcher), "-n", str(ranks)]
+    return Start(command, _environment(runtime, size, defaults, env))
+
+
+def _environment(
+    runtime: Runtime, size: Size, defaults: Mapping[str, str], env: Mapping[str, str]
+) -> dict[str, str]:
+    chosen = {**os.environ, **env}
+    defaults = {**_ANY_LAUNCHER[runtime], **defaults}
+    heap = _HEAP_VARIABLES[runtime]
+    if heap and chosen.keys().isdisjoint(heap):
+        defaults[heap[0]] = f"{_HEAP_MEGABYTES[size]}M"
+    unset = {name: value for name, value in defaults.items() if name not in chosen}
+    # Older versions of upcxx-run ask for `python`, which few systems still have.
+    path = os.pathsep.join([env.get("PATH", search_path()), str(Path(sys.executable).parent)])
+    return {**unset, **env, "PATH": path}
