@@ -24,8 +24,11 @@ constexpr const char* lacking = nullptr;
 template <class T>
 class SharedArrays {
  public:
-  explicit SharedArrays(std::size_t count) : own_(upcxx::allocate<T, 64>(count)) {
-    if (!own_) shared_heap_exhausted(count * sizeof(T), "UPCXX_SHARED_HEAP_SIZE");
+  explicit SharedArrays(std::size_t count) {
+    // The typed allocate takes its alignment differently from one version to another.
+    void* const memory = upcxx::allocate(count * sizeof(T), 64);
+    if (!memory) shared_heap_exhausted(count * sizeof(T), "UPCXX_SHARED_HEAP_SIZE");
+    own_ = upcxx::to_global_ptr(static_cast<T*>(memory));
     upcxx::dist_object<upcxx::global_ptr<T>> directory(own_);
     for (int rank = 0; rank < upcxx::rank_n(); ++rank) {
       all_.push_back(directory.fetch(rank).wait());

@@ -2,6 +2,7 @@
 
 import click
 
+from pgaswatch.cli.bench import bench
 from pgaswatch.cli.exit_status import run_command
 from pgaswatch.cli.server import detect, up
 
@@ -13,6 +14,7 @@ def cli() -> None:
 
 
 cli.add_command(up)
+cli.add_command(bench)
 cli.add_command(detect)
 
 
