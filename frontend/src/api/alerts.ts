@@ -1,0 +1,37 @@
+import { queryOptions } from "@tanstack/react-query";
+import { allPages, api, bodyOf } from "./client";
+import type { Triage } from "./types";
+
+/** The start of the key of every query whose answer an analysis or a triage can change. */
+export const ALERTS_KEY = ["alerts"] as const;
+
+export const alertsQuery = (name: string) =>
+  queryOptions({
+    queryKey: [...ALERTS_KEY, "of project", name],
+    queryFn: ({ signal }) =>
+      allPages((query) =>
+        api.GET("/api/v1/projects/{name}/alerts", { params: { path: { name }, query }, signal }),
+      ),
+    refetchInterval: 30_000,
+  });
+
+export const alertQuery = (id: number) =>
+  queryOptions({
+    queryKey: [...ALERTS_KEY, id],
+    queryFn: ({ signal }) =>
+      bodyOf(api.GET("/api/v1/alerts/{id}", { params: { path: { id } }, signal })),
+  });
+
+export const changesQuery = (owner: "alerts" | "series", id: number) =>
+  queryOptions({
+    queryKey: [...ALERTS_KEY, "changes", owner, id],
+    queryFn: ({ signal }) =>
+      allPages((query) =>
+        api.GET(`/api/v1/${owner}/{id}/changes`, { params: { path: { id }, query }, signal }),
+      ),
+  });
+
+export function triageAlert(id: number, body: Triage, token: string) {
+  const headers = { Authorization: `Bearer ${token}` };
+  return bodyOf(api.PATCH("/api/v1/alerts/{id}", { params: { path: { id } }, body, headers }));
+}

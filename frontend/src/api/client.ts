@@ -1,0 +1,46 @@
+import createClient from "openapi-fetch";
+import type { paths } from "./schema";
+
+export const api = createClient<paths>();
+
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+
+  /** Asking again would get the same answer. */
+  get isRefusal(): boolean {
+    return this.status >= 400 && this.status < 500;
+  }
+}
+
+type Answer<Data> = Promise<{ data?: Data; error?: unknown; response: Response }>;
+
+interface Page<Item> {
+  items: Item[];
+  next: string | null;
+}
+
+export async function bodyOf<Data>(answer: Answer<Data>): Promise<Data> {
+  const { data, error, response } = await answer;
+  if (data !== undefined) return data;
+  // A proxy's error page is no problem document.
+  const isProblem = typeof error === "object" && error !== null && "detail" in error;
+  throw new ApiError(response.status, isProblem ? String(error.detail) : `HTTP ${response.status}`);
+}
+
+export async function allPages<Item>(
+  getPage: (paging: { limit: number; cursor?: string }) => Answer<Page<Item>>,
+): Promise<Item[]> {
+  const items: Item[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await bodyOf(getPage({ limit: 5000, cursor }));
+    items.push(...page.items);
+    cursor = page.next ?? undefined;
+  } while (cursor !== undefined);
+  return items;
+}

@@ -1,0 +1,25 @@
+import type { MethodResponse } from "openapi-fetch";
+import type { api } from "./client";
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type Alert = Schemas["AlertView"];
+export type AlertState = Alert["state"];
+// As the client returns it, which widens the pairs of `environment_changes` to arrays.
+export type Change = MethodResponse<
+  typeof api,
+  "get",
+  "/api/v1/alerts/{id}/changes"
+>["items"][number];
+export type Failure = Schemas["Failure"];
+export type Health = Schemas["Health"];
+export type HistoryPoint = Schemas["HistoryPoint"];
+export type Result = Schemas["Result"];
+export type Run = Schemas["Run"];
+export type ScalingPoint = Schemas["ScalingPoint"];
+export type Series = Schemas["SeriesView"];
+export type Status = Result["status"];
+export type Triage = Schemas["Triage"];
+
+export type Measurement = Omit<ScalingPoint, "series">;

@@ -1,0 +1,33 @@
+import { Link, useNavigate } from "react-router-dom";
+import { failuresAddress } from "../../addresses";
+import { describeMeasurement, describeScale } from "../../series/identity";
+import { Figure } from "../Figure";
+import { Plot } from "../Plot";
+import { useTheme } from "../theme";
+import { drawHistory, type HistoryView } from "./draw";
+
+export function HistoryChart(view: HistoryView) {
+  const navigate = useNavigate();
+  const theme = useTheme();
+  const { series } = view.histories[0];
+  const measured = view.histories.filter(({ points }) => points.length > 0);
+  if (measured.length === 0) {
+    return (
+      <p className="empty">
+        No commit of the main branch has a value for this.{" "}
+        <Link to={failuresAddress(view.project)}>The failures</Link> may say why.
+      </p>
+    );
+  }
+  return (
+    <Figure
+      title={`History of ${describeMeasurement(series)} at ${describeScale(series)}`}
+      variants={measured.map((history) => history.series.variant)}
+      styleOf={view.styleOf}
+      points={measured.flatMap((history) => history.points)}
+      hint="Click a point for its newest run."
+    >
+      <Plot drawing={drawHistory(view, theme)} onFollow={navigate} />
+    </Figure>
+  );
+}

@@ -1,0 +1,47 @@
+import type { Change, HistoryPoint, Series } from "../../api/types";
+import { groupBy, type Group } from "../../groupBy";
+
+export interface History {
+  series: Series;
+  points: HistoryPoint[];
+  changes: Change[];
+}
+
+/** The changes of one alert at one commit. `index` is that commit's place on the axis. */
+export interface Mark {
+  index: number;
+  changes: Group<Change>;
+}
+
+export interface Level {
+  side: "before" | "after";
+  value: number;
+  from: number;
+  to: number;
+}
+
+/** One point for each commit that any of the histories measured, in git's order. */
+export function measuredCommits(histories: HistoryPoint[][]): HistoryPoint[] {
+  return groupBy(histories.flat(), (point) => point.commit)
+    .map(([first]) => first)
+    .sort((a, b) => a.position - b.position);
+}
+
+export function marksOf(changes: Change[], commits: string[]): Mark[] {
+  return groupBy(changes, (change) => `${change.alert_id} ${change.bad_commit}`)
+    .map((alike) => ({ index: commits.indexOf(alike[0].bad_commit), changes: alike }))
+    .filter((mark) => mark.index >= 0)
+    .sort((a, b) => a.index - b.index);
+}
+
+/** The levels on both sides of a change. Each reaches as far as the next mark on its side. */
+export function levelsOf(change: Change, marks: Mark[], commits: string[]): Level[] {
+  const step = commits.indexOf(change.bad_commit);
+  if (step < 1) return [];
+  const start = marks.findLast((mark) => mark.index < step)?.index ?? 0;
+  const end = marks.find((mark) => mark.index > step)?.index ?? commits.length;
+  return [
+    { side: "before", value: change.before, from: start, to: step - 1 },
+    { side: "after", value: change.after, from: step, to: end - 1 },
+  ];
+}

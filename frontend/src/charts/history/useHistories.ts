@@ -1,0 +1,25 @@
+import { useQueries } from "@tanstack/react-query";
+import { changesQuery } from "../../api/alerts";
+import { combine, type Loadable } from "../../api/combine";
+import { historyQuery } from "../../api/series";
+import type { Series } from "../../api/types";
+import type { Group } from "../../groupBy";
+import type { History } from "./data";
+
+export function useHistories(picked: Group<Series>): Loadable<Group<History>> {
+  const points = useQueries({ queries: picked.map(({ id }) => historyQuery(id)), combine });
+  const changes = useQueries({
+    queries: picked.map(({ id }) => changesQuery("series", id)),
+    combine,
+  });
+  const histories = picked.map((series, index) => ({
+    series,
+    points: points.data?.[index] ?? [],
+    changes: changes.data?.[index] ?? [],
+  })) as Group<History>;
+  return {
+    data: points.data && changes.data && histories,
+    error: points.error ?? changes.error,
+    refetch: () => Promise.all([points.refetch(), changes.refetch()]),
+  };
+}

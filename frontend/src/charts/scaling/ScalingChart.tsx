@@ -1,0 +1,39 @@
+import { CommitName } from "../../components/CommitName";
+import { shortHash } from "../../format/text";
+import { describeMeasurement } from "../../series/identity";
+import { Figure } from "../Figure";
+import { Plot } from "../Plot";
+import { useTheme } from "../theme";
+import { pointsOf } from "./data";
+import { drawScaling, type ScalingView } from "./draw";
+
+export function ScalingChart(view: ScalingView) {
+  const theme = useTheme();
+  const { like, curves, commit, base, styleOf } = view;
+  if (curves.length === 0) {
+    return (
+      <p className="empty">
+        <CommitName hash={commit} /> has no value for this. Pick another commit.
+      </p>
+    );
+  }
+  const commits = base ? `, ${shortHash(base)} beside ` : " at ";
+  return (
+    <Figure
+      title={`Scaling of ${describeMeasurement(like)}${commits}${shortHash(commit)}`}
+      variants={curves.map((curve) => curve.variant)}
+      styleOf={styleOf}
+      points={pointsOf(curves)}
+      hint={
+        base && (
+          <>
+            Dashed and faint: before, <CommitName hash={base} />. Solid: after,{" "}
+            <CommitName hash={commit} />.
+          </>
+        )
+      }
+    >
+      <Plot drawing={drawScaling(view, theme)} />
+    </Figure>
+  );
+}

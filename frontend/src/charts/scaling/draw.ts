@@ -1,0 +1,59 @@
+import type { ScalingPoint, Series } from "../../api/types";
+import { clipped, shortHash } from "../../format/text";
+import { describeScale } from "../../series/identity";
+import type { StyleOf } from "../../series/variantStyles";
+import { baseLayout, measuredTrace, measurementLines, type Drawing, type Trace } from "../drawing";
+import { hoverBox } from "../escape";
+import type { Theme } from "../theme";
+import { valueAxis } from "../valueAxis";
+import { pointsOf, rankCounts, type Curve } from "./data";
+
+export interface ScalingView {
+  /** Any series of the measurement. */
+  like: Series;
+  curves: Curve[];
+  commit: string;
+  base?: string;
+  styleOf: StyleOf;
+}
+
+export function drawScaling(view: ScalingView, theme: Theme): Drawing {
+  const { like, curves, commit, base, styleOf } = view;
+  const values = pointsOf(curves).map((point) => point.value);
+  const axis = valueAxis(like, values);
+
+  const traceOf = (curve: Curve, points: ScalingPoint[], hash: string): Trace => ({
+    ...measuredTrace(curve.name, points, styleOf(curve.variant), axis),
+    x: points.map((point) => point.series.ranks),
+    hovertext: points.map((point) =>
+      hoverBox([
+        clipped(curve.name, 60),
+        `${shortHash(hash)}, ${describeScale(point.series)}`,
+        ...measurementLines(point, like.unit),
+      ]),
+    ),
+  });
+  const dashed = (trace: Trace): Trace => ({
+    ...trace,
+    line: { ...trace.line, dash: "dash" },
+    opacity: 0.6,
+  });
+  const before = base ? curves.map((curve) => dashed(traceOf(curve, curve.before, base))) : [];
+  const after = curves.map((curve) => traceOf(curve, curve.after, commit));
+
+  // With ticks at the measured rank counts, each doubling is one even step.
+  const ranks = rankCounts(curves);
+  const layout = baseLayout(
+    theme,
+    {
+      type: "log",
+      tickvals: ranks,
+      ticktext: ranks.map(String),
+      title: { text: "ranks", standoff: 10 },
+    },
+    axis,
+  );
+  // From zero, so that noise between rank counts does not look like a trend.
+  const yaxis = { ...layout.yaxis, rangemode: "tozero" } as const;
+  return { traces: [...before, ...after], layout: { ...layout, yaxis } };
+}

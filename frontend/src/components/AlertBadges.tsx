@@ -1,0 +1,12 @@
+import type { Alert } from "../api/types";
+import { STATE_NAMES } from "../format/alerts";
+
+export function AlertBadges({ alert }: { alert: Alert }) {
+  return (
+    <span className="badges">
+      <span className={`badge ${alert.kind === "improvement" ? "good" : "bad"}`}>{alert.kind}</span>
+      <span className="badge">{STATE_NAMES[alert.state].toLowerCase()}</span>
+      {alert.withdrawn && <span className="badge">withdrawn</span>}
+    </span>
+  );
+}

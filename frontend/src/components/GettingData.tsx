@@ -1,0 +1,17 @@
+import type { ReactNode } from "react";
+
+export function GettingData({ children }: { children: ReactNode }) {
+  return (
+    <div className="empty">
+      <p>{children}</p>
+      <p>To see a regression found in a sample runtime, run this in the checkout:</p>
+      <pre>make demo</pre>
+      <p>
+        To measure your own runtime, set <code>PGASWATCH_URL</code> to {location.origin} and{" "}
+        <code>PGASWATCH_TOKEN</code> to the content of <code>admin-token</code> in the server’s data
+        folder, then run:
+      </p>
+      <pre>pgaswatch run --config FILE</pre>
+    </div>
+  );
+}

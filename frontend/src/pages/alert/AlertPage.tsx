@@ -1,0 +1,73 @@
+import { useQuery } from "@tanstack/react-query";
+import { Navigate, useLocation, useParams } from "react-router-dom";
+import { alertAddress } from "../../addresses";
+import { alertQuery } from "../../api/alerts";
+import type { Alert } from "../../api/types";
+import { AlertBadges } from "../../components/AlertBadges";
+import { CommitName } from "../../components/CommitName";
+import { Facts } from "../../components/Facts";
+import { Loaded } from "../../components/Loaded";
+import { counted, formatMoment } from "../../format/text";
+import { PageTitle } from "../../shell/PageTitle";
+import { useProject } from "../../shell/useProject";
+import "./alert.css";
+import { Evidence } from "./Evidence";
+import { TriageForm } from "./TriageForm";
+
+const CAUSES: Record<Alert["cause"], string> = {
+  runtime: "the runtime",
+  machine: "the machine: the controls or the environment changed too",
+};
+
+export function AlertPage() {
+  const project = useProject();
+  const { search } = useLocation();
+  const query = useQuery(alertQuery(Number(useParams().id)));
+  return (
+    <Loaded query={query} what="the alert">
+      {(alert) =>
+        alert.project === project ? (
+          <AlertDetails key={alert.id} alert={alert} />
+        ) : (
+          <Navigate to={alertAddress(alert.project, alert.id) + search} replace />
+        )
+      }
+    </Loaded>
+  );
+}
+
+function AlertDetails({ alert }: { alert: Alert }) {
+  return (
+    <>
+      <PageTitle>{alert.summary}</PageTitle>
+      <div className="columns">
+        <Facts
+          facts={[
+            ["Status", <AlertBadges alert={alert} />],
+            ["Last before", <CommitName hash={alert.good_commit} subject={alert.good_subject} />],
+            ["First after", <CommitName hash={alert.bad_commit} subject={alert.bad_subject} />],
+          ]}
+        />
+        <Facts
+          facts={[
+            ["Cause", CAUSES[alert.cause]],
+            [
+              "Moved",
+              `${counted(alert.series_count, "series", "series")} on ${alert.machine}, ` +
+                `from ${counted(alert.min_ranks, "rank")}` +
+                (alert.phase === null ? "" : `, mostly in phase “${alert.phase}”`),
+            ],
+            ["Found", formatMoment(alert.created_at)],
+          ]}
+        />
+      </div>
+      {alert.withdrawn && (
+        <p className="notice">
+          This alert is withdrawn: later results or a force-push took its evidence away.
+        </p>
+      )}
+      <Evidence alert={alert} />
+      <TriageForm alert={alert} />
+    </>
+  );
+}

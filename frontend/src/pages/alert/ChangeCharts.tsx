@@ -1,0 +1,50 @@
+import { Link } from "react-router-dom";
+import { historyAddress, scalingAddress } from "../../addresses";
+import type { Change } from "../../api/types";
+import { HistoryChart } from "../../charts/history/HistoryChart";
+import { useHistories } from "../../charts/history/useHistories";
+import { ScalingChart } from "../../charts/scaling/ScalingChart";
+import { useCurves } from "../../charts/scaling/useCurves";
+import { Loaded } from "../../components/Loaded";
+import type { StyleOf } from "../../series/variantStyles";
+import { useProject } from "../../shell/useProject";
+
+export function ChangeCharts({ change, styleOf }: { change: Change; styleOf: StyleOf }) {
+  const project = useProject();
+  const { series, good_commit: base, bad_commit: commit } = change;
+  const historyOfSeries = useHistories([series]);
+  const curvesOfMeasurement = useCurves(series, commit, base);
+  return (
+    <div className="columns change-charts">
+      <section>
+        <Loaded query={historyOfSeries} what="the history">
+          {(histories) => (
+            <HistoryChart
+              project={project}
+              histories={histories}
+              styleOf={styleOf}
+              focus={change}
+            />
+          )}
+        </Loaded>
+        <Link to={historyAddress(project, series)}>Open in History</Link>
+      </section>
+      <section>
+        <Loaded query={curvesOfMeasurement} what="the scaling curves">
+          {(curves) => (
+            <ScalingChart
+              like={series}
+              curves={curves.filter((curve) => curve.variant === series.variant)}
+              commit={commit}
+              base={base}
+              styleOf={styleOf}
+            />
+          )}
+        </Loaded>
+        <Link to={scalingAddress(project, series, base, commit)}>
+          Open in Scaling, to add other variants
+        </Link>
+      </section>
+    </div>
+  );
+}

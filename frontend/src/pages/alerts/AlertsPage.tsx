@@ -1,0 +1,88 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "react-router-dom";
+import { projectAddress } from "../../addresses";
+import { alertsQuery } from "../../api/alerts";
+import { hasResultsQuery } from "../../api/series";
+import type { Alert } from "../../api/types";
+import { Chips } from "../../components/Chips";
+import { GettingData } from "../../components/GettingData";
+import { Loaded } from "../../components/Loaded";
+import { STATE_NAMES, STATES } from "../../format/alerts";
+import { counted } from "../../format/text";
+import { PageTitle } from "../../shell/PageTitle";
+import { useAddress } from "../../shell/useAddress";
+import { useProject } from "../../shell/useProject";
+import { AlertItem } from "./AlertItem";
+import "./alerts.css";
+import { HealthNotice } from "./HealthNotice";
+import { LatestFailure } from "./LatestFailure";
+import { isOpenRegression, mostUrgentFirst } from "./order";
+
+export function AlertsPage() {
+  const project = useProject();
+  const query = useQuery(alertsQuery(project));
+  const open = query.data?.filter(isOpenRegression).length;
+  return (
+    <>
+      <PageTitle>{open ? `Alerts: ${counted(open, "open regression")}` : "Alerts"}</PageTitle>
+      <HealthNotice />
+      <Loaded query={query} what="the alerts">
+        {(alerts) => (
+          <>
+            {alerts.length > 0 ? <AlertList alerts={alerts} /> : <NoAlerts project={project} />}
+            <LatestFailure project={project} />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function AlertList({ alerts }: { alerts: Alert[] }) {
+  const { address, set } = useAddress();
+  const picked = STATES.filter((state) => address.getAll("state").includes(state));
+  const shown = alerts.filter((alert) => picked.length === 0 || picked.includes(alert.state));
+  const options = STATES.map((state) => ({
+    value: state,
+    label: `${STATE_NAMES[state]} ${alerts.filter((alert) => alert.state === state).length}`,
+  }));
+  return (
+    <>
+      <div className="controls">
+        <Chips
+          label="State"
+          options={options}
+          picked={picked}
+          onChange={(to) => set("state", to)}
+        />
+      </div>
+      {shown.length === 0 ? (
+        <p className="empty">No alert is in that state. Pick “All” to see the others.</p>
+      ) : (
+        <ul className="card alerts">
+          {mostUrgentFirst(shown).map((alert) => (
+            <AlertItem key={alert.id} alert={alert} />
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
+function NoAlerts({ project }: { project: string }) {
+  return (
+    <Loaded query={useQuery(hasResultsQuery(project))} what="the series">
+      {(hasResults) =>
+        hasResults ? (
+          <p className="empty">
+            No alerts: the analysis has found no lasting step so far.{" "}
+            <Link to={`${projectAddress(project)}/history`}>The history</Link> shows what was
+            measured.
+          </p>
+        ) : (
+          <GettingData>This project has no runs yet.</GettingData>
+        )
+      }
+    </Loaded>
+  );
+}

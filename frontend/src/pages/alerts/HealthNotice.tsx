@@ -1,0 +1,37 @@
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useEffect, useRef } from "react";
+import { ALERTS_KEY } from "../../api/alerts";
+import { healthQuery } from "../../api/health";
+
+const PARTS = ["database", "broker", "worker"] as const;
+
+/** Says when the list may be behind the uploads, and refreshes it once it has caught up. */
+export function HealthNotice() {
+  const { data: health, isError } = useQuery(healthQuery);
+  const isPending = Boolean(health?.pending_analysis);
+
+  const queryClient = useQueryClient();
+  const wasPending = useRef(false);
+  useEffect(() => {
+    if (wasPending.current && !isPending) {
+      void queryClient.invalidateQueries({ queryKey: ALERTS_KEY });
+    }
+    wasPending.current = isPending;
+  }, [isPending, queryClient]);
+
+  const down = isError ? ["server"] : PARTS.filter((part) => health?.[part] === false);
+  if (down.length > 0) {
+    return (
+      <p className="notice bad" role="alert">
+        No answer from the {down.join(" or the ")}, so these alerts may be out of date. Check the
+        service’s log, and start it again (<code>pgaswatch up</code>).
+      </p>
+    );
+  }
+  if (!isPending) return null;
+  return (
+    <p className="notice" role="status">
+      New results are being analysed. This list updates when that is done.
+    </p>
+  );
+}

@@ -1,0 +1,59 @@
+import { Link } from "react-router-dom";
+import { runAddress } from "../../addresses";
+import type { HistoryPoint } from "../../api/types";
+import { measuredCommits, type History } from "../../charts/history/data";
+import { CommitName } from "../../components/CommitName";
+import { Table, type Column } from "../../components/Table";
+import { clipped } from "../../format/text";
+import { formatValue } from "../../format/units";
+import { useAddress } from "../../shell/useAddress";
+
+/** The chart's points as links, for the keyboard and for the runs that a click does not reach. */
+export function ValuesTable({ histories }: { histories: History[] }) {
+  const { address, set } = useAddress();
+  const isOpen = address.has("values");
+  return (
+    <>
+      <p>
+        <button aria-expanded={isOpen} onClick={() => set("values", isOpen ? [] : ["1"])}>
+          {isOpen ? "Hide" : "Show"} the values and their runs
+        </button>
+      </p>
+      {isOpen && (
+        <Table
+          label="Values, newest commit first"
+          rows={measuredCommits(histories.map(({ points }) => points)).reverse()}
+          columns={[
+            {
+              title: "Commit, newest first",
+              cell: (row) => <CommitName hash={row.commit} subject={clipped(row.subject, 50)} />,
+            },
+            ...histories.map(columnOf),
+          ]}
+        />
+      )}
+    </>
+  );
+}
+
+function columnOf({ series, points }: History): Column<HistoryPoint> {
+  const byCommit = new Map(points.map((point) => [point.commit, point]));
+  return {
+    title: series.variant,
+    numeric: true,
+    cell: ({ commit }) => {
+      const point = byCommit.get(commit);
+      if (!point) return "–";
+      return (
+        <>
+          {formatValue(point.value, series.unit)} <span className="muted">run</span>
+          {point.run_ids.map((id, index) => (
+            <Link key={id} to={runAddress(id)} aria-label={`Run ${index + 1}`}>
+              {` ${index + 1}`}
+            </Link>
+          ))}
+        </>
+      );
+    },
+  };
+}

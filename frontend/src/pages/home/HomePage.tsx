@@ -1,0 +1,28 @@
+import { useQuery } from "@tanstack/react-query";
+import { Navigate } from "react-router-dom";
+import { projectAddress } from "../../addresses";
+import { projectsQuery } from "../../api/projects";
+import { GettingData } from "../../components/GettingData";
+import { Loaded } from "../../components/Loaded";
+import { PageTitle } from "../../shell/PageTitle";
+import { Shell } from "../../shell/Shell";
+
+export function HomePage() {
+  const projects = useQuery({ ...projectsQuery, refetchInterval: 5_000 });
+  return (
+    <Shell>
+      <Loaded query={projects} what="the projects">
+        {([first]) =>
+          first ? (
+            <Navigate to={projectAddress(first.name)} replace />
+          ) : (
+            <>
+              <PageTitle>No projects yet</PageTitle>
+              <GettingData>This page opens the first project as soon as there is one.</GettingData>
+            </>
+          )
+        }
+      </Loaded>
+    </Shell>
+  );
+}

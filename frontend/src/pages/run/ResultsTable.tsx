@@ -1,0 +1,51 @@
+import { Link } from "react-router-dom";
+import { historyAddress } from "../../addresses";
+import type { Result, Run } from "../../api/types";
+import { Table, type Column } from "../../components/Table";
+import { formatValue } from "../../format/units";
+import { describeMeasurement, describeScale } from "../../series/identity";
+import { summarise } from "./samples";
+
+export function ResultsTable({ run, results }: { run: Run; results: Result[] }) {
+  const { project, machine, config } = run;
+  const rows = results.map((result) => ({
+    ...result,
+    ...summarise(result.samples),
+    machine,
+    config,
+  }));
+  type Row = (typeof rows)[number];
+  const statistic = (title: string, name: "median" | "low" | "high"): Column<Row> => ({
+    title,
+    numeric: true,
+    cell: (row) => formatValue(row[name], row.unit),
+  });
+  const columns: Column<Row>[] = [
+    {
+      title: "Measurement",
+      cell: (row) => <Link to={historyAddress(project, row)}>{describeMeasurement(row)}</Link>,
+    },
+    { title: "Variant", cell: (row) => row.variant },
+    { title: "Scale", numeric: true, cell: describeScale },
+    statistic("Median", "median"),
+    statistic("Lowest", "low"),
+    statistic("Highest", "high"),
+    { title: "Samples", numeric: true, cell: (row) => row.samples.length },
+    { title: "Better", cell: (row) => row.better },
+    {
+      title: "Remarks",
+      cell: (row) => (
+        <span className="badges">
+          {row.control && <span className="badge">control</span>}
+          {row.oversubscribed && <span className="badge">oversubscribed</span>}
+        </span>
+      ),
+    },
+  ];
+  return (
+    <section>
+      <h2>Results</h2>
+      <Table label="Results" columns={columns} rows={rows} />
+    </section>
+  );
+}

@@ -1,0 +1,103 @@
+import { useQueries } from "@tanstack/react-query";
+import { Link } from "react-router-dom";
+import { failuresAddress } from "../../addresses";
+import { combine } from "../../api/combine";
+import { historyQuery } from "../../api/series";
+import type { Series } from "../../api/types";
+import { measuredCommits } from "../../charts/history/data";
+import { ScalingChart } from "../../charts/scaling/ScalingChart";
+import { useCurves } from "../../charts/scaling/useCurves";
+import { Loaded } from "../../components/Loaded";
+import { Select } from "../../components/Select";
+import type { Group } from "../../groupBy";
+import { SCALING_FACETS } from "../../series/facets";
+import { SeriesPicker } from "../../series/SeriesPicker";
+import type { StyleOf } from "../../series/variantStyles";
+import { PageTitle } from "../../shell/PageTitle";
+import { useAddress } from "../../shell/useAddress";
+import { useProject } from "../../shell/useProject";
+import { chooseCommits } from "./commitChoice";
+import { ScalingTable } from "./ScalingTable";
+
+interface Picked {
+  picked: Group<Series>;
+  styleOf: StyleOf;
+}
+
+export function ScalingPage() {
+  return (
+    <>
+      <PageTitle>Scaling</PageTitle>
+      <SeriesPicker facets={SCALING_FACETS}>
+        {(picked, styleOf) => <CommitPicker picked={picked} styleOf={styleOf} />}
+      </SeriesPicker>
+    </>
+  );
+}
+
+function CommitPicker({ picked, styleOf }: Picked) {
+  const project = useProject();
+  const { address, set } = useAddress();
+  // The project's list of commits would also offer those whose build or launch failed.
+  const query = useQueries({ queries: picked.map(({ id }) => historyQuery(id)), combine });
+  return (
+    <Loaded query={query} what="the measured commits">
+      {(histories) => {
+        const { options, commit, base, unmet } = chooseCommits(measuredCommits(histories), address);
+        if (commit === undefined) {
+          return (
+            <p className="empty">
+              Nothing on the main branch has measured this.{" "}
+              <Link to={failuresAddress(project)}>Look for the cause among the failures.</Link>
+            </p>
+          );
+        }
+        const others = options.filter((option) => option.value !== commit);
+        return (
+          <>
+            <div className="controls">
+              <Select
+                label="Commit"
+                options={options}
+                value={commit}
+                onChange={(hash) => set("commit", [hash])}
+              />
+              <Select
+                label="Compare with"
+                options={[{ value: "", label: "none" }, ...others]}
+                value={base ?? ""}
+                onChange={(hash) => set("base", hash ? [hash] : [])}
+              />
+            </div>
+            {unmet.length > 0 && (
+              <p className="notice" role="status">
+                The main branch has no value for this at {unmet.join(" or ")}. The pickers say what
+                is shown instead.
+              </p>
+            )}
+            <Curves picked={picked} styleOf={styleOf} commit={commit} base={base} />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Curves({ picked, styleOf, commit, base }: Picked & { commit: string; base?: string }) {
+  const [like] = picked;
+  const variants = new Set(picked.map((series) => series.variant));
+  return (
+    <Loaded query={useCurves(like, commit, base)} what="the scaling curves">
+      {(all) => {
+        const curves = all.filter((curve) => variants.has(curve.variant));
+        const view = { like, curves, commit, base, styleOf };
+        return (
+          <>
+            <ScalingChart {...view} />
+            <ScalingTable {...view} />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

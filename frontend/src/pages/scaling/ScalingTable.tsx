@@ -1,0 +1,51 @@
+import type { ScalingPoint } from "../../api/types";
+import { pointsOf, rankCounts, type Curve } from "../../charts/scaling/data";
+import type { ScalingView } from "../../charts/scaling/draw";
+import { Table, type Column } from "../../components/Table";
+import { counted, shortHash } from "../../format/text";
+import { formatChange, formatValue } from "../../format/units";
+import { VariantName } from "../../series/VariantName";
+
+export function ScalingTable({ like, curves, commit, base, styleOf }: ScalingView) {
+  const columns: Column<Curve>[] = [
+    {
+      title: "Variant",
+      cell: ({ variant, name }) => <VariantName variant={variant} label={name} styleOf={styleOf} />,
+    },
+    ...rankCounts(curves).map((ranks) => ({
+      title: counted(ranks, "rank"),
+      numeric: true,
+      cell: (curve: Curve) => <Cell curve={curve} ranks={ranks} />,
+    })),
+  ];
+  return (
+    <section>
+      <h2>Values</h2>
+      <p className="muted">
+        At {shortHash(commit)}; {like.better} is better.
+        {base && ` Under each: the value at ${shortHash(base)}, and the difference from it.`}
+        {pointsOf(curves).some((point) => point.oversubscribed) && " * marks oversubscribed ones."}
+      </p>
+      <Table label="Values by rank count" columns={columns} rows={curves} />
+    </section>
+  );
+}
+
+function Cell({ curve, ranks }: { curve: Curve; ranks: number }) {
+  const [after, before] = [curve.after, curve.before].map((points) =>
+    points.find((point) => point.series.ranks === ranks),
+  );
+  return (
+    <>
+      {after ? describe(after) : "–"}
+      {before && (
+        <div className="muted">
+          {describe(before)} {after && `(${formatChange(before.value, after.value)})`}
+        </div>
+      )}
+    </>
+  );
+}
+
+const describe = (point: ScalingPoint) =>
+  formatValue(point.value, point.series.unit) + (point.oversubscribed ? "*" : "");

@@ -1,0 +1,96 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { seriesQuery } from "../api/series";
+import type { Series } from "../api/types";
+import { Chips } from "../components/Chips";
+import { GettingData } from "../components/GettingData";
+import { Loaded } from "../components/Loaded";
+import { Select } from "../components/Select";
+import type { Group } from "../groupBy";
+import { useAddress } from "../shell/useAddress";
+import { useProject } from "../shell/useProject";
+import { addressAfterPick, cascade, isShown, type Choice } from "./cascade";
+import type { Facet } from "./facets";
+import { VariantName } from "./VariantName";
+import { variantStyles, type StyleOf } from "./variantStyles";
+
+interface Props {
+  facets: Facet[];
+  children: (picked: Group<Series>, styleOf: StyleOf) => ReactNode;
+}
+
+/** Cascading pickers over the project's series, above a view of what they pick. */
+export function SeriesPicker({ facets, children }: Props) {
+  const query = useQuery(seriesQuery(useProject()));
+  const { address, go } = useAddress();
+  return (
+    <Loaded query={query} what="the series">
+      {(all) => {
+        const { choices, series } = cascade(all, facets, address);
+        const [first, ...others] = series;
+        if (!first) return <GettingData>This project has no measurements yet.</GettingData>;
+        const styleOf = variantStyles(all);
+        const pick = (facet: Facet, values: string[]) =>
+          go(addressAfterPick(all, facets, address, facet.name, values));
+        return (
+          <>
+            <Pickers choices={choices.filter(isShown)} styleOf={styleOf} onPick={pick} />
+            <UnmetWishes choices={choices} />
+            {children([first, ...others], styleOf)}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+interface PickersProps {
+  choices: Choice[];
+  styleOf: StyleOf;
+  onPick: (facet: Facet, values: string[]) => void;
+}
+
+function Pickers({ choices, styleOf, onPick }: PickersProps) {
+  return (
+    <div className="controls">
+      {choices
+        .filter(({ facet }) => !facet.multiple)
+        .map(({ facet, options, picked }) => (
+          <Select
+            key={facet.name}
+            label={facet.label}
+            options={options}
+            value={picked[0] ?? ""}
+            onChange={(value) => onPick(facet, [value])}
+          />
+        ))}
+      {choices
+        .filter(({ facet }) => facet.multiple)
+        .map(({ facet, options, picked }) => (
+          <Chips
+            key={facet.name}
+            label={facet.label}
+            options={options.map(({ value }) => ({
+              value,
+              label: <VariantName variant={value} styleOf={styleOf} />,
+            }))}
+            picked={picked}
+            onChange={(values) => onPick(facet, values)}
+          />
+        ))}
+    </div>
+  );
+}
+
+function UnmetWishes({ choices }: { choices: Choice[] }) {
+  const unmet = choices.flatMap(({ facet, unmet }) =>
+    unmet.map((value) => `${facet.name} “${value}”`),
+  );
+  if (unmet.length === 0) return null;
+  return (
+    <p className="notice" role="status">
+      The address asks for {unmet.join(", ")}, which no series here has. The pickers say what is
+      shown instead.
+    </p>
+  );
+}

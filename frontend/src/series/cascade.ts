@@ -1,0 +1,73 @@
+import type { Series } from "../api/types";
+import { compareNaturally } from "../format/text";
+import { groupBy } from "../groupBy";
+import type { Facet } from "./facets";
+
+export interface Option {
+  value: string;
+  label: string;
+}
+
+export interface Choice {
+  facet: Facet;
+  options: Option[];
+  picked: string[];
+  /** What the address asks for and no series has. */
+  unmet: string[];
+}
+
+export interface Selection {
+  choices: Choice[];
+  series: Series[];
+}
+
+/** Narrows facet by facet. Each offers only what the earlier ones leave, so some series remains. */
+export function cascade(all: Series[], facets: Facet[], address: URLSearchParams): Selection {
+  let series = all;
+  const choices = facets.map((facet) => {
+    const choice = choose(facet, optionsOf(facet, series), address.getAll(facet.name));
+    if (choice.picked.length > 0) {
+      series = series.filter((each) => choice.picked.includes(facet.valueOf(each)));
+    }
+    return choice;
+  });
+  return { choices, series };
+}
+
+export const isShown = ({ facet, options }: Choice) => !facet.tieBreaker || options.length > 1;
+
+/** The address after a pick. It spells out the defaults, which later uploads could shift. */
+export function addressAfterPick(
+  all: Series[],
+  facets: Facet[],
+  address: URLSearchParams,
+  name: string,
+  values: string[],
+): URLSearchParams {
+  const next = new URLSearchParams(address);
+  const replace = (key: string, replacements: string[]) => {
+    next.delete(key);
+    for (const value of replacements) next.append(key, value);
+  };
+  replace(name, values);
+  for (const choice of cascade(all, facets, next).choices) {
+    replace(choice.facet.name, isShown(choice) ? choice.picked : []);
+  }
+  return next;
+}
+
+function optionsOf(facet: Facet, series: Series[]): Option[] {
+  const describe = facet.describe ?? facet.valueOf;
+  return groupBy(series, facet.valueOf)
+    .map(([first]) => ({ value: facet.valueOf(first), label: describe(first) || "none" }))
+    .sort((a, b) => compareNaturally(a.label, b.label));
+}
+
+function choose(facet: Facet, options: Option[], wished: string[]): Choice {
+  const values = options.map((option) => option.value);
+  const met = values.filter((value) => wished.includes(value));
+  const unmet = wished.filter((value) => !values.includes(value));
+  if (facet.multiple) return { facet, options, picked: met, unmet };
+  const fallback = facet.preferLast ? values.slice(-1) : values;
+  return { facet, options, picked: [...met, ...fallback].slice(0, 1), unmet };
+}

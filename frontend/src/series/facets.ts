@@ -1,0 +1,55 @@
+import { describeParams, paramsKey, type Measured } from "./identity";
+
+/** One field by which series are picked. */
+export interface Facet {
+  /** Its name in the address. */
+  name: string;
+  label: string;
+  valueOf: (series: Measured) => string;
+  /** What a person reads, where that is not the value itself. */
+  describe?: (series: Measured) => string;
+  /** Any number of values can be picked, and none means all. */
+  multiple?: boolean;
+  /** Seldom tells series apart, so it is shown only when it does. */
+  tieBreaker?: boolean;
+  preferLast?: boolean;
+}
+
+const field = (name: Exclude<keyof Measured, "params">, label: string): Facet => ({
+  name,
+  label,
+  valueOf: (series) => String(series[name]),
+});
+
+/** Series that agree in all of these can share a value axis. */
+const MEASUREMENT_FACETS: Facet[] = [
+  field("machine", "Machine"),
+  field("config", "Config"),
+  field("benchmark", "Benchmark"),
+  field("metric", "Metric"),
+  {
+    name: "params",
+    label: "Params",
+    valueOf: (series) => paramsKey(series.params),
+    describe: (series) => describeParams(series.params),
+  },
+  { ...field("unit", "Unit"), tieBreaker: true },
+  { ...field("better", "Better"), tieBreaker: true },
+];
+
+export const SCALING_FACETS: Facet[] = [
+  ...MEASUREMENT_FACETS,
+  { ...field("variant", "Variants"), multiple: true },
+];
+
+export const HISTORY_FACETS: Facet[] = [
+  ...SCALING_FACETS,
+  { ...field("ranks", "Ranks"), preferLast: true },
+  { ...field("nodes", "Nodes"), tieBreaker: true },
+];
+
+export const sameMeasurement = (a: Measured, b: Measured) =>
+  MEASUREMENT_FACETS.every((facet) => facet.valueOf(a) === facet.valueOf(b));
+
+export const addressOf = (series: Measured, facets: Facet[]) =>
+  new URLSearchParams(facets.map((facet) => [facet.name, facet.valueOf(series)]));

@@ -1,0 +1,34 @@
+import type { Series } from "../api/types";
+import { counted, formatJson } from "../format/text";
+
+/** What identifies a series, which a run's result knows too. */
+export type Measured = Omit<Series, "id">;
+
+/** A launch that dies before it measures anything reports under the metric "launch". */
+export const carriesValues = ({ metric }: Pick<Series, "metric">) => metric !== "launch";
+
+const sortedEntries = (params: Series["params"]) =>
+  Object.entries(params).sort(([a], [b]) => (a < b ? -1 : 1));
+
+/** JSON that does not depend on the order of the keys. */
+export function paramsKey(params: Series["params"]): string {
+  return JSON.stringify(params, (_, value: unknown) =>
+    typeof value === "object" && value !== null && !Array.isArray(value)
+      ? Object.fromEntries(sortedEntries(value as Series["params"]))
+      : value,
+  );
+}
+
+export const describeParams = (params: Series["params"]) =>
+  sortedEntries(params)
+    .map(([name, value]) => `${name}=${formatJson(value)}`)
+    .join(", ");
+
+export function describeMeasurement({ benchmark, metric, params }: Measured): string {
+  const described = describeParams(params);
+  return `${benchmark} ${metric}${described && ` (${described})`}`;
+}
+
+export function describeScale({ ranks, nodes }: Pick<Series, "ranks" | "nodes">): string {
+  return counted(ranks, "rank") + (nodes > 1 ? ` on ${counted(nodes, "node")}` : "");
+}

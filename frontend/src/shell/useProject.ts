@@ -1,0 +1,8 @@
+import { useParams } from "react-router-dom";
+
+/** Only for pages under `/projects/:project`. */
+export function useProject(): string {
+  const { project } = useParams();
+  if (project === undefined) throw new Error("this address names no project");
+  return project;
+}
