@@ -1,6 +1,5 @@
 """The order in which `pgaswatch up` brings the parts up."""
 
-import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -23,8 +22,6 @@ from pgaswatch_server.settings import Settings
 
 
 def serve(data: Path, port: int) -> None:
-    # A shell starts background jobs with SIGINT ignored, and the parts would inherit that.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     require_free(port)
     with suppress(KeyboardInterrupt), claim_folder(data) as folder, Supervisor(folder) as parts:
         broker, broker_url = broker_part(folder)

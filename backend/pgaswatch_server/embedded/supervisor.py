@@ -12,13 +12,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pgaswatch.errors import PgaswatchError
+from pgaswatch.interrupts import ignore_stop_requests
 from pgaswatch.processes import log_tail
 from pgaswatch_server.embedded.folder import DataFolder
 
 _START_SECONDS = 120
 _STOP_SECONDS = 15
 _PR_SET_PDEATHSIG = 1
-STOP_REQUESTS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,7 @@ class Supervisor:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # A second Ctrl-C must not cut the shutdown short and strand a process.
-        for number in STOP_REQUESTS:
-            signal.signal(number, signal.SIG_IGN)
+        ignore_stop_requests()
         for part, process in reversed(self._running):
             process.send_signal(part.stop_signal)
             with suppress(subprocess.TimeoutExpired):

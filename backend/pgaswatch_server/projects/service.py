@@ -8,7 +8,7 @@ from pgaswatch_server.refusals import ConflictError
 
 
 def create_project(session: Session, new: NewProject) -> Project:
-    project = session.scalar(
+    project: Project | None = session.scalar(
         insert(Project).values(new.model_dump()).on_conflict_do_nothing().returning(Project)
     )
     if project is None:

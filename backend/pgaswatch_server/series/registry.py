@@ -3,7 +3,7 @@
 import hashlib
 from typing import Any
 
-from sqlalchemy import ARRAY, LargeBinary, Row, any_, insert, literal, select
+from sqlalchemy import ARRAY, LargeBinary, any_, insert, literal, select
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
@@ -26,13 +26,13 @@ def series_ids_for(session: Session, project: Project, run: documents.Run) -> li
             Series.digest == any_(literal(digests, ARRAY(LargeBinary))),
         )
     )
-    known: dict[bytes, Row[Any]] = {row.digest: row for row in found}
+    known = {row.digest: row for row in found}
 
     place = {"project_id": project.id, "machine": run.machine, "config": run.config}
     missing = []
     for index, (digest, result) in enumerate(zip(digests, run.results, strict=True)):
         if digest in known:
-            _check_agreement(index, result, known[digest])
+            _check_agreement(index, result, known[digest]._asdict())
         else:
             missing.append({**place, "digest": digest, **result.model_dump(include=_FROM_RESULT)})
     if missing:
@@ -41,12 +41,12 @@ def series_ids_for(session: Session, project: Project, run: documents.Run) -> li
     return [known[digest].id for digest in digests]
 
 
-def _check_agreement(index: int, result: documents.Result, series: Row[Any]) -> None:
+def _check_agreement(index: int, result: documents.Result, series: dict[str, Any]) -> None:
     for field in ("unit", "better"):
-        sent, stored = getattr(result, field), getattr(series, field)
+        sent, stored = getattr(result, field), series[field]
         if sent != stored:
             raise InvalidError(
                 f"results[{index}].{field}",
-                f"'{sent}' contradicts '{stored}', with which series {series.id} "
+                f"'{sent}' contradicts '{stored}', with which series {series['id']} "
                 f"({result.benchmark} {result.metric}) is stored",
             )

@@ -25,7 +25,7 @@ class PageRequest:
     def fetch(
         self,
         session: Session,
-        query: Select[Any],
+        query: "Select[*tuple[Any, ...]]",
         key: SQLColumnExpression[Any],
         item: Callable[[Row[Any]], Item],
     ) -> Page[Item]:

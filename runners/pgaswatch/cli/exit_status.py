@@ -1,19 +1,16 @@
 """Turns the way a command ends into an exit status and at most one line on standard error."""
 
-import signal
 import sys
 from typing import NoReturn
 
 import click
 
 from pgaswatch.errors import PgaswatchError
+from pgaswatch.interrupts import unwind_on_stop_requests
 
 
 def run_command(command: click.Command) -> NoReturn:
-    # A scheduler's SIGTERM or a closed terminal must unwind like Ctrl-C, so that children end too.
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
+    unwind_on_stop_requests()
     try:
         sys.exit(command.main(prog_name="pgaswatch", standalone_mode=False))
     except click.ClickException as error:

@@ -4,6 +4,7 @@ import click
 
 from pgaswatch.cli.bench import bench
 from pgaswatch.cli.exit_status import run_command
+from pgaswatch.cli.run import run, upload
 from pgaswatch.cli.server import detect, up
 
 
@@ -14,6 +15,8 @@ def cli() -> None:
 
 
 cli.add_command(up)
+cli.add_command(run)
+cli.add_command(upload)
 cli.add_command(bench)
 cli.add_command(detect)
 

@@ -1,0 +1,55 @@
+# `make demo`, `make test` and `make install` each install whatever they still need.
+
+BIN := .venv/bin
+export PATH := $(PATH):$(CURDIR)/.venv/tools/bin
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint setup/constraints.txt
+NPM := npm --prefix frontend
+DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.ts)
+CPP_SOURCES = $(shell find benchmarks demo -name build -prune -o -name '*.[ch]pp' -print)
+
+.PHONY: install demo test lint format developer-tools
+
+install: .venv/.python-packages frontend/dist/index.html
+
+demo: install
+	@$(BIN)/python -m demo
+
+test: lint
+	@setup/browser.sh
+	$(NPM) test
+	$(BIN)/pytest
+
+lint: install developer-tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	@$(BIN)/clang-format --dry-run --Werror $(CPP_SOURCES)
+	$(NPM) run lint
+	$(NPM) run typecheck
+	$(NPM) run check-generated
+
+format: install developer-tools
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	@$(BIN)/clang-format -i $(CPP_SOURCES)
+	$(NPM) run format
+
+developer-tools: .venv/.developer-packages
+
+.venv/.system-packages: setup/system-packages.sh
+	@setup/system-packages.sh
+	@touch $@
+
+.venv/.python-packages: .venv/.system-packages pyproject.toml setup/constraints.txt
+	$(PIP) --editable '.[server]'
+	@touch $@
+
+.venv/.developer-packages: .venv/.python-packages
+	$(PIP) --editable '.[server,dev]'
+	@touch $@
+
+frontend/node_modules/.package-lock.json: frontend/package-lock.json | .venv/.system-packages
+	$(NPM) ci --no-audit --no-fund
+
+frontend/dist/index.html: frontend/node_modules/.package-lock.json $(DASHBOARD_SOURCES)
+	$(NPM) run build

@@ -1,0 +1,5 @@
+#include <shmem.h>
+
+#include <cstring>
+
+void shmem_info_get_name(char* name) { std::strcpy(name, "sampleshmem"); }

@@ -1,0 +1,57 @@
+"""Runs `pgaswatch up` for as long as a block of code needs it."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from pgaswatch.errors import PgaswatchError
+
+PGASWATCH = Path(sys.executable).with_name("pgaswatch")
+_PATIENCE_SECONDS = 180
+
+
+@dataclass(frozen=True)
+class Service:
+    url: str
+    data: Path
+    process: subprocess.Popen[bytes]
+
+    @property
+    def token(self) -> str:
+        return (self.data / "admin-token").read_text().strip()
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {"PGASWATCH_URL": self.url, "PGASWATCH_TOKEN": self.token}
+
+    def get(self, route: str) -> Any:
+        return httpx.get(f"{self.url}/api/v1{route}", trust_env=False).raise_for_status().json()
+
+    def wait_until_analysed(self) -> None:
+        """Returns once every part answers and the alerts reflect every upload."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with suppress(httpx.HTTPError):
+                if self.get("/health")["pending_analysis"] == 0:
+                    return
+            time.sleep(0.05)
+        raise PgaswatchError(f"the service is not working; see {self.data / 'logs'}")
+
+
+@contextmanager
+def running_service(data: Path, port: int) -> Iterator[Service]:
+    command = [str(PGASWATCH), "up", "--data", str(data), "--port", str(port)]
+    with subprocess.Popen(command) as process:
+        try:
+            service = Service(f"http://127.0.0.1:{port}", data, process)
+            service.wait_until_analysed()
+            yield service
+        finally:
+            process.terminate()

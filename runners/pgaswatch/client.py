@@ -1,0 +1,96 @@
+"""The server's API, as the runner uses it."""
+
+import os
+import time
+
+import httpx
+
+from pgaswatch.documents import CommitGraph
+from pgaswatch.errors import InputError, PgaswatchError
+
+_PAUSES_BETWEEN_TRIES = (0.5, 2.0)
+
+
+class UnreachableError(PgaswatchError):
+    """The same request may succeed later."""
+
+
+class RejectedError(PgaswatchError):
+    """The document is at fault, so sending it again will not help."""
+
+
+class Client:
+    def __init__(self, url: str, token: str) -> None:
+        try:
+            base = httpx.URL(url.rstrip("/").removesuffix("/api/v1"))
+        except httpx.InvalidURL as error:
+            raise InputError(f"PGASWATCH_URL is not a URL: {error}") from None
+        if base.scheme not in ("http", "https") or not base.host:
+            raise InputError("PGASWATCH_URL must start with http:// or https://")
+        if not (token.isascii() and token.isprintable()):
+            raise InputError("PGASWATCH_TOKEN holds characters that no token has")
+        self.address = str(base.copy_with(userinfo=b""))
+        self._http = httpx.Client(
+            base_url=f"{self.address}/api/v1",
+            headers={"Authorization": f"Bearer {token}", "Content-Type": "application/json"},
+            timeout=httpx.Timeout(120, connect=10),
+            # Clusters often set a proxy, which cannot reach this host's loopback.
+            trust_env=base.host not in ("127.0.0.1", "localhost", "::1"),
+        )
+
+    @classmethod
+    def from_environment(cls) -> "Client":
+        url, token = (os.environ.get(f"PGASWATCH_{it}", "").strip() for it in ("URL", "TOKEN"))
+        if not url or not token:
+            missing = "PGASWATCH_TOKEN" if url else "PGASWATCH_URL"
+            raise InputError(f"{missing} is not set; it is needed to upload")
+        return cls(url, token)
+
+    def create_project(self, name: str, main_branch: str) -> bool:
+        """False if it exists already."""
+        request = self._http.build_request(
+            "POST", "/projects", json={"name": name, "main_branch": main_branch}
+        )
+        response = self._send(request)
+        return response.status_code != 409 and self._checked(response).status_code == 201
+
+    def upload_graph(self, project: str, graph: CommitGraph) -> None:
+        self._post(f"/projects/{project}/commits", graph.model_dump_json().encode())
+
+    def upload_run(self, document: bytes) -> None:
+        self._post("/runs", document)
+
+    def _post(self, route: str, content: bytes) -> None:
+        self._checked(self._send(self._http.build_request("POST", route, content=content)))
+
+    def _send(self, request: httpx.Request) -> httpx.Response:
+        """Every write is idempotent, so trying again is safe."""
+        for pause in (0.0, *_PAUSES_BETWEEN_TRIES):
+            time.sleep(pause)
+            try:
+                response = self._http.send(request)
+            except httpx.TransportError as error:
+                cause = str(error) or type(error).__name__
+                continue
+            if not response.is_server_error and response.status_code != 429:
+                return response
+            cause = _detail(response)
+        raise UnreachableError(f"{self.address} does not answer ({cause})")
+
+    def _checked(self, response: httpx.Response) -> httpx.Response:
+        is_json = "json" in response.headers.get("Content-Type", "")
+        # A proxy's sign-in page is a 200 too, and must not pass for an acknowledgement.
+        if response.is_success and is_json:
+            return response
+        if response.status_code in (401, 403):
+            raise InputError(f"{self.address} refused PGASWATCH_TOKEN: {_detail(response)}")
+        if response.status_code in (400, 409, 413, 422):
+            raise RejectedError(_detail(response))
+        raise InputError(f"PGASWATCH_URL: {self.address} is not pgaswatch ({_detail(response)})")
+
+
+def _detail(response: httpx.Response) -> str:
+    try:
+        return str(response.json()["detail"])
+    except (ValueError, KeyError, TypeError):
+        return f"HTTP {response.status_code} {response.reason_phrase}"

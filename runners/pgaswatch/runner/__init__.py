@@ -1,0 +1,1 @@
+"""`pgaswatch run`: from revisions of a runtime to runs on the server."""

@@ -1,0 +1,142 @@
+"""The runner's own mirror of the runtime's repository. The original is only ever fetched from."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterable
+from datetime import datetime, timezone
+from functools import cached_property
+from pathlib import Path
+
+from pgaswatch.documents import MAX_SUBJECT_LENGTH, Commit, CommitGraph
+from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch.programs import require_program, search_path
+
+# For a commit on no branch's first-parent chain. Git allows no space in a branch's name.
+NO_BRANCH = "(no branch)"
+# Set by git hooks and some CI systems; they would point our commands at the caller's repository.
+_CALLERS_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+
+
+class GitError(PgaswatchError):
+    pass
+
+
+def git(folder: Path, *arguments: str) -> str:
+    environment = {name: it for name, it in os.environ.items() if name not in _CALLERS_REPOSITORY}
+    answer = subprocess.run(
+        [require_program("git"), "-C", folder, *arguments],
+        env={**environment, "PATH": search_path(), "GIT_TERMINAL_PROMPT": "0"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+    )
+    if answer.returncode:
+        lines = answer.stderr.decode(errors="replace").strip().splitlines() or ["git failed"]
+        cause = next((line for line in lines if line.startswith("fatal: ")), lines[-1])
+        raise GitError(cause.removeprefix("fatal: "))
+    return answer.stdout.decode(errors="replace").strip("\n")
+
+
+class Repository:
+    def __init__(self, mirror: Path, url: str, branch: str | None) -> None:
+        self._mirror = mirror
+        self._url = url
+        self._configured_branch = branch
+        self._graphs: dict[str, CommitGraph] = {}
+
+    @cached_property
+    def branch(self) -> str:
+        """The configured branch, or else the one that the original has checked out."""
+        if self._configured_branch:
+            return self._configured_branch
+        head = self._git("ls-remote", "--symref", "origin", "HEAD")
+        if not head.startswith("ref: refs/heads/"):
+            raise InputError("the repository has no current branch; set runtime.branch")
+        return head.removeprefix("ref: refs/heads/").partition("\t")[0]
+
+    def fetch(self) -> None:
+        self._mirror.mkdir(exist_ok=True)
+        self._git("init", "--quiet", "--bare")
+        self._git("config", "--", "remote.origin.url", self._url)
+        refs = ["heads/*:refs/heads/*", "heads/*:refs/remotes/origin/*", "tags/*:refs/tags/*"]
+        try:
+            # A CI system's checkout is often shallow.
+            options = ["--quiet", "--prune", "--update-shallow"]
+            self._git("fetch", *options, "origin", *(f"+refs/{ref}" for ref in refs))
+        except GitError as error:
+            raise PgaswatchError(f"cannot fetch runtime.repository: {error}") from None
+        if self.branch not in self._branches():
+            raise InputError(f"runtime.branch: the repository has no branch {self.branch!r}")
+        self._git("symbolic-ref", "HEAD", f"refs/heads/{self.branch}")
+
+    def resolve(self, revisions: Iterable[str]) -> list[Commit]:
+        """A..B is B's first-parent chain back to A, without A, oldest first."""
+        commits: list[Commit] = []
+        for revision in revisions:
+            if "..." in revision:
+                raise InputError(f"write the range {revision!r} with two dots")
+            start, dots, end = revision.partition("..")
+            if not dots:
+                commits += self._log("--max-count=1", self._hash_of(revision))
+            elif found := self._log(self._hash_of(end), f"^{self._hash_of(start)}"):
+                commits += found
+            else:
+                raise InputError(f"the range {revision!r} holds no commit; write it as OLD..NEW")
+        return list({commit.hash: commit for commit in commits}.values())
+
+    def graph(self, branch: str) -> CommitGraph:
+        if branch not in self._graphs:
+            commits = self._log(f"refs/heads/{branch}")
+            self._graphs[branch] = CommitGraph(
+                branch=branch, head=commits[-1].hash, commits=commits
+            )
+        return self._graphs[branch]
+
+    def branch_of(self, commit: Commit) -> str:
+        """A branch whose history holds the commit; the followed one if it does."""
+        containing = self._branches(f"--contains={commit.hash}")
+        for branch in sorted(containing, key=lambda name: name != self.branch):
+            if any(other.hash == commit.hash for other in self.graph(branch).commits):
+                return branch
+        return NO_BRANCH
+
+    def check_out(self, commit: Commit, folder: Path, *, keep_untracked: bool) -> None:
+        if not (keep_untracked and (folder / ".git").exists()):
+            shutil.rmtree(folder, ignore_errors=True)
+            self._git("worktree", "prune")
+            self._git("worktree", "add", "--quiet", "--detach", str(folder), commit.hash)
+        git(folder, "checkout", "--quiet", "--force", "--detach", commit.hash)
+        if (folder / ".gitmodules").exists():
+            git(folder, "submodule", "update", "--quiet", "--init", "--recursive", "--force")
+
+    def _git(self, *arguments: str) -> str:
+        return git(self._mirror, f"--git-dir={self._mirror}", *arguments)
+
+    def _branches(self, *conditions: str) -> list[str]:
+        names = self._git("for-each-ref", "--format=%(refname:lstrip=2)", *conditions, "refs/heads")
+        return names.split("\n") if names else []
+
+    def _hash_of(self, revision: str) -> str:
+        name = f"{revision or 'HEAD'}^{{commit}}"
+        try:
+            found = self._git("rev-parse", "--verify", "--quiet", "--end-of-options", name)
+        except GitError:
+            found = ""
+        # Git also verifies ^A, which is an exclusion and not a commit.
+        if not found.isalnum():
+            raise InputError(f"unknown revision {revision!r} in the runtime's repository")
+        return found
+
+    def _log(self, *selection: str) -> list[Commit]:
+        options = ["--first-parent", "--reverse", "--no-show-signature", "--encoding=UTF-8"]
+        output = self._git("log", *options, "--format=%H%x00%P%x00%ct%x00%s", *selection, "--")
+        rows = [line.split("\0", 3) for line in output.split("\n") if line]
+        return [
+            Commit(
+                hash=commit_hash,
+                parents=parents.split(),
+                committed_at=datetime.fromtimestamp(int(seconds or 0), timezone.utc),
+                subject=subject[:MAX_SUBJECT_LENGTH],
+            )
+            for commit_hash, parents, seconds, subject in rows
+        ]
