@@ -122,6 +122,7 @@ void measure(Session& session, Word* share, Consistency consistency,
 
     Measurement measurement;
     measurement.series = {"update_rate", table.params, "GUP/s", 1e-9 * table.updates()};
+    measurement.warm_ups = session.size() == Size::smoke ? 0 : 1;  // one pass may be all it affords
     measurement.prepare = [&] {
       std::iota(share, share + expected.size(), first_words[world::rank()]);
       synchronise();

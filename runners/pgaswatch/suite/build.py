@@ -85,6 +85,12 @@ def build_suite(
     return SuiteBuild(programs=programs, compiler=tree.compiler())
 
 
+def _default_compiler(env: Mapping[str, str]) -> str:
+    found = require_compiler()
+    on_own_path = shutil.which("c++", path=env["PATH"]) if "PATH" in env else None
+    return os.environ.get("CXX") or on_own_path or str(found)
+
+
 def _all_failed(programs: list[Program], failure: str) -> SuiteBuild:
     failed = [program.model_copy(update={"failure": failure}) for program in programs]
     return SuiteBuild(programs=failed, compiler="unknown")
@@ -123,11 +129,8 @@ class _BuildTree:
         if ninja is None:
             require_program("make")
         settings = {**os.environ, **env}
-        compiler = shutil.which("c++", path=env["PATH"]) if "PATH" in env else None
-        if not settings.get("CXX"):
-            settings["CXX"] = compiler or str(require_compiler())
-        elif "CXX" not in env:
-            compiler = str(require_compiler())
+        settings["CXX"] = env.get("CXX") or _default_compiler(env)
+        compiler = shutil.which(settings["CXX"], path=env.get("PATH", search_path()))
         toolchain = [settings.get(name) for name in _TOOLCHAIN_VARIABLES]
         identity = repr([catalogue.suite_folder(), cmake, ninja, compiler, toolchain])
         folder = (
@@ -141,7 +144,7 @@ class _BuildTree:
         return self.folder / "bin"
 
     def forget_other_runtimes(self, wrapper: Path, *, always: bool) -> None:
-        """File times cannot be trusted to: an installation may give new headers old dates."""
+        """File times would not tell: an installation may give new headers old dates."""
         settings = {**os.environ, **self.env}
         variables = sorted(
             item for item in settings.items() if item[0].startswith(_WRAPPER_VARIABLES)

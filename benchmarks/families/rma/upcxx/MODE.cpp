@@ -1,10 +1,16 @@
 // UPC++'s RMA, atomics and RPC, each waited for through its future.
+#include <atomic>
+
 #include "families/rma/rma.hpp"
 #include "runtimes/upcxx.hpp"
 
 namespace pgaswatch::rma {
 
 static Word* own_counter;
+
+// An eager operation on the node is inlined down to a load or a store. This emits no instruction,
+// but stops the compiler from merging a loop of them into one.
+static void keep() { std::atomic_signal_fence(std::memory_order_seq_cst); }
 
 static void run(Session& session) {
   const SharedArrays<Word> windows(window_words(session));
@@ -14,25 +20,37 @@ static void run(Session& session) {
 
   const auto put_words = [&](Scalar put) {
     const auto word = windows[put.target];
-    for (Word i = 1; i <= put.times; ++i) upcxx::rput(i, word).wait();
+    for (Word i = 1; i <= put.times; ++i) {
+      upcxx::rput(i, word).wait();
+      keep();
+    }
   };
   operations.put_value(put_words);
 
   operations.put([&](Transfer put) {
     const auto window = windows[put.target];
-    for (Word i = 0; i < put.times; ++i) upcxx::rput(put.local, window, put.words).wait();
+    for (Word i = 0; i < put.times; ++i) {
+      upcxx::rput(put.local, window, put.words).wait();
+      keep();
+    }
   });
 
   operations.get_value([&](Scalar get) {
     const auto word = windows[get.target];
     Word sum = 0;
-    for (Word i = 0; i < get.times; ++i) sum += upcxx::rget(word).wait();
+    for (Word i = 0; i < get.times; ++i) {
+      sum += upcxx::rget(word).wait();
+      keep();
+    }
     return sum;
   });
 
   operations.get([&](Transfer get) {
     const auto window = windows[get.target];
-    for (Word i = 0; i < get.times; ++i) upcxx::rget(window, get.local, get.words).wait();
+    for (Word i = 0; i < get.times; ++i) {
+      upcxx::rget(window, get.local, get.words).wait();
+      keep();
+    }
   });
 
   operations.fetch_add_value([&](Scalar add) {
@@ -78,6 +96,7 @@ static void run(Session& session) {
         }
       }
       round.finalize().wait();
+      keep();
     }
   });
 

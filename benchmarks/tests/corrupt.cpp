@@ -1,0 +1,56 @@
+// Preloaded into an OpenSHMEM program: spoils rank 0's first call of each operation.
+#include <pshmem.h>
+#include <shmem.h>
+
+#include <cstdlib>
+#include <cstring>
+
+namespace {
+
+bool spoils(bool& done) {
+  const bool first = !done && pshmem_my_pe() == 0;
+  done = true;
+  return first;
+}
+
+const void* spoilt_copy(const void* source, std::size_t bytes) {
+  auto* const copy = static_cast<char*>(std::memcpy(std::malloc(bytes), source, bytes));
+  copy[bytes - 1] ^= 1;
+  return copy;
+}
+
+}  // namespace
+
+void shmem_putmem(void* target, const void* source, std::size_t bytes, int pe) {
+  static bool done;
+  pshmem_putmem(target, spoils(done) ? spoilt_copy(source, bytes) : source, bytes, pe);
+}
+
+void shmem_putmem_nbi(void* target, const void* source, std::size_t bytes, int pe) {
+  static bool done;
+  pshmem_putmem_nbi(target, spoils(done) ? spoilt_copy(source, bytes) : source, bytes, pe);
+}
+
+void shmem_getmem(void* target, const void* source, std::size_t bytes, int pe) {
+  static bool done;
+  pshmem_getmem(target, source, bytes, pe);
+  *static_cast<char*>(target) ^= spoils(done);
+}
+
+long shmem_long_g(const long* source, int pe) {
+  static bool done;
+  return pshmem_long_g(source, pe) ^ spoils(done);
+}
+
+long shmem_long_atomic_fetch_add(long* target, long value, int pe) {
+  static bool done;
+  return pshmem_long_atomic_fetch_add(target, value + spoils(done), pe);
+}
+
+void shmem_ulong_atomic_xor(unsigned long* target, unsigned long value, int pe) {
+  static bool done;
+  pshmem_ulong_atomic_xor(target, value ^ spoils(done), pe);
+}
+
+// The racy GUPS variant may lose some words, so here it takes every call.
+void shmem_long_p(long* target, long value, int pe) { pshmem_long_p(target, value ^ 2, pe); }

@@ -1,0 +1,51 @@
+"""A runtime that delivers the wrong bytes gets `wrong`, and no timing."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from pgaswatch.programs import require_compiler
+from pgaswatch.suite.catalogue import suite_folder
+
+
+@pytest.fixture(scope="module")
+def corrupted(suite, tmp_path_factory):
+    library = tmp_path_factory.mktemp("corrupt") / "libcorrupt.so"
+    compiler = [
+        "sh",
+        suite_folder() / "cmake/use-wrapper.sh",
+        suite.wrapper("shmem"),
+        require_compiler(),
+    ]
+    source = Path(__file__).with_name("corrupt.cpp")
+    subprocess.run([*compiler, "-shared", "-fPIC", source, "-o", library], check=True)
+
+    def launch(name):
+        program = suite.program("shmem", name)
+        outcome, output = suite.launch("shmem", 2, "env", f"LD_PRELOAD={library}", program)
+        assert outcome.exit_status == 3
+        assert all(not r.samples for r in output.results if r.status == "wrong")
+        return output.results
+
+    return launch
+
+
+def test_rma_blames_exactly_the_spoilt_operations(corrupted):
+    results = corrupted("rma-shmem")
+    assert {(r.metric, *r.params.values()) for r in results if r.status == "wrong"} == {
+        ("put_latency", 8, "value"),
+        ("put_latency", 8, "memory"),
+        ("get_latency", 8, "value"),
+        ("get_latency", 8, "memory"),
+        ("fetch_add_latency", 8, "value"),
+        ("flood_bandwidth", 8, 64, 1),
+        ("on_node_put_latency", 8, "runtime"),
+    }
+
+
+def test_gups_sees_one_wrong_bit_and_a_racy_table_past_its_allowance(corrupted):
+    atomics, racy = corrupted("gups-shmem")
+    assert (atomics.status, atomics.check["wrong_words"]) == ("wrong", 1)
+    assert racy.status == "wrong"
+    assert "at most 655 may" in racy.message

@@ -1,0 +1,73 @@
+import os
+
+import pytest
+
+
+def measurements(results, variant):
+    return {(r.metric, *r.params.values()) for r in results if r.variant == variant}
+
+
+PUTS = {("put_latency", 8, "memory"), ("put_latency", 4096, "memory")}
+FLOODS = {("flood_bandwidth", 8, 64, 1), ("flood_bandwidth", 4096, 8, 1)}
+ONE_SIDED = (
+    PUTS
+    | FLOODS
+    | {
+        ("get_latency", 8, "memory"),
+        ("get_latency", 4096, "memory"),
+        ("fetch_add_latency", 8, "memory"),
+        ("on_node_put_latency", 8, "runtime"),
+        ("on_node_put_latency", 8, "pointer"),
+    }
+)
+BY_VALUE = {(metric, 8, "value") for metric in ("put_latency", "get_latency", "fetch_add_latency")}
+EXPECTED = {
+    "upcxx": {"upcxx/defer": ONE_SIDED | BY_VALUE | {("rpc_latency", 8)}},
+    "shmem": {"shmem/rma": ONE_SIDED | BY_VALUE},
+    "mpi": {"mpi/rma": ONE_SIDED, "mpi/two-sided": PUTS | FLOODS},
+}
+
+
+@pytest.mark.parametrize("ranks", [1, 2, 3, 4, 8])
+def test_every_variant_verifies_the_same_measurements(suite, runtime, ranks):
+    results = suite.smoke("rma", runtime, ranks)
+    two_peers = {("flood_bandwidth", 4096, 8, 2)} if ranks > 2 else set()
+    for variant, expected in EXPECTED[runtime].items():
+        assert measurements(results, variant) == expected | two_peers
+    for result in results:
+        if result.status == "ok":
+            assert result.check["checked_words"] >= result.params["bytes"] // 8
+            assert min(result.samples) > 0
+        else:
+            assert result.metric == "fetch_add_latency" or result.variant == "upcxx/eager"
+
+
+def test_a_flood_counts_one_round(suite, runtime):
+    floods = [r for r in suite.smoke("rma", runtime, 3) if r.params.get("peers") == 2]
+    assert floods
+    for flood in floods:
+        assert (flood.unit, flood.better) == ("B/s", "higher")
+        assert flood.counts == {"messages": 16, "bytes": 16 * 4096}
+        assert flood.check["checked_words"] == 16 * 512
+
+
+def test_more_ranks_than_cores_is_marked(suite):
+    allowed = os.sched_getaffinity(0)
+    program = suite.program("mpi", "rma-mpi")
+    on_one_core = ["taskset", "-c", str(min(allowed)), program, "--variant", "mpi/rma"]
+    _, output = suite.launch("mpi", 2, *on_one_core, env={"OMPI_MCA_mpi_yield_when_idle": "1"})
+    assert {r.oversubscribed for r in output.results} == {True}
+    assert {r.oversubscribed for r in suite.smoke("rma", "mpi", 1)} == {False}
+
+
+def test_with_shared_memory_off(suite, off_node):
+    runtime, options = off_node
+    results = suite.results("rma", runtime, 2, **options)
+    pointers = {r.status for r in results if r.params.get("through") == "pointer"}
+    assert pointers == {"unsupported"}
+
+
+def test_the_nightly_size_reaches_four_mebibytes(suite):
+    results = suite.results("rma", "mpi", 2, "--size", "nightly", "--samples", "1")
+    assert ("put_latency", 4 * 2**20, "memory") in measurements(results, "mpi/two-sided")
+    assert {len(result.samples) for result in results} == {1}

@@ -1,0 +1,1 @@
+// A family for the tests, whose variant does not compile.

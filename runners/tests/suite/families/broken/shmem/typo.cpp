@@ -1,0 +1,1 @@
+#error "this variant does not compile"

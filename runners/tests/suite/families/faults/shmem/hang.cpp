@@ -1,0 +1,11 @@
+#include <unistd.h>
+
+#include "families/faults/faults.hpp"
+#include "runtimes/shmem.hpp"
+
+static void run(pgaswatch::Session& session) {
+  pgaswatch::faults::measure(session);
+  for (;;) pause();
+}
+
+PGASWATCH_VARIANT(run);

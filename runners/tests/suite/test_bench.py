@@ -1,0 +1,106 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from pgaswatch import programs
+from pgaswatch.documents import Result
+from pgaswatch.errors import PgaswatchError
+from pgaswatch.suite.bench import choose
+from pgaswatch.suite.table import best_half_mean
+
+COMMAND = [Path(sys.executable).with_name("pgaswatch"), "bench"]
+GUPS = ["--family", "gups", "--runtime", "mpi"]
+
+
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture
+def bench(cache, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
+
+    def bench(*arguments, **env):
+        environment = {**os.environ, **env}
+        return subprocess.run(
+            [*COMMAND, *arguments], env=environment, capture_output=True, text=True
+        )
+
+    return bench
+
+
+def test_json_is_one_result_a_line(bench):
+    done = bench(*GUPS, "--ranks", "1,2", "--json")
+    assert done.returncode == 0, done.stderr
+    results = [Result.model_validate_json(line) for line in done.stdout.splitlines()]
+    assert [(r.variant, r.ranks, r.status, r.control) for r in results] == [
+        (variant, ranks, "ok", False) for ranks in (1, 2) for variant in ("mpi/bucketed", "mpi/rma")
+    ]
+    assert "running gups-mpi on 2 ranks" in done.stderr
+
+
+def test_a_second_bench_waits_and_then_prints_its_table(bench, cache):
+    command = [*COMMAND, "--family", "gups", "--variant", "mpi/rma"]
+    (cache / "pgaswatch/bench").mkdir(parents=True, exist_ok=True)
+    with FileLock(cache / "pgaswatch/bench/lock"):
+        second = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        )
+        assert "waiting for another" in second.stderr.readline()
+    heading, row = second.communicate(timeout=300)[0].splitlines()
+    assert "median" in heading
+    assert "best half" in heading
+    assert "mpi/rma" in row
+    assert row.count("GUP/s") == 2
+
+
+def test_a_failed_launch_exits_3(bench):
+    done = bench(*GUPS, "--json", OMPI_MCA_pml="absent")
+    assert done.returncode == 3
+    assert {Result.model_validate_json(line).status for line in done.stdout.splitlines()} == {
+        "failed"
+    }
+    assert "gups mpi/rma (failed)" in done.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--family", "gusp"], "the nearest is 'gups'"),
+        (["--variant", "shmem/atomic"], "the nearest is 'shmem/atomics'"),
+        (["--ranks", "1,,2"], "positive counts"),
+        (["--ranks", "0"], "positive counts"),
+        (["--size", "huge"], "'huge'"),
+    ],
+)
+def test_bad_usage_exits_2(bench, arguments, cause):
+    done = bench(*arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+
+
+def test_a_missing_compiler_is_one_line(bench):
+    done = bench(CXX="no-such-compiler")
+    assert done.returncode == 3
+    [line] = done.stderr.splitlines()
+    assert "no-such-compiler" in line
+
+
+def test_no_runtime_at_all(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(programs, "BUNDLED_TOOLS", tmp_path)
+    with pytest.raises(PgaswatchError, match="found no upcxx or oshcxx or mpicxx"):
+        choose([], [], [])
+
+
+@pytest.mark.parametrize(("better", "mean"), [("lower", 1.5), ("higher", 6.5)])
+def test_the_best_half_follows_the_direction(better, mean):
+    result = Result(
+        benchmark="b", metric="m", unit="s", better=better, samples=[9.0, 1.0, 4.0, 2.0]
+    )
+    assert best_half_mean(result) == mean
