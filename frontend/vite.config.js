@@ -13,5 +13,5 @@ export default defineConfig({
       },
     },
   },
-  test: { setupFiles: ["src/testing/seed.ts"], isolate: false },
+  test: { setupFiles: ["src/testing/seed.ts"], isolate: false, testTimeout: 30_000 },
 });

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Measurement } from "../api/types";
+import { compareNaturally } from "../format/text";
 import { VariantName } from "../series/VariantName";
 import type { StyleOf } from "../series/variantStyles";
 import "./charts.css";
@@ -22,7 +23,7 @@ export function Figure({ title, variants, styleOf, points, hint, children }: Pro
       {children}
       <figcaption>
         <ul className="legend">
-          {[...new Set(variants)].map((variant) => (
+          {[...new Set(variants)].sort(compareNaturally).map((variant) => (
             <li key={variant}>
               <VariantName variant={variant} styleOf={styleOf} />
             </li>

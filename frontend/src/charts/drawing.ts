@@ -2,7 +2,7 @@
 import type { Layout, LayoutAxis, PlotData } from "plotly.js";
 import type { Measurement } from "../api/types";
 import { counted } from "../format/text";
-import { formatValue } from "../format/units";
+import { formatTick, formatValue } from "../format/units";
 import type { VariantStyle } from "../series/variantStyles";
 import { escapeLabel } from "./escape";
 import type { Theme } from "./theme";
@@ -15,6 +15,12 @@ export interface Drawing {
   layout: Partial<Layout>;
 }
 
+export const axisTitle = (text: string) => ({
+  text: escapeLabel(text),
+  standoff: 10,
+  font: { size: 12 },
+});
+
 export function baseLayout(theme: Theme, x: Partial<LayoutAxis>, y: ValueAxis): Partial<Layout> {
   const axis = {
     automargin: true,
@@ -26,10 +32,10 @@ export function baseLayout(theme: Theme, x: Partial<LayoutAxis>, y: ValueAxis): 
   const yaxis = {
     ...axis,
     type: y.logarithmic ? "log" : "linear",
-    title: { text: escapeLabel(y.title), standoff: 10 },
-    exponentformat: "power",
-    minexponent: 5,
-    minorloglabels: "complete",
+    title: axisTitle(y.title),
+    ticklabelstandoff: 4,
+    exponentformat: "e",
+    ...(y.logarithmic && { tickvals: y.ticks, ticktext: y.ticks.map(formatTick) }),
   } as const;
   return {
     paper_bgcolor: theme.surface,

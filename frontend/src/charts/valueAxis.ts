@@ -5,6 +5,8 @@ export interface ValueAxis {
   title: string;
   unit: DisplayUnit;
   logarithmic: boolean;
+  /** For a log axis, where Plotly would label 0.2 and 20 alike, as "2". */
+  ticks: number[];
 }
 
 // Past this ratio a linear axis presses the smaller curves flat against zero.
@@ -16,5 +18,15 @@ export function valueAxis({ unit: stored, better }: Series, values: number[]): V
   const logarithmic = least > 0 && most / least > WIDEST_LINEAR_RATIO;
   const unit = displayUnit(logarithmic ? Math.sqrt(least * most) : most, stored);
   const title = [unit.name, logarithmic && "log scale", `${better} is better`];
-  return { title: title.filter(Boolean).join(" · "), unit, logarithmic };
+  const ticks = logarithmic ? logTicks(least / unit.size, most / unit.size) : [];
+  return { title: title.filter(Boolean).join(" · "), unit, logarithmic, ticks };
+}
+
+function logTicks(least: number, most: number): number[] {
+  const first = Math.floor(Math.log10(least));
+  const decades = Math.ceil(Math.log10(most)) - first + 1;
+  const digits = decades > 5 ? [1] : [1, 2, 5];
+  return Array.from({ length: decades }, (_, step) => first + step).flatMap((exponent) =>
+    digits.map((digit) => Number(`${digit}e${exponent}`)),
+  );
 }

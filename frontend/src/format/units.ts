@@ -40,6 +40,12 @@ export function formatNumber(value: number): string {
   return (value < 1000 ? threeDigits : wholeNumber).format(value);
 }
 
+/** For a round number, which needs no trailing zeros. */
+export const formatTick = (value: number) =>
+  value < 1e-4 || value >= 1e9
+    ? value.toExponential()
+    : value.toLocaleString("en-US", { maximumFractionDigits: 4 });
+
 export function formatValue(value: number, unit: string): string {
   const { name, size } = displayUnit(value, unit);
   return `${formatNumber(value / size)} ${name}`.trimEnd();

@@ -1,5 +1,5 @@
-import { Link, useNavigate } from "react-router-dom";
-import { failuresAddress } from "../../addresses";
+import { useNavigate } from "react-router-dom";
+import { NeverMeasured } from "../../components/NeverMeasured";
 import { describeMeasurement, describeScale } from "../../series/identity";
 import { Figure } from "../Figure";
 import { Plot } from "../Plot";
@@ -11,14 +11,7 @@ export function HistoryChart(view: HistoryView) {
   const theme = useTheme();
   const { series } = view.histories[0];
   const measured = view.histories.filter(({ points }) => points.length > 0);
-  if (measured.length === 0) {
-    return (
-      <p className="empty">
-        No commit of the main branch has a value for this.{" "}
-        <Link to={failuresAddress(view.project)}>The failures</Link> may say why.
-      </p>
-    );
-  }
+  if (measured.length === 0) return <NeverMeasured project={view.project} />;
   return (
     <Figure
       title={`History of ${describeMeasurement(series)} at ${describeScale(series)}`}

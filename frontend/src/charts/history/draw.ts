@@ -5,7 +5,7 @@ import { clipped, shortHash } from "../../format/text";
 import { formatChange, formatValue } from "../../format/units";
 import type { Group } from "../../groupBy";
 import type { StyleOf } from "../../series/variantStyles";
-import { baseLayout, measuredTrace, measurementLines, type Drawing } from "../drawing";
+import { axisTitle, baseLayout, measuredTrace, measurementLines, type Drawing } from "../drawing";
 import { escapeLabel, hoverBox } from "../escape";
 import type { Theme } from "../theme";
 import { valueAxis, type ValueAxis } from "../valueAxis";
@@ -63,9 +63,9 @@ export function drawHistory(view: HistoryView, theme: Theme): Drawing {
       // @ts-expect-error The typings mistake this map for a tick step.
       labelalias: Object.fromEntries(commits.map((hash) => [hash, shortHash(hash)])),
       range: [-0.5, commits.length - 0.5],
-      title: { text: "measured commits, oldest first", standoff: 10 },
+      title: axisTitle("measured commits, oldest first"),
       tickangle: -45,
-      nticks: 16,
+      nticks: 12,
       showgrid: false,
     },
     axis,

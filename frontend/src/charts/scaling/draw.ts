@@ -2,7 +2,14 @@ import type { ScalingPoint, Series } from "../../api/types";
 import { clipped, shortHash } from "../../format/text";
 import { describeScale } from "../../series/identity";
 import type { StyleOf } from "../../series/variantStyles";
-import { baseLayout, measuredTrace, measurementLines, type Drawing, type Trace } from "../drawing";
+import {
+  axisTitle,
+  baseLayout,
+  measuredTrace,
+  measurementLines,
+  type Drawing,
+  type Trace,
+} from "../drawing";
 import { hoverBox } from "../escape";
 import type { Theme } from "../theme";
 import { valueAxis } from "../valueAxis";
@@ -36,7 +43,7 @@ export function drawScaling(view: ScalingView, theme: Theme): Drawing {
   const dashed = (trace: Trace): Trace => ({
     ...trace,
     line: { ...trace.line, dash: "dash" },
-    opacity: 0.6,
+    opacity: 0.7,
   });
   const before = base ? curves.map((curve) => dashed(traceOf(curve, curve.before, base))) : [];
   const after = curves.map((curve) => traceOf(curve, curve.after, commit));
@@ -49,7 +56,7 @@ export function drawScaling(view: ScalingView, theme: Theme): Drawing {
       type: "log",
       tickvals: ranks,
       ticktext: ranks.map(String),
-      title: { text: "ranks", standoff: 10 },
+      title: axisTitle("ranks"),
     },
     axis,
   );

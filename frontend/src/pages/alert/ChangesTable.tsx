@@ -20,6 +20,7 @@ export function ChangesTable({ changes, selected, styleOf, onSelect }: Props) {
     cell: (change) => formatValue(change[side], change.series.unit),
   });
   const columns: Column<Change>[] = [
+    { title: "Change", cell: (change) => <ChangeSize change={change} /> },
     {
       title: "Measurement",
       // Its click reaches the row, so the keyboard selects as the pointer does.
@@ -39,7 +40,6 @@ export function ChangesTable({ changes, selected, styleOf, onSelect }: Props) {
     { title: "Scale", numeric: true, cell: ({ series }) => describeScale(series) },
     level("Before", "before"),
     level("After", "after"),
-    { title: "Change", numeric: true, cell: (change) => <ChangeSize change={change} /> },
     { title: "Phase", cell: ({ phase }) => phase ?? "–" },
     { title: "Config", cell: ({ series }) => series.config },
   ];

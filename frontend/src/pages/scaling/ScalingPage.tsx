@@ -1,6 +1,4 @@
 import { useQueries } from "@tanstack/react-query";
-import { Link } from "react-router-dom";
-import { failuresAddress } from "../../addresses";
 import { combine } from "../../api/combine";
 import { historyQuery } from "../../api/series";
 import type { Series } from "../../api/types";
@@ -8,6 +6,7 @@ import { measuredCommits } from "../../charts/history/data";
 import { ScalingChart } from "../../charts/scaling/ScalingChart";
 import { useCurves } from "../../charts/scaling/useCurves";
 import { Loaded } from "../../components/Loaded";
+import { NeverMeasured } from "../../components/NeverMeasured";
 import { Select } from "../../components/Select";
 import type { Group } from "../../groupBy";
 import { SCALING_FACETS } from "../../series/facets";
@@ -45,12 +44,7 @@ function CommitPicker({ picked, styleOf }: Picked) {
       {(histories) => {
         const { options, commit, base, unmet } = chooseCommits(measuredCommits(histories), address);
         if (commit === undefined) {
-          return (
-            <p className="empty">
-              Nothing on the main branch has measured this.{" "}
-              <Link to={failuresAddress(project)}>Look for the cause among the failures.</Link>
-            </p>
-          );
+          return <NeverMeasured project={project} />;
         }
         const others = options.filter((option) => option.value !== commit);
         return (

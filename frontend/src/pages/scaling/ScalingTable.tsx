@@ -23,8 +23,9 @@ export function ScalingTable({ like, curves, commit, base, styleOf }: ScalingVie
       <h2>Values</h2>
       <p className="muted">
         At {shortHash(commit)}; {like.better} is better.
-        {base && ` Under each: the value at ${shortHash(base)}, and the difference from it.`}
-        {pointsOf(curves).some((point) => point.oversubscribed) && " * marks oversubscribed ones."}
+        {base && ` Compared with ${shortHash(base)}.`}
+        {pointsOf(curves).some((point) => point.oversubscribed) &&
+          " A star marks an oversubscribed value."}
       </p>
       <Table label="Values by rank count" columns={columns} rows={curves} />
     </section>
@@ -38,11 +39,8 @@ function Cell({ curve, ranks }: { curve: Curve; ranks: number }) {
   return (
     <>
       {after ? describe(after) : "–"}
-      {before && (
-        <div className="muted">
-          {describe(before)} {after && `(${formatChange(before.value, after.value)})`}
-        </div>
-      )}
+      {after && before && ` (${formatChange(before.value, after.value)})`}
+      {before && <div className="muted">was {describe(before)}</div>}
     </>
   );
 }

@@ -1,0 +1,49 @@
+import { expect, test } from "vitest";
+import { variantStyles } from "../../series/variantStyles";
+import { aChange, aHistoryPoint, aSeries, MARKUP, THEME } from "../../testing/examples";
+import { drawHistory } from "./draw";
+
+function draw({ unit = "s", after = 2e-6 }) {
+  const series = aSeries({ unit, variant: MARKUP });
+  const points = [
+    { ...aHistoryPoint("0012345999", 0, 1e-6), low: 0.75e-6, high: 1.5e-6 },
+    { ...aHistoryPoint("1234e56999", 1, after), subject: MARKUP },
+  ];
+  const focus = aChange({ alert_id: 7, bad_commit: "1234e56999", before: 1e-6, after });
+  const styleOf = variantStyles([series]);
+  const history = { series, points, changes: [focus] };
+  return drawHistory({ project: "p", histories: [history], styleOf, focus }, THEME);
+}
+
+test("the mark names the commit, stands at its place and leads to the alert", () => {
+  const { layout } = draw({});
+  expect(layout.xaxis).toMatchObject({ type: "category", labelalias: { "1234e56999": "1234e56" } });
+  expect(layout.annotations?.[0]).toMatchObject({
+    text: expect.stringContaining("1234e56 +100"),
+    x: 1,
+    name: "/projects/p/alerts/7",
+  });
+});
+
+test("values, spreads and levels share the axis' unit", () => {
+  const { traces, layout } = draw({});
+  const near = (...values: number[]) => values.map((value) => expect.closeTo(value));
+  expect(traces[0]).toMatchObject({
+    y: near(1, 2),
+    error_y: { array: near(0.5, 0), arrayminus: near(0.25, 0) },
+    customdata: ["/runs/last-of-0012345999", "/runs/last-of-1234e56999"],
+  });
+  expect(layout.shapes?.slice(1).map((shape) => shape.y0)).toEqual(near(1, 2));
+});
+
+test("on a log axis a level's label is placed by its exponent", () => {
+  const { layout } = draw({ after: 1e-4 });
+  expect(layout.shapes?.at(-1)?.y0).toBeCloseTo(100);
+  expect(layout.annotations?.at(-1)?.y).toBeCloseTo(2);
+});
+
+test("no subject, variant or unit reaches Plotly as markup", () => {
+  const drawing = JSON.stringify(draw({ unit: MARKUP }));
+  expect(drawing).toContain("a href");
+  expect(drawing).not.toMatch(/<a|%\{|&amp;/);
+});

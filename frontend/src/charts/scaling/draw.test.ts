@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { variantStyles } from "../../series/variantStyles";
+import { aScalingPoint, aSeries, MARKUP, THEME } from "../../testing/examples";
+import { curvesOf } from "./data";
+import { drawScaling } from "./draw";
+
+const like = aSeries({ variant: MARKUP });
+const crowded = { ...aScalingPoint({ ...like, ranks: 64 }, 3), oversubscribed: true };
+const curves = curvesOf([aScalingPoint(like, 2), crowded], [aScalingPoint(like, 1)]);
+const view = { like, curves, commit: "bbbb", base: "aaaa", styleOf: variantStyles([like]) };
+
+test("before is dashed, after is solid, and an oversubscribed point is hollow", () => {
+  const [before, after] = drawScaling(view, THEME).traces;
+  expect(before).toMatchObject({ y: [1], line: { dash: "dash", color: after?.line?.color } });
+  expect(after).toMatchObject({ x: [2, 64], marker: { symbol: ["circle", "circle-open"] } });
+  expect(after?.line?.dash).toBeUndefined();
+});
+
+test("a variant's name does not reach Plotly as markup", () => {
+  expect(JSON.stringify(drawScaling(view, THEME))).not.toMatch(/<a|%\{|&amp;/);
+});

@@ -1,0 +1,74 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { aSeries } from "../testing/examples";
+import { addressAfterPick, cascade } from "./cascade";
+import { addressOf, HISTORY_FACETS, sameMeasurement } from "./facets";
+
+const names = fc.constantFrom("a", "b", "c&d=e");
+const anySeries = fc
+  .record({
+    machine: names,
+    benchmark: names,
+    variant: names,
+    unit: fc.constantFrom("s", ""),
+    params: fc.dictionary(names, fc.nat(2), { maxKeys: 2 }),
+    ranks: fc.constantFrom(2, 16),
+    nodes: fc.constantFrom(1, 2),
+  })
+  .map(aSeries);
+const anyProject = fc.array(anySeries, { minLength: 1, maxLength: 30 });
+
+const pick = (all: ReturnType<typeof aSeries>[], address: string | URLSearchParams) =>
+  cascade(all, HISTORY_FACETS, new URLSearchParams(address));
+
+test("from any address, every option is honoured and leads to series that share an axis", () => {
+  fc.assert(
+    fc.property(anyProject, anySeries, (all, stranger) => {
+      const address = addressOf(stranger, HISTORY_FACETS);
+      for (const { facet, options } of pick(all, address).choices) {
+        for (const { value } of options) {
+          const next = addressAfterPick(all, HISTORY_FACETS, address, facet.name, [value]);
+          const { series, choices } = pick(all, next);
+          expect(new Set(series.map(facet.valueOf))).toEqual(new Set([value]));
+          expect(series.every((a) => series.every((b) => sameMeasurement(a, b)))).toBe(true);
+          expect(choices.flatMap((choice) => choice.unmet)).toEqual([]);
+        }
+      }
+    }),
+  );
+});
+
+test("every series has an address that picks it", () => {
+  fc.assert(
+    fc.property(anyProject, anySeries, (others, wanted) => {
+      expect(pick([...others, wanted], addressOf(wanted, HISTORY_FACETS)).series).toContain(wanted);
+    }),
+  );
+});
+
+test("the defaults are the smallest params, every variant and the most ranks", () => {
+  const all = [1024, 64].flatMap((bytes) =>
+    [16, 2].flatMap((ranks) =>
+      ["a", "b"].map((variant) => aSeries({ params: { bytes }, ranks, variant })),
+    ),
+  );
+  expect(pick(all, "").series).toMatchObject([
+    { params: { bytes: 64 }, ranks: 16, variant: "a" },
+    { params: { bytes: 64 }, ranks: 16, variant: "b" },
+  ]);
+});
+
+test("a wish that no series meets is reported", () => {
+  expect(pick([aSeries()], "machine=gone").choices[0]).toMatchObject({
+    picked: ["cluster"],
+    unmet: ["gone"],
+  });
+});
+
+test("the order of params' keys does not matter", () => {
+  const [one, other] = [
+    { a: 1, b: { x: 1, y: 2 } },
+    { b: { y: 2, x: 1 }, a: 1 },
+  ];
+  expect(sameMeasurement(aSeries({ params: one }), aSeries({ params: other }))).toBe(true);
+});

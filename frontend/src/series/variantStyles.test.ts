@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { aSeries } from "../testing/examples";
+import { variantStyles } from "./variantStyles";
+
+const variants = Array.from({ length: 56 }, (_, index) => `variant-${99 - index}`);
+const series = variants.map((variant) => aSeries({ variant }));
+
+test("56 variants all look different", () => {
+  const styles = variants.map(variantStyles(series)).map((style) => JSON.stringify(style));
+  expect(new Set(styles).size).toBe(56);
+});
+
+test("a variant keeps its style when others arrive", () => {
+  const early = variants.slice(0, 5);
+  expect(early.map(variantStyles(series))).toEqual(early.map(variantStyles(series.slice(0, 5))));
+});

@@ -1,0 +1,65 @@
+import type { Change, HistoryPoint, Measurement, ScalingPoint, Series } from "../api/types";
+import type { Theme } from "../charts/theme";
+
+export const MARKUP = '<a href="/x">y</a> %{x} &amp;';
+
+export const THEME: Theme = {
+  surface: "white",
+  ink: "black",
+  muted: "grey",
+  rule: "silver",
+  bad: "red",
+  good: "green",
+};
+
+export const aSeries = (fields: Partial<Series> = {}): Series => ({
+  id: 1,
+  machine: "cluster",
+  config: "default",
+  benchmark: "rma",
+  variant: "shmem/rma",
+  params: {},
+  ranks: 2,
+  nodes: 1,
+  metric: "put_latency",
+  unit: "s",
+  better: "lower",
+  ...fields,
+});
+
+const aMeasurement = (value: number): Measurement => ({
+  value,
+  low: value,
+  high: value,
+  launches: 1,
+  oversubscribed: false,
+});
+
+export const aHistoryPoint = (commit: string, position: number, value = 1): HistoryPoint => ({
+  ...aMeasurement(value),
+  commit,
+  position,
+  subject: "",
+  committed_at: "2026-03-01T00:00:00Z",
+  run_ids: [`first-of-${commit}`, `last-of-${commit}`],
+});
+
+export const aScalingPoint = (series: Partial<Series>, value = 1): ScalingPoint => ({
+  ...aMeasurement(value),
+  series: aSeries(series),
+});
+
+export const aChange = (fields: Partial<Change>): Change => ({
+  alert_id: 1,
+  series: aSeries(),
+  kind: "regression",
+  good_commit: "aaaa",
+  bad_commit: "bbbb",
+  before: 1,
+  after: 2,
+  p_value: 0,
+  phase: null,
+  control: false,
+  environment_changes: {},
+  ...fields,
+});
