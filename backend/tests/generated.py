@@ -1,0 +1,81 @@
+"""Made-up commits and timings, and a project to upload them to."""
+
+import hashlib
+import math
+import random
+from datetime import datetime, timedelta, timezone
+from uuid import uuid4
+
+START = datetime(2026, 1, 1, tzinfo=timezone.utc)
+
+
+def sha(label):
+    return hashlib.sha1(str(label).encode()).hexdigest()
+
+
+def commit(number, **changes):
+    return {
+        "hash": sha(number),
+        "parents": [sha(number - 1)] if number else [],
+        "committed_at": (START + timedelta(hours=number)).isoformat(),
+        "subject": f"Change {number}",
+        **changes,
+    }
+
+
+def result(value=1.0, **changes):
+    return {
+        "benchmark": "minigmg",
+        "metric": "solve_time",
+        "unit": "s",
+        "better": "lower",
+        "samples": [value],
+        **changes,
+    }
+
+
+def noisy(value, *seed, deviation=0.002):
+    return value * math.exp(random.Random(repr(seed)).gauss(0, deviation))
+
+
+class Project:
+    def __init__(self, service, api):
+        self.service, self.api = service, api
+        self.name = f"project-{uuid4().hex[:8]}"
+        self.route = f"/projects/{self.name}"
+        api.post("/projects", json={"name": self.name, "main_branch": "main"}).raise_for_status()
+
+    def run(self, at, results, **changes):
+        return {
+            "id": str(uuid4()),
+            "project": self.name,
+            "machine": "cluster-a",
+            "commit": commit(at) if isinstance(at, int) else at,
+            "started_at": START.isoformat(),
+            "results": results,
+            **changes,
+        }
+
+    def upload(self, at, results, **changes):
+        run = self.run(at, results, **changes)
+        response = self.api.post("/runs", json=run)
+        assert response.status_code == 201, response.text
+        return run
+
+    def push(self, commits, branch="main"):
+        graph = {"branch": branch, "head": commits[-1]["hash"], "commits": commits}
+        self.api.post(f"{self.route}/commits", json=graph).raise_for_status()
+
+    def items(self, route, **params):
+        return self.api.get(route, params=params).raise_for_status().json()["items"]
+
+    def series(self, **filters):
+        return self.items(f"{self.route}/series", **filters)
+
+    def history(self, **params):
+        [series] = self.series()
+        return self.items(f"/series/{series['id']}/history", **params)
+
+    def alerts(self, **params):
+        self.service.wait_until_analysed()
+        return self.items(f"{self.route}/alerts", **params)

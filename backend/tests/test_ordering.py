@@ -1,0 +1,50 @@
+from datetime import timedelta
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from backend.tests.generated import START
+from pgaswatch_server.commits.ordering import Node, branch_history
+
+
+def graph_of(**commits):
+    return {
+        name: Node(parent, START + timedelta(hours=hour))
+        for name, (parent, hour) in commits.items()
+    }
+
+
+@given(st.lists(st.integers(0, 5), min_size=1, max_size=12), st.booleans())
+def test_a_chain_keeps_its_order_whatever_its_dates(hours, head_is_known):
+    names = [f"c{number}" for number in range(len(hours))]
+    graph = graph_of(**dict(zip(names, zip([None, *names], hours, strict=False), strict=True)))
+
+    assert branch_history(graph, names[-1] if head_is_known else None, names, []) == names
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 3)), min_size=1, max_size=8))
+def test_any_graph_even_with_cycles_places_each_commit_once(links):
+    graph = graph_of(**{f"c{n}": (f"c{parent}", hour) for n, (parent, hour) in enumerate(links)})
+
+    assert sorted(branch_history(graph, None, graph, [])) == sorted(graph)
+    with_head = branch_history(graph, "c0", graph, [])
+    assert "c0" in with_head
+    assert len(set(with_head)) == len(with_head)
+
+
+def test_commits_pushed_since_the_graph_extend_it_and_side_branches_do_not():
+    graph = graph_of(a=(None, 0), b=("a", 1), side=("a", 5), c=("b", 0), far=("unknown", 9))
+
+    assert branch_history(graph, "b", graph, ["a", "b"]) == ["a", "b", "c", "far"]
+
+
+def test_a_rewound_head_abandons_what_lay_under_it():
+    graph = graph_of(a=(None, 0), b=("a", 1), c=("b", 2))
+
+    assert branch_history(graph, "a", graph, graph) == ["a"]
+
+
+def test_a_shallow_graph_keeps_the_history_before_its_gap():
+    graph = graph_of(a=(None, 0), b=("a", 1), y=("x", 8), z=("y", 9))
+
+    assert branch_history(graph, "z", graph, graph) == ["a", "b", "y", "z"]

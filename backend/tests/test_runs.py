@@ -1,0 +1,181 @@
+import json
+import math
+from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
+
+import httpx
+import pytest
+
+from backend.tests.generated import commit, result, sha
+from pgaswatch_server.api import define_api
+from pgaswatch_server.web.limits import MAX_BODY_BYTES
+
+
+def post_text(api, text):
+    return api.post("/runs", content=text, headers={"Content-Type": "application/json"})
+
+
+def test_a_run_comes_back_with_every_field_and_sample(project, api):
+    full = result(
+        variant="upcxx/bulk",
+        params={"box": 64, "kind": "'); DROP TABLE runs; --"},
+        ranks=8,
+        nodes=2,
+        samples=[0.1 + 0.2, 5e-324, 3.0],
+        phases={"sync": [0.05, 0.04, 0.05]},
+        counts={"messages": 2**62},
+        check={"checksums": [[554.6087004964, 1e300]]},
+        control=True,
+        oversubscribed=True,
+    )
+    failed = result(benchmark="ft", status="wrong", message="<b>checksum</b> ✗", samples=[])
+    sent = project.upload(3, [full, failed], environment={"compiler": "g++ 12"}, config="smp")
+
+    stored = api.get(f"/runs/{sent['id']}").json()
+
+    for original, kept in zip(sent["results"], stored["results"], strict=True):
+        assert kept | original == kept
+    assert stored["commit"] == commit(3, committed_at="2026-01-01T03:00:00Z")
+    assert (stored["branch"], stored["config"]) == ("main", "smp")
+    assert stored["environment"] == {"compiler": "g++ 12"}
+    assert api.post("/runs", json=stored).status_code == 200
+
+
+def test_the_same_run_is_stored_once_and_another_under_its_id_is_refused(project, api):
+    run = project.upload(0, [result(1.0)])
+
+    assert api.post("/runs", json=run).status_code == 200
+    conflict = api.post("/runs", json={**run, "commit": commit(1)})
+
+    assert (conflict.status_code, conflict.json()["errors"][0]["field"]) == (409, "id")
+    assert [point["launches"] for point in project.history()] == [1]
+    assert len(project.items(f"{project.route}/commits")) == 1
+
+
+def test_concurrent_uploads_of_a_new_series_all_succeed(project):
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda number: project.upload(number, [result()]), range(12)))
+
+    assert [point["commit"] for point in project.history()] == [sha(n) for n in range(12)]
+
+
+@pytest.mark.parametrize(
+    ("fault", "field"),
+    [
+        ({"samples": [1.0, math.nan]}, "samples[1]"),
+        ({"samples": [math.inf]}, "samples[0]"),
+        ({"samples": [10**400]}, "samples[0]"),
+        ({"samples": [-0.1]}, "samples[0]"),
+        ({"samples": ["1.0"]}, "samples[0]"),
+        ({"samples": [True]}, "samples[0]"),
+        ({"samples": []}, "samples"),
+        ({"phases": {"sync": [-1.0]}}, "phases.sync[0]"),
+        ({"params": {"box": math.nan}}, "params.box"),
+        ({"check": {"sum": [{"deep": "\0"}]}}, "check.sum"),
+        ({"variant": "a\0b"}, "variant"),
+        ({"variant": "\ud800"}, "variant"),
+        ({"ranks": 0}, "ranks"),
+        ({"ranks": 2**40}, "ranks"),
+        ({"status": "failed"}, "message"),
+        ({"smaples": [1.0]}, "smaples"),
+        ({"unit": "ms"}, "unit"),
+        ({"better": "higher"}, "better"),
+    ],
+)
+def test_an_invalid_result_is_named_and_nothing_is_stored(project, api, fault, field):
+    project.upload(0, [result()])
+    run = project.run(1, [result(benchmark="new"), result(**fault)])
+
+    response = post_text(api, json.dumps(run))
+
+    assert response.status_code == 422
+    assert response.headers["Content-Type"] == "application/problem+json"
+    assert response.json()["errors"][0]["field"] == f"results[1].{field}"
+    assert f"results[1].{field}" in response.json()["detail"]
+    assert api.get(f"/runs/{run['id']}").status_code == 404
+    assert len(project.series()) == len(project.items(f"{project.route}/commits")) == 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "field"),
+    [
+        ({"project": "unheard-of"}, "project"),
+        ({"results": []}, "results"),
+        ({"results": [result(params={"box": 64}), result(params={"box": 64.0})]}, "results"),
+        ({"started_at": "2026-03-02T01:00:00"}, "started_at"),
+        ({"started_at": "0001-01-01T00:00:00+10:00"}, "started_at"),
+        ({"commit": commit(0, hash="main")}, "commit.hash"),
+    ],
+)
+def test_an_invalid_run_is_named(project, api, fault, field):
+    response = api.post("/runs", json=project.run(0, [result()]) | fault)
+
+    assert (response.status_code, response.json()["errors"][0]["field"]) == (422, field)
+    assert project.series() == []
+
+
+def test_a_body_that_is_not_a_json_run_is_explained(project, api):
+    run = json.dumps(project.run(0, [result()]))
+    as_form = {"Content-Type": "application/x-www-form-urlencoded"}
+
+    assert "not JSON" in post_text(api, run[:-5]).json()["detail"]
+    assert "application/json" in api.post("/runs", content=run, headers=as_form).json()["detail"]
+    assert post_text(api, "[" * 100_000).status_code in (400, 422)
+    assert post_text(api, run.encode("utf-8-sig")).status_code == 201
+
+
+def test_a_body_past_the_limit_is_refused(api):
+    response = post_text(api, (b" " * 2**20 for _ in range(MAX_BODY_BYTES // 2**20 + 1)))
+
+    assert response.status_code == 413
+    assert "64 MiB" in response.json()["detail"]
+
+
+@pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer guessed"}])
+def test_every_write_needs_a_token(service, project, headers):
+    writes = [
+        (method, path.format(name=project.name, id=1))
+        for path, operations in define_api().openapi()["paths"].items()
+        for method in operations
+        if method != "get"
+    ]
+    with httpx.Client(base_url=service.url, headers=headers, trust_env=False) as stranger:
+        statuses = {stranger.request(*write, json={}).status_code for write in writes}
+        assert stranger.get(f"/api/v1{project.route}/alerts").status_code == 200
+
+    assert statuses == {401}
+
+
+def test_failures_are_listed_newest_first_with_their_logs(project):
+    project.upload(0, [result(status="failed", message="error: no member"), result(ranks=2)])
+    project.upload(1, [result(status="timeout", message="hung")])
+    project.upload(2, [result(status="unsupported", message="too old")])
+
+    failures = project.items(f"{project.route}/failures")
+
+    assert [(it["commit"], it["message"]) for it in failures] == [
+        (sha(1), "hung"),
+        (sha(0), "error: no member"),
+    ]
+    assert len(project.items(f"{project.route}/failures", status="unsupported")) == 1
+
+
+@pytest.mark.parametrize(
+    ("route", "status"),
+    [
+        (f"/runs/{uuid4()}", 404),
+        ("/runs/7", 422),
+        ("/series/999999/history", 404),
+        (f"/alerts/{2**70}", 422),
+        ("/projects/unheard-of/series", 404),
+        ("/projects/a%00b/series", 422),
+        ("/projects?cursor=x", 422),
+        ("/projects?limit=0", 422),
+        ("/no/such/route", 404),
+        ("/runs", 405),
+    ],
+)
+def test_a_bad_address_gets_a_problem_document(api, route, status):
+    response = api.get(route)
+
+    assert response.status_code == response.json()["status"] == status

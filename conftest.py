@@ -1,0 +1,26 @@
+"""Fixtures that the tests of every part share."""
+
+import httpx
+import pytest
+from hypothesis import settings
+
+from demo.service import running_service
+from pgaswatch_server.embedded.ports import free_port
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    """A real `pgaswatch up`. Each test works in a project of its own."""
+    with running_service(tmp_path_factory.mktemp("service"), free_port()) as running:
+        yield running
+
+
+@pytest.fixture
+def api(service):
+    headers = {"Authorization": f"Bearer {service.token}"}
+    base_url = f"{service.url}/api/v1"
+    with httpx.Client(base_url=base_url, headers=headers, timeout=60, trust_env=False) as client:
+        yield client
