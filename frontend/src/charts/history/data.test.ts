@@ -23,8 +23,8 @@ test("levels stop at the neighbouring changes", () => {
   const [first, second] = [aChange({ bad_commit: "c" }), aChange({ bad_commit: "e" })];
   const marks = marksOf([first, second], COMMITS);
   expect(levelsOf(first, marks, COMMITS)).toEqual([
-    { side: "before", value: 1, from: 0, to: 1 },
-    { side: "after", value: 2, from: 2, to: 3 },
+    { side: "before", value: 1, isUpper: false, from: 0, to: 1 },
+    { side: "after", value: 2, isUpper: true, from: 2, to: 3 },
   ]);
   expect(levelsOf(second, marks, COMMITS)).toMatchObject([
     { from: 2, to: 3 },

@@ -16,6 +16,7 @@ export interface Mark {
 export interface Level {
   side: "before" | "after";
   value: number;
+  isUpper: boolean;
   from: number;
   to: number;
 }
@@ -40,8 +41,9 @@ export function levelsOf(change: Change, marks: Mark[], commits: string[]): Leve
   if (step < 1) return [];
   const start = marks.findLast((mark) => mark.index < step)?.index ?? 0;
   const end = marks.find((mark) => mark.index > step)?.index ?? commits.length;
+  const rose = change.after > change.before;
   return [
-    { side: "before", value: change.before, from: start, to: step - 1 },
-    { side: "after", value: change.after, from: step, to: end - 1 },
+    { side: "before", value: change.before, isUpper: !rose, from: start, to: step - 1 },
+    { side: "after", value: change.after, isUpper: rose, from: step, to: end - 1 },
   ];
 }

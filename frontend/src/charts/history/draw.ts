@@ -116,14 +116,14 @@ function drawLevel(level: Level, unit: string, axis: ValueAxis, theme: Theme): O
     line: { type: "line", layer: "below", x0, x1, y0: y, y1: y, line },
     label: {
       text: escapeLabel(`${level.side} ${formatValue(level.value, unit)}`),
-      // Just across the step, where this level's height is free of points.
-      x: isBefore ? x1 + 0.5 : x0,
+      // At the level's far end from the step, which may be too near the edge to leave room.
+      x: isBefore ? x0 : x1,
       xanchor: isBefore ? "left" : "right",
-      xshift: isBefore ? 4 : -4,
+      yanchor: level.isUpper ? "bottom" : "top",
+      yshift: level.isUpper ? 8 : -8,
       // On a log axis Plotly places annotations, unlike shapes, by the exponent.
       y: axis.logarithmic ? Math.log10(y) : y,
       showarrow: false,
-      bgcolor: theme.surface,
       font: { color: theme.ink },
     },
   };

@@ -53,8 +53,8 @@ function AlertDetails({ alert }: { alert: Alert }) {
             ["Cause", CAUSES[alert.cause]],
             [
               "Moved",
-              `${counted(alert.series_count, "series", "series")} on ${alert.machine}, ` +
-                `from ${counted(alert.min_ranks, "rank")}` +
+              `${counted(alert.series_count, "series", "series")} on ${alert.machine}` +
+                (alert.min_ranks > 1 ? `, none below ${alert.min_ranks} ranks` : "") +
                 (alert.phase === null ? "" : `, mostly in phase “${alert.phase}”`),
             ],
             ["Found", formatMoment(alert.created_at)],

@@ -25,22 +25,27 @@ export function ResultsTable({ run, results }: { run: Run; results: Result[] }) 
       title: "Measurement",
       cell: (row) => <Link to={historyAddress(project, row)}>{describeMeasurement(row)}</Link>,
     },
-    { title: "Variant", cell: (row) => row.variant },
-    { title: "Scale", numeric: true, cell: describeScale },
+    {
+      title: "Variant",
+      cell: (row) => (
+        <>
+          {row.variant} {row.control && <span className="badge">control</span>}
+        </>
+      ),
+    },
+    {
+      title: "Scale",
+      cell: (row) => (
+        <>
+          {describeScale(row)} {row.oversubscribed && <span className="badge">oversubscribed</span>}
+        </>
+      ),
+    },
     statistic("Median", "median"),
     statistic("Lowest", "low"),
     statistic("Highest", "high"),
     { title: "Samples", numeric: true, cell: (row) => row.samples.length },
     { title: "Better", cell: (row) => row.better },
-    {
-      title: "Remarks",
-      cell: (row) => (
-        <span className="badges">
-          {row.control && <span className="badge">control</span>}
-          {row.oversubscribed && <span className="badge">oversubscribed</span>}
-        </span>
-      ),
-    },
   ];
   return (
     <section>
