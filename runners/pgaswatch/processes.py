@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import time
 import uuid
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -88,23 +89,42 @@ def run_logged(
             log_file.write(f"cannot start {command[0]}: {error.strerror}\n".encode())
             return Outcome(127, timeout, log)
         try:
-            return Outcome(process.wait(timeout), timeout, log)
-        except subprocess.TimeoutExpired:
-            return Outcome(None, timeout, log)
-        finally:
+            status = _wait(process, timeout)
             _end_all(process, marker)
+        except BaseException:
+            # An interruption may also come in the middle of the clean-up above.
+            _end_all(process, marker)
+            raise
+    return Outcome(status, timeout, log)
+
+
+def _wait(process: subprocess.Popen[bytes], timeout: float) -> int | None:
+    try:
+        return process.wait(timeout)
+    except subprocess.TimeoutExpired:
+        return None
 
 
 def _end_all(process: subprocess.Popen[bytes], marker: str) -> None:
     if process.poll() is None:
         # A launcher that is asked first removes its shared-memory files.
         os.killpg(process.pid, signal.SIGTERM)
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(_GRACE_SECONDS)
+        _wait(process, _GRACE_SECONDS)
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()
+    # A killed rank takes a moment to go, and must not share a core with the next launch.
+    deadline = time.monotonic() + _GRACE_SECONDS
+    while _kill_marked(marker) and time.monotonic() < deadline:
+        time.sleep(0.02)
+
+
+def _kill_marked(marker: str) -> bool:
+    """Whether there was any process to kill."""
+    found = False
     for candidate in psutil.process_iter():
         with suppress(psutil.Error, OSError):
             if candidate.environ().get(_MARKER) == marker:
                 candidate.kill()
+                found = True
+    return found

@@ -1,0 +1,85 @@
+"""From a runtime's commits to the regression in a browser, with nothing made up."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from demo.history import MISTAKE
+from pgaswatch.locations import checkout_folder
+from pgaswatch.programs import find_program
+from pgaswatch.runner.repository import git
+
+QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture
+def demo(tmp_path):
+    environment = {name: it for name, it in os.environ.items() if not name.startswith("DEMO_")}
+    with subprocess.Popen(
+        [sys.executable, "-m", "demo", "--folder", tmp_path],
+        cwd=checkout_folder("demo").parent,
+        env=environment,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            printed = ""
+            while "Dashboard: " not in printed:
+                line = process.stdout.readline()
+                assert line, "the demo ended early"
+                printed += line
+            yield SimpleNamespace(
+                printed=printed,
+                url=re.search(r"Dashboard: (\S+)", printed)[1],
+                mistake=git(tmp_path / "sampleshmem", "rev-parse", f":/{MISTAKE}"),
+                token=(tmp_path / "server/admin-token").read_text().strip(),
+            )
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert process.returncode == 0
+
+
+@pytest.fixture
+def page():
+    browser_path = find_program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=browser_path, args=QUIET_BROWSER)
+        expect.set_options(timeout=30_000)
+        yield browser.new_page()
+        browser.close()
+
+
+def test_the_mistake_reaches_the_dashboard(demo, page):
+    alerts_url = f"{demo.url}/api/v1/projects/sampleshmem/alerts"
+    [alert] = httpx.get(alerts_url, trust_env=False).json()["items"]
+    assert (alert["kind"], alert["bad_commit"]) == ("regression", demo.mistake)
+    assert alert["summary"] in demo.printed
+
+    requested, errors = [], []
+    page.on("request", lambda request: requested.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+
+    page.goto(demo.url)
+    page.get_by_role("link", name=alert["summary"]).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(alert["summary"])
+    history = page.get_by_role("figure", name=re.compile("^History"))
+    expect(history.locator(".annotation", has_text=demo.mistake[:7]).first).to_be_visible()
+    expect(history.locator(".scatterlayer .point")).to_have_count(12)
+    before_and_after = page.get_by_role("figure", name=re.compile("^Scaling"))
+    expect(before_and_after.locator(".scatterlayer .point")).to_have_count(4)
+
+    page.goto(f"{demo.url}/projects/sampleshmem/scaling?benchmark=gups")
+    variants = page.get_by_role("figure", name=re.compile("^Scaling"))
+    expect(variants).to_contain_text("shmem/atomics")
+    expect(variants).to_contain_text("shmem/rma")
+
+    assert errors == []
+    assert [url for url in requested if not url.startswith((demo.url, "data:", "blob:"))] == []

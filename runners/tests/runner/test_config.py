@@ -1,0 +1,103 @@
+import re
+import string
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from pgaswatch.errors import InputError
+from pgaswatch.locations import checkout_folder
+from pgaswatch.runner.config import SuiteConfig, load_config
+
+CONFIG = """\
+project = "sample"
+machine = "zürich"
+
+[runtime]
+kind = "shmem"
+repository = "../runtime"
+build = ["make install"]
+
+[suite]
+ranks = [1, 2, 2]
+
+[environment]
+OMP_NUM_THREADS = 1
+"""
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    file = tmp_path_factory.mktemp("config") / "runner.toml"
+
+    def load(text, encoding="utf-8"):
+        file.write_bytes(text.encode(encoding))
+        return load_config(file)
+
+    load.folder = file.parent
+    return load
+
+
+def test_defaults_and_paths(load):
+    config = load(CONFIG)
+
+    assert config.runtime.repository == f"{load.folder}/../runtime"
+    assert (config.config, config.suite.ranks, config.suite.launches) == ("default", [1, 2], 3)
+    assert {"rma", "gups"} <= set(config.suite.families)
+    assert config.environment == {"OMP_NUM_THREADS": "1"}
+
+
+@pytest.mark.parametrize("url", ["https://forge.example/a/b.git", "git@forge.example:a/b.git"])
+def test_a_remote_repository_is_not_a_path(load, url):
+    assert load(CONFIG.replace("../runtime", url)).runtime.repository == url
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_the_way_a_file_is_saved_does_not_matter(load, encoding, line_end):
+    assert load(CONFIG.replace("\n", line_end), encoding) == load(CONFIG)
+
+
+def test_an_unknown_encoding_is_not_guessed(load):
+    with pytest.raises(InputError, match="line 2: not UTF-8"):
+        load(CONFIG, "cp1252")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("repository", "repositry", "unknown key 'runtime.repositry'; did you mean 'repository'?"),
+        ("[suite]", "[suit]", "unknown key 'suit'; did you mean 'suite'?"),
+        ("[suite]\n", "", "unknown key 'runtime.ranks'; it belongs under [suite]"),
+        ('kind = "shmem"', "", "runtime.kind: field required"),
+        ('"shmem"', '"gasnet"', "runtime.kind: input should be 'upcxx', 'shmem' or 'mpi'"),
+        ("[1, 2, 2]", "[1, 0]", "suite.ranks[1]: input should be greater than or equal to 1"),
+        ("ranks = [1, 2, 2]", 'families = ["gup"]', "no family 'gup'; did you mean 'gups'?"),
+        ("ranks = [1, 2, 2]", 'variants = ["shmem/atomic"]', "did you mean 'shmem/atomics'?"),
+        ("ranks = [1, 2, 2]", 'launcher = ["srun"]', "must hold {ranks}"),
+        ('"sample"', "sample", "not valid TOML: Invalid value (at line 1, column 11)"),
+    ],
+)
+def test_a_mistake_is_named(load, old, new, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        load(CONFIG.replace(old, new))
+
+
+@given(
+    st.sampled_from(sorted(SuiteConfig.model_fields)),
+    st.integers(0, 20),
+    st.sampled_from(string.ascii_lowercase),
+)
+def test_any_slip_of_one_letter_suggests_the_right_key(load, key, place, letter):
+    typo = key[:place] + letter + key[place:]
+    assume(not typo.startswith("launch") or key == "launch_timeout")
+
+    with pytest.raises(InputError, match=f"'suite.{typo}'; did you mean '{key}'"):
+        load(CONFIG.replace("ranks", typo))
+
+
+def test_the_manuals_examples_load(load):
+    manual = (checkout_folder("docs") / "runner.md").read_text()
+    examples = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+
+    assert [load(example).runtime.build != [] for example in examples] == [True]

@@ -1,0 +1,199 @@
+"""`pgaswatch run` on the sample runtime, with real ranks and a real server."""
+
+import json
+import os
+import signal
+import subprocess
+from uuid import uuid4
+
+import psutil
+import pytest
+
+from demo.history import commit_files, generate
+from demo.service import PGASWATCH
+from pgaswatch.programs import find_program
+from pgaswatch_server.embedded.ports import free_port
+
+CONFIG = """
+project = "{project}"
+machine = "test; $(machine)"
+work_dir = "work"
+
+[runtime]
+kind = "shmem"
+repository = "runtime"
+build = ['env >> ../../../builds.log', 'make install PREFIX="$PGASWATCH_PREFIX"']
+incremental = true
+
+[suite]
+families = ["gups"]
+size = "smoke"
+ranks = [2]
+launches = 1
+launch_timeout = 10
+controls = false
+"""
+PUT = """#include <shmem.h>
+#include <unistd.h>
+#include <cstdio>
+#include <cstdlib>
+void shmem_long_p(long*, long, int) { std::fputs("put has lost its way\\n", stderr); %s; }
+"""
+
+
+class Runner:
+    def __init__(self, folder, service):
+        self.folder, self.service = folder, service
+        self.project = f"runtime-{uuid4().hex[:8]}"
+        self.runtime = generate(folder / "runtime")
+        self.config = folder / "runner.toml"
+        self.config.write_text(CONFIG.format(project=self.project))
+
+    def edit(self, old, new):
+        self.config.write_text(self.config.read_text().replace(old, new))
+
+    def commit(self, put_source):
+        return commit_files(self.runtime.folder, "Rework puts", {"src/put.cpp": put_source})
+
+    def start(self, command, *arguments, **variables):
+        return subprocess.Popen(
+            [PGASWATCH, command, "--config", self.config, *arguments],
+            env={**os.environ, **self.service.environment, **variables},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    def __call__(self, command, *arguments, **variables):
+        with self.start(command, *arguments, **variables) as process:
+            _, errors = process.communicate()
+        return process.returncode, errors
+
+    def items(self, route):
+        return self.service.get(f"/projects/{self.project}/{route}")["items"]
+
+    def spooled(self):
+        return sorted(self.folder.glob("work/*/spool/*.json"))
+
+    def ranks_alive(self):
+        programs = (process.info["exe"] or "" for process in psutil.process_iter(["exe"]))
+        return [program for program in programs if program.startswith(str(self.folder))]
+
+
+@pytest.fixture
+def runner(tmp_path, service):
+    return Runner(tmp_path, service)
+
+
+def test_a_failed_build_a_crash_and_a_hang_become_results_and_the_rest_goes_on(runner):
+    good = runner.runtime.commits[-1]
+    broken = runner.commit("#error the compiler's last words")
+    crashing = runner.commit(PUT % "std::abort()")
+    hanging = runner.commit(PUT % "for (;;) sleep(1)")
+
+    status, progress = runner("run", good, f"{good}..main")
+
+    assert status == 0, progress
+    assert "[build 4/4]" in progress
+    failures = {(it["commit"], it["variant"]): it for it in runner.items("failures")}
+    assert {key: it["status"] for key, it in failures.items()} == {
+        (broken, "shmem/rma"): "failed",
+        (broken, "shmem/atomics"): "failed",
+        (crashing, "shmem/rma"): "failed",
+        (hanging, "shmem/rma"): "timeout",
+    }
+    assert "the compiler's last words" in failures[broken, "shmem/rma"]["message"]
+    assert "put has lost its way" in failures[crashing, "shmem/rma"]["message"]
+    assert "put has lost its way" in failures[hanging, "shmem/rma"]["message"]
+    for commit, variants in {good: 2, broken: 0, crashing: 1, hanging: 1}.items():
+        assert len(runner.items(f"scaling?commit={commit}")) == variants
+    assert len(runner.items("commits")) == len(runner.runtime.commits) + 3
+    assert runner.ranks_alive() == []
+
+
+def test_a_run_records_its_own_build_and_controls_and_the_build_is_kept(runner):
+    runner.edit("controls = false", "controls = true")
+
+    assert [runner("run")[0] for _ in range(2)] == [0, 0]
+
+    [series] = runner.items("series?variant=shmem/rma")
+    [point] = runner.service.get(f"/series/{series['id']}/history")["items"]
+    assert point["launches"] == 2
+    run = runner.service.get(f"/runs/{point['run_ids'][0]}")
+    [library] = run["context"]["runtime_libraries"]
+    assert library.startswith(str(runner.folder / "work"))
+    assert runner.runtime.commits[-1][:12] in library
+    assert {(it["variant"].partition("/")[0], it["control"]) for it in run["results"]} == {
+        ("shmem", False),
+        ("mpi", True),
+    }
+    seen_by_builds = (runner.folder / "builds.log").read_text()
+    assert seen_by_builds.count("PGASWATCH_COMMIT=") == 1
+    assert runner.service.token not in seen_by_builds
+
+
+def test_a_build_that_leads_to_another_copy_of_the_runtime_gives_no_timing(runner):
+    wrapper = f'#!/bin/sh\nexec "{find_program("oshcxx", "oshc++")}" "$@"\n'
+    commit_files(runner.runtime.folder, "Forget the library", {"bin/oshcxx": wrapper})
+
+    status, progress = runner("run")
+
+    assert status == 3
+    assert "no launch gave a timing" in progress
+    assert {it["metric"] for it in runner.items("series")} == {"launch"}
+    assert "prefix" in runner.items("failures")[0]["message"]
+
+
+def test_runs_wait_out_a_server_that_is_down_and_one_bad_run_holds_up_no_other(runner):
+    status, progress = runner("run", PGASWATCH_URL=f"http://127.0.0.1:{free_port()}")
+    assert status == 3
+    assert "the runs wait in" in progress
+    [waiting] = runner.spooled()
+    run_id = json.loads(waiting.read_text())["id"]
+    waiting.with_name("0-damaged.json").write_text("{")
+
+    status, progress = runner("upload")
+
+    assert status == 3
+    assert "rejected 1 of the runs" in progress
+    assert runner.service.get(f"/runs/{run_id}")["project"] == runner.project
+    assert runner.spooled() == []
+    assert (waiting.parent / "rejected/0-damaged.json").exists()
+
+
+def test_sigterm_ends_the_ranks_and_keeps_what_was_measured(runner):
+    runner.edit("launches = 1", "launches = 500")
+    with runner.start("run") as process:
+        next(line for line in process.stderr if line.startswith("[run 1/"))
+        while not runner.ranks_alive():
+            assert process.poll() is None
+        process.send_signal(signal.SIGTERM)
+        _, errors = process.communicate()
+
+    assert (process.returncode, errors.splitlines()[-1]) == (3, "pgaswatch: interrupted")
+    assert runner.ranks_alive() == []
+    assert runner.spooled()
+
+
+@pytest.mark.parametrize(
+    ("revision", "variables", "status", "cause"),
+    [
+        ("v9.9", {}, 2, "unknown revision 'v9.9'"),
+        ("main", {"CXX": "g++-99"}, 3, "compiler 'g++-99'"),
+        ("main", {"CXX": "", "PATH": "/nowhere"}, 3, "no C++ compiler found"),
+        ("main", {"PGASWATCH_URL": ""}, 2, "PGASWATCH_URL is not set"),
+        ("main", {"PGASWATCH_URL": "127.0.0.1:8742"}, 2, "PGASWATCH_URL must start with http"),
+        ("main", {"PGASWATCH_TOKEN": "stale"}, 2, "refused PGASWATCH_TOKEN"),
+    ],
+)
+def test_a_fault_in_the_set_up_gets_one_line_before_any_build(
+    runner, revision, variables, status, cause
+):
+    if "PATH" in variables and (PGASWATCH.parents[1] / "tools/bin/c++").exists():
+        pytest.skip("the compiler that `make install` added is found whatever PATH says")
+
+    actual_status, errors = runner("run", revision, **variables)
+
+    [line] = errors.splitlines()
+    assert (actual_status, cause in line) == (status, True), line
+    assert not (runner.folder / "builds.log").exists()
