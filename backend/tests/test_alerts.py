@@ -24,7 +24,8 @@ def test_the_sentence_names_commit_size_scale_and_phase(project):
         return result(total, variant="upcxx/bulk", ranks=ranks, phases=phases)
 
     for number in random.Random(2).sample(range(16), 16):
-        project.upload(number, [solve(number, ranks) for ranks in (8, 64, 512)])
+        crowded = result(variant="upcxx/bulk", ranks=4096, oversubscribed=True)
+        project.upload(number, [crowded, *(solve(number, ranks) for ranks in (8, 64, 512))])
 
     [alert] = project.alerts()
 

@@ -25,6 +25,18 @@ def test_each_identifying_field_is_a_filter(project):
         assert found[field] == value
 
 
+def test_series_and_commits_without_a_value_can_be_left_out(project):
+    failed = {"status": "failed", "message": "crashed"}
+    project.upload(0, [result(), result(benchmark="ft", **failed)])
+    project.upload(1, [result(**failed), result(benchmark="gups")])
+
+    commits = project.items(f"{project.route}/commits", benchmark="minigmg")
+
+    assert [it["hash"] for it in commits] == [sha(0)]
+    assert [it["benchmark"] for it in project.series(measured=True)] == ["minigmg", "gups"]
+    assert [it["benchmark"] for it in project.series(measured=False)] == ["ft"]
+
+
 def test_pages_cover_a_list_exactly_once(project, api):
     for number in range(7):
         project.upload(number, [result()])

@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.models import Alert, Change
+from pgaswatch_server.analysis.changes import IS_EVIDENCE
 from pgaswatch_server.analysis.findings import Finding, findings_of
 from pgaswatch_server.analysis.summary import summarise
 from pgaswatch_server.analysis.timeline import Timeline
 from pgaswatch_server.commits.models import Commit
 from pgaswatch_server.projects.models import Project
+from pgaswatch_server.runs.models import Result
 from pgaswatch_server.series.models import Series
 
 # How far new data may move a change's place before it counts as another alert.
@@ -20,7 +22,10 @@ _DRIFT_IN_COMMITS = 2
 
 def rebuild_alerts(session: Session, project: Project, timeline: Timeline) -> None:
     watched: defaultdict[str, list[Series]] = defaultdict(list)
-    for series in session.scalars(select(Series).where(Series.project_id == project.id)):
+    has_timing = exists().where(Result.series_id == Series.id, IS_EVIDENCE)
+    for series in session.scalars(
+        select(Series).where(Series.project_id == project.id, has_timing)
+    ):
         watched[series.machine].append(series)
     changes: defaultdict[str, list[Change]] = defaultdict(list)
     of_project = select(Change).join(Series).where(Series.project_id == project.id)

@@ -17,6 +17,7 @@ from pgaswatch_server.series.models import Series
 from pgaswatch_server.statistics.attribution import changed_facts, dominant_phase
 from pgaswatch_server.statistics.steps import SHORTEST_STRETCH, Step, find_steps
 
+IS_EVIDENCE = (Result.status == "ok") & ~Result.oversubscribed
 _SERIES_AT_ONCE = 200
 
 
@@ -56,7 +57,7 @@ def _histories(
     rows = session.execute(
         select(Result.series_id, Run.commit_id, Result.run_id, Result.value, Result.control)
         .join_from(Result, Run)
-        .where(Result.series_id.in_(series_ids), Result.status == "ok", ~Result.oversubscribed)
+        .where(Result.series_id.in_(series_ids), IS_EVIDENCE)
     )
     by_series: defaultdict[int, dict[int, _MeasuredCommit]] = defaultdict(dict)
     for series_id, commit_id, run_id, value, control in rows:

@@ -69,6 +69,8 @@ def _scale(changes: list[Change], watched: Sequence[Series]) -> str:
     measured = {series.ranks for series in watched if _measurement(series) in measurements}
     if len(moved) > 1 and all(ranks in moved for ranks in measured if ranks > moved[0]):
         return f"from {_ranks(moved[:1])} up"
+    if len(moved) > _MOST_NAMED + 1:
+        return f"at {len(moved)} rank counts between {moved[0]} and {moved[-1]}"
     return f"at {_ranks(moved)}"
 
 

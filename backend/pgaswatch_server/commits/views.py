@@ -1,5 +1,5 @@
 from fastapi import APIRouter, BackgroundTasks
-from sqlalchemy import exists, select
+from sqlalchemy import select
 
 from pgaswatch.documents import CommitGraph, Name
 from pgaswatch_server.access.dependencies import NEEDS_TOKEN
@@ -10,7 +10,9 @@ from pgaswatch_server.commits.schemas import BranchView, CommitView
 from pgaswatch_server.commits.service import record_graph
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.projects.service import lock_project
-from pgaswatch_server.runs.models import Run
+from pgaswatch_server.runs.models import Result, Run
+from pgaswatch_server.series.filters import Filter
+from pgaswatch_server.series.models import Series
 from pgaswatch_server.web.dependencies import Broker, Database
 from pgaswatch_server.web.paging import Page, Paging
 
@@ -36,16 +38,20 @@ def upload_commits(
 def list_commits(
     session: Database,
     project: NamedProject,
+    wanted: Filter,
     paging: Paging,
     branch: Name | None = None,
-    machine: Name | None = None,
-    config: Name | None = None,
 ) -> Page[CommitView]:
-    """A branch's history, newest first. With `machine` or `config`, only commits run there."""
+    """A branch's history, newest first. Series filters keep the commits where one has a value."""
     query = select(Commit).join(BranchCommit, in_history(session, project, branch))
-    places = [(Run.machine, machine), (Run.config, config)]
-    if conditions := [column == value for column, value in places if value is not None]:
-        query = query.where(exists().where(Run.commit_id == Commit.id, *conditions))
+    if conditions := wanted.conditions():
+        measured = (
+            select(Run.commit_id)
+            .join_from(Series, Result)
+            .join(Run, Run.id == Result.run_id)
+            .where(Series.project_id == project.id, Result.status == "ok", *conditions)
+        )
+        query = query.where(Commit.id.in_(measured))
     return paging.fetch(
         session, query, -BranchCommit.position, lambda row: CommitView.model_validate(row.Commit)
     )

@@ -1,6 +1,6 @@
 from typing import Any
 
-from sqlalchemy import Row, func, select
+from sqlalchemy import Row, exists, func, select
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 from sqlalchemy.orm import Session
 
@@ -32,9 +32,16 @@ def get_series(session: Session, series_id: int) -> Series:
 
 
 def list_series(
-    session: Session, project: Project, wanted: SeriesFilter, paging: PageRequest
+    session: Session,
+    project: Project,
+    wanted: SeriesFilter,
+    measured: bool | None,
+    paging: PageRequest,
 ) -> Page[SeriesView]:
     query = select(Series).where(Series.project_id == project.id, *wanted.conditions())
+    if measured is not None:
+        has_value = exists().where(Result.series_id == Series.id, Result.status == "ok")
+        query = query.where(has_value if measured else ~has_value)
     return paging.fetch(
         session, query, Series.id, lambda row: SeriesView.model_validate(row.Series)
     )

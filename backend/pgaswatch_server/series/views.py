@@ -13,9 +13,14 @@ router = APIRouter(tags=["series"])
 
 @router.get("/projects/{name}/series")
 def list_series(
-    session: Database, project: NamedProject, wanted: Filter, paging: Paging
+    session: Database,
+    project: NamedProject,
+    wanted: Filter,
+    paging: Paging,
+    measured: bool | None = None,
 ) -> Page[SeriesView]:
-    return queries.list_series(session, project, wanted, paging)
+    """`measured=true` leaves out series that have only ever failed or been unsupported."""
+    return queries.list_series(session, project, wanted, measured, paging)
 
 
 @router.get("/series/{id}")

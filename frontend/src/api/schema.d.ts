@@ -62,7 +62,7 @@ export interface paths {
         };
         /**
          * List Commits
-         * @description A branch's history, newest first. With `machine` or `config`, only commits run there.
+         * @description A branch's history, newest first. Series filters keep the commits where one has a value.
          */
         get: operations["list_commits"];
         put?: never;
@@ -152,7 +152,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Series */
+        /**
+         * List Series
+         * @description `measured=true` leaves out series that have only ever failed or been unsupported.
+         */
         get: operations["list_series"];
         put?: never;
         post?: never;
@@ -1014,6 +1017,13 @@ export interface operations {
                 branch?: string | null;
                 machine?: string | null;
                 config?: string | null;
+                benchmark?: string | null;
+                variant?: string | null;
+                /** @description A JSON object; matched whole. */
+                params?: string | null;
+                ranks?: number | null;
+                nodes?: number | null;
+                metric?: string | null;
                 limit?: number;
                 cursor?: string | null;
             };
@@ -1225,6 +1235,7 @@ export interface operations {
     list_series: {
         parameters: {
             query?: {
+                measured?: boolean | null;
                 machine?: string | null;
                 config?: string | null;
                 benchmark?: string | null;

@@ -1,18 +1,19 @@
 import { queryOptions } from "@tanstack/react-query";
-import { carriesValues, paramsKey } from "../series/identity";
+import { paramsKey } from "../series/identity";
 import { allPages, api, bodyOf } from "./client";
 import type { Series } from "./types";
 
-/** The project's series that can have values, oldest first. */
+/** The project's series that have values, oldest first. */
 export const seriesQuery = (name: string) =>
   queryOptions({
     queryKey: ["series", name],
-    queryFn: async ({ signal }) => {
-      const series = await allPages((query) =>
-        api.GET("/api/v1/projects/{name}/series", { params: { path: { name }, query }, signal }),
-      );
-      return series.filter(carriesValues);
-    },
+    queryFn: ({ signal }) =>
+      allPages((paging) =>
+        api.GET("/api/v1/projects/{name}/series", {
+          params: { path: { name }, query: { measured: true, ...paging } },
+          signal,
+        }),
+      ),
   });
 
 export const hasResultsQuery = (name: string) =>
@@ -35,10 +36,28 @@ export const historyQuery = (id: number) =>
       ),
   });
 
+function measurementOf({ machine, config, benchmark, metric, params }: Series) {
+  return { machine, config, benchmark, metric, params: paramsKey(params) };
+}
+
+/** The commits at which what `like` measures has a value, newest first. */
+export function measuredCommitsQuery(name: string, like: Series) {
+  const filter = measurementOf(like);
+  return queryOptions({
+    queryKey: ["measured commits", name, filter],
+    queryFn: ({ signal }) =>
+      allPages((paging) =>
+        api.GET("/api/v1/projects/{name}/commits", {
+          params: { path: { name }, query: { ...filter, ...paging } },
+          signal,
+        }),
+      ),
+  });
+}
+
 /** What `like` measures, at one commit, for every variant and rank count. */
 export function scalingQuery(name: string, like: Series, commit: string) {
-  const { machine, config, benchmark, metric } = like;
-  const filter = { commit, machine, config, benchmark, metric, params: paramsKey(like.params) };
+  const filter = { commit, ...measurementOf(like) };
   return queryOptions({
     queryKey: ["scaling", name, filter],
     queryFn: ({ signal }) =>

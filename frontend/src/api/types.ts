@@ -12,6 +12,7 @@ export type Change = MethodResponse<
   "get",
   "/api/v1/alerts/{id}/changes"
 >["items"][number];
+export type Commit = Schemas["CommitView"];
 export type Failure = Schemas["Failure"];
 export type Health = Schemas["Health"];
 export type HistoryPoint = Schemas["HistoryPoint"];

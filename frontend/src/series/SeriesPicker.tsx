@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { pickableSeriesQuery } from "../api/pickableSeries";
+import { seriesQuery } from "../api/series";
 import type { Series } from "../api/types";
 import { Chips } from "../components/Chips";
 import { GettingData } from "../components/GettingData";
@@ -21,17 +21,17 @@ interface Props {
 
 /** Cascading pickers over the project's series, above a view of what they pick. */
 export function SeriesPicker({ facets, children }: Props) {
-  const query = useQuery(pickableSeriesQuery(useProject()));
+  const query = useQuery(seriesQuery(useProject()));
   const { address, go } = useAddress();
   return (
     <Loaded query={query} what="the series">
-      {({ all, pickable }) => {
-        const { choices, series } = cascade(pickable, facets, address);
+      {(all) => {
+        const { choices, series } = cascade(all, facets, address);
         const [first, ...others] = series;
         if (!first) return <GettingData>This project has no measurements yet.</GettingData>;
         const styleOf = variantStyles(all);
         const pick = (facet: Facet, values: string[]) =>
-          go(addressAfterPick(pickable, facets, address, facet.name, values));
+          go(addressAfterPick(all, facets, address, facet.name, values));
         return (
           <>
             <Pickers choices={choices.filter(isShown)} styleOf={styleOf} onPick={pick} />

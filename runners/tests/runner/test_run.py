@@ -76,7 +76,8 @@ class Runner:
         return sorted(self.folder.glob("work/*/spool/*.json"))
 
     def ranks_alive(self):
-        programs = (process.info["exe"] or "" for process in psutil.process_iter(["exe"]))
+        processes = (process.info for process in psutil.process_iter(["exe", "status"]))
+        programs = (it["exe"] or "" for it in processes if it["status"] != psutil.STATUS_ZOMBIE)
         return [program for program in programs if program.startswith(str(self.folder))]
 
 

@@ -1,8 +1,6 @@
-import { useQueries } from "@tanstack/react-query";
-import { combine } from "../../api/combine";
-import { historyQuery } from "../../api/series";
+import { useQuery } from "@tanstack/react-query";
+import { measuredCommitsQuery } from "../../api/series";
 import type { Series } from "../../api/types";
-import { measuredCommits } from "../../charts/history/data";
 import { ScalingChart } from "../../charts/scaling/ScalingChart";
 import { useCurves } from "../../charts/scaling/useCurves";
 import { Loaded } from "../../components/Loaded";
@@ -37,12 +35,11 @@ export function ScalingPage() {
 function CommitPicker({ picked, styleOf }: Picked) {
   const project = useProject();
   const { address, set } = useAddress();
-  // The project's list of commits would also offer those whose build or launch failed.
-  const query = useQueries({ queries: picked.map(({ id }) => historyQuery(id)), combine });
+  const query = useQuery(measuredCommitsQuery(project, picked[0]));
   return (
     <Loaded query={query} what="the measured commits">
-      {(histories) => {
-        const { options, commit, base, unmet } = chooseCommits(measuredCommits(histories), address);
+      {(commits) => {
+        const { options, commit, base, unmet } = chooseCommits(commits, address);
         if (commit === undefined) {
           return <NeverMeasured project={project} />;
         }

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
-import { aHistoryPoint } from "../../testing/examples";
 import { chooseCommits } from "./commitChoice";
 
-const measured = ["ab11", "ab22", "cd33"].map((hash, position) => aHistoryPoint(hash, position));
+const measured = ["cd33", "ab22", "ab11"].map((hash) => ({ hash, subject: "" }));
 
 test.each([
   ["", "cd33", undefined, []],

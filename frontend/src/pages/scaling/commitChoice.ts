@@ -1,14 +1,15 @@
-import type { HistoryPoint } from "../../api/types";
+import type { Commit } from "../../api/types";
 import { clipped, shortHash } from "../../format/text";
 
 /** Reads `commit` (default: the newest) and `base` from the address. Each may be abbreviated. */
-export function chooseCommits(oldestFirst: HistoryPoint[], address: URLSearchParams) {
-  const options = oldestFirst
-    .map(({ commit, subject }) => ({
-      value: commit,
-      label: `${shortHash(commit)} ${clipped(subject, 50)}`,
-    }))
-    .reverse();
+export function chooseCommits(
+  newestFirst: Pick<Commit, "hash" | "subject">[],
+  address: URLSearchParams,
+) {
+  const options = newestFirst.map(({ hash, subject }) => ({
+    value: hash,
+    label: `${shortHash(hash)} ${clipped(subject, 50)}`,
+  }));
   const unmet: string[] = [];
 
   function find(name: string): string | undefined {
