@@ -38,6 +38,13 @@ def test_other_table_sizes(suite, runtime, log2_words, ranks):
     assert sums == dict.fromkeys(variants, (log2_words, TABLE_SUMS[log2_words]))
 
 
+@pytest.mark.parametrize("ranks", [1, 8])
+def test_racing_at_the_nightly_size_loses_under_half_its_allowance(suite, ranks):
+    arguments = ["--set", "log2_words=20", "--samples", "1", "--variant", "shmem/rma"]
+    _, output = suite.launch("shmem", ranks, suite.program("shmem", "gups-shmem"), *arguments)
+    assert output.results[0].check["wrong_words"] < 2**20 // 200
+
+
 def test_with_shared_memory_off(suite, off_node):
     runtime, options = off_node
     results = suite.results("gups", runtime, 2, "--set", "log2_words=13", **options)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cinttypes>
+#include <cmath>
 #include <cstdio>
 #include <numeric>
 
@@ -45,13 +46,14 @@ std::vector<Table> tables(const Session& session) {
   return {strong(26), weak(23)};
 }
 
-// An update is lost when its word lies between some get and the put that follows it, be that in
-// the same batch or on another rank. However the ranks are scheduled, at most ranks * batch words
-// lie so, and about 4 * ranks * batch end up wrong. This batch holds that to 0.4% of the table, and
-// is the same on 1 to 8 ranks.
+// An update is lost when its word lies between some get and the put that follows it. Two limits
+// keep the loss well under 1%, and the batch the same on 1 to 8 ranks.
 std::size_t racy_batch(const Table& table) {
-  const std::uint64_t batch = table.words() / (1024 * std::max(world::ranks(), 8));
-  return std::clamp<std::uint64_t>(batch, 1, most_in_flight);
+  // Some ranks * batch words lie so at any moment, and about four times as many end up wrong.
+  const std::uint64_t among_ranks = table.words() / (2048 * std::max(world::ranks(), 8));
+  // The stream revisits words far sooner than chance would: at 2^20, batches of 128 lose 1% alone.
+  const std::uint64_t within_batch = std::max<std::uint64_t>(table.words() >> 16, 16);
+  return std::clamp<std::uint64_t>(std::min(among_ranks, within_batch), 1, most_in_flight);
 }
 
 // Replays the whole stream, so that the answer owes nothing to the runtime or to the jump ahead.
@@ -94,9 +96,22 @@ Updates own_updates(const Table& table, std::size_t batch, const std::uint64_t* 
   const std::uint64_t begin = updates_per_word * first_words[world::rank()];
   const std::uint64_t end = updates_per_word * first_words[world::rank() + 1];
   const std::uint64_t most = updates_per_word * first_words[1];  // no share exceeds rank 0's
-  const std::uint64_t ranks = world::ranks();
-  return {stream_after(begin), end - begin, batch,      (most + batch - 1) / batch,
-          table.log2_words,    ranks,       first_words};
+  // Stretches of the stream that lie a large power of two apart hit the same words in step.
+  // Multiples of the golden ratio keep the ranks' starting points off such distances.
+  const double fraction = std::fmod(world::rank() * 0.6180339887498949, 1.0);
+  const std::uint64_t start = begin + static_cast<std::uint64_t>(fraction * (end - begin));
+
+  Updates updates{};
+  updates.value = stream_after(start);
+  updates.value_after_wrap = stream_after(begin);
+  updates.remaining = end - begin;
+  updates.until_wrap = end - start;
+  updates.batch = batch;
+  updates.batches = (most + batch - 1) / batch + 1;  // the wrap may split one
+  updates.log2_words = table.log2_words;
+  updates.ranks = world::ranks();
+  updates.first_words = first_words;
+  return updates;
 }
 
 }  // namespace

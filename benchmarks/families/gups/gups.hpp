@@ -17,19 +17,26 @@ struct Update {
   std::size_t offset;  // in the owner's share
 };
 
-// One rank's part of the stream.
+// One rank's part of the stream. The rank starts somewhere inside it, and wraps round.
 struct Updates {
   Word value;
+  Word value_after_wrap;
   std::uint64_t remaining;
+  std::uint64_t until_wrap;
   std::size_t batch;      // how many may be in flight
-  std::uint64_t batches;  // how many the rank with the most updates needs
+  std::uint64_t batches;  // enough for the rank with the most updates
   int log2_words;
   std::uint64_t ranks;
   const std::uint64_t* first_words;  // of each rank's share
 
   // Claims the next batch and returns its length, which is zero at the end.
   std::size_t next_batch() {
-    const std::size_t length = remaining < batch ? remaining : batch;
+    if (until_wrap == 0) {
+      value = value_after_wrap;
+      until_wrap = remaining;
+    }
+    const std::size_t length = until_wrap < batch ? until_wrap : batch;
+    until_wrap -= length;
     remaining -= length;
     return length;
   }

@@ -13,9 +13,12 @@ static void run(Session& session) {
   for (int rank = 0; rank < upcxx::rank_n(); ++rank) shares.push_back(table[rank].local());
 
   measure(session, table.local(), Consistency::racy, [shares = shares.data()](Updates updates) {
-    for (std::uint64_t left = updates.remaining; left > 0; --left) {
-      const Update update = updates.take();
-      shares[update.owner][update.offset] ^= update.value;
+    updates.batch = updates.remaining;  // nothing is ever in flight
+    while (const std::size_t length = updates.next_batch()) {
+      for (std::size_t i = 0; i < length; ++i) {
+        const Update update = updates.take();
+        shares[update.owner][update.offset] ^= update.value;
+      }
     }
     return Traffic{};
   });
