@@ -52,8 +52,10 @@ class Prefix(BaseModel):
             return f"the launch loaded {stray} in place of the copy under {self.folder}; {advice}"
         is_static = any(path.suffix == ".a" for path in linked)
         if not is_static and not self.own(loaded):
-            others = ", ".join(map(str, loaded))
-            return f"the launch loaded no library from under {self.folder}; {advice} ({others})"
+            return (
+                f"the launch loaded no library from under {self.folder}; {advice}, and that the "
+                "wrapper's -l options follow its arguments, or the linker drops them as unneeded"
+            )
         return None
 
     def _provides(self, path: Path) -> bool:
