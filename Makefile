@@ -17,7 +17,7 @@ demo: install
 test: lint
 	@setup/browser.sh
 	$(NPM) test
-	$(BIN)/pytest
+	$(BIN)/pytest --maxfail=8
 
 lint: install developer-tools
 	$(BIN)/ruff check

@@ -19,7 +19,7 @@ from_conda() {
   # A data folder opens only with the major version of PostgreSQL that made it.
   local packages=(cmake ninja nodejs 'openmpi=5' 'postgresql=18' valkey-server) action=create
   have git || packages+=(git)
-  have c++ || have g++ || have clang++ || packages+=(gxx)
+  have c++ || have g++ || have clang++ || packages+=(gxx binutils)
   is_good_python python3 || packages+=('python=3.12' pip)
   [ ! -d "$tools/conda-meta" ] || action=install
   echo "Installing from conda-forge: ${packages[*]}" >&2
