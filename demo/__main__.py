@@ -37,7 +37,7 @@ def demo(folder: Path, port: int | None, then_exit: bool) -> None:
         for earlier in (_PROJECT, "runner", "server"):
             shutil.rmtree(folder / earlier, ignore_errors=True)
         runtime = generate(folder / _PROJECT)
-        config = shutil.copy(Path(__file__).with_name("runner.toml"), folder)
+        config = str(shutil.copy(Path(__file__).with_name("runner.toml"), folder))
         with running_service(folder.resolve() / "server", port or free_port()) as service:
             _measure(service, runtime, config)
             _report(service, runtime)

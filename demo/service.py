@@ -14,7 +14,7 @@ import httpx
 from pgaswatch.errors import PgaswatchError
 
 PGASWATCH = Path(sys.executable).with_name("pgaswatch")
-_PATIENCE_SECONDS = 180
+_PATIENCE_SECONDS = 90
 
 
 @dataclass(frozen=True)

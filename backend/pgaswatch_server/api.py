@@ -7,13 +7,16 @@ from fastapi.middleware.gzip import GZipMiddleware
 
 from pgaswatch_server.alerts import views as alerts
 from pgaswatch_server.broker import connect_broker
+from pgaswatch_server.claims import views as claims
 from pgaswatch_server.commits import views as commits
 from pgaswatch_server.database import connect
 from pgaswatch_server.health import views as health
+from pgaswatch_server.machines import views as machines
 from pgaswatch_server.projects import views as projects
 from pgaswatch_server.runs import views as runs
 from pgaswatch_server.series import views as series
 from pgaswatch_server.settings import Settings
+from pgaswatch_server.triage import views as triage
 from pgaswatch_server.web.dashboard import serve_dashboard
 from pgaswatch_server.web.limits import BodyLimit
 from pgaswatch_server.web.problems import PROBLEM_RESPONSES, answer_errors_with_problems
@@ -30,7 +33,7 @@ def define_api() -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    for subject in (health, projects, commits, runs, series, alerts):
+    for subject in (health, projects, commits, runs, series, machines, alerts, triage, claims):
         app.include_router(subject.router, prefix="/api/v1", responses=PROBLEM_RESPONSES)
     answer_errors_with_problems(app)
     app.add_middleware(BodyLimit)

@@ -4,7 +4,6 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 
 from pydantic import BaseModel, ValidationError
 
@@ -12,7 +11,8 @@ from pgaswatch.documents import Better, Sample
 from pgaswatch.errors import InputError
 from pgaswatch.text_files import decode_text
 from pgaswatch.validation import first_fault
-from pgaswatch_server.statistics.steps import find_steps
+from pgaswatch_server.statistics.launches import Launches, best_half_mean
+from pgaswatch_server.statistics.steps import SHARP_ENOUGH, find_moves
 
 
 class _History(BaseModel):
@@ -31,5 +31,7 @@ def detect_in_file(file: str) -> Iterator[str]:
         except ValidationError as error:
             raise InputError(f"{file}, line {number}: {first_fault(error)}") from None
         measured = [index for index, samples in enumerate(history.samples) if samples]
-        steps = find_steps([[median(history.samples[index])] for index in measured])
-        yield json.dumps({"id": history.id, "changes": [measured[step.index] for step in steps]})
+        values = [[best_half_mean(history.samples[index], history.better)] for index in measured]
+        steps = find_moves(Launches.of(values)).steps
+        placed = [measured[step.index] for step in steps if step.sharpness >= SHARP_ENOUGH]
+        yield json.dumps({"id": history.id, "changes": placed})

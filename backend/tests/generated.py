@@ -6,11 +6,16 @@ import random
 from datetime import datetime, timedelta, timezone
 from uuid import uuid4
 
+BAD = 10
 START = datetime(2026, 1, 1, tzinfo=timezone.utc)
 
 
 def sha(label):
     return hashlib.sha1(str(label).encode()).hexdigest()
+
+
+def night(number, hours=0):
+    return (START + timedelta(days=number, hours=hours)).isoformat()
 
 
 def commit(number, **changes):
@@ -38,6 +43,14 @@ def noisy(value, *seed, deviation=0.002):
     return value * math.exp(random.Random(repr(seed)).gauss(0, deviation))
 
 
+def level(number, factor=1.12, at=BAD):
+    return factor if number >= at else 1.0
+
+
+def upload_step(project, numbers=range(16), **changes):
+    project.measure(numbers, lambda number: [result(noisy(level(number), number), **changes)])
+
+
 class Project:
     def __init__(self, service, api):
         self.service, self.api = service, api
@@ -51,7 +64,7 @@ class Project:
             "project": self.name,
             "machine": "cluster-a",
             "commit": commit(at) if isinstance(at, int) else at,
-            "started_at": START.isoformat(),
+            "started_at": night(at if isinstance(at, int) else 0),
             "results": results,
             **changes,
         }
@@ -61,6 +74,14 @@ class Project:
         response = self.api.post("/runs", json=run)
         assert response.status_code == 201, response.text
         return run
+
+    def measure(self, numbers, results_at, **changes):
+        """Uploads a run of each commit. `results_at` gives a commit's results from its number."""
+        for number in numbers:
+            self.upload(number, results_at(number), **changes)
+
+    def patch(self, route, **fields):
+        return self.api.patch(route, json=fields).raise_for_status().json()
 
     def push(self, commits, branch="main"):
         graph = {"branch": branch, "head": commits[-1]["hash"], "commits": commits}

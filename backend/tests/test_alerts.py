@@ -2,26 +2,28 @@
 
 import random
 
-from backend.tests.generated import commit, noisy, result, sha
+import pytest
 
-BAD = 10
-
-
-def level(number, factor=1.12, at=BAD):
-    return factor if number >= at else 1.0
-
-
-def upload_step(project, numbers=range(16), **changes):
-    for number in numbers:
-        project.upload(number, [result(noisy(level(number), number), **changes)])
+from backend.tests.generated import (
+    BAD,
+    Project,
+    commit,
+    level,
+    night,
+    noisy,
+    result,
+    sha,
+    upload_step,
+)
 
 
 def test_the_sentence_names_commit_size_scale_and_phase(project):
     def solve(number, ranks):
         sync = 0.2 + (0.12 if number >= BAD and ranks >= 64 else 0)
         phases = {"compute": [noisy(0.8, number, ranks, deviation=0.0005)], "sync": [sync]}
+        levels = {"0": [0.1], "3": [sync - 0.1]}
         total = phases["compute"][0] + sync
-        return result(total, variant="upcxx/bulk", ranks=ranks, phases=phases)
+        return result(total, variant="upcxx/bulk", ranks=ranks, phases=phases, levels=levels)
 
     for number in random.Random(2).sample(range(16), 16):
         crowded = result(variant="upcxx/bulk", ranks=4096, oversubscribed=True)
@@ -31,11 +33,12 @@ def test_the_sentence_names_commit_size_scale_and_phase(project):
 
     assert alert["summary"].startswith(
         f"Commit {sha(BAD)[:7]} (“Change 10”) made minigmg 12% slower from 64 ranks up, "
-        "in the sync phase: upcxx/bulk solve_time"
+        "in the sync phase on level 3: upcxx/bulk solve_time"
     )
     assert (alert["kind"], alert["cause"], alert["state"]) == ("regression", "runtime", "open")
     assert (alert["good_commit"], alert["bad_commit"]) == (sha(BAD - 1), sha(BAD))
     assert (alert["series_count"], alert["min_ranks"], alert["phase"]) == (2, 64, "sync")
+    assert (alert["level"], alert["grows_with_scale"]) == ("3", False)
     changes = project.items(f"/alerts/{alert['id']}/changes")
     assert {change["series"]["ranks"] for change in changes} == {64, 512}
 
@@ -117,12 +120,13 @@ def test_controls_excuse_only_what_moved_like_them(project):
                 result(machine, variant="upcxx/bulk"),
                 result(machine * level(number, 1.6), benchmark="gups"),
             ],
+            environment={"kernel": "6.1" if number < BAD else "6.6"},
         )
 
     alerts = {alert["cause"]: alert for alert in project.alerts()}
 
     assert (alerts["machine"]["series_count"], alerts["runtime"]["series_count"]) == (2, 1)
-    assert "gups" in alerts["runtime"]["summary"]
+    assert "gups 60% slower at 1 rank, beyond what the machine did" in alerts["runtime"]["summary"]
 
 
 def test_an_alert_keeps_its_id_and_triage_as_data_arrives(project, api):
@@ -152,3 +156,124 @@ def test_a_force_push_withdraws_an_alert_and_undoing_it_brings_it_back(project, 
 
     project.push(commits)
     assert project.alerts() == [alert]
+
+
+def test_a_rebase_keeps_the_alert_and_its_triage(project):
+    project.push([commit(number) for number in range(16)])
+    upload_step(project)
+    [alert] = project.alerts()
+    project.patch(f"/alerts/{alert['id']}", state="acknowledged")
+
+    rebased = [commit(100 + number, subject=f"Change {number}") for number in range(8, 16)]
+    rebased[0]["parents"] = [sha(7)]
+    project.push(rebased)
+    for number, each in enumerate(rebased, start=8):
+        project.upload(each, [result(noisy(level(number), number))])
+
+    [moved] = project.alerts()
+    assert (moved["id"], moved["state"]) == (alert["id"], "acknowledged")
+    assert moved["bad_commit"] == sha(100 + BAD)
+
+
+def test_the_order_of_uploads_and_repeating_them_change_nothing(service, api):
+    def results_at(number):
+        first, second = level(number, 1.1, at=9), level(number, 0.8, at=18)
+        return [
+            result(noisy(value, number, ranks, deviation=0.01), ranks=ranks)
+            for ranks, value in {1: 1.0, 2: first, 4: first * second}.items()
+        ]
+
+    def alerts_after(numbers):
+        project = Project(service, api)
+        for number in numbers:
+            run = project.upload(number, results_at(number))
+            assert api.post("/runs", json=run).status_code == 200
+            if number % 4 == 0:
+                service.wait_until_analysed()
+        return sorted((it["summary"], it["state"], it["series_count"]) for it in project.alerts())
+
+    in_order = alerts_after(range(28))
+
+    assert len(in_order) == 2
+    assert alerts_after(random.Random(5).sample(range(28), 28)) == in_order
+
+
+def test_forty_series_together_show_a_step_that_none_shows_alone(project):
+    def results_at(number):
+        values = (
+            noisy(level(number, 1.02, at=20), number, box, deviation=0.03) for box in range(40)
+        )
+        return [result(value, params={"box": box}) for box, value in enumerate(values)]
+
+    project.measure(range(40), results_at)
+
+    [alert] = project.alerts()
+    assert alert["bad_commit"] == sha(20)
+    assert "2% slower at 1 rank, on average over" in alert["summary"]
+    assert alert["series_count"] >= 35
+
+
+def test_noise_that_forty_series_share_is_not_counted_forty_times(project):
+    def results_at(number):
+        mood = noisy(1.0, number, deviation=0.04)
+        return [result(noisy(mood, number, box), params={"box": box}) for box in range(40)]
+
+    project.measure(range(40), results_at)
+
+    assert project.alerts() == []
+
+
+def test_a_loss_of_scaling_efficiency_is_an_alert_that_grows_with_scale(project):
+    def results_at(number):
+        slowdowns = {1: 1.0, 2: 1.04, 4: 1.1, 8: 1.25}
+        return [
+            result(noisy(level(number, slowdown), number, ranks) / ranks, ranks=ranks)
+            for ranks, slowdown in slowdowns.items()
+        ]
+
+    project.measure(range(16), results_at)
+
+    [alert] = project.alerts()
+    assert (alert["min_ranks"], alert["grows_with_scale"]) == (2, True)
+    assert "up to 25% slower from 2 ranks up, growing with scale" in alert["summary"]
+
+
+def test_a_step_in_the_newest_commit_is_suspected_until_later_commits_bear_it_out(project):
+    for newest in (BAD, BAD + 1):
+        upload_step(project, range(newest + 1) if newest == BAD else [newest])
+        [suspected] = project.alerts(suspected=True)
+        assert (suspected["bad_commit"], project.alerts()) == (sha(BAD), [])
+
+    upload_step(project, [BAD + 2])
+
+    assert [alert["id"] for alert in project.alerts()] == [suspected["id"]]
+    assert project.alerts(suspected=True) == []
+
+
+@pytest.mark.parametrize(
+    ("later_runs", "suspected", "alerts"),
+    [
+        ([(BAD + 1, 1.0, 24)], 0, 0),
+        ([(BAD, 1.0, 8)], 0, 0),
+        ([(BAD, 1.12, 8)], 0, 1),
+        ([(BAD, 1.12, 0.1), (BAD, 1.12, 0.2)], 1, 0),
+        ([(BAD - 1, 1.0, 0.1), (BAD, 1.12, 0.2)], 0, 1),
+        ([(BAD - 1, 1.12, 0.1), (BAD, 1.12, 0.2)], 1, 0),
+    ],
+    ids=[
+        "the next commit is fine",
+        "a re-run is fine",
+        "a re-run agrees",
+        "more launches in the same night",
+        "a re-run beside the commit before",
+        "the commit before is slow too",
+    ],
+)
+def test_what_becomes_of_a_suspicion(project, later_runs, suspected, alerts):
+    upload_step(project, range(BAD + 1))
+    assert len(project.alerts(suspected=True)) == 1
+
+    for number, value, hours in later_runs:
+        project.upload(number, [result(noisy(value, hours))], started_at=night(BAD, hours))
+
+    assert (len(project.alerts(suspected=True)), len(project.alerts())) == (suspected, alerts)

@@ -134,7 +134,7 @@ def test_a_body_past_the_limit_is_refused(api):
 @pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer guessed"}])
 def test_every_write_needs_a_token(service, project, headers):
     writes = [
-        (method, path.format(name=project.name, id=1))
+        (method, path.format(name=project.name, id=1, claim="a"))
         for path, operations in define_api().openapi()["paths"].items()
         for method in operations
         if method != "get"

@@ -1,13 +1,22 @@
 import math
 import random
+from bisect import bisect
+from itertools import combinations, pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pgaswatch.documents import MAX_SAMPLE
+from pgaswatch_server.statistics.cuts import SHORTEST_STRETCH
+from pgaswatch_server.statistics.drift import find_drift
 from pgaswatch_server.statistics.grouping import Evidence, Span, group_steps
-from pgaswatch_server.statistics.steps import SHORTEST_STRETCH, find_steps
+from pgaswatch_server.statistics.launches import Launches
+from pgaswatch_server.statistics.newest import find_newest_step
+from pgaswatch_server.statistics.ratios import judge
+from pgaswatch_server.statistics.segmentation import best_cuts, running_totals
+from pgaswatch_server.statistics.steps import find_moves
 
 seeds = st.integers(0, 10**6)
 
@@ -15,6 +24,10 @@ seeds = st.integers(0, 10**6)
 def history(levels, seed, deviation=0.01, launches=1):
     rng = random.Random(seed)
     return [[it * math.exp(rng.gauss(0, deviation)) for _ in range(launches)] for it in levels]
+
+
+def find_steps(values):
+    return find_moves(Launches.of(values)).steps
 
 
 def indices(values):
@@ -26,7 +39,7 @@ def test_a_clear_step_is_found_at_its_commit_with_its_size(seed, before, after, 
     steps = find_steps(history([1.0] * before + [factor] * after, seed))
 
     [step] = [step for step in steps if step.index == before]
-    assert step.after / step.before == pytest.approx(factor, rel=0.04)
+    assert math.exp(step.size) == pytest.approx(factor, rel=0.04)
 
 
 @given(seeds, st.sampled_from([1e-9, 1e9]))
@@ -48,8 +61,43 @@ def test_any_valid_history_gives_well_formed_steps(values):
     for step in find_steps(values):
         assert step.start + SHORTEST_STRETCH <= step.index <= step.end - SHORTEST_STRETCH
         assert step.start < step.earliest <= step.index <= step.latest < step.end <= len(values)
-        assert step.before != step.after
-        assert 0 <= step.p_value < 1
+        assert step.size != 0
+        assert 0 < step.evidence < math.inf
+    if values:
+        launches = Launches.of(values)
+        moves = find_moves(launches)
+        newest, drift = find_newest_step(launches, moves, 0), find_drift(launches, moves, 0, 0)
+        assert all(math.isfinite(found.evidence) for found in (newest, drift) if found)
+
+
+@given(seeds, st.integers(1, 7))
+def test_the_segmentation_is_the_best_of_all(seed, length):
+    fit = np.random.default_rng(seed).normal(0, 2, (length, 3))
+
+    def score(cuts):
+        stretches = pairwise([0, *cuts, length])
+        return sum(fit[start:end].sum(axis=0).max() for start, end in stretches) - 1.5 * len(cuts)
+
+    every = (cuts for count in range(length) for cuts in combinations(range(1, length), count))
+    assert score(best_cuts(running_totals(fit), 1.5)) == pytest.approx(max(map(score, every)))
+
+
+def test_a_long_history_gives_each_step_once_also_at_the_seams_of_its_windows():
+    places = list(range(37, 20_000, 101))
+    levels = [1.3 if bisect(places, at) % 2 else 1.0 for at in range(20_030)]
+
+    assert indices(history(levels, seed=1)) == places
+
+
+def test_intervals_of_a_ratio_cover_the_truth():
+    rng = random.Random(1)
+    judged = [
+        judgement
+        for runs in (1, 3) * 50
+        for judgement in judge([[rng.gauss(0, 0.1) for _ in range(runs)] for _ in range(20)], 1.0)
+    ]
+
+    assert 0.92 < sum(it.verdict == "undecided" for it in judged) / len(judged) < 0.99
 
 
 @pytest.mark.parametrize(
@@ -72,10 +120,10 @@ def test_exact_counts(values, expected):
 def test_quiet_series_rarely_show_a_step(length):
     alarms = sum(bool(indices(history([1.0] * length, seed, 0.05))) for seed in range(500))
 
-    assert alarms <= 500 * 0.03
+    assert alarms <= 500 * 0.04
 
 
-def test_commits_that_agree_better_than_their_own_launches_show_no_step():
+def test_a_slow_mode_that_every_commit_visits_is_no_step():
     mostly_fast, mostly_slow = [78.0, 78.0, 110.0], [78.0, 110.0, 110.0]
 
     assert indices([mostly_fast] * 8 + [mostly_slow] * 4) == []
@@ -83,9 +131,9 @@ def test_commits_that_agree_better_than_their_own_launches_show_no_step():
 
 
 def test_a_step_that_noise_displaced_joins_the_clear_one():
-    displaced = Evidence(1e-4, likeliest=Span(4, 5), possible=Span(3, 7))
-    clear = Evidence(1e-9, likeliest=Span(5, 6), possible=Span(5, 6))
-    separate = Evidence(1e-8, likeliest=Span(8, 9), possible=Span(8, 9))
+    displaced = Evidence(5, likeliest=Span(4, 5), possible=Span(3, 7))
+    clear = Evidence(20, likeliest=Span(5, 6), possible=Span(5, 6))
+    separate = Evidence(18, likeliest=Span(8, 9), possible=Span(8, 9))
 
     groups = group_steps([displaced, clear, separate])
 

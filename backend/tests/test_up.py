@@ -14,8 +14,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy.orm import Session
 
-from backend.tests.generated import Project, result
-from backend.tests.test_alerts import upload_step
+from backend.tests.generated import Project, result, upload_step
 from demo.service import PGASWATCH, running_service
 from pgaswatch_server.analysis.queue import request_analysis
 from pgaswatch_server.database import connect

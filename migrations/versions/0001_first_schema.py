@@ -14,6 +14,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("main_branch", sa.Text(), nullable=False),
+        sa.Column("pinned_commit", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_projects")),
         sa.UniqueConstraint("name", name=op.f("uq_projects_name")),
     )
@@ -37,6 +38,14 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_branches")),
         sa.UniqueConstraint("project_id", "name", name=op.f("uq_branches_project_id_name")),
+    )
+    op.create_table(
+        "claims",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("definition", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_claims_project_id")),
+        sa.PrimaryKeyConstraint("project_id", "name", name=op.f("pk_claims")),
     )
     op.create_table(
         "commits",
@@ -67,6 +76,10 @@ def upgrade() -> None:
         sa.Column("metric", sa.Text(), nullable=False),
         sa.Column("unit", sa.Text(), nullable=False),
         sa.Column("better", sa.Text(), nullable=False),
+        sa.Column("smallest_change", sa.Double(), nullable=True),
+        sa.Column("muted", sa.Boolean(), server_default=sa.text("false"), nullable=False),
+        sa.Column("baseline_commit", sa.Text(), nullable=True),
+        sa.Column("accepted_commit", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_series_project_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_series")),
         sa.UniqueConstraint("project_id", "digest", name=op.f("uq_series_project_id_digest")),
@@ -83,22 +96,35 @@ def upgrade() -> None:
         ),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("ticket", sa.Text(), nullable=False),
+        sa.Column("is_split_off", sa.Boolean(), nullable=False),
+        sa.Column("merged_into", sa.Integer(), nullable=True),
         sa.Column("machine", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("cause", sa.Text(), nullable=False),
+        sa.Column("shape", sa.Text(), nullable=False),
         sa.Column("summary", sa.Text(), nullable=False),
         sa.Column("good_commit_id", sa.Integer(), nullable=False),
         sa.Column("bad_commit_id", sa.Integer(), nullable=False),
+        sa.Column("fixed_commit_id", sa.Integer(), nullable=True),
         sa.Column("series_count", sa.Integer(), nullable=False),
         sa.Column("min_ranks", sa.Integer(), nullable=False),
+        sa.Column("grows_with_scale", sa.Boolean(), nullable=False),
         sa.Column("phase", sa.Text(), nullable=True),
+        sa.Column("level", sa.Text(), nullable=True),
+        sa.Column("broken_claims", sa.ARRAY(sa.Text()), nullable=False),
+        sa.Column("suspected", sa.Boolean(), nullable=False),
         sa.Column("withdrawn", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["bad_commit_id"], ["commits.id"], name=op.f("fk_alerts_bad_commit_id")
         ),
         sa.ForeignKeyConstraint(
+            ["fixed_commit_id"], ["commits.id"], name=op.f("fk_alerts_fixed_commit_id")
+        ),
+        sa.ForeignKeyConstraint(
             ["good_commit_id"], ["commits.id"], name=op.f("fk_alerts_good_commit_id")
         ),
+        sa.ForeignKeyConstraint(["merged_into"], ["alerts.id"], name=op.f("fk_alerts_merged_into")),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_alerts_project_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_alerts")),
     )
@@ -131,6 +157,7 @@ def upgrade() -> None:
         sa.Column("commit_id", sa.Integer(), nullable=False),
         sa.Column("machine", sa.Text(), nullable=False),
         sa.Column("config", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("header", sa.JSON(), nullable=False),
         sa.Column("digest", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["commit_id"], ["commits.id"], name=op.f("fk_runs_commit_id")),
@@ -140,6 +167,20 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_runs_commit_id"), "runs", ["commit_id"], unique=False)
     op.create_index(op.f("ix_runs_project_id"), "runs", ["project_id"], unique=False)
+    op.create_table(
+        "alert_events",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("alert_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False
+        ),
+        sa.Column("actor", sa.Text(), nullable=True),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["alert_id"], ["alerts.id"], name=op.f("fk_alert_events_alert_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_alert_events")),
+    )
+    op.create_index(op.f("ix_alert_events_alert_id"), "alert_events", ["alert_id"], unique=False)
     op.create_table(
         "analysis_requests",
         sa.Column("id", sa.BigInteger(), nullable=False),
@@ -153,15 +194,26 @@ def upgrade() -> None:
     )
     op.create_table(
         "changes",
+        sa.Column("id", sa.BigInteger(), nullable=False),
         sa.Column("series_id", sa.Integer(), nullable=False),
-        sa.Column("bad_commit_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("shape", sa.Text(), nullable=False),
         sa.Column("good_commit_id", sa.Integer(), nullable=False),
+        sa.Column("bad_commit_id", sa.Integer(), nullable=False),
         sa.Column("surely_good_commit_id", sa.Integer(), nullable=False),
         sa.Column("surely_bad_commit_id", sa.Integer(), nullable=False),
-        sa.Column("before", sa.Double(), nullable=False),
-        sa.Column("after", sa.Double(), nullable=False),
-        sa.Column("p_value", sa.Double(), nullable=False),
+        sa.Column("returned_commit_id", sa.Integer(), nullable=True),
+        sa.Column("before", sa.Double(), nullable=True),
+        sa.Column("after", sa.Double(), nullable=True),
+        sa.Column("size", sa.Double(), nullable=False),
+        sa.Column("machine_size", sa.Double(), nullable=False),
+        sa.Column("evidence", sa.Double(), nullable=False),
+        sa.Column("pooled", sa.Boolean(), nullable=False),
+        sa.Column("fresh", sa.Boolean(), nullable=False),
         sa.Column("phase", sa.Text(), nullable=True),
+        sa.Column("level", sa.Text(), nullable=True),
+        sa.Column("claim", sa.Text(), nullable=True),
+        sa.Column("message", sa.Text(), nullable=True),
         sa.Column("control", sa.Boolean(), nullable=False),
         sa.Column("environment_changes", sa.JSON(), nullable=False),
         sa.Column("alert_id", sa.Integer(), nullable=True),
@@ -172,6 +224,9 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["good_commit_id"], ["commits.id"], name=op.f("fk_changes_good_commit_id")
         ),
+        sa.ForeignKeyConstraint(
+            ["returned_commit_id"], ["commits.id"], name=op.f("fk_changes_returned_commit_id")
+        ),
         sa.ForeignKeyConstraint(["series_id"], ["series.id"], name=op.f("fk_changes_series_id")),
         sa.ForeignKeyConstraint(
             ["surely_bad_commit_id"], ["commits.id"], name=op.f("fk_changes_surely_bad_commit_id")
@@ -179,12 +234,14 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["surely_good_commit_id"], ["commits.id"], name=op.f("fk_changes_surely_good_commit_id")
         ),
-        sa.PrimaryKeyConstraint("series_id", "bad_commit_id", name=op.f("pk_changes")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_changes")),
     )
     op.create_index(op.f("ix_changes_alert_id"), "changes", ["alert_id"], unique=False)
+    op.create_index(op.f("ix_changes_series_id"), "changes", ["series_id"], unique=False)
     op.create_table(
         "results",
         sa.Column("value", sa.Double(), nullable=True),
+        sa.Column("estimate", sa.Double(), nullable=True),
         sa.Column("series_id", sa.Integer(), nullable=False),
         sa.Column("run_id", sa.Integer(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),

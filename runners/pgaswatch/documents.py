@@ -78,6 +78,8 @@ JsonObject = dict[Name, Annotated[JsonValue, AfterValidator(_storable_json)]]
 Params = Annotated[JsonObject, AfterValidator(_whole_numbers_as_integers)]
 Count = Annotated[StrictInt, Field(ge=1, lt=2**31)]
 Sample = Annotated[StrictFloat, Field(allow_inf_nan=False, ge=0, le=MAX_SAMPLE)]
+Tally = Annotated[StrictInt, Field(ge=0, lt=2**63)]
+ByteSize = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,18})$")]
 Better = Literal["lower", "higher"]
 Status = Literal["ok", "failed", "wrong", "timeout", "unsupported"]
 
@@ -117,12 +119,18 @@ class Result(Document):
     message: Message | None = Field(default=None, validate_default=True)
     samples: list[Sample] = Field(default=[], validate_default=True)
     phases: dict[Name, list[Sample]] = {}
+    levels: dict[Name, list[Sample]] = Field(
+        default={}, description="Seconds spent in exchanges, by multigrid level; 0 is the finest."
+    )
     control: StrictBool = False
     oversubscribed: StrictBool = Field(
         default=False, description="More ranks than cores: the timing raises no alert."
     )
-    counts: dict[Name, Annotated[StrictInt, Field(ge=0, lt=2**63)]] = Field(
+    counts: dict[Name, Tally] = Field(
         default={}, description="Exact counts for one sample, such as messages and bytes."
+    )
+    message_sizes: dict[ByteSize, Tally] = Field(
+        default={}, description="How many of one sample's messages had each size in bytes."
     )
     check: JsonObject = Field(default={}, description="The values that the launch verified.")
 

@@ -1,6 +1,6 @@
 import hashlib
 
-from sqlalchemy import exists, select
+from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
@@ -21,5 +21,5 @@ def set_token(session: Session, name: str, secret: str) -> None:
     )
 
 
-def is_valid_token(session: Session, secret: str) -> bool:
-    return bool(session.scalar(select(exists().where(Token.digest == _digest(secret)))))
+def token_name(session: Session, secret: str) -> str | None:
+    return session.scalar(select(Token.name).where(Token.digest == _digest(secret)))

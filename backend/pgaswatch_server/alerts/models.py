@@ -1,7 +1,8 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, func
+from sqlalchemy import ARRAY, JSON, BigInteger, ForeignKey, Text, func
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pgaswatch_server.commits.models import Commit
@@ -10,46 +11,81 @@ from pgaswatch_server.series.models import Series
 
 
 class Alert(Base):
-    """Never deleted. The worker rewrites every column but `state` and `note`, a person's triage."""
+    """Never deleted, so that its id and its triage outlive every analysis."""
 
     __tablename__ = "alerts"
 
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
     created_at: Mapped[datetime] = mapped_column(server_default=func.now())
+
+    # Triage.
     state: Mapped[str] = mapped_column(default="open")
     note: Mapped[str] = mapped_column(default="")
+    ticket: Mapped[str] = mapped_column(default="")
+    # Made by a person's split, so it continues no finding of its own.
+    is_split_off: Mapped[bool] = mapped_column(default=False)
+    merged_into: Mapped[int | None] = mapped_column(ForeignKey("alerts.id"))
+
+    # Rewritten by each analysis.
     machine: Mapped[str]
     kind: Mapped[str]
     cause: Mapped[str]
+    shape: Mapped[str]
     summary: Mapped[str]
     good_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
     bad_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
+    fixed_commit_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"))
     series_count: Mapped[int]
     min_ranks: Mapped[int]
+    grows_with_scale: Mapped[bool]
     phase: Mapped[str | None]
-    # The data no longer supports it. The row stays, so that its id and triage can come back.
+    level: Mapped[str | None]
+    broken_claims: Mapped[list[str]] = mapped_column(ARRAY(Text))
+    suspected: Mapped[bool]
     withdrawn: Mapped[bool]
 
     good: Mapped[Commit] = relationship(foreign_keys=[good_commit_id], lazy="joined")
     bad: Mapped[Commit] = relationship(foreign_keys=[bad_commit_id], lazy="joined")
+    fixed_by: Mapped[Commit | None] = relationship(foreign_keys=[fixed_commit_id], lazy="joined")
+
+    @hybrid_property
+    def is_triaged(self) -> bool:
+        return (self.state != "open") | (self.note != "") | (self.ticket != "")
 
 
 class Change(Base):
-    """A lasting step in one series on the main branch. Derived, and replaced by each analysis."""
+    """What happened to one series on the main branch. Derived, and replaced by each analysis."""
 
     __tablename__ = "changes"
 
-    series_id: Mapped[int] = mapped_column(ForeignKey("series.id"), primary_key=True)
-    bad_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), primary_key=True)
+    id: Mapped[int] = mapped_column(BigInteger, primary_key=True)
+    series_id: Mapped[int] = mapped_column(ForeignKey("series.id"), index=True)
+    kind: Mapped[str]
+    shape: Mapped[str]
     good_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
-    # Given the noise, the step could lie anywhere between these two.
+    bad_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
+    # Given the noise, it could lie anywhere between these two.
     surely_good_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
     surely_bad_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
-    before: Mapped[float]
-    after: Mapped[float]
-    p_value: Mapped[float]
+    returned_commit_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"))
+    # Levels in the series' unit; null for a failure or a claim.
+    before: Mapped[float | None]
+    after: Mapped[float | None]
+    # The logarithm of the factor by which it moved, never negative, and the controls' part in it.
+    size: Mapped[float] = mapped_column(default=0.0)
+    machine_size: Mapped[float] = mapped_column(default=0.0)
+    # The log odds that it is real.
+    evidence: Mapped[float]
+    # Seen only in an average of many series, whose size it carries.
+    pooled: Mapped[bool] = mapped_column(default=False)
+    # Large and recent: shown as suspected while the evidence is too weak for an alert.
+    fresh: Mapped[bool] = mapped_column(default=False)
     phase: Mapped[str | None]
+    level: Mapped[str | None]
+    claim: Mapped[str | None]
+    # What went wrong, for a failure or a claim.
+    message: Mapped[str | None]
     control: Mapped[bool]
     # {key: [old, new]} for each fact of the environment that changed with the step.
     environment_changes: Mapped[dict[str, Any]] = mapped_column(JSON)

@@ -3,10 +3,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, JsonValue
 
-from pgaswatch.documents import Document, Message
 from pgaswatch_server.series.schemas import SeriesView
 
-Kind = Literal["regression", "improvement"]
+Kind = Literal["regression", "improvement", "failure"]
+Shape = Literal["step", "drift", "claim"]
 Cause = Literal["runtime", "machine"]
 State = Literal["open", "acknowledged", "expected", "false_alarm", "fixed"]
 
@@ -18,24 +18,25 @@ class AlertView(BaseModel):
     summary: str
     kind: Kind
     cause: Cause
+    shape: Shape = Field(description="`claim` when only a claim broke, and no series stepped.")
     state: State
     note: str
+    ticket: str
     good_commit: str = Field(description="The last commit measured before the change.")
     bad_commit: str = Field(description="The first commit measured after it.")
     good_subject: str
     bad_subject: str
+    fixed_commit: str | None = Field(description="Where its series returned, if they have.")
     series_count: int
     min_ranks: int = Field(description="The smallest rank count that moved.")
     phase: str | None = Field(description="The phase that explains most of the change.")
+    level: str | None = Field(description="The multigrid level that does.")
+    grows_with_scale: bool
+    broken_claims: list[str]
+    suspected: bool = Field(description="Not borne out yet, and so not in the alert list.")
+    merged_into: int | None
     withdrawn: bool = Field(description="Later data or a force-push took its evidence away.")
     created_at: datetime
-
-
-class Triage(Document):
-    """A field that is left out stays as it is."""
-
-    state: State | None = None
-    note: Message | None = None
 
 
 class ChangeView(BaseModel):
@@ -46,13 +47,11 @@ class ChangeView(BaseModel):
     bad_commit: str
     before: float = Field(description="The level before the step, in the series' unit.")
     after: float
-    p_value: float
+    evidence: float = Field(description="The log odds that it is real.")
+    pooled: bool = Field(description="Seen only in an average of many series.")
     phase: str | None
+    level: str | None
     control: bool
     environment_changes: dict[str, tuple[JsonValue, JsonValue]] = Field(
         description="The old and new value of each fact that changed with the step."
     )
-
-
-def kind_of(before: float, after: float, better: str) -> Kind:
-    return "regression" if (after > before) == (better == "lower") else "improvement"

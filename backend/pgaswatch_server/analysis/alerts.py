@@ -1,86 +1,103 @@
 """Makes the stored alerts say what the changes say now, keeping their ids and triage."""
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
 
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.models import Alert, Change
-from pgaswatch_server.analysis.changes import IS_EVIDENCE
 from pgaswatch_server.analysis.findings import Finding, findings_of
+from pgaswatch_server.analysis.identity import continuations, rearrange
 from pgaswatch_server.analysis.summary import summarise
-from pgaswatch_server.analysis.timeline import Timeline
 from pgaswatch_server.commits.models import Commit
+from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.runs.models import Result
 from pgaswatch_server.series.models import Series
-
-# How far new data may move a change's place before it counts as another alert.
-_DRIFT_IN_COMMITS = 2
+from pgaswatch_server.triage.journal import follow_fix, rearrangements
 
 
 def rebuild_alerts(session: Session, project: Project, timeline: Timeline) -> None:
-    watched: defaultdict[str, list[Series]] = defaultdict(list)
-    has_timing = exists().where(Result.series_id == Series.id, IS_EVIDENCE)
-    for series in session.scalars(
-        select(Series).where(Series.project_id == project.id, has_timing)
-    ):
-        watched[series.machine].append(series)
-    changes: defaultdict[str, list[Change]] = defaultdict(list)
-    of_project = select(Change).join(Series).where(Series.project_id == project.id)
-    for change in session.scalars(of_project.order_by(Series.digest)):
-        change.alert_id = None
-        changes[change.series.machine].append(change)
-
+    watched = _watched_series(session, project)
     findings = [
         finding
-        for machine, found in changes.items()
-        for finding in findings_of(machine, found, len(watched[machine]), timeline)
+        for machine, changes in _unassigned_changes(session, project).items()
+        for finding in findings_of(machine, changes, len(watched[machine]), timeline)
     ]
     findings.sort(key=lambda finding: finding.likeliest)
+    subjects = [_commit(session, timeline, it.likeliest.bad).subject for it in findings]
     stored = session.scalars(select(Alert).where(Alert.project_id == project.id)).all()
-    continued = _continuations(findings, stored, timeline)
-    for alert in set(stored) - set(continued.values()):
-        alert.withdrawn = True
-    for index, finding in enumerate(findings):
-        alert = continued.get(index) or Alert(project_id=project.id)
-        _write(session, alert, finding, watched[finding.machine], timeline)
+    continued = continuations(findings, subjects, stored, timeline)
+
+    by_alert = {alert_id: findings[index] for index, alert_id in continued.items()}
+    rearrange(by_alert, rearrangements(session, project.id), timeline)
+    new = [
+        (Alert(project_id=project.id), it) for at, it in enumerate(findings) if at not in continued
+    ]
+    for alert, finding in [*((alert, by_alert.get(alert.id)) for alert in stored), *new]:
+        if finding:
+            _write(session, alert, finding, watched[finding.machine], timeline)
+        else:
+            alert.withdrawn = True
+        follow_fix(session, alert, _fixing_commit(finding, timeline) if finding else None)
 
 
-def _continuations(
-    findings: Sequence[Finding], stored: Sequence[Alert], timeline: Timeline
-) -> dict[int, Alert]:
-    """The stored alert that each finding continues, if any. The closest pairs go first."""
-    pairs = []
-    for alert in stored:
-        span = timeline.span(alert.good_commit_id, alert.bad_commit_id)
-        for index, finding in enumerate(findings):
-            if not span or (alert.machine, alert.kind) != (finding.machine, finding.kind):
-                continue
-            distance = span.distance_to(finding.likeliest)
-            if distance <= _DRIFT_IN_COMMITS or span & finding.possible:
-                pairs.append((distance, alert.cause != finding.cause, alert.id, index))
+def _watched_series(session: Session, project: Project) -> defaultdict[str, list[Series]]:
+    is_timed = exists().where(
+        Result.series_id == Series.id, Result.status == "ok", ~Result.oversubscribed
+    )
+    watched = defaultdict(list)
+    query = select(Series).where(Series.project_id == project.id, ~Series.muted, is_timed)
+    for series in session.scalars(query):
+        watched[series.machine].append(series)
+    return watched
 
-    unmatched = {alert.id: alert for alert in stored}
-    continued: dict[int, Alert] = {}
-    for *_, alert_id, index in sorted(pairs):
-        if alert_id in unmatched and index not in continued:
-            continued[index] = unmatched.pop(alert_id)
-    return continued
+
+def _unassigned_changes(session: Session, project: Project) -> dict[str, list[Change]]:
+    """By machine, in an order that does not depend on the order of uploads."""
+    changes = defaultdict(list)
+    query = select(Change).join(Series).where(Series.project_id == project.id)
+    for change in session.scalars(query.order_by(Series.digest, Change.id)):
+        change.alert_id = None
+        changes[change.series.machine].append(change)
+    return changes
+
+
+def _commit(session: Session, timeline: Timeline, position: int) -> Commit:
+    return session.get_one(Commit, timeline.commit_ids[position])
+
+
+def _fixing_commit(finding: Finding, timeline: Timeline) -> int | None:
+    """Where the largest change, and three in four of them all, had been taken back."""
+    if finding.kind == "improvement" or finding.suspected:
+        return None
+    never = len(timeline.commit_ids)
+
+    def returned(change: Change) -> int:
+        return timeline.position_of.get(change.returned_commit_id or -1, never)
+
+    returns = sorted(map(returned, finding.leading))
+    # A return can be too faint to see in a series that barely moved, but a failure is exact.
+    enough = len(returns) if finding.kind == "failure" else math.ceil(0.75 * len(returns))
+    position = max(returns[enough - 1], returned(finding.largest))
+    return None if position == never else timeline.commit_ids[position]
 
 
 def _write(
     session: Session, alert: Alert, finding: Finding, watched: list[Series], timeline: Timeline
 ) -> None:
-    good = session.get_one(Commit, timeline.commit_ids[finding.likeliest.good])
-    bad = session.get_one(Commit, timeline.commit_ids[finding.likeliest.bad])
+    good = _commit(session, timeline, finding.likeliest.good)
+    bad = _commit(session, timeline, finding.likeliest.bad)
     alert.machine, alert.kind, alert.cause = finding.machine, finding.kind, finding.cause
+    alert.shape, alert.suspected = finding.shape, finding.suspected
+    alert.phase, alert.level = finding.phase, finding.level
+    alert.grows_with_scale, alert.broken_claims = finding.grows_with_scale, finding.broken_claims
+    moved = [it for it in finding.changes if it.shape != "claim"] or finding.changes
     alert.good, alert.bad = good, bad
     alert.summary = summarise(finding, good, bad, watched)
-    alert.series_count = len({change.series_id for change in finding.changes})
-    alert.min_ranks = min(change.series.ranks for change in finding.changes)
-    alert.phase = finding.phase
+    alert.series_count = len({change.series_id for change in moved})
+    alert.min_ranks = min(change.series.ranks for change in moved)
     alert.withdrawn = False
     session.add(alert)
     session.flush()

@@ -1,71 +1,109 @@
-"""Groups a machine's changes into findings, and asks of each whether the machine is to blame."""
+"""Groups a machine's changes into findings: what alerts say, before they have ids."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from pgaswatch_server.alerts.models import Change
-from pgaswatch_server.alerts.schemas import Cause, Kind, kind_of
-from pgaswatch_server.analysis.timeline import Timeline
-from pgaswatch_server.statistics.attribution import step_size
-from pgaswatch_server.statistics.grouping import Evidence, Span, group_steps
-from pgaswatch_server.statistics.steps import SIGNIFICANCE
+from pgaswatch_server.alerts.schemas import Cause
+from pgaswatch_server.analysis.causes import cause_of, machine_size
+from pgaswatch_server.commits.timeline import Timeline
+from pgaswatch_server.statistics.grouping import Evidence, Span, evidence_needed, group_steps
 
 
-@dataclass(frozen=True)
+@dataclass
 class Finding:
-    """What an alert says, before it has an id."""
-
     machine: str
-    kind: Kind
+    kind: str
     cause: Cause
+    shape: str
     likeliest: Span
     possible: Span
     changes: list[Change]
+    suspected: bool
+
+    @property
+    def leading(self) -> list[Change]:
+        """What the sentence is about: controls and claims only if nothing else moved."""
+        own = [it for it in self.changes if (it.kind, it.shape) == (self.kind, self.shape)]
+        return [change for change in own if not change.control] or own or self.changes
+
+    @property
+    def largest(self) -> Change:
+        return max(self.leading, key=lambda it: (not it.pooled, it.size - it.machine_size))
 
     @property
     def phase(self) -> str | None:
-        """The phase that most of the changes with one name."""
-        phases = [change.phase for change in self.changes if change.phase]
-        return next(
-            (it for it in dict.fromkeys(phases) if 2 * phases.count(it) > len(phases)), None
-        )
+        return _majority(change.phase for change in self.leading)
+
+    @property
+    def level(self) -> str | None:
+        return _majority(change.level for change in self.leading)
+
+    @property
+    def broken_claims(self) -> list[str]:
+        return sorted({change.claim for change in self.changes if change.claim})
+
+    @property
+    def grows_with_scale(self) -> bool:
+        """On the curve of the largest change: half as large again at its top as at its bottom."""
+        curve = [it for it in self.leading if _curve_of(it) == _curve_of(self.largest)]
+        curve.sort(key=lambda change: change.series.ranks)
+        return curve[-1].size >= max(1.5 * curve[0].size, curve[0].size + 0.02)
+
+
+def _majority(names: Iterable[str | None]) -> str | None:
+    counts = Counter(name for name in names if name)
+    return next((name for name, count in counts.items() if 2 * count > counts.total()), None)
+
+
+def _curve_of(change: Change) -> tuple[object, ...]:
+    series = change.series
+    return series.config, series.benchmark, series.variant, series.metric, series.params
 
 
 def findings_of(
     machine: str, changes: list[Change], series_watched: int, timeline: Timeline
-) -> Iterator[Finding]:
-    evidence = {change: it for change in changes if (it := _evidence(change, timeline))}
+) -> list[Finding]:
+    evidence = {change: it for change in changes if (it := evidence_of(change, timeline))}
     controls = [change for change in evidence if change.control]
-    alike: defaultdict[tuple[Kind, Cause], list[Change]] = defaultdict(list)
+    alike: defaultdict[tuple[str, Cause, str], list[Change]] = defaultdict(list)
     for change, own in evidence.items():
-        nearby = [control for control in controls if evidence[control].possible & own.possible]
-        by_machine = change.environment_changes or any(_explains(it, change) for it in nearby)
-        alike[_kind(change), "machine" if by_machine else "runtime"].append(change)
+        simultaneous = [it for it in controls if evidence[it].possible & own.possible]
+        moved_by = machine_size(change, simultaneous)
+        cause = cause_of(change, moved_by)
+        change.machine_size = (moved_by or 0.0) if cause == "runtime" else 0.0
+        alike[change.kind, cause, change.shape].append(change)
 
-    for (kind, cause), candidates in alike.items():
+    findings = []
+    for (kind, cause, shape), candidates in alike.items():
         for group in group_steps([evidence[change] for change in candidates]):
             members = [candidates[index] for index in group.members]
-            # Among many quiet series, some show a step by chance.
-            if members[0].p_value * series_watched <= SIGNIFICANCE:
-                yield Finding(machine, kind, cause, group.likeliest, group.possible, members)
+            suspected = members[0].evidence <= evidence_needed(series_watched)
+            if suspected:
+                members = [change for change in members if change.fresh]
+            if members:
+                spans = group.likeliest, group.possible
+                findings.append(Finding(machine, kind, cause, shape, *spans, members, suspected))
+    return list(_with_claims_attached(findings))
 
 
-def _kind(change: Change) -> Kind:
-    return kind_of(change.before, change.after, change.series.better)
+def _with_claims_attached(findings: list[Finding]) -> Iterator[Finding]:
+    """A claim that a step or a drift broke belongs to its alert."""
+    hosts = [
+        it for it in findings if it.shape != "claim" and it.kind != "failure" and not it.suspected
+    ]
+    hosts.sort(key=lambda it: (it.kind != "regression", it.shape != "step", it.cause != "runtime"))
+    for finding in findings:
+        host = next((it for it in hosts if it.possible & finding.possible), None)
+        if finding.shape == "claim" and host:
+            host.changes += finding.changes
+        else:
+            yield finding
 
 
-def _evidence(change: Change, timeline: Timeline) -> Evidence | None:
+def evidence_of(change: Change, timeline: Timeline) -> Evidence | None:
     """None when the branch has moved since the change was found; its re-analysis is queued."""
     likeliest = timeline.span(change.good_commit_id, change.bad_commit_id)
     possible = timeline.span(change.surely_good_commit_id, change.surely_bad_commit_id)
-    return Evidence(change.p_value, likeliest, possible) if likeliest & possible else None
-
-
-def _explains(control: Change, change: Change) -> bool:
-    """Whether the control moved the same way, by at least half as much. It explains itself."""
-    return (
-        control.series.config == change.series.config
-        and _kind(control) == _kind(change)
-        and 2 * step_size(control.before, control.after) >= step_size(change.before, change.after)
-    )
+    return Evidence(change.evidence, likeliest, possible) if likeliest & possible else None

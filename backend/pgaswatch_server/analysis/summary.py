@@ -1,41 +1,63 @@
 """The alert's one sentence."""
 
+import math
 from collections.abc import Iterable, Sequence
-from textwrap import shorten
 
 from pgaswatch.units import format_value
 from pgaswatch_server.alerts.models import Change
 from pgaswatch_server.analysis.findings import Finding
 from pgaswatch_server.commits.models import Commit
 from pgaswatch_server.series.models import Series
-from pgaswatch_server.statistics.attribution import step_size
 
 _TIME_UNITS = {"s", "sec", "seconds", "ms", "us", "µs", "ns"}
 _MOST_NAMED = 3
 
 
 def summarise(finding: Finding, good: Commit, bad: Commit, watched: Sequence[Series]) -> str:
-    changes = [change for change in finding.changes if not change.control] or finding.changes
-    largest = max(changes, key=lambda change: step_size(change.before, change.after))
-    benchmarks = _listed(sorted({change.series.benchmark for change in changes}))
-    effect = f"{benchmarks} {_how_much(finding, changes, largest)} {_scale(changes, watched)}"
-    if finding.phase:
-        effect += f", in the {finding.phase} phase"
+    who, largest = _who(finding, good, bad), finding.largest
+    claims = _listed(f"“{name}”" for name in finding.broken_claims)
+    if largest.shape == "claim":
+        return f"{who} broke the claim {claims}: {largest.message}."
+    benchmarks = _listed(sorted({change.series.benchmark for change in finding.leading}))
+    scale = _scale(finding.leading, watched)
+    if largest.kind == "failure":
+        verb, _, cause = (largest.message or "").partition(": ")
+        return f"{who} made {benchmarks} {verb} {scale}: {_short(cause, 200).rstrip('.')}."
 
+    clauses = [f"{who} made {benchmarks} {_how_much(finding)} {scale}"]
+    if largest.machine_size:
+        clauses.append("beyond what the machine did to the controls")
+    if finding.grows_with_scale:
+        clauses.append("growing with scale")
+    places = [f"in the {finding.phase} phase"] if finding.phase else []
+    places += [f"on level {finding.level}"] if finding.level else []
+    if places:
+        clauses.append(" ".join(places))
+    if claims:
+        clauses.append(f"breaking the claim {claims}")
+    if largest.pooled:
+        return f"{', '.join(clauses)}, on average over {len(finding.leading)} series."
+    return f"{', '.join(clauses)}: {_example(largest)}."
+
+
+def _who(finding: Finding, good: Commit, bad: Commit) -> str:
+    is_drift = finding.shape == "drift"
     if finding.cause == "machine":
-        who = f"A change of {finding.machine} ({_machine_evidence(finding)}) at {bad.hash[:7]}"
-    else:
-        who = _suspect(finding, good, bad)
-    return f"{who} made {effect}: {_example(largest)}."
-
-
-def _suspect(finding: Finding, good: Commit, bad: Commit) -> str:
+        when = f"since {good.hash[:7]}" if is_drift else f"at {bad.hash[:7]}"
+        return f"A change of {finding.machine} ({_machine_evidence(finding)}) {when}"
+    if is_drift:
+        return f"A creep over the {len(finding.likeliest)} commits since {good.hash[:7]}"
     # History may have gaps, so only git's own link shows that nothing lies between two commits.
     if len(finding.likeliest) > 1 or bad.parents[:1] not in ([], [good.hash]):
         return f"A commit in {good.hash[:7]}..{bad.hash[:7]}"
-    subject = f" (“{shorten(bad.subject, 72, placeholder='…')}”)" if bad.subject.strip() else ""
+    subject = f" (“{_short(bad.subject, 72)}”)" if bad.subject.strip() else ""
     doubt = ", or one near it," if len(finding.possible) > 1 else ""
     return f"Commit {bad.hash[:7]}{subject}{doubt}"
+
+
+def _short(text: str, most: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def _machine_evidence(finding: Finding) -> str:
@@ -47,20 +69,22 @@ def _machine_evidence(finding: Finding) -> str:
     return _listed([f"{key} went from {old} to {new}" for key, (old, new) in facts.items()])
 
 
-def _how_much(finding: Finding, changes: list[Change], largest: Change) -> str:
+def _how_much(finding: Finding) -> str:
+    largest = finding.largest
     unit = largest.series.unit
     is_speed = unit in _TIME_UNITS or unit.endswith(("/s", "/sec"))
     worse, better = ("slower", "faster") if is_speed else ("worse", "better")
-    direction = worse if finding.kind == "regression" else better
+    direction = worse if largest.kind == "regression" else better
     if not (largest.before and largest.after):
         return direction
-    amounts = {_amount(change) for change in changes if change.before and change.after}
-    return f"{'up to ' if len(amounts) > 1 else ''}{_amount(largest)} {direction}"
+    varies = not largest.pooled and len({_amount(change) for change in finding.leading}) > 1
+    return f"{'up to ' if varies else ''}{_amount(largest)} {direction}"
 
 
 def _amount(change: Change) -> str:
-    factor = max(change.after / change.before, change.before / change.after)
-    return f"{factor:.1f}×" if factor >= 2 else f"{abs(change.after / change.before - 1):.0%}"
+    factor = math.exp(min(change.size - change.machine_size, 700))
+    rose = (change.kind == "regression") == (change.series.better == "lower")
+    return f"{factor:.1f}×" if factor >= 2 else f"{factor - 1 if rose else 1 - 1 / factor:.0%}"
 
 
 def _scale(changes: list[Change], watched: Sequence[Series]) -> str:
@@ -83,7 +107,9 @@ def _example(change: Change) -> str:
     variant = "" if series.variant == "default" else f"{series.variant} "
     settings = [f"{key}={value}" for key, value in sorted(series.params.items())]
     where = ", ".join([*settings, _ranks([series.ranks])])
-    before, after = (format_value(level, series.unit) for level in (change.before, change.after))
+    before, after = (
+        format_value(level or 0, series.unit) for level in (change.before, change.after)
+    )
     return f"{variant}{series.metric} ({where}) went from {before} to {after}"
 
 
@@ -95,4 +121,4 @@ def _listed(items: Iterable[str]) -> str:
     names = list(items)
     if len(names) > _MOST_NAMED + 1:
         names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,9 +1,8 @@
-from fastapi import APIRouter, BackgroundTasks
+from fastapi import APIRouter
 from sqlalchemy import select
 
 from pgaswatch.documents import CommitGraph, Name
 from pgaswatch_server.access.dependencies import NEEDS_TOKEN
-from pgaswatch_server.broker import wake_worker
 from pgaswatch_server.commits.models import Branch, BranchCommit, Commit
 from pgaswatch_server.commits.queries import in_history
 from pgaswatch_server.commits.schemas import BranchView, CommitView
@@ -13,24 +12,21 @@ from pgaswatch_server.projects.service import lock_project
 from pgaswatch_server.runs.models import Result, Run
 from pgaswatch_server.series.filters import Filter
 from pgaswatch_server.series.models import Series
-from pgaswatch_server.web.dependencies import Broker, Database
+from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
 from pgaswatch_server.web.paging import Page, Paging
 
 router = APIRouter(tags=["commits"])
 
 
-@router.post("/projects/{name}/commits", dependencies=NEEDS_TOKEN)
+@router.post("/projects/{name}/commits", dependencies=NEEDS_TOKEN + WAKES_WORKER)
 def upload_commits(
     session: Database,
-    celery: Broker,
-    afterwards: BackgroundTasks,
     project: NamedProject,
     graph: CommitGraph,
 ) -> BranchView:
     lock_project(session, project)
     record_graph(session, project, graph)
     session.commit()
-    afterwards.add_task(wake_worker, celery)
     return BranchView(name=graph.branch, head=graph.head)
 
 

@@ -9,3 +9,5 @@ class Project(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
     main_branch: Mapped[str]
+    # The hash of a release to measure drift against.
+    pinned_commit: Mapped[str | None]

@@ -10,3 +10,4 @@ class NewProject(Document):
 class ProjectView(FromRow):
     name: str
     main_branch: str
+    pinned_commit: str | None

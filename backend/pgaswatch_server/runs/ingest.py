@@ -19,6 +19,7 @@ from pgaswatch_server.refusals import ConflictError, InvalidError
 from pgaswatch_server.runs.models import Result, Run
 from pgaswatch_server.series.models import Series
 from pgaswatch_server.series.registry import series_ids_for
+from pgaswatch_server.statistics.launches import best_half_mean
 
 _HAVE_COLUMNS = {column.name for table in (Result, Series) for column in table.__table__.columns}
 
@@ -44,6 +45,7 @@ def store_run(session: Session, document: documents.Run) -> bool:
             commit_id=commit.id,
             machine=document.machine,
             config=document.config,
+            started_at=document.started_at,
             header=document.model_dump(mode="json", exclude={"results"}),
             digest=digest,
         )
@@ -70,21 +72,23 @@ def _copy_results(
     session: Session, run_id: int, series_ids: Sequence[int], results: Sequence[documents.Result]
 ) -> None:
     statement = (
-        "COPY results (value, series_id, run_id, position, control, oversubscribed, status,"
-        " samples, details) FROM STDIN (FORMAT BINARY)"
+        "COPY results (value, estimate, series_id, run_id, position, control, oversubscribed,"
+        " status, samples, details) FROM STDIN (FORMAT BINARY)"
     )
     with (
         closing(session.connection().connection.cursor()) as cursor,
         cursor.copy(statement) as copy,
     ):
         copy.set_types(
-            ["float8", "int4", "int4", "int4", "bool", "bool", "text", "float8[]", "json"]
+            ["float8", "float8", "int4", "int4", "int4", "bool", "bool", "text", "float8[]", "json"]
         )
         for position, (series_id, result) in enumerate(zip(series_ids, results, strict=True)):
             details = result.model_dump(exclude=_HAVE_COLUMNS, exclude_defaults=True)
+            is_ok = result.status == "ok"
             copy.write_row(
                 (
-                    median(result.samples) if result.status == "ok" else None,
+                    median(result.samples) if is_ok else None,
+                    best_half_mean(result.samples, result.better) if is_ok else None,
                     series_id,
                     run_id,
                     position,

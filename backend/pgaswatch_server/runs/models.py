@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -17,6 +18,7 @@ class Run(Base):
     commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)
     machine: Mapped[str]
     config: Mapped[str]
+    started_at: Mapped[datetime]
     # The document as it was sent, less its results.
     header: Mapped[dict[str, Any]] = mapped_column(JSON)
     # Of the whole document: tells a repeated upload from a conflicting one.
@@ -31,6 +33,8 @@ class Result(Base):
 
     # The median of the samples; null unless the status is ok.
     value: Mapped[float | None]
+    # The mean of their better half, which the detector prefers.
+    estimate: Mapped[float | None]
     series_id: Mapped[int] = mapped_column(ForeignKey("series.id"), primary_key=True)
     run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), primary_key=True, index=True)
     # Its index in the run's list of results.

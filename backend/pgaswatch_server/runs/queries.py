@@ -43,7 +43,7 @@ def list_failures(
     session: Session, project: Project, statuses: Sequence[documents.Status], paging: PageRequest
 ) -> Page[Failure]:
     query = (
-        select(Run.uuid.label("run_id"), Run.header["started_at"].as_string().label("started_at"))
+        select(Run.uuid.label("run_id"), Run.started_at)
         .add_columns(Commit.hash.label("commit"), Commit.subject, Run.machine, Run.config)
         .add_columns(Series.benchmark, Series.variant, Series.metric, Series.ranks)
         .add_columns(Result.status, Result.details["message"].as_string().label("message"))

@@ -1,16 +1,15 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, BackgroundTasks, Query, Response
+from fastapi import APIRouter, Query, Response
 
 from pgaswatch.documents import Run, Status
 from pgaswatch_server.access.dependencies import NEEDS_TOKEN
-from pgaswatch_server.broker import wake_worker
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.runs import queries
 from pgaswatch_server.runs.ingest import store_run
 from pgaswatch_server.runs.schemas import Failure, RunReceipt
-from pgaswatch_server.web.dependencies import Broker, Database
+from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
 from pgaswatch_server.web.paging import Page, Paging
 
 router = APIRouter(tags=["runs"])
@@ -19,15 +18,12 @@ router = APIRouter(tags=["runs"])
 @router.post(
     "/runs",
     status_code=201,
-    dependencies=NEEDS_TOKEN,
+    dependencies=NEEDS_TOKEN + WAKES_WORKER,
     responses={200: {"model": RunReceipt, "description": "The same run was stored before."}},
 )
-def upload_run(
-    session: Database, celery: Broker, afterwards: BackgroundTasks, response: Response, run: Run
-) -> RunReceipt:
+def upload_run(session: Database, response: Response, run: Run) -> RunReceipt:
     if store_run(session, run):
         session.commit()
-        afterwards.add_task(wake_worker, celery)
     else:
         response.status_code = 200
     return RunReceipt(id=run.id, results=len(run.results))

@@ -1,6 +1,6 @@
 from typing import Any
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -25,3 +25,10 @@ class Series(Base):
     metric: Mapped[str]
     unit: Mapped[str]
     better: Mapped[str]
+
+    # People's settings. A commit is named by its hash, and counts only while it is on the branch.
+    smallest_change: Mapped[float | None]
+    muted: Mapped[bool] = mapped_column(server_default=false())
+    baseline_commit: Mapped[str | None]
+    # Where someone last accepted the series' drift.
+    accepted_commit: Mapped[str | None]

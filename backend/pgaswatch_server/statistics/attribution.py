@@ -1,6 +1,5 @@
 """What else differs between the launches before a step and those after it."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -27,8 +26,8 @@ def changed_facts(before: Sequence[Facts], after: Sequence[Facts]) -> dict[str, 
     return changed
 
 
-def dominant_phase(before: Sequence[Phases], after: Sequence[Phases], slower: bool) -> str | None:
-    """The phase that accounts for more than half of the time by which all phases moved."""
+def dominant_part(before: Sequence[Phases], after: Sequence[Phases], slower: bool) -> str | None:
+    """The phase, or level, with more than half of the time by which all of them moved."""
     old, new = _typical_times(before), _typical_times(after)
     sign = 1 if slower else -1
     moved = {phase: sign * (new[phase] - old[phase]) for phase in old.keys() & new.keys()}
@@ -43,8 +42,3 @@ def _typical_times(launches: Sequence[Phases]) -> dict[str, float]:
             if samples:
                 times[phase].append(median(samples))
     return {phase: median(values) for phase, values in times.items()}
-
-
-def step_size(before: float, after: float) -> float:
-    """The same for a doubling and a halving."""
-    return abs(math.log(after) - math.log(before)) if before and after else math.inf

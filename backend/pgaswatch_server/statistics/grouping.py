@@ -24,11 +24,11 @@ class Span:
         return max(0, shared.good - shared.bad + 1)
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Evidence:
-    """One series' step. Sorts strongest first."""
+    """One series' step."""
 
-    p_value: float
+    log_odds: float
     likeliest: Span
     possible: Span
 
@@ -41,10 +41,15 @@ class Group:
     possible: Span
 
 
+def evidence_needed(series_watched: int) -> float:
+    """The log odds that an alert takes. Among many quiet series, some show a step by chance."""
+    return 3 * math.log(max(series_watched, 1))
+
+
 def group_steps(evidence: Sequence[Evidence]) -> list[Group]:
     """Steps that could all have one cause form a group. The clearest steps found the groups."""
     groups: list[Group] = []
-    for index in sorted(range(len(evidence)), key=evidence.__getitem__):
+    for index in sorted(range(len(evidence)), key=lambda at: -evidence[at].log_odds):
         step = evidence[index]
         compatible = [group for group in groups if group.possible & step.possible]
         if compatible:
@@ -65,7 +70,7 @@ def _vote(steps: list[Evidence], possible: Span) -> Span:
         return [step for step in steps if step.likeliest.good < commit <= step.likeliest.bad]
 
     def support(commit: int) -> float:
-        return sum(-math.log(max(step.p_value, 1e-300)) for step in backers(commit))
+        return sum(step.log_odds for step in backers(commit))
 
     candidates = {min(max(it.likeliest.bad, possible.good + 1), possible.bad) for it in steps}
     agreed = possible

@@ -1,91 +1,87 @@
-"""How much a series varies when nothing changes. Everything is on a logarithmic scale."""
+"""Learns the shape of a series' noise, be it skewed, heavy-tailed or bimodal."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from statistics import median
+from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import ndtri, stdtr
 
-from pgaswatch_server.statistics.segmentation import Floats
+from pgaswatch_server.statistics.launches import Floats, Integers, Launches
 
 # Exact counts have no noise at all, and a deviation is a divisor.
 _LEAST_DEVIATION = 1e-3
-_CLIP_DEVIATIONS = 3.0
+# However far off a launch is, it is at most e^6.5 times less likely than a typical one.
+_MOST_A_LAUNCH_SAYS = 6.5
+TICKS_PER_DEVIATION = 4
+_REACH = 40 * TICKS_PER_DEVIATION
+_PRIOR_LAUNCHES = 6
 
 
-@dataclass(frozen=True)
-class Launches:
-    values: Floats
-    commit_of: NDArray[np.intp]
-    commit_medians: Floats
-
-    @classmethod
-    def of(cls, history: Sequence[Sequence[float]]) -> "Launches":
-        raw = np.array([value for commit in history for value in commit], dtype=float)
-        # Zero has no logarithm, so it stands at half of the smallest value that has one.
-        floor = max(raw[raw > 0].min() / 2, 1e-300) if raw.any() else 1.0
-        return cls(
-            values=np.log(np.maximum(raw, floor)),
-            commit_of=np.repeat(np.arange(len(history)), [len(commit) for commit in history]),
-            commit_medians=np.log(np.maximum([median(commit) for commit in history], floor)),
-        )
+def _normalised(densities: Floats) -> Floats:
+    total: Floats = densities.sum(axis=-1, keepdims=True)
+    return densities / total
 
 
-def _deviation(residuals: Floats, share: float) -> float:
+# Densities are tables over _Z. Kernels have one width in asinh(z/2), so they widen in the tails.
+_Z = np.arange(-_REACH, _REACH + 1) / TICKS_PER_DEVIATION
+_WARPED = np.arcsinh(_Z / 2)
+_CENTRES = np.linspace(_WARPED[0], _WARPED[-1], 121)
+_KERNEL_OF = np.abs(_WARPED[:, None] - _CENTRES).argmin(axis=1)
+_KERNELS = _normalised(np.exp(-(((_WARPED - _CENTRES[:, None]) / 0.18) ** 2) / 2) / np.hypot(2, _Z))
+_STUDENT_3 = _normalised((1 + _Z**2 / 3) ** -2)
+
+
+def robust_deviation(residuals: Floats, share: float) -> float:
     """The deviation of the normal noise that has as large a `share` this close to zero."""
     sizes = np.sort(np.abs(residuals))
-    quantile = sizes[int(share * (len(sizes) - 1))]
-    return max(float(quantile / ndtri((1 + share) / 2)), _LEAST_DEVIATION)
+    quantile = float(sizes[int(share * (len(sizes) - 1))])
+    return max(quantile / NormalDist().inv_cdf((1 + share) / 2), _LEAST_DEVIATION)
 
 
 def neighbour_deviation(values: Floats) -> float:
     """Needs no levels, since a step disturbs only the few differences that straddle it."""
     differences = np.concatenate((values[1:] - values[:-1], values[2:] - values[:-2]))
-    return _deviation(differences / math.sqrt(2), 0.55)
+    return robust_deviation(differences / math.sqrt(2), 0.55)
 
 
 @dataclass(frozen=True)
 class Noise:
-    """What is left of a series once the levels between its cuts are taken out."""
-
     deviation: float
-    """Of a commit's median, ignoring outliers."""
-    _means: Floats
-    _variance: float
-    _degrees_of_freedom: int
+    """Of one launch, ignoring outliers."""
+    weight: float
+    """Below 1 when neighbouring commits resemble each other, and so say less than strangers."""
+    _log_density: Floats
 
     @classmethod
     def around(cls, launches: Launches, cuts: list[int]) -> "Noise":
-        medians, commit_of = launches.commit_medians, launches.commit_of
-        edges = [0, *cuts, len(medians)]
-        lengths = np.diff(edges)
-        levels = np.repeat([median(medians[a:b].tolist()) for a, b in pairwise(edges)], lengths)
+        """From what is left once the levels between `cuts` are taken out."""
+        levels = launches.levels(cuts)
+        residuals = launches.values - np.repeat(levels, launches.counts)
+        freedom = len(residuals) - len(cuts) - 1
+        deviation = robust_deviation(residuals, 0.7) * math.sqrt(len(residuals) / freedom)
 
-        residuals = launches.values - levels[commit_of]
-        limit = _CLIP_DEVIATIONS * _deviation(residuals, 0.8)
-        clipped = np.clip(residuals, -limit, limit)
-        counts = np.bincount(commit_of)
-        offsets = np.bincount(commit_of, clipped) / counts
-        scatter = offsets - np.repeat(np.add.reduceat(offsets, edges[:-1]) / lengths, lengths)
-        freedom = len(medians) - len(lengths)
-        variance = max(float(scatter @ scatter) / freedom, _LEAST_DEVIATION**2)
+        kernels = _KERNEL_OF.take(_ticks(residuals, deviation) + _REACH, mode="clip")
+        density = np.bincount(kernels, minlength=len(_KERNELS)) @ _KERNELS
+        density += _PRIOR_LAUNCHES * _STUDENT_3
+        log_density = np.log(density / density.max() + math.exp(-_MOST_A_LAUNCH_SAYS))
+        memory = _memory((launches.medians - levels) / deviation, len(cuts) + 1)
+        return cls(deviation, (1 - memory) / (1 + memory), log_density)
 
-        # A machine's mood lasts, so neighbouring commits say less than independent ones would.
-        memory = min(max(float(scatter[1:] @ scatter[:-1]) / freedom / variance, 0.0), 0.8)
-        variance *= (1 + memory) / (1 - memory)
+    def ticks(self, values: Floats) -> Integers:
+        return _ticks(values, self.deviation)
 
-        # Commits that agree better than their own launches do are agreeing by luck.
-        if repeats := len(clipped) - len(medians):
-            within = float(np.sum((clipped - offsets[commit_of]) ** 2)) / repeats
-            variance = max(variance, within * float(np.mean(1 / counts)))
-        return cls(_deviation(medians - levels, 0.7), levels + offsets, variance, freedom + repeats)
+    def log_likelihood(self, ticks_off_level: Integers) -> Floats:
+        return self._log_density.take(ticks_off_level + _REACH, mode="clip")
 
-    def p_value_of_difference(self, start: int, cut: int, end: int) -> float:
-        """Student's two-sided test of the commits before `cut` against those from it on."""
-        difference = self._means[cut:end].mean() - self._means[start:cut].mean()
-        error = math.sqrt(self._variance * (1 / (cut - start) + 1 / (end - cut)))
-        return 2 * float(stdtr(self._degrees_of_freedom, -abs(difference) / error))
+
+def _ticks(values: Floats, deviation: float) -> Integers:
+    return np.rint(values * (TICKS_PER_DEVIATION / deviation)).astype(np.intp)
+
+
+def _memory(residuals: Floats, levels_fitted: int) -> float:
+    """The correlation of neighbours. Fitting levels lowers it; few commits make it unsure."""
+    count = len(residuals)
+    clipped = np.minimum(np.maximum(residuals, -2.5), 2.5)
+    clipped -= clipped.sum() / count
+    correlation = float(clipped[1:] @ clipped[:-1]) / (float(clipped @ clipped) + 1e-9)
+    return min(max(correlation + (levels_fitted + 1) / count, 0.0), 0.7) * count / (count + 20)

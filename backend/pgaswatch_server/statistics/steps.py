@@ -1,126 +1,56 @@
-"""Finds the lasting steps in one series. docs/detection.md gives the method."""
+"""Sorts the moves of one series into steps and creep. docs/detection.md gives the method."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-from statistics import median
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from pgaswatch_server.statistics.noise import Launches, Noise, neighbour_deviation
-from pgaswatch_server.statistics.segmentation import Floats, cheapest_cuts
+from pgaswatch_server.statistics.cuts import SHORTEST_STRETCH, Cut, find_cuts
+from pgaswatch_server.statistics.launches import Floats, Launches
+from pgaswatch_server.statistics.ramps import stairs_of_ramps
 
-# Commits that a level must last: one or two bad nights are not a step.
-SHORTEST_STRETCH = 3
-SMALLEST_STEP = math.log(1.015)
-# The chance, at most, that a series with no step shows one.
-SIGNIFICANCE = 0.03
-# Places whose log-likelihood is within this of the best one's are not ruled out.
-_DOUBT = 5.0
-
-
-@dataclass(frozen=True)
-class Step:
-    index: int
-    """Of the first commit after the step."""
-    earliest: int
-    latest: int
-    """Noise allows `index` to be anything from `earliest` to `latest`."""
-    start: int
-    end: int
-    """The level `before` holds from `start`, and `after` up to but not including `end`."""
-    before: float
-    after: float
-    p_value: float
+SMALLEST_CHANGE = 0.015
+LARGE_CHANGE = 0.05
+SHARP_ENOUGH = 0.72
+# A long history is taken in overlapping windows: the cost is linear, and the noise may change.
+_WINDOW, _OVERLAP = 400, 60
 
 
-def find_steps(history: Sequence[Sequence[float]]) -> list[Step]:
-    """`history` has an entry for each commit, oldest first: the values of its launches."""
-    if len(history) < 2 * SHORTEST_STRETCH:
-        return []
-    launches = Launches.of(history)
-    values = launches.commit_medians
-    if np.ptp(values) < SMALLEST_STEP:
-        return []
-
-    cuts = _without_short_stretches(values, cheapest_cuts(values, neighbour_deviation(values)))
-    while cuts:
-        noise = Noise.around(launches, cuts)
-        cuts = _relocated(values, cuts, noise.deviation)
-        p_values = [_p_value(values, noise, *span) for span in _spans(cuts, len(values))]
-        if max(p_values) <= SIGNIFICANCE:
-            return [
-                _step(history, values, noise, span, p_value)
-                for span, p_value in zip(_spans(cuts, len(values)), p_values, strict=True)
-            ]
-        cuts = _without_weakest(cuts, p_values)
-    return []
+@dataclass
+class Moves:
+    steps: list[Cut] = field(default_factory=list)
+    """Sudden, and either placed within two commits or too large to leave out."""
+    creep: list[Cut] = field(default_factory=list)
+    """Real, but too small or too gradual to blame on a commit."""
 
 
-def _spans(cuts: list[int], length: int) -> list[tuple[int, int, int]]:
-    """Each cut, between the start of the stretch before it and the end of the one after."""
-    edges = [0, *cuts, length]
-    return list(zip(edges, edges[1:], edges[2:], strict=False))
+def find_moves(launches: Launches, smallest_change: float = SMALLEST_CHANGE) -> Moves:
+    moves = Moves()
+    start = settled = 0
+    while len(launches) - start >= 2 * SHORTEST_STRETCH:
+        window = launches.window(start, start + _WINDOW)
+        is_last = start + _WINDOW >= len(launches)
+        limit = len(launches) if is_last else start + _WINDOW - _OVERLAP
+        cuts = find_cuts(window)
+        gradual = set(stairs_of_ramps(window, cuts))
+        for cut in cuts:
+            if settled <= start + cut.index < limit:
+                least = smallest_change if cut.sharpness >= SHARP_ENOUGH else LARGE_CHANGE
+                matters = abs(cut.size) >= math.log1p(max(least, smallest_change))
+                is_step = matters and cut not in gradual
+                (moves.steps if is_step else moves.creep).append(cut.shifted(start))
+                settled = start + cut.index + SHORTEST_STRETCH
+        if is_last:
+            break
+        # The next window may place a cut at the seam a little earlier than this one did.
+        settled = max(settled, limit - _OVERLAP // 4)
+        start = limit - _OVERLAP
+    return moves
 
 
-def _without_short_stretches(values: Floats, cuts: list[int]) -> list[int]:
-    """Joins each short stretch to a neighbour; relocation then settles which side it is on."""
-    kept = [0]
-    for cut in cuts:
-        if cut - kept[-1] >= SHORTEST_STRETCH and len(values) - cut >= SHORTEST_STRETCH:
-            kept.append(cut)
-    return kept[1:]
-
-
-def _without_weakest(cuts: list[int], p_values: list[float]) -> list[int]:
-    """Drops each insignificant cut that is weaker than its neighbours, which may then recover."""
-    padded = [0.0, *p_values, 0.0]
-    return [
-        cut
-        for cut, left, own, right in zip(cuts, padded, p_values, padded[2:], strict=False)
-        if own <= SIGNIFICANCE or own < left or own <= right
-    ]
-
-
-def _misfit_by_place(values: Floats, deviation: float, start: int, cut: int, end: int) -> Floats:
-    """Minus the log-likelihood of the step at start, start + 1, … end, under Student's t noise."""
-    levels = [median(values[first:last].tolist()) for first, last in pairwise((start, cut, end))]
-    before, after = (
-        2.5 * np.log1p(((values[start:end] - level) / deviation) ** 2 / 4) for level in levels
-    )
-    return np.concatenate(([0.0], np.cumsum(before - after)))
-
-
-def _relocated(values: Floats, cuts: list[int], deviation: float) -> list[int]:
-    edges = [0, *cuts, len(values)]
-    for at in range(1, len(edges) - 1):
-        misfit = _misfit_by_place(values, deviation, *edges[at - 1 : at + 2])
-        allowed = misfit[SHORTEST_STRETCH:-SHORTEST_STRETCH]
-        edges[at] = edges[at - 1] + SHORTEST_STRETCH + int(allowed.argmin())
-    return edges[1:-1]
-
-
-def _p_value(values: Floats, noise: Noise, start: int, cut: int, end: int) -> float:
-    size = median(values[cut:end].tolist()) - median(values[start:cut].tolist())
-    misfit = _misfit_by_place(values, noise.deviation, start, cut, end)
-    # A step that fits best within two commits of either end has not lasted yet.
-    lasts = SHORTEST_STRETCH <= misfit.argmin() <= end - start - SHORTEST_STRETCH
-    if abs(size) < SMALLEST_STEP or not lasts:
-        return 1.0
-    places_tried = len(values) - 2 * SHORTEST_STRETCH + 1
-    return min(1.0, places_tried * noise.p_value_of_difference(start, cut, end))
-
-
-def _step(
-    history: Sequence[Sequence[float]],
-    values: Floats,
-    noise: Noise,
-    span: tuple[int, int, int],
-    p_value: float,
-) -> Step:
-    start, cut, end = span
-    misfit = _misfit_by_place(values, noise.deviation, *span)[1:-1]
-    plausible = start + 1 + np.flatnonzero(misfit <= misfit.min() + _DOUBT)
-    before, after = (median(map(median, history[a:b])) for a, b in pairwise(span))
-    return Step(cut, int(plausible[0]), int(plausible[-1]), start, end, before, after, p_value)
+def without(steps: list[Cut], values: Floats) -> Floats:
+    """`values` as they would be had those steps not happened."""
+    jumps = np.zeros(len(values))
+    for step in steps:
+        jumps[step.index] = step.size
+    return values - np.cumsum(jumps)

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from celery import Celery
-from fastapi import Depends, Path, Request
+from fastapi import BackgroundTasks, Depends, Path, Request
 from sqlalchemy.orm import Session
+
+from pgaswatch_server.broker import wake_worker
 
 
 def _session(request: Request) -> Iterator[Session]:
@@ -22,3 +24,11 @@ def _celery(request: Request) -> Celery:
 Database = Annotated[Session, Depends(_session)]
 Broker = Annotated[Celery, Depends(_celery)]
 RowId = Annotated[int, Path(ge=0, lt=2**31)]
+
+
+def _wake_worker_afterwards(celery: Broker, afterwards: BackgroundTasks) -> None:
+    afterwards.add_task(wake_worker, celery)
+
+
+# For a route that may queue analysis. The doorbell rings once the answer is sent.
+WAKES_WORKER = [Depends(_wake_worker_afterwards)]

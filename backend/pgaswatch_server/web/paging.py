@@ -1,6 +1,6 @@
 """Lists come in pages. A cursor is the sort key of the last item that the client has seen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -10,6 +10,7 @@ from sqlalchemy import BigInteger, Row, Select, SQLColumnExpression, literal
 from sqlalchemy.orm import Session
 
 Item = TypeVar("Item")
+Source = TypeVar("Source")
 
 
 class Page(BaseModel, Generic[Item]):
@@ -39,6 +40,13 @@ class PageRequest:
             items=[item(row) for row in rows[: self.limit]],
             next=str(rows[self.limit - 1].page_key) if more else None,
         )
+
+    def slice(self, everything: Sequence[Source], item: Callable[[Source], Item]) -> Page[Item]:
+        """One page of a list that is computed whole. The key is the index."""
+        start = max(int(self.cursor or -1) + 1, 0)
+        end = start + self.limit
+        items = [item(source) for source in everything[start:end]]
+        return Page(items=items, next=str(end - 1) if end < len(everything) else None)
 
 
 Paging = Annotated[PageRequest, Depends()]

@@ -5,12 +5,15 @@ import type { Triage } from "./types";
 /** The start of the key of every query whose answer an analysis or a triage can change. */
 export const ALERTS_KEY = ["alerts"] as const;
 
-export const alertsQuery = (name: string) =>
+export const alertsQuery = (name: string, suspected = false) =>
   queryOptions({
-    queryKey: [...ALERTS_KEY, "of project", name],
+    queryKey: [...ALERTS_KEY, "of project", name, suspected],
     queryFn: ({ signal }) =>
-      allPages((query) =>
-        api.GET("/api/v1/projects/{name}/alerts", { params: { path: { name }, query }, signal }),
+      allPages((paging) =>
+        api.GET("/api/v1/projects/{name}/alerts", {
+          params: { path: { name }, query: { suspected, ...paging } },
+          signal,
+        }),
       ),
     refetchInterval: 30_000,
   });

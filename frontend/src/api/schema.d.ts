@@ -50,7 +50,8 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        patch?: never;
+        /** Pin Release */
+        patch: operations["pin_release"];
         trace?: never;
     };
     "/api/v1/projects/{name}/commits": {
@@ -222,6 +223,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/machines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Machines
+         * @description An item for each machine and config that has ever reported.
+         */
+        get: operations["list_machines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/alerts": {
         parameters: {
             query?: never;
@@ -231,7 +252,9 @@ export interface paths {
         };
         /**
          * List Alerts
-         * @description Newest first. A withdrawn alert is listed only if someone has triaged it.
+         * @description Newest first. `suspected=true` lists instead what is not borne out yet.
+         *
+         *     A withdrawn alert is listed only if someone has triaged it.
          */
         get: operations["list_alerts"];
         put?: never;
@@ -256,7 +279,10 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Triage Alert */
+        /**
+         * Triage Alert
+         * @description Marking a drift `expected` also accepts its newest level as the one to compare with.
+         */
         patch: operations["triage_alert"];
         trace?: never;
     };
@@ -300,6 +326,136 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/alerts/{id}/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Merge Alerts */
+        post: operations["merge_alerts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/{id}/split": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Split Alert
+         * @description Answers with the new alert, which starts with the old one's triage.
+         */
+        post: operations["split_alert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/{id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Alert Events
+         * @description Who changed what, oldest first.
+         */
+        get: operations["list_alert_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/series/{id}/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Series Settings */
+        get: operations["get_series_settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Configure Series */
+        patch: operations["configure_series"];
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/claims": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Claims */
+        get: operations["list_claims"];
+        put?: never;
+        /** Add Claim */
+        post: operations["add_claim"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/claims/{claim}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Claim */
+        delete: operations["remove_claim"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/claims/{claim}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Claim History
+         * @description The verdict at each commit of the main branch that measured both variants, oldest first.
+         */
+        get: operations["get_claim_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -318,12 +474,18 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "regression" | "improvement";
+            kind: "regression" | "improvement" | "failure";
             /**
              * Cause
              * @enum {string}
              */
             cause: "runtime" | "machine";
+            /**
+             * Shape
+             * @description `claim` when only a claim broke, and no series stepped.
+             * @enum {string}
+             */
+            shape: "step" | "drift" | "claim";
             /**
              * State
              * @enum {string}
@@ -331,6 +493,8 @@ export interface components {
             state: "open" | "acknowledged" | "expected" | "false_alarm" | "fixed";
             /** Note */
             note: string;
+            /** Ticket */
+            ticket: string;
             /**
              * Good Commit
              * @description The last commit measured before the change.
@@ -345,6 +509,11 @@ export interface components {
             good_subject: string;
             /** Bad Subject */
             bad_subject: string;
+            /**
+             * Fixed Commit
+             * @description Where its series returned, if they have.
+             */
+            fixed_commit: string | null;
             /** Series Count */
             series_count: number;
             /**
@@ -357,6 +526,22 @@ export interface components {
              * @description The phase that explains most of the change.
              */
             phase: string | null;
+            /**
+             * Level
+             * @description The multigrid level that does.
+             */
+            level: string | null;
+            /** Grows With Scale */
+            grows_with_scale: boolean;
+            /** Broken Claims */
+            broken_claims: string[];
+            /**
+             * Suspected
+             * @description Not borne out yet, and so not in the alert list.
+             */
+            suspected: boolean;
+            /** Merged Into */
+            merged_into: number | null;
             /**
              * Withdrawn
              * @description Later data or a force-push took its evidence away.
@@ -384,7 +569,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "regression" | "improvement";
+            kind: "regression" | "improvement" | "failure";
             /** Good Commit */
             good_commit: string;
             /** Bad Commit */
@@ -396,10 +581,20 @@ export interface components {
             before: number;
             /** After */
             after: number;
-            /** P Value */
-            p_value: number;
+            /**
+             * Evidence
+             * @description The log odds that it is real.
+             */
+            evidence: number;
+            /**
+             * Pooled
+             * @description Seen only in an average of many series.
+             */
+            pooled: boolean;
             /** Phase */
             phase: string | null;
+            /** Level */
+            level: string | null;
             /** Control */
             control: boolean;
             /**
@@ -412,6 +607,98 @@ export interface components {
                     components["schemas"]["JsonValue"]
                 ];
             };
+        };
+        /**
+         * Claim
+         * @description `subject` is at least `at_least` times as fast as `reference`.
+         */
+        Claim: {
+            /** Name */
+            name: string;
+            /**
+             * Description
+             * @default
+             */
+            description: string;
+            /** Benchmark */
+            benchmark: string;
+            /**
+             * Subject
+             * @description A variant.
+             */
+            subject: string;
+            /**
+             * Reference
+             * @description The variant to compare it with.
+             */
+            reference: string;
+            /**
+             * At Least
+             * @default 1
+             */
+            at_least: number;
+            /**
+             * Metrics
+             * @description Default: all that both variants have.
+             * @default []
+             */
+            metrics: string[];
+            /**
+             * Params
+             * @description Only series whose params include these.
+             * @default {}
+             */
+            params: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+        };
+        /** ClaimView */
+        ClaimView: {
+            /** Name */
+            name: string;
+            /**
+             * Description
+             * @default
+             */
+            description: string;
+            /** Benchmark */
+            benchmark: string;
+            /**
+             * Subject
+             * @description A variant.
+             */
+            subject: string;
+            /**
+             * Reference
+             * @description The variant to compare it with.
+             */
+            reference: string;
+            /**
+             * At Least
+             * @default 1
+             */
+            at_least: number;
+            /**
+             * Metrics
+             * @description Default: all that both variants have.
+             * @default []
+             */
+            metrics: string[];
+            /**
+             * Params
+             * @description Only series whose params include these.
+             * @default {}
+             */
+            params: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** Shipped */
+            shipped: boolean;
+            /**
+             * Latest
+             * @description For each machine and config that measures it.
+             */
+            latest: components["schemas"]["LatestVerdict"][];
         };
         /** Commit */
         Commit: {
@@ -445,6 +732,28 @@ export interface components {
             /** Commits */
             commits: components["schemas"]["Commit"][];
         };
+        /** CommitVerdict */
+        CommitVerdict: {
+            /** Commit */
+            commit: string;
+            /**
+             * Speedup
+             * @description Of the subject over the reference: a geometric mean.
+             */
+            speedup: number;
+            /**
+             * Low
+             * @description Of the 95% interval; null with too little data.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "holds" | "fails" | "undecided";
+        };
         /** CommitView */
         CommitView: {
             /** Hash */
@@ -458,6 +767,28 @@ export interface components {
             committed_at: string;
             /** Subject */
             subject: string;
+        };
+        /** EventView */
+        EventView: {
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Actor
+             * @description The token's name; null for the service itself.
+             */
+            actor: string | null;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "state" | "note" | "ticket" | "merge" | "merged_into" | "split" | "split_from";
+            /** Details */
+            details: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
         };
         /**
          * Failure
@@ -561,6 +892,58 @@ export interface components {
             run_ids: string[];
         };
         JsonValue: unknown;
+        /** LatestVerdict */
+        LatestVerdict: {
+            /** Commit */
+            commit: string;
+            /**
+             * Speedup
+             * @description Of the subject over the reference: a geometric mean.
+             */
+            speedup: number;
+            /**
+             * Low
+             * @description Of the 95% interval; null with too little data.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "holds" | "fails" | "undecided";
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+        };
+        /** MachineView */
+        MachineView: {
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /**
+             * Last Report
+             * Format: date-time
+             * @description When its newest run started.
+             */
+            last_report: string;
+            /**
+             * Silent
+             * @description For three times its usual gap, and at least three days.
+             */
+            silent: boolean;
+        };
+        /** Merge */
+        Merge: {
+            /**
+             * Alert
+             * @description The alert to absorb.
+             */
+            alert: number;
+        };
         /** NewProject */
         NewProject: {
             /** Name */
@@ -592,10 +975,31 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[ClaimView] */
+        Page_ClaimView_: {
+            /** Items */
+            items: components["schemas"]["ClaimView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[CommitVerdict] */
+        Page_CommitVerdict_: {
+            /** Items */
+            items: components["schemas"]["CommitVerdict"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[CommitView] */
         Page_CommitView_: {
             /** Items */
             items: components["schemas"]["CommitView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[EventView] */
+        Page_EventView_: {
+            /** Items */
+            items: components["schemas"]["EventView"][];
             /** Next */
             next: string | null;
         };
@@ -610,6 +1014,13 @@ export interface components {
         Page_HistoryPoint_: {
             /** Items */
             items: components["schemas"]["HistoryPoint"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[MachineView] */
+        Page_MachineView_: {
+            /** Items */
+            items: components["schemas"]["MachineView"][];
             /** Next */
             next: string | null;
         };
@@ -650,12 +1061,22 @@ export interface components {
             /** Errors */
             errors: components["schemas"]["Fault"][];
         };
+        /** ProjectSettings */
+        ProjectSettings: {
+            /**
+             * Pinned Commit
+             * @description A release to measure drift against.
+             */
+            pinned_commit: string | null;
+        };
         /** ProjectView */
         ProjectView: {
             /** Name */
             name: string;
             /** Main Branch */
             main_branch: string;
+            /** Pinned Commit */
+            pinned_commit: string | null;
         };
         /**
          * Result
@@ -716,6 +1137,14 @@ export interface components {
                 [key: string]: number[];
             };
             /**
+             * Levels
+             * @description Seconds spent in exchanges, by multigrid level; 0 is the finest.
+             * @default {}
+             */
+            levels: {
+                [key: string]: number[];
+            };
+            /**
              * Control
              * @default false
              */
@@ -732,6 +1161,14 @@ export interface components {
              * @default {}
              */
             counts: {
+                [key: string]: number;
+            };
+            /**
+             * Message Sizes
+             * @description How many of one sample's messages had each size in bytes.
+             * @default {}
+             */
+            message_sizes: {
                 [key: string]: number;
             };
             /**
@@ -828,6 +1265,27 @@ export interface components {
             oversubscribed: boolean;
             series: components["schemas"]["SeriesView"];
         };
+        /**
+         * SeriesSettings
+         * @description In a PATCH, a field that is left out stays as it is, and null restores the default.
+         */
+        SeriesSettings: {
+            /**
+             * Smallest Change
+             * @description As a fraction: 0.1 ignores changes under 10%. Default: 0.015.
+             */
+            smallest_change?: number | null;
+            /**
+             * Muted
+             * @default false
+             */
+            muted: boolean;
+            /**
+             * Baseline Commit
+             * @description The analysis ignores the history before this commit.
+             */
+            baseline_commit?: string | null;
+        };
         /** SeriesView */
         SeriesView: {
             /** Id */
@@ -858,6 +1316,14 @@ export interface components {
              */
             better: "lower" | "higher";
         };
+        /** Split */
+        Split: {
+            /**
+             * Series
+             * @description The series for the new alert.
+             */
+            series: number[];
+        };
         /**
          * Triage
          * @description A field that is left out stays as it is.
@@ -867,6 +1333,8 @@ export interface components {
             state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed") | null;
             /** Note */
             note?: string | null;
+            /** Ticket */
+            ticket?: string | null;
         };
     };
     responses: never;
@@ -990,6 +1458,41 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pin_release: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProjectSettings"];
+            };
+        };
         responses: {
             /** @description Successful Response */
             200: {
@@ -1386,10 +1889,45 @@ export interface operations {
             };
         };
     };
+    list_machines: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_MachineView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_alerts: {
         parameters: {
             query?: {
                 state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed") | null;
+                suspected?: boolean;
                 limit?: number;
                 cursor?: string | null;
             };
@@ -1542,6 +2080,312 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_ChangeView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    merge_alerts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Merge"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    split_alert: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Split"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_alert_events: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_EventView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_series_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeriesSettings"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    configure_series: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SeriesSettings"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeriesSettings"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_claims: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ClaimView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_claim: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Claim"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClaimView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_claim: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                claim: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_claim_history: {
+        parameters: {
+            query: {
+                machine: string;
+                config?: string;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                claim: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_CommitVerdict_"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */

@@ -5,7 +5,10 @@ export function AlertBadges({ alert }: { alert: Alert }) {
   return (
     <span className="badges">
       <span className={`badge ${alert.kind === "improvement" ? "good" : "bad"}`}>{alert.kind}</span>
-      <span className="badge">{STATE_NAMES[alert.state].toLowerCase()}</span>
+      {alert.shape !== "step" && <span className="badge">{alert.shape}</span>}
+      <span className="badge">
+        {alert.suspected ? "suspected" : STATE_NAMES[alert.state].toLowerCase()}
+      </span>
       {alert.withdrawn && <span className="badge">withdrawn</span>}
     </span>
   );

@@ -12,6 +12,7 @@ import { PageTitle } from "../../shell/PageTitle";
 import { useProject } from "../../shell/useProject";
 import "./alert.css";
 import { Evidence } from "./Evidence";
+import { Standing } from "./Standing";
 import { TriageForm } from "./TriageForm";
 
 const CAUSES: Record<Alert["cause"], string> = {
@@ -37,6 +38,7 @@ export function AlertPage() {
 }
 
 function AlertDetails({ alert }: { alert: Alert }) {
+  const isDrift = alert.shape === "drift";
   return (
     <>
       <PageTitle>{alert.summary}</PageTitle>
@@ -44,8 +46,14 @@ function AlertDetails({ alert }: { alert: Alert }) {
         <Facts
           facts={[
             ["Status", <AlertBadges alert={alert} />],
-            ["Last before", <CommitName hash={alert.good_commit} subject={alert.good_subject} />],
-            ["First after", <CommitName hash={alert.bad_commit} subject={alert.bad_subject} />],
+            [
+              isDrift ? "Baseline" : "Last before",
+              <CommitName hash={alert.good_commit} subject={alert.good_subject} />,
+            ],
+            [
+              isDrift ? "Newest" : "First after",
+              <CommitName hash={alert.bad_commit} subject={alert.bad_subject} />,
+            ],
           ]}
         />
         <Facts
@@ -61,11 +69,7 @@ function AlertDetails({ alert }: { alert: Alert }) {
           ]}
         />
       </div>
-      {alert.withdrawn && (
-        <p className="notice">
-          This alert is withdrawn: later results or a force-push took its evidence away.
-        </p>
-      )}
+      <Standing alert={alert} />
       <Evidence alert={alert} />
       <TriageForm alert={alert} />
     </>

@@ -58,6 +58,15 @@ export function TriageForm({ alert }: { alert: Alert }) {
             onChange={(event) => setToken(event.target.value)}
           />
         </div>
+        <div className="field">
+          <label htmlFor="ticket">Ticket</label>
+          <input
+            id="ticket"
+            type="url"
+            value={edits.ticket ?? alert.ticket}
+            onChange={(event) => edit({ ticket: event.target.value })}
+          />
+        </div>
         <div className="field note">
           <label htmlFor="note">Note</label>
           <textarea

@@ -17,6 +17,8 @@ import "./alerts.css";
 import { HealthNotice } from "./HealthNotice";
 import { LatestFailure } from "./LatestFailure";
 import { isOpenRegression, mostUrgentFirst } from "./order";
+import { SilentMachines } from "./SilentMachines";
+import { Suspected } from "./Suspected";
 
 export function AlertsPage() {
   const project = useProject();
@@ -26,10 +28,12 @@ export function AlertsPage() {
     <>
       <PageTitle>{open ? `Alerts: ${counted(open, "open regression")}` : "Alerts"}</PageTitle>
       <HealthNotice />
+      <SilentMachines project={project} />
       <Loaded query={query} what="the alerts">
         {(alerts) => (
           <>
             {alerts.length > 0 ? <AlertList alerts={alerts} /> : <NoAlerts project={project} />}
+            <Suspected project={project} />
             <LatestFailure project={project} />
           </>
         )}

@@ -6,10 +6,11 @@ export const isOpenRegression = (alert: Ranked) =>
   alert.state === "open" && alert.kind === "regression" && !alert.withdrawn;
 
 function urgency(alert: Ranked): number {
-  if (isOpenRegression(alert)) return alert.cause === "runtime" ? 3 : 2;
-  return alert.state === "open" && !alert.withdrawn ? 1 : 0;
+  const isOpen = alert.state === "open" && !alert.withdrawn;
+  if (isOpen && alert.kind !== "improvement") return alert.cause === "runtime" ? 3 : 2;
+  return isOpen ? 1 : 0;
 }
 
-/** Open regressions (the runtime's first), other open alerts, the rest; newest first in each. */
+/** Open bad news (the runtime's first), other open alerts, the rest; newest first in each. */
 export const mostUrgentFirst = <Item extends Ranked>(alerts: Item[]) =>
   [...alerts].sort((a, b) => urgency(b) - urgency(a) || b.id - a.id);

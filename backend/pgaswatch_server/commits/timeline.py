@@ -15,6 +15,7 @@ from pgaswatch_server.statistics.grouping import Span
 class Timeline:
     commit_ids: list[int]
     position_of: dict[int, int]
+    position_of_hash: dict[str | None, int]
 
     def span(self, good_commit_id: int, bad_commit_id: int) -> Span:
         """Empty if either commit has left the branch."""
@@ -23,6 +24,10 @@ class Timeline:
 
 
 def load_timeline(session: Session, project: Project) -> Timeline:
-    query = select(Commit.id).join(BranchCommit, in_history(session, project))
-    commit_ids = list(session.scalars(query.order_by(BranchCommit.position)))
-    return Timeline(commit_ids, {commit: position for position, commit in enumerate(commit_ids)})
+    query = select(Commit.id, Commit.hash).join(BranchCommit, in_history(session, project))
+    rows = session.execute(query.order_by(BranchCommit.position)).all()
+    return Timeline(
+        commit_ids=[row.id for row in rows],
+        position_of={row.id: position for position, row in enumerate(rows)},
+        position_of_hash={row.hash: position for position, row in enumerate(rows)},
+    )

@@ -1,0 +1,1 @@
+"""Ratios between two variants that ought to hold at every commit."""

@@ -1,0 +1,44 @@
+from typing import Annotated
+
+from pydantic import BaseModel, Field, ValidationInfo, field_validator
+
+from pgaswatch.documents import Document, Message, Name, Params, ProjectName
+from pgaswatch_server.statistics.ratios import Verdict
+
+
+class Claim(Document):
+    """`subject` is at least `at_least` times as fast as `reference`."""
+
+    name: ProjectName
+    description: Message = ""
+    benchmark: Name
+    subject: Name = Field(description="A variant.")
+    reference: Name = Field(description="The variant to compare it with.")
+    at_least: Annotated[float, Field(gt=0, le=1e6)] = 1.0
+    metrics: list[Name] = Field(default=[], description="Default: all that both variants have.")
+    params: Params = Field(default={}, description="Only series whose params include these.")
+
+    @field_validator("reference")
+    @classmethod
+    def _another_variant(cls, reference: str, info: ValidationInfo) -> str:
+        if reference == info.data.get("subject"):
+            raise ValueError("must be another variant than the subject")
+        return reference
+
+
+class CommitVerdict(BaseModel):
+    commit: str
+    speedup: float = Field(description="Of the subject over the reference: a geometric mean.")
+    low: float | None = Field(description="Of the 95% interval; null with too little data.")
+    high: float | None
+    verdict: Verdict
+
+
+class LatestVerdict(CommitVerdict):
+    machine: str
+    config: str
+
+
+class ClaimView(Claim):
+    shipped: bool
+    latest: list[LatestVerdict] = Field(description="For each machine and config that measures it.")

@@ -1,0 +1,72 @@
+from dataclasses import asdict
+
+from sqlalchemy import select
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.analysis.queue import request_analysis
+from pgaswatch_server.claims.models import UserClaim
+from pgaswatch_server.claims.schemas import Claim, ClaimView, CommitVerdict, LatestVerdict
+from pgaswatch_server.claims.shipped import SHIPPED_CLAIMS
+from pgaswatch_server.claims.verdicts import judge_claim
+from pgaswatch_server.commits.timeline import load_timeline
+from pgaswatch_server.projects.models import Project
+from pgaswatch_server.refusals import ConflictError, NotFoundError
+from pgaswatch_server.series.histories import Family, load_histories
+from pgaswatch_server.series.models import Series
+
+
+def claims_of(session: Session, project: Project) -> list[Claim]:
+    """A project's own claim replaces a shipped one of the same name."""
+    stored = select(UserClaim.definition).filter_by(project_id=project.id).order_by(UserClaim.name)
+    own = map(Claim.model_validate, session.scalars(stored))
+    return list({claim.name: claim for claim in [*SHIPPED_CLAIMS, *own]}.values())
+
+
+def get_claim(session: Session, project: Project, name: str) -> Claim:
+    for claim in claims_of(session, project):
+        if claim.name == name:
+            return claim
+    raise NotFoundError("claim", f"the project has no claim '{name}'")
+
+
+def add_claim(session: Session, project: Project, claim: Claim) -> None:
+    row = {"project_id": project.id, "name": claim.name, "definition": claim.model_dump()}
+    added = insert(UserClaim).values(row).on_conflict_do_nothing().returning(UserClaim.name)
+    if session.scalar(added) is None:
+        raise ConflictError("name", f"the project has a claim '{claim.name}' already")
+    request_analysis(session, project.id)
+
+
+def remove_claim(session: Session, project: Project, name: str) -> None:
+    stored = session.get(UserClaim, (project.id, name))
+    if stored is None:
+        raise NotFoundError("claim", f"the project has no claim of its own named '{name}'")
+    session.delete(stored)
+    request_analysis(session, project.id)
+
+
+def verdicts(
+    session: Session, project: Project, claim: Claim, machine: str, config: str
+) -> list[CommitVerdict]:
+    timeline = load_timeline(session, project)
+    family = load_histories(session, project, timeline, Family(machine, config, claim.benchmark))
+    hashes = list(timeline.position_of_hash)
+    judged = judge_claim(claim, [history for history in family if not history.series.muted])
+    return [
+        CommitVerdict.model_validate({"commit": hashes[position], **asdict(judgement)})
+        for position, judgement in judged.items()
+    ]
+
+
+def view_of(session: Session, project: Project, claim: Claim) -> ClaimView:
+    measuring = select(Series.machine, Series.config).distinct()
+    measuring = measuring.filter_by(
+        project_id=project.id, benchmark=claim.benchmark, variant=claim.subject
+    )
+    latest = [
+        LatestVerdict(machine=machine, config=config, **newest.model_dump())
+        for machine, config in sorted(session.execute(measuring))
+        for newest in verdicts(session, project, claim, machine, config)[-1:]
+    ]
+    return ClaimView(**claim.model_dump(), shipped=claim in SHIPPED_CLAIMS, latest=latest)

@@ -1,0 +1,46 @@
+from fastapi import APIRouter
+
+from pgaswatch.documents import Name
+from pgaswatch_server.access.dependencies import NEEDS_TOKEN
+from pgaswatch_server.claims import service
+from pgaswatch_server.claims.schemas import Claim, ClaimView, CommitVerdict
+from pgaswatch_server.projects.dependencies import NamedProject
+from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
+from pgaswatch_server.web.paging import Page, Paging
+
+router = APIRouter(prefix="/projects/{name}/claims", tags=["claims"])
+
+
+@router.get("")
+def list_claims(session: Database, project: NamedProject, paging: Paging) -> Page[ClaimView]:
+    claims = service.claims_of(session, project)
+    return paging.slice(claims, lambda claim: service.view_of(session, project, claim))
+
+
+@router.post("", status_code=201, dependencies=NEEDS_TOKEN + WAKES_WORKER)
+def add_claim(session: Database, project: NamedProject, claim: Claim) -> ClaimView:
+    service.add_claim(session, project, claim)
+    session.commit()
+    return service.view_of(session, project, claim)
+
+
+@router.delete("/{claim}", status_code=204, dependencies=NEEDS_TOKEN + WAKES_WORKER)
+def remove_claim(session: Database, project: NamedProject, claim: Name) -> None:
+    service.remove_claim(session, project, claim)
+    session.commit()
+
+
+@router.get("/{claim}/history")
+def get_claim_history(
+    session: Database,
+    project: NamedProject,
+    claim: Name,
+    paging: Paging,
+    machine: Name,
+    config: Name = "default",
+) -> Page[CommitVerdict]:
+    """The verdict at each commit of the main branch that measured both variants, oldest first."""
+    definition = service.get_claim(session, project, claim)
+    return paging.slice(
+        service.verdicts(session, project, definition, machine, config), lambda it: it
+    )

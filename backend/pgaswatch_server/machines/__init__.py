@@ -1,0 +1,1 @@
+"""When each machine last reported."""

@@ -1,0 +1,41 @@
+from datetime import datetime, timedelta, timezone
+from itertools import pairwise
+from statistics import median_high
+
+from pydantic import BaseModel, Field
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.projects.models import Project
+from pgaswatch_server.runs.models import Run
+
+_DAYS_CONSIDERED = 15
+_MISSED_REPORTS = 3
+
+
+class MachineView(BaseModel):
+    machine: str
+    config: str
+    last_report: datetime = Field(description="When its newest run started.")
+    silent: bool = Field(description="For three times its usual gap, and at least three days.")
+
+
+def machines_of(session: Session, project: Project) -> list[MachineView]:
+    last_of_each_day = (
+        select(Run.machine, Run.config, func.max(Run.started_at))
+        .where(Run.project_id == project.id)
+        .group_by(Run.machine, Run.config, func.date(Run.started_at))
+    )
+    reports: dict[tuple[str, str], list[datetime]] = {}
+    for machine, config, started_at in sorted(session.execute(last_of_each_day)):
+        reports.setdefault((machine, config), []).append(started_at)
+    return [
+        MachineView(machine=machine, config=config, last_report=times[-1], silent=_is_silent(times))
+        for (machine, config), times in reports.items()
+    ]
+
+
+def _is_silent(times: list[datetime]) -> bool:
+    gaps = [(new - old).total_seconds() for old, new in pairwise(times[-_DAYS_CONSIDERED:])]
+    usual = max(timedelta(seconds=median_high(gaps or [0])), timedelta(days=1))
+    return datetime.now(timezone.utc) - times[-1] > _MISSED_REPORTS * usual

@@ -1,0 +1,60 @@
+"""A series as the detector sees it: one number for each launch, on a logarithmic scale."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.intp]
+
+
+def best_half_mean(samples: Sequence[float], better: str) -> float:
+    """Interference only ever slows a sample, so the better half is steadier than the median."""
+    best = sorted(samples, reverse=better == "higher")[: (len(samples) + 1) // 2]
+    return sum(best) / len(best)
+
+
+@dataclass(frozen=True)
+class Launches:
+    values: Floats
+    counts: Integers
+    """How many of `values` belong to each commit, oldest first."""
+    medians: Floats
+    """Of each commit."""
+
+    @classmethod
+    def of(cls, history: Sequence[Sequence[float]]) -> "Launches":
+        raw = np.array([value for commit in history for value in commit], dtype=float)
+        # Zero has no logarithm, so it stands at half of the smallest value that has one.
+        floor = max(raw[raw > 0].min() / 2, 1e-300) if raw.any() else 1.0
+        values = np.log(np.maximum(raw, floor))
+        if len(raw) == len(history):
+            return cls.single(values)
+        medians = np.log(np.maximum([median(commit) for commit in history], floor))
+        return cls(values, np.array([len(commit) for commit in history]), medians)
+
+    @classmethod
+    def single(cls, logarithms: Floats) -> "Launches":
+        return cls(logarithms, np.ones(len(logarithms), dtype=np.intp), logarithms)
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def window(self, start: int, end: int) -> "Launches":
+        first, last = self.counts[:start].sum(), self.counts[:end].sum()
+        return Launches(self.values[first:last], self.counts[start:end], self.medians[start:end])
+
+    def level(self, start: int, end: int) -> float:
+        level: float = median(self.medians[start:end].tolist())
+        return level
+
+    def levels(self, cuts: Sequence[int]) -> Floats:
+        """For each commit, the level of its stretch."""
+        levels = np.empty(len(self))
+        for start, end in pairwise([0, *cuts, len(self)]):
+            levels[start:end] = self.level(start, end)
+        return levels

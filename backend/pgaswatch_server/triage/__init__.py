@@ -1,0 +1,1 @@
+"""What people decide about alerts and series. Every analysis respects it."""

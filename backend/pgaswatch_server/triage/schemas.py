@@ -1,0 +1,50 @@
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue, StrictBool
+
+from pgaswatch.documents import CommitHash, Count, Document, Message
+from pgaswatch_server.alerts.schemas import State
+from pgaswatch_server.web.schemas import FromRow
+
+# Only the web's own schemes, since the dashboard makes it a link. Empty removes it.
+Ticket = Annotated[str, Field(pattern=r"^(https?://[^\s\x00]+)?$", max_length=2_000)]
+
+
+class Triage(Document):
+    """A field that is left out stays as it is."""
+
+    state: State | None = None
+    note: Message | None = None
+    ticket: Ticket | None = None
+
+
+class Merge(Document):
+    alert: Count = Field(description="The alert to absorb.")
+
+
+class Split(Document):
+    series: list[Count] = Field(min_length=1, description="The series for the new alert.")
+
+
+class SeriesSettings(Document):
+    """In a PATCH, a field that is left out stays as it is, and null restores the default."""
+
+    smallest_change: Annotated[float, Field(gt=0, le=100)] | None = Field(
+        default=None, description="As a fraction: 0.1 ignores changes under 10%. Default: 0.015."
+    )
+    muted: StrictBool = False
+    baseline_commit: CommitHash | None = Field(
+        default=None, description="The analysis ignores the history before this commit."
+    )
+
+
+class ProjectSettings(Document):
+    pinned_commit: CommitHash | None = Field(description="A release to measure drift against.")
+
+
+class EventView(FromRow):
+    at: datetime
+    actor: str | None = Field(description="The token's name; null for the service itself.")
+    action: Literal["state", "note", "ticket", "merge", "merged_into", "split", "split_from"]
+    details: dict[str, JsonValue]

@@ -1,0 +1,82 @@
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.alerts.models import Alert, Change
+from pgaswatch_server.analysis.queue import request_analysis
+from pgaswatch_server.analysis.service import regrouping
+from pgaswatch_server.commits.timeline import load_timeline
+from pgaswatch_server.projects.models import Project
+from pgaswatch_server.refusals import ConflictError, InvalidError
+from pgaswatch_server.series.models import Series
+from pgaswatch_server.triage.journal import record, set_field
+from pgaswatch_server.triage.schemas import SeriesSettings, Triage
+
+_NOT_INHERITED = {"id", "created_at", "is_split_off"}
+
+
+def apply_triage(session: Session, alert: Alert, actor: str, triage: Triage) -> None:
+    session.refresh(alert, ["state", "note", "ticket"], with_for_update=True)
+    if alert.shape == "drift" and triage.state == "expected":
+        accepted = update(Series).where(Series.id.in_(_series_of(session, alert)))
+        session.execute(accepted.values(accepted_commit=alert.bad.hash))
+        request_analysis(session, alert.project_id)
+    for field, value in triage.model_dump(exclude_none=True).items():
+        set_field(session, alert, actor, field, value)
+
+
+def merge(session: Session, alert: Alert, actor: str, other_id: int) -> None:
+    with regrouping(session, alert.project_id):
+        other = session.get(Alert, other_id)
+        place = (alert.project_id, alert.machine)
+        if other is None or other is alert or (other.project_id, other.machine) != place:
+            raise InvalidError("alert", "must be another alert of the same project and machine")
+        for each in (alert, other):
+            if each.merged_into:
+                raise ConflictError("alert", f"{each.id} is merged into {each.merged_into} already")
+        other.merged_into = alert.id
+        record(session, alert, actor, "merge", alert=other.id)
+        record(session, other, actor, "merged_into", alert=alert.id)
+
+
+def split(session: Session, alert: Alert, actor: str, series_ids: list[int]) -> Alert:
+    with regrouping(session, alert.project_id):
+        if not set(series_ids) < _series_of(session, alert):
+            raise InvalidError("series", "must be some of the alert's series, but not all")
+        inherited = {it.name for it in Alert.__table__.columns} - _NOT_INHERITED
+        new = Alert(is_split_off=True, **{name: getattr(alert, name) for name in inherited})
+        session.add(new)
+        session.flush()
+        record(session, alert, actor, "split", alert=new.id, series=series_ids)
+        record(session, new, actor, "split_from", alert=alert.id)
+    return new
+
+
+def configure_series(session: Session, series: Series, settings: SeriesSettings) -> None:
+    project = session.get_one(Project, series.project_id)
+    for field, value in settings.model_dump(exclude_unset=True).items():
+        if field == "baseline_commit":
+            value = _commit_on_main(session, project, field, value)
+        setattr(series, field, value)
+    request_analysis(session, project.id)
+
+
+def pin(session: Session, project: Project, commit: str | None) -> None:
+    project.pinned_commit = _commit_on_main(session, project, "pinned_commit", commit)
+    request_analysis(session, project.id)
+
+
+def _series_of(session: Session, alert: Alert) -> set[int]:
+    return set(session.scalars(select(Change.series_id).where(Change.alert_id == alert.id)))
+
+
+def _commit_on_main(
+    session: Session, project: Project, field: str, start: str | None
+) -> str | None:
+    """The whole hash, of which `start` may be an abbreviation."""
+    if start is None:
+        return None
+    hashes = load_timeline(session, project).position_of_hash
+    matches = [commit for commit in hashes if commit and commit.startswith(start)]
+    if len(matches) != 1:
+        raise InvalidError(field, f"{start} names {len(matches)} commits of {project.main_branch}")
+    return matches[0]

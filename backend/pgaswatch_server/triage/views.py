@@ -1,0 +1,79 @@
+from fastapi import APIRouter
+from sqlalchemy import select
+
+from pgaswatch_server.access.dependencies import NEEDS_TOKEN, Actor
+from pgaswatch_server.alerts.schemas import AlertView
+from pgaswatch_server.alerts.service import get_alert, view_of
+from pgaswatch_server.projects.dependencies import NamedProject
+from pgaswatch_server.projects.schemas import ProjectView
+from pgaswatch_server.series.queries import get_series
+from pgaswatch_server.triage import service
+from pgaswatch_server.triage.models import AlertEvent
+from pgaswatch_server.triage.schemas import (
+    EventView,
+    Merge,
+    ProjectSettings,
+    SeriesSettings,
+    Split,
+    Triage,
+)
+from pgaswatch_server.web.dependencies import WAKES_WORKER, Database, RowId
+from pgaswatch_server.web.paging import Page, Paging
+
+router = APIRouter(tags=["triage"])
+
+
+@router.patch("/alerts/{id}", dependencies=NEEDS_TOKEN + WAKES_WORKER)
+def triage_alert(session: Database, actor: Actor, id: RowId, triage: Triage) -> AlertView:
+    """Marking a drift `expected` also accepts its newest level as the one to compare with."""
+    alert = get_alert(session, id)
+    service.apply_triage(session, alert, actor, triage)
+    session.commit()
+    return view_of(session, alert)
+
+
+@router.post("/alerts/{id}/merge", dependencies=NEEDS_TOKEN + WAKES_WORKER)
+def merge_alerts(session: Database, actor: Actor, id: RowId, merge: Merge) -> AlertView:
+    alert = get_alert(session, id)
+    service.merge(session, alert, actor, merge.alert)
+    session.commit()
+    session.refresh(alert)
+    return view_of(session, alert)
+
+
+@router.post("/alerts/{id}/split", status_code=201, dependencies=NEEDS_TOKEN + WAKES_WORKER)
+def split_alert(session: Database, actor: Actor, id: RowId, split: Split) -> AlertView:
+    """Answers with the new alert, which starts with the old one's triage."""
+    new = service.split(session, get_alert(session, id), actor, split.series)
+    session.commit()
+    session.refresh(new)
+    return view_of(session, new)
+
+
+@router.get("/alerts/{id}/events")
+def list_alert_events(session: Database, id: RowId, paging: Paging) -> Page[EventView]:
+    """Who changed what, oldest first."""
+    query = select(AlertEvent).where(AlertEvent.alert_id == get_alert(session, id).id)
+    return paging.fetch(
+        session, query, AlertEvent.id, lambda row: EventView.model_validate(row.AlertEvent)
+    )
+
+
+@router.get("/series/{id}/settings")
+def get_series_settings(session: Database, id: RowId) -> SeriesSettings:
+    return SeriesSettings.model_validate(get_series(session, id), from_attributes=True)
+
+
+@router.patch("/series/{id}/settings", dependencies=NEEDS_TOKEN + WAKES_WORKER)
+def configure_series(session: Database, id: RowId, settings: SeriesSettings) -> SeriesSettings:
+    series = get_series(session, id)
+    service.configure_series(session, series, settings)
+    session.commit()
+    return SeriesSettings.model_validate(series, from_attributes=True)
+
+
+@router.patch("/projects/{name}", dependencies=NEEDS_TOKEN + WAKES_WORKER)
+def pin_release(session: Database, project: NamedProject, settings: ProjectSettings) -> ProjectView:
+    service.pin(session, project, settings.pinned_commit)
+    session.commit()
+    return ProjectView.model_validate(project)
