@@ -4,7 +4,7 @@ BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.venv/tools/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint setup/constraints.txt
 NPM := npm --prefix frontend
-DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.ts)
+DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.js)
 CPP_SOURCES = $(shell find benchmarks demo -name build -prune -o -name '*.[ch]pp' -print)
 
 .PHONY: install demo test lint format developer-tools

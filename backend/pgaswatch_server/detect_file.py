@@ -23,7 +23,10 @@ class _History(BaseModel):
 
 def detect_in_file(file: str) -> Iterator[str]:
     content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-    for number, line in enumerate(decode_text(content, file).split("\n"), start=1):
+    text = decode_text(content, file)
+    if not text.strip():
+        raise InputError(f"{file} holds no history")
+    for number, line in enumerate(text.split("\n"), start=1):
         if not line.strip():
             continue
         try:

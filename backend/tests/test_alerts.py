@@ -71,6 +71,20 @@ def test_noise_and_two_bad_nights_raise_nothing(project):
     assert project.alerts() == []
 
 
+@pytest.mark.parametrize(("moved", "alerts_at_first"), [(1, 0), (50, 1)])
+def test_one_series_among_many_must_last_longer_than_a_group(project, moved, alerts_at_first):
+    def results_at(number):
+        values = [noisy(level(number) if box < moved else 1, number, box) for box in range(200)]
+        return [result(value, params={"box": box}) for box, value in enumerate(values)]
+
+    project.measure(range(BAD + 3), results_at)
+    assert len(project.alerts()) == alerts_at_first
+    assert len(project.alerts(suspected=True)) == 1 - alerts_at_first
+
+    project.measure(range(BAD + 3, BAD + 6), results_at)
+    assert [alert["series_count"] for alert in project.alerts()] == [moved]
+
+
 def test_oversubscribed_timings_raise_nothing(project):
     upload_step(project, oversubscribed=True)
 
@@ -243,6 +257,7 @@ def test_a_step_in_the_newest_commit_is_suspected_until_later_commits_bear_it_ou
         upload_step(project, range(newest + 1) if newest == BAD else [newest])
         [suspected] = project.alerts(suspected=True)
         assert (suspected["bad_commit"], project.alerts()) == (sha(BAD), [])
+        assert "may have made minigmg 12% slower" in suspected["summary"]
 
     upload_step(project, [BAD + 2])
 

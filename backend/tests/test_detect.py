@@ -23,6 +23,10 @@ def test_an_index_counts_unmeasured_commits_too(tmp_path, encoding):
     assert answer.stdout == '{"id": "a", "changes": [6]}\n{"id": "b", "changes": []}\n'
 
 
+def test_an_empty_file_is_an_error(tmp_path):
+    assert detect(tmp_path, b"\n").returncode == 2
+
+
 def test_a_bad_line_is_named(tmp_path):
     answer = detect(tmp_path, b'{"id": "a", "samples": []}\n{"id": "b", "samples": [[-1]]}')
 

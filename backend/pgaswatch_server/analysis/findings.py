@@ -8,7 +8,7 @@ from pgaswatch_server.alerts.models import Change
 from pgaswatch_server.alerts.schemas import Cause
 from pgaswatch_server.analysis.causes import cause_of, machine_size
 from pgaswatch_server.commits.timeline import Timeline
-from pgaswatch_server.statistics.grouping import Evidence, Span, evidence_needed, group_steps
+from pgaswatch_server.statistics.grouping import Evidence, Span, group_steps, is_convincing
 
 
 @dataclass
@@ -79,7 +79,7 @@ def findings_of(
     for (kind, cause, shape), candidates in alike.items():
         for group in group_steps([evidence[change] for change in candidates]):
             members = [candidates[index] for index in group.members]
-            suspected = members[0].evidence <= evidence_needed(series_watched)
+            suspected = not is_convincing([it.evidence for it in members], series_watched)
             if suspected:
                 members = [change for change in members if change.fresh]
             if members:

@@ -10,7 +10,7 @@ from pgaswatch_server.statistics.pooling import SMALLEST_POOL, Member, find_shar
 from pgaswatch_server.statistics.steps import without
 
 # Enough for an alert among 20,000 series, so such a step needs no help from a pool.
-_STANDS_ALONE = 30.0
+_STANDS_ALONE = 38.0
 # A weaker step was found partly because noise enlarged it, so the pool's size is the truer one.
 _KNOWS_ITS_SIZE = 12.0
 

@@ -24,7 +24,8 @@ def summarise(finding: Finding, good: Commit, bad: Commit, watched: Sequence[Ser
         verb, _, cause = (largest.message or "").partition(": ")
         return f"{who} made {benchmarks} {verb} {scale}: {_short(cause, 200).rstrip('.')}."
 
-    clauses = [f"{who} made {benchmarks} {_how_much(finding)} {scale}"]
+    made = "may have made" if finding.suspected else "made"
+    clauses = [f"{who} {made} {benchmarks} {_how_much(finding)} {scale}"]
     if largest.machine_size:
         clauses.append("beyond what the machine did to the controls")
     if finding.grows_with_scale:
@@ -37,7 +38,7 @@ def summarise(finding: Finding, good: Commit, bad: Commit, watched: Sequence[Ser
         clauses.append(f"breaking the claim {claims}")
     if largest.pooled:
         return f"{', '.join(clauses)}, on average over {len(finding.leading)} series."
-    return f"{', '.join(clauses)}: {_example(largest)}."
+    return f"{', '.join(clauses)}: {_example(largest, finding.leading)}."
 
 
 def _who(finding: Finding, good: Commit, bad: Commit) -> str:
@@ -84,7 +85,9 @@ def _how_much(finding: Finding) -> str:
 def _amount(change: Change) -> str:
     factor = math.exp(min(change.size - change.machine_size, 700))
     rose = (change.kind == "regression") == (change.series.better == "lower")
-    return f"{factor:.1f}×" if factor >= 2 else f"{factor - 1 if rose else 1 - 1 / factor:.0%}"
+    if factor >= 2:
+        return f"{float(f'{factor:.2g}'):g}×"
+    return f"{factor - 1 if rose else 1 - 1 / factor:.0%}"
 
 
 def _scale(changes: list[Change], watched: Sequence[Series]) -> str:
@@ -102,15 +105,17 @@ def _measurement(series: Series) -> tuple[str, ...]:
     return series.config, series.benchmark, series.variant, series.metric
 
 
-def _example(change: Change) -> str:
+def _example(change: Change, among: list[Change]) -> str:
     series = change.series
     variant = "" if series.variant == "default" else f"{series.variant} "
     settings = [f"{key}={value}" for key, value in sorted(series.params.items())]
-    where = ", ".join([*settings, _ranks([series.ranks])])
+    if any(other.series.ranks != series.ranks for other in among):
+        settings.append(_ranks([series.ranks]))
+    where = f" ({', '.join(settings)})" if settings else ""
     before, after = (
         format_value(level or 0, series.unit) for level in (change.before, change.after)
     )
-    return f"{variant}{series.metric} ({where}) went from {before} to {after}"
+    return f"{variant}{series.metric}{where} went from {before} to {after}"
 
 
 def _ranks(counts: list[int]) -> str:

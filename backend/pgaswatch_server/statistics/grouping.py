@@ -41,9 +41,11 @@ class Group:
     possible: Span
 
 
-def evidence_needed(series_watched: int) -> float:
-    """The log odds that an alert takes. Among many quiet series, some show a step by chance."""
-    return 3 * math.log(max(series_watched, 1))
+def is_convincing(log_odds: Sequence[float], series_watched: int) -> bool:
+    """Among many quiet series some show a step by chance, but few large groups of them do."""
+    best = max(log_odds)
+    alike = sum(each >= best / 2 for each in log_odds)
+    return best > max(6, 4 * math.log(max(series_watched, 1) / alike) - 2)
 
 
 def group_steps(evidence: Sequence[Evidence]) -> list[Group]:

@@ -32,7 +32,7 @@ export function Evidence({ alert }: { alert: Alert }) {
                     styleOf={styleOf}
                     onSelect={(change) => set("series", [String(change.series.id)])}
                   />
-                  <EnvironmentChanges changes={changes} />
+                  {alert.shape === "step" && <EnvironmentChanges changes={changes} />}
                 </>
               );
             }}

@@ -16,17 +16,20 @@ import { AlertItem } from "./AlertItem";
 import "./alerts.css";
 import { HealthNotice } from "./HealthNotice";
 import { LatestFailure } from "./LatestFailure";
-import { isOpenRegression, mostUrgentFirst } from "./order";
+import { isOpen, mostUrgentFirst } from "./order";
 import { SilentMachines } from "./SilentMachines";
 import { Suspected } from "./Suspected";
 
 export function AlertsPage() {
   const project = useProject();
   const query = useQuery(alertsQuery(project));
-  const open = query.data?.filter(isOpenRegression).length;
+  const open = (["regression", "failure"] as const).flatMap((kind) => {
+    const count = query.data?.filter((alert) => isOpen(alert) && alert.kind === kind).length;
+    return count ? [counted(count, `open ${kind}`)] : [];
+  });
   return (
     <>
-      <PageTitle>{open ? `Alerts: ${counted(open, "open regression")}` : "Alerts"}</PageTitle>
+      <PageTitle>{open.length > 0 ? `Alerts: ${open.join(", ")}` : "Alerts"}</PageTitle>
       <HealthNotice />
       <SilentMachines project={project} />
       <Loaded query={query} what="the alerts">
