@@ -1,5 +1,7 @@
 """Fixtures that the tests of every part share."""
 
+import os
+
 import httpx
 import pytest
 from hypothesis import settings
@@ -9,6 +11,8 @@ from pgaswatch_server.embedded.ports import free_port
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# UCX's hooks serve only network cards, and can take 0.4 s to install at each launch.
+os.environ.setdefault("UCX_MEM_MMAP_HOOK_MODE", "none")
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,12 @@
 """`pgaswatch detect`: the service's detector on a JSON Lines file of histories."""
 
 import json
+import math
+import multiprocessing
+import os
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -13,6 +17,8 @@ from pgaswatch.text_files import decode_text
 from pgaswatch.validation import first_fault
 from pgaswatch_server.statistics.launches import Launches, best_half_mean
 from pgaswatch_server.statistics.steps import SHARP_ENOUGH, find_moves
+
+_LINES_A_TASK = 25
 
 
 class _History(BaseModel):
@@ -26,15 +32,24 @@ def detect_in_file(file: str) -> Iterator[str]:
     text = decode_text(content, file)
     if not text.strip():
         raise InputError(f"{file} holds no history")
-    for number, line in enumerate(text.split("\n"), start=1):
-        if not line.strip():
-            continue
-        try:
-            history = _History.model_validate_json(line)
-        except ValidationError as error:
-            raise InputError(f"{file}, line {number}: {first_fault(error)}") from None
-        measured = [index for index, samples in enumerate(history.samples) if samples]
-        values = [[best_half_mean(history.samples[index], history.better)] for index in measured]
-        steps = find_moves(Launches.of(values)).steps
-        placed = [measured[step.index] for step in steps if step.sharpness >= SHARP_ENOUGH]
-        yield json.dumps({"id": history.id, "changes": placed})
+    lines = [
+        (f"{file}, line {number}", line)
+        for number, line in enumerate(text.split("\n"), start=1)
+        if line.strip()
+    ]
+    # A login node has many cores and many users.
+    workers = min(len(os.sched_getaffinity(0)), 8, math.ceil(len(lines) / _LINES_A_TASK))
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+        yield from pool.map(_detect, *zip(*lines, strict=True), chunksize=_LINES_A_TASK)
+
+
+def _detect(place: str, line: str) -> str:
+    try:
+        history = _History.model_validate_json(line)
+    except ValidationError as error:
+        raise InputError(f"{place}: {first_fault(error)}") from None
+    measured = [index for index, samples in enumerate(history.samples) if samples]
+    values = [[best_half_mean(history.samples[index], history.better)] for index in measured]
+    steps = find_moves(Launches.of(values)).steps
+    placed = [measured[step.index] for step in steps if step.sharpness >= SHARP_ENOUGH]
+    return json.dumps({"id": history.id, "changes": placed})

@@ -38,5 +38,10 @@ def _hand_over(command: str, *arguments: str) -> None:
     if not all(find_spec(package) for package in ("celery", "fastapi", "scipy", "sqlalchemy")):
         raise PgaswatchError(f"`{command}` needs the 'server' extra; `make install` adds it")
     words = [sys.executable, "-m", "pgaswatch_server", command, "--", *arguments]
-    # Without a safe path, a stray module in the current folder could shadow one of ours.
-    os.execve(sys.executable, words, {**os.environ, "PYTHONSAFEPATH": "1"})
+    variables = {
+        # Else a stray module in the current folder could shadow one of ours.
+        "PYTHONSAFEPATH": "1",
+        # The detector's matrices are so small that threads only slow it down.
+        "OPENBLAS_NUM_THREADS": "1",
+    }
+    os.execve(sys.executable, words, {**os.environ, **variables})

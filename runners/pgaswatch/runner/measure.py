@@ -46,7 +46,8 @@ class Measurer:
         run_id, started_at = uuid4(), datetime.now(timezone.utc)
         environment = dict(self._fingerprint)
         context: dict[str, JsonValue] = {"host": platform.node()}
-        if isinstance(candidate.build, SuiteBuild):
+        # A build that failed may not know its compiler, and that must not look like a new one.
+        if isinstance(candidate.build, SuiteBuild) and candidate.can_launch:
             environment["compiler"] = candidate.build.compiler
             libraries = {
                 str(it) for each in candidate.build.programs for it in each.runtime_libraries

@@ -42,5 +42,5 @@ class Spool:
         say(f"runs uploaded to {client.address}: {len(files) - len(refusals)}")
         if refusals:
             raise PgaswatchError(
-                f"the server rejected {len(refusals)} of the runs, kept in {rejected}: {refusals[0]}"
+                f"the server rejected {len(refusals)} of the runs, now in {rejected}: {refusals[0]}"
             )

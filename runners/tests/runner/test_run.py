@@ -110,6 +110,9 @@ def test_a_failed_build_a_crash_and_a_hang_become_results_and_the_rest_goes_on(r
         assert len(runner.items(f"scaling?commit={commit}")) == variants
     assert len(runner.items("commits")) == len(runner.runtime.commits) + 3
     assert runner.ranks_alive() == []
+    runner.service.wait_until_analysed()
+    alerts = {(it["kind"], it["cause"], it["bad_commit"]) for it in runner.items("alerts")}
+    assert alerts == {("failure", "runtime", broken)}
 
 
 def test_a_run_records_its_own_build_and_controls_and_the_build_is_kept(runner):
