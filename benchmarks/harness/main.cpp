@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "harness/heap.hpp"
 #include "harness/registry.hpp"
 #include "harness/session.hpp"
 #include "harness/world.hpp"
@@ -24,31 +25,49 @@ std::vector<std::string> loaded_libraries() {
   return paths;
 }
 
-void run_variant(const Variant& variant, Session& session) {
+std::string advice(const HeapTooSmall& heap) {
+  return std::string("the shared heap is too small; set ") + heap.variable + " to " +
+         std::to_string(heap.megabytes) + "M or more";
+}
+
+// Returns the heap that the variant needs, if it got less.
+std::optional<HeapTooSmall> run_variant(const Variant& variant, Session& session) {
   try {
     if (variant.lacking) unsupported(variant.lacking);
     variant.run(session);
   } catch (const Unsupported& reason) {
     session.report_unsupported({"launch", {}}, reason.what());
+  } catch (const HeapTooSmall& heap) {
+    session.report_failure(advice(heap));
+    return heap;
   }
+  return std::nullopt;
 }
 
-// Returns whether every answer was right.
+// Returns whether every variant could run, and every answer was right.
 bool run_variants(const std::vector<const Variant*>& variants, const Options& options) {
   if (options.events) print_line({{"event", "libraries"}, {"paths", loaded_libraries()}});
   const Placement placement = find_placement();
   bool right = true;
+  HeapTooSmall largest{"", 0};
   for (const Variant* variant : variants) {
     // The barriers keep a crash on any rank between its variant's two events.
     if (options.events) print_line({{"event", "begin"}, {"variant", variant->name}});
     world::barrier();
     Session session(*variant, options, placement);
-    run_variant(*variant, session);
+    if (const auto heap = run_variant(*variant, session)) {
+      if (options.events) {
+        print_line({{"event", "heap"}, {"variant", variant->name}, {"megabytes", heap->megabytes}});
+      }
+      if (heap->megabytes > largest.megabytes) largest = *heap;
+    }
     right = right && !session.any_wrong();
     world::barrier();
     if (options.events) print_line({{"event", "end"}, {"variant", variant->name}});
   }
-  return right;
+  if (largest.megabytes == 0) return right;
+  if (world::rank() == 0) std::fprintf(stderr, "%s\n", advice(largest).c_str());
+  return false;
 }
 
 int run_program(int argc, char** argv) {

@@ -20,7 +20,8 @@ const char* const usage =
     "  --variant NAME    run this variant only; may be repeated\n"
     "  --samples N       take exactly N samples of each series\n"
     "  --set NAME=VALUE  override one of the family's settings\n"
-    "  --events          also print the loaded libraries, and each variant's begin and end\n"
+    "  --events          also print the loaded libraries, each variant's begin and end, and the\n"
+    "                    heap that it needs if it got less\n"
     "  --list            print the variants' names; needs no launcher\n";
 
 long parse_integer(const std::string& subject, const std::string& text, long least, long most) {

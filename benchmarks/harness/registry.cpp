@@ -23,12 +23,6 @@ void unsupported(const char* reason) { throw Unsupported(reason); }
 
 bool unwinding() { return std::uncaught_exceptions() > 0; }
 
-void shared_heap_exhausted(std::size_t bytes, const char* variable) {
-  throw std::runtime_error("the shared heap has no room for " + std::to_string(bytes) +
-                           " bytes; set " + variable + " to " + std::to_string((bytes >> 20) + 32) +
-                           "M or more");
-}
-
 std::vector<const Variant*> select_variants(const std::vector<std::string>& names) {
   std::vector<const Variant*> selected;
   std::string known;

@@ -48,6 +48,12 @@ void Session::measure(const Measurement& measurement) {
   print_line(result);
 }
 
+void Session::report_failure(const std::string& reason) const {
+  JsonObject result = begin_result({"launch", {}}, "failed");
+  result.add("message", reason);
+  print_line(result);
+}
+
 void Session::report_unsupported(const Series& series, const std::string& reason) const {
   JsonObject result = begin_result(series, "unsupported");
   result.add("message", reason);

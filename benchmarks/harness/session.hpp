@@ -26,6 +26,7 @@ class Session {
   // Collective. Samples the series and prints its result.
   void measure(const Measurement& measurement);
   void report_unsupported(const Series& series, const std::string& reason) const;
+  void report_failure(const std::string& reason) const;  // of the variant as a whole
 
   bool any_wrong() const { return any_wrong_; }
 

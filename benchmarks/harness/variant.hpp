@@ -28,9 +28,6 @@ struct Traffic {
 // Ends the variant as `unsupported`. Every rank must call it, before it allocates anything shared.
 [[noreturn]] void unsupported(const char* reason);
 
-// Ends the launch, saying how large a heap it takes.
-[[noreturn]] void shared_heap_exhausted(std::size_t bytes, const char* variable);
-
 // Whether an error is ending the launch. A destructor must then skip its collective calls, since
 // the other ranks may never make theirs.
 bool unwinding();

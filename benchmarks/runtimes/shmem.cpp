@@ -1,6 +1,7 @@
 #include "runtimes/shmem.hpp"
 
 #include <cstring>
+#include <new>
 
 #include "harness/world.hpp"
 
@@ -24,7 +25,7 @@ Reduction<double>* maxima;
 template <class T>
 Reduction<T>* new_reduction() {
   auto* reduction = static_cast<Reduction<T>*>(shmem_malloc(sizeof(Reduction<T>)));
-  if (!reduction) shared_heap_exhausted(sizeof(Reduction<T>), "SHMEM_SYMMETRIC_SIZE");
+  if (!reduction) throw std::bad_alloc();
   for (long& word : reduction->sync) word = SHMEM_SYNC_VALUE;
   return reduction;
 }

@@ -8,6 +8,7 @@
 
 #include <vector>
 
+#include "harness/heap.hpp"
 #include "harness/variant.hpp"
 #include "runtimes/upcxx_library.hpp"
 
@@ -24,11 +25,10 @@ constexpr const char* lacking = nullptr;
 template <class T>
 class SharedArrays {
  public:
-  explicit SharedArrays(std::size_t count) {
-    // The typed allocate takes its alignment differently from one version to another.
-    void* const memory = upcxx::allocate(count * sizeof(T), 64);
-    if (!memory) shared_heap_exhausted(count * sizeof(T), "UPCXX_SHARED_HEAP_SIZE");
-    own_ = upcxx::to_global_ptr(static_cast<T*>(memory));
+  // The typed allocate takes its alignment differently from one version to another.
+  explicit SharedArrays(std::size_t count)
+      : own_(upcxx::to_global_ptr(static_cast<T*>(upcxx::allocate(count * sizeof(T), 64)))),
+        claim_(own_.local(), count * sizeof(T), "UPCXX_SHARED_HEAP_SIZE") {
     upcxx::dist_object<upcxx::global_ptr<T>> directory(own_);
     for (int rank = 0; rank < upcxx::rank_n(); ++rank) {
       all_.push_back(directory.fetch(rank).wait());
@@ -48,6 +48,7 @@ class SharedArrays {
 
  private:
   upcxx::global_ptr<T> own_;
+  HeapClaim claim_;
   std::vector<upcxx::global_ptr<T>> all_;
 };
 

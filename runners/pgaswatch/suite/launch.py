@@ -45,8 +45,8 @@ def launch(
     """Gives at least one result for each variant, and raises for no fault of the program's.
 
     The variants share a launch. When one crashes or hangs, those after it get another, with the
-    whole `timeout`. `launcher` is a command with "{ranks}" in it; the default is the runtime's
-    own, on this machine.
+    whole `timeout`. So do those that need a larger shared heap, unless the user has sized it.
+    `launcher` is a command with "{ranks}" in it; the default is the runtime's own, on this machine.
     """
     pending = list(dict.fromkeys(program.variants if variants is None else variants))
     for variant in pending:
@@ -65,7 +65,11 @@ def launch(
     results: list[Result] = []
     while pending:
         outcome, output = _run(program, pending, ranks, size, start, timeout, log_dir)
-        results += _judge(program, pending, ranks, outcome, output)
+        settled = _judge(program, pending, ranks, outcome, output)
+        if start.heap and (larger := start.heap.grown_to(output.heap_needs.values())):
+            start = start.with_heap(larger)
+            settled = [result for result in settled if result.variant not in output.heap_needs]
+        results += settled
         answered = {result.variant for result in results}
         pending = [variant for variant in pending if variant not in answered]
     # Of a variant's "unsupported" and a crash after it, the crash is the one to keep.
@@ -88,6 +92,8 @@ def _run(
     printed = log.with_suffix(".out")
     command = [*start.command, str(program.path), "--events", "--size", size]
     command += [word for variant in variants for word in ("--variant", variant)]
+    if start.heap:
+        log.write_text(f"pgaswatch gave each rank a shared heap of {start.heap.megabytes}M\n")
     outcome = run_logged(command, log=log, stdout=printed, timeout=timeout, env=start.env)
     output = parse_output(printed.read_text(encoding="utf-8", errors="replace"))
     # UCX, for one, writes its errors to standard output.

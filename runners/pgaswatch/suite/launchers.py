@@ -8,16 +8,9 @@ from pathlib import Path
 
 from pgaswatch.errors import InputError
 from pgaswatch.programs import search_path
+from pgaswatch.suite.heap import Heap, first_heap
 from pgaswatch.suite.loopback import confinement
 from pgaswatch.suite.runtimes import Runtime, Size
-
-_HEAP_MEGABYTES: dict[Size, int] = {"smoke": 32, "nightly": 128, "paper": 640}
-# Names for one setting: whoever sets one of them has chosen it.
-_HEAP_VARIABLES: dict[Runtime, tuple[str, ...]] = {
-    "upcxx": ("UPCXX_SHARED_HEAP_SIZE",),
-    "shmem": ("SHMEM_SYMMETRIC_SIZE", "SHMEM_SYMMETRIC_HEAP_SIZE", "SMA_SYMMETRIC_SIZE"),
-    "mpi": (),
-}
 
 # Variables and not options, which any other implementation would refuse.
 _AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
@@ -62,6 +55,11 @@ class Start:
     command: list[str]
     """The program and its arguments follow."""
     env: dict[str, str]
+    heap: Heap | None
+    """None when there is none to size, or the user has sized it."""
+
+    def with_heap(self, heap: Heap) -> "Start":
+        return Start(self.command, {**self.env, **heap.env}, heap)
 
 
 def operators_launcher(
@@ -71,7 +69,7 @@ def operators_launcher(
     if not any("{ranks}" in word for word in launcher):
         raise InputError(f"the launcher '{' '.join(launcher)}' needs {{ranks}} among its words")
     command = [word.replace("{ranks}", str(ranks)) for word in launcher]
-    return Start(command, _environment(runtime, size, {}, env))
+    return _start(command, runtime, size, {}, env)
 
 
 def local_launcher(
@@ -83,18 +81,20 @@ def local_launcher(
     stays_local = all(chosen.get(name, value) == value for name, value in loopback.items())
     defaults = {**_ONE_NODE[runtime], **(loopback if stays_local else {})}
     command = [*(confinement() if stays_local else ()), str(launcher), "-n", str(ranks)]
-    return Start(command, _environment(runtime, size, defaults, env))
+    return _start(command, runtime, size, defaults, env)
 
 
-def _environment(
-    runtime: Runtime, size: Size, defaults: Mapping[str, str], env: Mapping[str, str]
-) -> dict[str, str]:
+def _start(
+    command: list[str],
+    runtime: Runtime,
+    size: Size,
+    defaults: Mapping[str, str],
+    env: Mapping[str, str],
+) -> Start:
     chosen = {**os.environ, **env}
-    defaults = {**_ANY_LAUNCHER[runtime], **defaults}
-    heap = _HEAP_VARIABLES[runtime]
-    if heap and chosen.keys().isdisjoint(heap):
-        defaults[heap[0]] = f"{_HEAP_MEGABYTES[size]}M"
+    heap = first_heap(runtime, size, chosen)
+    defaults = {**_ANY_LAUNCHER[runtime], **defaults, **(heap.env if heap else {})}
     unset = {name: value for name, value in defaults.items() if name not in chosen}
     # Older versions of upcxx-run ask for `python`, which few systems still have.
     path = os.pathsep.join([env.get("PATH", search_path()), str(Path(sys.executable).parent)])
-    return {**unset, **env, "PATH": path}
+    return Start(command, {**unset, **env, "PATH": path}, heap)

@@ -14,9 +14,10 @@ _RECORD_START = re.compile(r'\{\s*"(benchmark|event)"\s*:')
 
 
 class _Event(BaseModel):
-    event: Literal["libraries", "begin", "end"]
+    event: Literal["libraries", "begin", "end", "heap"]
     variant: str = ""
     paths: list[Path] = []
+    megabytes: int = 0
 
 
 @dataclass
@@ -27,6 +28,8 @@ class Output:
     ended: list[str] = field(default_factory=list)
     faults: dict[str, str] = field(default_factory=dict)
     """The first unusable record of each variant that printed one."""
+    heap_needs: dict[str, int] = field(default_factory=dict)
+    """In megabytes, for each variant that found the shared heap too small."""
     chatter: list[str] = field(default_factory=list)
     """Lines that are not the suite's."""
 
@@ -62,6 +65,8 @@ def parse_output(text: str) -> Output:
 def _note_event(output: Output, event: _Event) -> None:
     if event.event == "libraries":
         output.libraries = event.paths
+    elif event.event == "heap":
+        output.heap_needs[event.variant] = event.megabytes
     else:
         (output.begun if event.event == "begin" else output.ended).append(event.variant)
 
