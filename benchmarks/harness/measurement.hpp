@@ -33,6 +33,7 @@ struct Measurement {
 
   // Set when one repetition is too short to time: the harness then finds how many fill a sample.
   bool calibrate = false;
+  std::uint64_t repetitions = 1;  // in a sample, unless calibrated
   int warm_ups = 1;
 
   // Untimed. A barrier follows.

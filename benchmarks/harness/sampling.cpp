@@ -87,7 +87,7 @@ class Sampler {
   const Measurement& measurement_;
   const Plan plan_;
   Samples samples_;
-  std::uint64_t repetitions_ = 1;
+  std::uint64_t repetitions_ = measurement_.repetitions;
   std::vector<double> own_phases_;
   double own_seconds_ = 0;
   Traffic own_traffic_;

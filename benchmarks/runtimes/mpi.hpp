@@ -11,6 +11,15 @@ namespace pgaswatch {
 
 constexpr const char* lacking = nullptr;
 
+// The caller frees it.
+inline MPI_Group group_of(const int* ranks, int count) {
+  MPI_Group everyone, group;
+  MPI_Comm_group(MPI_COMM_WORLD, &everyone);
+  MPI_Group_incl(everyone, count, ranks, &group);
+  MPI_Group_free(&everyone);
+  return group;
+}
+
 // A window in one passive-target epoch for all its life. Made and destroyed by all ranks together.
 template <class T>
 class PassiveWindow {

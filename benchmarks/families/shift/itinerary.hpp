@@ -1,0 +1,28 @@
+// What a shift will do on one rank, worked out beforehand. It sizes the heap and checks the rounds;
+// the timed code still has to find its leavers and tell its neighbours.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "families/shift/particles.hpp"
+
+namespace pgaswatch::shift {
+
+struct Itinerary {
+  Population population;
+  Arc arc;
+  std::vector<Word> starters;                       // ids
+  std::vector<std::array<std::size_t, 2>> leavers;  // by round, then by side
+
+  // In particles, and enough for any rank.
+  std::size_t capacity = 1, buffer_capacity = 1;
+
+  // The arrays, an inbox and an outbox.
+  std::size_t heap_words() const { return (capacity + 2 * buffer_capacity) * fields; }
+};
+
+// Collective.
+Itinerary plan_itinerary(Word particles);
+
+}  // namespace pgaswatch::shift
