@@ -1,13 +1,14 @@
 """Builds the suite with CMake alone, with warnings as errors, and launches its programs."""
 
 import functools
+import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
 
 from pgaswatch.processes import run_logged
-from pgaswatch.programs import require_program, search_path
+from pgaswatch.programs import require_compiler, require_program, search_path
 from pgaswatch.suite import catalogue
 from pgaswatch.suite.launchers import local_launcher
 from pgaswatch.suite.output import parse_output
@@ -86,3 +87,26 @@ def off_node(request, suite):
     if not any(suite.wrapper("upcxx").resolve().parents[1].glob("upcxx.opt.*seq.udp")):
         pytest.skip("this UPC++ has no UDP conduit")
     return "upcxx", {"env": {"GASNET_SUPERNODE_MAXSIZE": "1"}, "network": "udp"}
+
+
+@pytest.fixture(scope="session")
+def corrupted(suite, tmp_path_factory):
+    """Launches an OpenSHMEM program on 2 ranks, over a runtime that delivers wrong bytes."""
+    library = tmp_path_factory.mktemp("corrupt") / "libcorrupt.so"
+    compiler = [
+        "sh",
+        catalogue.suite_folder() / "cmake/use-wrapper.sh",
+        suite.wrapper("shmem"),
+        require_compiler(),
+    ]
+    source = Path(__file__).with_name("corrupt.cpp")
+    subprocess.run([*compiler, "-shared", "-fPIC", source, "-o", library], check=True)
+
+    def launch(name, *arguments):
+        command = ["env", f"LD_PRELOAD={library}", suite.program("shmem", name), *arguments]
+        outcome, output = suite.launch("shmem", 2, *command)
+        assert outcome.exit_status == 3
+        assert all(not r.samples for r in output.results if r.status == "wrong")
+        return output.results
+
+    return launch

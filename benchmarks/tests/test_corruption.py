@@ -1,35 +1,5 @@
 """A runtime that delivers the wrong bytes gets `wrong`, and no timing."""
 
-import subprocess
-from pathlib import Path
-
-import pytest
-
-from pgaswatch.programs import require_compiler
-from pgaswatch.suite.catalogue import suite_folder
-
-
-@pytest.fixture(scope="module")
-def corrupted(suite, tmp_path_factory):
-    library = tmp_path_factory.mktemp("corrupt") / "libcorrupt.so"
-    compiler = [
-        "sh",
-        suite_folder() / "cmake/use-wrapper.sh",
-        suite.wrapper("shmem"),
-        require_compiler(),
-    ]
-    source = Path(__file__).with_name("corrupt.cpp")
-    subprocess.run([*compiler, "-shared", "-fPIC", source, "-o", library], check=True)
-
-    def launch(name):
-        program = suite.program("shmem", name)
-        outcome, output = suite.launch("shmem", 2, "env", f"LD_PRELOAD={library}", program)
-        assert outcome.exit_status == 3
-        assert all(not r.samples for r in output.results if r.status == "wrong")
-        return output.results
-
-    return launch
-
 
 def test_rma_blames_exactly_the_spoilt_operations(corrupted):
     results = corrupted("rma-shmem")
