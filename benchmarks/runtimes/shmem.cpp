@@ -1,5 +1,6 @@
 #include "runtimes/shmem.hpp"
 
+#include <cstdlib>
 #include <cstring>
 #include <new>
 
@@ -7,6 +8,16 @@
 
 namespace pgaswatch::world {
 namespace {
+
+#if defined(OSHMEM_MAJOR_VERSION) && OSHMEM_MAJOR_VERSION < 5
+// Open MPI 4 ignores the standard's variable for the heap, and reads only two older ones.
+[[gnu::constructor]] void pass_on_heap_size() {
+  if (const char* const size = std::getenv("SHMEM_SYMMETRIC_SIZE")) {
+    setenv("SMA_SYMMETRIC_SIZE", size, 1);
+    unsetenv("SHMEM_SYMMETRIC_HEAP_SIZE");
+  }
+}
+#endif
 
 constexpr std::size_t chunk = 256;
 

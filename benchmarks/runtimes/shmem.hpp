@@ -10,19 +10,13 @@ namespace pgaswatch {
 
 constexpr const char* lacking = nullptr;
 
-#if defined(OSHMEM_MAJOR_VERSION) && OSHMEM_MAJOR_VERSION < 5
-constexpr const char* heap_variable = "SMA_SYMMETRIC_SIZE";  // Open MPI 4 ignores the newer name
-#else
-constexpr const char* heap_variable = "SHMEM_SYMMETRIC_SIZE";
-#endif
-
 // On the symmetric heap. Made and destroyed by all ranks together, with the same count.
 template <class T>
 class SymmetricArray {
  public:
   explicit SymmetricArray(std::size_t count)
       : data_(static_cast<T*>(shmem_align(64, count * sizeof(T)))),
-        claim_(data_, count * sizeof(T), heap_variable) {}
+        claim_(data_, count * sizeof(T), "SHMEM_SYMMETRIC_SIZE") {}
   SymmetricArray(const SymmetricArray&) = delete;
   SymmetricArray& operator=(const SymmetricArray&) = delete;
   ~SymmetricArray() {

@@ -11,7 +11,6 @@ from pgaswatch.suite.launch import launch
 from pgaswatch.suite.runtimes import find_launcher
 
 ADVICE = re.compile(r"the shared heap is too small; set (\w+) to (\d+)M or more")
-HALO = {"shmem": "halo-shmem", "upcxx": "halo-upcxx-eager"}
 SHIFT = {"shmem": "shift-shmem", "upcxx": "shift-upcxx-eager"}
 
 
@@ -21,12 +20,16 @@ def runtime(request):
 
 
 def small_heap(runtime):
-    return dict.fromkeys(first_heap(runtime, "smoke", {}).variables, "16M")
+    return {first_heap(runtime, "smoke", {}).variable: "16M"}
 
 
-def test_the_advice_is_enough_for_every_variant(suite, runtime):
-    program = suite.program(runtime, HALO[runtime])
-    command = [program, "--set", "box=200", "--set", "depth=4", "--samples", "1"]
+@pytest.mark.parametrize(
+    ("runtime", "family", "setting"),
+    [("shmem", "shift", "particles=2000000"), ("upcxx", "halo", "box=128")],
+)
+def test_the_advice_is_enough_for_every_variant(suite, runtime, family, setting):
+    [name] = catalogue.programs(family, runtime)
+    command = [suite.program(runtime, name), "--set", setting, "--samples", "1"]
     outcome, output = suite.launch(runtime, 2, *command, env=small_heap(runtime))
     assert not outcome.succeeded
     failed = [r for r in output.results if r.status == "failed"]
@@ -36,7 +39,7 @@ def test_the_advice_is_enough_for_every_variant(suite, runtime):
 
     outcome, output = suite.launch(runtime, 2, *command, env={variable: f"{megabytes}M"})
     assert outcome.succeeded, outcome.describe("the launch")
-    assert {r.variant for r in output.results} == set(catalogue.variants("halo", runtime))
+    assert {r.variant for r in output.results} == set(catalogue.variants(family, runtime))
 
 
 @pytest.fixture

@@ -29,3 +29,17 @@ def test_bad_usage_names_the_cause(suite, arguments, cause):
     outcome, output = suite.launch("mpi", 1, suite.program("mpi", "gups-mpi"), *arguments)
     assert (outcome.exit_status, output.results) == (2, [])
     assert cause in outcome.log.read_text()
+
+
+@pytest.mark.parametrize(
+    ("runtime", "name", "variable"),
+    [
+        ("shmem", "gups-shmem", "SHMEM_SYMMETRIC_SIZE"),
+        ("upcxx", "gups-upcxx-defer", "UPCXX_SHARED_HEAP_SIZE"),
+    ],
+)
+def test_a_small_heap_says_what_would_do(suite, runtime, name, variable):
+    program = suite.program(runtime, name)
+    outcome, _ = suite.launch(runtime, 2, program, "--set", "log2_words=28", env={variable: "16M"})
+    assert not outcome.succeeded
+    assert f"set {variable} to 1056M or more" in outcome.log.read_text()
