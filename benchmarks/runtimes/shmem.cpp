@@ -1,11 +1,23 @@
 #include "runtimes/shmem.hpp"
 
+#include <cstdlib>
 #include <cstring>
+#include <new>
 
 #include "harness/world.hpp"
 
 namespace pgaswatch::world {
 namespace {
+
+#if defined(OSHMEM_MAJOR_VERSION) && OSHMEM_MAJOR_VERSION < 5
+// Open MPI 4 ignores the standard's variable for the heap, and reads only two older ones.
+[[gnu::constructor]] void pass_on_heap_size() {
+  if (const char* const size = std::getenv("SHMEM_SYMMETRIC_SIZE")) {
+    setenv("SMA_SYMMETRIC_SIZE", size, 1);
+    unsetenv("SHMEM_SYMMETRIC_HEAP_SIZE");
+  }
+}
+#endif
 
 constexpr std::size_t chunk = 256;
 
@@ -24,7 +36,7 @@ Reduction<double>* maxima;
 template <class T>
 Reduction<T>* new_reduction() {
   auto* reduction = static_cast<Reduction<T>*>(shmem_malloc(sizeof(Reduction<T>)));
-  if (!reduction) shared_heap_exhausted(sizeof(Reduction<T>), "SHMEM_SYMMETRIC_SIZE");
+  if (!reduction) throw std::bad_alloc();
   for (long& word : reduction->sync) word = SHMEM_SYNC_VALUE;
   return reduction;
 }

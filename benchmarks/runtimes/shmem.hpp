@@ -3,6 +3,7 @@
 
 #include <shmem.h>
 
+#include "harness/heap.hpp"
 #include "harness/variant.hpp"
 
 namespace pgaswatch {
@@ -14,9 +15,8 @@ template <class T>
 class SymmetricArray {
  public:
   explicit SymmetricArray(std::size_t count)
-      : data_(static_cast<T*>(shmem_align(64, count * sizeof(T)))) {
-    if (!data_) shared_heap_exhausted(count * sizeof(T), "SHMEM_SYMMETRIC_SIZE");
-  }
+      : data_(static_cast<T*>(shmem_align(64, count * sizeof(T)))),
+        claim_(data_, count * sizeof(T), "SHMEM_SYMMETRIC_SIZE") {}
   SymmetricArray(const SymmetricArray&) = delete;
   SymmetricArray& operator=(const SymmetricArray&) = delete;
   ~SymmetricArray() {
@@ -27,6 +27,7 @@ class SymmetricArray {
 
  private:
   T* data_;
+  HeapClaim claim_;
 };
 
 }  // namespace pgaswatch
