@@ -1,5 +1,6 @@
 """`pgaswatch detect`: the service's detector on a JSON Lines file of histories."""
 
+import gc
 import json
 import math
 import multiprocessing
@@ -37,6 +38,8 @@ def detect_in_file(file: str) -> Iterator[str]:
         for number, line in enumerate(text.split("\n"), start=1)
         if line.strip()
     ]
+    # Else each worker's collector would walk, and so copy, all that was imported.
+    gc.freeze()
     # A login node has many cores and many users.
     workers = min(len(os.sched_getaffinity(0)), 8, math.ceil(len(lines) / _LINES_A_TASK))
     with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:

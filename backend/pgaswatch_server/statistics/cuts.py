@@ -9,7 +9,7 @@ import numpy as np
 from pgaswatch_server.statistics.launches import Launches
 from pgaswatch_server.statistics.noise import neighbour_deviation
 from pgaswatch_server.statistics.odds import LevelFit
-from pgaswatch_server.statistics.segmentation import best_cuts, running_totals
+from pgaswatch_server.statistics.segmentation import best_cuts, distinct, running_totals
 
 # Commits that a level must last: one or two bad nights are not a step.
 SHORTEST_STRETCH = 3
@@ -59,7 +59,7 @@ def find_cuts(launches: Launches) -> list[Cut]:
 def _first_guess(launches: Launches) -> list[int]:
     """Before the noise is known: a squared loss, capped so that outliers cannot dominate."""
     scaled = launches.medians / neighbour_deviation(launches.medians)
-    levels = np.unique(np.rint(2 * scaled)) / 2
+    levels = distinct(np.rint(2 * scaled)) / 2
     fit = -np.minimum((scaled[:, None] - levels) ** 2 / 2, 3.0)
     return _spaced(best_cuts(running_totals(fit), 5.5), len(launches))
 

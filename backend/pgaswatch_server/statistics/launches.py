@@ -14,6 +14,8 @@ Integers = NDArray[np.intp]
 
 def best_half_mean(samples: Sequence[float], better: str) -> float:
     """Interference only ever slows a sample, so the better half is steadier than the median."""
+    if len(samples) == 1:
+        return samples[0]
     best = sorted(samples, reverse=better == "higher")[: (len(samples) + 1) // 2]
     return sum(best) / len(best)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pgaswatch_server.statistics.launches import Floats, Launches
 from pgaswatch_server.statistics.noise import TICKS_PER_DEVIATION, Noise
-from pgaswatch_server.statistics.segmentation import running_totals
+from pgaswatch_server.statistics.segmentation import distinct, running_totals
 
 # Before any timing is seen, the log odds that a given commit makes a step.
 PRIOR_LOG_ODDS = -3.5
@@ -29,7 +29,7 @@ class LevelFit:
         ticks = noise.ticks(launches.medians)
         left, middle, right = ticks[:-2], ticks[1:-1], ticks[2:]
         smoothed = np.maximum(np.minimum(left, middle), np.minimum(np.maximum(left, middle), right))
-        levels = np.unique(np.concatenate((smoothed - 1, smoothed, smoothed + 1, ticks[-1:])))
+        levels = distinct(np.concatenate((smoothed - 1, smoothed, smoothed + 1, ticks[-1:])))
 
         fit = noise.log_likelihood(noise.ticks(launches.values)[:, None] - levels) * noise.weight
         if len(fit) > len(launches):
