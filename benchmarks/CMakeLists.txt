@@ -31,6 +31,7 @@ foreach(family IN LISTS entries)
     target_link_libraries(${family} PUBLIC harness)
   endif()
 endforeach()
+add_subdirectory(multigrid)
 
 # Whatever depends on a runtime is built under runtimes/ and bin/.
 add_subdirectory(runtimes)

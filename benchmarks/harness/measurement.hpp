@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,10 +28,19 @@ struct Verdict {
   JsonObject check;   // the values that were verified
 };
 
+// How many messages there were of each size in bytes.
+using MessageSizes = std::map<std::uint64_t, std::uint64_t>;
+
 // Every rank goes through prepare, run and verify for each sample, and for each warm-up.
 struct Measurement {
   Series series;
+  std::optional<Series> rate;  // the same samples once more, as a rate
   std::vector<std::string> phases;
+  int threads = 1;  // on this rank
+
+  // Optional. Each `run` leaves this rank's figures for one repetition in them.
+  const std::vector<double>* level_seconds = nullptr;
+  const MessageSizes* message_sizes = nullptr;
 
   // Set when one repetition is too short to time: the harness then finds how many fill a sample.
   bool calibrate = false;

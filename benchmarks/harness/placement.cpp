@@ -60,7 +60,8 @@ Placement find_placement() {
   Placement placement;
   std::set<std::uint64_t> hosts;
   cpu_set_t cores_here{};  // a union, since the launcher may bind each rank to one core
-  int ranks_here = 0;
+  const cpu_set_t& own_cores = seats[world::rank()].cores;
+  int ranks_here = 0, sharers = 0;
   for (int rank = 0; rank < world::ranks(); ++rank) {
     const Seat& seat = seats[rank];
     hosts.insert(seat.host);
@@ -68,11 +69,16 @@ Placement find_placement() {
     if (seat.host == seats[world::rank()].host) {
       CPU_OR(&cores_here, &cores_here, &seat.cores);
       ++ranks_here;
+      cpu_set_t common;
+      CPU_AND(&common, &own_cores, &seat.cores);
+      sharers += CPU_COUNT(&common) > 0;
     }
   }
   placement.nodes = static_cast<int>(hosts.size());
   const double usable = std::min<double>(CPU_COUNT(&cores_here), core_quota());
   placement.oversubscribed = world::sum(ranks_here > usable) > 0;
+  placement.cores =
+      std::max(1, std::min<int>(CPU_COUNT(&own_cores) / sharers, usable / ranks_here));
   return placement;
 }
 

@@ -7,6 +7,7 @@ namespace pgaswatch {
 
 struct Placement {
   int nodes = 1;
+  int cores = 1;                // that this rank's threads can have to themselves; at least 1
   bool oversubscribed = false;  // some node has more ranks than cores that they may use
   std::vector<int> first_node;  // the ranks on rank 0's node, in order
 };

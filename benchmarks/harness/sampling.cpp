@@ -21,6 +21,16 @@ Plan plan_for(const Options& options) {
   return options.samples ? Plan{*options.samples, plan.sample_seconds, HUGE_VAL} : plan;
 }
 
+// Ranks may have different sizes, so they agree on each in turn, from the largest down.
+MessageSizes over_all_ranks(MessageSizes own) {
+  MessageSizes all;
+  for (double bytes; (bytes = world::max(own.empty() ? -1.0 : own.rbegin()->first)) >= 0;) {
+    all[bytes] = world::sum(own[bytes]);
+    own.erase(bytes);
+  }
+  return all;
+}
+
 // Every decision here rests on a reduced value, so that all ranks take it alike.
 class Sampler {
  public:
@@ -37,6 +47,9 @@ class Sampler {
       record(seconds);
     }
     samples_.traffic = {world::sum(own_traffic_.messages), world::sum(own_traffic_.bytes)};
+    if (measurement_.message_sizes) {
+      samples_.message_sizes = over_all_ranks(*measurement_.message_sizes);
+    }
     return samples_;
   }
 
@@ -82,6 +95,15 @@ class Sampler {
     for (std::size_t i = 0; i < phases.size(); ++i) {
       samples_.phases[i].push_back(phases[i] / repetitions_);
     }
+    if (measurement_.level_seconds) record_levels(world::rank() == slowest_rank);
+  }
+
+  void record_levels(bool is_slowest) {
+    std::vector<double> levels = *measurement_.level_seconds;
+    if (!is_slowest) levels.assign(levels.size(), 0);
+    world::max_each(levels.data(), levels.size());
+    samples_.levels.resize(levels.size());
+    for (std::size_t i = 0; i < levels.size(); ++i) samples_.levels[i].push_back(levels[i]);
   }
 
   const Measurement& measurement_;

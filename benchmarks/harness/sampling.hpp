@@ -11,6 +11,8 @@ namespace pgaswatch {
 struct Samples {
   std::vector<double> seconds;              // for one repetition, on the slowest rank
   std::vector<std::vector<double>> phases;  // by phase, then by sample; that same rank's
+  std::vector<std::vector<double>> levels;  // likewise
+  MessageSizes message_sizes;               // for one repetition, over all ranks
   Traffic traffic;                          // for one repetition, over all ranks
   Verdict verdict;                          // the first wrong one, or else the last
 };

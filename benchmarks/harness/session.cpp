@@ -24,10 +24,16 @@ std::optional<long> Session::integer_setting(const std::string& name, long least
 }
 
 void Session::measure(const Measurement& measurement) {
-  const Series& series = measurement.series;
-  Samples samples = take_samples(measurement, options_);
+  const Samples samples = take_samples(measurement, options_);
+  const bool crowded = world::sum(measurement.threads > placement_.cores) > 0;
+  report(measurement, measurement.series, samples, crowded);
+  if (measurement.rate) report(measurement, *measurement.rate, samples, crowded);
+}
+
+void Session::report(const Measurement& measurement, const Series& series, Samples samples,
+                     bool crowded) {
   const bool right = samples.verdict.error.empty();
-  JsonObject result = begin_result(series, right ? "ok" : "wrong");
+  JsonObject result = begin_result(series, right ? "ok" : "wrong", crowded);
   if (right) {
     if (series.is_rate()) {
       for (double& sample : samples.seconds) sample = series.work / sample;
@@ -40,6 +46,14 @@ void Session::measure(const Measurement& measurement) {
     result.add("phases", phases);
     result.add("counts", JsonObject{{"messages", samples.traffic.messages},
                                     {"bytes", samples.traffic.bytes}});
+    JsonObject levels, sizes;
+    for (std::size_t i = 0; i < samples.levels.size(); ++i) {
+      levels.add(std::to_string(i), samples.levels[i]);
+    }
+    for (const auto& [bytes, count] : samples.message_sizes)
+      sizes.add(std::to_string(bytes), count);
+    if (measurement.level_seconds) result.add("levels", levels);
+    if (measurement.message_sizes) result.add("message_sizes", sizes);
   } else {
     any_wrong_ = true;
     result.add("message", samples.verdict.error);
@@ -60,7 +74,7 @@ void Session::report_unsupported(const Series& series, const std::string& reason
   print_line(result);
 }
 
-JsonObject Session::begin_result(const Series& series, const char* status) const {
+JsonObject Session::begin_result(const Series& series, const char* status, bool crowded) const {
   return {{"benchmark", variant_.family},
           {"variant", variant_.name},
           {"metric", series.metric},
@@ -69,7 +83,7 @@ JsonObject Session::begin_result(const Series& series, const char* status) const
           {"nodes", placement_.nodes},
           {"unit", series.unit},
           {"better", series.is_rate() ? "higher" : "lower"},
-          {"oversubscribed", placement_.oversubscribed},
+          {"oversubscribed", placement_.oversubscribed || crowded},
           {"status", status}};
 }
 

@@ -8,6 +8,7 @@
 #include "harness/measurement.hpp"
 #include "harness/options.hpp"
 #include "harness/placement.hpp"
+#include "harness/sampling.hpp"
 
 namespace pgaswatch {
 
@@ -31,7 +32,9 @@ class Session {
   bool any_wrong() const { return any_wrong_; }
 
  private:
-  JsonObject begin_result(const Series& series, const char* status) const;
+  // `crowded` says that some rank had more threads than cores.
+  void report(const Measurement& measurement, const Series& series, Samples samples, bool crowded);
+  JsonObject begin_result(const Series& series, const char* status, bool crowded = false) const;
 
   const Variant& variant_;
   const Options& options_;

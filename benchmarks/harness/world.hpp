@@ -7,6 +7,10 @@
 
 namespace pgaswatch::world {
 
+// Set before `main` by a family whose ranks have threads. Others do not ask the runtime to allow
+// threads, since it may then take locks.
+inline bool has_threads = false;
+
 void start(int& argc, char**& argv);
 void stop();
 

@@ -4,7 +4,15 @@
 
 namespace pgaswatch::world {
 
-void start(int& argc, char**& argv) { MPI_Init(&argc, &argv); }
+void start(int& argc, char**& argv) {
+  int provided = 0;
+  if (has_threads) {
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  } else {
+    MPI_Init(&argc, &argv);
+  }
+}
+
 void stop() { MPI_Finalize(); }
 
 int rank() {

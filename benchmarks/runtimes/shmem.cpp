@@ -56,7 +56,12 @@ void reduce_each(Value* values, std::size_t count, Reduction<T>& space, Reduce t
 }  // namespace
 
 void start(int&, char**&) {
-  shmem_init();
+  int provided = 0;
+  if (has_threads) {
+    shmem_init_thread(SHMEM_THREAD_FUNNELED, &provided);
+  } else {
+    shmem_init();
+  }
   sums = new_reduction<long>();
   maxima = new_reduction<double>();
 }

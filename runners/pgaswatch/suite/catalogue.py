@@ -10,7 +10,7 @@ from pgaswatch.locations import checkout_folder
 from pgaswatch.suite.runtimes import Runtime
 
 _MODE = "MODE"
-_SOURCE_FOLDERS = ("cmake", "families", "harness", "runtimes")
+_SOURCE_FOLDERS = ("cmake", "families", "harness", "multigrid", "runtimes")
 _SOURCE_SUFFIXES = {".cpp", ".hpp", ".sh", ".txt"}
 
 

@@ -1,0 +1,25 @@
+// As natural-shm, but the copy within a node has no short inner loop.
+#include "families/hpgmg/hpgmg.hpp"
+#include "multigrid/runtimes/upcxx.hpp"
+
+namespace pgaswatch::hpgmg {
+
+static void run(Session& session) {
+  const Heaps heaps(footprint(session).words);
+
+  const auto deliver = [&](const Exchange& exchange) {
+    put_between_barriers(exchange, [&](const Message& send, upcxx::promise<>& done) {
+      const auto target = heaps[send.peer];
+      if (target.is_local()) {
+        copy_cells(exchange.heap, send.from, target.local(), send.to);
+      } else {
+        put_pencils(exchange, send, target, done);
+      }
+    });
+  };
+  measure(session, heaps.local(), deliver, all_reduce);
+}
+
+PGASWATCH_VARIANT(run);
+
+}  // namespace pgaswatch::hpgmg

@@ -1,0 +1,50 @@
+// What the solvers' UPC++ variants have in common.
+#pragma once
+
+#include "multigrid/exchange.hpp"
+#include "runtimes/upcxx.hpp"
+
+namespace pgaswatch::multigrid {
+
+using Heaps = SharedArrays<double>;
+
+inline constexpr auto all_reduce = [](double* values, int count) {
+  upcxx::reduce_all(values, values, count, upcxx::op_fast_add).wait();
+};
+
+// Calls put(send, done) for each send. The first barrier says that the targets may be overwritten,
+// and the second that they have been.
+template <class Put>
+void put_between_barriers(const Exchange& exchange, const Put& put) {
+  exchange.enter(Phase::sync);
+  upcxx::barrier();
+  exchange.enter(Phase::put);
+  upcxx::promise<> done;
+  for (const Message& send : exchange.sends) put(send, done);
+  exchange.enter(Phase::sync);
+  done.finalize().wait();
+  upcxx::barrier();
+}
+
+inline void put_pencils(const Exchange& exchange, const Message& send,
+                        upcxx::global_ptr<double> target, upcxx::promise<>& done) {
+  for_each_pencil(send, [&](long from, long to, long words) {
+    upcxx::rput(exchange.heap + from, target + to, words, upcxx::operation_cx::as_promise(done));
+    exchange.count(words);
+  });
+}
+
+// The two views cover the same domain.
+inline void put_strided(const Exchange& exchange, const View& from,
+                        upcxx::global_ptr<double> target, const View& to, upcxx::promise<>& done) {
+  constexpr std::ptrdiff_t word = sizeof(double);
+  const Point size = from.domain.size();
+  const std::ptrdiff_t from_strides[] = {word, word * from.pencil, word * from.plane};
+  const std::ptrdiff_t to_strides[] = {word, word * to.pencil, word * to.plane};
+  const std::size_t extents[] = {std::size_t(size[0]), std::size_t(size[1]), std::size_t(size[2])};
+  upcxx::rput_strided<3>(exchange.heap + from.offset, from_strides, target + to.offset, to_strides,
+                         extents, upcxx::operation_cx::as_promise(done));
+  exchange.count(volume(size));
+}
+
+}  // namespace pgaswatch::multigrid
