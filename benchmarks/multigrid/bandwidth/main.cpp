@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <cstdio>
 #include <functional>
+#include <vector>
 
 #include "harness/options.hpp"
 #include "harness/phases.hpp"
 #include "multigrid/fields.hpp"
-#include "multigrid/operators/kernel.hpp"
+#include "multigrid/operators.hpp"
+#include "multigrid/threads.hpp"
+#include "multigrid/vectorised.hpp"
 
 namespace pgaswatch::multigrid {
 namespace {

@@ -6,20 +6,20 @@ namespace {
 PGASWATCH_VECTORISED
 void relax(const Stencil stencil, const Tile tile, double* u, const double* rhs, int parity) {
   const long length = stencil.box.size[0];
-  // Stores wait for the end of the pencil: a vector load that overlapped one would stall.
-  std::vector<double> buffer((length + 1) / 2);
+  // Whole vectors of both colours cost less than picking one out. The stores wait for the end of
+  // the pencil, since a vector load that overlapped one would stall.
+  std::vector<double> buffer(length);
   double* const updated = buffer.data();
   for (long k = tile.k_begin; k < tile.k_end; ++k) {
     for (long j = tile.j_begin; j < tile.j_end; ++j) {
-      const long skip = (j + k + parity) & 1;
-      const long first = stencil.box.at(j, k) + skip, count = (length - skip + 1) / 2;
-#pragma omp simd
-      for (long n = 0; n < count; ++n) {
-        const long cell = first + 2 * n;
+      const Pencil pencil = pencil_at(stencil.box, tile, j, k);
+      sweep(stencil, pencil, u, rhs, stencil.alpha, [&](long i) {
+        const long cell = pencil.first + i;
         const auto [product, diagonal] = row<true>(stencil, u, cell);
-        updated[n] = u[cell] + (rhs[cell] - product) / diagonal;
-      }
-      for (long n = 0; n < count; ++n) u[first + 2 * n] = updated[n];
+        updated[i] = u[cell] + (rhs[cell] - product) / diagonal;
+      });
+#pragma GCC unroll 4
+      for (long i = (j + k + parity) & 1; i < length; i += 2) u[pencil.first + i] = updated[i];
     }
   }
 }

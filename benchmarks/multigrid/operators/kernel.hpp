@@ -5,14 +5,7 @@
 
 #include "multigrid/operators.hpp"
 #include "multigrid/threads.hpp"
-
-// Compiles a function for several instruction sets. The node that runs it picks one, so it does not
-// matter which node built it.
-#if defined(__x86_64__) && defined(__GLIBC__) && __has_attribute(target_clones)
-#define PGASWATCH_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define PGASWATCH_VECTORISED
-#endif
+#include "multigrid/vectorised.hpp"
 
 namespace pgaswatch::multigrid {
 
@@ -34,6 +27,45 @@ template <bool with_alpha>
                             (south * u[cell - pencil] + north * u[cell + pencil]) +
                             (down * u[cell - plane] + up * u[cell + plane]);
   return {diagonal * u[cell] - neighbours, diagonal};
+}
+
+// By first cell: a pencil, and the one that the sweep of its tile reaches two pencils later.
+struct Pencil {
+  long first, upcoming;
+};
+
+inline Pencil pencil_at(const Box& box, const Tile& tile, long j, long k) {
+  const long first = box.at(j, k), rows = tile.j_end - tile.j_begin;
+  if (j + 2 < tile.j_end) return {first, box.at(j + 2, k)};
+  return {first, k + 1 < tile.k_end ? box.at(j + 2 - rows, k + 1) : first};
+}
+
+// Calls visit(i) along a pencil, a vector at a time, while the upcoming one is fetched into the
+// second-level cache: the hardware's prefetcher falls behind on so many streams. `extra` is one
+// more field that `visit` reads, or null.
+template <class Visit>
+[[gnu::always_inline]] inline void sweep(const Stencil& stencil, const Pencil& pencil,
+                                         const double* u, const double* rhs, const double* extra,
+                                         const Visit& visit) {
+  const Box& box = stencil.box;
+  const auto fetch = [&](const double* field, long i) __attribute__((always_inline)) {
+    __builtin_prefetch(field + pencil.upcoming + i, 0, 2);
+  };
+  long start = 0;
+  for (; start + Box::line <= box.size[0]; start += Box::line) {
+    fetch(u + box.plane, start);
+    fetch(stencil.beta[0], start);
+    fetch(stencil.beta[1] + box.pencil, start);
+    fetch(stencil.beta[2] + box.plane, start);
+    fetch(rhs, start);
+    if (extra) fetch(extra, start);
+#pragma omp simd
+    for (long lane = 0; lane < Box::line; ++lane) visit(start + lane);
+  }
+  fetch(u + box.plane, start);
+  fetch(stencil.beta[0], start);
+#pragma omp simd
+  for (long i = start; i < box.size[0]; ++i) visit(i);
 }
 
 }  // namespace pgaswatch::multigrid

@@ -5,20 +5,17 @@ namespace {
 
 // Adds the residual along one pencil to `sums`.
 PGASWATCH_VECTORISED
-void add_residual(const Stencil& shared, long first, const double* u, const double* rhs,
+void add_residual(const Stencil& shared, const Pencil pencil, const double* u, const double* rhs,
                   double* sums) {
   const Stencil stencil = shared;  // no store can alias a copy
-  const long length = stencil.box.size[0];
   if (stencil.alpha) {
-#pragma omp simd
-    for (long i = 0; i < length; ++i) {
-      sums[i] += rhs[first + i] - row<true>(stencil, u, first + i).product;
-    }
+    sweep(stencil, pencil, u, rhs, stencil.alpha, [&](long i) {
+      sums[i] += rhs[pencil.first + i] - row<true>(stencil, u, pencil.first + i).product;
+    });
   } else {
-#pragma omp simd
-    for (long i = 0; i < length; ++i) {
-      sums[i] += rhs[first + i] - row<false>(stencil, u, first + i).product;
-    }
+    sweep(stencil, pencil, u, rhs, nullptr, [&](long i) {
+      sums[i] += rhs[pencil.first + i] - row<false>(stencil, u, pencil.first + i).product;
+    });
   }
 }
 
@@ -63,7 +60,7 @@ double residual_squares(const Stencil& stencil, const double* u, const double* r
     std::vector<double> sums(box.size[0]), squares(box.size[0]);
     for (long k = tile.k_begin; k < tile.k_end; ++k) {
       for (long j = tile.j_begin; j < tile.j_end; ++j) {
-        add_residual(stencil, box.at(j, k), u, rhs, sums.data());
+        add_residual(stencil, pencil_at(box, tile, j, k), u, rhs, sums.data());
         drain_squares(sums.data(), box.size[0], squares.data());
       }
     }
@@ -83,7 +80,7 @@ void restrict_residual(const Stencil& stencil, const double* u, const double* rh
     for (long k = tile.k_begin; k < tile.k_end; ++k) {
       for (long j = tile.j_begin; j < tile.j_end; ++j) {
         double* const sums = &plane_sums[(j - tile.j_begin) / 2 * length];
-        add_residual(stencil, box.at(j, k), u, rhs, sums);
+        add_residual(stencil, pencil_at(box, tile, j, k), u, rhs, sums);
         if (j & k & 1) drain_means(sums, length, coarse + coarse_box.at(j / 2, k / 2));
       }
     }

@@ -136,6 +136,25 @@ def test_a_run_records_its_own_build_and_controls_and_the_build_is_kept(runner):
     assert runner.service.token not in seen_by_builds
 
 
+def test_phases_levels_and_message_sizes_reach_the_server(runner):
+    runner.edit('families = ["gups"]', 'families = ["minigmg"]')
+
+    status, progress = runner("run")
+
+    assert status == 0, progress
+    series = runner.items("series?variant=shmem/bulk&metric=solve_time")[0]
+    [point] = runner.service.get(f"/series/{series['id']}/history")["items"]
+    results = runner.service.get(f"/runs/{point['run_ids'][0]}")["results"]
+    wanted = ("shmem/bulk", "solve_time", "weak")
+    [result] = [r for r in results if (r["variant"], r["metric"], r["params"]["scaling"]) == wanted]
+    assert set(result["phases"]) == {"compute", "put", "sync", "bottom"}
+    samples = len(result["samples"])
+    assert {level: len(it) for level, it in result["levels"].items()} == dict.fromkeys(
+        "012", samples
+    )
+    assert result["message_sizes"]["512"] == 2 * 540
+
+
 def test_a_build_that_leads_to_another_copy_of_the_runtime_gives_no_timing(runner):
     wrapper = f'#!/bin/sh\nexec "{find_program("oshcxx", "oshc++")}" "$@"\n'
     commit_files(runner.runtime.folder, "Forget the library", {"bin/oshcxx": wrapper})
