@@ -6,8 +6,9 @@ namespace {
 PGASWATCH_VECTORISED
 void relax(const Stencil stencil, const Tile tile, double* u, const double* rhs, int parity) {
   const long length = stencil.box.size[0];
-  // Whole vectors of both colours cost less than picking one out. The stores wait for the end of
-  // the pencil, since a vector load that overlapped one would stall.
+  // Whole vectors cost less than picking out one colour. The other colour's results, which may
+  // have read what another thread was writing, are dropped. The stores wait for the end of the
+  // pencil, since a vector load that overlapped one would stall.
   std::vector<double> buffer(length);
   double* const updated = buffer.data();
   for (long k = tile.k_begin; k < tile.k_end; ++k) {

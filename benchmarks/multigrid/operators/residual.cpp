@@ -3,32 +3,36 @@
 namespace pgaswatch::multigrid {
 namespace {
 
-// Adds the residual along one pencil to `sums`.
-PGASWATCH_VECTORISED
-void add_residual(const Stencil& shared, const Pencil pencil, const double* u, const double* rhs,
-                  double* sums) {
-  const Stencil stencil = shared;  // no store can alias a copy
+// Calls take(i, residual) along one pencil. The stencil is a copy, which no store can alias.
+template <class Take>
+[[gnu::always_inline]] inline void for_each_residual(const Stencil stencil, const Pencil pencil,
+                                                     const double* u, const double* rhs,
+                                                     const Take& take) {
   if (stencil.alpha) {
     sweep(stencil, pencil, u, rhs, stencil.alpha, [&](long i) {
-      sums[i] += rhs[pencil.first + i] - row<true>(stencil, u, pencil.first + i).product;
+      take(i, rhs[pencil.first + i] - row<true>(stencil, u, pencil.first + i).product);
     });
   } else {
     sweep(stencil, pencil, u, rhs, nullptr, [&](long i) {
-      sums[i] += rhs[pencil.first + i] - row<false>(stencil, u, pencil.first + i).product;
+      take(i, rhs[pencil.first + i] - row<false>(stencil, u, pencil.first + i).product);
     });
   }
 }
 
-// Both of these leave `sums` zero for the next pencil.
 PGASWATCH_VECTORISED
-void drain_squares(double* sums, long length, double* squares) {
-#pragma omp simd
-  for (long i = 0; i < length; ++i) {
-    squares[i] += sums[i] * sums[i];
-    sums[i] = 0;
-  }
+void add_residuals(const Stencil& stencil, Pencil pencil, const double* u, const double* rhs,
+                   double* sums) {
+  for_each_residual(stencil, pencil, u, rhs, [=](long i, double value) { sums[i] += value; });
 }
 
+PGASWATCH_VECTORISED
+void add_squares(const Stencil& stencil, Pencil pencil, const double* u, const double* rhs,
+                 double* sums) {
+  for_each_residual(stencil, pencil, u, rhs,
+                    [=](long i, double value) { sums[i] += value * value; });
+}
+
+// Leaves `sums` zero for the next two planes.
 PGASWATCH_VECTORISED
 void drain_means(double* sums, long length, double* coarse) {
 #pragma omp simd
@@ -57,11 +61,10 @@ void apply(const Stencil& stencil, const double* u, double* result) {
 double residual_squares(const Stencil& stencil, const double* u, const double* rhs) {
   const Box& box = stencil.box;
   return sum_over_tiles(box.size, [&](const Tile& tile) {
-    std::vector<double> sums(box.size[0]), squares(box.size[0]);
+    std::vector<double> squares(box.size[0]);
     for (long k = tile.k_begin; k < tile.k_end; ++k) {
       for (long j = tile.j_begin; j < tile.j_end; ++j) {
-        add_residual(stencil, pencil_at(box, tile, j, k), u, rhs, sums.data());
-        drain_squares(sums.data(), box.size[0], squares.data());
+        add_squares(stencil, pencil_at(box, tile, j, k), u, rhs, squares.data());
       }
     }
     double total = 0;
@@ -80,7 +83,7 @@ void restrict_residual(const Stencil& stencil, const double* u, const double* rh
     for (long k = tile.k_begin; k < tile.k_end; ++k) {
       for (long j = tile.j_begin; j < tile.j_end; ++j) {
         double* const sums = &plane_sums[(j - tile.j_begin) / 2 * length];
-        add_residual(stencil, pencil_at(box, tile, j, k), u, rhs, sums);
+        add_residuals(stencil, pencil_at(box, tile, j, k), u, rhs, sums);
         if (j & k & 1) drain_means(sums, length, coarse + coarse_box.at(j / 2, k / 2));
       }
     }
