@@ -10,7 +10,8 @@ namespace {
 constexpr long shortest_box_side = 8;  // halves once, to the four cells of the bottom level
 constexpr long largest_odd_factor = 7;
 
-// As near to a cube as the factors allow, with the most ranks along i.
+// As near to a cube as the factors allow. The most ranks go along i, whose faces are strided, so
+// that two ranks already show how the variants differ.
 Point rank_grid(long ranks) {
   std::vector<long> factors;
   for (; ranks > 1; ranks /= factors.back()) factors.push_back(least_prime_factor(ranks));

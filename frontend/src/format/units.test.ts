@@ -11,6 +11,7 @@ test.each([
   [1500, "us", "1.50 ms"],
   [0, "s", "0 s"],
   [5.2e9, "B/s", "5.20 GB/s"],
+  [3.1e7, "DOF/s", "31.0 MDOF/s"],
   [0.5, "GB/s", "500 MB/s"],
   [0.00721, "GUP/s", "0.00721 GUP/s"],
   [3e12, "constructor", "3.00e+12 constructor"],

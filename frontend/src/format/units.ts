@@ -11,6 +11,7 @@ const LADDERS = [
   ladder(1, ["ns", "µs", "ms", "s"]),
   ladder(1, ["B", "kB", "MB", "GB", "TB", "PB"]),
   ladder(1, ["B/s", "kB/s", "MB/s", "GB/s", "TB/s", "PB/s"]),
+  ladder(1, ["DOF/s", "kDOF/s", "MDOF/s", "GDOF/s", "TDOF/s"]),
 ];
 const SPELLINGS = new Map([["us", "µs"]]);
 
