@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "harness/memory.hpp"
 #include "harness/session.hpp"
 #include "harness/world.hpp"
 #include "multigrid/threads.hpp"
@@ -134,6 +135,8 @@ Footprint footprint(const Family& family, const Session& session) {
     const Footprint needed = own_layout(family, make_grid(scale, world::ranks())).footprint;
     most = {std::max(most.words, needed.words), std::max(most.slots, needed.slots)};
   }
+  // The coefficients, which are private, take at least as much as the heap.
+  require_memory(session, 2 * most.words * sizeof(double));
   return most;
 }
 

@@ -179,6 +179,12 @@ def test_ranks_that_cannot_share_the_default_cube_are_told_which_can(suite, fami
     assert "use 2 or 4 ranks" in result.message
 
 
+def test_a_grid_that_cannot_fit_in_memory_is_refused(suite):
+    [result] = suite.results("hpgmg", "mpi", 1, "--set", "cells=4096")
+    assert result.status == "unsupported"
+    assert "choose a smaller one" in result.message
+
+
 def test_a_heap_that_is_too_small_is_told_a_size_that_works(suite):
     command = [suite.program("shmem", "hpgmg-shmem"), "--variant", "shmem/bulk"]
     command += one_solve("cells=128")
