@@ -1,5 +1,7 @@
 """Serves the built dashboard at every address that no route of the API takes."""
 
+from pathlib import Path
+
 from fastapi import FastAPI
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
@@ -16,6 +18,10 @@ _CONTENT_POLICY = (
 
 
 class _Dashboard(StaticFiles):
+    async def check_config(self) -> None:
+        if not Path(self.directory or "", "index.html").exists():
+            raise HTTPException(404, "no such route, and no dashboard: `make install` builds it")
+
     async def get_response(self, path: str, scope: Scope) -> Response:
         top_folder = path.partition("/")[0]
         if top_folder == "api":
