@@ -237,6 +237,17 @@ def test_noise_that_forty_series_share_is_not_counted_forty_times(project):
     assert project.alerts() == []
 
 
+def test_a_slow_mode_that_a_pool_of_series_shares_is_no_step(project):
+    for number in range(12):
+        slow_launches = 2 if number >= 8 else number % 2
+        for launch in range(3):
+            mode = 1.5 if launch < slow_launches else 1.0
+            values = [noisy(mode, number, launch, box, deviation=0.02) for box in range(6)]
+            project.upload(number, [result(it, params={"box": n}) for n, it in enumerate(values)])
+
+    assert project.alerts() == []
+
+
 def test_a_loss_of_scaling_efficiency_is_an_alert_that_grows_with_scale(project):
     def results_at(number):
         slowdowns = {1: 1.0, 2: 1.04, 4: 1.1, 8: 1.25}

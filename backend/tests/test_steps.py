@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pgaswatch.documents import MAX_SAMPLE
 from pgaswatch_server.statistics.cuts import SHORTEST_STRETCH
 from pgaswatch_server.statistics.drift import find_drift
-from pgaswatch_server.statistics.grouping import Evidence, Span, group_steps
+from pgaswatch_server.statistics.grouping import Evidence, Span, group_steps, is_convincing
 from pgaswatch_server.statistics.launches import Launches
 from pgaswatch_server.statistics.newest import find_newest_step
 from pgaswatch_server.statistics.ratios import judge
@@ -133,11 +133,17 @@ def test_a_slow_mode_that_every_commit_visits_is_no_step():
 def test_a_step_that_noise_displaced_joins_the_clear_one():
     displaced = Evidence(5, likeliest=Span(4, 5), possible=Span(3, 7))
     clear = Evidence(20, likeliest=Span(5, 6), possible=Span(5, 6))
-    separate = Evidence(18, likeliest=Span(8, 9), possible=Span(8, 9))
+    separate = Evidence(18, likeliest=Span(6, 7), possible=Span(6, 7))
+    faint = Evidence(7, likeliest=Span(3, 4), possible=Span(3, 4))
 
-    groups = group_steps([displaced, clear, separate])
+    groups = group_steps([displaced, clear, separate, faint])
 
     assert [(group.members, group.likeliest) for group in groups] == [
-        ([1, 0], Span(5, 6)),
-        ([2], Span(8, 9)),
+        ([1, 3, 0], Span(5, 6)),
+        ([2], Span(6, 7)),
     ]
+
+
+@given(st.lists(st.floats(-50, 6), min_size=1), st.integers(0, 10**6))
+def test_weak_evidence_never_convinces(log_odds, series_watched):
+    assert not is_convincing(log_odds, series_watched)

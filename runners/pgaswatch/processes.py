@@ -14,8 +14,9 @@ import psutil
 
 from pgaswatch.programs import search_path
 
-_TAIL_LINES = 40
-_TAIL_BYTES = 6_000
+# Enough that a few ranks' backtraces do not push out the words before them.
+_TAIL_LINES = 150
+_TAIL_BYTES = 15_000
 _GRACE_SECONDS = 3
 # Launchers put ranks in process groups of their own, and a dead launcher orphans them.
 # An inherited variable still identifies them.

@@ -4,6 +4,8 @@ import math
 from collections import defaultdict
 from dataclasses import replace
 
+import numpy as np
+
 from pgaswatch_server.analysis.tracks import Track
 from pgaswatch_server.statistics.cuts import Cut
 from pgaswatch_server.statistics.pooling import SMALLEST_POOL, Member, find_shared_steps
@@ -20,8 +22,13 @@ def add_shared_steps(tracks: list[Track]) -> None:
     members = {}
     for track in tracks:
         alone = [step for step in track.moves.steps if step.evidence >= _STANDS_ALONE]
-        badness = track.worse * without(alone, track.launches.medians)
-        members[track] = Member.of(track.positions, badness)
+        launches = track.launches
+        removed = np.repeat(launches.medians - without(alone, launches.medians), launches.counts)
+        members[track] = Member.of(
+            [launch.run_id for commit in track.commits for launch in commit],
+            np.repeat(track.positions, launches.counts),
+            track.worse * (launches.values - removed),
+        )
         is_control = track.commits[-1][0].control
         for alike in ("benchmark", "variant", "metric", "ranks"):
             pools[is_control, alike, getattr(track.series, alike)].append(track)

@@ -60,6 +60,7 @@ def load_histories(
         .join_from(Result, Run)
         .join(Series, Series.id == Result.series_id)
         .where(*in_family)
+        .order_by(Run.started_at, Run.uuid)
     )
     found: defaultdict[int, defaultdict[int, list[Launch]]] = defaultdict(lambda: defaultdict(list))
     for series_id, commit_id, *launch in rows:

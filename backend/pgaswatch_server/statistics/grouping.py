@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+_FAINT = 20.0
+
 
 @dataclass(frozen=True, order=True)
 class Span:
@@ -45,7 +47,7 @@ def is_convincing(log_odds: Sequence[float], series_watched: int) -> bool:
     """Among many quiet series some show a step by chance, but few large groups of them do."""
     best = max(log_odds)
     alike = sum(each >= best / 2 for each in log_odds)
-    return best > max(6, 4 * math.log(max(series_watched, 1) / alike) - 2)
+    return best > 6 and best > 4 * math.log(max(series_watched, 1) / alike) - 2
 
 
 def group_steps(evidence: Sequence[Evidence]) -> list[Group]:
@@ -58,11 +60,19 @@ def group_steps(evidence: Sequence[Evidence]) -> list[Group]:
             group = min(compatible, key=lambda it: it.likeliest.distance_to(step.likeliest))
             group.members.append(index)
             group.possible &= step.possible
+        elif hosts := [it for it in groups if _is_echo(step, evidence[it.members[0]])]:
+            hosts[0].members.append(index)
         else:
             groups.append(Group([index], step.likeliest, step.possible))
     for group in groups:
         group.likeliest = _vote([evidence[index] for index in group.members], group.possible)
     return groups
+
+
+def _is_echo(step: Evidence, clear: Evidence) -> bool:
+    """A slow night just before a step moves it in the series that feel it only faintly."""
+    is_faint = step.log_odds < min(_FAINT, clear.log_odds / 2)
+    return is_faint and step.likeliest.distance_to(clear.likeliest) <= 2
 
 
 def _vote(steps: list[Evidence], possible: Span) -> Span:

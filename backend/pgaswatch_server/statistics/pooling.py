@@ -3,6 +3,8 @@
 Their average is searched as one series, so noise that they have in common is not counted twice.
 """
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -18,30 +20,44 @@ SMALLEST_POOL = 5
 
 @dataclass(frozen=True)
 class Member:
+    """Its arrays have an entry for each launch, oldest commit first."""
+
+    runs: Integers
     positions: Integers
-    """Of its commits in the branch."""
+    """Of the launch's commit in the branch."""
     badness: Floats
     """Logarithms about its own median, larger when worse, with outliers clipped."""
     weight: float
 
     @classmethod
-    def of(cls, positions: Sequence[int], badness: Floats) -> "Member":
+    def of(cls, runs: Sequence[int], positions: Integers, badness: Floats) -> "Member":
         # The floor keeps an exact count from outweighing every timing.
         deviation = max(neighbour_deviation(badness), 0.005)
         clipped = np.clip(badness - np.median(badness), -3 * deviation, 3 * deviation)
-        return cls(np.array(positions), clipped, deviation**-2)
+        return cls(np.array(runs), positions, clipped, deviation**-2)
+
+
+def _average(members: Sequence[Member]) -> tuple[Integers, Launches]:
+    """Run by run, so that a commit's runs still show how much a launch varies."""
+    _, first, run_of = np.unique(
+        np.concatenate([member.runs for member in members]), return_index=True, return_inverse=True
+    )
+    positions = np.concatenate([member.positions for member in members])[first]
+    weights = np.concatenate([np.full(len(member.runs), member.weight) for member in members])
+    badness = np.concatenate([member.badness for member in members])
+    averages = np.bincount(run_of, weights * badness) / np.bincount(run_of, weights)
+
+    by_commit: defaultdict[int, list[float]] = defaultdict(list)
+    for run in np.flatnonzero(np.bincount(run_of) >= max(SMALLEST_POOL, len(members) / 2)):
+        by_commit[int(positions[run])].append(math.exp(min(averages[run], 700)))
+    commits = sorted(by_commit)
+    return np.array(commits, np.intp), Launches.of([by_commit[commit] for commit in commits])
 
 
 def find_shared_steps(members: Sequence[Member]) -> Iterator[tuple[int, Cut]]:
     """Each member that takes part, and the step with the size and evidence of the whole pool."""
-    positions = np.concatenate([member.positions for member in members])
-    weights = np.concatenate([np.full(len(it.positions), it.weight) for it in members])
-    badness = np.concatenate([member.badness for member in members])
-    shared = np.flatnonzero(np.bincount(positions) >= max(SMALLEST_POOL, len(members) / 2))
-    totals = np.bincount(positions, weights * badness)[shared]
-    average = totals / np.bincount(positions, weights)[shared]
-
-    for step in find_moves(Launches.single(average)).steps:
+    shared, average = _average(members)
+    for step in find_moves(average).steps:
         shares = [_share_of(step, shared, member) for member in members]
         moved = {number: it[0] for number, it in enumerate(shares) if it and it[1] >= 0.25}
         # A few series with a large step of their own also move the average.
@@ -52,11 +68,12 @@ def find_shared_steps(members: Sequence[Member]) -> Iterator[tuple[int, Cut]]:
 def _share_of(step: Cut, shared: Integers, member: Member) -> tuple[Cut, float] | None:
     """The step in the member's own indices, and how much of it the member shows."""
     places = [step.start, step.earliest - 1, step.index, step.latest, step.end - 1]
-    start, good, index, bad, last = member.positions.searchsorted(shared[places]).tolist()
-    end = min(last + 1, len(member.positions))
+    commits, commit_of = np.unique(member.positions, return_inverse=True)
+    start, good, index, bad, last = commits.searchsorted(shared[places]).tolist()
+    end = min(last + 1, len(commits))
     if min(index - start, end - index) < SHORTEST_STRETCH:
         return None
     earliest, latest = min(good + 1, index), min(bad, end - 1)
     cut = replace(step, index=index, earliest=earliest, latest=latest, start=start, end=end)
-    moved = member.badness[index:end].mean() - member.badness[start:index].mean()
-    return cut, float(moved / step.size)
+    before, after = np.split(member.badness, commit_of.searchsorted([start, index, end]))[1:3]
+    return cut, float((after.mean() - before.mean()) / step.size)
