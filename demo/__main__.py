@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import click
-from filelock import FileLock, Timeout
 
 from demo.history import SampleRuntime, generate
 from demo.service import PGASWATCH, Service, running_service
 from pgaswatch.cli.exit_status import run_command
 from pgaswatch.errors import PgaswatchError
+from pgaswatch.locking import sole_use_of
 from pgaswatch.programs import require_compiler
 from pgaswatch.progress import say
 from pgaswatch_server.embedded.ports import free_port, require_free
@@ -27,11 +27,7 @@ _PROJECT = "sampleshmem"
 def demo(folder: Path, port: int | None, then_exit: bool) -> None:
     require_compiler()
     folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / "lock", blocking=False).acquire()
-    except Timeout:
-        raise PgaswatchError("the demo is running already; stop that one first") from None
-    with lock:
+    with sole_use_of(folder, if_taken="the demo is running already; stop that one first"):
         if port:
             require_free(port)
         for earlier in (_PROJECT, "runner", "server"):

@@ -47,7 +47,8 @@ class Finding:
     @property
     def grows_with_scale(self) -> bool:
         """On the curve of the largest change: half as large again at its top as at its bottom."""
-        curve = [it for it in self.leading if _curve_of(it) == _curve_of(self.largest)]
+        wanted = _curve_of(self.largest)
+        curve = [it for it in self.leading if _curve_of(it) == wanted]
         curve.sort(key=lambda change: change.series.ranks)
         return curve[-1].size >= max(1.5 * curve[0].size, curve[0].size + 0.02)
 

@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch.errors import InputError
+from pgaswatch.locking import sole_use_of
 
 
 @dataclass(frozen=True)
@@ -47,9 +46,5 @@ def claim_folder(path: Path) -> Iterator[DataFolder]:
         (path / "logs").mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot use {path} as the data folder: {error.strerror}") from None
-    try:
-        lock = FileLock(path / "lock", blocking=False).acquire()
-    except Timeout:
-        raise PgaswatchError(f"another `pgaswatch up` is using {path}") from None
-    with lock:
+    with sole_use_of(path, if_taken=f"another `pgaswatch up` is using {path}"):
         yield DataFolder(path)

@@ -30,6 +30,7 @@ class Builder:
         self._repository = repository
         suite, kind = config.suite, config.runtime.kind
         self._families = [family for family in suite.families if suite.variants_of(family, kind)]
+        self._suite_folder = f"suite-{digest(suite_version(), self._families)}"
         # Installed files hold absolute paths, so a moved workspace must build again too.
         self._recipe = digest(
             config.runtime.build, config.environment, compiler_version(), str(workspace.builds)
@@ -45,7 +46,7 @@ class Builder:
                 return failure
             installed.touch()
 
-        output = folder / f"suite-{digest(suite_version(), self._families)}"
+        output = folder / self._suite_folder
         record = output / "suite.json"
         with suppress(OSError, ValidationError):
             return SuiteBuild.model_validate_json(record.read_bytes())

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from filelock import FileLock, Timeout
-
-from pgaswatch.errors import PgaswatchError
 from pgaswatch.locations import data_folder
+from pgaswatch.locking import sole_use_of
 from pgaswatch.runner.config import RunnerConfig
 
 
@@ -30,11 +28,7 @@ def claim_workspace(config: RunnerConfig) -> Iterator[Workspace]:
     names = (config.project, config.machine, config.config)
     root = parent / "-".join(map(_folder_name, names))
     root.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(root / "lock", blocking=False).acquire()
-    except Timeout:
-        raise PgaswatchError(f"another runner is working in {root}") from None
-    with lock:
+    with sole_use_of(root, if_taken=f"another runner is working in {root}"):
         yield Workspace(
             mirror=root / "mirror.git",
             source=root / "source",
