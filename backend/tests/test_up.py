@@ -27,9 +27,15 @@ def parts_of(service):
     return psutil.Process(service.process.pid).children(recursive=True)
 
 
+def is_running(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def still_running(processes):
-    _, alive = psutil.wait_procs(processes, timeout=0)
-    return [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+    return [process for process in processes if is_running(process)]
 
 
 def up(data, port):
