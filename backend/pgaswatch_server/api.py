@@ -11,6 +11,7 @@ from pgaswatch_server.claims import views as claims
 from pgaswatch_server.commits import views as commits
 from pgaswatch_server.database import connect
 from pgaswatch_server.health import views as health
+from pgaswatch_server.jobs import views as jobs
 from pgaswatch_server.machines import views as machines
 from pgaswatch_server.projects import views as projects
 from pgaswatch_server.runs import views as runs
@@ -33,7 +34,8 @@ def define_api() -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    for subject in (health, projects, commits, runs, series, machines, alerts, triage, claims):
+    subjects = (health, projects, commits, runs, series, machines, alerts, triage, claims, jobs)
+    for subject in subjects:
         app.include_router(subject.router, prefix="/api/v1", responses=PROBLEM_RESPONSES)
     answer_errors_with_problems(app)
     app.add_middleware(BodyLimit)

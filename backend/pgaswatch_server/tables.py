@@ -6,6 +6,7 @@ from pgaswatch_server.analysis import models as analysis
 from pgaswatch_server.claims import models as claims
 from pgaswatch_server.commits import models as commits
 from pgaswatch_server.database import Base
+from pgaswatch_server.jobs import models as jobs
 from pgaswatch_server.projects import models as projects
 from pgaswatch_server.runs import models as runs
 from pgaswatch_server.series import models as series
@@ -17,6 +18,7 @@ __all__ = [
     "analysis",
     "claims",
     "commits",
+    "jobs",
     "metadata",
     "projects",
     "runs",

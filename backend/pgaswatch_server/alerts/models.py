@@ -27,6 +27,10 @@ class Alert(Base):
     is_split_off: Mapped[bool] = mapped_column(default=False)
     merged_into: Mapped[int | None] = mapped_column(ForeignKey("alerts.id"))
 
+    # Written by its jobs, in the forms of `schemas`.
+    confirmation: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    bisection: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+
     # Rewritten by each analysis.
     machine: Mapped[str]
     kind: Mapped[str]

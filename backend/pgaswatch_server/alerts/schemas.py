@@ -3,12 +3,32 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, JsonValue
 
+from pgaswatch.job_documents import Comparison
 from pgaswatch_server.series.schemas import SeriesView
 
 Kind = Literal["regression", "improvement", "failure"]
 Shape = Literal["step", "drift", "claim"]
 Cause = Literal["runtime", "machine"]
 State = Literal["open", "acknowledged", "expected", "false_alarm", "fixed"]
+ConfirmationVerdict = Literal["pending", "confirmed", "not_reproduced", "unclear"]
+
+
+class Confirmation(BaseModel):
+    """The old and the new build, launched in turn within one allocation."""
+
+    job_id: int
+    verdict: ConfirmationVerdict
+    base: str
+    head: str
+    comparison: Comparison | None = Field(default=None, description="Of its worst series.")
+
+
+class Bisection(BaseModel):
+    job_id: int
+    verdict: Literal["pending", "found", "unclear"]
+    good_commit: str | None = None
+    bad_commit: str | None = None
+    skipped: list[str] = Field(default=[], description="Commits that did not build or run.")
 
 
 class AlertView(BaseModel):
@@ -22,7 +42,7 @@ class AlertView(BaseModel):
     state: State
     note: str
     ticket: str
-    good_commit: str = Field(description="The last commit measured before the change.")
+    good_commit: str = Field(description="The last commit measured before the change, re-runs too.")
     bad_commit: str = Field(description="The first commit measured after it.")
     good_subject: str
     bad_subject: str
@@ -34,6 +54,8 @@ class AlertView(BaseModel):
     grows_with_scale: bool
     broken_claims: list[str]
     suspected: bool = Field(description="Not borne out yet, and so not in the alert list.")
+    confirmation: Confirmation | None
+    bisection: Bisection | None
     merged_into: int | None
     withdrawn: bool = Field(description="Later data or a force-push took its evidence away.")
     created_at: datetime

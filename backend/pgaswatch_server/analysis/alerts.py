@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from pgaswatch_server.alerts.models import Alert, Change
 from pgaswatch_server.analysis.findings import Finding, findings_of
 from pgaswatch_server.analysis.identity import continuations, rearrange
+from pgaswatch_server.analysis.reruns import with_reruns
 from pgaswatch_server.analysis.summary import summarise
 from pgaswatch_server.commits.models import Commit
 from pgaswatch_server.commits.timeline import Timeline
@@ -37,6 +38,7 @@ def rebuild_alerts(session: Session, project: Project, timeline: Timeline) -> No
     ]
     for alert, finding in [*((alert, by_alert.get(alert.id)) for alert in stored), *new]:
         if finding:
+            finding = with_reruns(finding, alert, timeline)
             _write(session, alert, finding, watched[finding.machine], timeline)
         else:
             alert.withdrawn = True

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from pgaswatch_server.alerts.models import Change
-from pgaswatch_server.alerts.schemas import Cause
+from pgaswatch_server.alerts.schemas import Cause, ConfirmationVerdict
 from pgaswatch_server.analysis.causes import cause_of, machine_size
 from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.statistics.grouping import Evidence, Span, group_steps, is_convincing
@@ -21,6 +21,7 @@ class Finding:
     possible: Span
     changes: list[Change]
     suspected: bool
+    rerun: ConfirmationVerdict | None = None
 
     @property
     def leading(self) -> list[Change]:

@@ -11,6 +11,10 @@ from pgaswatch_server.series.models import Series
 
 _TIME_UNITS = {"s", "sec", "seconds", "ms", "us", "µs", "ns"}
 _MOST_NAMED = 3
+_RERUNS: dict[str | None, str] = {
+    "confirmed": "and a re-run confirmed it",
+    "not_reproduced": "but a re-run did not reproduce it",
+}
 
 
 def summarise(finding: Finding, good: Commit, bad: Commit, watched: Sequence[Series]) -> str:
@@ -24,7 +28,7 @@ def summarise(finding: Finding, good: Commit, bad: Commit, watched: Sequence[Ser
         verb, _, cause = (largest.message or "").partition(": ")
         return f"{who} made {benchmarks} {verb} {scale}: {_short(cause, 200).rstrip('.')}."
 
-    made = "may have made" if finding.suspected else "made"
+    made = "may have made" if finding.suspected or finding.rerun == "not_reproduced" else "made"
     clauses = [f"{who} {made} {benchmarks} {_how_much(finding)} {scale}"]
     if largest.machine_size:
         clauses.append("beyond what the machine did to the controls")
@@ -37,7 +41,11 @@ def summarise(finding: Finding, good: Commit, bad: Commit, watched: Sequence[Ser
     if claims:
         clauses.append(f"breaking the claim {claims}")
     if largest.pooled:
-        return f"{', '.join(clauses)}, on average over {len(finding.leading)} series."
+        clauses.append(f"on average over {len(finding.leading)} series")
+    if finding.rerun in _RERUNS:
+        clauses.append(_RERUNS[finding.rerun])
+    if largest.pooled:
+        return f"{', '.join(clauses)}."
     return f"{', '.join(clauses)}: {_example(largest, finding.leading)}."
 
 

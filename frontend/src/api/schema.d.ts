@@ -456,6 +456,180 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Create Job */
+        post: operations["create_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Job */
+        get: operations["get_job"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Jobs
+         * @description Newest first.
+         */
+        get: operations["list_jobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Job
+         * @description Its agent learns of it with its next report, and cancels the batch jobs.
+         */
+        post: operations["cancel_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/{id}/confirm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Confirm Alert
+         * @description Queues another re-run of the series that got slower.
+         */
+        post: operations["confirm_alert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Usage
+         * @description Node-hours by UTC day and machine, oldest first.
+         */
+        get: operations["list_usage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/leases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Lease Job
+         * @description For agents: the most urgent job of a machine and config.
+         */
+        post: operations["lease_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{id}/reports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Report On Job
+         * @description For agents: renews the lease, or ends the job. The answer's `state` says whether to go on.
+         */
+        post: operations["report_on_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/reservations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Reserve Commits
+         * @description For agents: claims commits to measure. An empty list gives them up.
+         */
+        post: operations["reserve_commits"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -497,7 +671,7 @@ export interface components {
             ticket: string;
             /**
              * Good Commit
-             * @description The last commit measured before the change.
+             * @description The last commit measured before the change, re-runs too.
              */
             good_commit: string;
             /**
@@ -540,6 +714,8 @@ export interface components {
              * @description Not borne out yet, and so not in the alert list.
              */
             suspected: boolean;
+            confirmation: components["schemas"]["Confirmation"] | null;
+            bisection: components["schemas"]["Bisection"] | null;
             /** Merged Into */
             merged_into: number | null;
             /**
@@ -552,6 +728,26 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /** Bisection */
+        Bisection: {
+            /** Job Id */
+            job_id: number;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "pending" | "found" | "unclear";
+            /** Good Commit */
+            good_commit?: string | null;
+            /** Bad Commit */
+            bad_commit?: string | null;
+            /**
+             * Skipped
+             * @description Commits that did not build or run.
+             * @default []
+             */
+            skipped: string[];
         };
         /** BranchView */
         BranchView: {
@@ -768,6 +964,85 @@ export interface components {
             /** Subject */
             subject: string;
         };
+        /**
+         * Comparison
+         * @description One series at two commits. A slowdown of 0.12 is 12% worse, and one below 0 is better.
+         */
+        Comparison: {
+            series: components["schemas"]["SeriesName"];
+            /** Unit */
+            unit: string;
+            /**
+             * Better
+             * @enum {string}
+             */
+            better: "lower" | "higher";
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "broke" | "regression" | "improvement" | "unclear" | "unchanged";
+            /**
+             * Base
+             * @description The median launch, in `unit`.
+             */
+            base?: number | null;
+            /** Head */
+            head?: number | null;
+            /** Slowdown */
+            slowdown?: number | null;
+            /**
+             * Interval
+             * @description At 95%.
+             */
+            interval?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Launches
+             * @description Of each commit.
+             * @default 0
+             */
+            launches: number;
+            /**
+             * Message
+             * @description How it broke.
+             */
+            message?: string | null;
+        };
+        /**
+         * Confirmation
+         * @description The old and the new build, launched in turn within one allocation.
+         */
+        Confirmation: {
+            /** Job Id */
+            job_id: number;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "pending" | "confirmed" | "not_reproduced" | "unclear";
+            /** Base */
+            base: string;
+            /** Head */
+            head: string;
+            /** @description Of its worst series. */
+            comparison?: components["schemas"]["Comparison"] | null;
+        };
+        /** Coverage */
+        Coverage: {
+            /**
+             * Granted
+             * @description Those asked for that nobody else has.
+             */
+            granted: string[];
+            /**
+             * Taken
+             * @description Measured, or reserved by another agent.
+             */
+            taken: string[];
+        };
         /** EventView */
         EventView: {
             /**
@@ -891,6 +1166,279 @@ export interface components {
             /** Run Ids */
             run_ids: string[];
         };
+        /** JobRequest */
+        JobRequest: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "run" | "compare" | "bisect";
+            /** Project */
+            project: string;
+            /** Machine */
+            machine: string;
+            /**
+             * Config
+             * @description Default: whichever asks first.
+             */
+            config?: string | null;
+            /**
+             * Head
+             * @description A hash, branch or tag.
+             */
+            head: string;
+            /** Base */
+            base?: string | null;
+            /**
+             * Priority
+             * @description Higher goes first.
+             * @default 0
+             */
+            priority: number;
+            /**
+             * Families
+             * @description Some of the runner's own.
+             */
+            families?: string[] | null;
+            /** Variants */
+            variants?: string[] | null;
+            /** Ranks */
+            ranks?: number[] | null;
+            /**
+             * Size
+             * @description No larger than the runner's own.
+             */
+            size?: ("smoke" | "nightly" | "paper") | null;
+            /**
+             * Suspects
+             * @description Judge only these series.
+             * @default []
+             */
+            suspects: components["schemas"]["Suspect"][];
+        };
+        /** JobResult */
+        JobResult: {
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "broke" | "regression" | "improvement" | "unclear" | "unchanged" | "measured" | "found";
+            /** Summary */
+            summary: string;
+            /** Base */
+            base?: string | null;
+            /** Head */
+            head: string;
+            /**
+             * Comparisons
+             * @description The worst first.
+             * @default []
+             */
+            comparisons: components["schemas"]["Comparison"][];
+            /**
+             * Good Commit
+             * @description Where a bisection ended.
+             */
+            good_commit?: string | null;
+            /** Bad Commit */
+            bad_commit?: string | null;
+            /**
+             * Skipped
+             * @description They did not build or run.
+             * @default []
+             */
+            skipped: string[];
+            /**
+             * Run Ids
+             * @description What a run job measured.
+             * @default []
+             */
+            run_ids: string[];
+        };
+        /** JobSummary */
+        JobSummary: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "run" | "compare" | "bisect";
+            /** Project */
+            project: string;
+            /** Machine */
+            machine: string;
+            /**
+             * Config
+             * @description Default: whichever asks first.
+             */
+            config?: string | null;
+            /**
+             * Head
+             * @description A hash, branch or tag.
+             */
+            head: string;
+            /** Base */
+            base?: string | null;
+            /**
+             * Priority
+             * @description Higher goes first.
+             * @default 0
+             */
+            priority: number;
+            /**
+             * Families
+             * @description Some of the runner's own.
+             */
+            families?: string[] | null;
+            /** Variants */
+            variants?: string[] | null;
+            /** Ranks */
+            ranks?: number[] | null;
+            /**
+             * Size
+             * @description No larger than the runner's own.
+             */
+            size?: ("smoke" | "nightly" | "paper") | null;
+            /**
+             * Suspects
+             * @description Judge only these series.
+             * @default []
+             */
+            suspects: components["schemas"]["Suspect"][];
+            /** Id */
+            id: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "queued" | "running" | "done" | "failed" | "cancelled";
+            /**
+             * Status
+             * @description What it is doing, or how it ended, in one line.
+             */
+            status: string;
+            /** Verdict */
+            verdict: ("broke" | "regression" | "improvement" | "unclear" | "unchanged" | "measured" | "found") | null;
+            /**
+             * Alert Id
+             * @description The alert that it confirms or bisects.
+             */
+            alert_id: number | null;
+            /** Agent */
+            agent: string | null;
+            /** Attempts */
+            attempts: number;
+            /** Node Hours */
+            node_hours: number;
+            /**
+             * Created By
+             * @description Null when the service queued it.
+             */
+            created_by: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Started At */
+            started_at: string | null;
+            /** Ended At */
+            ended_at: string | null;
+        };
+        /** JobView */
+        JobView: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "run" | "compare" | "bisect";
+            /** Project */
+            project: string;
+            /** Machine */
+            machine: string;
+            /**
+             * Config
+             * @description Default: whichever asks first.
+             */
+            config?: string | null;
+            /**
+             * Head
+             * @description A hash, branch or tag.
+             */
+            head: string;
+            /** Base */
+            base?: string | null;
+            /**
+             * Priority
+             * @description Higher goes first.
+             * @default 0
+             */
+            priority: number;
+            /**
+             * Families
+             * @description Some of the runner's own.
+             */
+            families?: string[] | null;
+            /** Variants */
+            variants?: string[] | null;
+            /** Ranks */
+            ranks?: number[] | null;
+            /**
+             * Size
+             * @description No larger than the runner's own.
+             */
+            size?: ("smoke" | "nightly" | "paper") | null;
+            /**
+             * Suspects
+             * @description Judge only these series.
+             * @default []
+             */
+            suspects: components["schemas"]["Suspect"][];
+            /** Id */
+            id: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "queued" | "running" | "done" | "failed" | "cancelled";
+            /**
+             * Status
+             * @description What it is doing, or how it ended, in one line.
+             */
+            status: string;
+            /** Verdict */
+            verdict: ("broke" | "regression" | "improvement" | "unclear" | "unchanged" | "measured" | "found") | null;
+            /**
+             * Alert Id
+             * @description The alert that it confirms or bisects.
+             */
+            alert_id: number | null;
+            /** Agent */
+            agent: string | null;
+            /** Attempts */
+            attempts: number;
+            /** Node Hours */
+            node_hours: number;
+            /**
+             * Created By
+             * @description Null when the service queued it.
+             */
+            created_by: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Started At */
+            started_at: string | null;
+            /** Ended At */
+            ended_at: string | null;
+            /**
+             * Log
+             * @description Its last lines.
+             */
+            log: string;
+            result: components["schemas"]["JobResult"] | null;
+        };
         JsonValue: unknown;
         /** LatestVerdict */
         LatestVerdict: {
@@ -917,6 +1465,45 @@ export interface components {
             machine: string;
             /** Config */
             config: string;
+        };
+        /** Lease */
+        Lease: {
+            job: components["schemas"]["LeasedJob"] | null;
+            /**
+             * Analysing
+             * @description Uploads still wait for analysis, which may bring a job.
+             */
+            analysing: boolean;
+        };
+        /** LeaseRequest */
+        LeaseRequest: {
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /**
+             * Agent
+             * @description The same after a restart, and another for each agent.
+             */
+            agent: string;
+            /**
+             * Seconds
+             * @description Without a report for this long, the job is queued again.
+             * @default 300
+             */
+            seconds: number;
+        };
+        /** LeasedJob */
+        LeasedJob: {
+            /** Id */
+            id: number;
+            /**
+             * Key
+             * Format: uuid
+             * @description Unlike `id`, no other server's job has it.
+             */
+            key: string;
+            request: components["schemas"]["JobRequest"];
         };
         /** MachineView */
         MachineView: {
@@ -1017,6 +1604,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[JobSummary] */
+        Page_JobSummary_: {
+            /** Items */
+            items: components["schemas"]["JobSummary"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[MachineView] */
         Page_MachineView_: {
             /** Items */
@@ -1042,6 +1636,13 @@ export interface components {
         Page_SeriesView_: {
             /** Items */
             items: components["schemas"]["SeriesView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[Usage] */
+        Page_Usage_: {
+            /** Items */
+            items: components["schemas"]["Usage"][];
             /** Next */
             next: string | null;
         };
@@ -1077,6 +1678,50 @@ export interface components {
             main_branch: string;
             /** Pinned Commit */
             pinned_commit: string | null;
+        };
+        /** Report */
+        Report: {
+            /** Agent */
+            agent: string;
+            /**
+             * State
+             * @description `queued` hands the job back for an hour.
+             * @enum {string}
+             */
+            state: "running" | "queued" | "done" | "failed";
+            /**
+             * Status
+             * @default
+             */
+            status: string;
+            /**
+             * Log
+             * @default
+             */
+            log: string;
+            /**
+             * Node Hours
+             * @default 0
+             */
+            node_hours: number;
+            result?: components["schemas"]["JobResult"] | null;
+        };
+        /**
+         * Reservation
+         * @description Replaces the agent's earlier one.
+         */
+        Reservation: {
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /**
+             * Agent
+             * @description The same after a restart, and another for each agent.
+             */
+            agent: string;
+            /** Commits */
+            commits: string[];
         };
         /**
          * Result
@@ -1266,6 +1911,38 @@ export interface components {
             series: components["schemas"]["SeriesView"];
         };
         /**
+         * SeriesName
+         * @description A series of the job's project, machine and config.
+         */
+        SeriesName: {
+            /** Benchmark */
+            benchmark: string;
+            /**
+             * Variant
+             * @default default
+             */
+            variant: string;
+            /**
+             * Params
+             * @default {}
+             */
+            params: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /**
+             * Ranks
+             * @default 1
+             */
+            ranks: number;
+            /**
+             * Nodes
+             * @default 1
+             */
+            nodes: number;
+            /** Metric */
+            metric: string;
+        };
+        /**
          * SeriesSettings
          * @description In a PATCH, a field that is left out stays as it is, and null restores the default.
          */
@@ -1324,6 +2001,15 @@ export interface components {
              */
             series: number[];
         };
+        /** Suspect */
+        Suspect: {
+            series: components["schemas"]["SeriesName"];
+            /**
+             * Slowdown
+             * @description As seen so far; 0.12 is 12%.
+             */
+            slowdown: number;
+        };
         /**
          * Triage
          * @description A field that is left out stays as it is.
@@ -1335,6 +2021,26 @@ export interface components {
             note?: string | null;
             /** Ticket */
             ticket?: string | null;
+        };
+        /** Usage */
+        Usage: {
+            /**
+             * Day
+             * Format: date
+             */
+            day: string;
+            /** Machine */
+            machine: string;
+            /**
+             * Measuring
+             * @description Node-hours of runs.
+             */
+            measuring: number;
+            /**
+             * Rerunning
+             * @description Node-hours of comparisons and bisections.
+             */
+            rerunning: number;
         };
     };
     responses: never;
@@ -2386,6 +3092,308 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_CommitVerdict_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JobRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_jobs: {
+        parameters: {
+            query?: {
+                state?: ("queued" | "running" | "done" | "failed" | "cancelled") | null;
+                alert?: number | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_JobSummary_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    confirm_alert: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_usage: {
+        parameters: {
+            query?: {
+                days?: number;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Usage_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    lease_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LeaseRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lease"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    report_on_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Report"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reserve_commits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Reservation"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Coverage"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */

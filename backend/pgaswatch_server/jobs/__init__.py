@@ -1,0 +1,1 @@
+"""Work for agents: ad-hoc jobs, re-runs of alerts, and who measures which commit."""

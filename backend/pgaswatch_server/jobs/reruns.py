@@ -1,0 +1,152 @@
+"""Queues the confirmation and bisection of alerts, and brings their verdicts back."""
+
+import math
+from collections.abc import Sequence
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from pgaswatch.job_documents import JobRequest, JobResult, SeriesName, Suspect, Worker
+from pgaswatch_server.alerts.models import Alert, Change
+from pgaswatch_server.alerts.schemas import Bisection, Confirmation, ConfirmationVerdict
+from pgaswatch_server.commits.models import Commit
+from pgaswatch_server.commits.timeline import Timeline, load_timeline
+from pgaswatch_server.jobs.models import Job
+from pgaswatch_server.jobs.service import UNFINISHED, queue_job
+from pgaswatch_server.projects.models import Project
+from pgaswatch_server.refusals import ConflictError
+from pgaswatch_server.series.models import Series
+
+_MOST_SUSPECTS = 8
+# After people's own jobs. Finishing one alert comes before starting on the next.
+_CONFIRMATION_PRIORITY, _BISECTION_PRIORITY = -20, -10
+_VERDICTS: dict[str, ConfirmationVerdict] = {
+    "regression": "confirmed",
+    "unchanged": "not_reproduced",
+    "improvement": "not_reproduced",
+}
+
+
+def queue_confirmations(session: Session, project: Project, worker: Worker) -> None:
+    """Called when an agent asks for work, so a machine without one gathers no jobs."""
+    in_config = exists().where(
+        Change.alert_id == Alert.id, Change.series_id == Series.id, Series.config == worker.config
+    )
+    query = (
+        select(Alert)
+        .filter_by(project_id=project.id, machine=worker.machine, withdrawn=False, merged_into=None)
+        .filter_by(kind="regression", cause="runtime", shape="step")
+        .where(Alert.state.in_(["open", "acknowledged"]), Alert.confirmation.is_(None), in_config)
+        .order_by(Alert.id.desc())
+        .with_for_update(skip_locked=True, of=Alert)
+    )
+    for alert in session.scalars(query).all():
+        if changes := _changes_of(session, alert, worker.config):
+            _queue_confirmation(session, project, alert, changes, None)
+
+
+def confirm_again(session: Session, alert: Alert, actor: str) -> Job:
+    session.refresh(alert, ["confirmation"], with_for_update=True)
+    unfinished = select(Job.id).where(Job.alert_id == alert.id, Job.state.in_(UNFINISHED))
+    if job_id := session.scalar(unfinished.limit(1)):
+        raise ConflictError("id", f"job {job_id} is already working on alert {alert.id}")
+    changes = _changes_of(session, alert, None)
+    job = changes and _queue_confirmation(
+        session, session.get_one(Project, alert.project_id), alert, changes, actor
+    )
+    if not job:
+        raise ConflictError("id", f"alert {alert.id} has no slower series to run again")
+    return job
+
+
+def record_ending(session: Session, job: Job) -> None:
+    """The caller then has the alerts rewritten."""
+    alert = session.get_one(Alert, job.alert_id)
+    request = JobRequest.model_validate(job.request)
+    result = JobResult.model_validate(job.result) if job.result else None
+    if request.kind == "bisect":
+        alert.bisection = _bisection(job, result).model_dump(mode="json")
+        return
+
+    worst = result.comparisons[0] if result and result.comparisons else None
+    verdict = _VERDICTS.get(result.verdict if result else "", "unclear")
+    confirmation = Confirmation.model_validate(alert.confirmation)
+    confirmation.verdict, confirmation.comparison = verdict, worst
+    alert.confirmation = confirmation.model_dump(mode="json")
+    if verdict == "confirmed" and worst and worst.slowdown and not _adjacent(session, job, request):
+        suspect = Suspect(series=worst.series, slowdown=abs(worst.slowdown))
+        update = {"kind": "bisect", "suspects": [suspect], "priority": _BISECTION_PRIORITY}
+        queued = queue_job(
+            session, job.project_id, request.model_copy(update=update), None, alert.id
+        )
+        alert.bisection = Bisection(job_id=queued.id, verdict="pending").model_dump(mode="json")
+
+
+def _bisection(job: Job, result: JobResult | None) -> Bisection:
+    if result is None:
+        return Bisection(job_id=job.id, verdict="unclear")
+    return Bisection(
+        job_id=job.id,
+        verdict="found" if result.verdict == "found" else "unclear",
+        **result.model_dump(include={"good_commit", "bad_commit", "skipped"}),
+    )
+
+
+def _adjacent(session: Session, job: Job, request: JobRequest) -> bool:
+    parents = select(Commit.parents).filter_by(project_id=job.project_id, hash=request.head)
+    return session.execute(parents).scalar_one()[:1] == [request.base]
+
+
+def _changes_of(session: Session, alert: Alert, config: str | None) -> list[Change]:
+    """The largest ones of one config, on the fewest nodes that show the slowdown well."""
+    query = select(Change).filter_by(alert_id=alert.id, kind="regression", control=False)
+    changes = [
+        change
+        for change in session.scalars(query.where(Change.size > 0).order_by(Change.size.desc()))
+        if config in (None, change.series.config)
+    ]
+    changes = [it for it in changes if not it.pooled] or changes
+    if not changes:
+        return []
+    large = [it for it in changes if it.size >= changes[0].size / 2]
+    cheapest = min(large, key=lambda change: change.series.nodes).series
+    place = cheapest.config, cheapest.nodes
+    return [it for it in large if (it.series.config, it.series.nodes) == place][:_MOST_SUSPECTS]
+
+
+def _queue_confirmation(
+    session: Session, project: Project, alert: Alert, changes: Sequence[Change], actor: str | None
+) -> Job | None:
+    ends = _surely_around(changes, load_timeline(session, project))
+    if ends is None:
+        return None
+    base, head = (session.get_one(Commit, commit_id).hash for commit_id in ends)
+    request = JobRequest(
+        kind="compare",
+        project=project.name,
+        machine=alert.machine,
+        config=changes[0].series.config,
+        base=base,
+        head=head,
+        priority=0 if actor else _CONFIRMATION_PRIORITY,
+        suspects=[
+            Suspect(
+                series=SeriesName.model_validate(change.series, from_attributes=True),
+                slowdown=math.expm1(min(change.size, 700)),
+            )
+            for change in changes
+        ],
+    )
+    job = queue_job(session, project.id, request, actor, alert.id)
+    pending = Confirmation(job_id=job.id, verdict="pending", base=base, head=head)
+    alert.confirmation, alert.bisection = pending.model_dump(mode="json"), None
+    return job
+
+
+def _surely_around(changes: Sequence[Change], timeline: Timeline) -> tuple[int, int] | None:
+    """Noise blurs a step's place, and a re-run beside the step would wrongly clear it."""
+    spans = [timeline.span(it.surely_good_commit_id, it.surely_bad_commit_id) for it in changes]
+    if not all(spans):
+        return None
+    sharpest = min(spans, key=len)
+    return timeline.commit_ids[sharpest.good], timeline.commit_ids[sharpest.bad]

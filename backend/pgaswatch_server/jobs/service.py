@@ -1,0 +1,72 @@
+"""Queues, shows and ends jobs."""
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from pgaswatch.job_documents import JobRequest, JobState
+from pgaswatch_server.jobs.models import Job
+from pgaswatch_server.jobs.schemas import JobSummary, JobView
+from pgaswatch_server.projects.models import Project
+from pgaswatch_server.refusals import NotFoundError
+from pgaswatch_server.web.paging import Page, PageRequest
+
+UNFINISHED = ("queued", "running")
+
+
+def queue_job(
+    session: Session,
+    project_id: int,
+    request: JobRequest,
+    created_by: str | None,
+    alert_id: int | None = None,
+) -> Job:
+    job = Job(
+        project_id=project_id,
+        alert_id=alert_id,
+        request=request.model_dump(mode="json", exclude_defaults=True),
+        machine=request.machine,
+        config=request.config,
+        priority=request.priority,
+        created_by=created_by,
+        status=f"waiting for an agent on {request.machine}",
+    )
+    session.add(job)
+    session.flush()
+    return job
+
+
+def get_job(session: Session, job_id: int, *, locked: bool = False) -> Job:
+    job = session.get(Job, job_id, with_for_update=locked or None, populate_existing=True)
+    if job is None:
+        raise NotFoundError("id", f"there is no job {job_id}")
+    return job
+
+
+def end_job(job: Job, state: JobState, status: str) -> None:
+    job.state, job.status, job.ended_at, job.leased_until = state, status, func.now(), None
+
+
+def list_jobs(
+    session: Session,
+    project: Project,
+    state: JobState | None,
+    alert_id: int | None,
+    paging: PageRequest,
+) -> Page[JobSummary]:
+    query = select(Job).where(Job.project_id == project.id)
+    if state is not None:
+        query = query.where(Job.state == state)
+    if alert_id is not None:
+        query = query.where(Job.alert_id == alert_id)
+    return paging.fetch(
+        session, query, -Job.id, lambda row: JobSummary.model_validate(_fields(row.Job, JobSummary))
+    )
+
+
+def view_of(job: Job) -> JobView:
+    return JobView.model_validate(_fields(job, JobView))
+
+
+def _fields(job: Job, view: type[JobSummary]) -> dict[str, object]:
+    stored = {name: getattr(job, name) for name in view.model_fields if hasattr(Job, name)}
+    return {**job.request, **stored, "verdict": (job.result or {}).get("verdict")}

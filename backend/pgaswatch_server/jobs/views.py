@@ -1,0 +1,142 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from pgaswatch.job_documents import (
+    Coverage,
+    JobRequest,
+    JobState,
+    Lease,
+    LeasedJob,
+    LeaseRequest,
+    Report,
+    Reservation,
+)
+from pgaswatch_server.access.dependencies import NEEDS_TOKEN, Actor
+from pgaswatch_server.alerts.service import get_alert
+from pgaswatch_server.analysis.models import AnalysisRequest
+from pgaswatch_server.analysis.service import regrouping
+from pgaswatch_server.jobs import leases, reruns, service
+from pgaswatch_server.jobs.models import Job
+from pgaswatch_server.jobs.reservations import reserve
+from pgaswatch_server.jobs.schemas import JobSummary, JobView, Usage
+from pgaswatch_server.jobs.usage import usage_of
+from pgaswatch_server.projects.dependencies import NamedProject
+from pgaswatch_server.projects.service import find_project
+from pgaswatch_server.refusals import ConflictError, InvalidError
+from pgaswatch_server.web.dependencies import Database, RowId
+from pgaswatch_server.web.paging import Page, Paging
+
+router = APIRouter(tags=["jobs"])
+
+
+@router.post("/jobs", status_code=202)
+def create_job(session: Database, actor: Actor, request: JobRequest) -> JobView:
+    project = find_project(session, request.project)
+    if project is None:
+        raise InvalidError("project", f"there is no project '{request.project}'")
+    return _saved(session, service.queue_job(session, project.id, request, actor))
+
+
+@router.get("/jobs/{id}")
+def get_job(session: Database, id: RowId) -> JobView:
+    job = service.get_job(session, id)
+    leases.requeue_lost(session, job.project_id)
+    return _saved(session, job)
+
+
+@router.get("/projects/{name}/jobs")
+def list_jobs(
+    session: Database,
+    project: NamedProject,
+    paging: Paging,
+    state: JobState | None = None,
+    alert: Annotated[int | None, Query(ge=0, lt=2**31)] = None,
+) -> Page[JobSummary]:
+    """Newest first."""
+    leases.requeue_lost(session, project.id)
+    session.commit()
+    return service.list_jobs(session, project, state, alert, paging)
+
+
+@router.post("/jobs/{id}/cancel")
+def cancel_job(session: Database, actor: Actor, id: RowId) -> JobView:
+    """Its agent learns of it with its next report, and cancels the batch jobs."""
+    job = service.get_job(session, id, locked=True)
+    if job.state in service.UNFINISHED:
+        service.end_job(job, "cancelled", f"cancelled by {actor}")
+        _tell_alert(session, job)
+    elif job.state != "cancelled":
+        raise ConflictError("id", f"job {id} has ended already")
+    return _saved(session, job)
+
+
+@router.post("/alerts/{id}/confirm", status_code=202)
+def confirm_alert(session: Database, actor: Actor, id: RowId) -> JobView:
+    """Queues another re-run of the series that got slower."""
+    alert = get_alert(session, id)
+    with regrouping(session, alert.project_id):
+        job = reruns.confirm_again(session, alert, actor)
+    return _saved(session, job)
+
+
+@router.get("/projects/{name}/usage")
+def list_usage(
+    session: Database,
+    project: NamedProject,
+    paging: Paging,
+    days: Annotated[int, Query(ge=1, le=366)] = 30,
+) -> Page[Usage]:
+    """Node-hours by UTC day and machine, oldest first."""
+    return paging.slice(usage_of(session, project, days), lambda it: it)
+
+
+@router.post("/projects/{name}/leases", dependencies=NEEDS_TOKEN)
+def lease_job(session: Database, project: NamedProject, asking: LeaseRequest) -> Lease:
+    """For agents: the most urgent job of a machine and config."""
+    waiting = exists().where(AnalysisRequest.project_id == project.id)
+    analysing = bool(session.scalar(select(waiting)))
+    # Half-way through a night's uploads, an alert's commits and series are not settled.
+    if not analysing:
+        reruns.queue_confirmations(session, project, asking)
+    leases.requeue_lost(session, project.id)
+    session.commit()
+    while (job := leases.lease_job(session, project.id, asking)) and job.state == "failed":
+        _tell_alert(session, job)
+    session.commit()
+    leased = job and LeasedJob.model_validate(job, from_attributes=True)
+    return Lease(job=leased, analysing=analysing)
+
+
+@router.post("/jobs/{id}/reports", dependencies=NEEDS_TOKEN)
+def report_on_job(session: Database, id: RowId, report: Report) -> JobView:
+    """For agents: renews the lease, or ends the job. The answer's `state` says whether to go on."""
+    job = service.get_job(session, id, locked=True)
+    was_unfinished = job.state in service.UNFINISHED
+    leases.take_report(job, report)
+    if was_unfinished and job.state not in service.UNFINISHED:
+        _tell_alert(session, job)
+    return _saved(session, job)
+
+
+@router.post("/projects/{name}/reservations", dependencies=NEEDS_TOKEN)
+def reserve_commits(session: Database, project: NamedProject, wish: Reservation) -> Coverage:
+    """For agents: claims commits to measure. An empty list gives them up."""
+    coverage = reserve(session, project, wish)
+    session.commit()
+    return coverage
+
+
+def _tell_alert(session: Session, job: Job) -> None:
+    if job.alert_id is not None:
+        session.flush()
+        with regrouping(session, job.project_id):
+            reruns.record_ending(session, job)
+
+
+def _saved(session: Session, job: Job) -> JobView:
+    session.commit()
+    session.refresh(job)
+    return service.view_of(job)

@@ -1,0 +1,149 @@
+"""What an agent and the server say to each other about jobs. A job is data, never a command."""
+
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import Field, StringConstraints, ValidationInfo, field_validator
+
+from pgaswatch.documents import Better, CommitHash, Count, Document, Message, Name, Params
+from pgaswatch.suite.runtimes import Size
+
+JobKind = Literal["run", "compare", "bisect"]
+JobState = Literal["queued", "running", "done", "failed", "cancelled"]
+SeriesVerdict = Literal["broke", "regression", "improvement", "unclear", "unchanged"]
+JobVerdict = Literal[SeriesVerdict, "measured", "found"]
+
+Fraction = Annotated[float, Field(allow_inf_nan=False)]
+Level = Annotated[float, Field(allow_inf_nan=False, ge=0)]
+NodeHours = Annotated[float, Field(allow_inf_nan=False, ge=0, le=1e9)]
+Names = Annotated[list[Name], Field(min_length=1, max_length=200)]
+
+
+class SeriesName(Document):
+    """A series of the job's project, machine and config."""
+
+    benchmark: Name
+    variant: Name = "default"
+    params: Params = Field(default={})
+    ranks: Count = 1
+    nodes: Count = 1
+    metric: Name
+
+    def label(self) -> str:
+        settings = [f"{key}={value}" for key, value in sorted(self.params.items())]
+        settings.append("1 rank" if self.ranks == 1 else f"{self.ranks} ranks")
+        variant = [] if self.variant == "default" else [self.variant]
+        return " ".join([self.benchmark, *variant, self.metric, f"({', '.join(settings)})"])
+
+
+class Suspect(Document):
+    series: SeriesName
+    slowdown: Annotated[Fraction, Field(gt=0)] = Field(description="As seen so far; 0.12 is 12%.")
+
+
+class JobRequest(Document):
+    kind: JobKind
+    project: Name
+    machine: Name
+    config: Name | None = Field(default=None, description="Default: whichever asks first.")
+    head: Name = Field(description="A hash, branch or tag.")
+    base: Name | None = Field(default=None, validate_default=True)
+    priority: Annotated[int, Field(ge=-1000, le=1000)] = Field(
+        default=0, description="Higher goes first."
+    )
+    families: Names | None = Field(default=None, description="Some of the runner's own.")
+    variants: Names | None = None
+    ranks: Annotated[list[Count], Field(min_length=1, max_length=200)] | None = None
+    size: Size | None = Field(default=None, description="No larger than the runner's own.")
+    suspects: Annotated[list[Suspect], Field(max_length=200)] = Field(
+        default=[], description="Judge only these series."
+    )
+
+    @field_validator("base")
+    @classmethod
+    def _only_where_it_has_a_meaning(cls, base: str | None, info: ValidationInfo) -> str | None:
+        kind = info.data.get("kind")
+        if kind == "run" and base is not None:
+            raise ValueError("a run job measures 'head' alone, and takes no base")
+        if kind in ("compare", "bisect") and base is None:
+            raise ValueError(f"a {kind} job needs a base")
+        return base
+
+
+class Comparison(Document):
+    """One series at two commits. A slowdown of 0.12 is 12% worse, and one below 0 is better."""
+
+    series: SeriesName
+    unit: Message
+    better: Better
+    verdict: SeriesVerdict
+    base: Level | None = Field(default=None, description="The median launch, in `unit`.")
+    head: Level | None = None
+    slowdown: Fraction | None = None
+    interval: tuple[Fraction, Fraction] | None = Field(default=None, description="At 95%.")
+    launches: Annotated[int, Field(ge=0)] = Field(default=0, description="Of each commit.")
+    message: Message | None = Field(default=None, description="How it broke.")
+
+
+class JobResult(Document):
+    verdict: JobVerdict
+    summary: Message
+    base: CommitHash | None = None
+    head: CommitHash
+    comparisons: list[Comparison] = Field(default=[], description="The worst first.")
+    good_commit: CommitHash | None = Field(default=None, description="Where a bisection ended.")
+    bad_commit: CommitHash | None = None
+    skipped: list[CommitHash] = Field(default=[], description="They did not build or run.")
+    run_ids: list[UUID] = Field(default=[], description="What a run job measured.")
+
+
+class Worker(Document):
+    machine: Name
+    config: Name
+    agent: Name = Field(description="The same after a restart, and another for each agent.")
+
+
+class LeaseRequest(Worker):
+    seconds: Annotated[int, Field(ge=1, le=86_400)] = Field(
+        default=300, description="Without a report for this long, the job is queued again."
+    )
+
+
+class LeasedJob(Document):
+    id: int
+    key: UUID = Field(description="Unlike `id`, no other server's job has it.")
+    request: JobRequest
+
+
+class Lease(Document):
+    job: LeasedJob | None
+    analysing: bool = Field(description="Uploads still wait for analysis, which may bring a job.")
+
+
+class Report(Document):
+    agent: Name
+    state: Literal["running", "queued", "done", "failed"] = Field(
+        description="`queued` hands the job back for an hour."
+    )
+    status: Annotated[Message, StringConstraints(max_length=2_000)] = ""
+    log: Message = ""
+    node_hours: NodeHours = 0
+    result: JobResult | None = Field(default=None, validate_default=True)
+
+    @field_validator("result")
+    @classmethod
+    def _comes_with_done(cls, result: JobResult | None, info: ValidationInfo) -> JobResult | None:
+        if (result is None) == (info.data.get("state") == "done"):
+            raise ValueError("a report has a result exactly when its state is 'done'")
+        return result
+
+
+class Reservation(Worker):
+    """Replaces the agent's earlier one."""
+
+    commits: Annotated[list[CommitHash], Field(max_length=1_000)]
+
+
+class Coverage(Document):
+    granted: list[CommitHash] = Field(description="Those asked for that nobody else has.")
+    taken: list[CommitHash] = Field(description="Measured, or reserved by another agent.")
