@@ -39,7 +39,8 @@ def finish(project, job, verdict, slowdown=0.12, **fields):
     row |= {
         "verdict": verdict,
         "slowdown": slowdown,
-        "interval": [slowdown - 0.01, slowdown + 0.01],
+        "low": slowdown - 0.01,
+        "high": slowdown + 0.01,
     }
     outcome = {"verdict": verdict, "summary": "As measured.", "head": job["request"]["head"]}
     outcome |= fields or {"comparisons": [row]}
@@ -143,7 +144,8 @@ def test_a_confirmed_alert_is_bisected_and_then_names_one_commit(project):
         f"Commit {sha(38)[:7]} (“Change 38”) made minigmg 12% slower at 1 rank, "
         "and a re-run confirmed it"
     )
-    assert alert["confirmation"]["comparison"]["interval"] == pytest.approx([0.11, 0.13])
+    comparison = alert["confirmation"]["comparison"]
+    assert (comparison["low"], comparison["high"]) == pytest.approx((0.11, 0.13))
     assert lease(project) is None
 
 

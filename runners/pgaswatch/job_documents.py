@@ -80,7 +80,8 @@ class Comparison(Document):
     base: Level | None = Field(default=None, description="The median launch, in `unit`.")
     head: Level | None = None
     slowdown: Fraction | None = None
-    interval: tuple[Fraction, Fraction] | None = Field(default=None, description="At 95%.")
+    low: Fraction | None = Field(default=None, description="The slowdown's interval, at 95%.")
+    high: Fraction | None = None
     launches: Annotated[int, Field(ge=0)] = Field(default=0, description="Of each commit.")
     message: Message | None = Field(default=None, description="How it broke.")
 

@@ -992,13 +992,12 @@ export interface components {
             /** Slowdown */
             slowdown?: number | null;
             /**
-             * Interval
-             * @description At 95%.
+             * Low
+             * @description The slowdown's interval, at 95%.
              */
-            interval?: [
-                number,
-                number
-            ] | null;
+            low?: number | null;
+            /** High */
+            high?: number | null;
             /**
              * Launches
              * @description Of each commit.
