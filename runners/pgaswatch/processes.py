@@ -49,6 +49,11 @@ class Outcome:
         return f"{subject} {ending}\n{log_tail(self.log)}".strip()
 
 
+def bash(script: str) -> list[str]:
+    """The command for a script of the operator's, which stops at its first error."""
+    return ["bash", "-e", "-o", "pipefail", "-c", script]
+
+
 def log_tail(log: Path) -> str:
     with log.open("rb") as file:
         file.seek(max(0, log.stat().st_size - _TAIL_BYTES))

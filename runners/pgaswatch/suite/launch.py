@@ -16,13 +16,16 @@ from pgaswatch.suite.runtimes import LAUNCHERS, Size
 _LAUNCH_METRIC = "launch"
 
 
-def failure_result(family: str, variant: str, ranks: int, status: Status, message: str) -> Result:
+def failure_result(
+    family: str, variant: str, ranks: int, status: Status, message: str, nodes: int = 1
+) -> Result:
     """Stands for all that a variant did not get to measure."""
     storable = message.replace("\0", "").encode(errors="replace").decode()
     return Result(
         benchmark=family,
         variant=variant,
         ranks=ranks,
+        nodes=nodes,
         metric=_LAUNCH_METRIC,
         unit="s",
         better="lower",
@@ -35,6 +38,7 @@ def launch(
     program: Program,
     *,
     ranks: int,
+    nodes: int = 1,
     size: Size,
     variants: Sequence[str] | None = None,
     launcher: Sequence[str] | None = None,
@@ -47,14 +51,43 @@ def launch(
     The variants share a launch. When one crashes or hangs, those after it get another, with the
     whole `timeout`. So do those that need a larger shared heap, unless the user has sized it.
     `launcher` is a command with "{ranks}" in it; the default is the runtime's own, on this machine.
+    In it, "{launcher}" stands for the runtime's own. `nodes` only labels failures.
     """
+    results = _launch_all(program, ranks, size, variants, launcher, env, timeout, log_dir)
+    labelled = (
+        it.model_copy(update={"nodes": nodes}) if it.metric == _LAUNCH_METRIC and it.nodes == 1 else it
+        for it in results
+    )
+    # Of a variant's "unsupported" and a crash after it, the crash is the one to keep.
+    return list({result.series_key(): result for result in labelled}.values())
+
+
+def salvage(program: Program, ranks: int, log_dir: Path) -> list[Result]:
+    """The timings that a launch had printed when whatever started it was killed."""
+    outputs = [_read(printed) for printed in sorted(log_dir.glob("*.out"))]
+    believed = [output for output in outputs if not _violation(program, ranks, output)]
+    timings = (result for output in believed for result in output.results if result.status == "ok")
+    return list({result.series_key(): result for result in timings}.values())
+
+
+def _launch_all(
+    program: Program,
+    ranks: int,
+    size: Size,
+    variants: Sequence[str] | None,
+    launcher: Sequence[str] | None,
+    env: Mapping[str, str],
+    timeout: float,
+    log_dir: Path,
+) -> list[Result]:
     pending = list(dict.fromkeys(program.variants if variants is None else variants))
     for variant in pending:
         require_known("variant", variant, program.variants)
     if program.failure:
         return _failures(program, pending, ranks, "failed", program.failure)
-    if launcher:
-        start = operators_launcher(program.runtime, launcher, ranks, size, env)
+    if launcher and (program.launcher or not any("{launcher}" in word for word in launcher)):
+        words = [word.replace("{launcher}", str(program.launcher)) for word in launcher]
+        start = operators_launcher(program.runtime, words, ranks, size, env)
     elif program.launcher:
         start = local_launcher(program.runtime, program.launcher, ranks, size, env)
     else:
@@ -72,8 +105,7 @@ def launch(
         results += settled
         answered = {result.variant for result in results}
         pending = [variant for variant in pending if variant not in answered]
-    # Of a variant's "unsupported" and a crash after it, the crash is the one to keep.
-    return list({result.series_key(): result for result in results}.values())
+    return results
 
 
 def _run(
@@ -95,11 +127,15 @@ def _run(
     if start.heap:
         log.write_text(f"pgaswatch gave each rank a shared heap of {start.heap.megabytes}M\n")
     outcome = run_logged(command, log=log, stdout=printed, timeout=timeout, env=start.env)
-    output = parse_output(printed.read_text(encoding="utf-8", errors="replace"))
+    output = _read(printed)
     # UCX, for one, writes its errors to standard output.
     with log.open("a", encoding="utf-8") as file:
         file.writelines(f"{line}\n" for line in output.chatter)
     return outcome, output
+
+
+def _read(printed: Path) -> Output:
+    return parse_output(printed.read_text(encoding="utf-8", errors="replace"))
 
 
 def _judge(

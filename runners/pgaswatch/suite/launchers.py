@@ -14,7 +14,7 @@ from pgaswatch.suite.runtimes import Runtime, Size
 
 # Variables and not options, which any other implementation would refuse.
 _AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-_ANY_LAUNCHER: dict[Runtime, dict[str, str]] = {
+ANY_LAUNCHER: dict[Runtime, dict[str, str]] = {
     "upcxx": {},
     # With its memory hooks, Open MPI 4.1 crashes in shmem_finalize.
     "shmem": {**_AS_ROOT, "OMPI_MCA_memory": "^patcher"},
@@ -23,6 +23,11 @@ _ANY_LAUNCHER: dict[Runtime, dict[str, str]] = {
 
 _OPEN_MPI_ONE_NODE = {
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    # Inside an allocation too: from loopback, the scheduler is out of reach.
+    "OMPI_MCA_ras": "^slurm,tm,lsf",
+    "OMPI_MCA_plm": "^slurm,tm,lsf",
+    "PRTE_MCA_ras": "^slurm,pbs,lsf",
+    "PRTE_MCA_plm": "^slurm,tm,lsf",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     # Naming the transports also saves the search for network cards.
     "OMPI_MCA_pml": "ob1",
@@ -93,7 +98,7 @@ def _start(
 ) -> Start:
     chosen = {**os.environ, **env}
     heap = first_heap(runtime, size, chosen)
-    defaults = {**_ANY_LAUNCHER[runtime], **defaults, **(heap.env if heap else {})}
+    defaults = {**ANY_LAUNCHER[runtime], **defaults, **(heap.env if heap else {})}
     unset = {name: value for name, value in defaults.items() if name not in chosen}
     # Older versions of upcxx-run ask for `python`, which few systems still have.
     path = os.pathsep.join([env.get("PATH", search_path()), str(Path(sys.executable).parent)])

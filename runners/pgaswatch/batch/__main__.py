@@ -1,0 +1,19 @@
+"""What a batch script runs on the first node of its allocation."""
+
+from pathlib import Path
+
+import click
+
+from pgaswatch.batch.execution import execute
+from pgaswatch.batch.folder import BatchFolder
+from pgaswatch.cli.exit_status import run_command
+
+
+@click.command()
+@click.argument("path", type=Path)
+@click.argument("submission")
+def main(path: Path, submission: str) -> None:
+    execute(BatchFolder(path), submission)
+
+
+run_command(main)

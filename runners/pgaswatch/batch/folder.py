@@ -1,0 +1,111 @@
+"""A batch's files. The login node and the compute node share nothing else."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, JsonValue, TypeAdapter, ValidationError
+
+from pgaswatch.batch.plan import Plan
+from pgaswatch.disk import write_whole
+from pgaswatch.documents import Result
+
+
+class Started(BaseModel):
+    event: Literal["started"] = "started"
+    at: datetime
+    submission: str
+    host: str
+    machine: dict[str, JsonValue]
+
+
+class Launching(BaseModel):
+    event: Literal["launching"] = "launching"
+    at: datetime
+    turn: int
+    subject: int
+    launch: int
+
+
+class Launched(BaseModel):
+    """Follows its `Launching`."""
+
+    event: Literal["launched"] = "launched"
+    at: datetime
+    results: list[Result]
+
+
+class Ended(BaseModel):
+    event: Literal["ended"] = "ended"
+    at: datetime
+    cut_short: str | None = None
+    """Why."""
+
+
+Event = Started | Launching | Launched | Ended
+_EVENTS: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
+
+
+@dataclass(frozen=True)
+class BatchFolder:
+    path: Path
+
+    @classmethod
+    def create(cls, path: Path, plan: Plan) -> "BatchFolder":
+        # The plan holds the config's variables, which may be secret.
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_whole(path / "plan.json", plan.model_dump_json())
+        return cls(path)
+
+    @property
+    def exists(self) -> bool:
+        return (self.path / "plan.json").exists()
+
+    @cached_property
+    def plan(self) -> Plan:
+        return Plan.model_validate_json((self.path / "plan.json").read_bytes())
+
+    @property
+    def log(self) -> Path:
+        return self.path / "log"
+
+    def logs_of(self, launching: Launching) -> Path:
+        return self.path / "launches" / f"{launching.turn}-{launching.subject}-{launching.launch}"
+
+    def claim(self) -> bool:
+        """True only once, so a job that was queued twice or requeued measures nothing twice."""
+        try:
+            self._journal.touch(exist_ok=False)
+        except FileExistsError:
+            return False
+        return True
+
+    def record(self, event: Event) -> None:
+        with self._journal.open("ab") as journal:
+            # The break comes first, to close a line that a signal or a full disk has cut off.
+            journal.write(b"\n" + event.model_dump_json().encode())
+            journal.flush()
+            os.fsync(journal.fileno())
+
+    def events(self) -> list[Event]:
+        events = []
+        with suppress(FileNotFoundError):
+            for line in self._journal.read_bytes().split(b"\n"):
+                with suppress(ValidationError):
+                    events.append(_EVENTS.validate_json(line))
+        return events
+
+    def ask_to_stop(self) -> None:
+        (self.path / "stop").touch()
+
+    @property
+    def is_asked_to_stop(self) -> bool:
+        return (self.path / "stop").exists()
+
+    @property
+    def _journal(self) -> Path:
+        return self.path / "journal.jsonl"

@@ -1,0 +1,72 @@
+"""What a batch measured, however it ended. Reading it again gives the same."""
+
+from dataclasses import dataclass
+from datetime import datetime, timezone
+
+from pgaswatch.batch.folder import BatchFolder, Ended, Launched, Launching, Started
+from pgaswatch.documents import Result
+from pgaswatch.experiments.tallies import Observation, Step
+from pgaswatch.suite.commands import Command, salvage_command
+from pgaswatch.suite.launch import salvage
+
+
+@dataclass(frozen=True)
+class Measurement:
+    launching: Launching
+    ended_at: datetime
+    results: list[Result]
+    is_whole: bool = True
+
+    @property
+    def seconds(self) -> float:
+        return max((self.ended_at - self.launching.at).total_seconds(), 0)
+
+
+@dataclass(frozen=True)
+class BatchOutcome:
+    started: Started | None
+    measurements: list[Measurement]
+    cut_short: str | None
+    node_hours: float
+
+    @property
+    def observations(self) -> list[Observation]:
+        return [
+            (Step(it.launching.subject, it.launching.launch), it.results)
+            for it in self.measurements
+            if it.is_whole
+        ]
+
+
+def read_outcome(folder: BatchFolder) -> BatchOutcome:
+    events = folder.events()
+    if not events or not isinstance(started := events[0], Started):
+        return BatchOutcome(None, [], "it never started", 0)
+    last = events[-1]
+    measurements = []
+    for event, following in zip(events, [*events[1:], None], strict=True):
+        if isinstance(event, Launching) and isinstance(following, Launched):
+            measurements.append(Measurement(event, following.at, following.results))
+        elif isinstance(event, Launching):
+            measurements.append(_salvaged(folder, event))
+    ended_at = max([last.at, *(it.ended_at for it in measurements)])
+    node_hours = (ended_at - started.at).total_seconds() * folder.plan.nodes / 3_600
+    cut_short = last.cut_short if isinstance(last, Ended) else "it ended without a word"
+    return BatchOutcome(started, measurements, cut_short, max(node_hours, 0))
+
+
+def _salvaged(folder: BatchFolder, launching: Launching) -> Measurement:
+    """The timings that the last launch printed before the batch was ended."""
+    wanted, logs = folder.plan.launches[launching.launch], folder.logs_of(launching)
+    program = folder.plan.program(launching.subject, wanted)
+    if isinstance(program, Command):
+        results = salvage_command(program, wanted.ranks, wanted.nodes, logs)
+    else:
+        results = salvage(program, wanted.ranks, logs)
+    written = (datetime.fromtimestamp(it.stat().st_mtime, timezone.utc) for it in logs.glob("*"))
+    return Measurement(
+        launching,
+        max([launching.at, *written]),
+        [result.model_copy(update={"control": wanted.control}) for result in results],
+        is_whole=False,
+    )

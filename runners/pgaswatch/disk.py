@@ -1,0 +1,40 @@
+"""Writing that survives a crash, and telling a full disk from a commit's fault."""
+
+import errno
+import os
+import tempfile
+from pathlib import Path
+
+from pgaswatch.errors import PgaswatchError
+
+_FULL = (errno.ENOSPC, errno.EDQUOT)
+_PROBE_BYTES = 1 << 20
+
+
+def write_whole(file: Path, text: str) -> None:
+    """A reader finds the old content or the new, never a part."""
+    unfinished = file.with_suffix(".part")
+    try:
+        with unfinished.open("wb") as opened:
+            opened.write(text.encode())
+            opened.flush()
+            os.fsync(opened.fileno())
+    except OSError as error:
+        unfinished.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(file)) from None
+    unfinished.replace(file)
+
+
+def require_space(folder: Path, failure: str = "") -> None:
+    """`failure` is a tool's log, which may tell of a disk that its own clean-up has freed again."""
+    cause = next((os.strerror(it) for it in _FULL if os.strerror(it) in failure), None)
+    try:
+        # Only a write finds a quota.
+        with tempfile.TemporaryFile(dir=folder) as probe:
+            probe.write(os.urandom(_PROBE_BYTES))
+            probe.flush()
+            os.fsync(probe.fileno())
+    except OSError as error:
+        cause = error.strerror
+    if cause:
+        raise PgaswatchError(f"{cause}, while working in {folder}")

@@ -1,0 +1,63 @@
+"""Sums a comparison up in one verdict and one sentence."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from pgaswatch.errors import PgaswatchError
+from pgaswatch.experiments.comparing import FEWEST_ROUNDS, SMALLEST_CHANGE
+from pgaswatch.job_documents import Comparison, JobResult, SeriesVerdict
+
+_WORST_FIRST: tuple[SeriesVerdict, ...] = get_args(SeriesVerdict)
+
+
+def sum_up(
+    comparisons: Sequence[Comparison], base: str, head: str, *, of_suspects: bool = False
+) -> JobResult:
+    ordered = sorted(
+        comparisons, key=lambda it: (_WORST_FIRST.index(it.verdict), -abs(it.slowdown or 0))
+    )
+    if not ordered:
+        raise PgaswatchError(
+            "nothing to compare: no series has timings at both commits, with a core for each rank"
+        )
+    if all(it.verdict == "unclear" and it.launches < FEWEST_ROUNDS for it in ordered):
+        raise PgaswatchError(
+            f"nothing to compare: no series has {FEWEST_ROUNDS} launches of both commits"
+        )
+
+    in_doubt = [
+        it
+        for it in ordered
+        if it.verdict == "unclear" and (of_suspects or (it.slowdown or 0) >= SMALLEST_CHANGE)
+    ]
+    first, verdict = ordered[0], ordered[0].verdict
+    if verdict not in ("broke", "regression") and in_doubt:
+        first, verdict = in_doubt[0], "unclear"
+    elif verdict == "unclear":
+        verdict = "unchanged"
+    summary = f"{head[:7]} against {base[:7]}: {_finding(verdict, first, ordered)}."
+    return JobResult(verdict=verdict, summary=summary, base=base, head=head, comparisons=ordered)
+
+
+def describe_change(comparison: Comparison) -> str:
+    """Such as "12% slower (+9% to +14%)"."""
+    slowdown = comparison.slowdown or 0
+    change = f"{slowdown:.1%} slower" if slowdown >= 0 else f"{-slowdown:.1%} faster"
+    if comparison.low is None or comparison.high is None:
+        return change
+    return f"{change} ({comparison.low:+.1%} to {comparison.high:+.1%})"
+
+
+def _finding(verdict: SeriesVerdict, first: Comparison, all_of: Sequence[Comparison]) -> str:
+    label, total = first.series.label(), len(all_of)
+    if verdict == "unchanged":
+        noisy = sum(it.verdict == "unclear" for it in all_of)
+        caveat = f", though {noisy} were too noisy to rule out a small change" if noisy else ""
+        return f"none of {total} series moved{caveat}"
+    if verdict == "unclear":
+        return f"{label} may be {describe_change(first)}; {first.launches} launches left it open"
+    others = sum(it.verdict == verdict for it in all_of) - 1
+    more = f"; likewise {others} more of {total} series" if others else ""
+    if verdict == "broke":
+        return f"{label} broke{more}"
+    return f"{label} is {describe_change(first)}{more}"

@@ -1,0 +1,111 @@
+"""A user's own benchmark: any command that prints results."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from pgaswatch.documents import Result, Status
+from pgaswatch.processes import bash, run_logged
+from pgaswatch.programs import search_path
+from pgaswatch.suite.launch import failure_result
+from pgaswatch.suite.launchers import ANY_LAUNCHER
+from pgaswatch.suite.runtimes import Runtime, Size
+from pgaswatch.validation import first_fault
+
+COMMAND_VARIANT = "default"
+
+
+class Command(BaseModel):
+    name: str
+    script: str
+    runtime: Runtime
+    prefix: Path
+    folder: Path
+    """Where the script starts: the config's folder."""
+    output: Path
+    """For what its build step makes."""
+    failure: str | None = None
+
+    def environment(self, env: Mapping[str, str]) -> dict[str, str]:
+        """The commit's own wrapper and launcher come first on the path."""
+        defaults = {k: v for k, v in ANY_LAUNCHER[self.runtime].items() if k not in os.environ}
+        return {
+            **defaults,
+            **env,
+            "PATH": os.pathsep.join([str(self.prefix / "bin"), env.get("PATH", search_path())]),
+            "PGASWATCH_PREFIX": str(self.prefix),
+            "PGASWATCH_OUTPUT": str(self.output),
+        }
+
+
+@dataclass
+class _Printed:
+    results: dict[str, Result] = field(default_factory=dict)
+    fault: str | None = None
+
+
+def launch_command(
+    command: Command,
+    *,
+    ranks: int,
+    nodes: int,
+    size: Size,
+    env: Mapping[str, str],
+    timeout: float,
+    log_dir: Path,
+) -> list[Result]:
+    """Gives at least one result, and raises for no fault of the command's."""
+
+    def failure(status: Status, message: str) -> Result:
+        return failure_result(command.name, COMMAND_VARIANT, ranks, status, message, nodes)
+
+    if command.failure:
+        return [failure("failed", command.failure)]
+    scale = {"PGASWATCH_RANKS": str(ranks), "PGASWATCH_NODES": str(nodes), "PGASWATCH_SIZE": size}
+    outcome = run_logged(
+        bash(command.script),
+        log=log_dir / "command.log",
+        stdout=log_dir / "command.out",
+        timeout=timeout,
+        cwd=command.folder,
+        env={**command.environment(env), **scale},
+    )
+    printed = _read(command, ranks, nodes, log_dir)
+    results = list(printed.results.values())
+    if not outcome.succeeded:
+        status: Status = "timeout" if outcome.timed_out else "failed"
+        results.append(failure(status, outcome.describe(command.name)))
+    elif printed.fault or not results:
+        results.append(failure("failed", f"{command.name} {printed.fault or 'printed no result'}"))
+    return list({result.series_key(): result for result in results}.values())
+
+
+def salvage_command(command: Command, ranks: int, nodes: int, log_dir: Path) -> list[Result]:
+    if not (log_dir / "command.out").exists():
+        return []
+    return [it for it in _read(command, ranks, nodes, log_dir).results.values() if it.status == "ok"]
+
+
+def _read(command: Command, ranks: int, nodes: int, log_dir: Path) -> _Printed:
+    printed = _Printed()
+    text = (log_dir / "command.out").read_text(encoding="utf-8-sig", errors="replace")
+    for number, line in enumerate(text.split("\n"), start=1):
+        if not line.lstrip().startswith("{"):
+            continue
+        try:
+            fields = {"benchmark": command.name, "ranks": ranks, "nodes": nodes, **json.loads(line)}
+            result = Result.model_validate_json(json.dumps(fields))
+        except ValidationError as error:
+            fault = first_fault(error)
+        except (ValueError, RecursionError):
+            fault = "it is not JSON"
+        else:
+            if printed.results.setdefault(result.series_key(), result) is result:
+                continue
+            fault = "an earlier line gave the same series"
+        printed.fault = printed.fault or f"printed no usable result on line {number}: {fault}"
+    return printed
