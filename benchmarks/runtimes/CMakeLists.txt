@@ -19,7 +19,7 @@ endfunction()
 # without it joins the eager program, eager being UPC++'s own default.
 function(add_program family runtime mode)
   string(JOIN - program ${family} ${runtime} ${mode})
-  file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/families/${family}/${runtime}/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS "${${family}_folder}/${runtime}/*.cpp")
   set(variants "")
   foreach(source IN LISTS sources)
     get_filename_component(name "${source}" NAME_WLE)

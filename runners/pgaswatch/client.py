@@ -7,6 +7,7 @@ import httpx
 
 from pgaswatch.documents import CommitGraph
 from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch.job_documents import Coverage, JobState, Lease, LeaseRequest, Report, Reservation
 
 _PAUSES_BETWEEN_TRIES = (0.5, 2.0)
 
@@ -60,8 +61,22 @@ class Client:
     def upload_run(self, document: bytes) -> None:
         self._post("/runs", document)
 
-    def _post(self, route: str, content: bytes) -> None:
-        self._checked(self._send(self._http.build_request("POST", route, content=content)))
+    def lease(self, project: str, asking: LeaseRequest) -> Lease:
+        answer = self._post(f"/projects/{project}/leases", asking.model_dump_json().encode())
+        return Lease.model_validate_json(answer.content)
+
+    def report(self, job_id: int, report: Report) -> JobState:
+        """The job's state afterwards, which tells of a cancellation."""
+        answer = self._post(f"/jobs/{job_id}/reports", report.model_dump_json().encode())
+        state: JobState = answer.json()["state"]
+        return state
+
+    def reserve(self, project: str, wish: Reservation) -> Coverage:
+        answer = self._post(f"/projects/{project}/reservations", wish.model_dump_json().encode())
+        return Coverage.model_validate_json(answer.content)
+
+    def _post(self, route: str, content: bytes) -> httpx.Response:
+        return self._checked(self._send(self._http.build_request("POST", route, content=content)))
 
     def _send(self, request: httpx.Request) -> httpx.Response:
         """Every write is idempotent, so trying again is safe."""

@@ -61,10 +61,6 @@ class BatchFolder:
         write_whole(path / "plan.json", plan.model_dump_json())
         return cls(path)
 
-    @property
-    def exists(self) -> bool:
-        return (self.path / "plan.json").exists()
-
     @cached_property
     def plan(self) -> Plan:
         return Plan.model_validate_json((self.path / "plan.json").read_bytes())

@@ -7,15 +7,19 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from pgaswatch.batch.plan import Subject
+from pgaswatch.disk import require_space, write_whole
 from pgaswatch.documents import Commit
-from pgaswatch.processes import run_logged
-from pgaswatch.runner.config import RunnerConfig
+from pgaswatch.processes import bash, run_logged
+from pgaswatch.runner.cache import mark_used
 from pgaswatch.runner.fingerprint import compiler_version, digest
 from pgaswatch.runner.repository import GitError, Repository
+from pgaswatch.runner.settings import CommandConfig, RunnerConfig
 from pgaswatch.runner.workspace import Workspace
-from pgaswatch.suite.build import SuiteBuild, build_suite
+from pgaswatch.suite.build import Program, SuiteBuild, build_suite
 from pgaswatch.suite.catalogue import suite_version
-from pgaswatch.suite.runtimes import Runtime, installed_runtimes
+from pgaswatch.suite.commands import Command
+from pgaswatch.suite.runtimes import Runtime
 
 
 @dataclass(frozen=True)
@@ -29,38 +33,49 @@ class Builder:
         self._workspace = workspace
         self._repository = repository
         suite, kind = config.suite, config.runtime.kind
-        self._families = [family for family in suite.families if suite.variants_of(family, kind)]
-        self._suite_folder = f"suite-{digest(suite_version(), self._families)}"
-        # Installed files hold absolute paths, so a moved workspace must build again too.
-        self._recipe = digest(
-            config.runtime.build, config.environment, compiler_version(), str(workspace.builds)
-        )
+        self._families = [it for it in suite.all_families if suite.variants_of(it, kind)]
 
-    def build(self, commit: Commit) -> SuiteBuild | FailedBuild:
-        folder = self._workspace.builds / f"{commit.hash[:12]}-{self._recipe}"
+    def is_built(self, commit: Commit) -> bool:
+        return (self._folder_of(commit.hash[:12]) / "installed").exists()
+
+    def build(self, commit: Commit) -> Subject | FailedBuild:
+        folder = self._folder_of(commit.hash[:12])
         prefix, installed = folder / "prefix", folder / "installed"
         if not installed.exists():
             shutil.rmtree(folder, ignore_errors=True)
             prefix.mkdir(parents=True)
             if failure := self._install_runtime(commit, prefix, folder / "build.log"):
+                require_space(folder, failure.message)
                 return failure
             installed.touch()
+        mark_used(folder)
 
-        output = folder / self._suite_folder
-        record = output / "suite.json"
-        with suppress(OSError, ValidationError):
-            return SuiteBuild.model_validate_json(record.read_bytes())
-        suite = self._build_suite(self._config.runtime.kind, prefix, output)
-        if not any(program.failure for program in suite.programs):
-            record.write_text(suite.model_dump_json())
-        return suite
+        suite = self._suite(self._config.runtime.kind, prefix, folder)
+        programs: dict[str, Program | Command] = {it.path.name: it for it in suite.programs}
+        for command in self._config.suite.commands:
+            programs[command.name] = self._command(command, prefix, folder)
+        # A build that failed may not know its compiler, and that must not look like a new one.
+        knows_compiler = not all(program.failure for program in suite.programs)
+        return Subject(
+            commit=commit,
+            branch=self._repository.branch_of(commit),
+            programs=programs,
+            compiler=suite.compiler if knows_compiler else None,
+        )
 
-    def build_controls(self) -> SuiteBuild | None:
+    def build_controls(self, wrapper: Path) -> dict[str, Program]:
         """The MPI variants on the machine's own MPI, which no commit under test can affect."""
-        wanted = self._config.suite.controls and self._config.runtime.kind != "mpi"
-        if not wanted or "mpi" not in installed_runtimes():
-            return None
-        return self._build_suite("mpi", None, self._workspace.builds / "controls")
+        # A folder for each installation, since a queued batch may still need the last one's.
+        folder = self._folder_of(f"controls-{digest(str(wrapper), wrapper.stat().st_ctime_ns)}")
+        folder.mkdir(parents=True, exist_ok=True)
+        mark_used(folder)
+        return {it.path.name: it for it in self._suite("mpi", None, folder).programs}
+
+    def _folder_of(self, name: str) -> Path:
+        config, builds = self._config, self._workspace.builds
+        # Installed files hold absolute paths, so a moved workspace must build again too.
+        recipe = [config.runtime.build, config.environment, compiler_version(), str(builds)]
+        return builds / f"{name}-{digest(*recipe, *config.scheduler.modules)}"
 
     def _install_runtime(self, commit: Commit, prefix: Path, log: Path) -> FailedBuild | None:
         runtime, source = self._config.runtime, self._workspace.source
@@ -83,11 +98,7 @@ class Builder:
         }
         for number, step in enumerate(runtime.build, start=1):
             outcome = run_logged(
-                ["bash", "-e", "-o", "pipefail", "-c", step],
-                log=log,
-                timeout=runtime.build_timeout,
-                cwd=source,
-                env=environment,
+                bash(step), log=log, timeout=runtime.build_timeout, cwd=source, env=environment
             )
             if not outcome.succeeded:
                 return FailedBuild(outcome.describe(f"build step {number}"))
@@ -95,13 +106,52 @@ class Builder:
             return FailedBuild("the build steps installed nothing in $PGASWATCH_PREFIX")
         return None
 
-    def _build_suite(self, runtime: Runtime, prefix: Path | None, output: Path) -> SuiteBuild:
-        return build_suite(
+    def _suite(self, runtime: Runtime, prefix: Path | None, folder: Path) -> SuiteBuild:
+        if not self._families:
+            return SuiteBuild(programs=[], compiler="unknown")
+        own_folders = self._config.suite.folders
+        output = folder / f"suite-{digest(suite_version(own_folders), self._families)}"
+        record = output / "suite.json"
+        with suppress(OSError, ValidationError):
+            return SuiteBuild.model_validate_json(record.read_bytes())
+        suite = build_suite(
             runtime,
             self._families,
+            folders=own_folders,
             prefix=prefix,
             build_dir=self._workspace.suite_scratch / runtime,
             output_dir=output,
             env=self._config.environment,
             timeout=self._config.runtime.build_timeout,
         )
+        if failures := [program.failure for program in suite.programs if program.failure]:
+            require_space(folder, "\n".join(failures))
+        else:
+            write_whole(record, suite.model_dump_json())
+        return suite
+
+    def _command(self, wanted: CommandConfig, prefix: Path, folder: Path) -> Command:
+        """Built every time, since only its own step knows which sources it reads."""
+        command = Command(
+            name=wanted.name,
+            script=wanted.run,
+            runtime=self._config.runtime.kind,
+            prefix=prefix,
+            folder=self._config.folder,
+            output=folder / "commands" / wanted.name,
+        )
+        command.output.mkdir(parents=True, exist_ok=True)
+        if wanted.build:
+            log = command.output.with_name(f"{wanted.name}.build-log")
+            log.unlink(missing_ok=True)
+            outcome = run_logged(
+                bash(wanted.build),
+                log=log,
+                timeout=self._config.runtime.build_timeout,
+                cwd=command.folder,
+                env=command.environment(self._config.environment),
+            )
+            if not outcome.succeeded:
+                command.failure = outcome.describe(f"building {wanted.name}")
+                require_space(folder, command.failure)
+        return command

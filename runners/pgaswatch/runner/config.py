@@ -1,17 +1,25 @@
-"""The runner's TOML file. docs/runner.md describes each key."""
+"""Reads the runner's TOML file, and explains what is wrong with it."""
 
+import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ValidationError
 
-from pgaswatch.documents import Count, Message, Name, ProjectName
 from pgaswatch.errors import InputError
+from pgaswatch.runner.settings import (
+    AgentConfig,
+    BudgetConfig,
+    CommandConfig,
+    RunnerConfig,
+    RuntimeConfig,
+    SchedulerConfig,
+    SuiteConfig,
+    Table,
+)
 from pgaswatch.suite import catalogue
-from pgaswatch.suite.runtimes import Runtime, Size
 from pgaswatch.text_files import decode_text
 from pgaswatch.validation import field_path, first_fault
 
@@ -20,56 +28,14 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
-Seconds = Annotated[float, Field(gt=0, le=30 * 86_400)]
-Text = Annotated[Message, Field(min_length=1)]
-VariableName = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
-_each_once = AfterValidator(lambda items: list(dict.fromkeys(items)))
-
-
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
-
-
-class RuntimeConfig(_Table):
-    kind: Runtime
-    repository: Text
-    branch: Name | None = None
-    build: list[Text] = Field(min_length=1)
-    incremental: bool = False
-    build_timeout: Seconds = 3_600
-
-
-class SuiteConfig(_Table):
-    families: Annotated[list[str], _each_once] = Field(
-        default_factory=catalogue.families, min_length=1
-    )
-    variants: list[str] | None = Field(default=None, min_length=1)
-    size: Size = "nightly"
-    ranks: Annotated[list[Count], _each_once] = Field(default=[1, 2], min_length=1)
-    launches: Count = 3
-    launcher: list[Text] | None = Field(default=None, min_length=1)
-    launch_timeout: Seconds = 900
-    controls: bool = True
-
-    def variants_of(self, family: str, runtime: Runtime) -> list[str]:
-        offered = catalogue.variants(family, runtime)
-        return [it for it in offered if self.variants is None or it in self.variants]
-
-
-class RunnerConfig(_Table):
-    project: ProjectName
-    machine: Name
-    config: Name = "default"
-    work_dir: Text | None = None
-    runtime: RuntimeConfig
-    suite: SuiteConfig = Field(default_factory=SuiteConfig)
-    environment: dict[VariableName, Message] = {}
-
-
-_TABLES: dict[str, type[_Table]] = {
+_TABLES: dict[str, type[Table]] = {
     "": RunnerConfig,
     "runtime": RuntimeConfig,
     "suite": SuiteConfig,
+    "scheduler": SchedulerConfig,
+    "budget": BudgetConfig,
+    "agent": AgentConfig,
+    "suite.commands": CommandConfig,
 }
 
 
@@ -83,16 +49,9 @@ def load_config(file: Path) -> RunnerConfig:
         raise InputError(f"{file} is not valid TOML: {error}") from None
     except ValidationError as error:
         raise InputError(f"{file}: {_explain(error)}") from None
-    if fault := _fault_in_suite(config):
+    config.place_in(file.resolve().parent)
+    if fault := next(_faults(config), None):
         raise InputError(f"{file}: {fault}")
-
-    # Paths are relative to the file, so that cron can run it from anywhere.
-    folder = file.resolve().parent
-    if config.work_dir:
-        config.work_dir = str((folder / Path(config.work_dir).expanduser()).resolve())
-    is_remote = ":" in config.runtime.repository.partition("/")[0]
-    if not is_remote:
-        config.runtime.repository = str(folder / Path(config.runtime.repository).expanduser())
     return config
 
 
@@ -105,30 +64,56 @@ def _explain(error: ValidationError) -> str:
 
 
 def _unknown_key(location: Sequence[int | str]) -> str:
-    table, key = field_path(location[:-1]), str(location[-1])
-    unknown = f"unknown key {field_path(location)!r}"
+    table = ".".join(part for part in location[:-1] if isinstance(part, str))
+    key, unknown = str(location[-1]), f"unknown key {field_path(location)!r}"
     for home, model in _TABLES.items():
-        if key in model.model_fields:
+        if key in model.model_fields and model is not CommandConfig:
             return f"{unknown}; it belongs {f'under [{home}]' if home else 'above the first table'}"
-    return f"{unknown}; did you mean '{_nearest(key, _TABLES[table].model_fields)}'?"
+    return f"{unknown}; {_suggestion(key, _TABLES[table].model_fields)}"
 
 
-def _fault_in_suite(config: RunnerConfig) -> str | None:
+def _faults(config: RunnerConfig) -> Iterator[str]:
+    """Each check counts on those before it."""
     suite, kind = config.suite, config.runtime.kind
+    yield from _faults_in_own_benchmarks(config)
+    known = catalogue.families(suite.folders)
     for family in suite.families:
-        if family not in (known := catalogue.families()):
-            return (
-                f"suite.families: no family {family!r}; did you mean '{_nearest(family, known)}'?"
-            )
-    offered = [variant for family in suite.families for variant in catalogue.variants(family, kind)]
+        if family not in known:
+            yield f"suite.families: no family {family!r}; {_suggestion(family, known)}"
+    if not suite.all_families and not suite.commands:
+        yield "suite.families: name at least 1 family, or a folder or command of your own"
+    offered = [
+        variant
+        for family in suite.all_families
+        for variant in catalogue.variants(family, kind, suite.folders)
+    ]
     for variant in suite.variants or []:
         if variant not in offered:
-            nearest = _nearest(variant, offered)
-            return f"suite.variants: no {kind} variant {variant!r}; did you mean '{nearest}'?"
-    if suite.launcher and not any("{ranks}" in word for word in suite.launcher):
-        return "suite.launcher: one of its words must hold {ranks}"
-    return None
+            yield f"suite.variants: no {kind} variant {variant!r}; {_suggestion(variant, offered)}"
+    for key, words in ("launcher", suite.launcher), ("control_launcher", suite.control_launcher):
+        if words and not any("{ranks}" in word for word in words):
+            yield f"suite.{key}: one of its words must hold {{ranks}}"
+    if config.scheduler.constraint and config.scheduler.kind not in ("slurm", "local"):
+        yield "scheduler.constraint is Slurm's; give other schedulers theirs in scheduler.options"
 
 
-def _nearest(word: str, choices: Iterable[str]) -> str:
-    return get_close_matches(word.lower(), list(choices), n=1, cutoff=0)[0]
+def _faults_in_own_benchmarks(config: RunnerConfig) -> Iterator[str]:
+    suite, kind = config.suite, config.runtime.kind
+    for folder in suite.folders:
+        if not any(folder.glob(f"{kind}/*.cpp")):
+            yield f"suite.folders: found no variant such as {folder / kind / 'NAME.cpp'}"
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", folder.name) or ";" in str(folder):
+            yield (
+                f"suite.folders: CMake cannot take {folder}; name it with letters, digits and "
+                "underscores, in a path without a semicolon"
+            )
+    names = catalogue.families()
+    for name in [*(it.name for it in suite.folders), *(it.name for it in suite.commands)]:
+        if name in names:
+            yield f"suite: two benchmarks are named {name!r}"
+        names.append(name)
+
+
+def _suggestion(word: str, choices: Iterable[str]) -> str:
+    nearest = get_close_matches(word.lower(), list(choices), n=1, cutoff=0)
+    return f"did you mean '{nearest[0]}'?" if nearest else "there is none to choose from"

@@ -1,18 +1,16 @@
-"""Facts that would move a timing if they changed, and that a reboot leaves alone."""
+"""The config's part of a run's environment: settings that would move a timing if they changed."""
 
 import hashlib
 import json
-import os
-import platform
 import subprocess
-from contextlib import suppress
-from pathlib import Path
 
 from pydantic import JsonValue
 
 from pgaswatch.programs import require_compiler
-from pgaswatch.runner.config import RunnerConfig
+from pgaswatch.runner.settings import RunnerConfig
 from pgaswatch.suite.catalogue import suite_version
+
+_PLACEMENT = {"constraint", "modules", "ranks_per_node", "cores_per_rank", "exclusive"}
 
 
 def digest(*parts: object) -> str:
@@ -25,22 +23,18 @@ def compiler_version() -> str:
 
 
 def fingerprint(config: RunnerConfig) -> dict[str, JsonValue]:
+    suite = config.suite
+    # Only what is set counts, so that a new key does not look like a change of every machine.
+    optional = [
+        config.scheduler.model_dump(include=_PLACEMENT, exclude_defaults=True),
+        [(command.build, command.run) for command in suite.commands],
+        suite.control_launcher,
+    ]
     return {
-        "cpu": _cpu_model(),
-        "cores": os.cpu_count(),
-        "kernel": platform.release(),
-        "libc": " ".join(platform.libc_ver()),
-        "suite": suite_version(),
-        "size": config.suite.size,
+        "suite": suite_version(suite.folders),
+        "size": suite.size,
         # A digest, since steps and variables may hold secrets.
-        "settings": digest(config.runtime.build, config.suite.launcher, config.environment),
+        "settings": digest(
+            config.runtime.build, suite.launcher, config.environment, *filter(None, optional)
+        ),
     }
-
-
-def _cpu_model() -> str:
-    with suppress(OSError):
-        for line in Path("/proc/cpuinfo").read_text().splitlines():
-            key, _, value = line.partition(":")
-            if key.strip() in ("model name", "cpu"):
-                return value.strip()
-    return platform.machine()

@@ -3,8 +3,10 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime, timezone
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
@@ -37,6 +39,22 @@ def git(folder: Path, *arguments: str) -> str:
     return answer.stdout.decode(errors="replace").strip("\n")
 
 
+def _hash_in(folder: Path, revision: str, *options: str) -> str:
+    name = f"{revision or 'HEAD'}^{{commit}}"
+    try:
+        found = git(folder, *options, "rev-parse", "--verify", "--quiet", "--end-of-options", name)
+    except GitError:
+        found = ""
+    # Git also verifies ^A, which is an exclusion and not a commit.
+    if not found.isalnum():
+        raise _unknown(revision)
+    return found
+
+
+def _unknown(revision: str) -> InputError:
+    return InputError(f"unknown revision {revision!r} in the runtime's repository")
+
+
 class Repository:
     def __init__(self, mirror: Path, url: str, branch: str | None) -> None:
         self._mirror = mirror
@@ -55,9 +73,8 @@ class Repository:
         return head.removeprefix("ref: refs/heads/").partition("\t")[0]
 
     def fetch(self) -> None:
-        self._mirror.mkdir(exist_ok=True)
-        self._git("init", "--quiet", "--bare")
-        self._git("config", "--", "remote.origin.url", self._url)
+        self._prepare()
+        self._graphs.clear()
         refs = ["heads/*:refs/heads/*", "heads/*:refs/remotes/origin/*", "tags/*:refs/tags/*"]
         try:
             # A CI system's checkout is often shallow.
@@ -69,6 +86,57 @@ class Repository:
             raise InputError(f"runtime.branch: the repository has no branch {self.branch!r}")
         self._git("symbolic-ref", "HEAD", f"refs/heads/{self.branch}")
 
+    def fetch_revision(self, revision: str, *, is_local: bool) -> Commit:
+        """As a CI job means it: in its own checkout, which may be detached and have no branch."""
+        self._prepare()
+        if is_local:
+            revision = _hash_in(Path(self._url), revision)
+        else:
+            self.fetch()
+            with suppress(InputError):
+                return self.commit(revision)
+        # A pull request's ref, or a commit that is on no branch.
+        try:
+            if ":" in revision:
+                raise GitError("a colon would make it a refspec")
+            self._git("fetch", "--quiet", "--update-shallow", "--", "origin", revision)
+        except GitError:
+            raise _unknown(revision) from None
+        return self.commit("FETCH_HEAD")
+
+    def commit(self, revision: str) -> Commit:
+        return self._log("--max-count=1", self._hash_of(revision))[0]
+
+    def fork_point(self, base: Commit, head: Commit) -> Commit:
+        """What `head` is fairly compared with: not the commits that only `base` has gained."""
+        try:
+            shared = self._git("merge-base", base.hash, head.hash)
+        except GitError:
+            raise InputError(
+                f"{base.hash[:7]} and {head.hash[:7]} share no history; "
+                "a shallow checkout must be deepened first"
+            ) from None
+        return base if shared == head.hash else self.commit(shared)
+
+    def refs_with(self, commit: Commit) -> list[str]:
+        """The branches and tags whose history holds it."""
+        return self._branches(f"--contains={commit.hash}", "refs/tags")
+
+    def remembered(self, name: str, default: Commit) -> Commit:
+        """`default` the first time, and the same commit ever after."""
+        ref = f"refs/pgaswatch/{name}"
+        with suppress(InputError):
+            return self.commit(ref)
+        self._git("update-ref", ref, default.hash)
+        return default
+
+    def since(self, floor: Commit, branch: str) -> list[Commit]:
+        """The branch's commits that `floor` does not have, oldest first."""
+        return self._log(f"refs/heads/{branch}", f"^{floor.hash}")
+
+    def branches_like(self, patterns: Sequence[str]) -> list[str]:
+        return [it for it in self._branches() if any(fnmatchcase(it, like) for like in patterns)]
+
     def resolve(self, revisions: Iterable[str]) -> list[Commit]:
         """A..B is B's first-parent chain back to A, without A, oldest first."""
         commits: list[Commit] = []
@@ -77,7 +145,7 @@ class Repository:
                 raise InputError(f"write the range {revision!r} with two dots")
             start, dots, end = revision.partition("..")
             if not dots:
-                commits += self._log("--max-count=1", self._hash_of(revision))
+                commits.append(self.commit(revision))
             elif found := self._log(self._hash_of(end), f"^{self._hash_of(start)}"):
                 commits += found
             else:
@@ -109,6 +177,11 @@ class Repository:
         if (folder / ".gitmodules").exists():
             git(folder, "submodule", "update", "--quiet", "--init", "--recursive", "--force")
 
+    def _prepare(self) -> None:
+        self._mirror.mkdir(exist_ok=True)
+        self._git("init", "--quiet", "--bare")
+        self._git("config", "--", "remote.origin.url", self._url)
+
     def _git(self, *arguments: str) -> str:
         return git(self._mirror, f"--git-dir={self._mirror}", *arguments)
 
@@ -117,15 +190,7 @@ class Repository:
         return names.split("\n") if names else []
 
     def _hash_of(self, revision: str) -> str:
-        name = f"{revision or 'HEAD'}^{{commit}}"
-        try:
-            found = self._git("rev-parse", "--verify", "--quiet", "--end-of-options", name)
-        except GitError:
-            found = ""
-        # Git also verifies ^A, which is an exclusion and not a commit.
-        if not found.isalnum():
-            raise InputError(f"unknown revision {revision!r} in the runtime's repository")
-        return found
+        return _hash_in(self._mirror, revision, f"--git-dir={self._mirror}")
 
     def _log(self, *selection: str) -> list[Commit]:
         options = ["--first-parent", "--reverse", "--no-show-signature", "--encoding=UTF-8"]

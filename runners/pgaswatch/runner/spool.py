@@ -1,9 +1,9 @@
 """Runs wait on disk, one JSON document a file, until the server has acknowledged them."""
 
-import os
 from pathlib import Path
 
 from pgaswatch.client import Client, RejectedError
+from pgaswatch.disk import write_whole
 from pgaswatch.documents import Run
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.progress import say
@@ -16,12 +16,7 @@ class Spool:
 
     def save(self, run: Run) -> None:
         file = self.folder / f"{run.started_at:%Y%m%dT%H%M%S.%f}-{run.id}.json"
-        unfinished = file.with_suffix(".part")
-        with unfinished.open("wb") as opened:
-            opened.write(run.model_dump_json(exclude_defaults=True).encode())
-            opened.flush()
-            os.fsync(opened.fileno())
-        unfinished.replace(file)
+        write_whole(file, run.model_dump_json(exclude_defaults=True))
 
     def waiting(self) -> list[Path]:
         return sorted(self.folder.glob("*.json"))

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from pgaswatch.locations import data_folder
 from pgaswatch.locking import sole_use_of
-from pgaswatch.runner.config import RunnerConfig
+from pgaswatch.runner.settings import RunnerConfig
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,10 @@ class Workspace:
     runtime_scratch: Path
     suite_scratch: Path
     builds: Path
-    logs: Path
+    batches: Path
+    scripts: Path
+    durations: Path
+    agent_name: Path
     spool: Path
 
 
@@ -35,7 +38,10 @@ def claim_workspace(config: RunnerConfig) -> Iterator[Workspace]:
             runtime_scratch=root / "runtime-scratch",
             suite_scratch=root / "suite-scratch",
             builds=root / "builds",
-            logs=root / "logs",
+            batches=root / "batches",
+            scripts=root / "scripts",
+            durations=root / "durations.json",
+            agent_name=root / "agent-name",
             spool=root / "spool",
         )
 

@@ -47,6 +47,7 @@ def build_suite(
     runtime: Runtime,
     families: Sequence[str],
     *,
+    folders: Sequence[Path] = (),
     prefix: Path | None,
     build_dir: Path,
     output_dir: Path,
@@ -55,6 +56,7 @@ def build_suite(
 ) -> SuiteBuild:
     """Builds against `prefix` alone, or with None against the runtime on the path.
 
+    Each of `folders` holds a family of the user's own.
     `build_dir` may be used again with another prefix, by one build at a time. Programs and logs
     go to `output_dir`. A program that does not build carries its `failure`; nothing is raised.
     """
@@ -63,7 +65,7 @@ def build_suite(
     programs = [
         Program(family=family, runtime=runtime, variants=variants, path=output_dir / name)
         for family in dict.fromkeys(families)
-        for name, variants in catalogue.programs(family, runtime).items()
+        for name, variants in catalogue.programs(family, runtime, folders).items()
     ]
     path = str(prefix / "bin") if prefix else env.get("PATH", search_path())
     wrapper = find_wrapper(runtime, path)
@@ -72,7 +74,7 @@ def build_suite(
 
     tree = _BuildTree.open(runtime, build_dir, output_dir, env, timeout)
     tree.forget_other_runtimes(wrapper, always=prefix is not None)
-    configured = tree.configure(wrapper)
+    configured = tree.configure(wrapper, folders)
     if not configured.succeeded:
         return _all_failed(programs, configured.describe("configuring the suite"))
 
@@ -157,7 +159,7 @@ class _BuildTree:
         shutil.rmtree(self.bin, ignore_errors=True)
         self.bin.mkdir()
 
-    def configure(self, wrapper: Path) -> Outcome:
+    def configure(self, wrapper: Path, folders: Sequence[Path]) -> Outcome:
         generator = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={self.ninja}"]
         return self._cmake(
             f"configure-{self.runtime}",
@@ -166,6 +168,7 @@ class _BuildTree:
             *(generator if self.ninja else ["-GUnix Makefiles"]),
             f"-DPGASWATCH_RUNTIMES={self.runtime}",
             f"-DPGASWATCH_{self.runtime}_WRAPPER={wrapper}",
+            f"-DPGASWATCH_FOLDERS={';'.join(map(str, folders))}",
         )
 
     def build(self, programs: Sequence[str]) -> dict[str, str]:

@@ -11,25 +11,28 @@ from pgaswatch.suite.runtimes import Runtime
 
 _MODE = "MODE"
 _SOURCE_FOLDERS = ("cmake", "families", "harness", "multigrid", "runtimes")
-_SOURCE_SUFFIXES = {".cpp", ".hpp", ".sh", ".txt"}
+_SOURCE_SUFFIXES = {".cpp", ".h", ".hpp", ".sh", ".txt"}
 
 
 def suite_folder() -> Path:
     return checkout_folder("benchmarks")
 
 
-def families() -> list[str]:
-    return sorted({source.parent.name for source in suite_folder().glob("families/*/*.cpp")})
+def families(folders: Sequence[Path] = ()) -> list[str]:
+    """Each of `folders` is a family of the user's own."""
+    shipped = {source.parent.name for source in suite_folder().glob("families/*/*.cpp")}
+    return sorted(shipped | {folder.name for folder in folders})
 
 
-def variants(family: str, runtime: Runtime) -> list[str]:
-    return sorted(name for names in programs(family, runtime).values() for name in names)
+def variants(family: str, runtime: Runtime, folders: Sequence[Path] = ()) -> list[str]:
+    return sorted(name for names in programs(family, runtime, folders).values() for name in names)
 
 
-def programs(family: str, runtime: Runtime) -> dict[str, list[str]]:
+def programs(family: str, runtime: Runtime, folders: Sequence[Path] = ()) -> dict[str, list[str]]:
     """The variants of each program, by the program's name."""
-    require_known("family", family, families())
-    sources = (suite_folder() / "families" / family / runtime).glob("*.cpp")
+    require_known("family", family, families(folders))
+    own = next((folder for folder in folders if folder.name == family), None)
+    sources = ((own or suite_folder() / "families" / family) / runtime).glob("*.cpp")
     names = sorted(f"{runtime}/{source.stem}" for source in sources)
     if runtime == "upcxx":
         found = {
@@ -43,14 +46,16 @@ def programs(family: str, runtime: Runtime) -> dict[str, list[str]]:
     return {program: held for program, held in found.items() if held}
 
 
-def suite_version() -> str:
+def suite_version(folders: Sequence[Path] = ()) -> str:
     """A digest of the sources that can move a timing."""
     root = suite_folder()
     sources = [path for folder in _SOURCE_FOLDERS for path in (root / folder).rglob("*")]
     digest = hashlib.sha256()
-    for source in sorted([root / "CMakeLists.txt", *sources]):
-        if source.suffix in _SOURCE_SUFFIXES:
-            digest.update(f"{source.relative_to(root)}\0".encode() + source.read_bytes() + b"\0")
+    named = [(it.relative_to(root), it) for it in sorted([root / "CMakeLists.txt", *sources])]
+    named += [(it.relative_to(own.parent), it) for own in folders for it in sorted(own.rglob("*"))]
+    for name, source in named:
+        if source.suffix in _SOURCE_SUFFIXES and source.is_file():
+            digest.update(f"{name}\0".encode() + source.read_bytes() + b"\0")
     return digest.hexdigest()[:12]
 
 

@@ -23,11 +23,6 @@ ANY_LAUNCHER: dict[Runtime, dict[str, str]] = {
 
 _OPEN_MPI_ONE_NODE = {
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    # Inside an allocation too: from loopback, the scheduler is out of reach.
-    "OMPI_MCA_ras": "^slurm,tm,lsf",
-    "OMPI_MCA_plm": "^slurm,tm,lsf",
-    "PRTE_MCA_ras": "^slurm,pbs,lsf",
-    "PRTE_MCA_plm": "^slurm,tm,lsf",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     # Naming the transports also saves the search for network cards.
     "OMPI_MCA_pml": "ob1",
@@ -43,6 +38,11 @@ _ONE_NODE: dict[Runtime, dict[str, str]] = {
 _OPEN_MPI_LOOPBACK = {
     "OMPI_MCA_btl_tcp_if_include": "lo",
     "UCX_NET_DEVICES": "lo",
+    # From loopback, the scheduler of an allocation around us is out of reach.
+    "OMPI_MCA_ras": "^slurm,tm,lsf",
+    "OMPI_MCA_plm": "^slurm,tm,lsf",
+    "PRTE_MCA_ras": "^slurm,pbs,lsf",
+    "PRTE_MCA_plm": "^slurm,tm,lsf",
 }
 _LOOPBACK: dict[Runtime, dict[str, str]] = {
     "upcxx": {

@@ -1,0 +1,148 @@
+"""Compares and bisects by interleaved launches. These judge commits, and add nothing to history."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pgaswatch.batch.folder import BatchFolder
+from pgaswatch.batch.plan import Launch, Plan, Purpose, Subject
+from pgaswatch.documents import Commit
+from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch.experiments.comparing import FALSE_ALARM_RISK
+from pgaswatch.experiments.verdicts import sum_up
+from pgaswatch.job_documents import JobResult, Suspect
+from pgaswatch.runner.batches import Task, require_measurements
+from pgaswatch.runner.budget import spent_on
+from pgaswatch.runner.builds import FailedBuild
+from pgaswatch.runner.planning import Planner
+from pgaswatch.runner.station import Station
+from pgaswatch.suite.runtimes import Size
+
+# Ten rounds of two commits settle most series.
+TURNS_TO_COMPARE = 20
+_TURNS_TO_BISECT = 30
+# More would cost builds, and fewer would cost waits in the queue.
+_COMMITS_AN_ALLOCATION = 7
+
+
+@dataclass(frozen=True)
+class Rerun:
+    station: Station
+    name: str
+    """Batches of this name that exist are taken up where they are."""
+    launches: Sequence[Launch]
+    size: Size
+    node_hours: float
+    suspects: Sequence[Suspect] = ()
+
+    def compare(self, base: Commit, head: Commit) -> Task[JobResult]:
+        name = f"{self.name}-compare"
+        if not (folders := self.station.batches.named(name)):
+            old, new = yield from self.station.build([base, head])
+            if failure := _failure_of(old):
+                raise PgaswatchError(
+                    f"nothing to compare with: {base.hash[:7]} does not build: {failure}"
+                )
+            if failure := _failure_of(new):
+                summary = f"{head.hash[:7]} does not build: {failure}"
+                return JobResult(verdict="broke", summary=summary, base=base.hash, head=head.hash)
+            folders = self._create(name, "compare", [old, new], TURNS_TO_COMPARE)
+        outcomes = yield from self.station.batches.carry_out(folders)
+        require_measurements(folders, outcomes)
+        comparisons = [
+            comparison
+            for folder, outcome in zip(folders, outcomes, strict=True)
+            for comparison in folder.plan.comparing().comparisons(outcome.observations)
+        ]
+        return sum_up(comparisons, base.hash, head.hash, of_suspects=bool(self.suspects))
+
+    def bisect(self, base: Commit, head: Commit) -> Task[JobResult]:
+        """Looks for the step in the first suspect's series."""
+        line = [base, *self.station.repository.resolve([f"{base.hash}..{head.hash}"])]
+        hashes = [commit.hash for commit in line]
+        good, bad, skipped = 0, len(line) - 1, set[str]()
+        trouble = None
+        while between := [it for it in line[good + 1 : bad] if it.hash not in skipped]:
+            tried = [line[good], *_evenly_spaced(between, _COMMITS_AN_ALLOCATION), line[bad]]
+            name = f"{self.name}-bisect-{good}-{bad}-{len(skipped)}"
+            if not (folders := self.station.batches.named(name)):
+                if self._node_hours_left() <= 0:
+                    trouble = "the job's node-hours ran out"
+                    break
+                builds = yield from self.station.build(tried)
+                working = [it for it in builds if not _failure_of(it)]
+                if _failure_of(builds[0]) or _failure_of(builds[-1]):
+                    raise PgaswatchError("an end of the range does not build")
+                if len(working) == 2:
+                    skipped |= {it.hash for it in tried[1:-1]}
+                    continue
+                folders = self._create(name, "bisect", working, _TURNS_TO_BISECT)
+            [outcome] = yield from self.station.batches.carry_out(folders)
+            require_measurements(folders, [outcome])
+            search, launched = folders[0].plan.bisecting(), _hashes_in(folders[0].plan)
+            skipped |= {it.hash for it in tried if it.hash not in launched}
+            skipped |= {launched[subject] for subject in search.untimed(outcome.observations)}
+            if (step := search.step(outcome.observations)) is None:
+                trouble = outcome.cut_short or "no two neighbours differ clearly"
+                break
+            good, bad = (hashes.index(launched[subject]) for subject in step)
+        return self._bisection(line, good, bad, skipped, trouble)
+
+    def _bisection(
+        self, line: list[Commit], good: int, bad: int, skipped: set[str], trouble: str | None
+    ) -> JobResult:
+        label, guilty = self.suspects[0].series.label(), line[bad]
+        if bad == good + 1:
+            summary = f'{guilty.hash[:7]} "{guilty.subject}" made {label} slower.'
+        else:
+            summary = (
+                f"One of the {bad - good} commits in {line[good].hash[:7]}..{guilty.hash[:7]} made "
+                f"{label} slower; {trouble or 'those between do not build or run'}."
+            )
+        return JobResult(
+            verdict="found" if bad == good + 1 else "unclear",
+            summary=summary,
+            base=line[0].hash,
+            head=line[-1].hash,
+            good_commit=line[good].hash,
+            bad_commit=guilty.hash,
+            skipped=[commit.hash for commit in line if commit.hash in skipped],
+        )
+
+    def _node_hours_left(self) -> float:
+        return self.node_hours - spent_on(self.station.batches.named(f"{self.name}-*"))
+
+    def _create(
+        self, name: str, purpose: Purpose, builds: Sequence[Subject | FailedBuild], turns: int
+    ) -> list[BatchFolder]:
+        station = self.station
+        subjects = [build for build in builds if isinstance(build, Subject)]
+        planner = Planner(station.config, station.durations, self.size, self._node_hours_left())
+        plans = planner.experiments(purpose, subjects, self.launches, turns)
+        for plan in plans:
+            plan.suspects, plan.risk = list(self.suspects), FALSE_ALARM_RISK / len(plans)
+        return station.batches.create(name, plans)
+
+
+def require_affordable(node_hours: float, station: Station) -> None:
+    allowed = station.config.budget.node_hours_per_job
+    if node_hours > allowed:
+        raise InputError(
+            f"this takes about {node_hours:.2g} node-hours, and budget.node_hours_per_job is "
+            f"{allowed:g}; choose fewer families, variants or ranks"
+        )
+
+
+def _failure_of(build: Subject | FailedBuild) -> str | None:
+    if isinstance(build, FailedBuild):
+        return build.message
+    return None if build.can_launch else next(iter(build.programs.values())).failure
+
+
+def _hashes_in(plan: Plan) -> list[str]:
+    return [subject.commit.hash for subject in plan.subjects]
+
+
+def _evenly_spaced(commits: Sequence[Commit], most: int) -> list[Commit]:
+    if len(commits) <= most:
+        return list(commits)
+    return [commits[(len(commits) + 1) * step // (most + 1) - 1] for step in range(1, most + 1)]

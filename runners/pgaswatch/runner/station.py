@@ -1,0 +1,94 @@
+"""Everything that works for one config, and the two steps that all its work is made of."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from pgaswatch.batch.plan import Subject
+from pgaswatch.client import Client
+from pgaswatch.documents import Commit
+from pgaswatch.programs import require_compiler, require_program
+from pgaswatch.progress import say
+from pgaswatch.runner.batches import Batches, T, Task
+from pgaswatch.runner.builds import Builder, FailedBuild
+from pgaswatch.runner.cache import prune_builds
+from pgaswatch.runner.durations import Durations
+from pgaswatch.runner.modules import environment_as, environment_with
+from pgaswatch.runner.repository import NO_BRANCH, Repository
+from pgaswatch.runner.settings import RunnerConfig
+from pgaswatch.runner.spool import Spool
+from pgaswatch.runner.workspace import Workspace, claim_workspace
+from pgaswatch.suite.build import Program
+
+# Only files are read this often. The scheduler is asked every `scheduler.poll_seconds`.
+_LONGEST_NAP = 2.0
+
+
+class Station:
+    def __init__(self, config: RunnerConfig, workspace: Workspace) -> None:
+        self.config, self.workspace = config, workspace
+        self.repository = Repository(
+            workspace.mirror, config.runtime.repository, config.runtime.branch
+        )
+        self.builder = Builder(config, workspace, self.repository)
+        self.spool = Spool(workspace.spool)
+        self.durations = Durations(workspace.durations)
+        self.batches = Batches(config, workspace, self.spool, self.durations)
+        self.nap_seconds = min(config.scheduler.poll_seconds, _LONGEST_NAP)
+        self._announced: dict[str, str] = {}
+
+    def build(self, commits: Sequence[Commit]) -> Task[list[Subject | FailedBuild]]:
+        require_compiler()
+        if self.config.suite.all_families:
+            require_program("cmake")
+        builds = []
+        for number, commit in enumerate(commits, start=1):
+            say(f"[build {number}/{len(commits)}] {commit.hash[:7]} {commit.subject}")
+            builds.append(self.builder.build(commit))
+            if isinstance(builds[-1], FailedBuild):
+                say(builds[-1].message)
+            yield False
+        return builds
+
+    def announce(self, client: Client, branches: Sequence[str] = ()) -> None:
+        """Tells the server of the project, and of each branch that has moved since we last did."""
+        project, main = self.config.project, self.repository.branch
+        if not self._announced and client.create_project(project, main):
+            say(f"created the project {project}, with main branch {main}")
+        for branch in sorted({main, *branches} - {NO_BRANCH}):
+            graph = self.repository.graph(branch)
+            if self._announced.get(branch) != graph.head:
+                client.upload_graph(project, graph)
+                self._announced[branch] = graph.head
+
+    def tidy(self, busy_since: float) -> None:
+        """Builds used after that time may belong to a plan that is still being made."""
+        needed: list[Path] = [
+            program.path if isinstance(program, Program) else program.output
+            for folder in self.batches.unfinished()
+            for programs in [folder.plan.controls, *(it.programs for it in folder.plan.subjects)]
+            for program in programs.values()
+        ]
+        limit = self.config.runtime.cache_gigabytes * 1e9
+        prune_builds(self.workspace.builds, limit, needed, busy_since)
+        self.batches.remove_old()
+
+    def finish(self, task: Task[T]) -> T:
+        while True:
+            try:
+                if next(task):
+                    time.sleep(self.nap_seconds)
+            except StopIteration as done:
+                result: T = done.value
+                return result
+
+
+@contextmanager
+def open_station(config: RunnerConfig) -> Iterator[Station]:
+    """With the config's modules loaded."""
+    with (
+        environment_as(environment_with(config.scheduler.modules)),
+        claim_workspace(config) as workspace,
+    ):
+        yield Station(config, workspace)

@@ -1,0 +1,81 @@
+"""Measures commits for the record: every launch of each, a few times, into the spool."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from uuid import uuid4
+
+from pgaswatch.batch.folder import BatchFolder
+from pgaswatch.batch.plan import Launch, Subject
+from pgaswatch.documents import Commit, Run
+from pgaswatch.runner.batches import Task, require_measurements
+from pgaswatch.runner.builds import FailedBuild
+from pgaswatch.runner.launches import control_launches_of, control_wrapper, launches_of
+from pgaswatch.runner.planning import Planner
+from pgaswatch.runner.runs import runs_of, unbuilt_run
+from pgaswatch.runner.settings import RunnerConfig
+from pgaswatch.runner.station import Station
+
+
+@dataclass(frozen=True)
+class Sweep:
+    launches: Sequence[Launch]
+    """The controls' too."""
+    name: str
+    node_hours: float | None = None
+    """The most that it may spend."""
+
+    @classmethod
+    def of_everything(cls, config: RunnerConfig, node_hours: float | None = None) -> "Sweep":
+        name = f"sweep-{datetime.now(timezone.utc):%Y%m%dT%H%M%S}-{uuid4().hex[:6]}"
+        return cls([*launches_of(config), *control_launches_of(config)], name, node_hours)
+
+    def node_hours_a_commit(self, station: Station) -> float:
+        suite = station.config.suite
+        return suite.launches * station.durations.node_hours(self.launches, suite.size)
+
+
+def sweep(station: Station, commits: Sequence[Commit], wanted: Sweep) -> Task[list[Run]]:
+    """If batches of that name exist, it takes them up where they are."""
+    runs: list[Run] = []
+    if not (folders := station.batches.named(wanted.name)):
+        builds = yield from station.build(commits)
+        subjects = []
+        for commit, build in zip(commits, builds, strict=True):
+            if isinstance(build, Subject) and build.can_launch:
+                subjects.append(build)
+            else:
+                runs.append(_unbuilt(station, commit, build, wanted.launches))
+                station.spool.save(runs[-1])
+        folders = _create_batches(station, subjects, wanted) if subjects else []
+    return runs + (yield from finish_sweeps(station, folders))
+
+
+def finish_sweeps(station: Station, folders: Sequence[BatchFolder]) -> Task[list[Run]]:
+    outcomes = yield from station.batches.carry_out(folders)
+    require_measurements(folders, outcomes)
+    return [
+        run
+        for folder, outcome in zip(folders, outcomes, strict=True)
+        for run in runs_of(station.config, folder.plan, outcome)
+    ]
+
+
+def _create_batches(station: Station, subjects: list[Subject], wanted: Sweep) -> list[BatchFolder]:
+    config = station.config
+    wrapper = control_wrapper(config) if any(it.control for it in wanted.launches) else None
+    controls = station.builder.build_controls(wrapper) if wrapper else {}
+    planner = Planner(config, station.durations, config.suite.size, wanted.node_hours)
+    return station.batches.create(wanted.name, planner.sweep(subjects, wanted.launches, controls))
+
+
+def _unbuilt(
+    station: Station, commit: Commit, build: Subject | FailedBuild, launches: Sequence[Launch]
+) -> Run:
+    failures = [
+        (it, build.message if isinstance(build, FailedBuild) else build.programs[it.program].failure)
+        for it in launches
+        if not it.control
+    ]
+    branch = station.repository.branch_of(commit)
+    return unbuilt_run(station.config, commit, branch, [(it, why or "") for it, why in failures])
