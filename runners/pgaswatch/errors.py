@@ -11,3 +11,7 @@ class InputError(PgaswatchError):
     """An argument, a setting or a file's content is wrong."""
 
     exit_status = 2
+
+
+def describe_os_error(error: OSError) -> PgaswatchError:
+    return PgaswatchError(f"{error.filename}: {error.strerror}" if error.filename else str(error))

@@ -36,7 +36,7 @@ def execute(folder: BatchFolder, submission: str) -> None:
     )
     try:
         with _time_limit(folder.plan.limit_seconds):
-            _sweep(folder) if folder.plan.purpose == "sweep" else _experiment(folder)
+            _sweep(folder) if folder.plan.purpose in ("sweep", "trial") else _experiment(folder)
     except _CutShortError as error:
         folder.record(Ended(at=_now(), cut_short=str(error)))
     except KeyboardInterrupt:

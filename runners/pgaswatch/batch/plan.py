@@ -13,7 +13,8 @@ from pgaswatch.suite.build import Program
 from pgaswatch.suite.commands import Command
 from pgaswatch.suite.runtimes import Size
 
-Purpose = Literal["sweep", "compare", "bisect"]
+Purpose = Literal["sweep", "trial", "compare", "bisect"]
+"""A trial is a sweep of one turn that is not kept."""
 
 
 class Launch(BaseModel):
@@ -48,7 +49,7 @@ class Plan(BaseModel):
     subjects: list[Subject]
     launches: list[Launch]
     controls: dict[str, Program] = {}
-    order: list[int] = []
+    order: list[int] = [0]
     """Of a sweep: whose turn it is. Each turn makes one run."""
     suspects: list[Suspect] = []
     risk: float = FALSE_ALARM_RISK

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import click
 
-from pgaswatch.errors import PgaswatchError
+from pgaswatch.errors import PgaswatchError, describe_os_error
 from pgaswatch.interrupts import unwind_on_stop_requests
 
 
@@ -21,7 +21,7 @@ def run_command(command: click.Command) -> NoReturn:
     except PgaswatchError as error:
         _fail(str(error), error.exit_status)
     except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 3)
+        _fail(str(describe_os_error(error)), 3)
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -2,8 +2,11 @@
 
 import click
 
+from pgaswatch.cli.agent import agent
 from pgaswatch.cli.bench import bench
+from pgaswatch.cli.compare import compare
 from pgaswatch.cli.exit_status import run_command
+from pgaswatch.cli.onboarding import doctor, init
 from pgaswatch.cli.run import run, upload
 from pgaswatch.cli.server import detect, up
 
@@ -15,7 +18,11 @@ def cli() -> None:
 
 
 cli.add_command(up)
+cli.add_command(init)
+cli.add_command(doctor)
 cli.add_command(run)
+cli.add_command(agent)
+cli.add_command(compare)
 cli.add_command(upload)
 cli.add_command(bench)
 cli.add_command(detect)

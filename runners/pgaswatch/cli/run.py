@@ -2,32 +2,33 @@ from pathlib import Path
 
 import click
 
+from pgaswatch.cli.options import config_option, here_option, read_config
 from pgaswatch.errors import PgaswatchError
-
-_config_option = click.option(
-    "--config",
-    "config_file",
-    type=Path,
-    metavar="FILE",
-    required=True,
-    help="The runner's TOML file.",
-)
 
 
 @click.command()
-@_config_option
+@config_option
 @click.option("--no-upload", is_flag=True, help="Leave the runs in the spool.")
+@click.option("--dry-run", is_flag=True, help="Print the builds, batch scripts and node-hours.")
+@here_option
 @click.argument("revisions", nargs=-1, metavar="[REV or A..B]...")
-def run(config_file: Path, no_upload: bool, revisions: tuple[str, ...]) -> None:
+def run(
+    config_file: Path, no_upload: bool, dry_run: bool, here: bool, revisions: tuple[str, ...]
+) -> None:
     """Build and measure commits of a runtime, and upload the runs.
 
     With no revision, takes the tip of the branch. As in git, A..B leaves A out.
     PGASWATCH_URL and PGASWATCH_TOKEN name the server.
     """
-    from pgaswatch.runner.config import load_config
-    from pgaswatch.runner.pipeline import describe_statuses, measure_revisions
+    from pgaswatch.batch.execution import describe_statuses
+    from pgaswatch.runner.pipeline import measure_revisions
+    from pgaswatch.runner.preview import preview
 
-    tallies = measure_revisions(load_config(config_file), revisions or ["HEAD"], not no_upload)
+    config, wanted = read_config(config_file, here=here), revisions or ["HEAD"]
+    if dry_run:
+        click.echo("\n".join(preview(config, wanted)))
+        return
+    tallies = measure_revisions(config, wanted, not no_upload)
     for tally in tallies:
         click.echo(f"{tally.commit.hash}  {describe_statuses(tally.statuses)}")
     if not any(tally.statuses["ok"] for tally in tallies):
@@ -35,10 +36,9 @@ def run(config_file: Path, no_upload: bool, revisions: tuple[str, ...]) -> None:
 
 
 @click.command()
-@_config_option
+@config_option
 def upload(config_file: Path) -> None:
     """Upload the runs that wait in the spool."""
-    from pgaswatch.runner.config import load_config
     from pgaswatch.runner.pipeline import upload_spooled
 
-    upload_spooled(load_config(config_file))
+    upload_spooled(read_config(config_file))

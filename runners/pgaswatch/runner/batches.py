@@ -79,7 +79,9 @@ class Batches:
         return self.named(name)
 
     def named(self, pattern: str = "[!.]*") -> list[BatchFolder]:
-        return [BatchFolder(it.parent) for it in sorted(self._folder.glob(f"{pattern}/*/plan.json"))]
+        return [
+            BatchFolder(it.parent) for it in sorted(self._folder.glob(f"{pattern}/*/plan.json"))
+        ]
 
     def unfinished(self, pattern: str = "[!.]*") -> list[BatchFolder]:
         return [folder for folder in self.named(pattern) if not _receipt_file(folder).exists()]
@@ -181,7 +183,6 @@ class Batches:
             self.queue.forget(submission.job_id)
         if outcome.cut_short and submission:
             say(f"batch job {submission.job_id} was cut short: {outcome.cut_short}")
-
 
 
 def receipt_of(folder: BatchFolder) -> Receipt | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from pgaswatch.batch.folder import BatchFolder
+from pgaswatch.errors import InputError
 from pgaswatch.runner.batches import Batches, receipt_of
 from pgaswatch.runner.settings import BudgetConfig
 
@@ -13,6 +14,15 @@ NIGHTLY_SHARE = 0.75
 
 def spent_on(folders: Iterable[BatchFolder]) -> float:
     return sum(receipt.node_hours for folder in folders if (receipt := receipt_of(folder)))
+
+
+def require_affordable(node_hours: float, budget: BudgetConfig) -> None:
+    allowed = min(budget.node_hours_per_job, budget.node_hours_per_day)
+    if node_hours > allowed:
+        raise InputError(
+            f"this takes at least {node_hours:.2g} node-hours, and the budget allows a job "
+            f"{allowed:g}; choose fewer families, variants or ranks"
+        )
 
 
 def left_today(budget: BudgetConfig, batches: Batches) -> float:

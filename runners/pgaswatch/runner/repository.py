@@ -67,6 +67,7 @@ class Repository:
         """The configured branch, or else the one that the original has checked out."""
         if self._configured_branch:
             return self._configured_branch
+        self._prepare()
         head = self._git("ls-remote", "--symref", "origin", "HEAD")
         if not head.startswith("ref: refs/heads/"):
             raise InputError("the repository has no current branch; set runtime.branch")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pgaswatch.batch.folder import BatchFolder
 from pgaswatch.batch.plan import Launch, Plan, Purpose, Subject
 from pgaswatch.documents import Commit
-from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch.errors import PgaswatchError
 from pgaswatch.experiments.comparing import FALSE_ALARM_RISK
 from pgaswatch.experiments.verdicts import sum_up
 from pgaswatch.job_documents import JobResult, Suspect
@@ -18,7 +18,7 @@ from pgaswatch.runner.station import Station
 from pgaswatch.suite.runtimes import Size
 
 # Ten rounds of two commits settle most series.
-TURNS_TO_COMPARE = 20
+_TURNS_TO_COMPARE = 20
 _TURNS_TO_BISECT = 30
 # More would cost builds, and fewer would cost waits in the queue.
 _COMMITS_AN_ALLOCATION = 7
@@ -45,7 +45,7 @@ class Rerun:
             if failure := _failure_of(new):
                 summary = f"{head.hash[:7]} does not build: {failure}"
                 return JobResult(verdict="broke", summary=summary, base=base.hash, head=head.hash)
-            folders = self._create(name, "compare", [old, new], TURNS_TO_COMPARE)
+            folders = self._create(name, "compare", [old, new], _TURNS_TO_COMPARE)
         outcomes = yield from self.station.batches.carry_out(folders)
         require_measurements(folders, outcomes)
         comparisons = [
@@ -121,15 +121,6 @@ class Rerun:
         for plan in plans:
             plan.suspects, plan.risk = list(self.suspects), FALSE_ALARM_RISK / len(plans)
         return station.batches.create(name, plans)
-
-
-def require_affordable(node_hours: float, station: Station) -> None:
-    allowed = station.config.budget.node_hours_per_job
-    if node_hours > allowed:
-        raise InputError(
-            f"this takes about {node_hours:.2g} node-hours, and budget.node_hours_per_job is "
-            f"{allowed:g}; choose fewer families, variants or ranks"
-        )
 
 
 def _failure_of(build: Subject | FailedBuild) -> str | None:

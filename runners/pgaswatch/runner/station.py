@@ -36,6 +36,7 @@ class Station:
         self.durations = Durations(workspace.durations)
         self.batches = Batches(config, workspace, self.spool, self.durations)
         self.nap_seconds = min(config.scheduler.poll_seconds, _LONGEST_NAP)
+        self._is_introduced = False
         self._announced: dict[str, str] = {}
 
     def build(self, commits: Sequence[Commit]) -> Task[list[Subject | FailedBuild]]:
@@ -51,11 +52,18 @@ class Station:
             yield False
         return builds
 
+    def introduce(self, client: Client) -> None:
+        """Creates the project if it is new."""
+        if not self._is_introduced:
+            project, main = self.config.project, self.repository.branch
+            if client.create_project(project, main):
+                say(f"created the project {project}, with main branch {main}")
+            self._is_introduced = True
+
     def announce(self, client: Client, branches: Sequence[str] = ()) -> None:
         """Tells the server of the project, and of each branch that has moved since we last did."""
         project, main = self.config.project, self.repository.branch
-        if not self._announced and client.create_project(project, main):
-            say(f"created the project {project}, with main branch {main}")
+        self.introduce(client)
         for branch in sorted({main, *branches} - {NO_BRANCH}):
             graph = self.repository.graph(branch)
             if self._announced.get(branch) != graph.head:

@@ -15,6 +15,7 @@ from pgaswatch.runner.planning import Planner
 from pgaswatch.runner.runs import runs_of, unbuilt_run
 from pgaswatch.runner.settings import RunnerConfig
 from pgaswatch.runner.station import Station
+from pgaswatch.suite.runtimes import Size
 
 
 @dataclass(frozen=True)
@@ -22,17 +23,20 @@ class Sweep:
     launches: Sequence[Launch]
     """The controls' too."""
     name: str
+    size: Size
     node_hours: float | None = None
     """The most that it may spend."""
 
     @classmethod
     def of_everything(cls, config: RunnerConfig, node_hours: float | None = None) -> "Sweep":
         name = f"sweep-{datetime.now(timezone.utc):%Y%m%dT%H%M%S}-{uuid4().hex[:6]}"
-        return cls([*launches_of(config), *control_launches_of(config)], name, node_hours)
+        launches = [*launches_of(config), *control_launches_of(config)]
+        return cls(launches, name, config.suite.size, node_hours)
 
     def node_hours_a_commit(self, station: Station) -> float:
-        suite = station.config.suite
-        return suite.launches * station.durations.node_hours(self.launches, suite.size)
+        return station.config.suite.launches * station.durations.node_hours(
+            self.launches, self.size
+        )
 
 
 def sweep(station: Station, commits: Sequence[Commit], wanted: Sweep) -> Task[list[Run]]:
@@ -65,7 +69,7 @@ def _create_batches(station: Station, subjects: list[Subject], wanted: Sweep) ->
     config = station.config
     wrapper = control_wrapper(config) if any(it.control for it in wanted.launches) else None
     controls = station.builder.build_controls(wrapper) if wrapper else {}
-    planner = Planner(config, station.durations, config.suite.size, wanted.node_hours)
+    planner = Planner(config, station.durations, wanted.size, wanted.node_hours)
     return station.batches.create(wanted.name, planner.sweep(subjects, wanted.launches, controls))
 
 
@@ -73,7 +77,10 @@ def _unbuilt(
     station: Station, commit: Commit, build: Subject | FailedBuild, launches: Sequence[Launch]
 ) -> Run:
     failures = [
-        (it, build.message if isinstance(build, FailedBuild) else build.programs[it.program].failure)
+        (
+            it,
+            build.message if isinstance(build, FailedBuild) else build.programs[it.program].failure,
+        )
         for it in launches
         if not it.control
     ]

@@ -87,7 +87,9 @@ def launch_command(
 def salvage_command(command: Command, ranks: int, nodes: int, log_dir: Path) -> list[Result]:
     if not (log_dir / "command.out").exists():
         return []
-    return [it for it in _read(command, ranks, nodes, log_dir).results.values() if it.status == "ok"]
+    return [
+        it for it in _read(command, ranks, nodes, log_dir).results.values() if it.status == "ok"
+    ]
 
 
 def _read(command: Command, ranks: int, nodes: int, log_dir: Path) -> _Printed:

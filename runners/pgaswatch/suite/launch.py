@@ -55,7 +55,9 @@ def launch(
     """
     results = _launch_all(program, ranks, size, variants, launcher, env, timeout, log_dir)
     labelled = (
-        it.model_copy(update={"nodes": nodes}) if it.metric == _LAUNCH_METRIC and it.nodes == 1 else it
+        it.model_copy(update={"nodes": nodes})
+        if it.metric == _LAUNCH_METRIC and it.nodes == 1
+        else it
         for it in results
     )
     # Of a variant's "unsupported" and a crash after it, the crash is the one to keep.

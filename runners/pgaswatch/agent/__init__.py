@@ -1,0 +1,1 @@
+"""Measures new commits and takes jobs, unattended. It only ever calls out to the server."""

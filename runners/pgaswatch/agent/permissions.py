@@ -1,0 +1,81 @@
+"""Holds a job to the runner's own config. A job's text only ever selects from what that offers."""
+
+from collections.abc import Collection, Sequence
+from fnmatch import fnmatchcase
+
+from pgaswatch.batch.plan import Launch
+from pgaswatch.documents import Commit
+from pgaswatch.errors import InputError
+from pgaswatch.job_documents import JobRequest, Suspect
+from pgaswatch.runner.launches import launches_of
+from pgaswatch.runner.repository import Repository
+from pgaswatch.runner.settings import RunnerConfig
+from pgaswatch.suite.runtimes import SIZES, Size
+
+
+def allowed_commit(config: RunnerConfig, repository: Repository, revision: str) -> Commit:
+    """Building a commit runs its code, so it must be in a history that the operator trusts."""
+    commit, trusted = repository.commit(revision), config.agent.job_refs
+    if not any(fnmatchcase(ref, it) for ref in repository.refs_with(commit) for it in trusted):
+        raise InputError(f"{commit.hash[:7]} is on no branch or tag that agent.job_refs allows")
+    return commit
+
+
+def allowed_size(config: RunnerConfig, request: JobRequest) -> Size:
+    largest = config.suite.size
+    if request.size and SIZES.index(request.size) > SIZES.index(largest):
+        raise InputError(f"size: this runner goes no larger than {largest}")
+    return request.size or largest
+
+
+def allowed_launches(config: RunnerConfig, request: JobRequest) -> list[Launch]:
+    launches = launches_of(config)
+    _require_offered("families", request.families, {it.benchmark for it in launches})
+    _require_offered("variants", request.variants, {v for it in launches for v in it.variants})
+    _require_offered("ranks", request.ranks, {it.ranks for it in launches})
+    chosen = [
+        narrowed
+        for launch in launches
+        if launch.benchmark in (request.families or [launch.benchmark])
+        and launch.ranks in (request.ranks or [launch.ranks])
+        and (narrowed := _with_only(launch, request.variants or launch.variants))
+    ]
+    if request.suspects:
+        chosen = launches_for(request.suspects, chosen, config)
+    if not chosen:
+        raise InputError("this runner's config has no launch that gives what the job asks for")
+    return chosen
+
+
+def launches_for(
+    suspects: Sequence[Suspect], launches: Sequence[Launch], config: RunnerConfig
+) -> list[Launch]:
+    """Just those that the suspects' series come from."""
+    commands = {command.name for command in config.suite.commands}
+    known = {launch.benchmark for launch in launches_of(config)}
+    chosen = []
+    for launch in launches:
+        here = [it.series for it in suspects if it.series.ranks == launch.ranks]
+        if launch.benchmark in commands:
+            # A command names its own results, so any of them may be the source of an unknown name.
+            if any(it.benchmark == launch.benchmark or it.benchmark not in known for it in here):
+                chosen.append(launch)
+        elif narrowed := _with_only(
+            launch, [it.variant for it in here if it.benchmark == launch.benchmark]
+        ):
+            chosen.append(narrowed)
+    return chosen
+
+
+def _with_only(launch: Launch, variants: Collection[str]) -> Launch | None:
+    kept = [variant for variant in launch.variants if variant in variants]
+    return launch.model_copy(update={"variants": kept}) if kept else None
+
+
+def _require_offered(
+    field: str, asked: Sequence[str] | Sequence[int] | None, offered: set[str] | set[int]
+) -> None:
+    for each in asked or []:
+        if each not in offered:
+            choices = ", ".join(map(str, sorted(offered)))
+            raise InputError(f"{field}: this runner does not offer {each!r}; it has {choices}")

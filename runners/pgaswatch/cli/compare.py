@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import click
+
+from pgaswatch.cli.options import config_option, here_option, read_config
+
+
+@click.command()
+@config_option
+@here_option
+@click.option("--exact", is_flag=True, help="Compare with BASE itself, not with the merge base.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "markdown", "junit"]),
+    default="table",
+    show_default=True,
+)
+@click.argument("base")
+@click.argument("head")
+def compare(config_file: Path, here: bool, exact: bool, form: str, base: str, head: str) -> None:
+    """Say whether HEAD is slower than BASE, for a CI gate.
+
+    Builds both and launches them in turns until each series is settled.
+    Exits with 1 if something got slower or broke, and with 3 if there is nothing to compare.
+    """
+    from pgaswatch.gate.formats import FAILING, FORMATS
+    from pgaswatch.gate.measuring import compare_by_measuring
+
+    result = compare_by_measuring(read_config(config_file, here=here), base, head, exact=exact)
+    click.echo(FORMATS[form](result))
+    if result.verdict in FAILING:
+        click.get_current_context().exit(1)

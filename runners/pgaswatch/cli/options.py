@@ -1,0 +1,30 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from pgaswatch.runner.settings import RunnerConfig
+
+config_option = click.option(
+    "--config",
+    "config_file",
+    type=Path,
+    metavar="FILE",
+    required=True,
+    help="The runner's TOML file.",
+)
+here_option = click.option(
+    "--here", is_flag=True, help="Submit nothing: launch in the allocation that you already hold."
+)
+
+
+def read_config(file: Path, *, here: bool = False) -> "RunnerConfig":
+    from pgaswatch.runner.config import load_config
+
+    config = load_config(file)
+    if here:
+        config.scheduler.kind = "local"
+    return config

@@ -1,0 +1,1 @@
+"""The verdict for a CI job, and the forms in which CI systems show it."""

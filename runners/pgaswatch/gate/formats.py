@@ -1,0 +1,89 @@
+"""A comparison as a table, as Markdown and as JUnit XML."""
+
+import re
+from collections.abc import Callable
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from pgaswatch.experiments.comparing import SMALLEST_CHANGE
+from pgaswatch.experiments.verdicts import describe_change
+from pgaswatch.job_documents import Comparison, JobResult
+
+FAILING = ("broke", "regression")
+_HEADINGS = ["Verdict", "Series", "Base", "Head", "Change (95% interval)"]
+
+
+def as_table(result: JobResult) -> str:
+    rows = [[_printable(cell) for cell in row] for row in _rows(result)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return "\n".join([*lines, "", _printable(result.summary)] if rows else [result.summary])
+
+
+def as_markdown(result: JobResult) -> str:
+    lines = ["| " + " | ".join(map(_literally, row)) + " |" for row in _rows(result)]
+    if lines:
+        lines[1:1] = ["|---|---|--:|--:|---|"]
+    return "\n".join([_literally(result.summary), "", *lines]).strip()
+
+
+def as_junit(result: JobResult) -> str:
+    suite = Element("testsuite", name="pgaswatch")
+    for it in result.comparisons:
+        case = SubElement(
+            suite,
+            "testcase",
+            classname=_printable(it.series.benchmark),
+            name=_printable(it.series.label()),
+        )
+        if it.verdict in FAILING:
+            SubElement(case, "failure", type=it.verdict, message=_printable(_change(it)))
+        elif it.verdict == "unclear":
+            SubElement(case, "skipped", message=f"too noisy to tell: {_change(it)}")
+        else:
+            SubElement(case, "system-out").text = _change(it)
+    if not result.comparisons:
+        case = SubElement(suite, "testcase", classname="runtime", name="build")
+        SubElement(case, "failure", type=result.verdict, message=_printable(result.summary))
+    suite.set("tests", str(len(suite)))
+    suite.set("failures", str(len(suite.findall("*/failure"))))
+    suite.set("skipped", str(len(suite.findall("*/skipped"))))
+    root = Element("testsuites")
+    root.append(suite)
+    indent(root)
+    return tostring(root, encoding="us-ascii", xml_declaration=True).decode()
+
+
+FORMATS: dict[str, Callable[[JobResult], str]] = {
+    "table": as_table,
+    "markdown": as_markdown,
+    "junit": as_junit,
+}
+
+
+def _rows(result: JobResult) -> list[list[str]]:
+    rows = [
+        [it.verdict, it.series.label(), _level(it.base, it), _level(it.head, it), _change(it)]
+        for it in result.comparisons
+        if it.verdict != "unchanged"
+        and (it.verdict != "unclear" or (it.slowdown or 0) >= SMALLEST_CHANGE)
+    ]
+    return [_HEADINGS, *rows] if rows else []
+
+
+def _level(value: float | None, comparison: Comparison) -> str:
+    return "-" if value is None else f"{value:.4g} {comparison.unit}"
+
+
+def _change(comparison: Comparison) -> str:
+    if comparison.verdict == "broke":
+        return (comparison.message or "no timing").partition("\n")[0]
+    return describe_change(comparison)
+
+
+def _printable(text: str) -> str:
+    """A compiler's colours would garble a terminal, and XML cannot hold them at all."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _literally(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~#@!$]", r"\\\g<0>", _printable(text))

@@ -1,0 +1,1 @@
+"""From a fresh login to a config that works."""
