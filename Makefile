@@ -16,6 +16,7 @@ demo: install
 
 test: lint
 	@setup/browser.sh
+	@setup/slurm.sh
 	$(NPM) test
 	$(BIN)/pytest --maxfail=8
 

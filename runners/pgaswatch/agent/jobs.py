@@ -83,7 +83,8 @@ def _until_called_off(work: Task[JobResult], heartbeat: Heartbeat) -> Task[JobRe
             with also_told_to(heartbeat.note):
                 is_waiting = next(work)
         except StopIteration as done:
-            return None if heartbeat.is_called_off else done.value
+            result: JobResult = done.value
+            return None if heartbeat.is_called_off else result
         except PgaswatchError:
             # A batch that was asked to stop has too little to judge by.
             if not heartbeat.is_called_off:

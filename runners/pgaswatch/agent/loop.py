@@ -1,4 +1,4 @@
-"""Gives each config's two kinds of work their turns, so that no wait in a queue holds up another."""
+"""Gives each config's jobs and new commits turns, so that no wait in a queue holds up the rest."""
 
 import platform
 import time

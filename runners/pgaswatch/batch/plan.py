@@ -71,6 +71,11 @@ class Plan(BaseModel):
     def expected_node_hours(self) -> float:
         return self.expected_seconds * self.nodes / 3_600
 
+    @property
+    def all_programs(self) -> list[Program | Command]:
+        own = (program for subject in self.subjects for program in subject.programs.values())
+        return [*self.controls.values(), *own]
+
     def program(self, subject: int, launch: Launch) -> Program | Command:
         return (self.controls if launch.control else self.subjects[subject].programs)[
             launch.program

@@ -50,7 +50,8 @@ def as_junit(result: JobResult) -> str:
     root = Element("testsuites")
     root.append(suite)
     indent(root)
-    return tostring(root, encoding="us-ascii", xml_declaration=True).decode()
+    document: bytes = tostring(root, encoding="us-ascii", xml_declaration=True)
+    return document.decode()
 
 
 FORMATS: dict[str, Callable[[JobResult], str]] = {

@@ -9,7 +9,7 @@ from pgaswatch.batch.plan import Subject
 from pgaswatch.client import Client
 from pgaswatch.errors import PgaswatchError, describe_os_error
 from pgaswatch.onboarding.survey import SUBMIT_COMMANDS
-from pgaswatch.programs import require_compiler, require_program
+from pgaswatch.programs import require_program
 from pgaswatch.runner.batches import require_measurements
 from pgaswatch.runner.builds import FailedBuild
 from pgaswatch.runner.launches import launches_of
@@ -56,8 +56,10 @@ class _Checks:
 
     def tools(self) -> str:
         submitter = SUBMIT_COMMANDS.get(self._config.scheduler.kind)
-        names = filter(None, ["git", "cmake" if self._config.suite.all_families else "", submitter])
-        return ", ".join(map(str, [require_compiler(), *map(require_program, names)]))
+        names = filter(None, ["git", submitter])
+        return ", ".join(
+            map(str, [*self._station.require_build_tools(), *map(require_program, names)])
+        )
 
     def disk(self) -> str:
         folder = self._station.workspace.builds.parent

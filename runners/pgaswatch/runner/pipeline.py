@@ -24,6 +24,7 @@ class Tally:
 
 def measure_revisions(config: RunnerConfig, revisions: Sequence[str], upload: bool) -> list[Tally]:
     with open_station(config) as station:
+        station.require_build_tools()
         station.repository.fetch()
         commits = station.repository.resolve(revisions)
         branches = [station.repository.branch_of(commit) for commit in commits]

@@ -39,10 +39,15 @@ class Station:
         self._is_introduced = False
         self._announced: dict[str, str] = {}
 
+    def require_build_tools(self) -> list[Path]:
+        """Their absence must not pass for a commit's fault."""
+        compiler = require_compiler()
+        return (
+            [compiler, require_program("cmake")] if self.config.suite.all_families else [compiler]
+        )
+
     def build(self, commits: Sequence[Commit]) -> Task[list[Subject | FailedBuild]]:
-        require_compiler()
-        if self.config.suite.all_families:
-            require_program("cmake")
+        self.require_build_tools()
         builds = []
         for number, commit in enumerate(commits, start=1):
             say(f"[build {number}/{len(commits)}] {commit.hash[:7]} {commit.subject}")
@@ -75,8 +80,7 @@ class Station:
         needed: list[Path] = [
             program.path if isinstance(program, Program) else program.output
             for folder in self.batches.unfinished()
-            for programs in [folder.plan.controls, *(it.programs for it in folder.plan.subjects)]
-            for program in programs.values()
+            for program in folder.plan.all_programs
         ]
         limit = self.config.runtime.cache_gigabytes * 1e9
         prune_builds(self.workspace.builds, limit, needed, busy_since)

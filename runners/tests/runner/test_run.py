@@ -1,89 +1,21 @@
 """`pgaswatch run` on the sample runtime, with real ranks and a real server."""
 
 import json
-import os
 import signal
-import subprocess
-from uuid import uuid4
 
-import psutil
 import pytest
 
-from demo.history import commit_files, generate
+from demo.history import commit_files
 from demo.service import PGASWATCH
 from pgaswatch.programs import find_program
 from pgaswatch_server.embedded.ports import free_port
 
-CONFIG = """
-project = "{project}"
-machine = "test; $(machine)"
-work_dir = "work"
-
-[runtime]
-kind = "shmem"
-repository = "runtime"
-build = ['env >> ../../../builds.log', 'make install PREFIX="$PGASWATCH_PREFIX"']
-incremental = true
-
-[suite]
-families = ["gups"]
-size = "smoke"
-ranks = [2]
-launches = 1
-launch_timeout = 10
-controls = false
-"""
 PUT = """#include <shmem.h>
 #include <unistd.h>
 #include <cstdio>
 #include <cstdlib>
 void shmem_long_p(long*, long, int) { std::fputs("put has lost its way\\n", stderr); %s; }
 """
-
-
-class Runner:
-    def __init__(self, folder, service):
-        self.folder, self.service = folder, service
-        self.project = f"runtime-{uuid4().hex[:8]}"
-        self.runtime = generate(folder / "runtime")
-        self.config = folder / "runner.toml"
-        self.config.write_text(CONFIG.format(project=self.project))
-
-    def edit(self, old, new):
-        self.config.write_text(self.config.read_text().replace(old, new))
-
-    def commit(self, put_source):
-        return commit_files(self.runtime.folder, "Rework puts", {"src/put.cpp": put_source})
-
-    def start(self, command, *arguments, **variables):
-        return subprocess.Popen(
-            [PGASWATCH, command, "--config", self.config, *arguments],
-            env={**os.environ, **self.service.environment, **variables},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-
-    def __call__(self, command, *arguments, **variables):
-        with self.start(command, *arguments, **variables) as process:
-            _, errors = process.communicate()
-        return process.returncode, errors
-
-    def items(self, route):
-        return self.service.get(f"/projects/{self.project}/{route}")["items"]
-
-    def spooled(self):
-        return sorted(self.folder.glob("work/*/spool/*.json"))
-
-    def ranks_alive(self):
-        processes = (process.info for process in psutil.process_iter(["exe", "status"]))
-        programs = (it["exe"] or "" for it in processes if it["status"] != psutil.STATUS_ZOMBIE)
-        return [program for program in programs if program.startswith(str(self.folder))]
-
-
-@pytest.fixture
-def runner(tmp_path, service):
-    return Runner(tmp_path, service)
 
 
 def test_a_failed_build_a_crash_and_a_hang_become_results_and_the_rest_goes_on(runner):

@@ -1,0 +1,64 @@
+"""`pgaswatch compare`, as a CI job calls it."""
+
+from xml.etree import ElementTree
+
+from pgaswatch.gate.formats import as_junit, as_markdown, as_table
+from pgaswatch.job_documents import Comparison, JobResult, SeriesName
+from pgaswatch.runner.repository import git
+
+QUICK, SLOW = 0.01, 0.03
+
+
+def test_a_detached_pull_request_is_compared_with_its_merge_base(napper):
+    fork, _ = napper.add(SLOW, QUICK)
+    git(napper.runtime.folder, "switch", "--quiet", "--detach", fork)
+    napper.add(SLOW)
+
+    status, progress = napper("compare", "main", "HEAD", PGASWATCH_URL="")
+
+    assert status == 0, progress
+    assert f"against {fork[:7]}" in napper.output
+    assert napper("compare", "main", "HEAD", "--exact", "--format", "junit")[0] == 1
+    [case] = ElementTree.fromstring(napper.output).findall("*/testcase[failure]")
+    assert case.get("name") == "nap nap_time (1 rank)"
+
+
+def test_an_improvement_is_named_and_passes(napper):
+    assert napper("compare", *napper.add(SLOW, QUICK))[0] == 0
+
+    assert napper.output.splitlines()[1].startswith("improvement  nap nap_time (1 rank)")
+
+
+def test_a_head_that_does_not_build_fails_the_gate(napper):
+    assert napper("compare", *napper.add(QUICK, ""), "--format", "junit")[0] == 1
+
+    assert "does not build" in ElementTree.fromstring(napper.output).find(".//failure").get(
+        "message"
+    )
+
+
+def test_nothing_to_compare_is_an_error(napper):
+    broken, fine, newer = napper.add("", QUICK, QUICK)
+
+    outcomes = [napper("compare", broken, fine)]
+    napper.edit("bash nap.sh", "true")
+    outcomes.append(napper("compare", fine, newer))
+
+    assert [(status, "nothing to compare" in errors) for status, errors in outcomes] == [
+        (3, True)
+    ] * 2
+    assert napper("compare", "v9", fine)[0] == 2
+
+
+def test_names_stay_text_in_every_format():
+    series = SeriesName(benchmark="a|b <img src=x> [c](d)", metric="é")
+    message = "\x1b[31merror\x1b[0m & more\nlog"
+    broken = Comparison(series=series, unit="s", better="lower", verdict="broke", message=message)
+    result = JobResult(verdict="broke", summary="*so*", head="a" * 40, comparisons=[broken])
+
+    assert r"a\|b \<img src=x\> \[c\](d)" in as_markdown(result)
+    assert as_markdown(result).startswith(r"\*so\*")
+    assert (
+        ElementTree.fromstring(as_junit(result)).find(".//testcase").get("name") == series.label()
+    )
+    assert "\x1b" not in as_table(result)
