@@ -22,6 +22,14 @@ file(WRITE "${PROJECT_BINARY_DIR}/compiler.txt"
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 add_library(harness STATIC ${harness_sources})
 
+# A family of your own includes its headers as a shipped one does: "families/NAME/...".
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/own/families")
+target_include_directories(harness PUBLIC "${PROJECT_BINARY_DIR}/own")
+foreach(folder IN LISTS PGASWATCH_FOLDERS)
+  get_filename_component(family "${folder}" NAME)
+  file(CREATE_LINK "${folder}" "${PROJECT_BINARY_DIR}/own/families/${family}" SYMBOLIC)
+endforeach()
+
 file(GLOB shipped CONFIGURE_DEPENDS families/*)
 set(families "")
 foreach(folder IN LISTS shipped PGASWATCH_FOLDERS)

@@ -38,7 +38,8 @@ KillWait=5
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
 SlurmdParameters=config_overrides
 ReturnToService=2
-NodeName=node1 NodeHostname={host} NodeAddr=127.0.0.1 Sockets=1 CoresPerSocket=2 Features=fast
+NodeName=DEFAULT Sockets=1 CoresPerSocket=2
+NodeName=node1 NodeHostname={host} NodeAddr=127.0.0.1 Features=fast,new
 PartitionName=short Nodes=node1 Default=YES MaxTime=90 State=UP
 """
 

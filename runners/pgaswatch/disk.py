@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -23,6 +24,12 @@ def write_whole(file: Path, text: str) -> None:
         unfinished.unlink(missing_ok=True)
         raise OSError(error.errno, error.strerror, str(file)) from None
     unfinished.replace(file)
+
+
+def is_nearly_full(folder: Path) -> bool:
+    """Cheap enough to ask between two timings, but blind to a quota."""
+    usage = shutil.disk_usage(folder)
+    return usage.total > 0 and usage.free < _PROBE_BYTES
 
 
 def require_space(folder: Path, failure: str = "") -> None:

@@ -13,7 +13,7 @@ from typing import NoReturn
 
 from pgaswatch.batch.folder import BatchFolder, Ended, Launched, Launching, Started
 from pgaswatch.batch.machine import machine_facts
-from pgaswatch.disk import require_space
+from pgaswatch.disk import is_nearly_full, require_space
 from pgaswatch.documents import Result
 from pgaswatch.experiments.tallies import Observation, Step
 from pgaswatch.progress import say
@@ -78,6 +78,9 @@ def _experiment(folder: BatchFolder) -> None:
 def _take(folder: BatchFolder, turn: int, step: Step) -> list[Result]:
     if folder.is_asked_to_stop:
         raise _CutShortError("it was cancelled")
+    if is_nearly_full(folder.path):
+        # A launch could not write its timings down.
+        require_space(folder.path)
     plan = folder.plan
     wanted = plan.launches[step.launch]
     program = plan.program(step.subject, wanted)

@@ -12,6 +12,7 @@ from psij.executors.batch.batch_scheduler_executor import (
     BatchSchedulerExecutor,
     BatchSchedulerExecutorConfig,
 )
+from psij.executors.batch.escape_functions import bash_escape
 from psij.executors.batch.slurm import SlurmExecutorConfig, SlurmJobExecutor
 
 from pgaswatch.batch.folder import BatchFolder
@@ -89,12 +90,24 @@ class Queue:
         settings.work_directory = self._scripts
         settings.queue_polling_interval = settings.initial_queue_polling_delay = seconds  # type: ignore[assignment]
         settings.queue_polling_error_threshold = _POLLING_ERRORS_TO_BEAR
-        if isinstance(settings, SlurmExecutorConfig):
-            return _Slurm(config=settings)
         try:
-            return psij.JobExecutor.get_instance(kind, config=settings)
+            executor = (
+                _Slurm(config=settings)
+                if isinstance(settings, SlurmExecutorConfig)
+                else psij.JobExecutor.get_instance(kind, config=settings)
+            )
         except ValueError as error:
             raise PgaswatchError(f"PSI/J cannot use {kind} here: {error}") from None
+        if generator := getattr(executor, "generator", None):
+            generator.renderer.escape = self._escape
+        return executor
+
+    def _escape(self, value: object) -> str:
+        """No shell reads a directive, so PSI/J's quotes would become part of `gpu&fast`."""
+        config = self._config
+        directives = [config.account, config.queue, config.reservation, config.constraint]
+        is_directive = value in [*directives, *config.options.values()]
+        return str(value) if is_directive else bash_escape(value)
 
     def _job(self, plan: Plan, path: Path, submission: str) -> psij.Job:
         config = self._config

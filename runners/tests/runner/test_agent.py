@@ -17,7 +17,7 @@ def test_every_eighth_commit_is_enough_to_confirm_and_name_the_guilty_one(napper
     assert napper.stored() == dict.fromkeys(commits[::8], 3)
     [alert] = [it for it in napper.items("alerts") if it["bad_commit"] in commits[57:65]]
     assert (alert["good_commit"], alert["bad_commit"]) == (commits[60], commits[61]), progress
-    assert alert["confirmation"]["state"] == "confirmed"
+    assert alert["confirmation"]["verdict"] == "confirmed"
 
 
 def test_a_commit_that_does_not_build_is_skipped_and_named_with_its_neighbour(napper, api):
@@ -35,6 +35,7 @@ def test_a_commit_that_does_not_build_is_skipped_and_named_with_its_neighbour(na
 def test_a_job_on_the_sample_runtime_goes_through_slurm_to_its_verdict(runner, slurm, api):
     mistake = runner.runtime.mistake
     settings = '[scheduler]\nkind = "local"\npoll_seconds = 0.2\n[agent]\nsince = "main"'
+    settings += '\n[environment]\nUCX_TLS = "posix,sysv,self"'
     runner.edit("[suite]", f'{settings}\n[suite]\nvariants = ["shmem/rma"]')
     runner.use(slurm)
     api.post("/projects", json={"name": runner.project})

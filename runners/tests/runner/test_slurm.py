@@ -31,7 +31,7 @@ def test_slurm_listens_on_loopback_alone(slurm):
 
 def test_all_commits_share_one_allocation_which_has_the_settings_and_no_token(cluster, slurm):
     commits = cluster.add(0.01, 0.01, 0.01)
-    settings = 'queue = "short"\nconstraint = "fast"\noptions = { comment = "a $(b); c" }'
+    settings = 'queue = "short"\nconstraint = "fast|new"\noptions = { comment = "a $(b); c" }'
     cluster.edit("[scheduler]", f"[scheduler]\n{settings}")
     cluster.edit("bash nap.sh", "env > seen; bash nap.sh")
     earlier = slurm.jobs("all")
@@ -42,7 +42,9 @@ def test_all_commits_share_one_allocation_which_has_the_settings_and_no_token(cl
     assert cluster.stored() == dict.fromkeys(commits, 3)
     [job] = set(slurm.jobs("all")) - set(earlier)
     described = slurm("scontrol", "show", "job", job)
-    assert all(it in described for it in ["Partition=short", "Features=fast", "Comment=a $(b); c"])
+    assert all(
+        it in described for it in ["Partition=short", "Features=fast|new", "Comment=a $(b); c"]
+    )
     seen = (cluster.folder / "seen").read_text()
     assert f"SLURM_JOB_ID={job}\n" in seen
     assert cluster.service.token not in seen

@@ -1,0 +1,102 @@
+"""The statistics of re-runs, and the order of commits, on generated numbers."""
+
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pgaswatch.agent.choosing import across_branches, most_useful_first
+from pgaswatch.documents import Result
+from pgaswatch.experiments.bisecting import Bisecting
+from pgaswatch.experiments.comparing import FEWEST_ROUNDS, Comparing
+from pgaswatch.job_documents import SeriesName, Suspect
+from pgaswatch.onboarding.survey import kind_of, minutes_in
+
+
+def observe(experiment, levels, noise, seed, series=1):
+    """Runs an experiment to its end, where commit `n` takes `levels[n]`."""
+    chance, observations = random.Random(seed), []
+    while steps := experiment.next_round(observations):
+        for step in steps:
+            times = (levels[step.subject] * chance.lognormvariate(0, noise) for _ in range(series))
+            results = [
+                Result(benchmark="b", metric=f"m{n}", unit="s", better="lower", samples=[time])
+                for n, time in enumerate(times)
+            ]
+            observations.append((step, results))
+    return observations
+
+
+def comparisons(levels, noise, seed, series=1):
+    comparing = Comparing(1, [], 0.01)
+    return comparing.comparisons(observe(comparing, levels, noise, seed, series))
+
+
+@pytest.mark.parametrize("series", [1, 8])
+def test_a_commit_is_rarely_slower_than_itself_however_noisy(series):
+    trials = [comparisons([1, 1], 0.2, seed, series) for seed in range(100 // series + 20)]
+
+    assert sum(any(it.verdict == "regression" for it in trial) for trial in trials) <= 1
+
+
+def test_a_slowdown_is_found_and_its_interval_holds_it():
+    found = [comparisons([1, 1.12], 0.03, seed)[0] for seed in range(100)]
+
+    assert all(it.verdict == "regression" for it in found)
+    assert sum(it.low <= 0.12 <= it.high for it in found) >= 90
+
+
+def test_noise_buys_more_launches():
+    [quiet], [noisy] = comparisons([1, 1], 0.001, 1), comparisons([1, 1], 0.1, 1)
+
+    assert (quiet.verdict, quiet.launches) == ("unchanged", FEWEST_ROUNDS)
+    assert noisy.launches > 2 * FEWEST_ROUNDS
+
+
+@pytest.mark.parametrize("noise", [0.01, 0.08])
+def test_a_bisection_names_the_step_and_never_another(noise):
+    suspect = Suspect(series=SeriesName(benchmark="b", metric="m0"), slowdown=0.2)
+    right = wrong = 0
+    for seed in range(40):
+        search, bad = Bisecting(9, 1, suspect), seed % 8 + 1
+        step = search.step(observe(search, [1] * bad + [1.2] * (9 - bad), noise, seed))
+        right += step == (bad - 1, bad)
+        wrong += step is not None and not step[0] < bad <= step[1]
+
+    assert (right >= 38, wrong) == (True, 0)
+
+
+def test_a_bisection_of_equals_names_nobody():
+    search = Bisecting(9, 1, Suspect(series=SeriesName(benchmark="b", metric="m0"), slowdown=0.2))
+
+    assert {search.step(observe(search, [1] * 9, 0.05, seed)) for seed in range(20)} == {None}
+
+
+@given(st.lists(st.booleans(), max_size=40))
+def test_each_missing_commit_is_chosen_once_and_the_tip_first(is_measured):
+    line = [str(number) for number in range(len(is_measured))]
+    measured = {commit for commit, it in zip(line, is_measured, strict=True) if it}
+
+    order = list(most_useful_first(line, measured))
+
+    assert sorted(order) == sorted(set(line) - measured)
+    assert not line or is_measured[-1] or order[0] == line[-1]
+
+
+def test_the_widest_gap_is_halved_and_branches_take_turns():
+    assert across_branches(["abcdefghi", "xy"], {"a"}) == list("iyexgchfdb")
+
+
+@pytest.mark.parametrize(
+    ("limit", "minutes"),
+    [("30:00", 30), ("1:30:00", 90), ("2-00:00:00", 2880), ("infinite", 1e999)],
+)
+def test_slurms_time_limits_are_read(limit, minutes):
+    assert minutes_in(limit) == minutes
+
+
+def test_a_runtime_is_known_by_its_header():
+    checkouts = [["src/upcxx.hpp"], ["mpp/shmem.h.in"], ["a/shmem.h.in", "b/mpi.h.in"], ["x.h"]]
+
+    assert [kind_of(files) for files in checkouts] == ["upcxx", "shmem", "mpi", None]
