@@ -24,7 +24,7 @@ add_library(harness STATIC ${harness_sources})
 
 # A family of your own includes its headers as a shipped one does: "families/NAME/...".
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/own/families")
-target_include_directories(harness PUBLIC "${PROJECT_BINARY_DIR}/own")
+include_directories("${PROJECT_BINARY_DIR}/own")
 foreach(folder IN LISTS PGASWATCH_FOLDERS)
   get_filename_component(family "${folder}" NAME)
   file(CREATE_LINK "${folder}" "${PROJECT_BINARY_DIR}/own/families/${family}" SYMBOLIC)

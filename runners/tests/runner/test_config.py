@@ -98,6 +98,6 @@ def test_any_slip_of_one_letter_suggests_the_right_key(load, key, place, letter)
 
 def test_the_manuals_examples_load(load):
     manual = (checkout_folder("docs") / "runner.md").read_text()
-    examples = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    config = load("".join(re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)))
 
-    assert [load(example).runtime.build != [] for example in examples] == [True]
+    assert (len(config.runtime.build), config.suite.commands[0].ranks) == (2, [4, 16])
