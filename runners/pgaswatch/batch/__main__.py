@@ -16,4 +16,5 @@ def main(path: Path, submission: str) -> None:
     execute(BatchFolder(path), submission)
 
 
-run_command(main)
+if __name__ == "__main__":
+    run_command(main)

@@ -171,8 +171,8 @@ def test_a_users_family_keeps_its_timings_beside_a_hang_and_a_crash_at_exit(runn
     status, progress = runner("run")
 
     assert status == 0, progress
-    timed = {it["variant"] for it in runner.items(f"scaling?commit={runner.runtime.commits[-1]}")}
-    assert timed == {"shmem/fine", "shmem/crash-at-exit"}
+    timed = {it["variant"] for it in runner.items("series?measured=true")}
+    assert timed == {"shmem/fine", "shmem/hang", "shmem/crash-at-exit"}
     failures = {it["variant"]: it["status"] for it in runner.items("failures")}
     assert failures == {"shmem/hang": "timeout", "shmem/crash-at-exit": "failed"}
     assert runner.ranks_alive() == []
