@@ -16,9 +16,22 @@ os.environ.setdefault("UCX_MEM_MMAP_HOOK_MODE", "none")
 
 
 @pytest.fixture(scope="session")
-def service(tmp_path_factory):
+def neighbours():
+    """Ports for the servers that the service talks to. The tests that need one start it."""
+    return {"openid": free_port(), "smtp": free_port()}
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory, neighbours):
     """A real `pgaswatch up`. Each test works in a project of its own."""
-    with running_service(tmp_path_factory.mktemp("service"), free_port()) as running:
+    settings = {
+        "PGASWATCH_OIDC_ISSUER": f"http://127.0.0.1:{neighbours['openid']}",
+        "PGASWATCH_OIDC_CLIENT_ID": "dashboard",
+        "PGASWATCH_OIDC_CLIENT_SECRET": "client-secret",
+        "PGASWATCH_SMTP_URL": f"smtp://127.0.0.1:{neighbours['smtp']}",
+        "PGASWATCH_MAIL_FROM": "pgaswatch@example.org",
+    }
+    with running_service(tmp_path_factory.mktemp("service"), free_port(), settings) as running:
         yield running
 
 

@@ -1,9 +1,10 @@
 """Runs `pgaswatch up` for as long as a block of code needs it."""
 
+import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,9 +47,9 @@ class Service:
 
 
 @contextmanager
-def running_service(data: Path, port: int) -> Iterator[Service]:
+def running_service(data: Path, port: int, settings: Mapping[str, str] | None = None) -> Iterator[Service]:
     command = [str(PGASWATCH), "up", "--data", str(data), "--port", str(port)]
-    with subprocess.Popen(command) as process:
+    with subprocess.Popen(command, env={**os.environ, **(settings or {})}) as process:
         try:
             service = Service(f"http://127.0.0.1:{port}", data, process)
             service.wait_until_analysed()

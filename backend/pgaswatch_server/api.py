@@ -1,15 +1,19 @@
 """The web application: `uvicorn --factory pgaswatch_server.api:create_app`."""
 
+from asyncio import Semaphore
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 
+from pgaswatch_server.access import views as access
+from pgaswatch_server.access.guard import guard
+from pgaswatch_server.sign_in import views as sign_in
 from pgaswatch_server.alerts import views as alerts
 from pgaswatch_server.broker import connect_broker
 from pgaswatch_server.claims import views as claims
 from pgaswatch_server.commits import views as commits
-from pgaswatch_server.database import connect
+from pgaswatch_server.database import CONNECTIONS, connect
 from pgaswatch_server.health import views as health
 from pgaswatch_server.jobs import views as jobs
 from pgaswatch_server.machines import views as machines
@@ -21,6 +25,9 @@ from pgaswatch_server.triage import views as triage
 from pgaswatch_server.web.dashboard import serve_dashboard
 from pgaswatch_server.web.limits import BodyLimit
 from pgaswatch_server.web.problems import PROBLEM_RESPONSES, answer_errors_with_problems
+
+_PREFIX = "/api/v1"
+_GUARDED = (sign_in, access, projects, commits, runs, series, machines, alerts, triage, claims, jobs,)
 
 
 def define_api() -> FastAPI:
@@ -34,9 +41,15 @@ def define_api() -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    subjects = (health, projects, commits, runs, series, machines, alerts, triage, claims, jobs)
-    for subject in subjects:
-        app.include_router(subject.router, prefix="/api/v1", responses=PROBLEM_RESPONSES)
+    # Health has no guard, since it must answer without the database.
+    app.include_router(health.router, prefix=_PREFIX, responses=PROBLEM_RESPONSES)
+    for subject in _GUARDED:
+        app.include_router(
+            subject.router,
+            prefix=_PREFIX,
+            dependencies=[Depends(guard)],
+            responses=PROBLEM_RESPONSES,
+        )
     answer_errors_with_problems(app)
     app.add_middleware(BodyLimit)
     app.add_middleware(GZipMiddleware, compresslevel=4)
@@ -46,6 +59,8 @@ def define_api() -> FastAPI:
 def create_app() -> FastAPI:
     settings = Settings.from_environment()
     app = define_api()
+    app.state.settings = settings
+    app.state.database_turns = Semaphore(CONNECTIONS)
     app.state.engine = connect(settings.database_url)
     app.state.celery = connect_broker(settings.broker_url)
     serve_dashboard(app)

@@ -24,9 +24,14 @@ class Base(DeclarativeBase):
     }
 
 
+CONNECTIONS = 20
+
+
 def connect(database_url: str) -> Engine:
     return create_engine(
         make_url(database_url).set(drivername="postgresql+psycopg"),
+        pool_size=CONNECTIONS,
+        pool_use_lifo=True,
         pool_pre_ping=True,
         connect_args={"connect_timeout": 5, "options": "-c timezone=UTC"},
     )

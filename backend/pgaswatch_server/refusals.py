@@ -14,6 +14,10 @@ class UnauthorisedError(RefusalError):
     status = 401
 
 
+class ForbiddenError(RefusalError):
+    status = 403
+
+
 class NotFoundError(RefusalError):
     status = 404
 
@@ -24,3 +28,9 @@ class ConflictError(RefusalError):
 
 class InvalidError(RefusalError):
     status = 422
+
+
+class UpstreamError(RefusalError):
+    """Another server, which this one had to ask, is at fault."""
+
+    status = 502

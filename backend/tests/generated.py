@@ -83,6 +83,10 @@ class Project:
     def patch(self, route, **fields):
         return self.api.patch(route, json=fields).raise_for_status().json()
 
+    def token(self, role, **changes):
+        new = {"name": uuid4().hex, "role": role, "project": self.name, **changes}
+        return self.api.post("/tokens", json=new).raise_for_status().json()
+
     def push(self, commits, branch="main"):
         graph = {"branch": branch, "head": commits[-1]["hash"], "commits": commits}
         self.api.post(f"{self.route}/commits", json=graph).raise_for_status()

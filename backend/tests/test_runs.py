@@ -131,21 +131,6 @@ def test_a_body_past_the_limit_is_refused(api):
     assert "64 MiB" in response.json()["detail"]
 
 
-@pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer guessed"}])
-def test_every_write_needs_a_token(service, project, headers):
-    writes = [
-        (method, path.format(name=project.name, id=1, claim="a"))
-        for path, operations in define_api().openapi()["paths"].items()
-        for method in operations
-        if method != "get"
-    ]
-    with httpx.Client(base_url=service.url, headers=headers, trust_env=False) as stranger:
-        statuses = {stranger.request(*write, json={}).status_code for write in writes}
-        assert stranger.get(f"/api/v1{project.route}/alerts").status_code == 200
-
-    assert statuses == {401}
-
-
 def test_failures_are_listed_newest_first_with_their_logs(project):
     project.upload(0, [result(status="failed", message="error: no member"), result(ranks=2)])
     project.upload(1, [result(status="timeout", message="hung")])

@@ -50,14 +50,6 @@ def api_of(service):
         yield api
 
 
-@pytest.fixture
-def engine(service):
-    [api] = [part for part in parts_of(service) if "uvicorn" in part.cmdline()]
-    engine = connect(api.environ()["PGASWATCH_DATABASE_URL"])
-    yield engine
-    engine.dispose()
-
-
 def test_stopping_in_any_way_keeps_everything_and_leaves_no_process(tmp_path):
     data, port = tmp_path / "a folder; with 'odd' 100% names", free_port()
     with running_service(data, port) as service, api_of(service) as api:

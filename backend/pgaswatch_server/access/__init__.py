@@ -1,1 +1,1 @@
-"""Who may write."""
+"""Who is asking, and what they may do."""

@@ -1,24 +1,53 @@
+"""Who is asking."""
+
+from base64 import b64decode
+from contextlib import suppress
 from typing import Annotated
 
-from fastapi import Depends
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
+from sqlalchemy.orm import Session
 
-from pgaswatch_server.access.service import token_name
+from pgaswatch_server.access.cookies import SIGN_IN, require_own_page
+from pgaswatch_server.access.identity import caller_of_cookie, caller_of_token
+from pgaswatch_server.access.roles import Caller
+from pgaswatch_server.access.service import find_token
 from pgaswatch_server.refusals import UnauthorisedError
 from pgaswatch_server.web.dependencies import Database
 
-Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+def identify(session: Session, request: Request) -> Caller:
+    scheme, _, credentials = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return caller_of_token(find_token(session, credentials.strip()))
+    if cookie := SIGN_IN.read(request):
+        if request.method != "GET":
+            require_own_page(request)
+        return caller_of_cookie(session, cookie)
+    # For feed readers. A browser would repeat it for any site, so it never allows a write.
+    if scheme.lower() == "basic" and request.method == "GET":
+        with suppress(ValueError):
+            password = b64decode(credentials).decode().partition(":")[2]
+            return caller_of_token(find_token(session, password))
+    return Caller()
 
 
-def _require_token(session: Database, credentials: Credentials) -> str:
-    if credentials is None:
-        raise UnauthorisedError("Authorization", "a write needs the header 'Bearer TOKEN'")
-    name = token_name(session, credentials.credentials)
-    if name is None:
-        raise UnauthorisedError("Authorization", "this server does not know that token")
-    return name
+def _caller(
+    session: Database,
+    request: Request,
+    _for_the_schema: Annotated[object, Depends(HTTPBearer(auto_error=False))],
+) -> Caller:
+    return identify(session, request)
 
 
-NEEDS_TOKEN = [Depends(_require_token)]
-# The name of the token that makes the request.
-Actor = Annotated[str, Depends(_require_token)]
+Asking = Annotated[Caller, Depends(_caller)]
+
+
+async def _actor(caller: Asking) -> str:
+    if caller.name is None:
+        raise UnauthorisedError("Authorization", caller.why_unknown)
+    return caller.name
+
+
+# The name of the token or person that makes the request.
+Actor = Annotated[str, Depends(_actor)]

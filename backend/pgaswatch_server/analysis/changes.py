@@ -22,7 +22,7 @@ def rebuild_changes(session: Session, project: Project, timeline: Timeline, fami
     claims = [claim for claim in claims_of(session, project) if claim.benchmark == family.benchmark]
     session.add_all(
         [
-            *timing_changes(heard, explainer, pinned),
+            *timing_changes(heard, explainer, pinned, project.smallest_change),
             *failures(histories, explainer),
             *broken_claims(claims, heard, explainer),
         ]

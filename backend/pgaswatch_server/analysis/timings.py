@@ -23,9 +23,9 @@ _ANOTHER_OCCASION = timedelta(hours=4)
 
 
 def timing_changes(
-    histories: Sequence[History], explainer: Explainer, pinned: int
+    histories: Sequence[History], explainer: Explainer, pinned: int, smallest: float | None = None
 ) -> Iterator[Change]:
-    tracks = [Track.of(it) for it in histories if len(it.timed) >= 2 * SHORTEST_STRETCH]
+    tracks = [Track.of(it, smallest) for it in histories if len(it.timed) >= 2 * SHORTEST_STRETCH]
     add_shared_steps(tracks)
     for track in tracks:
         steps = sorted(track.moves.steps, key=lambda step: step.index)

@@ -23,10 +23,10 @@ class Track:
     pooled: set[int] = field(default_factory=set)
 
     @classmethod
-    def of(cls, history: History) -> "Track":
+    def of(cls, history: History, smallest: float | None = None) -> "Track":
         commits = list(history.timed.values())
         launches = Launches.of([[launch.estimate for launch in commit] for commit in commits])
-        smallest = history.series.smallest_change or SMALLEST_CHANGE
+        smallest = history.series.smallest_change or smallest or SMALLEST_CHANGE
         moves = find_moves(launches, smallest)
         return cls(history.series, list(history.timed), commits, launches, smallest, moves)
 

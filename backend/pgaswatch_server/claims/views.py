@@ -1,7 +1,7 @@
 from fastapi import APIRouter
 
 from pgaswatch.documents import Name
-from pgaswatch_server.access.dependencies import NEEDS_TOKEN
+from pgaswatch_server.access.guard import needs
 from pgaswatch_server.claims import service
 from pgaswatch_server.claims.schemas import Claim, ClaimView, CommitVerdict
 from pgaswatch_server.projects.dependencies import NamedProject
@@ -17,14 +17,14 @@ def list_claims(session: Database, project: NamedProject, paging: Paging) -> Pag
     return paging.slice(claims, lambda claim: service.view_of(session, project, claim))
 
 
-@router.post("", status_code=201, dependencies=NEEDS_TOKEN + WAKES_WORKER)
+@router.post("", status_code=201, dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
 def add_claim(session: Database, project: NamedProject, claim: Claim) -> ClaimView:
     service.add_claim(session, project, claim)
     session.commit()
     return service.view_of(session, project, claim)
 
 
-@router.delete("/{claim}", status_code=204, dependencies=NEEDS_TOKEN + WAKES_WORKER)
+@router.delete("/{claim}", status_code=204, dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
 def remove_claim(session: Database, project: NamedProject, claim: Name) -> None:
     service.remove_claim(session, project, claim)
     session.commit()

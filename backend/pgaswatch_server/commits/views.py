@@ -2,7 +2,7 @@ from fastapi import APIRouter
 from sqlalchemy import select
 
 from pgaswatch.documents import CommitGraph, Name
-from pgaswatch_server.access.dependencies import NEEDS_TOKEN
+from pgaswatch_server.access.guard import needs
 from pgaswatch_server.commits.models import Branch, BranchCommit, Commit
 from pgaswatch_server.commits.queries import in_history
 from pgaswatch_server.commits.schemas import BranchView, CommitView
@@ -18,12 +18,13 @@ from pgaswatch_server.web.paging import Page, Paging
 router = APIRouter(tags=["commits"])
 
 
-@router.post("/projects/{name}/commits", dependencies=NEEDS_TOKEN + WAKES_WORKER)
+@router.post("/projects/{name}/commits", dependencies=WAKES_WORKER, openapi_extra=needs("upload", narrows=True))
 def upload_commits(
     session: Database,
     project: NamedProject,
     graph: CommitGraph,
 ) -> BranchView:
+    """A token for one machine may do this too, since its runner needs to."""
     lock_project(session, project)
     record_graph(session, project, graph)
     session.commit()

@@ -23,17 +23,17 @@ from pgaswatch_server.settings import Settings
 
 def serve(data: Path, port: int) -> None:
     require_free(port)
+    url = f"http://{LOOPBACK}:{port}"
     with suppress(KeyboardInterrupt), claim_folder(data) as folder, Supervisor(folder) as parts:
         broker, broker_url = broker_part(folder)
         postgres, database_url = postgres_part(folder)
+        environment = Settings.around(database_url, broker_url, url).as_environment()
         parts.start(postgres)
         parts.start(broker)
         _prepare_database(parts, folder, connect(database_url))
 
-        environment = Settings(database_url, broker_url).as_environment()
         parts.start(Part("worker", _worker_command(folder), environment))
         parts.start(Part("api", _api_command(port), environment))
-        url = f"http://{LOOPBACK}:{port}"
         parts.wait_until(lambda: _is_healthy(url), "the service")
         say(f"pgaswatch is up at {url}; the admin token is in {folder.admin_token_file}")
         parts.watch()

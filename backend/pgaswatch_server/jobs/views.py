@@ -14,7 +14,8 @@ from pgaswatch.job_documents import (
     Report,
     Reservation,
 )
-from pgaswatch_server.access.dependencies import NEEDS_TOKEN, Actor
+from pgaswatch_server.access.dependencies import Actor, Asking
+from pgaswatch_server.access.guard import needs
 from pgaswatch_server.alerts.service import get_alert
 from pgaswatch_server.analysis.models import AnalysisRequest
 from pgaswatch_server.analysis.service import regrouping
@@ -24,20 +25,19 @@ from pgaswatch_server.jobs.reservations import reserve
 from pgaswatch_server.jobs.schemas import JobSummary, JobView, Usage
 from pgaswatch_server.jobs.usage import usage_of
 from pgaswatch_server.projects.dependencies import NamedProject
-from pgaswatch_server.projects.service import find_project
-from pgaswatch_server.refusals import ConflictError, InvalidError
+from pgaswatch_server.projects.service import project_in_body
+from pgaswatch_server.refusals import ConflictError
 from pgaswatch_server.web.dependencies import Database, RowId
 from pgaswatch_server.web.paging import Page, Paging
 
 router = APIRouter(tags=["jobs"])
 
 
-@router.post("/jobs", status_code=202)
-def create_job(session: Database, actor: Actor, request: JobRequest) -> JobView:
-    project = find_project(session, request.project)
-    if project is None:
-        raise InvalidError("project", f"there is no project '{request.project}'")
-    return _saved(session, service.queue_job(session, project.id, request, actor))
+@router.post("/jobs", status_code=202, openapi_extra=needs("triage", narrows=True))
+def create_job(session: Database, caller: Asking, request: JobRequest) -> JobView:
+    project = project_in_body(session, request.project)
+    caller.require("triage", project.id, request.machine)
+    return _saved(session, service.queue_job(session, project.id, request, caller.name))
 
 
 @router.get("/jobs/{id}")
@@ -61,7 +61,7 @@ def list_jobs(
     return service.list_jobs(session, project, state, alert, paging)
 
 
-@router.post("/jobs/{id}/cancel")
+@router.post("/jobs/{id}/cancel", openapi_extra=needs("triage"))
 def cancel_job(session: Database, actor: Actor, id: RowId) -> JobView:
     """Its agent learns of it with its next report, and cancels the batch jobs."""
     job = service.get_job(session, id, locked=True)
@@ -73,7 +73,7 @@ def cancel_job(session: Database, actor: Actor, id: RowId) -> JobView:
     return _saved(session, job)
 
 
-@router.post("/alerts/{id}/confirm", status_code=202)
+@router.post("/alerts/{id}/confirm", status_code=202, openapi_extra=needs("triage"))
 def confirm_alert(session: Database, actor: Actor, id: RowId) -> JobView:
     """Queues another re-run of the series that got slower."""
     alert = get_alert(session, id)
@@ -93,9 +93,10 @@ def list_usage(
     return paging.slice(usage_of(session, project, days), lambda it: it)
 
 
-@router.post("/projects/{name}/leases", dependencies=NEEDS_TOKEN)
-def lease_job(session: Database, project: NamedProject, asking: LeaseRequest) -> Lease:
+@router.post("/projects/{name}/leases", openapi_extra=needs("upload", narrows=True))
+def lease_job(session: Database, caller: Asking, project: NamedProject, asking: LeaseRequest) -> Lease:
     """For agents: the most urgent job of a machine and config."""
+    caller.require("upload", project.id, asking.machine)
     waiting = exists().where(AnalysisRequest.project_id == project.id)
     analysing = bool(session.scalar(select(waiting)))
     # Half-way through a night's uploads, an alert's commits and series are not settled.
@@ -110,7 +111,7 @@ def lease_job(session: Database, project: NamedProject, asking: LeaseRequest) ->
     return Lease(job=leased, analysing=analysing)
 
 
-@router.post("/jobs/{id}/reports", dependencies=NEEDS_TOKEN)
+@router.post("/jobs/{id}/reports", openapi_extra=needs("upload"))
 def report_on_job(session: Database, id: RowId, report: Report) -> JobView:
     """For agents: renews the lease, or ends the job. The answer's `state` says whether to go on."""
     job = service.get_job(session, id, locked=True)
@@ -121,9 +122,10 @@ def report_on_job(session: Database, id: RowId, report: Report) -> JobView:
     return _saved(session, job)
 
 
-@router.post("/projects/{name}/reservations", dependencies=NEEDS_TOKEN)
-def reserve_commits(session: Database, project: NamedProject, wish: Reservation) -> Coverage:
+@router.post("/projects/{name}/reservations", openapi_extra=needs("upload", narrows=True))
+def reserve_commits(session: Database, caller: Asking, project: NamedProject, wish: Reservation) -> Coverage:
     """For agents: claims commits to measure. An empty list gives them up."""
+    caller.require("upload", project.id, wish.machine)
     coverage = reserve(session, project, wish)
     session.commit()
     return coverage

@@ -1,3 +1,4 @@
+from sqlalchemy import false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pgaswatch_server.database import Base
@@ -11,3 +12,6 @@ class Project(Base):
     main_branch: Mapped[str]
     # The hash of a release to measure drift against.
     pinned_commit: Mapped[str | None]
+    private: Mapped[bool] = mapped_column(server_default=false())
+    # For its series that have none of their own.
+    smallest_change: Mapped[float | None]

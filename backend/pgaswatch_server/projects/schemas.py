@@ -1,3 +1,5 @@
+from pydantic import Field, StrictBool
+
 from pgaswatch.documents import Document, Name, ProjectName
 from pgaswatch_server.web.schemas import FromRow
 
@@ -5,9 +7,12 @@ from pgaswatch_server.web.schemas import FromRow
 class NewProject(Document):
     name: ProjectName
     main_branch: Name = "main"
+    private: StrictBool = Field(default=False, description="Reading it needs a role.")
 
 
 class ProjectView(FromRow):
     name: str
     main_branch: str
     pinned_commit: str | None
+    private: bool
+    smallest_change: float | None

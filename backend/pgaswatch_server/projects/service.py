@@ -4,7 +4,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.projects.schemas import NewProject
-from pgaswatch_server.refusals import ConflictError
+from pgaswatch_server.refusals import ConflictError, InvalidError
 
 
 def create_project(session: Session, new: NewProject) -> Project:
@@ -18,6 +18,15 @@ def create_project(session: Session, new: NewProject) -> Project:
 
 def find_project(session: Session, name: str) -> Project | None:
     return session.scalar(select(Project).where(Project.name == name))
+
+
+def project_in_body(session: Session, name: str) -> Project:
+    project = find_project(session, name)
+    if project is None:
+        raise InvalidError(
+            "project", f"there is no project '{name}'; create it with POST /projects"
+        )
+    return project
 
 
 def lock_project(session: Session, project: Project) -> None:

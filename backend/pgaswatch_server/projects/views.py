@@ -1,7 +1,8 @@
 from fastapi import APIRouter
 from sqlalchemy import select
 
-from pgaswatch_server.access.dependencies import NEEDS_TOKEN
+from pgaswatch_server.access.dependencies import Asking
+from pgaswatch_server.access.guard import needs
 from pgaswatch_server.projects import service
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.projects.models import Project
@@ -12,17 +13,25 @@ from pgaswatch_server.web.paging import Page, Paging
 router = APIRouter(tags=["projects"])
 
 
-@router.post("/projects", status_code=201, dependencies=NEEDS_TOKEN)
-def create_project(session: Database, new: NewProject) -> ProjectView:
+@router.post("/projects", status_code=201, openapi_extra=needs("upload", narrows=True))
+def create_project(session: Database, caller: Asking, new: NewProject) -> ProjectView:
+    """Needs an admin of the whole server. A runner learns from the 409 that its project exists."""
+    existing = service.find_project(session, new.name)
+    if existing:
+        caller.require_in_project("upload", existing.id)
+    else:
+        caller.require("admin", None)
     project = service.create_project(session, new)
     session.commit()
     return ProjectView.model_validate(project)
 
 
-@router.get("/projects")
-def list_projects(session: Database, paging: Paging) -> Page[ProjectView]:
+@router.get("/projects", openapi_extra=needs("nothing"))
+def list_projects(session: Database, caller: Asking, paging: Paging) -> Page[ProjectView]:
+    """Those that the caller may read."""
+    query = select(Project).where(~Project.private | caller.where("read", Project.id))
     return paging.fetch(
-        session, select(Project), Project.id, lambda row: ProjectView.model_validate(row.Project)
+        session, query, Project.id, lambda row: ProjectView.model_validate(row.Project)
     )
 
 

@@ -14,8 +14,8 @@ from sqlalchemy.orm import Session
 from pgaswatch import documents
 from pgaswatch_server.analysis.queue import request_analysis
 from pgaswatch_server.commits.service import record_measured_commit
-from pgaswatch_server.projects.service import find_project, lock_project
-from pgaswatch_server.refusals import ConflictError, InvalidError
+from pgaswatch_server.projects.service import project_in_body, lock_project
+from pgaswatch_server.refusals import ConflictError
 from pgaswatch_server.runs.models import Result, Run
 from pgaswatch_server.series.models import Series
 from pgaswatch_server.series.registry import series_ids_for
@@ -26,11 +26,7 @@ _HAVE_COLUMNS = {column.name for table in (Result, Series) for column in table._
 
 def store_run(session: Session, document: documents.Run) -> bool:
     """False when the same run was stored before."""
-    project = find_project(session, document.project)
-    if project is None:
-        raise InvalidError(
-            "project", f"there is no project '{document.project}'; create it with POST /projects"
-        )
+    project = project_in_body(session, document.project)
     branch = document.branch or project.main_branch
     document = document.model_copy(update={"branch": branch})
     digest = _digest(document)

@@ -4,7 +4,9 @@ from uuid import UUID
 from fastapi import APIRouter, Query, Response
 
 from pgaswatch.documents import Run, Status
-from pgaswatch_server.access.dependencies import NEEDS_TOKEN
+from pgaswatch_server.access.dependencies import Asking
+from pgaswatch_server.access.guard import needs
+from pgaswatch_server.projects.service import project_in_body
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.runs import queries
 from pgaswatch_server.runs.ingest import store_run
@@ -18,10 +20,12 @@ router = APIRouter(tags=["runs"])
 @router.post(
     "/runs",
     status_code=201,
-    dependencies=NEEDS_TOKEN + WAKES_WORKER,
+    dependencies=WAKES_WORKER,
+    openapi_extra=needs("upload", narrows=True),
     responses={200: {"model": RunReceipt, "description": "The same run was stored before."}},
 )
-def upload_run(session: Database, response: Response, run: Run) -> RunReceipt:
+def upload_run(session: Database, caller: Asking, response: Response, run: Run) -> RunReceipt:
+    caller.require("upload", project_in_body(session, run.project).id, run.machine)
     if store_run(session, run):
         session.commit()
     else:

@@ -37,8 +37,12 @@ def list_series(
     wanted: SeriesFilter,
     measured: bool | None,
     paging: PageRequest,
+    tuned: bool = False,
 ) -> Page[SeriesView]:
     query = select(Series).where(Series.project_id == project.id, *wanted.conditions())
+    if tuned:
+        has_own = Series.smallest_change.is_not(None) | Series.baseline_commit.is_not(None)
+        query = query.where(Series.muted | has_own)
     if measured is not None:
         has_value = exists().where(Result.series_id == Series.id, Result.status == "ok")
         query = query.where(has_value if measured else ~has_value)

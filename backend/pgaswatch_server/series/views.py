@@ -18,9 +18,13 @@ def list_series(
     wanted: Filter,
     paging: Paging,
     measured: bool | None = None,
+    tuned: bool = False,
 ) -> Page[SeriesView]:
-    """`measured=true` leaves out series that have only ever failed or been unsupported."""
-    return queries.list_series(session, project, wanted, measured, paging)
+    """`measured=true` leaves out series that have only ever failed or been unsupported.
+
+    `tuned=true` keeps only those that are muted, or have a threshold or baseline of their own.
+    """
+    return queries.list_series(session, project, wanted, measured, paging, tuned)
 
 
 @router.get("/series/{id}")

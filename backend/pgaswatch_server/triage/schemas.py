@@ -9,6 +9,7 @@ from pgaswatch_server.web.schemas import FromRow
 
 # Only the web's own schemes, since the dashboard makes it a link. Empty removes it.
 Ticket = Annotated[str, Field(pattern=r"^(https?://[^\s\x00]+)?$", max_length=2_000)]
+Threshold = Annotated[float, Field(gt=0, le=100)]
 
 
 class Triage(Document):
@@ -30,8 +31,8 @@ class Split(Document):
 class SeriesSettings(Document):
     """In a PATCH, a field that is left out stays as it is, and null restores the default."""
 
-    smallest_change: Annotated[float, Field(gt=0, le=100)] | None = Field(
-        default=None, description="As a fraction: 0.1 ignores changes under 10%. Default: 0.015."
+    smallest_change: Threshold | None = Field(
+        default=None, description="0.1 ignores changes under 10%. Default: the project's."
     )
     muted: StrictBool = False
     baseline_commit: CommitHash | None = Field(
@@ -40,11 +41,19 @@ class SeriesSettings(Document):
 
 
 class ProjectSettings(Document):
-    pinned_commit: CommitHash | None = Field(description="A release to measure drift against.")
+    """A field that is left out stays as it is."""
+
+    pinned_commit: CommitHash | None = Field(
+        default=None, description="A release to measure drift against."
+    )
+    smallest_change: Threshold | None = Field(
+        default=None, description="For series without their own. Null restores 0.015."
+    )
+    private: StrictBool | None = Field(default=None, description="Only an admin may set it.")
 
 
 class EventView(FromRow):
     at: datetime
-    actor: str | None = Field(description="The token's name; null for the service itself.")
+    actor: str | None = Field(description="A token's name or a person's address; null for the service itself.")
     action: Literal["state", "note", "ticket", "merge", "merged_into", "split", "split_from"]
     details: dict[str, JsonValue]

@@ -9,7 +9,7 @@ from pgaswatch_server.projects.models import Project
 from pgaswatch_server.refusals import ConflictError, InvalidError
 from pgaswatch_server.series.models import Series
 from pgaswatch_server.triage.journal import record, set_field
-from pgaswatch_server.triage.schemas import SeriesSettings, Triage
+from pgaswatch_server.triage.schemas import ProjectSettings, SeriesSettings, Triage
 
 _NOT_INHERITED = {"id", "created_at", "is_split_off"}
 
@@ -58,6 +58,16 @@ def configure_series(session: Session, series: Series, settings: SeriesSettings)
             value = _commit_on_main(session, project, field, value)
         setattr(series, field, value)
     request_analysis(session, project.id)
+
+
+def configure_project(session: Session, project: Project, settings: ProjectSettings) -> None:
+    if settings.private is not None:
+        project.private = settings.private
+    if "pinned_commit" in settings.model_fields_set:
+        pin(session, project, settings.pinned_commit)
+    if "smallest_change" in settings.model_fields_set:
+        project.smallest_change = settings.smallest_change
+        request_analysis(session, project.id)
 
 
 def pin(session: Session, project: Project, commit: str | None) -> None:

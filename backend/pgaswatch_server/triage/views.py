@@ -1,7 +1,8 @@
 from fastapi import APIRouter
 from sqlalchemy import select
 
-from pgaswatch_server.access.dependencies import NEEDS_TOKEN, Actor
+from pgaswatch_server.access.dependencies import Actor, Asking
+from pgaswatch_server.access.guard import needs
 from pgaswatch_server.alerts.schemas import AlertView
 from pgaswatch_server.alerts.service import get_alert, view_of
 from pgaswatch_server.projects.dependencies import NamedProject
@@ -23,7 +24,7 @@ from pgaswatch_server.web.paging import Page, Paging
 router = APIRouter(tags=["triage"])
 
 
-@router.patch("/alerts/{id}", dependencies=NEEDS_TOKEN + WAKES_WORKER)
+@router.patch("/alerts/{id}", dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
 def triage_alert(session: Database, actor: Actor, id: RowId, triage: Triage) -> AlertView:
     """Marking a drift `expected` also accepts its newest level as the one to compare with."""
     alert = get_alert(session, id)
@@ -32,7 +33,7 @@ def triage_alert(session: Database, actor: Actor, id: RowId, triage: Triage) -> 
     return view_of(session, alert)
 
 
-@router.post("/alerts/{id}/merge", dependencies=NEEDS_TOKEN + WAKES_WORKER)
+@router.post("/alerts/{id}/merge", dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
 def merge_alerts(session: Database, actor: Actor, id: RowId, merge: Merge) -> AlertView:
     alert = get_alert(session, id)
     service.merge(session, alert, actor, merge.alert)
@@ -41,7 +42,7 @@ def merge_alerts(session: Database, actor: Actor, id: RowId, merge: Merge) -> Al
     return view_of(session, alert)
 
 
-@router.post("/alerts/{id}/split", status_code=201, dependencies=NEEDS_TOKEN + WAKES_WORKER)
+@router.post("/alerts/{id}/split", status_code=201, dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
 def split_alert(session: Database, actor: Actor, id: RowId, split: Split) -> AlertView:
     """Answers with the new alert, which starts with the old one's triage."""
     new = service.split(session, get_alert(session, id), actor, split.series)
@@ -64,7 +65,7 @@ def get_series_settings(session: Database, id: RowId) -> SeriesSettings:
     return SeriesSettings.model_validate(get_series(session, id), from_attributes=True)
 
 
-@router.patch("/series/{id}/settings", dependencies=NEEDS_TOKEN + WAKES_WORKER)
+@router.patch("/series/{id}/settings", dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
 def configure_series(session: Database, id: RowId, settings: SeriesSettings) -> SeriesSettings:
     series = get_series(session, id)
     service.configure_series(session, series, settings)
@@ -72,8 +73,12 @@ def configure_series(session: Database, id: RowId, settings: SeriesSettings) -> 
     return SeriesSettings.model_validate(series, from_attributes=True)
 
 
-@router.patch("/projects/{name}", dependencies=NEEDS_TOKEN + WAKES_WORKER)
-def pin_release(session: Database, project: NamedProject, settings: ProjectSettings) -> ProjectView:
-    service.pin(session, project, settings.pinned_commit)
+@router.patch("/projects/{name}", dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
+def configure_project(
+    session: Database, caller: Asking, project: NamedProject, settings: ProjectSettings
+) -> ProjectView:
+    if settings.private is not None:
+        caller.require("admin", project.id)
+    service.configure_project(session, project, settings)
     session.commit()
     return ProjectView.model_validate(project)

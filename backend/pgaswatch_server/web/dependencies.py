@@ -1,32 +1,45 @@
 """What a route can ask for."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator
 from typing import Annotated
 
 from celery import Celery
 from fastapi import BackgroundTasks, Depends, Path, Request
+from fastapi.concurrency import run_in_threadpool
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.broker import wake_worker
+from pgaswatch_server.settings import Settings
 
 
-def _session(request: Request) -> Iterator[Session]:
+async def _session(request: Request) -> AsyncIterator[Session]:
     """Rolls back whatever the route did not commit."""
-    with Session(request.app.state.engine, expire_on_commit=False) as session:
-        yield session
+    # Requests wait here, not in the pool: there they would hold every thread, and those that have
+    # a connection could never finish.
+    async with request.app.state.database_turns:
+        session = Session(request.app.state.engine, expire_on_commit=False)
+        try:
+            yield session
+        finally:
+            await run_in_threadpool(session.close)
 
 
-def _celery(request: Request) -> Celery:
+async def _celery(request: Request) -> Celery:
     celery: Celery = request.app.state.celery
     return celery
 
 
-Database = Annotated[Session, Depends(_session)]
+def settings_of(request: Request) -> Settings:
+    settings: Settings = request.app.state.settings
+    return settings
+
+
+Database = Annotated[Session, Depends(_session, scope="function")]
 Broker = Annotated[Celery, Depends(_celery)]
 RowId = Annotated[int, Path(ge=0, lt=2**31)]
 
 
-def _wake_worker_afterwards(celery: Broker, afterwards: BackgroundTasks) -> None:
+async def _wake_worker_afterwards(celery: Broker, afterwards: BackgroundTasks) -> None:
     afterwards.add_task(wake_worker, celery)
 
 

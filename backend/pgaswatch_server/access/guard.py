@@ -1,0 +1,41 @@
+"""Stands before every route. One that says nothing needs `read` for a GET, and else `admin`."""
+
+from typing import Any, Literal
+
+from fastapi import Request
+
+from pgaswatch_server.access.dependencies import Asking
+from pgaswatch_server.access.owners import owner_of
+from pgaswatch_server.access.roles import Role
+from pgaswatch_server.web.dependencies import Database
+
+
+def needs(role: Role | Literal["nothing"], *, narrows: bool = False) -> dict[str, Any]:
+    """A route's `openapi_extra`.
+
+    With `narrows`, the route itself checks the project or machine that its body names.
+    """
+    return {"x-role": role, "x-narrows": narrows}
+
+
+def guard(request: Request, session: Database, caller: Asking) -> None:
+    route = request.scope["route"]
+    rule = needs("read" if request.method == "GET" else "admin") | (route.openapi_extra or {})
+    role = rule["x-role"]
+    if role == "nothing":
+        return
+    if role != "read":
+        caller.require_somewhere(role)
+
+    owner = owner_of(session, route.path, request.path_params)
+    if owner is None:
+        if rule["x-narrows"]:
+            caller.require_somewhere(role)
+        else:
+            caller.require(role, None)
+    elif role == "read" and owner.is_public:
+        return
+    elif rule["x-narrows"]:
+        caller.require_in_project(role, owner.project_id)
+    else:
+        caller.require(role, owner.project_id, owner.machine)

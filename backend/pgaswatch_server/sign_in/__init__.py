@@ -1,0 +1,1 @@
+"""Signs a browser in, by token or through OpenID Connect."""

@@ -1,0 +1,222 @@
+"""Tokens, roles and private projects."""
+
+from datetime import datetime, timezone
+from uuid import uuid4
+
+import pytest
+from sqlalchemy import select, update
+
+from backend.tests.generated import Project, commit, result, sha, upload_step
+from pgaswatch.client import Client
+from pgaswatch_server.access.models import Token
+from pgaswatch_server.api import define_api
+
+ROLES = ["read", "upload", "triage", "admin"]
+# Every operation of the schema, with the least role that may call it and how far that must reach:
+# a token for the right "machine" will do, or it must cover the "project" or the whole "server".
+# "any machine" and "any project" let a token through that is for another.
+RULES = {
+    "get_health": None,
+    "get_session": None,
+    "sign_in": None,
+    "sign_out": None,
+    "start_openid": None,
+    "finish_openid": None,
+    "list_projects": None,
+    **dict.fromkeys(
+        """get_project list_commits list_branches get_run list_failures list_series get_series
+        get_history get_scaling list_machines list_alerts get_alert list_alert_changes
+        list_series_changes list_alert_events get_series_settings list_claims get_claim_history
+        get_job list_jobs list_usage""".split(),  # noqa: SIM905
+        ("read", "any machine"),
+    ),
+    "upload_commits": ("upload", "any machine"),
+    "upload_run": ("upload", "machine"),
+    "lease_job": ("upload", "machine"),
+    "report_on_job": ("upload", "machine"),
+    "reserve_commits": ("upload", "machine"),
+    "triage_alert": ("triage", "machine"),
+    "merge_alerts": ("triage", "machine"),
+    "split_alert": ("triage", "machine"),
+    "configure_series": ("triage", "machine"),
+    "create_job": ("triage", "machine"),
+    "cancel_job": ("triage", "machine"),
+    "confirm_alert": ("triage", "machine"),
+    "configure_project": ("triage", "project"),
+    "add_claim": ("triage", "project"),
+    "remove_claim": ("triage", "project"),
+    "issue_token": ("admin", "project"),
+    "revoke_token": ("admin", "project"),
+    "set_member": ("admin", "project"),
+    "remove_member": ("admin", "project"),
+    "list_tokens": ("admin", "any project"),
+    "list_members": ("admin", "any project"),
+    "create_project": ("admin", "server"),
+}
+ENOUGH_FOR = {
+    "any project": {"server", "project", "other project"},
+    "any machine": {"server", "project", "machine", "other machine"},
+    "machine": {"server", "project", "machine"},
+    "project": {"server", "project"},
+    "server": {"server"},
+}
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token['token']}"}
+
+
+def operations():
+    return {
+        operation["operationId"]: (method, path.removeprefix("/api/v1"))
+        for path, methods in define_api().openapi()["paths"].items()
+        for method, operation in methods.items()
+    }
+
+
+def things_of(project):
+    """The id of one of each kind, and a body for each route that must read it to decide."""
+    upload_step(project)
+    run = project.upload(16, [result(1.12)])
+    job = {"kind": "run", "project": project.name, "machine": "cluster-a", "head": "main"}
+    member = {"email": "@example.com", "role": "read", "project": project.name}
+    agent = {"machine": "cluster-a", "config": "default", "agent": "one"}
+    ids = {
+        "runs": run["id"],
+        "series": project.series()[0]["id"],
+        "alerts": project.alerts()[0]["id"],
+        "jobs": project.api.post("/jobs", json=job).json()["id"],
+        "tokens": project.token("read")["id"],
+        "members": project.api.post("/members", json=member).json()["id"],
+    }
+    bodies = {
+        "create_project": {"name": f"new-{project.name}"},
+        "upload_run": run,
+        "upload_commits": {"branch": "main", "head": sha(0), "commits": [commit(0)]},
+        "create_job": job,
+        "lease_job": agent,
+        "reserve_commits": agent | {"commits": []},
+        "issue_token": {"name": "walk", "role": "read", "project": project.name},
+        "set_member": member,
+    }
+    return ids, bodies
+
+
+def test_every_route_admits_exactly_the_roles_that_it_should(service, api, project, stranger):
+    assert operations().keys() == RULES.keys()
+    ids, bodies = things_of(project)
+    project.patch(project.route, private=True)
+    scopes = {
+        "other project": {"project": Project(service, api).name},
+        "other machine": {"machine": "cluster-b"},
+        "machine": {"machine": "cluster-a"},
+        "project": {},
+        "server": {"project": None},
+    }
+    callers = {
+        (role, scope): bearer(project.token(role, **limits))
+        for role in ROLES
+        for scope, limits in scopes.items()
+        if "machine" not in limits or role in ("upload", "triage")
+    }
+
+    wrong = []
+    for name, (method, path) in operations().items():
+        if RULES[name] is None:
+            continue
+        least, reach = RULES[name]
+        address = path.format(name=project.name, id=ids.get(path.split("/")[1]), claim="a")
+        body = None if method == "get" else bodies.get(name, {})
+        for headers in ({}, {"Authorization": "Bearer guessed"}):
+            status = stranger.request(method, address, json=body, headers=headers).status_code
+            wrong += [(name, "stranger", status)] * (status != 401)
+        for (role, scope), headers in callers.items():
+            status = stranger.request(method, address, json=body, headers=headers).status_code
+            may = ROLES.index(role) >= ROLES.index(least) and scope in ENOUGH_FOR[reach]
+            as_expected = status not in (401, 403) and status < 500 if may else status == 403
+            wrong += [(name, role, scope, status)] * (not as_expected)
+    assert wrong == []
+
+
+def test_a_stranger_reads_a_project_until_it_is_private(project, stranger):
+    project.upload(0, [result()])
+    series_id = project.series()[0]["id"]
+    # Each of these spellings reaches the same series.
+    routes = [project.route, *(f"/series/{it}" for it in (series_id, f"+{series_id}.0"))]
+
+    def visible(**headers):
+        listed = stranger.get("/projects", params={"limit": 10_000}, **headers).json()["items"]
+        statuses = {stranger.get(route, **headers).status_code for route in routes}
+        return project.name in [it["name"] for it in listed], statuses
+
+    assert visible() == visible(headers={"Authorization": "Bearer stale"}) == (True, {200})
+    assert stranger.patch(project.route, json={}).status_code == 401
+    triage = bearer(project.token("triage"))
+    assert stranger.patch(project.route, json={"private": True}, headers=triage).status_code == 403
+    project.patch(project.route, private=True)
+    assert visible() == (False, {401})
+    assert visible(headers=triage) == (True, {200})
+
+
+def test_a_token_is_stored_hashed_and_ends_when_revoked_or_expired(project, api, stranger, engine):
+    revoked, expired = project.token("upload"), project.token("upload")
+
+    def upload(token):
+        return stranger.post("/runs", json=project.run(0, [result()]), headers=bearer(token))
+
+    assert upload(revoked).status_code == upload(expired).status_code == 201
+    api.delete(f"/tokens/{revoked['id']}").raise_for_status()
+    with engine.begin() as connection:
+        past = datetime(2020, 1, 2, tzinfo=timezone.utc)
+        connection.execute(update(Token).filter_by(id=expired["id"]).values(expires_at=past))
+        stored = repr(connection.execute(select(Token.__table__)).all())
+
+    assert "was revoked" in upload(revoked).json()["detail"]
+    assert "expired on 2020-01-02" in upload(expired).json()["detail"]
+    assert upload(revoked).status_code == upload(expired).status_code == 401
+    assert revoked["token"][4:] not in stored + api.get("/tokens").text
+    assert project.token("upload", name=revoked["name"])["token"] != revoked["token"]
+
+
+def test_a_project_admin_sees_and_makes_only_its_own_tokens(service, api, project, stranger):
+    own, other = project.token("admin"), Project(service, api).token("read")
+    stranger.headers.update(bearer(own))
+
+    assert [it["id"] for it in stranger.get("/tokens").json()["items"]] == [own["id"]]
+    for wider in (None, other["project"]):
+        new = {"name": "wider", "role": "admin", "project": wider}
+        assert stranger.post("/tokens", json=new).status_code == 403
+    assert stranger.delete("/tokens/1").status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("fault", "field"),
+    [
+        ({"role": "root"}, "role"),
+        ({"project": "unheard-of"}, "project"),
+        ({"role": "admin", "machine": "cluster-a"}, "machine"),
+        ({"project": None, "machine": "cluster-a"}, "machine"),
+        ({"expires_at": "2020-01-01T00:00:00Z"}, "expires_at"),
+    ],
+)
+def test_an_invalid_token_is_not_issued(project, api, fault, field):
+    new = {"name": uuid4().hex, "role": "upload", "project": project.name} | fault
+
+    response = api.post("/tokens", json=new)
+
+    assert (response.status_code, response.json()["errors"][0]["field"]) == (422, field)
+
+
+def test_a_runner_with_an_upload_token_learns_that_its_project_exists(service, project):
+    client = Client(service.url, project.token("upload", machine="cluster-a")["token"])
+
+    assert client.create_project(project.name, "main") is False
+
+
+def test_a_project_threshold_holds_for_series_without_their_own(project):
+    upload_step(project)
+    project.patch(project.route, smallest_change=0.2)
+    assert project.alerts() == project.series(tuned=True) == []
+
+    project.patch(f"/series/{project.series()[0]['id']}/settings", smallest_change=0.1)
+    assert len(project.alerts()) == len(project.series(tuned=True)) == 1
