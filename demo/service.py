@@ -47,7 +47,9 @@ class Service:
 
 
 @contextmanager
-def running_service(data: Path, port: int, settings: Mapping[str, str] | None = None) -> Iterator[Service]:
+def running_service(
+    data: Path, port: int, settings: Mapping[str, str] | None = None
+) -> Iterator[Service]:
     command = [str(PGASWATCH), "up", "--data", str(data), "--port", str(port)]
     with subprocess.Popen(command, env={**os.environ, **(settings or {})}) as process:
         try:

@@ -1,14 +1,21 @@
 """Commands that need the `server` extra. `pgaswatch` hands over to this module for them."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import click
 
 from pgaswatch.cli.exit_status import run_command
+from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch_server.operations import commands
+from pgaswatch_server.settings import required
 
 
-@click.group()
+@click.group(
+    commands=[commands.migrate, commands.api, commands.worker, commands.scheduler, commands.check]
+)
 def cli() -> None:
     """The service's own commands."""
 
@@ -16,11 +23,50 @@ def cli() -> None:
 @cli.command()
 @click.argument("data", type=Path)
 @click.argument("port", type=int)
-def up(data: Path, port: int) -> None:
+@click.argument("workers", default=2)
+def up(data: Path, port: int, workers: int) -> None:
     """Run every part of the service until stopped."""
     from pgaswatch_server.embedded.service import serve
 
-    serve(data, port)
+    serve(data, port, workers)
+
+
+@cli.command()
+@click.argument("file", type=Path)
+@click.argument("data", type=Path, required=False)
+def backup(file: Path, data: Path | None) -> None:
+    """Write the database of DATA, or of PGASWATCH_DATABASE_URL, to FILE."""
+    from pgaswatch_server.operations.backups import back_up
+
+    if data and not (data.expanduser() / "postgres").is_dir():
+        raise InputError(f"{data} is not a data folder")
+    with _database(data) as url:
+        back_up(url, file)
+
+
+@cli.command()
+@click.argument("file", type=Path)
+@click.argument("data", type=Path, required=False)
+def restore(file: Path, data: Path | None) -> None:
+    """Fill the empty database of DATA, or of PGASWATCH_DATABASE_URL, from FILE."""
+    from pgaswatch_server.operations import backups
+
+    backups.require_backup(file)
+    with _database(data) as url:
+        backups.restore(url, file)
+
+
+@contextmanager
+def _database(data: Path | None) -> Iterator[str]:
+    from sqlalchemy.exc import OperationalError
+
+    from pgaswatch_server.embedded.borrowing import database_in
+
+    try:
+        with database_in(data) if data else nullcontext(required("PGASWATCH_DATABASE_URL")) as url:
+            yield url
+    except OperationalError as error:
+        raise PgaswatchError(" ".join(str(error.orig).split())) from None
 
 
 @cli.command()

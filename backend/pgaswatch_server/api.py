@@ -8,26 +8,46 @@ from fastapi.middleware.gzip import GZipMiddleware
 
 from pgaswatch_server.access import views as access
 from pgaswatch_server.access.guard import guard
-from pgaswatch_server.sign_in import views as sign_in
 from pgaswatch_server.alerts import views as alerts
 from pgaswatch_server.broker import connect_broker
 from pgaswatch_server.claims import views as claims
 from pgaswatch_server.commits import views as commits
+from pgaswatch_server.comparisons import views as comparisons
 from pgaswatch_server.database import CONNECTIONS, connect
 from pgaswatch_server.health import views as health
 from pgaswatch_server.jobs import views as jobs
 from pgaswatch_server.machines import views as machines
+from pgaswatch_server.notifications import views as notifications
+from pgaswatch_server.operations import metrics
 from pgaswatch_server.projects import views as projects
 from pgaswatch_server.runs import views as runs
+from pgaswatch_server.search import views as search
 from pgaswatch_server.series import views as series
 from pgaswatch_server.settings import Settings
+from pgaswatch_server.sign_in import views as sign_in
 from pgaswatch_server.triage import views as triage
 from pgaswatch_server.web.dashboard import serve_dashboard
-from pgaswatch_server.web.limits import BodyLimit
+from pgaswatch_server.web.limits import BodyLimit, RateLimit
 from pgaswatch_server.web.problems import PROBLEM_RESPONSES, answer_errors_with_problems
 
 _PREFIX = "/api/v1"
-_GUARDED = (sign_in, access, projects, commits, runs, series, machines, alerts, triage, claims, jobs,)
+_GUARDED = (
+    sign_in,
+    access,
+    projects,
+    commits,
+    runs,
+    series,
+    machines,
+    alerts,
+    triage,
+    claims,
+    jobs,
+    comparisons,
+    search,
+    notifications,
+    metrics,
+)
 
 
 def define_api() -> FastAPI:
@@ -52,7 +72,7 @@ def define_api() -> FastAPI:
         )
     answer_errors_with_problems(app)
     app.add_middleware(BodyLimit)
-    app.add_middleware(GZipMiddleware, compresslevel=4)
+    app.add_middleware(GZipMiddleware, compresslevel=1)
     return app
 
 
@@ -63,5 +83,7 @@ def create_app() -> FastAPI:
     app.state.database_turns = Semaphore(CONNECTIONS)
     app.state.engine = connect(settings.database_url)
     app.state.celery = connect_broker(settings.broker_url)
+    app.add_middleware(RateLimit, settings.requests_a_minute)
+    app.add_middleware(metrics.ObserveRequests)
     serve_dashboard(app)
     return app

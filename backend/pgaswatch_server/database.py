@@ -25,6 +25,8 @@ class Base(DeclarativeBase):
 
 
 CONNECTIONS = 20
+# Compiling a query, or starting helpers for it, takes longer than any of ours should.
+_OPTIONS = "-c timezone=UTC -c jit=off -c max_parallel_workers_per_gather=0 -c work_mem=32MB"
 
 
 def connect(database_url: str) -> Engine:
@@ -33,5 +35,5 @@ def connect(database_url: str) -> Engine:
         pool_size=CONNECTIONS,
         pool_use_lifo=True,
         pool_pre_ping=True,
-        connect_args={"connect_timeout": 5, "options": "-c timezone=UTC"},
+        connect_args={"connect_timeout": 5, "options": _OPTIONS},
     )

@@ -4,9 +4,12 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import Engine
+from sqlalchemy.orm import Session
 
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.locations import checkout_folder
+from pgaswatch_server.access.service import set_token
+from pgaswatch_server.database import connect
 
 
 def migrate(engine: Engine) -> None:
@@ -20,3 +23,11 @@ def migrate(engine: Engine) -> None:
             raise PgaswatchError(
                 f"cannot migrate the database; was it written by a newer pgaswatch? ({error})"
             ) from error
+
+
+def prepare_database(database_url: str, admin_token: str) -> None:
+    engine = connect(database_url)
+    migrate(engine)
+    with Session(engine) as session, session.begin():
+        set_token(session, "admin", admin_token)
+    engine.dispose()

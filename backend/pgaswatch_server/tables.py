@@ -7,6 +7,7 @@ from pgaswatch_server.claims import models as claims
 from pgaswatch_server.commits import models as commits
 from pgaswatch_server.database import Base
 from pgaswatch_server.jobs import models as jobs
+from pgaswatch_server.notifications import models as notifications
 from pgaswatch_server.projects import models as projects
 from pgaswatch_server.runs import models as runs
 from pgaswatch_server.series import models as series
@@ -20,6 +21,7 @@ __all__ = [
     "commits",
     "jobs",
     "metadata",
+    "notifications",
     "projects",
     "runs",
     "series",

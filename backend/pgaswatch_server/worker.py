@@ -1,8 +1,15 @@
-"""The Celery application: `celery -A pgaswatch_server.worker worker`, and one `beat`."""
+"""The Celery application."""
+
+import threading
+from collections.abc import Callable
+
+from celery.signals import setup_logging
 
 from pgaswatch_server.analysis.service import analyse_pending
-from pgaswatch_server.broker import ANALYSE_TASK, connect_broker
+from pgaswatch_server.broker import ANALYSE_TASK, connect_broker, wake_worker
 from pgaswatch_server.database import connect
+from pgaswatch_server.notifications.service import deliver_due
+from pgaswatch_server.operations.logs import log_as_json
 from pgaswatch_server.settings import Settings
 
 SWEEP_SECONDS = 15
@@ -19,6 +26,31 @@ app.conf.beat_schedule = {
 }
 
 
+class OneAtATime:
+    """One call runs and one waits. More would find nothing that the waiting one does not."""
+
+    def __init__(self, work: Callable[[], None]) -> None:
+        self._work, self._waiting, self._running = work, threading.Lock(), threading.Lock()
+
+    def __call__(self) -> bool:
+        if not self._waiting.acquire(blocking=False):
+            return False
+        with self._running:
+            self._waiting.release()
+            self._work()
+        return True
+
+
+_analyse = OneAtATime(lambda: analyse_pending(engine, lambda: wake_worker(app)))
+_deliver = OneAtATime(lambda: deliver_due(engine, settings))
+
+
 @app.task(name=ANALYSE_TASK)
 def analyse() -> None:
-    analyse_pending(engine)
+    if _analyse():
+        _deliver()
+
+
+@setup_logging.connect
+def _use_own_logging(**_: object) -> None:
+    log_as_json()

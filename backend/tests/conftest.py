@@ -21,7 +21,7 @@ def stranger(service):
 @pytest.fixture
 def engine(service):
     parts = psutil.Process(service.process.pid).children()
-    [api] = [part for part in parts if "uvicorn" in part.cmdline()]
+    [api] = [part for part in parts if "api" in part.cmdline()]
     engine = connect(api.environ()["PGASWATCH_DATABASE_URL"])
     yield engine
     engine.dispose()

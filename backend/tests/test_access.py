@@ -27,9 +27,14 @@ RULES = {
         """get_project list_commits list_branches get_run list_failures list_series get_series
         get_history get_scaling list_machines list_alerts get_alert list_alert_changes
         list_series_changes list_alert_events get_series_settings list_claims get_claim_history
-        get_job list_jobs list_usage""".split(),  # noqa: SIM905
+        get_job list_jobs list_usage get_feed compare_commits search list_releases list_runs
+        list_commits_between list_breakdowns list_benchmarks list_environment_changes""".split(),  # noqa: SIM905
         ("read", "any machine"),
     ),
+    "get_metrics": ("read", "server"),
+    "list_destinations": ("admin", "project"),
+    "add_destination": ("admin", "project"),
+    "remove_destination": ("admin", "project"),
     "upload_commits": ("upload", "any machine"),
     "upload_run": ("upload", "machine"),
     "lease_job": ("upload", "machine"),
@@ -81,11 +86,13 @@ def things_of(project):
     job = {"kind": "run", "project": project.name, "machine": "cluster-a", "head": "main"}
     member = {"email": "@example.com", "role": "read", "project": project.name}
     agent = {"machine": "cluster-a", "config": "default", "agent": "one"}
+    slack = {"kind": "slack", "target": "http://127.0.0.1:1/"}
     ids = {
         "runs": run["id"],
         "series": project.series()[0]["id"],
         "alerts": project.alerts()[0]["id"],
         "jobs": project.api.post("/jobs", json=job).json()["id"],
+        "destinations": project.api.post(f"{project.route}/destinations", json=slack).json()["id"],
         "tokens": project.token("read")["id"],
         "members": project.api.post("/members", json=member).json()["id"],
     }

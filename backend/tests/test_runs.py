@@ -3,11 +3,9 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
-import httpx
 import pytest
 
 from backend.tests.generated import commit, result, sha
-from pgaswatch_server.api import define_api
 from pgaswatch_server.web.limits import MAX_BODY_BYTES
 
 

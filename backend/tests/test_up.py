@@ -9,7 +9,6 @@ from contextlib import contextmanager
 
 import httpx
 import psutil
-import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy.orm import Session
@@ -17,7 +16,6 @@ from sqlalchemy.orm import Session
 from backend.tests.generated import Project, result, upload_step
 from demo.service import PGASWATCH, running_service
 from pgaswatch_server.analysis.queue import request_analysis
-from pgaswatch_server.database import connect
 from pgaswatch_server.embedded.ports import free_port
 from pgaswatch_server.projects.service import find_project
 from pgaswatch_server.tables import metadata
@@ -78,7 +76,7 @@ def test_every_part_listens_on_loopback_only(service):
     listening = {
         connection.laddr
         for part in parts_of(service)
-        if part.name().endswith(("postgres", "-server")) or "uvicorn" in part.cmdline()
+        if part.name().endswith(("postgres", "-server")) or "api" in part.cmdline()
         for connection in part.net_connections()
         if connection.status == psutil.CONN_LISTEN
     }
@@ -123,15 +121,15 @@ def test_the_sweep_finds_work_whose_message_was_lost(service, project, engine):
 
 
 def test_health_says_when_the_worker_does_not_answer(service, project, api):
-    [worker] = [
-        it for it in psutil.Process(service.process.pid).children() if "celery" in it.cmdline()
-    ]
-    worker.suspend()
+    workers = [it for it in parts_of(service) if "worker" in it.cmdline()]
+    for worker in workers:
+        worker.suspend()
     try:
         project.upload(0, [result()])
         health = api.get("/health")
     finally:
-        worker.resume()
+        for worker in workers:
+            worker.resume()
 
     assert health.status_code == 503
     assert health.json() == {

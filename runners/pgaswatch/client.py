@@ -2,6 +2,8 @@
 
 import os
 import time
+from collections.abc import Iterator
+from typing import Any
 
 import httpx
 
@@ -75,6 +77,31 @@ class Client:
         answer = self._post(f"/projects/{project}/reservations", wish.model_dump_json().encode())
         return Coverage.model_validate_json(answer.content)
 
+    def get(self, route: str, **params: str | int | bool | None) -> Any:
+        """The JSON document of one of the API's routes."""
+        given = {name: value for name, value in params.items() if value is not None}
+        return self._checked(
+            self._send(self._http.build_request("GET", route, params=given))
+        ).json()
+
+    def pages(self, route: str, **params: str | int | bool | None) -> Iterator[Any]:
+        page = self.get(route, **params)
+        yield page
+        while page["next"]:
+            yield (page := self.get(route, **params, cursor=page["next"]))
+
+    def items(self, route: str, **params: str | int | bool | None) -> list[Any]:
+        return [item for page in self.pages(route, **params) for item in page["items"]]
+
+    def only_project(self) -> str:
+        """For a command that names none."""
+        names: list[str] = [project["name"] for project in self.items("/projects")]
+        if len(names) != 1:
+            raise InputError(
+                f"name one with --project; the server has: {', '.join(names) or 'none'}"
+            )
+        return names[0]
+
     def _post(self, route: str, content: bytes) -> httpx.Response:
         return self._checked(self._send(self._http.build_request("POST", route, content=content)))
 
@@ -99,6 +126,8 @@ class Client:
             return response
         if response.status_code in (401, 403):
             raise InputError(f"{self.address} refused PGASWATCH_TOKEN: {_detail(response)}")
+        if response.status_code == 404 and is_json and response.json().get("errors"):
+            raise InputError(_detail(response))
         if response.status_code in (400, 409, 413, 422):
             raise RejectedError(_detail(response))
         raise InputError(f"PGASWATCH_URL: {self.address} is not pgaswatch ({_detail(response)})")

@@ -10,6 +10,7 @@ from pydantic import (
     AfterValidator,
     AwareDatetime,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     JsonValue,
@@ -23,8 +24,12 @@ from pydantic import (
 
 MAX_MESSAGE_LENGTH = 20_000
 MAX_SUBJECT_LENGTH = 2_000
+MAX_RESULTS = 200_000
+MAX_NESTING = 100
 # Far above any measurement, and small enough that sums and squares stay finite.
 MAX_SAMPLE = 1e100
+
+_canonical_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 def _storable_text(text: str) -> str:
@@ -37,18 +42,20 @@ def _storable_text(text: str) -> str:
     return text
 
 
-def _storable_json(value: JsonValue) -> JsonValue:
+def _storable_json(value: object, depth: int = 0) -> object:
+    if depth > MAX_NESTING:
+        raise ValueError(f"nested deeper than the limit of {MAX_NESTING} levels")
     if isinstance(value, str):
         _storable_text(value)
     elif isinstance(value, float) and not math.isfinite(value):
         raise ValueError("numbers must be finite")
     elif isinstance(value, list):
         for item in value:
-            _storable_json(item)
+            _storable_json(item, depth + 1)
     elif isinstance(value, dict):
         for key, item in value.items():
-            _storable_text(key)
-            _storable_json(item)
+            _storable_json(key)
+            _storable_json(item, depth + 1)
     return value
 
 
@@ -74,7 +81,7 @@ ProjectName = Annotated[
 ]
 CommitHash = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{4,64}$", to_lower=True)]
 Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
-JsonObject = dict[Name, Annotated[JsonValue, AfterValidator(_storable_json)]]
+JsonObject = dict[Name, Annotated[JsonValue, BeforeValidator(lambda it: _storable_json(it))]]
 Params = Annotated[JsonObject, AfterValidator(_whole_numbers_as_integers)]
 Count = Annotated[StrictInt, Field(ge=1, lt=2**31)]
 Sample = Annotated[StrictFloat, Field(allow_inf_nan=False, ge=0, le=MAX_SAMPLE)]
@@ -102,6 +109,7 @@ class CommitGraph(Document):
     branch: Name
     head: CommitHash
     commits: list[Commit]
+    releases: dict[Name, CommitHash] = Field(default={}, description="Tags, by name.")
 
 
 class Result(Document):
@@ -152,7 +160,7 @@ class Result(Document):
     def series_key(self) -> str:
         """Equal for two results of one run exactly when they belong to the same series."""
         identity = [self.benchmark, self.variant, self.params, self.ranks, self.nodes, self.metric]
-        return json.dumps(identity, sort_keys=True, separators=(",", ":"))
+        return _canonical_json(identity)
 
 
 class Run(Document):
@@ -171,7 +179,7 @@ class Run(Document):
     context: JsonObject = Field(
         default={}, description="Facts kept for the record only, such as the host's name."
     )
-    results: list[Result] = Field(min_length=1)
+    results: list[Result] = Field(min_length=1, max_length=MAX_RESULTS)
 
     @field_validator("results")
     @classmethod

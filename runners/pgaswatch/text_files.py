@@ -13,3 +13,8 @@ def decode_text(content: bytes, name: str) -> str:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def printable(text: str) -> str:
+    """A compiler's colours would garble a terminal, and XML cannot hold them at all."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from pydantic import TypeAdapter, ValidationError
-from sqlalchemy import SQLColumnExpression, null, select
+from sqlalchemy import Select, SQLColumnExpression, null, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents import Name
@@ -12,6 +12,7 @@ from pgaswatch.validation import first_fault
 from pgaswatch_server.access.models import Member, Token
 from pgaswatch_server.alerts.models import Alert
 from pgaswatch_server.jobs.models import Job
+from pgaswatch_server.notifications.models import Destination
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.refusals import InvalidError, NotFoundError
 from pgaswatch_server.runs.models import Run
@@ -41,6 +42,7 @@ _COLLECTIONS = {
     "/alerts/{id}": _Collection("alert", _ID, Alert.id, Alert.project_id, Alert.machine),
     "/jobs/{id}": _Collection("job", _ID, Job.id, Job.project_id, Job.machine),
     "/tokens/{id}": _Collection("token", _ID, Token.id, Token.project_id),
+    "/destinations/{id}": _Collection("destination", _ID, Destination.id, Destination.project_id),
     "/members/{id}": _Collection("member", _ID, Member.id, Member.project_id),
 }
 
@@ -56,7 +58,9 @@ def owner_of(session: Session, template: str, parameters: dict[str, str]) -> Own
     except ValidationError as error:
         raise InvalidError(field, first_fault(error)) from None
 
-    row = select(collection.project_id.label("project_id"), collection.machine.label("machine"))
+    row: Select[Any, Any] = select(
+        collection.project_id.label("project_id"), collection.machine.label("machine")
+    )
     found = row.where(collection.key == key).subquery()
     is_public = select(~Project.private).where(Project.id == found.c.project_id).scalar_subquery()
     owner = session.execute(select(found, is_public)).first()

@@ -18,11 +18,7 @@ _FAILURES = {"failed": "fail", "timeout": "time out", "wrong": "give wrong answe
 
 def failures(histories: Sequence[History], explainer: Explainer) -> Iterator[Change]:
     for history in histories:
-        failed = {
-            position: found
-            for position, launches in history.launches_at.items()
-            if (found := [launch for launch in launches if launch.status in _FAILURES])
-        }
+        failed = history.by_position(history.failed_rows)
         if not failed or history.series.muted:
             continue
         worked = _where_it_worked(history, histories, failed)
@@ -47,9 +43,8 @@ def _where_it_worked(
     def launch_of(other: History) -> tuple[str, int, int]:
         return other.series.variant, other.series.ranks, other.series.nodes
 
-    own = [launch for launches in history.launches_at.values() for launch in launches]
     witnesses = [history]
-    if not any(launch.status == "ok" for launch in own):
+    if not len(history.working_rows):
         witnesses = [
             it for it in family if launch_of(it) == launch_of(history) and not it.series.muted
         ]
@@ -57,8 +52,8 @@ def _where_it_worked(
     return {
         position: found
         for witness in witnesses
-        for position, launches in witness.launches_at.items()
-        if (found := [it for it in launches if it.status == "ok" and it.run_id not in failed_runs])
+        for position, launches in witness.by_position(witness.working_rows).items()
+        if (found := [it for it in launches if it.run_id not in failed_runs])
     }
 
 
@@ -72,8 +67,7 @@ def broken_claims(
         for lapse in find_lapses(holds, SHORTEST_STRETCH):
             good, bad = positions[lapse.last_good], positions[lapse.first_bad]
             for subject, _ in pairs_of(claim, histories):
-                if good in subject.timed and bad in subject.timed:
-                    sides = subject.timed[good], subject.timed[bad]
+                if all(sides := (subject.timed_at(good), subject.timed_at(bad))):
                     change = _change(subject, positions, lapse, sides, explainer)
                     change.kind, change.shape, change.claim = "regression", "claim", claim.name
                     change.message = (

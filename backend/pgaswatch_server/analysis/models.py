@@ -1,11 +1,13 @@
-from sqlalchemy import BigInteger, ForeignKey
+from datetime import datetime
+
+from sqlalchemy import BigInteger, ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pgaswatch_server.database import Base
 
 
 class AnalysisRequest(Base):
-    """Written with an upload, and deleted with the alerts that reflect it."""
+    """Written with an upload, and deleted with the alerts or reviews that take it further."""
 
     __tablename__ = "analysis_requests"
 
@@ -13,3 +15,20 @@ class AnalysisRequest(Base):
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
     # Null asks for every series of the project.
     run_id: Mapped[int | None] = mapped_column(ForeignKey("runs.id"))
+    # Asks for no series: a review has rewritten changes, which must be grouped into alerts.
+    only_grouping: Mapped[bool] = mapped_column(server_default=false())
+
+
+class Review(Base):
+    """A family whose whole history is to be analysed. Workers share these among themselves."""
+
+    __tablename__ = "reviews"
+
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), primary_key=True)
+    machine: Mapped[str] = mapped_column(primary_key=True)
+    config: Mapped[str] = mapped_column(primary_key=True)
+    benchmark: Mapped[str] = mapped_column(primary_key=True)
+    # Its series times the branch's commits.
+    size: Mapped[int] = mapped_column(BigInteger)
+    # Null when alerts wait for it. Otherwise it only follows up a quick look, at this time.
+    due_at: Mapped[datetime | None]

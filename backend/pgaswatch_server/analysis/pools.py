@@ -2,46 +2,52 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from pgaswatch_server.analysis.tracks import Track
+from pgaswatch_server.series.histories import History
 from pgaswatch_server.statistics.cuts import Cut
 from pgaswatch_server.statistics.pooling import SMALLEST_POOL, Member, find_shared_steps
 from pgaswatch_server.statistics.steps import without
 
 # Enough for an alert among 20,000 series, so such a step needs no help from a pool.
-_STANDS_ALONE = 38.0
+STANDS_ALONE = 38.0
 # A weaker step was found partly because noise enlarged it, so the pool's size is the truer one.
 _KNOWS_ITS_SIZE = 12.0
 
 
-def add_shared_steps(tracks: list[Track]) -> None:
-    pools: defaultdict[object, list[Track]] = defaultdict(list)
-    members = {}
-    for track in tracks:
-        alone = [step for step in track.moves.steps if step.evidence >= _STANDS_ALONE]
-        launches = track.launches
-        removed = np.repeat(launches.medians - without(alone, launches.medians), launches.counts)
-        members[track] = Member.of(
-            [launch.run_id for commit in track.commits for launch in commit],
-            np.repeat(track.positions, launches.counts),
-            track.worse * (launches.values - removed),
-        )
-        is_control = track.commits[-1][0].control
+def pools_of(family: Sequence[History]) -> list[tuple[int, ...]]:
+    """By the members' indices."""
+    pools: defaultdict[object, list[int]] = defaultdict(list)
+    for index, history in enumerate(family):
+        is_control = history.rows["control"][-1]
         for alike in ("benchmark", "variant", "metric", "ranks"):
-            pools[is_control, alike, getattr(track.series, alike)].append(track)
+            pools[is_control, alike, getattr(history.series, alike)].append(index)
+    return list(dict.fromkeys(tuple(pool) for pool in pools.values() if len(pool) >= SMALLEST_POOL))
 
-    distinct = dict.fromkeys(tuple(pool) for pool in pools.values() if len(pool) >= SMALLEST_POOL)
+
+def add_shared_steps(tracks: list[Track]) -> None:
+    pools = pools_of([track.history for track in tracks])
+    members = [_member(track) for track in tracks] if pools else []
     found = [
-        (pool[number], cut)
-        for pool in distinct
-        for number, cut in find_shared_steps([members[track] for track in pool])
+        (tracks[pool[number]], cut)
+        for pool in pools
+        for number, cut in find_shared_steps([members[index] for index in pool])
     ]
     for track, cut in sorted(found, key=lambda it: -it[1].evidence):
         if abs(cut.size) >= math.log1p(track.smallest):
             _adopt(track, replace(cut, size=track.worse * cut.size))
+
+
+def _member(track: Track) -> Member:
+    alone = [step for step in track.moves.steps if step.evidence >= STANDS_ALONE]
+    launches = track.launches
+    removed = np.repeat(launches.medians - without(alone, launches.medians), launches.counts)
+    badness = track.worse * (launches.values - removed)
+    return Member.of(track.rows["run"], track.rows["position"], badness)
 
 
 def _adopt(track: Track, shared: Cut) -> None:

@@ -1,34 +1,40 @@
-"""Works through the queue. A project's changes, alerts and requests change in one transaction."""
+"""Works through the queue. Each step is one transaction, so a worker may die at any moment."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from sqlalchemy import Engine, func, select
 from sqlalchemy.orm import Session
 
+from pgaswatch_server.analysis import queue
 from pgaswatch_server.analysis.alerts import rebuild_alerts
 from pgaswatch_server.analysis.changes import rebuild_changes
-from pgaswatch_server.analysis.queue import take_requests, waiting_projects
-from pgaswatch_server.commits.timeline import load_timeline
+from pgaswatch_server.analysis.quick_look import QuickLook
+from pgaswatch_server.commits.timeline import Timeline, load_timeline
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.runs.models import Result
-from pgaswatch_server.series.histories import Family
+from pgaswatch_server.series.families import FAMILY_COLUMNS, Family
 from pgaswatch_server.series.models import Series
 
 logger = logging.getLogger(__name__)
 
+# Series times commits. So few take about a second, and are not worth a shortcut.
+_ANALYSED_AT_ONCE = 50_000
 
-def analyse_pending(engine: Engine) -> None:
+
+def analyse_pending(engine: Engine, call_for_help: Callable[[], None] = lambda: None) -> None:
     left_alone: set[int] = set()
     while True:
         with Session(engine) as session:
-            waiting = set(waiting_projects(session)) - left_alone
+            waiting = set(queue.waiting_projects(session)) - left_alone
         if not waiting:
             return
         for project_id in waiting:
             try:
-                done = _analyse_project(engine, project_id)
+                done = _take_requests(engine, project_id) or _review(
+                    engine, project_id, call_for_help
+                )
             except Exception:
                 # Its requests stay for the next sweep, and other projects must not wait for it.
                 logger.exception("the analysis of project %d failed", project_id)
@@ -47,22 +53,51 @@ def regrouping(session: Session, project_id: int) -> Iterator[None]:
     rebuild_alerts(session, project, load_timeline(session, project))
 
 
-def _analyse_project(engine: Engine, project_id: int) -> bool:
-    """False if another worker has the project. That one looks at the queue again when done."""
+def _take_requests(engine: Engine, project_id: int) -> bool:
     with Session(engine) as session, session.begin():
-        if not session.scalar(select(func.pg_try_advisory_xact_lock(project_id))):
+        if not queue.has_requests_to_take(session, project_id):
             return False
+        session.execute(select(func.pg_advisory_xact_lock(project_id)))
+        if not queue.has_requests_to_take(session, project_id):
+            return True
         project = session.get_one(Project, project_id)
-        run_ids = take_requests(session, project_id)
-        # Series of one benchmark are pooled and compared, so they are analysed together.
-        families = select(Series.machine, Series.config, Series.benchmark).distinct()
-        families = families.where(Series.project_id == project_id)
-        if None not in run_ids:
-            in_runs = select(Result.series_id).where(Result.run_id.in_(run_ids))
-            families = families.where(Series.id.in_(in_runs))
-
+        run_ids = queue.take_requests(session, project_id)
         timeline = load_timeline(session, project)
-        for family in session.execute(families).all():
-            rebuild_changes(session, project, timeline, Family(*family))
-        rebuild_alerts(session, project, timeline)
+        if run_ids:
+            _analyse(session, project, timeline, run_ids)
+        if not queue.has_urgent_reviews(session, project_id):
+            rebuild_alerts(session, project, timeline)
+    return True
+
+
+def _analyse(
+    session: Session, project: Project, timeline: Timeline, run_ids: set[int | None]
+) -> None:
+    counts = select(*FAMILY_COLUMNS, func.count()).where(Series.project_id == project.id)
+    counts = counts.group_by(*FAMILY_COLUMNS)
+    if None not in run_ids:
+        in_runs = select(Result.series_id).where(Result.run_id.in_(run_ids))
+        counts = counts.having(func.bool_or(Series.id.in_(in_runs)))
+    sizes = {Family(*row[:3]): row[3] * len(timeline.commit_ids) for row in session.execute(counts)}
+
+    if sum(sizes.values()) <= _ANALYSED_AT_ONCE:
+        rebuild_changes(session, project, timeline, sizes)
+    elif None in run_ids:
+        queue.queue_reviews(session, project.id, sizes, urgent=True)
+    else:
+        unsettled = QuickLook(session, project, timeline).at(set(filter(None, run_ids)), sizes)
+        queue.queue_reviews(session, project.id, {it: sizes[it] for it in unsettled}, urgent=True)
+        queue.queue_reviews(session, project.id, sizes, urgent=False)
+
+
+def _review(engine: Engine, project_id: int, call_for_help: Callable[[], None]) -> bool:
+    """False if other workers have all that is due. The last of them groups the changes."""
+    with Session(engine) as session, session.begin():
+        session.execute(select(func.pg_advisory_xact_lock_shared(project_id)))
+        if not (families := queue.take_reviews(session, project_id)):
+            return False
+        call_for_help()
+        project = session.get_one(Project, project_id)
+        rebuild_changes(session, project, load_timeline(session, project), families)
+        queue.request_grouping(session, project_id)
     return True

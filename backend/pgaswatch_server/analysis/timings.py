@@ -1,16 +1,14 @@
-"""The steps and drifts in a family's timings."""
+"""The steps and drifts in a series' timings."""
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
 from pgaswatch_server.alerts.models import Change
 from pgaswatch_server.analysis.explaining import Explainer
-from pgaswatch_server.analysis.pools import add_shared_steps
 from pgaswatch_server.analysis.tracks import Track
-from pgaswatch_server.series.histories import History
 from pgaswatch_server.statistics.cuts import SHORTEST_STRETCH, Cut
 from pgaswatch_server.statistics.drift import find_drift
 from pgaswatch_server.statistics.newest import find_newest_step
@@ -22,30 +20,30 @@ _FRESH_COMMITS = 8
 _ANOTHER_OCCASION = timedelta(hours=4)
 
 
-def timing_changes(
-    histories: Sequence[History], explainer: Explainer, pinned: int, smallest: float | None = None
-) -> Iterator[Change]:
-    tracks = [Track.of(it, smallest) for it in histories if len(it.timed) >= 2 * SHORTEST_STRETCH]
-    add_shared_steps(tracks)
-    for track in tracks:
-        steps = sorted(track.moves.steps, key=lambda step: step.index)
-        if newest := find_newest_step(track.launches, track.moves, track.smallest):
-            steps.append(newest if _was_run_again(track, newest) else replace(newest, evidence=0.0))
-        for number, step in enumerate(steps):
-            if change := _step_change(track, step, steps[number + 1 :], explainer):
-                yield change
-        accepted = explainer.timeline.position_of_hash.get(track.series.accepted_commit, 0)
-        if change := _drift_change(track, max(pinned, accepted), explainer):
+def timing_changes(track: Track, explainer: Explainer, pinned: int) -> Iterator[Change]:
+    yield from step_changes(track, explainer)
+    accepted = explainer.timeline.position_of_hash.get(track.series.accepted_commit, 0)
+    if change := _drift_change(track, max(pinned, accepted), explainer):
+        yield change
+
+
+def step_changes(track: Track, explainer: Explainer) -> Iterator[Change]:
+    steps = sorted(track.moves.steps, key=lambda step: step.index)
+    if newest := find_newest_step(track.launches, track.moves, track.smallest):
+        steps.append(newest if _was_run_again(track, newest) else replace(newest, evidence=0.0))
+    for number, step in enumerate(steps):
+        if change := _step_change(track, step, steps[number + 1 :], explainer):
             yield change
 
 
 def _was_run_again(track: Track, step: Cut) -> bool:
     """On another occasion, or in turn with its predecessor, which kept to the old level."""
-    times = [launch.started_at for launch in track.commits[step.index]]
+    times = [launch.started_at for launch in track.between(step.index, step.index + 1)]
     if len(times) < 2:
         return False
     old, new = track.level(step.start, step.index), track.level(step.index, step.end)
-    alongside = [it.value for it in track.commits[step.index - 1] if it.started_at > min(times)]
+    predecessor = track.between(step.index - 1, step.index)
+    alongside = [it.value for it in predecessor if it.started_at > min(times)]
     if alongside:
         return all(abs(value - old) < abs(value - new) for value in alongside)
     return max(times) - min(times) >= _ANOTHER_OCCASION
@@ -66,7 +64,7 @@ def _step_change(track: Track, step: Cut, later: list[Cut], explainer: Explainer
     measured = before > 0 and after > 0 and not change.pooled
     size = math.log(after) - math.log(before) if measured else step.size
     _describe(change, track, "step", before, after, size, step.evidence)
-    is_recent = len(track.commits) - step.index <= _FRESH_COMMITS
+    is_recent = len(track) - step.index <= _FRESH_COMMITS
     change.fresh = is_recent and abs(step.size) >= math.log1p(LARGE_CHANGE)
     explainer.name_parts(change, sides)
     return change
@@ -78,12 +76,12 @@ def _return(track: Track, step: Cut, later: list[Cut]) -> int | None:
     for other in later:
         left += other.size
         if left / step.size <= 0.25 and other.evidence > 0:
-            return track.positions[other.index]
+            return int(track.positions[other.index])
     return None
 
 
 def _drift_change(track: Track, since: int, explainer: Explainer) -> Change | None:
-    baseline, end = bisect_left(track.positions, since), len(track.commits)
+    baseline, end = bisect_left(track.positions, since), len(track)
     drift = find_drift(track.launches, track.moves, baseline, track.smallest)
     if drift is None:
         return None

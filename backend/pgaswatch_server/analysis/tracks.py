@@ -1,12 +1,16 @@
 """One series' timings, and the moves found in them so far."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from statistics import median
 
-from pgaswatch_server.series.histories import History, Launch
+import numpy as np
+
+from pgaswatch_server.series.histories import History, Launch, Rows
 from pgaswatch_server.series.models import Series
+from pgaswatch_server.statistics.cuts import SHORTEST_STRETCH
 from pgaswatch_server.statistics.grouping import Span
-from pgaswatch_server.statistics.launches import Launches
+from pgaswatch_server.statistics.launches import Integers, Launches
 from pgaswatch_server.statistics.steps import SMALLEST_CHANGE, Moves, find_moves
 
 
@@ -14,21 +18,31 @@ from pgaswatch_server.statistics.steps import SMALLEST_CHANGE, Moves, find_moves
 class Track:
     """Indices count the series' own timed commits; `positions` gives their places in the branch."""
 
-    series: Series
-    positions: list[int]
-    commits: list[list[Launch]]
+    history: History
+    rows: Rows
+    positions: Integers
     launches: Launches
     smallest: float
     moves: Moves
     pooled: set[int] = field(default_factory=set)
 
     @classmethod
-    def of(cls, history: History, smallest: float | None = None) -> "Track":
-        commits = list(history.timed.values())
-        launches = Launches.of([[launch.estimate for launch in commit] for commit in commits])
+    def of(cls, history: History, smallest: float | None = None) -> "Track | None":
+        """None if the history is too short to hold a step."""
+        rows = history.timed_rows
+        positions, counts = np.unique(rows["position"], return_counts=True)
+        if len(positions) < 2 * SHORTEST_STRETCH:
+            return None
+        launches = Launches.from_flat(rows["estimate"], counts)
         smallest = history.series.smallest_change or smallest or SMALLEST_CHANGE
-        moves = find_moves(launches, smallest)
-        return cls(history.series, list(history.timed), commits, launches, smallest, moves)
+        return cls(history, rows, positions, launches, smallest, find_moves(launches, smallest))
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @property
+    def series(self) -> Series:
+        return self.history.series
 
     @property
     def worse(self) -> int:
@@ -36,12 +50,22 @@ class Track:
         return 1 if self.series.better == "lower" else -1
 
     def between(self, start: int, end: int) -> list[Launch]:
-        return [launch for commit in self.commits[max(start, 0) : end] for launch in commit]
+        edges = self._edges(start, end)
+        return self.history.launches(self.rows[edges[0] : edges[-1]]) if edges else []
 
     def level(self, start: int, end: int) -> float:
         """As the history shows it, which is by medians."""
-        commits = self.commits[start:end]
-        return median(median(launch.value for launch in commit) for commit in commits)
+        edges = self._edges(start, end)
+        values = self.rows["value"][edges[0] : edges[-1]].tolist()
+        if len(values) >= len(edges):
+            values = [median(values[a - edges[0] : b - edges[0]]) for a, b in pairwise(edges)]
+        level: float = median(values)
+        return level
 
     def span(self, good: int, bad: int) -> Span:
-        return Span(self.positions[good], self.positions[bad])
+        return Span(int(self.positions[good]), int(self.positions[bad]))
+
+    def _edges(self, start: int, end: int) -> list[int]:
+        """Where each commit's rows begin, and where the last one's end."""
+        edges: list[int] = np.append(0, self.launches.counts.cumsum()).tolist()
+        return edges[max(start, 0) : end + 1]

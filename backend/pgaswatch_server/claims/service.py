@@ -12,8 +12,10 @@ from pgaswatch_server.claims.verdicts import judge_claim
 from pgaswatch_server.commits.timeline import load_timeline
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.refusals import ConflictError, NotFoundError
-from pgaswatch_server.series.histories import Family, load_histories
+from pgaswatch_server.series.histories import Runs
 from pgaswatch_server.series.models import Series
+
+_COMMITS_FOR_THE_LATEST = 40
 
 
 def claims_of(session: Session, project: Project) -> list[Claim]:
@@ -46,27 +48,37 @@ def remove_claim(session: Session, project: Project, name: str) -> None:
     request_analysis(session, project.id)
 
 
-def verdicts(
-    session: Session, project: Project, claim: Claim, machine: str, config: str
-) -> list[CommitVerdict]:
-    timeline = load_timeline(session, project)
-    family = load_histories(session, project, timeline, Family(machine, config, claim.benchmark))
-    hashes = list(timeline.position_of_hash)
-    judged = judge_claim(claim, [history for history in family if not history.series.muted])
-    return [
-        CommitVerdict.model_validate({"commit": hashes[position], **asdict(judgement)})
-        for position, judgement in judged.items()
-    ]
+class Judge:
+    """Judges a project's claims by its stored results."""
 
+    def __init__(self, session: Session, project: Project) -> None:
+        self._session, self._project = session, project
+        timeline = load_timeline(session, project)
+        self._hashes = list(timeline.position_of_hash)
+        self._runs = Runs(session, project.id, timeline)
 
-def view_of(session: Session, project: Project, claim: Claim) -> ClaimView:
-    measuring = select(Series.machine, Series.config).distinct()
-    measuring = measuring.filter_by(
-        project_id=project.id, benchmark=claim.benchmark, variant=claim.subject
-    )
-    latest = [
-        LatestVerdict(machine=machine, config=config, **newest.model_dump())
-        for machine, config in sorted(session.execute(measuring))
-        for newest in verdicts(session, project, claim, machine, config)[-1:]
-    ]
-    return ClaimView(**claim.model_dump(), shipped=claim in SHIPPED_CLAIMS, latest=latest)
+    def verdicts(
+        self, claim: Claim, machine: str, config: str, commits: int | None = None
+    ) -> list[CommitVerdict]:
+        """At every measured commit, or at as many of the newest."""
+        query = select(Series).where(Series.variant.in_([claim.subject, claim.reference]))
+        query = query.filter_by(project_id=self._project.id, machine=machine, config=config)
+        members = self._session.scalars(query.filter_by(benchmark=claim.benchmark, muted=False))
+        only_runs = self._runs.latest(machine, config, commits) if commits else None
+        judged = judge_claim(claim, self._runs.histories(members.all(), only_runs))
+        return [
+            CommitVerdict.model_validate({"commit": self._hashes[position], **asdict(judgement)})
+            for position, judgement in judged.items()
+        ]
+
+    def view_of(self, claim: Claim) -> ClaimView:
+        measuring = select(Series.machine, Series.config).distinct()
+        measuring = measuring.filter_by(
+            project_id=self._project.id, benchmark=claim.benchmark, variant=claim.subject
+        )
+        latest = [
+            LatestVerdict(machine=machine, config=config, **newest.model_dump())
+            for machine, config in sorted(self._session.execute(measuring))
+            for newest in self.verdicts(claim, machine, config, _COMMITS_FOR_THE_LATEST)[-1:]
+        ]
+        return ClaimView(**claim.model_dump(), shipped=claim in SHIPPED_CLAIMS, latest=latest)

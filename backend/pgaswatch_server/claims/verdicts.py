@@ -36,12 +36,11 @@ def judge_claim(claim: Claim, family: Sequence[History]) -> dict[int, Judgement]
     )
     for subject, reference in pairs_of(claim, family):
         sign = 1 if subject.series.better == "higher" else -1
-        for position, launches in subject.timed.items():
-            theirs = {it.run_id: it.value for it in reference.timed.get(position, [])}
-            for own in launches:
-                if own.value and theirs.get(own.run_id):
-                    ratio = math.log(own.value) - math.log(theirs[own.run_id])
-                    speedups[position][own.run_id].append(sign * ratio)
+        rows = reference.timed_rows
+        theirs = dict(zip(rows["run"].tolist(), rows["value"].tolist(), strict=True))
+        for run, value, position in subject.timed_rows[["run", "value", "position"]].tolist():
+            if value and theirs.get(run):
+                speedups[position][run].append(sign * (math.log(value) - math.log(theirs[run])))
     positions = sorted(speedups)
     history = [[fmean(pairs) for pairs in speedups[at].values()] for at in positions]
     return dict(zip(positions, judge(history, claim.at_least), strict=True))

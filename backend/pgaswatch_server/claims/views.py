@@ -14,17 +14,19 @@ router = APIRouter(prefix="/projects/{name}/claims", tags=["claims"])
 @router.get("")
 def list_claims(session: Database, project: NamedProject, paging: Paging) -> Page[ClaimView]:
     claims = service.claims_of(session, project)
-    return paging.slice(claims, lambda claim: service.view_of(session, project, claim))
+    return paging.slice(claims, service.Judge(session, project).view_of)
 
 
 @router.post("", status_code=201, dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
 def add_claim(session: Database, project: NamedProject, claim: Claim) -> ClaimView:
     service.add_claim(session, project, claim)
     session.commit()
-    return service.view_of(session, project, claim)
+    return service.Judge(session, project).view_of(claim)
 
 
-@router.delete("/{claim}", status_code=204, dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
+@router.delete(
+    "/{claim}", status_code=204, dependencies=WAKES_WORKER, openapi_extra=needs("triage")
+)
 def remove_claim(session: Database, project: NamedProject, claim: Name) -> None:
     service.remove_claim(session, project, claim)
     session.commit()
@@ -42,5 +44,5 @@ def get_claim_history(
     """The verdict at each commit of the main branch that measured both variants, oldest first."""
     definition = service.get_claim(session, project, claim)
     return paging.slice(
-        service.verdicts(session, project, definition, machine, config), lambda it: it
+        service.Judge(session, project).verdicts(definition, machine, config), lambda it: it
     )

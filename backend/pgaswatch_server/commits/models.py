@@ -41,3 +41,13 @@ class BranchCommit(Base):
     position: Mapped[int | None]
     # Whether a head ever led to it. If none does now, it was abandoned rather than newly pushed.
     was_under_head: Mapped[bool]
+
+
+class Release(Base):
+    """A tag of the repository."""
+
+    __tablename__ = "releases"
+
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))

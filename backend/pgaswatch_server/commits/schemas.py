@@ -1,5 +1,7 @@
 from datetime import datetime
 
+from pydantic import Field
+
 from pgaswatch_server.web.schemas import FromRow
 
 
@@ -13,3 +15,9 @@ class CommitView(FromRow):
 class BranchView(FromRow):
     name: str
     head: str | None
+
+
+class ReleaseView(FromRow):
+    name: str
+    commit: str
+    position: int = Field(description="The commit's place in the branch.")

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import case, exists, func, or_, select
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import Text, any_, case, exists, func, literal, or_, select
+from sqlalchemy.dialects.postgresql import ARRAY, insert
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
 from pgaswatch_server.analysis.queue import request_analysis
-from pgaswatch_server.commits.models import Branch, BranchCommit, Commit
+from pgaswatch_server.commits.models import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.commits.ordering import Node, branch_history, first_parent_chain
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.refusals import InvalidError
@@ -21,8 +21,9 @@ def record_graph(session: Session, project: Project, graph: documents.CommitGrap
         raise InvalidError("head", f"{graph.head} is neither in 'commits' nor known from before")
     branch = _branch(session, project, graph.branch)
     branch.head = graph.head
+    _store_releases(session, project, graph.releases)
     before, after = _reorder(session, branch)
-    if before != after:
+    if _moves_results(session, project, before, after):
         request_analysis(session, project.id)
 
 
@@ -49,6 +50,15 @@ def find_commit(session: Session, project: Project, commit_hash: str) -> Commit 
     )
 
 
+def _moves_results(session: Session, project: Project, before: list[str], after: list[str]) -> bool:
+    """Each night's graph adds commits at the end, which alone changes no analysis."""
+    if after[: len(before)] != before:
+        return True
+    added = Commit.hash == any_(literal(after[len(before) :], ARRAY(Text)))
+    measured = select(Run.id).join(Commit).where(Commit.project_id == project.id, added)
+    return session.execute(select(measured.exists())).scalar_one()
+
+
 def _store_commits(session: Session, project: Project, commits: Iterable[documents.Commit]) -> bool:
     """True if any was new, or brought parents or a subject that had been left out."""
     rows = {commit.hash: {**commit.model_dump(), "project_id": project.id} for commit in commits}
@@ -67,6 +77,20 @@ def _store_commits(session: Session, project: Project, commits: Iterable[documen
         where=or_(gains_parents, gains_subject),
     )
     return bool(session.connection().execute(upsert.returning(Commit.id), [*rows.values()]).all())
+
+
+def _store_releases(session: Session, project: Project, releases: dict[str, str]) -> None:
+    """Those whose commit is known."""
+    is_tagged = Commit.hash == any_(literal(list(releases.values()), ARRAY(Text)))
+    tagged = select(Commit.hash, Commit.id).where(Commit.project_id == project.id, is_tagged)
+    ids = dict(session.execute(tagged).all())
+    rows = [{"name": name, "commit_id": ids[it]} for name, it in releases.items() if it in ids]
+    statement = insert(Release).values(project_id=project.id)
+    moved = {"commit_id": statement.excluded.commit_id}
+    if rows:
+        session.connection().execute(
+            statement.on_conflict_do_update("pk_releases", set_=moved), rows
+        )
 
 
 def _branch(session: Session, project: Project, name: str) -> Branch:

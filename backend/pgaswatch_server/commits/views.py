@@ -1,11 +1,11 @@
 from fastapi import APIRouter
 from sqlalchemy import select
 
-from pgaswatch.documents import CommitGraph, Name
+from pgaswatch.documents import CommitGraph, CommitHash, Name
 from pgaswatch_server.access.guard import needs
-from pgaswatch_server.commits.models import Branch, BranchCommit, Commit
+from pgaswatch_server.commits.models import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.commits.queries import in_history
-from pgaswatch_server.commits.schemas import BranchView, CommitView
+from pgaswatch_server.commits.schemas import BranchView, CommitView, ReleaseView
 from pgaswatch_server.commits.service import record_graph
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.projects.service import lock_project
@@ -18,7 +18,11 @@ from pgaswatch_server.web.paging import Page, Paging
 router = APIRouter(tags=["commits"])
 
 
-@router.post("/projects/{name}/commits", dependencies=WAKES_WORKER, openapi_extra=needs("upload", narrows=True))
+@router.post(
+    "/projects/{name}/commits",
+    dependencies=WAKES_WORKER,
+    openapi_extra=needs("upload", narrows=True),
+)
 def upload_commits(
     session: Database,
     project: NamedProject,
@@ -42,13 +46,15 @@ def list_commits(
     """A branch's history, newest first. Series filters keep the commits where one has a value."""
     query = select(Commit).join(BranchCommit, in_history(session, project, branch))
     if conditions := wanted.conditions():
+        # One probe for each commit of the page, which the planner cannot turn into a scan of all.
         measured = (
-            select(Run.commit_id)
-            .join_from(Series, Result)
-            .join(Run, Run.id == Result.run_id)
+            select(Run.id)
+            .join_from(Run, Result)
+            .join(Series, Series.id == Result.series_id)
             .where(Series.project_id == project.id, Result.status == "ok", *conditions)
+            .where(Run.commit_id == Commit.id)
         )
-        query = query.where(Commit.id.in_(measured))
+        query = query.where(measured.limit(1).scalar_subquery().is_not(None))
     return paging.fetch(
         session, query, -BranchCommit.position, lambda row: CommitView.model_validate(row.Commit)
     )
@@ -59,4 +65,36 @@ def list_branches(session: Database, project: NamedProject, paging: Paging) -> P
     query = select(Branch).where(Branch.project_id == project.id)
     return paging.fetch(
         session, query, Branch.id, lambda row: BranchView.model_validate(row.Branch)
+    )
+
+
+@router.get("/projects/{name}/releases")
+def list_releases(
+    session: Database, project: NamedProject, paging: Paging, branch: Name | None = None
+) -> Page[ReleaseView]:
+    """The tags in a branch's history, newest first."""
+    query = select(Release.name, Commit.hash.label("commit"), BranchCommit.position)
+    query = query.join_from(Release, Commit).join(
+        BranchCommit, in_history(session, project, branch)
+    )
+    rows = session.execute(query.order_by(-BranchCommit.position, Release.name)).all()
+    return paging.slice(rows, ReleaseView.model_validate)
+
+
+@router.get("/projects/{name}/commits/between")
+def list_commits_between(
+    session: Database, project: NamedProject, paging: Paging, good: CommitHash, bad: CommitHash
+) -> Page[CommitView]:
+    """The main branch after `good` and up to `bad`, newest first."""
+    on_main = in_history(session, project)
+    after, up_to = (
+        session.scalar(select(BranchCommit.position).where(on_main, Commit.hash == it))
+        for it in (good, bad)
+    )
+    query = select(Commit).join(BranchCommit, on_main)
+    if after is None or up_to is None:
+        return Page(items=[], next=None)
+    query = query.where(BranchCommit.position > after, BranchCommit.position <= up_to)
+    return paging.fetch(
+        session, query, -BranchCommit.position, lambda row: CommitView.model_validate(row.Commit)
     )

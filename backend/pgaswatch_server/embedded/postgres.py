@@ -4,7 +4,10 @@ import re
 import shutil
 import signal
 import subprocess
+from contextlib import suppress
 from pathlib import Path
+
+import psycopg
 
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.processes import run_logged
@@ -12,14 +15,16 @@ from pgaswatch.programs import BUNDLED_TOOLS, find_program
 from pgaswatch_server.embedded.folder import DataFolder, write_private
 from pgaswatch_server.embedded.ports import LOOPBACK, free_port
 from pgaswatch_server.embedded.privileges import hand_over, unprivileged_prefix
-from pgaswatch_server.embedded.supervisor import Part
+from pgaswatch_server.embedded.supervisor import Part, Supervisor
 
 _USER = "pgaswatch"
 _PASSWORD_FILE = "database-password"
+# An upload touches one page of the index for each series, and those must stay in memory.
+_SETTINGS = ["shared_buffers=256MB", "max_wal_size=2GB", "random_page_cost=1.5"]
 
 
-def postgres_part(folder: DataFolder) -> tuple[Part, str]:
-    """The server and its URL. Creates the cluster on first use."""
+def start_postgres(folder: DataFolder, parts: Supervisor) -> str:
+    """Returns its URL. Creates the cluster on first use."""
     cluster = folder.path / "postgres"
     if not cluster.exists():
         _create_cluster(folder, cluster)
@@ -34,9 +39,38 @@ def postgres_part(folder: DataFolder) -> tuple[Part, str]:
     command = [*unprivileged_prefix(server, cluster), str(server), "-D", str(cluster)]
     # TCP, because a socket's path may have only about 100 characters.
     command += ["-h", LOOPBACK, "-p", str(port), "-c", "unix_socket_directories="]
-    url = f"postgresql://{_USER}:{folder.secret(_PASSWORD_FILE)}@{LOOPBACK}:{port}/postgres"
+    command += [word for setting in _SETTINGS for word in ("-c", setting)]
     # SIGINT is PostgreSQL's fast shutdown: clean, and it does not wait for clients.
-    return Part("postgres", command, stop_signal=signal.SIGINT), url
+    parts.start(Part("postgres", command, stop_signal=signal.SIGINT, serves_the_others=True))
+    parts.wait_until(lambda: _answers(_url(folder, port)), "PostgreSQL")
+    return _url(folder, port)
+
+
+def running_database(folder: DataFolder) -> str | None:
+    with suppress(FileNotFoundError, IndexError, ValueError):
+        port = int((folder.path / "postgres" / "postmaster.pid").read_text().splitlines()[3])
+        return _url(folder, port) if _answers(_url(folder, port)) else None
+    return None
+
+
+def client_program(name: str, server_version: int) -> Path:
+    """One of an older version would refuse the server."""
+    for folder in _candidates(name):
+        if int(_major_version(folder / name)) >= server_version:
+            return folder / name
+    raise PgaswatchError(f"this needs the {name} of PostgreSQL {server_version}; put it on PATH")
+
+
+def _url(folder: DataFolder, port: int) -> str:
+    return f"postgresql://{_USER}:{folder.secret(_PASSWORD_FILE)}@{LOOPBACK}:{port}/postgres"
+
+
+def _answers(url: str) -> bool:
+    try:
+        psycopg.connect(url, connect_timeout=5).close()
+    except psycopg.OperationalError:
+        return False
+    return True
 
 
 def _create_cluster(folder: DataFolder, cluster: Path) -> None:
@@ -60,18 +94,22 @@ def _create_cluster(folder: DataFolder, cluster: Path) -> None:
 
 def _installation(major_version: str | None) -> Path:
     """The folder of PostgreSQL's programs. A cluster opens only with the version that made it."""
-    on_path = find_program("initdb")
-    candidates = [BUNDLED_TOOLS, *([on_path.resolve().parent] if on_path else [])]
-    candidates += sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    for candidate in candidates:
-        if (candidate / "initdb").exists() and major_version in (None, _major_version(candidate)):
+    for candidate in _candidates("initdb"):
+        if major_version in (None, _major_version(candidate / "initdb")):
             return candidate
     if major_version is None:
         raise PgaswatchError("PostgreSQL is not installed; run `make install`")
     raise PgaswatchError(f"this data folder needs PostgreSQL {major_version}; put it on PATH")
 
 
-def _major_version(programs: Path) -> str:
-    answer = subprocess.run([programs / "initdb", "--version"], capture_output=True, text=True)
+def _candidates(program: str) -> list[Path]:
+    on_path = find_program(program)
+    folders = [BUNDLED_TOOLS, *([on_path.resolve().parent] if on_path else [])]
+    folders += sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    return [folder for folder in folders if (folder / program).exists()]
+
+
+def _major_version(program: Path) -> str:
+    answer = subprocess.run([program, "--version"], capture_output=True, text=True)
     number = re.search(r"\d+", answer.stdout)
-    return number[0] if number else "unknown"
+    return number[0] if number else "0"

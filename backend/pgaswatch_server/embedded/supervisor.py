@@ -1,6 +1,7 @@
-"""Starts the service's processes, watches them, and stops them in reverse order."""
+"""Starts the service's processes, keeps them running, and stops them."""
 
 import ctypes
+import json
 import os
 import signal
 import subprocess
@@ -11,13 +12,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import psutil
+
+from pgaswatch.disk import write_whole
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.interrupts import ignore_stop_requests
 from pgaswatch.processes import log_tail
+from pgaswatch.progress import say
 from pgaswatch_server.embedded.folder import DataFolder
 
 _START_SECONDS = 120
 _STOP_SECONDS = 15
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.5, 30.0
 _PR_SET_PDEATHSIG = 1
 
 
@@ -27,29 +33,76 @@ class Part:
     command: Sequence[str | Path]
     environment: Mapping[str, str] = field(default_factory=dict)
     stop_signal: signal.Signals = signal.SIGTERM
+    serves_the_others: bool = False
+    """If so, it is stopped after them."""
+
+
+@dataclass
+class _Running:
+    part: Part
+    process: subprocess.Popen[bytes]
+    started: float
+    pause: float = _SHORTEST_PAUSE
+    """Between starts. It grows while the part keeps dying."""
 
 
 class Supervisor:
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
-        self._running: list[tuple[Part, subprocess.Popen[bytes]]] = []
+        self._running: list[_Running] = []
+        self._record = folder.path / "processes.json"
 
     def __enter__(self) -> "Supervisor":
+        self._outwait_leftovers()
         return self
 
     def __exit__(self, *_: object) -> None:
         ignore_stop_requests()
-        for part, process in reversed(self._running):
-            process.send_signal(part.stop_signal)
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(_STOP_SECONDS)
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+        for are_servers in (False, True):
+            stopping = [it for it in self._running if it.part.serves_the_others == are_servers]
+            for running in stopping:
+                running.process.send_signal(running.part.stop_signal)
+            for running in stopping:
+                with suppress(subprocess.TimeoutExpired):
+                    running.process.wait(_STOP_SECONDS)
+                _kill_group(running.process)
+                running.process.wait()
+        self._record.unlink(missing_ok=True)
 
     def start(self, part: Part) -> None:
+        self._running.append(_Running(part, self._spawn(part), time.monotonic()))
+        self._write_record()
+
+    def wait_until(self, ready: Callable[[], bool], what: str) -> None:
+        deadline = time.monotonic() + _START_SECONDS
+        while not ready():
+            for running in self._running:
+                if running.process.poll() is not None:
+                    raise PgaswatchError(self._obituary(running))
+            if time.monotonic() > deadline:
+                logs = self._folder.log(what).parent
+                raise PgaswatchError(f"{what} did not answer in {_START_SECONDS} s; see {logs}")
+            time.sleep(0.1)
+
+    def watch(self) -> None:
+        """Starts again each part that dies, until a signal asks us to stop."""
+        while True:
+            for running in self._running:
+                age = time.monotonic() - running.started
+                if running.process.poll() is not None and age >= running.pause:
+                    say(f"{self._obituary(running)}; starting it again")
+                    _kill_group(running.process)
+                    is_settled = age > 2 * _LONGEST_PAUSE
+                    running.pause = (
+                        _SHORTEST_PAUSE if is_settled else min(2 * running.pause, _LONGEST_PAUSE)
+                    )
+                    running.process, running.started = self._spawn(running.part), time.monotonic()
+                    self._write_record()
+            time.sleep(0.2)
+
+    def _spawn(self, part: Part) -> subprocess.Popen[bytes]:
         with self._folder.log(part.name).open("ab") as log:
-            process = subprocess.Popen(
+            return subprocess.Popen(
                 part.command,
                 cwd=self._folder.path,
                 env={**os.environ, **part.environment},
@@ -59,31 +112,41 @@ class Supervisor:
                 start_new_session=True,
                 preexec_fn=lambda: _stop_when_parent_dies(part.stop_signal),
             )
-        self._running.append((part, process))
 
-    def wait_until(self, ready: Callable[[], bool], what: str) -> None:
-        deadline = time.monotonic() + _START_SECONDS
-        while not ready():
-            self._require_all_running()
-            if time.monotonic() > deadline:
-                logs = self._folder.log(what).parent
-                raise PgaswatchError(f"{what} did not answer in {_START_SECONDS} s; see {logs}")
-            time.sleep(0.1)
+    def _obituary(self, running: _Running) -> str:
+        name, status = running.part.name, running.process.returncode
+        last_line = log_tail(self._folder.log(name)).strip().rpartition("\n")[2]
+        return f"{name} stopped with status {status}; {self._folder.log(name)} ends: {last_line}"
 
-    def watch(self) -> None:
-        """Ends only with an exception: a part died, or a signal asked us to stop."""
-        while True:
-            self._require_all_running()
-            time.sleep(0.5)
+    def _write_record(self) -> None:
+        births = {it.process.pid: _birth_of(it.process.pid) for it in self._running}
+        # A full disk is a likely reason for a restart, and must not prevent it.
+        with suppress(OSError):
+            write_whole(self._record, json.dumps(list(births.items())))
 
-    def _require_all_running(self) -> None:
-        for part, process in self._running:
-            if process.poll() is not None:
-                log = self._folder.log(part.name)
-                last_line = log_tail(log).strip().rpartition("\n")[2]
-                raise PgaswatchError(
-                    f"{part.name} stopped with status {process.returncode}; {log} ends: {last_line}"
-                )
+    def _outwait_leftovers(self) -> None:
+        """The parts of a supervisor that was killed take a moment to stop, and hold its ports."""
+        recorded = json.loads(self._record.read_text()) if self._record.exists() else []
+        deadline = time.monotonic() + _STOP_SECONDS
+        for pid, birth in recorded:
+            while birth and _birth_of(pid) == birth:
+                if time.monotonic() > deadline:
+                    with suppress(ProcessLookupError):
+                        os.killpg(pid, signal.SIGKILL)
+                time.sleep(0.1)
+
+
+def _birth_of(pid: int) -> float | None:
+    """Tells a process from a later one with its number. None if it has ended."""
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        return None if process.status() == psutil.STATUS_ZOMBIE else process.create_time()
+    return None
+
+
+def _kill_group(process: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
 
 
 def _stop_when_parent_dies(stop_signal: signal.Signals) -> None:

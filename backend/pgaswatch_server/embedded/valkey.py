@@ -18,5 +18,5 @@ def broker_part(folder: DataFolder) -> tuple[Part, str]:
     config = folder.path / "broker.conf"
     write_private(config, f'bind {LOOPBACK}\nport {port}\nrequirepass {password}\nsave ""\n')
     # Valkey exits when the locale in the environment is not installed.
-    part = Part("broker", [server, config], {"LC_ALL": "C"})
+    part = Part("broker", [server, config], {"LC_ALL": "C"}, serves_the_others=True)
     return part, f"redis://:{password}@{LOOPBACK}:{port}/0"

@@ -28,6 +28,7 @@ def get_health(session: Database, celery: Broker, response: Response) -> Health:
         pending = None
     if pending is None or not worker:
         response.status_code = 503
+        response.headers["Retry-After"] = "5"
     return Health(
         database=pending is not None, broker=broker, worker=worker, pending_analysis=pending
     )

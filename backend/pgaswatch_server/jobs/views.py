@@ -1,7 +1,6 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import (
@@ -17,7 +16,7 @@ from pgaswatch.job_documents import (
 from pgaswatch_server.access.dependencies import Actor, Asking
 from pgaswatch_server.access.guard import needs
 from pgaswatch_server.alerts.service import get_alert
-from pgaswatch_server.analysis.models import AnalysisRequest
+from pgaswatch_server.analysis.queue import count_requests
 from pgaswatch_server.analysis.service import regrouping
 from pgaswatch_server.jobs import leases, reruns, service
 from pgaswatch_server.jobs.models import Job
@@ -94,11 +93,12 @@ def list_usage(
 
 
 @router.post("/projects/{name}/leases", openapi_extra=needs("upload", narrows=True))
-def lease_job(session: Database, caller: Asking, project: NamedProject, asking: LeaseRequest) -> Lease:
+def lease_job(
+    session: Database, caller: Asking, project: NamedProject, asking: LeaseRequest
+) -> Lease:
     """For agents: the most urgent job of a machine and config."""
     caller.require("upload", project.id, asking.machine)
-    waiting = exists().where(AnalysisRequest.project_id == project.id)
-    analysing = bool(session.scalar(select(waiting)))
+    analysing = count_requests(session, project.id) > 0
     # Half-way through a night's uploads, an alert's commits and series are not settled.
     if not analysing:
         reruns.queue_confirmations(session, project, asking)
@@ -123,7 +123,9 @@ def report_on_job(session: Database, id: RowId, report: Report) -> JobView:
 
 
 @router.post("/projects/{name}/reservations", openapi_extra=needs("upload", narrows=True))
-def reserve_commits(session: Database, caller: Asking, project: NamedProject, wish: Reservation) -> Coverage:
+def reserve_commits(
+    session: Database, caller: Asking, project: NamedProject, wish: Reservation
+) -> Coverage:
     """For agents: claims commits to measure. An empty list gives them up."""
     caller.require("upload", project.id, wish.machine)
     coverage = reserve(session, project, wish)

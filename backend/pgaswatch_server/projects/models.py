@@ -15,3 +15,5 @@ class Project(Base):
     private: Mapped[bool] = mapped_column(server_default=false())
     # For its series that have none of their own.
     smallest_change: Mapped[float | None]
+    # A commit's page at the forge, with {hash} for the commit.
+    commit_url: Mapped[str | None]

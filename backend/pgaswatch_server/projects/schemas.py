@@ -16,3 +16,4 @@ class ProjectView(FromRow):
     pinned_commit: str | None
     private: bool
     smallest_change: float | None
+    commit_url: str | None

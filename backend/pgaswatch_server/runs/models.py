@@ -21,8 +21,6 @@ class Run(Base):
     started_at: Mapped[datetime]
     # The document as it was sent, less its results.
     header: Mapped[dict[str, Any]] = mapped_column(JSON)
-    # Of the whole document: tells a repeated upload from a conflicting one.
-    digest: Mapped[bytes]
 
 
 class Result(Base):

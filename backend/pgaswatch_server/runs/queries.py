@@ -2,15 +2,16 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import BigInteger, Row, cast, select
+from sqlalchemy import BigInteger, Row, cast, func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
-from pgaswatch_server.commits.models import Commit
+from pgaswatch_server.commits.models import BranchCommit, Commit
+from pgaswatch_server.commits.queries import in_history
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.refusals import NotFoundError
 from pgaswatch_server.runs.models import Result, Run
-from pgaswatch_server.runs.schemas import Failure
+from pgaswatch_server.runs.schemas import EnvironmentChange, Failure, RunSummary
 from pgaswatch_server.series.models import Series
 from pgaswatch_server.web.paging import Page, PageRequest
 
@@ -58,3 +59,35 @@ def list_failures(
 
 def _failure(row: Row[Any]) -> Failure:
     return Failure.model_validate(row, from_attributes=True)
+
+
+def list_runs(
+    session: Session, project: Project, commit: Commit | None, paging: PageRequest
+) -> Page[RunSummary]:
+    has_failed = (Result.status != "ok") & (Result.status != "unsupported")
+    failures = select(func.count()).where(Result.run_id == Run.id, has_failed).scalar_subquery()
+    query = (
+        select(Run.uuid.label("id"), Run.machine, Run.config, Run.started_at)
+        .add_columns(Commit.hash.label("commit"), Commit.subject, failures.label("failures"))
+        .join_from(Run, Commit)
+        .where(Run.commit_id == commit.id if commit else Run.project_id == project.id)
+    )
+    return paging.fetch(session, query, -Run.id, lambda row: RunSummary(**row._asdict()))
+
+
+def environment_changes(
+    session: Session, project: Project, machine: str, config: str
+) -> list[EnvironmentChange]:
+    """Along the main branch, by each commit's first run. A missing fact has not changed."""
+    query = select(Commit.hash, BranchCommit.position, Run.header["environment"])
+    query = query.join_from(Run, Commit).join(BranchCommit, in_history(session, project))
+    query = query.where(Run.machine == machine, Run.config == config)
+    known: dict[str, Any] = {}
+    changes, last = [], None
+    for commit, position, facts in session.execute(query.order_by(BranchCommit.position, Run.id)):
+        if commit != last:
+            moved = {key: (known[key], it) for key, it in facts.items() if known.get(key, it) != it}
+            if moved:
+                changes.append(EnvironmentChange(commit=commit, position=position, facts=moved))
+            known, last = known | facts, commit
+    return changes

@@ -1,7 +1,7 @@
 from datetime import datetime
 from uuid import UUID
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, JsonValue
 
 from pgaswatch.documents import Status
 
@@ -26,3 +26,21 @@ class Failure(BaseModel):
     ranks: int
     status: Status
     message: str
+
+
+class RunSummary(BaseModel):
+    id: UUID
+    machine: str
+    config: str
+    commit: str
+    subject: str
+    started_at: datetime
+    failures: int = Field(description="Results that are `failed`, `wrong` or `timeout`.")
+
+
+class EnvironmentChange(BaseModel):
+    commit: str = Field(description="The first commit measured with the new facts.")
+    position: int
+    facts: dict[str, tuple[JsonValue, JsonValue]] = Field(
+        description="Each one's old and new value."
+    )

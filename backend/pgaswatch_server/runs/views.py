@@ -3,14 +3,15 @@ from uuid import UUID
 
 from fastapi import APIRouter, Query, Response
 
-from pgaswatch.documents import Run, Status
+from pgaswatch.documents import Name, Run, Status
 from pgaswatch_server.access.dependencies import Asking
 from pgaswatch_server.access.guard import needs
-from pgaswatch_server.projects.service import project_in_body
+from pgaswatch_server.commits.revisions import resolve
 from pgaswatch_server.projects.dependencies import NamedProject
+from pgaswatch_server.projects.service import project_in_body
 from pgaswatch_server.runs import queries
 from pgaswatch_server.runs.ingest import store_run
-from pgaswatch_server.runs.schemas import Failure, RunReceipt
+from pgaswatch_server.runs.schemas import EnvironmentChange, Failure, RunReceipt, RunSummary
 from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
 from pgaswatch_server.web.paging import Page, Paging
 
@@ -47,3 +48,25 @@ def list_failures(
 ) -> Page[Failure]:
     """Results without a timing, newest run first. `unsupported` ones only when asked for."""
     return queries.list_failures(session, project, status or ["failed", "wrong", "timeout"], paging)
+
+
+@router.get("/projects/{name}/runs")
+def list_runs(
+    session: Database, project: NamedProject, paging: Paging, commit: Name | None = None
+) -> Page[RunSummary]:
+    """The latest upload first."""
+    only = resolve(session, project, "commit", commit) if commit else None
+    return queries.list_runs(session, project, only, paging)
+
+
+@router.get("/projects/{name}/environment-changes")
+def list_environment_changes(
+    session: Database,
+    project: NamedProject,
+    paging: Paging,
+    machine: Name,
+    config: Name = "default",
+) -> Page[EnvironmentChange]:
+    return paging.slice(
+        queries.environment_changes(session, project, machine, config), lambda it: it
+    )

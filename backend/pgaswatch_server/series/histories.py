@@ -1,24 +1,32 @@
-"""Every result of one benchmark on the main branch, arranged for analysis."""
+"""Series' results on the main branch, as arrays: years of them must fit a worker's memory."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, get_args
 
-from sqlalchemy import select
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Integer, LargeBinary, SmallInteger, any_, case, cast, func, literal, select
+from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session
 
+from pgaswatch.documents import Status
 from pgaswatch_server.commits.timeline import Timeline
-from pgaswatch_server.projects.models import Project
 from pgaswatch_server.runs.models import Result, Run
 from pgaswatch_server.series.models import Series
 
+_STATUSES: tuple[Status, ...] = get_args(Status)
+_OK, _UNSUPPORTED = _STATUSES.index("ok"), _STATUSES.index("unsupported")
+_FIELDS = [("run", "i4"), ("value", "f8"), ("estimate", "f8"), ("status", "i2")]
+_FIELDS += [("control", "i1"), ("oversubscribed", "i1")]
+_AS_SENT = np.dtype([(name, f">{kind}") for name, kind in _FIELDS])
+_AS_KEPT = np.dtype([*_FIELDS, ("position", "i4")])
+_SERIES_A_QUERY = 500
 
-class Family(NamedTuple):
-    machine: str
-    config: str
-    benchmark: str
+Rows = NDArray[Any]
 
 
 class Launch(NamedTuple):
@@ -34,42 +42,110 @@ class Launch(NamedTuple):
 @dataclass(eq=False)
 class History:
     series: Series
-    launches_at: dict[int, list[Launch]] = field(default_factory=dict)
-    """By the commit's position in the branch."""
+    rows: Rows
+    """One for each launch, by the commit's position and then by time."""
+    started_at: dict[int, datetime]
+
+    @property
+    def timed_rows(self) -> Rows:
+        """The launches whose timing is evidence."""
+        is_timed = (self.rows["status"] == _OK) & (self.rows["oversubscribed"] == 0)
+        return self.rows if is_timed.all() else self.rows[is_timed]
+
+    @property
+    def failed_rows(self) -> Rows:
+        return self.rows.compress(
+            (self.rows["status"] != _OK) & (self.rows["status"] != _UNSUPPORTED)
+        )
+
+    @property
+    def working_rows(self) -> Rows:
+        return self.rows.compress(self.rows["status"] == _OK)
+
+    def launches(self, rows: Rows) -> list[Launch]:
+        return [
+            Launch(run, self.started_at[run], _STATUSES[status], value, best, bool(own), bool(over))
+            for run, value, best, status, own, over, _ in rows.tolist()
+        ]
+
+    def by_position(self, rows: Rows) -> dict[int, list[Launch]]:
+        found = defaultdict(list)
+        for position, launch in zip(rows["position"].tolist(), self.launches(rows), strict=True):
+            found[position].append(launch)
+        return dict(found)
+
+    def timed_at(self, position: int) -> list[Launch]:
+        rows = self.timed_rows
+        return self.launches(rows[rows["position"] == position])
+
+
+class Runs:
+    """A project's runs on the main branch, and through them its series' histories."""
+
+    def __init__(self, session: Session, project_id: int, timeline: Timeline) -> None:
+        self._session, self._timeline = session, timeline
+        query = select(Run.id, Run.commit_id, Run.started_at, Run.machine, Run.config)
+        query = query.where(Run.project_id == project_id).order_by(Run.started_at, Run.uuid)
+        self._runs = [it for it in session.execute(query) if it.commit_id in timeline.position_of]
+        self._runs.sort(key=lambda run: timeline.position_of[run.commit_id])
+        self.position_of = {run.id: timeline.position_of[run.commit_id] for run in self._runs}
+        self._started_at = {run.id: run.started_at for run in self._runs}
+
+    def latest(self, machine: str, config: str, commits: int) -> dict[int, int]:
+        """The position of each run of the newest commits that were measured there."""
+        there = [run.id for run in self._runs if (run.machine, run.config) == (machine, config)]
+        newest = set(sorted({self.position_of[run] for run in there})[-commits:])
+        return {run: self.position_of[run] for run in there if self.position_of[run] in newest}
+
+    def positions_at(self, machine: str, config: str, run_ids: Collection[int]) -> list[int]:
+        there = (run.id for run in self._runs if (run.machine, run.config) == (machine, config))
+        return [self.position_of[run] for run in there if run in run_ids]
+
+    def histories(
+        self, members: Sequence[Series], only_runs: Collection[int] | None = None
+    ) -> list[History]:
+        """Leaves out what lies before a series' baseline."""
+        histories = []
+        for start in range(0, len(members), _SERIES_A_QUERY):
+            some = members[start : start + _SERIES_A_QUERY]
+            packed = self._packed([series.id for series in some], only_runs)
+            histories += [self._history(series, packed.get(series.id, b"")) for series in some]
+        return histories
+
+    def _packed(self, series_ids: list[int], only_runs: Collection[int] | None) -> dict[int, bytes]:
+        """One string of bytes a series, since a Python object for each row is ten times slower."""
+        status = case({name: code for code, name in enumerate(_STATUSES)}, value=Result.status)
+        row = func.int4send(Result.run_id)
+        for field in (
+            func.float8send(func.coalesce(Result.value, 0)),
+            func.float8send(func.coalesce(Result.estimate, 0)),
+            func.int2send(cast(status, SmallInteger)),
+            func.boolsend(Result.control),
+            func.boolsend(Result.oversubscribed),
+        ):
+            row = func.byteacat(row, field)
+        query = select(Result.series_id, func.string_agg(row, literal(b""), type_=LargeBinary))
+        query = query.where(Result.series_id == any_(literal(series_ids, ARRAY(Integer))))
+        if only_runs is not None:
+            query = query.where(Result.run_id == any_(literal(list(only_runs), ARRAY(Integer))))
+        return dict(self._session.execute(query.group_by(Result.series_id)).all())
 
     @cached_property
-    def timed(self) -> dict[int, list[Launch]]:
-        """The launches whose timing is evidence, oldest commit first."""
-        usable = {
-            position: [it for it in launches if it.status == "ok" and not it.oversubscribed]
-            for position, launches in sorted(self.launches_at.items())
-        }
-        return {position: launches for position, launches in usable.items() if launches}
+    def _lookup(self) -> tuple[Rows, Rows, Rows]:
+        """Runs' ids in rising order, with each one's place in the history and its position."""
+        ids = np.array([*self.position_of, 2**31], dtype=np.int64)
+        order = ids.argsort()
+        return ids[order], order, np.array([*self.position_of.values(), -1])[order]
 
-
-def load_histories(
-    session: Session, project: Project, timeline: Timeline, family: Family
-) -> list[History]:
-    """Leaves out what lies before a series' baseline."""
-    in_family = [Series.project_id == project.id]
-    in_family += [getattr(Series, name) == value for name, value in family._asdict().items()]
-    members = session.scalars(select(Series).where(*in_family).order_by(Series.digest)).all()
-    rows = session.connection().execute(
-        select(Result.series_id, Run.commit_id, Run.id, Run.started_at, Result.status)
-        .add_columns(Result.value, Result.estimate, Result.control, Result.oversubscribed)
-        .join_from(Result, Run)
-        .join(Series, Series.id == Result.series_id)
-        .where(*in_family)
-        .order_by(Run.started_at, Run.uuid)
-    )
-    found: defaultdict[int, defaultdict[int, list[Launch]]] = defaultdict(lambda: defaultdict(list))
-    for series_id, commit_id, *launch in rows:
-        if (position := timeline.position_of.get(commit_id)) is not None:
-            found[series_id][position].append(Launch._make(launch))
-
-    histories = []
-    for series in members:
-        baseline = timeline.position_of_hash.get(series.baseline_commit, 0)
-        since = {at: launches for at, launches in found[series.id].items() if at >= baseline}
-        histories.append(History(series, since))
-    return histories
+    def _history(self, series: Series, packed: bytes) -> History:
+        sent = np.frombuffer(packed, _AS_SENT)
+        ids, places, positions = self._lookup
+        found = ids.searchsorted(sent["run"])
+        baseline = self._timeline.position_of_hash.get(series.baseline_commit, 0)
+        kept = np.flatnonzero((ids[found] == sent["run"]) & (positions[found] >= baseline))
+        kept = kept[places[found[kept]].argsort()]
+        rows = np.empty(len(kept), _AS_KEPT)
+        for name, _ in _FIELDS:
+            rows[name] = sent[name][kept]
+        rows["position"] = positions[found[kept]]
+        return History(series, rows, self._started_at)

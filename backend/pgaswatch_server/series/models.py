@@ -26,6 +26,9 @@ class Series(Base):
     unit: Mapped[str]
     better: Mapped[str]
 
+    # The deviation of its logarithm from one commit to the next, as last analysed.
+    noise: Mapped[float | None]
+
     # People's settings. A commit is named by its hash, and counts only while it is on the branch.
     smallest_change: Mapped[float | None]
     muted: Mapped[bool] = mapped_column(server_default=false())

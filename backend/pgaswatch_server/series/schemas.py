@@ -41,3 +41,21 @@ class HistoryPoint(Measurement):
 
 class ScalingPoint(Measurement):
     series: SeriesView
+
+
+class Breakdown(BaseModel):
+    """Medians over one commit's launches. Phases and levels are in seconds."""
+
+    series: SeriesView
+    value: float
+    control: bool
+    phases: dict[str, float]
+    levels: dict[str, float]
+    message_sizes: dict[str, int]
+
+
+class BenchmarkView(FromRow):
+    machine: str
+    config: str
+    benchmark: str
+    series_count: int

@@ -31,17 +31,23 @@ class Launches:
     @classmethod
     def of(cls, history: Sequence[Sequence[float]]) -> "Launches":
         raw = np.array([value for commit in history for value in commit], dtype=float)
+        return cls.from_flat(raw, np.array([len(commit) for commit in history], dtype=np.intp))
+
+    @classmethod
+    def from_flat(cls, raw: Floats, counts: Integers) -> "Launches":
         # Zero has no logarithm, so it stands at half of the smallest value that has one.
         floor = max(raw[raw > 0].min() / 2, 1e-300) if raw.any() else 1.0
         values = np.log(np.maximum(raw, floor))
-        if len(raw) == len(history):
+        if len(raw) == len(counts):
             return cls.single(values)
-        medians = np.log(np.maximum([median(commit) for commit in history], floor))
-        return cls(values, np.array([len(commit) for commit in history]), medians)
+        ordered = raw[np.lexsort((raw, np.repeat(np.arange(len(counts)), counts)))]
+        starts = counts.cumsum() - counts
+        medians = (ordered[starts + (counts - 1) // 2] + ordered[starts + counts // 2]) / 2
+        return cls(values, counts, np.log(np.maximum(medians, floor)))
 
     @classmethod
     def single(cls, logarithms: Floats) -> "Launches":
-        return cls(logarithms, np.ones(len(logarithms), dtype=np.intp), logarithms)
+        return cls(logarithms, np.broadcast_to(np.intp(1), len(logarithms)), logarithms)
 
     def __len__(self) -> int:
         return len(self.counts)

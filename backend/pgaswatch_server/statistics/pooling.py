@@ -30,26 +30,28 @@ class Member:
     weight: float
 
     @classmethod
-    def of(cls, runs: Sequence[int], positions: Integers, badness: Floats) -> "Member":
+    def of(cls, runs: Integers, positions: Integers, badness: Floats) -> "Member":
         # The floor keeps an exact count from outweighing every timing.
         deviation = max(neighbour_deviation(badness), 0.005)
         clipped = np.clip(badness - np.median(badness), -3 * deviation, 3 * deviation)
-        return cls(np.array(runs), positions, clipped, deviation**-2)
+        return cls(runs, positions, clipped, deviation**-2)
 
 
 def _average(members: Sequence[Member]) -> tuple[Integers, Launches]:
     """Run by run, so that a commit's runs still show how much a launch varies."""
-    _, first, run_of = np.unique(
-        np.concatenate([member.runs for member in members]), return_index=True, return_inverse=True
-    )
-    positions = np.concatenate([member.positions for member in members])[first]
-    weights = np.concatenate([np.full(len(member.runs), member.weight) for member in members])
-    badness = np.concatenate([member.badness for member in members])
-    averages = np.bincount(run_of, weights * badness) / np.bincount(run_of, weights)
+    first = min(int(member.runs.min()) for member in members)
+    runs = max(int(member.runs.max()) for member in members) - first + 1
+    positions, counts, weights, sums = np.zeros((4, runs))
+    for member in members:
+        own = member.runs - first
+        positions[own] = member.positions
+        counts[own] += 1
+        weights[own] += member.weight
+        sums[own] += member.weight * member.badness
 
     by_commit: defaultdict[int, list[float]] = defaultdict(list)
-    for run in np.flatnonzero(np.bincount(run_of) >= max(SMALLEST_POOL, len(members) / 2)):
-        by_commit[int(positions[run])].append(math.exp(min(averages[run], 700)))
+    for run in np.flatnonzero(counts >= max(SMALLEST_POOL, len(members) / 2)):
+        by_commit[int(positions[run])].append(math.exp(min(sums[run] / weights[run], 700)))
     commits = sorted(by_commit)
     return np.array(commits, np.intp), Launches.of([by_commit[commit] for commit in commits])
 

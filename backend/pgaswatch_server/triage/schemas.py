@@ -1,9 +1,9 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue, StrictBool
+from pydantic import AfterValidator, Field, JsonValue, StrictBool
 
-from pgaswatch.documents import CommitHash, Count, Document, Message
+from pgaswatch.documents import CommitHash, Count, Document, Message, Name
 from pgaswatch_server.alerts.schemas import State
 from pgaswatch_server.web.schemas import FromRow
 
@@ -40,6 +40,12 @@ class SeriesSettings(Document):
     )
 
 
+def _links_to_a_commit(url: str) -> str:
+    if not url.startswith(("http://", "https://")) or "{hash}" not in url:
+        raise ValueError("must start with http:// or https://, and hold {hash}")
+    return url
+
+
 class ProjectSettings(Document):
     """A field that is left out stays as it is."""
 
@@ -49,11 +55,16 @@ class ProjectSettings(Document):
     smallest_change: Threshold | None = Field(
         default=None, description="For series without their own. Null restores 0.015."
     )
+    commit_url: Annotated[Name, AfterValidator(_links_to_a_commit)] | None = Field(
+        default=None, description="Such as https://example.org/runtime/commit/{hash}"
+    )
     private: StrictBool | None = Field(default=None, description="Only an admin may set it.")
 
 
 class EventView(FromRow):
     at: datetime
-    actor: str | None = Field(description="A token's name or a person's address; null for the service itself.")
+    actor: str | None = Field(
+        description="A token's name or a person's address; null for the service itself."
+    )
     action: Literal["state", "note", "ticket", "merge", "merged_into", "split", "split_from"]
     details: dict[str, JsonValue]

@@ -65,6 +65,8 @@ def configure_project(session: Session, project: Project, settings: ProjectSetti
         project.private = settings.private
     if "pinned_commit" in settings.model_fields_set:
         pin(session, project, settings.pinned_commit)
+    if "commit_url" in settings.model_fields_set:
+        project.commit_url = settings.commit_url
     if "smallest_change" in settings.model_fields_set:
         project.smallest_change = settings.smallest_change
         request_analysis(session, project.id)

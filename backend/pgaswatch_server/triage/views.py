@@ -42,7 +42,9 @@ def merge_alerts(session: Database, actor: Actor, id: RowId, merge: Merge) -> Al
     return view_of(session, alert)
 
 
-@router.post("/alerts/{id}/split", status_code=201, dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
+@router.post(
+    "/alerts/{id}/split", status_code=201, dependencies=WAKES_WORKER, openapi_extra=needs("triage")
+)
 def split_alert(session: Database, actor: Actor, id: RowId, split: Split) -> AlertView:
     """Answers with the new alert, which starts with the old one's triage."""
     new = service.split(session, get_alert(session, id), actor, split.series)

@@ -1,26 +1,68 @@
-"""Refuses a body that is too large before it fills the memory."""
+"""Refuses what is too large or too frequent, before it costs memory or a query."""
 
+import math
+import time
+import zlib
+
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from pgaswatch_server.web.problems import problem
+
 MAX_BODY_BYTES = 64 * 2**20
+_MAX_BODY_BYTES_OF_A_STRANGER = 2**20
+_GZIP = 16 + zlib.MAX_WBITS
 
 
 class BodyLimit:
+    """It also unpacks a gzipped body."""
+
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
+        headers = Headers(scope=scope)
+        encoding = headers.get("content-encoding", "identity").lower()
+        unpacker, sent, unpacked = zlib.decompressobj(_GZIP), 0, 0
 
         async def counted_receive() -> Message:
-            nonlocal received
+            nonlocal sent, unpacked
             message = await receive()
-            received += len(message.get("body", b""))
-            announced = int(Headers(scope=scope).get("content-length", 0))
-            if max(received, announced) > MAX_BODY_BYTES:
+            sent += len(body := message.get("body", b""))
+            if encoding == "gzip" and message["type"] == "http.request":
+                try:
+                    message["body"] = unpacker.decompress(body, MAX_BODY_BYTES + 1 - unpacked)
+                except zlib.error:
+                    raise HTTPException(400, "body: not valid gzip") from None
+                unpacked += len(message["body"])
+            elif encoding != "identity" and body:
+                raise HTTPException(415, "Content-Encoding: must be gzip, or left out")
+            size = max(sent, unpacked, int(headers.get("content-length", 0)))
+            if size > MAX_BODY_BYTES:
                 raise HTTPException(413, f"body: over the limit of {MAX_BODY_BYTES >> 20} MiB")
+            has_credentials = "authorization" in headers or "cookie" in headers
+            if size > _MAX_BODY_BYTES_OF_A_STRANGER and not has_credentials:
+                raise HTTPException(401, "Authorization: this needs a token")
             return message
 
-        await self.app(scope, counted_receive if scope["type"] == "http" else receive, send)
+        await self.app(scope, counted_receive, send)
+
+
+class RateLimit:
+    def __init__(self, app: ASGIApp, requests_a_minute: int) -> None:
+        self.app, self._limit = app, RateLimitItemPerMinute(requests_a_minute)
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        address = (scope.get("client") or [""])[0]
+        if self._limiter.hit(self._limit, address):
+            await self.app(scope, receive, send)
+            return
+        seconds = self._limiter.get_window_stats(self._limit, address).reset_time - time.time()
+        cause = f"over the limit of {self._limit.amount:,} requests a minute from one address"
+        refusal = problem(429, cause, {"Retry-After": str(max(math.ceil(seconds), 1))})
+        await refusal(scope, receive, send)

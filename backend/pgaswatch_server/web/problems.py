@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
+import psycopg
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -11,6 +12,7 @@ from pydantic import BaseModel
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
+from pgaswatch.documents import MAX_NESTING
 from pgaswatch.validation import cause_of, field_path
 from pgaswatch_server.refusals import RefusalError, UnauthorisedError
 
@@ -71,10 +73,17 @@ def answer_errors_with_problems(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def unrouted(_: Request, error: HTTPException) -> JSONResponse:
+        if isinstance(cause := error.__cause__, RecursionError):
+            too_deep = f"nested deeper than the limit of {MAX_NESTING} levels"
+            return problem(422, [Fault(field="body", cause=too_deep)])
+        if isinstance(cause, ValueError):
+            return problem(422, [Fault(field="body", cause=f"not JSON that can be read: {cause}")])
         return problem(error.status_code, error.detail, error.headers)
 
+    # COPY bypasses SQLAlchemy, and so do its errors.
+    @app.exception_handler(psycopg.OperationalError)
     @app.exception_handler(OperationalError)
-    async def database_down(_: Request, error: OperationalError) -> JSONResponse:
+    async def database_down(_: Request, error: Exception) -> JSONResponse:
         return problem(503, "the database does not answer", {"Retry-After": "5"})
 
     @app.exception_handler(Exception)

@@ -8,7 +8,7 @@ from pgaswatch.cli.compare import compare
 from pgaswatch.cli.exit_status import run_command
 from pgaswatch.cli.onboarding import doctor, init
 from pgaswatch.cli.run import run, upload
-from pgaswatch.cli.server import detect, up
+from pgaswatch.cli.server import backup, detect, restore, up
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -26,6 +26,8 @@ cli.add_command(compare)
 cli.add_command(upload)
 cli.add_command(bench)
 cli.add_command(detect)
+cli.add_command(backup)
+cli.add_command(restore)
 
 
 def main() -> None:

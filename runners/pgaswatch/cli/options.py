@@ -16,6 +16,9 @@ config_option = click.option(
     required=True,
     help="The runner's TOML file.",
 )
+project_option = click.option(
+    "--project", envvar="PGASWATCH_PROJECT", help="Default: the server's only one."
+)
 here_option = click.option(
     "--here", is_flag=True, help="Submit nothing: launch in the allocation that you already hold."
 )

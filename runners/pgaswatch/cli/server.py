@@ -10,17 +10,45 @@ import click
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.locations import data_folder
 
-
-@click.command()
-@click.option(
+_data_option = click.option(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
     help="Where everything is kept.  [default: ~/.local/share/pgaswatch/server]",
 )
+
+
+@click.command()
+@_data_option
+@click.option("--workers", type=click.IntRange(1, 64), default=2, show_default=True)
 @click.option("--port", type=click.IntRange(1, 65535), default=8742, show_default=True)
-def up(data: Path | None, port: int) -> None:
+def up(data: Path | None, workers: int, port: int) -> None:
     """Start the database, broker, worker, API and dashboard, on loopback."""
-    _hand_over("up", str(data or data_folder() / "server"), str(port))
+    _hand_over("up", str(data or data_folder() / "server"), str(port), str(workers))
+
+
+@click.command()
+@_data_option
+@click.argument("file", type=click.Path(dir_okay=False))
+def backup(data: Path | None, file: str) -> None:
+    """Write everything that the service has stored to FILE, while it runs or not.
+
+    Without --data, PGASWATCH_DATABASE_URL names the database if it is set.
+    """
+    _hand_over("backup", file, *_folder_unless_a_database_is_named(data))
+
+
+@click.command()
+@_data_option
+@click.argument("file", type=click.Path(exists=True, dir_okay=False))
+def restore(data: Path | None, file: str) -> None:
+    """Fill a new data folder, or the empty database of PGASWATCH_DATABASE_URL, from FILE."""
+    _hand_over("restore", file, *_folder_unless_a_database_is_named(data))
+
+
+def _folder_unless_a_database_is_named(data: Path | None) -> list[str]:
+    if data is None and os.environ.get("PGASWATCH_DATABASE_URL"):
+        return []
+    return [str(data or data_folder() / "server")]
 
 
 @click.command()

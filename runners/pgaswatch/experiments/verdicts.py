@@ -11,7 +11,12 @@ _WORST_FIRST: tuple[SeriesVerdict, ...] = get_args(SeriesVerdict)
 
 
 def sum_up(
-    comparisons: Sequence[Comparison], base: str, head: str, *, of_suspects: bool = False
+    comparisons: Sequence[Comparison],
+    base: str,
+    head: str,
+    *,
+    of_suspects: bool = False,
+    fewest: int = FEWEST_ROUNDS,
 ) -> JobResult:
     ordered = sorted(
         comparisons, key=lambda it: (_WORST_FIRST.index(it.verdict), -abs(it.slowdown or 0))
@@ -20,9 +25,9 @@ def sum_up(
         raise PgaswatchError(
             "nothing to compare: no series has timings at both commits, with a core for each rank"
         )
-    if all(it.verdict == "unclear" and it.launches < FEWEST_ROUNDS for it in ordered):
+    if all(it.verdict == "unclear" and (it.low is None or it.launches < fewest) for it in ordered):
         raise PgaswatchError(
-            f"nothing to compare: no series has {FEWEST_ROUNDS} launches of both commits"
+            "nothing to compare: no series has enough launches of both commits to show its noise"
         )
 
     in_doubt = [

@@ -7,16 +7,17 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from pgaswatch.experiments.comparing import SMALLEST_CHANGE
 from pgaswatch.experiments.verdicts import describe_change
 from pgaswatch.job_documents import Comparison, JobResult
+from pgaswatch.text_files import printable
 
 FAILING = ("broke", "regression")
 _HEADINGS = ["Verdict", "Series", "Base", "Head", "Change (95% interval)"]
 
 
 def as_table(result: JobResult) -> str:
-    rows = [[_printable(cell) for cell in row] for row in _rows(result)]
+    rows = [[printable(cell) for cell in row] for row in _rows(result)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    return "\n".join([*lines, "", _printable(result.summary)] if rows else [result.summary])
+    return "\n".join([*lines, "", printable(result.summary)] if rows else [result.summary])
 
 
 def as_markdown(result: JobResult) -> str:
@@ -32,18 +33,18 @@ def as_junit(result: JobResult) -> str:
         case = SubElement(
             suite,
             "testcase",
-            classname=_printable(it.series.benchmark),
-            name=_printable(it.series.label()),
+            classname=printable(it.series.benchmark),
+            name=printable(it.series.label()),
         )
         if it.verdict in FAILING:
-            SubElement(case, "failure", type=it.verdict, message=_printable(_change(it)))
+            SubElement(case, "failure", type=it.verdict, message=printable(_change(it)))
         elif it.verdict == "unclear":
             SubElement(case, "skipped", message=f"too noisy to tell: {_change(it)}")
         else:
             SubElement(case, "system-out").text = _change(it)
     if not result.comparisons:
         case = SubElement(suite, "testcase", classname="runtime", name="build")
-        SubElement(case, "failure", type=result.verdict, message=_printable(result.summary))
+        SubElement(case, "failure", type=result.verdict, message=printable(result.summary))
     suite.set("tests", str(len(suite)))
     suite.set("failures", str(len(suite.findall("*/failure"))))
     suite.set("skipped", str(len(suite.findall("*/skipped"))))
@@ -81,10 +82,5 @@ def _change(comparison: Comparison) -> str:
     return describe_change(comparison)
 
 
-def _printable(text: str) -> str:
-    """A compiler's colours would garble a terminal, and XML cannot hold them at all."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
 def _literally(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~#@!$]", r"\\\g<0>", _printable(text))
+    return re.sub(r"[\\`*_\[\]<>|&~#@!$]", r"\\\g<0>", printable(text))

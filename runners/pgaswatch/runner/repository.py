@@ -157,7 +157,7 @@ class Repository:
         if branch not in self._graphs:
             commits = self._log(f"refs/heads/{branch}")
             self._graphs[branch] = CommitGraph(
-                branch=branch, head=commits[-1].hash, commits=commits
+                branch=branch, head=commits[-1].hash, commits=commits, releases=self._tags()
             )
         return self._graphs[branch]
 
@@ -189,6 +189,13 @@ class Repository:
     def _branches(self, *conditions: str) -> list[str]:
         names = self._git("for-each-ref", "--format=%(refname:lstrip=2)", *conditions, "refs/heads")
         return names.split("\n") if names else []
+
+    def _tags(self) -> dict[str, str]:
+        form = "--format=%(refname:lstrip=2) %(objectname) %(*objectname)"
+        rows = (
+            line.split(" ") for line in self._git("for-each-ref", form, "refs/tags").split("\n")
+        )
+        return {row[0][:200]: row[2] or row[1] for row in rows if len(row) == 3}
 
     def _hash_of(self, revision: str) -> str:
         return _hash_in(self._mirror, revision, f"--git-dir={self._mirror}")

@@ -1,7 +1,10 @@
 """`pgaswatch compare`, as a CI job calls it."""
 
+import os
+import subprocess
 from xml.etree import ElementTree
 
+from demo.service import PGASWATCH
 from pgaswatch.gate.formats import as_junit, as_markdown, as_table
 from pgaswatch.job_documents import Comparison, JobResult, SeriesName
 from pgaswatch.runner.repository import git
@@ -48,6 +51,24 @@ def test_nothing_to_compare_is_an_error(napper):
         (3, True)
     ] * 2
     assert napper("compare", "v9", fine)[0] == 2
+
+
+def test_without_a_config_the_stored_results_decide(napper):
+    old, new, unmeasured = napper.add(QUICK, SLOW, SLOW)
+    napper.edit("launches = 3", "launches = 5")
+    assert napper("run", old, new)[0] == 0
+
+    def gate(*revisions):
+        command = [PGASWATCH, "compare", "--project", napper.project, *revisions]
+        options = {"cwd": napper.runtime.folder, "env": os.environ | napper.variables}
+        return subprocess.run(command, capture_output=True, text=True, **options)
+
+    worse, better, unknown = gate("HEAD~2", "HEAD~"), gate(new, old[:7]), gate(old, unmeasured)
+
+    assert (worse.returncode, better.returncode, unknown.returncode) == (1, 0, 3)
+    assert "regression  nap nap_time" in worse.stdout
+    assert "nothing to compare" in unknown.stderr
+    assert gate(old, "v9").returncode == 2
 
 
 def test_names_stay_text_in_every_format():

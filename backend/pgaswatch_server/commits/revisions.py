@@ -1,0 +1,66 @@
+"""Finds commits by the names that people use, without the repository."""
+
+from collections.abc import Iterator
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.commits.models import Branch, BranchCommit, Commit, Release
+from pgaswatch_server.projects.models import Project
+from pgaswatch_server.refusals import InvalidError, NotFoundError
+from pgaswatch_server.runs.models import Run
+
+_SHORTEST_HASH = 4
+
+
+def resolve(session: Session, project: Project, field: str, revision: str) -> Commit:
+    commits = select(Commit).where(Commit.project_id == project.id)
+    tagged = commits.join(Release).where(Release.name == revision)
+    on_branch = commits.join(BranchCommit).join(Branch).where(Branch.name == revision)
+    on_branch = on_branch.where(BranchCommit.position.is_not(None))
+    queries = [commits.where(Commit.hash == revision.lower()), tagged]
+    queries.append(on_branch.order_by(BranchCommit.position.desc()).limit(1))
+    if len(revision) >= _SHORTEST_HASH:
+        queries.append(commits.where(Commit.hash.startswith(revision.lower(), autoescape=True)))
+    for query in queries:
+        match session.scalars(query).fetchmany(2):
+            case [commit]:
+                return commit
+            case [_, _]:
+                raise InvalidError(field, f"more than one commit begins with '{revision}'")
+    raise NotFoundError(field, f"the project has no commit, branch or release '{revision}'")
+
+
+def fork_point(session: Session, base: Commit, head: Commit) -> Commit:
+    """The nearest of `head`'s ancestors that `base` has too; `base` if that is `head` itself."""
+    graph = _graph(session, base.project_id)
+    of_base = set(_ancestry(graph, base.hash))
+    shared = next((it for it in _ancestry(graph, head.hash) if it in of_base), None)
+    if shared is None:
+        raise InvalidError("base", "no commit that the server knows is an ancestor of both")
+    return base if shared == head.hash else session.get_one(Commit, graph[shared][0])
+
+
+def nearest_measured(session: Session, commit: Commit, machine: str | None) -> Commit:
+    runs = select(Run.commit_id).where(Run.project_id == commit.project_id).distinct()
+    runs = runs.where(Run.machine == machine) if machine else runs
+    if session.scalar(runs.where(Run.commit_id == commit.id)):
+        return commit
+    graph, measured = _graph(session, commit.project_id), set(session.scalars(runs))
+    ids = (graph[it][0] for it in _ancestry(graph, commit.hash))
+    return session.get_one(Commit, next((it for it in ids if it in measured), commit.id))
+
+
+def _graph(session: Session, project_id: int) -> dict[str, tuple[int, list[str]]]:
+    rows = select(Commit.hash, Commit.id, Commit.parents).where(Commit.project_id == project_id)
+    return {row.hash: (row.id, row.parents) for row in session.execute(rows)}
+
+
+def _ancestry(graph: dict[str, tuple[int, list[str]]], start: str) -> Iterator[str]:
+    """Itself, then its ancestors, the nearest first."""
+    found, seen = [start], {start}
+    for commit in found:
+        yield commit
+        parents = [it for it in graph[commit][1] if it in graph and it not in seen]
+        seen.update(parents)
+        found.extend(parents)

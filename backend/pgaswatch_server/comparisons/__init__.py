@@ -1,0 +1,1 @@
+"""Compares two commits, or two configs, by their stored results."""

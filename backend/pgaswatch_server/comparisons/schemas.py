@@ -1,0 +1,30 @@
+from pydantic import BaseModel, Field
+
+from pgaswatch.job_documents import Comparison, SeriesVerdict
+from pgaswatch_server.commits.schemas import CommitView
+from pgaswatch_server.web.paging import Page
+
+
+class StoredComparison(Comparison):
+    series_id: int = Field(description="The head's series.")
+    machine: str
+    config: str
+
+
+class HeatCell(BaseModel):
+    """A benchmark at one rank count, by its worst verdict and the largest change with that."""
+
+    benchmark: str
+    ranks: int
+    verdict: SeriesVerdict
+    slowdown: float | None
+    series_count: int
+
+
+class ComparisonPage(Page[StoredComparison]):
+    """Worst first. Everything but `items` covers all pages."""
+
+    base: CommitView
+    head: CommitView
+    verdicts: dict[SeriesVerdict, int]
+    cells: list[HeatCell]

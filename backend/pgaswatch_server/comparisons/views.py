@@ -1,0 +1,43 @@
+from dataclasses import replace
+
+from fastapi import APIRouter
+
+from pgaswatch.documents import Name
+from pgaswatch_server.commits.revisions import fork_point, nearest_measured, resolve
+from pgaswatch_server.comparisons.schemas import ComparisonPage
+from pgaswatch_server.comparisons.service import Selection, compare
+from pgaswatch_server.projects.dependencies import NamedProject
+from pgaswatch_server.refusals import InvalidError
+from pgaswatch_server.series.filters import Filter
+from pgaswatch_server.web.dependencies import Database
+from pgaswatch_server.web.paging import Paging
+
+router = APIRouter(tags=["comparisons"])
+
+
+@router.get("/projects/{name}/compare")
+def compare_commits(
+    session: Database,
+    project: NamedProject,
+    wanted: Filter,
+    paging: Paging,
+    base: Name,
+    head: Name,
+    base_config: Name | None = None,
+    merge_base: bool = False,
+    nearest: bool = False,
+) -> ComparisonPage:
+    """`base` and `head` are hashes, their beginnings, branches or releases.
+
+    `merge_base` takes the last commit that both have instead of `base`. `nearest` takes, for a
+    commit without runs, its newest ancestor with some. `base_config` compares it with `config`.
+    """
+    if base_config and not wanted.config:
+        raise InvalidError("config", "is needed beside base_config")
+    old, new = resolve(session, project, "base", base), resolve(session, project, "head", head)
+    if merge_base:
+        old = fork_point(session, old, new)
+    if nearest:
+        old, new = (nearest_measured(session, it, wanted.machine) for it in (old, new))
+    of_base = replace(wanted, config=base_config or wanted.config)
+    return compare(session, Selection(old, of_base), Selection(new, wanted), paging)

@@ -1,0 +1,1 @@
+"""What keeps a server running: logs, metrics, backups, and the commands of its parts."""

@@ -1,0 +1,1 @@
+"""One box that finds benchmarks, commits and alerts."""

@@ -1,0 +1,50 @@
+"""Where one commit's time went."""
+
+from collections import defaultdict
+from statistics import median
+from typing import Any
+
+from sqlalchemy import Row, func, select
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.commits.models import Commit
+from pgaswatch_server.runs.models import Result, Run
+from pgaswatch_server.series.filters import SeriesFilter
+from pgaswatch_server.series.models import Series
+from pgaswatch_server.series.schemas import Breakdown
+from pgaswatch_server.web.paging import Page, PageRequest
+
+
+def breakdowns(
+    session: Session, commit: Commit, wanted: SeriesFilter, paging: PageRequest
+) -> Page[Breakdown]:
+    query = (
+        select(Series, func.json_agg(Result.details).label("details"))
+        .add_columns(func.percentile_cont(0.5).within_group(Result.value).label("value"))
+        .add_columns(func.bool_or(Result.control).label("control"))
+        .join_from(Series, Result)
+        .join(Run, Run.id == Result.run_id)
+        .where(Run.commit_id == commit.id, Result.status == "ok", *wanted.conditions())
+        .group_by(Series.id)
+    )
+    return paging.fetch(session, query, Series.id, _breakdown)
+
+
+def _breakdown(row: Row[Any]) -> Breakdown:
+    launches = [details or {} for details in row.details]
+    return Breakdown(
+        series=row.Series,
+        value=row.value,
+        control=row.control,
+        phases=_medians(launches, "phases"),
+        levels=_medians(launches, "levels"),
+        message_sizes=launches[-1].get("message_sizes", {}),
+    )
+
+
+def _medians(launches: list[dict[str, Any]], kind: str) -> dict[str, float]:
+    parts: defaultdict[str, list[float]] = defaultdict(list)
+    for launch in launches:
+        for name, samples in launch.get(kind, {}).items():
+            parts[name] += [median(samples)] if samples else []
+    return {name: median(values) for name, values in parts.items() if values}

@@ -1,0 +1,63 @@
+"""Judges many series at two commits at once, from few launches of each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+
+from pgaswatch.experiments.comparing import FALSE_ALARM_RISK, SMALLEST_CHANGE
+from pgaswatch_server.statistics.launches import Floats
+
+# Timings have heavier tails than normal noise, however long their history is.
+_FREEDOM_OF_A_HISTORY = 10
+
+
+@dataclass(frozen=True)
+class Side:
+    """Logarithms that grow when worse. Each array has an entry for each series."""
+
+    level: Floats
+    best: Floats
+    worst: Floats
+    launches: Floats
+    squares: Floats
+    """The sum of the launches' squared distances from their mean."""
+    noise: Floats
+    """From one commit to the next, or NaN without a history."""
+
+
+@dataclass(frozen=True)
+class Differences:
+    size: Floats
+    margin: Floats
+    """At 95%, or NaN if nothing shows the noise."""
+    verdicts: list[str]
+
+
+def differences(base: Side, head: Side) -> Differences:
+    """A verdict needs every launch on its side, and its risk is shared among all series."""
+    size, repeats = head.level - base.level, base.launches + head.launches - 2
+    with np.errstate(divide="ignore", invalid="ignore"):
+        variance = (base.squares + head.squares) / repeats
+        by_launches = np.sqrt(variance * (1 / base.launches + 1 / head.launches))
+    by_history = np.hypot(base.noise, head.noise)
+    error = np.fmax(by_history, by_launches)
+    freedoms, which = np.unique(
+        np.where(np.isnan(by_history), np.maximum(repeats, 1), _FREEDOM_OF_A_HISTORY),
+        return_inverse=True,
+    )
+    margin = error * stdtrit(freedoms, 0.975)[which]
+    bound = error * stdtrit(freedoms, 1 - FALSE_ALARM_RISK / max(len(size), 1))[which]
+
+    smallest = np.log1p(SMALLEST_CHANGE)
+    is_clear = np.abs(size) >= np.maximum(bound, smallest)
+    verdicts = np.select(
+        [
+            is_clear & (head.best > base.worst),
+            is_clear & (head.worst < base.best),
+            (np.abs(size) < smallest) & ~np.isnan(error),
+        ],
+        ["regression", "improvement", "unchanged"],
+        "unclear",
+    )
+    return Differences(size, margin.astype(np.float64), verdicts.tolist())

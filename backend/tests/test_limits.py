@@ -1,0 +1,104 @@
+"""What is too large, too deep or simply odd gets a refusal that names the cause."""
+
+import gzip
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from backend.tests.generated import result, upload_step
+from pgaswatch.documents import MAX_RESULTS
+
+JSON = {"Content-Type": "application/json"}
+GZIP = JSON | {"Content-Encoding": "gzip"}
+
+
+def test_a_gzipped_run_is_stored(project, api):
+    body = gzip.compress(json.dumps(project.run(0, [result()])).encode())
+
+    assert api.post("/runs", content=body, headers=GZIP).status_code == 201
+
+
+@pytest.mark.parametrize(
+    ("body", "headers", "status", "cause"),
+    [
+        (gzip.compress(bytes(65 * 2**20), 1), GZIP, 413, "limit of 64 MiB"),
+        (b"{}", GZIP, 400, "not valid gzip"),
+        (b"{}", JSON | {"Content-Encoding": "br"}, 415, "must be gzip"),
+        (b"[" * 100_000, JSON, 422, "limit of 100 levels"),
+        (b'{"id": "\xff"}', JSON, 422, "not JSON"),
+        (b"9" * 5_000, JSON, 422, "not JSON"),
+    ],
+    ids=range(6),
+)
+def test_a_body_that_cannot_be_read(api, body, headers, status, cause):
+    answer = api.post("/runs", content=body, headers=headers)
+
+    assert (answer.status_code, cause in answer.json()["detail"]) == (status, True), answer.text
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"environment": {}', '"environment": {"a": ' + "[" * 300 + "]" * 300 + "}", "100 levels"),
+        ('"environment": {}', '"environment": {"a": {"\\u0000": 1}}', "NUL"),
+        ('"minigmg"', '"\\ud800"', "results[0].benchmark"),
+        ('"minigmg"', f'"{"n" * 201}"', "200 characters"),
+        ("[1.0]", "[1e999]", "finite"),
+        ("[1.0]", f"[{10**400}]", "samples[0]"),
+        ('"results": [', '"results": [' + "0, " * MAX_RESULTS, "200000"),
+    ],
+    ids=range(7),
+)
+def test_a_run_beyond_a_limit(project, api, old, new, cause):
+    body = json.dumps(project.run(0, [result()], environment={})).replace(old, new)
+
+    answer = api.post("/runs", content=body, headers=JSON)
+
+    assert (answer.status_code, cause in answer.json()["detail"]) == (422, True), answer.text
+
+
+def test_metrics_count_requests_by_route(project, api):
+    upload_step(project, range(1))
+
+    lines = api.get("/metrics").text.splitlines()
+
+    values = dict(line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
+    assert float(values["pgaswatch_runs"]) >= 1
+    assert (
+        'pgaswatch_request_seconds_count{method="POST",route="upload_run",status="201"}' in values
+    )
+
+
+def test_schemathesis_finds_no_server_error(service, project, tmp_path):
+    upload_step(project)
+    [alert], [series] = project.alerts(), project.series()
+    (tmp_path / "schemathesis.toml").write_text(
+        f'[parameters]\n"path.name" = "{project.name}"\n'
+        f'[[operations]]\ninclude-path-regex = "/alerts/"\nparameters = {{ id = {alert["id"]} }}\n'
+        f'[[operations]]\ninclude-path-regex = "/series/"\nparameters = {{ id = {series["id"]} }}\n'
+    )
+    command = [
+        Path(sys.executable).with_name("schemathesis"),
+        "run",
+        "--seed=1",
+        "--max-examples=8",
+    ]
+    command += ["--phases=fuzzing", "--checks=not_a_server_error", "--generation-database=none"]
+    # These would have the server call made-up hosts, or the provider that is not running.
+    command += [
+        "--exclude-operation-id-regex=add_destination|openid",
+        "--suppress-health-check=all",
+    ]
+    command += ["--header", f"Authorization: Bearer {project.token('admin')['token']}"]
+
+    answer = subprocess.run(
+        [*command, f"{service.url}/api/v1/openapi.json"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+
+    assert answer.returncode == 0, answer.stdout[-5_000:]

@@ -1,0 +1,1 @@
+"""The load benchmark: `python -m demo.load`. Its timings are generated, and its clocks are real."""
