@@ -17,3 +17,8 @@ export function scalingAddress(project: string, series: Measured, base: string, 
   search.set("base", base);
   return `${projectAddress(project)}/scaling?${search}`;
 }
+
+export const jobAddress = (project: string, id: number) => `${projectAddress(project)}/jobs/${id}`;
+
+export const pageAddress = (project: string, page: string, query: Record<string, string>) =>
+  `${projectAddress(project)}/${page}?${new URLSearchParams(query)}`;

@@ -1,13 +1,14 @@
+import type { ComponentType } from "react";
 import { createBrowserRouter, Outlet, ScrollRestoration } from "react-router-dom";
-import { AlertPage } from "./pages/alert/AlertPage";
-import { AlertsPage } from "./pages/alerts/AlertsPage";
-import { FailuresPage } from "./pages/failures/FailuresPage";
-import { HistoryPage } from "./pages/history/HistoryPage";
+import { OverviewPage } from "./pages/overview/OverviewPage";
 import { HomePage } from "./pages/home/HomePage";
-import { RunPage } from "./pages/run/RunPage";
-import { ScalingPage } from "./pages/scaling/ScalingPage";
 import { CrashPage, NotFoundPage } from "./shell/DeadEnds";
 import { ProjectShell } from "./shell/ProjectShell";
+
+/** Only the overview is in the first download. A page's file exports just that page. */
+const page = (load: () => Promise<Record<string, ComponentType>>) => async () => ({
+  Component: Object.values(await load())[0],
+});
 
 export const router = createBrowserRouter([
   {
@@ -24,14 +25,23 @@ export const router = createBrowserRouter([
         path: "/projects/:project",
         element: <ProjectShell />,
         children: [
-          { index: true, element: <AlertsPage /> },
-          { path: "alerts/:id", element: <AlertPage /> },
-          { path: "history", element: <HistoryPage /> },
-          { path: "scaling", element: <ScalingPage /> },
-          { path: "failures", element: <FailuresPage /> },
+          { index: true, element: <OverviewPage /> },
+          { path: "alerts/:id", lazy: page(() => import("./pages/alert/AlertPage")) },
+          { path: "history", lazy: page(() => import("./pages/history/HistoryPage")) },
+          { path: "scaling", lazy: page(() => import("./pages/scaling/ScalingPage")) },
+          { path: "benchmark", lazy: page(() => import("./pages/benchmark/BenchmarkPage")) },
+          { path: "compare", lazy: page(() => import("./pages/compare/ComparePage")) },
+          { path: "claims", lazy: page(() => import("./pages/claims/ClaimsPage")) },
+          { path: "runs", lazy: page(() => import("./pages/runs/RunsPage")) },
+          { path: "failures", lazy: page(() => import("./pages/failures/FailuresPage")) },
+          { path: "jobs", lazy: page(() => import("./pages/jobs/JobsPage")) },
+          { path: "settings", lazy: page(() => import("./pages/settings/SettingsPage")) },
+          { path: "jobs/:id", lazy: page(() => import("./pages/jobs/JobPage")) },
         ],
       },
-      { path: "/runs/:id", element: <RunPage /> },
+      { path: "/runs/:id", lazy: page(() => import("./pages/run/RunPage")) },
+      { path: "/sign-in", lazy: page(() => import("./pages/signIn/SignInPage")) },
+
       { path: "*", element: <NotFoundPage /> },
     ],
   },

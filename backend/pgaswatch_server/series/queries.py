@@ -1,7 +1,7 @@
 from typing import Any
 
 from sqlalchemy import Row, exists, func, select
-from sqlalchemy.dialects.postgresql import aggregate_order_by
+from sqlalchemy.dialects.postgresql import aggregate_order_by, distinct_on
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.commits.models import BranchCommit, Commit
@@ -12,7 +12,7 @@ from pgaswatch_server.refusals import NotFoundError
 from pgaswatch_server.runs.models import Result, Run
 from pgaswatch_server.series.filters import SeriesFilter
 from pgaswatch_server.series.models import Series
-from pgaswatch_server.series.schemas import HistoryPoint, ScalingPoint, SeriesView
+from pgaswatch_server.series.schemas import FailedCommit, HistoryPoint, ScalingPoint, SeriesView
 from pgaswatch_server.web.paging import Page, PageRequest
 
 _MEASUREMENT = (
@@ -90,3 +90,22 @@ def _history_point(row: Row[Any]) -> HistoryPoint:
 
 def _scaling_point(row: Row[Any]) -> ScalingPoint:
     return ScalingPoint.model_validate({**row._asdict(), "series": row.Series})
+
+
+def failed_commits(session: Session, series: Series, paging: PageRequest) -> Page[FailedCommit]:
+    project = session.get_one(Project, series.project_id)
+    launch = ("project_id", "machine", "config", "benchmark", "variant", "ranks", "nodes")
+    alike = select(Series.id).filter_by(**{field: getattr(series, field) for field in launch})
+    alike = alike.where((Series.id == series.id) | (Series.metric == "launch"))
+    query = (
+        select(Commit.hash.label("commit"), BranchCommit.position)
+        .add_columns(Result.status, Run.uuid.label("run_id"))
+        .join_from(Result, Run)
+        .join(Commit, Commit.id == Run.commit_id)
+        .join(BranchCommit, in_history(session, project))
+        .where(Result.series_id.in_(alike), Result.status.not_in(["ok", "unsupported"]))
+        .ext(distinct_on(BranchCommit.position))
+    )
+    return paging.fetch(
+        session, query, BranchCommit.position, lambda row: FailedCommit(**row._asdict())
+    )

@@ -3,7 +3,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field, JsonValue
 
-from pgaswatch.documents import Better
+from pgaswatch.documents import Better, Status
 from pgaswatch_server.web.schemas import FromRow
 
 
@@ -54,8 +54,8 @@ class Breakdown(BaseModel):
     message_sizes: dict[str, int]
 
 
-class BenchmarkView(FromRow):
-    machine: str
-    config: str
-    benchmark: str
-    series_count: int
+class FailedCommit(BaseModel):
+    commit: str
+    position: int
+    status: Status
+    run_id: UUID

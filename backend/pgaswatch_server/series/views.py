@@ -1,17 +1,14 @@
 from fastapi import APIRouter
-from sqlalchemy import func, select
 
 from pgaswatch.documents import CommitHash, Name
 from pgaswatch_server.commits.revisions import resolve
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.series import queries
 from pgaswatch_server.series.breakdowns import breakdowns
-from pgaswatch_server.series.families import FAMILY_COLUMNS
 from pgaswatch_server.series.filters import Filter
-from pgaswatch_server.series.models import Series
 from pgaswatch_server.series.schemas import (
-    BenchmarkView,
     Breakdown,
+    FailedCommit,
     HistoryPoint,
     ScalingPoint,
     SeriesView,
@@ -51,6 +48,12 @@ def get_history(
     return queries.history(session, queries.get_series(session, id), branch, paging)
 
 
+@router.get("/series/{id}/failures")
+def list_series_failures(session: Database, id: RowId, paging: Paging) -> Page[FailedCommit]:
+    """The main branch's commits at which the series, or its whole launch, failed."""
+    return queries.failed_commits(session, queries.get_series(session, id), paging)
+
+
 @router.get("/projects/{name}/scaling")
 def get_scaling(
     session: Database, project: NamedProject, commit: CommitHash, wanted: Filter, paging: Paging
@@ -65,14 +68,3 @@ def list_breakdowns(
 ) -> Page[Breakdown]:
     """Every matching series' phases, levels and message sizes at one commit."""
     return breakdowns(session, resolve(session, project, "commit", commit), wanted, paging)
-
-
-@router.get("/projects/{name}/benchmarks")
-def list_benchmarks(
-    session: Database, project: NamedProject, paging: Paging
-) -> Page[BenchmarkView]:
-    """What has been tried on each machine and config."""
-    query = select(*FAMILY_COLUMNS, func.count().label("series_count"))
-    query = query.where(Series.project_id == project.id).group_by(*FAMILY_COLUMNS)
-    rows = session.execute(query.order_by(*FAMILY_COLUMNS)).all()
-    return paging.slice(rows, BenchmarkView.model_validate)

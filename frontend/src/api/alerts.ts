@@ -1,6 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
 import { allPages, api, bodyOf } from "./client";
-import type { Triage } from "./types";
 
 /** The start of the key of every query whose answer an analysis or a triage can change. */
 export const ALERTS_KEY = ["alerts"] as const;
@@ -33,8 +32,3 @@ export const changesQuery = (owner: "alerts" | "series", id: number) =>
         api.GET(`/api/v1/${owner}/{id}/changes`, { params: { path: { id }, query }, signal }),
       ),
   });
-
-export function triageAlert(id: number, body: Triage, token: string) {
-  const headers = { Authorization: `Bearer ${token}` };
-  return bodyOf(api.PATCH("/api/v1/alerts/{id}", { params: { path: { id } }, body, headers }));
-}

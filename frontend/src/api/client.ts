@@ -24,12 +24,16 @@ interface Page<Item> {
   next: string | null;
 }
 
+export function errorOf(response: Response, body: unknown): ApiError {
+  // A proxy's error page is no problem document.
+  const isProblem = typeof body === "object" && body !== null && "detail" in body;
+  return new ApiError(response.status, isProblem ? String(body.detail) : `HTTP ${response.status}`);
+}
+
 export async function bodyOf<Data>(answer: Answer<Data>): Promise<Data> {
   const { data, error, response } = await answer;
-  if (data !== undefined) return data;
-  // A proxy's error page is no problem document.
-  const isProblem = typeof error === "object" && error !== null && "detail" in error;
-  throw new ApiError(response.status, isProblem ? String(error.detail) : `HTTP ${response.status}`);
+  if (response.ok) return data as Data;
+  throw errorOf(response, error);
 }
 
 export async function allPages<Item>(

@@ -3,7 +3,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 /** As much of a query's result as a view needs to show it, wait for it or ask again. */
 export interface Loadable<Data> {
   data: Data | undefined;
-  error: Error | null;
+  error: unknown;
   refetch: () => unknown;
 }
 

@@ -18,6 +18,153 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Session
+         * @description Who the token or the cookie stands for.
+         */
+        get: operations["get_session"];
+        put?: never;
+        /**
+         * Sign In
+         * @description Sets a cookie that has the token's rights.
+         */
+        post: operations["sign_in"];
+        /** Sign Out */
+        delete: operations["sign_out"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/openid": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Start Openid
+         * @description Sends the browser to the provider, and afterwards to the dashboard's address `next`.
+         */
+        get: operations["start_openid"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/callback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Finish Openid
+         * @description Where the provider sends the browser back to.
+         */
+        get: operations["finish_openid"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Tokens
+         * @description Those of `project`, or all that the caller administers. Newest first.
+         */
+        get: operations["list_tokens"];
+        put?: never;
+        /** Issue Token */
+        post: operations["issue_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tokens/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke Token
+         * @description Also ends the browser sessions that began with it.
+         */
+        delete: operations["revoke_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Members
+         * @description Those of `project`, or all that the caller administers.
+         */
+        get: operations["list_members"];
+        put?: never;
+        /**
+         * Set Member
+         * @description Gives a role to a person who signs in through OpenID Connect, or changes it.
+         */
+        post: operations["set_member"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/members/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Member */
+        delete: operations["remove_member"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects": {
         parameters: {
             query?: never;
@@ -25,10 +172,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Projects */
+        /**
+         * List Projects
+         * @description Those that the caller may read.
+         */
         get: operations["list_projects"];
         put?: never;
-        /** Create Project */
+        /**
+         * Create Project
+         * @description Needs an admin of the whole server. A runner learns from the 409 that its project exists.
+         */
         post: operations["create_project"];
         delete?: never;
         options?: never;
@@ -50,8 +203,8 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Pin Release */
-        patch: operations["pin_release"];
+        /** Configure Project */
+        patch: operations["configure_project"];
         trace?: never;
     };
     "/api/v1/projects/{name}/commits": {
@@ -67,7 +220,10 @@ export interface paths {
          */
         get: operations["list_commits"];
         put?: never;
-        /** Upload Commits */
+        /**
+         * Upload Commits
+         * @description A token for one machine may do this too, since its runner needs to.
+         */
         post: operations["upload_commits"];
         delete?: never;
         options?: never;
@@ -84,6 +240,46 @@ export interface paths {
         };
         /** List Branches */
         get: operations["list_branches"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/releases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Releases
+         * @description The tags in a branch's history, newest first.
+         */
+        get: operations["list_releases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/commits/between": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Commits Between
+         * @description The main branch after `good` and up to `bad`, newest first.
+         */
+        get: operations["list_commits_between"];
         put?: never;
         post?: never;
         delete?: never;
@@ -146,6 +342,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Runs
+         * @description The latest upload first.
+         */
+        get: operations["list_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/environment-changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Environment Changes */
+        get: operations["list_environment_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/series": {
         parameters: {
             query?: never;
@@ -156,6 +389,8 @@ export interface paths {
         /**
          * List Series
          * @description `measured=true` leaves out series that have only ever failed or been unsupported.
+         *
+         *     `tuned=true` keeps only those that are muted, or have a threshold or baseline of their own.
          */
         get: operations["list_series"];
         put?: never;
@@ -203,6 +438,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/series/{id}/failures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Series Failures
+         * @description The main branch's commits at which the series, or its whole launch, failed.
+         */
+        get: operations["list_series_failures"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/scaling": {
         parameters: {
             query?: never;
@@ -215,6 +470,26 @@ export interface paths {
          * @description Every matching series' value at one commit. Leave `ranks` open to get a curve.
          */
         get: operations["get_scaling"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/breakdowns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Breakdowns
+         * @description Every matching series' phases, levels and message sizes at one commit.
+         */
+        get: operations["list_breakdowns"];
         put?: never;
         post?: never;
         delete?: never;
@@ -630,10 +905,160 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/compare": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Compare Commits
+         * @description `base` and `head` are hashes, their beginnings, branches or releases.
+         *
+         *     `merge_base` takes the last commit that both have instead of `base`. `nearest` takes, for a
+         *     commit without runs, its newest ancestor with some. `base_config` compares it with `config`.
+         */
+        get: operations["compare_commits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search
+         * @description The first few of each kind that hold every word of `q`.
+         */
+        get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/destinations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Destinations */
+        get: operations["list_destinations"];
+        put?: never;
+        /**
+         * Add Destination
+         * @description It hears of the alerts that are raised from now on.
+         */
+        post: operations["add_destination"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/destinations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Destination */
+        delete: operations["remove_destination"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/feed.atom": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Feed
+         * @description For a private project, a feed reader gives a token as the password.
+         */
+        get: operations["get_feed"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Metrics
+         * @description Needs a token that reads the whole server.
+         */
+        get: operations["get_metrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** AddedDestination */
+        AddedDestination: {
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "email" | "slack" | "webhook";
+            /**
+             * Target
+             * @description Of a URL only the host, since its path may be a secret.
+             */
+            target: string;
+            /** Digest Hour */
+            digest_hour: number | null;
+            /** Last Sent At */
+            last_sent_at: string | null;
+            /**
+             * Last Error
+             * @description Null unless the latest attempt failed.
+             */
+            last_error: string | null;
+            /**
+             * Secret
+             * @description Signs a webhook. Shown only this once.
+             */
+            secret: string | null;
+        };
         /** AlertView */
         AlertView: {
             /** Id */
@@ -755,6 +1180,29 @@ export interface components {
             name: string;
             /** Head */
             head: string | null;
+        };
+        /**
+         * Breakdown
+         * @description Medians over one commit's launches. Phases and levels are in seconds.
+         */
+        Breakdown: {
+            series: components["schemas"]["SeriesView"];
+            /** Value */
+            value: number;
+            /** Control */
+            control: boolean;
+            /** Phases */
+            phases: {
+                [key: string]: number;
+            };
+            /** Levels */
+            levels: {
+                [key: string]: number;
+            };
+            /** Message Sizes */
+            message_sizes: {
+                [key: string]: number;
+            };
         };
         /** ChangeView */
         ChangeView: {
@@ -927,6 +1375,14 @@ export interface components {
             head: string;
             /** Commits */
             commits: components["schemas"]["Commit"][];
+            /**
+             * Releases
+             * @description Tags, by name.
+             * @default {}
+             */
+            releases: {
+                [key: string]: string;
+            };
         };
         /** CommitVerdict */
         CommitVerdict: {
@@ -1011,6 +1467,24 @@ export interface components {
             message?: string | null;
         };
         /**
+         * ComparisonPage
+         * @description Worst first. Everything but `items` covers all pages.
+         */
+        ComparisonPage: {
+            /** Items */
+            items: components["schemas"]["StoredComparison"][];
+            /** Next */
+            next: string | null;
+            base: components["schemas"]["CommitView"];
+            head: components["schemas"]["CommitView"];
+            /** Verdicts */
+            verdicts: {
+                [key: string]: number;
+            };
+            /** Cells */
+            cells: components["schemas"]["HeatCell"][];
+        };
+        /**
          * Confirmation
          * @description The old and the new build, launched in turn within one allocation.
          */
@@ -1042,6 +1516,50 @@ export interface components {
              */
             taken: string[];
         };
+        /** DestinationView */
+        DestinationView: {
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "email" | "slack" | "webhook";
+            /**
+             * Target
+             * @description Of a URL only the host, since its path may be a secret.
+             */
+            target: string;
+            /** Digest Hour */
+            digest_hour: number | null;
+            /** Last Sent At */
+            last_sent_at: string | null;
+            /**
+             * Last Error
+             * @description Null unless the latest attempt failed.
+             */
+            last_error: string | null;
+        };
+        /** EnvironmentChange */
+        EnvironmentChange: {
+            /**
+             * Commit
+             * @description The first commit measured with the new facts.
+             */
+            commit: string;
+            /** Position */
+            position: number;
+            /**
+             * Facts
+             * @description Each one's old and new value.
+             */
+            facts: {
+                [key: string]: [
+                    components["schemas"]["JsonValue"],
+                    components["schemas"]["JsonValue"]
+                ];
+            };
+        };
         /** EventView */
         EventView: {
             /**
@@ -1051,7 +1569,7 @@ export interface components {
             at: string;
             /**
              * Actor
-             * @description The token's name; null for the service itself.
+             * @description A token's name or a person's address; null for the service itself.
              */
             actor: string | null;
             /**
@@ -1063,6 +1581,23 @@ export interface components {
             details: {
                 [key: string]: components["schemas"]["JsonValue"];
             };
+        };
+        /** FailedCommit */
+        FailedCommit: {
+            /** Commit */
+            commit: string;
+            /** Position */
+            position: number;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "ok" | "failed" | "wrong" | "timeout" | "unsupported";
+            /**
+             * Run Id
+             * Format: uuid
+             */
+            run_id: string;
         };
         /**
          * Failure
@@ -1110,6 +1645,21 @@ export interface components {
             /** Cause */
             cause: string;
         };
+        /** GrantView */
+        GrantView: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "read" | "upload" | "triage" | "admin";
+            /**
+             * Project
+             * @description Null stands for every project, and for the server itself.
+             */
+            project: string | null;
+            /** Machine */
+            machine: string | null;
+        };
         /** Health */
         Health: {
             /** Database */
@@ -1123,6 +1673,25 @@ export interface components {
              * @description 0 only when alerts reflect every upload so far; null without the database.
              */
             pending_analysis: number | null;
+        };
+        /**
+         * HeatCell
+         * @description A benchmark at one rank count, by its worst verdict and the largest change with that.
+         */
+        HeatCell: {
+            /** Benchmark */
+            benchmark: string;
+            /** Ranks */
+            ranks: number;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "broke" | "regression" | "improvement" | "unclear" | "unchanged";
+            /** Slowdown */
+            slowdown: number | null;
+            /** Series Count */
+            series_count: number;
         };
         /** HistoryPoint */
         HistoryPoint: {
@@ -1164,6 +1733,51 @@ export interface components {
             committed_at: string;
             /** Run Ids */
             run_ids: string[];
+        };
+        /** Hit */
+        Hit: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "benchmark" | "commit" | "alert";
+            /**
+             * Key
+             * @description The benchmark's name, the commit's hash or the alert's id.
+             */
+            key: string;
+            /** Label */
+            label: string;
+        };
+        /** IssuedToken */
+        IssuedToken: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "read" | "upload" | "triage" | "admin";
+            /** Project */
+            project: string | null;
+            /** Machine */
+            machine: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Expires At */
+            expires_at: string | null;
+            /** Revoked At */
+            revoked_at: string | null;
+            /**
+             * Token
+             * @description Shown only this once.
+             */
+            token: string;
         };
         /** JobRequest */
         JobRequest: {
@@ -1522,6 +2136,20 @@ export interface components {
              */
             silent: boolean;
         };
+        /** MemberView */
+        MemberView: {
+            /** Id */
+            id: number;
+            /** Email */
+            email: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "read" | "upload" | "triage" | "admin";
+            /** Project */
+            project: string | null;
+        };
         /** Merge */
         Merge: {
             /**
@@ -1529,6 +2157,42 @@ export interface components {
              * @description The alert to absorb.
              */
             alert: number;
+        };
+        /** NewDestination */
+        NewDestination: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "email" | "slack" | "webhook";
+            /**
+             * Target
+             * @description An address or a URL.
+             */
+            target: string;
+            /**
+             * Digest Hour
+             * @description Send once a day, at this hour of UTC.
+             */
+            digest_hour?: number | null;
+        };
+        /** NewMember */
+        NewMember: {
+            /**
+             * Email
+             * @description An address, or `@example.org` for all there.
+             */
+            email: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "read" | "upload" | "triage" | "admin";
+            /**
+             * Project
+             * @description Null stands for every project, and for the server itself.
+             */
+            project: string | null;
         };
         /** NewProject */
         NewProject: {
@@ -1539,6 +2203,37 @@ export interface components {
              * @default main
              */
             main_branch: string;
+            /**
+             * Private
+             * @description Reading it needs a role.
+             * @default false
+             */
+            private: boolean;
+        };
+        /** NewToken */
+        NewToken: {
+            /**
+             * Name
+             * @description The journal of alerts and jobs shows it.
+             */
+            name: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "read" | "upload" | "triage" | "admin";
+            /**
+             * Project
+             * @description Null stands for every project, and for the server itself.
+             */
+            project: string | null;
+            /**
+             * Machine
+             * @description The only one that it may write for.
+             */
+            machine?: string | null;
+            /** Expires At */
+            expires_at?: string | null;
         };
         /** Page[AlertView] */
         Page_AlertView_: {
@@ -1551,6 +2246,13 @@ export interface components {
         Page_BranchView_: {
             /** Items */
             items: components["schemas"]["BranchView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[Breakdown] */
+        Page_Breakdown_: {
+            /** Items */
+            items: components["schemas"]["Breakdown"][];
             /** Next */
             next: string | null;
         };
@@ -1582,10 +2284,31 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[DestinationView] */
+        Page_DestinationView_: {
+            /** Items */
+            items: components["schemas"]["DestinationView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[EnvironmentChange] */
+        Page_EnvironmentChange_: {
+            /** Items */
+            items: components["schemas"]["EnvironmentChange"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[EventView] */
         Page_EventView_: {
             /** Items */
             items: components["schemas"]["EventView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[FailedCommit] */
+        Page_FailedCommit_: {
+            /** Items */
+            items: components["schemas"]["FailedCommit"][];
             /** Next */
             next: string | null;
         };
@@ -1603,6 +2326,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[Hit] */
+        Page_Hit_: {
+            /** Items */
+            items: components["schemas"]["Hit"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[JobSummary] */
         Page_JobSummary_: {
             /** Items */
@@ -1617,10 +2347,31 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[MemberView] */
+        Page_MemberView_: {
+            /** Items */
+            items: components["schemas"]["MemberView"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[ProjectView] */
         Page_ProjectView_: {
             /** Items */
             items: components["schemas"]["ProjectView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[ReleaseView] */
+        Page_ReleaseView_: {
+            /** Items */
+            items: components["schemas"]["ReleaseView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[RunSummary] */
+        Page_RunSummary_: {
+            /** Items */
+            items: components["schemas"]["RunSummary"][];
             /** Next */
             next: string | null;
         };
@@ -1635,6 +2386,13 @@ export interface components {
         Page_SeriesView_: {
             /** Items */
             items: components["schemas"]["SeriesView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[TokenView] */
+        Page_TokenView_: {
+            /** Items */
+            items: components["schemas"]["TokenView"][];
             /** Next */
             next: string | null;
         };
@@ -1661,13 +2419,31 @@ export interface components {
             /** Errors */
             errors: components["schemas"]["Fault"][];
         };
-        /** ProjectSettings */
+        /**
+         * ProjectSettings
+         * @description A field that is left out stays as it is.
+         */
         ProjectSettings: {
             /**
              * Pinned Commit
              * @description A release to measure drift against.
              */
-            pinned_commit: string | null;
+            pinned_commit?: string | null;
+            /**
+             * Smallest Change
+             * @description For series without their own. Null restores 0.015.
+             */
+            smallest_change?: number | null;
+            /**
+             * Commit Url
+             * @description Such as https://example.org/runtime/commit/{hash}
+             */
+            commit_url?: string | null;
+            /**
+             * Private
+             * @description Only an admin may set it.
+             */
+            private?: boolean | null;
         };
         /** ProjectView */
         ProjectView: {
@@ -1677,6 +2453,24 @@ export interface components {
             main_branch: string;
             /** Pinned Commit */
             pinned_commit: string | null;
+            /** Private */
+            private: boolean;
+            /** Smallest Change */
+            smallest_change: number | null;
+            /** Commit Url */
+            commit_url: string | null;
+        };
+        /** ReleaseView */
+        ReleaseView: {
+            /** Name */
+            name: string;
+            /** Commit */
+            commit: string;
+            /**
+             * Position
+             * @description The commit's place in the branch.
+             */
+            position: number;
         };
         /** Report */
         Report: {
@@ -1883,6 +2677,32 @@ export interface components {
             /** Results */
             results: number;
         };
+        /** RunSummary */
+        RunSummary: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /** Commit */
+            commit: string;
+            /** Subject */
+            subject: string;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /**
+             * Failures
+             * @description Results that are `failed`, `wrong` or `timeout`.
+             */
+            failures: number;
+        };
         /** ScalingPoint */
         ScalingPoint: {
             /**
@@ -1948,7 +2768,7 @@ export interface components {
         SeriesSettings: {
             /**
              * Smallest Change
-             * @description As a fraction: 0.1 ignores changes under 10%. Default: 0.015.
+             * @description 0.1 ignores changes under 10%. Default: the project's.
              */
             smallest_change?: number | null;
             /**
@@ -1992,6 +2812,21 @@ export interface components {
              */
             better: "lower" | "higher";
         };
+        /** SessionView */
+        SessionView: {
+            /**
+             * Name
+             * @description Null unless signed in.
+             */
+            name: string | null;
+            /** Grants */
+            grants: components["schemas"]["GrantView"][];
+            /**
+             * Openid
+             * @description Whether `/session/openid` can sign a person in.
+             */
+            openid: boolean;
+        };
         /** Split */
         Split: {
             /**
@@ -1999,6 +2834,58 @@ export interface components {
              * @description The series for the new alert.
              */
             series: number[];
+        };
+        /** StoredComparison */
+        StoredComparison: {
+            series: components["schemas"]["SeriesName"];
+            /** Unit */
+            unit: string;
+            /**
+             * Better
+             * @enum {string}
+             */
+            better: "lower" | "higher";
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "broke" | "regression" | "improvement" | "unclear" | "unchanged";
+            /**
+             * Base
+             * @description The median launch, in `unit`.
+             */
+            base?: number | null;
+            /** Head */
+            head?: number | null;
+            /** Slowdown */
+            slowdown?: number | null;
+            /**
+             * Low
+             * @description The slowdown's interval, at 95%.
+             */
+            low?: number | null;
+            /** High */
+            high?: number | null;
+            /**
+             * Launches
+             * @description Of each commit.
+             * @default 0
+             */
+            launches: number;
+            /**
+             * Message
+             * @description How it broke.
+             */
+            message?: string | null;
+            /**
+             * Series Id
+             * @description The head's series.
+             */
+            series_id: number;
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
         };
         /** Suspect */
         Suspect: {
@@ -2008,6 +2895,36 @@ export interface components {
              * @description As seen so far; 0.12 is 12%.
              */
             slowdown: number;
+        };
+        /** TokenSignIn */
+        TokenSignIn: {
+            /** Token */
+            token: string;
+        };
+        /** TokenView */
+        TokenView: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "read" | "upload" | "triage" | "admin";
+            /** Project */
+            project: string | null;
+            /** Machine */
+            machine: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Expires At */
+            expires_at: string | null;
+            /** Revoked At */
+            revoked_at: string | null;
         };
         /**
          * Triage
@@ -2076,6 +2993,345 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Health"];
                 };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_in: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TokenSignIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_out: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_openid: {
+        parameters: {
+            query?: {
+                next?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    finish_openid: {
+        parameters: {
+            query?: {
+                code?: string;
+                state?: string;
+                error?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tokens: {
+        parameters: {
+            query?: {
+                project?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_TokenView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    issue_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewToken"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedToken"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_members: {
+        parameters: {
+            query?: {
+                project?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_MemberView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMember"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemberView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused; sent as application/problem+json. */
             "4XX": {
@@ -2184,7 +3440,7 @@ export interface operations {
             };
         };
     };
-    pin_release: {
+    configure_project: {
         parameters: {
             query?: never;
             header?: never;
@@ -2332,6 +3588,77 @@ export interface operations {
             };
         };
     };
+    list_releases: {
+        parameters: {
+            query?: {
+                branch?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ReleaseView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_commits_between: {
+        parameters: {
+            query: {
+                good: string;
+                bad: string;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_CommitView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     upload_run: {
         parameters: {
             query?: never;
@@ -2440,10 +3767,82 @@ export interface operations {
             };
         };
     };
+    list_runs: {
+        parameters: {
+            query?: {
+                commit?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RunSummary_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_environment_changes: {
+        parameters: {
+            query: {
+                machine: string;
+                config?: string;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_EnvironmentChange_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_series: {
         parameters: {
             query?: {
                 measured?: boolean | null;
+                tuned?: boolean;
                 machine?: string | null;
                 config?: string | null;
                 benchmark?: string | null;
@@ -2550,6 +3949,40 @@ export interface operations {
             };
         };
     };
+    list_series_failures: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_FailedCommit_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_scaling: {
         parameters: {
             query: {
@@ -2581,6 +4014,50 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_ScalingPoint_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_breakdowns: {
+        parameters: {
+            query: {
+                commit: string;
+                machine?: string | null;
+                config?: string | null;
+                benchmark?: string | null;
+                variant?: string | null;
+                /** @description A JSON object; matched whole. */
+                params?: string | null;
+                ranks?: number | null;
+                nodes?: number | null;
+                metric?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Breakdown_"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */
@@ -3402,6 +4879,245 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    compare_commits: {
+        parameters: {
+            query: {
+                base: string;
+                head: string;
+                base_config?: string | null;
+                merge_base?: boolean;
+                nearest?: boolean;
+                machine?: string | null;
+                config?: string | null;
+                benchmark?: string | null;
+                variant?: string | null;
+                /** @description A JSON object; matched whole. */
+                params?: string | null;
+                ranks?: number | null;
+                nodes?: number | null;
+                metric?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComparisonPage"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search: {
+        parameters: {
+            query: {
+                q: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Hit_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_destinations: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_DestinationView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_destination: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDestination"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AddedDestination"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_destination: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_feed: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/atom+xml": unknown;
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": components["schemas"]["Problem"];
                 };
             };
         };

@@ -21,6 +21,15 @@ export type Run = Schemas["Run"];
 export type ScalingPoint = Schemas["ScalingPoint"];
 export type Series = Schemas["SeriesView"];
 export type Status = Result["status"];
-export type Triage = Schemas["Triage"];
+export type Breakdown = Schemas["Breakdown"];
+export type Claim = Schemas["ClaimView"];
+export type ClaimVerdict = Schemas["CommitVerdict"];
+export type Comparison = Schemas["Comparison"];
+export type HeatCell = Schemas["HeatCell"];
+export type Hit = Schemas["Hit"];
+export type JobSummary = Schemas["JobSummary"];
+export type Machine = Schemas["MachineView"];
+export type RunSummary = Schemas["RunSummary"];
+export type Role = Schemas["GrantView"]["role"];
 
 export type Measurement = Omit<ScalingPoint, "series">;

@@ -1,19 +1,32 @@
-import type { PlotlyHTMLElement } from "plotly.js";
+import type { PlotlyHTMLElement, PlotRelayoutEvent } from "plotly.js";
 import { useEffect, useRef, useState } from "react";
 import type { Drawing } from "./drawing";
+import { save, type Format } from "./exporting";
 
 type Plotly = typeof import("plotly.js");
 
-const CONFIG = { displayModeBar: false, responsive: true, showTips: false };
+const CONFIG = {
+  displayModeBar: false,
+  responsive: true,
+  showTips: false,
+  doubleClick: "autosize",
+} as const;
+const FORMATS: Format[] = ["svg", "png", "csv"];
 
-interface Props {
-  drawing: Drawing;
+export interface PlotEvents {
   /** Gets the `customdata` of a point, or the `name` of an annotation, that was clicked. */
   onFollow?: (address: string) => void;
+  /** Gets the x axis' new ends, or nothing when all of it is shown again. */
+  onZoom?: (range?: [number, number]) => void;
 }
 
 /** The only module that loads Plotly, and only once a chart is on the page. */
-export function Plot({ drawing, onFollow }: Props) {
+export function Plot({
+  title,
+  drawing,
+  onFollow,
+  onZoom,
+}: PlotEvents & { title: string; drawing: Drawing }) {
   const container = useRef<HTMLDivElement>(null);
   const [plotly, setPlotly] = useState<Plotly | "loading" | "failed">("loading");
 
@@ -33,13 +46,15 @@ export function Plot({ drawing, onFollow }: Props) {
   useEffect(() => {
     if (typeof plotly === "string" || !container.current) return;
     let isCurrent = true;
-    void plotly.react(container.current, drawing.traces, drawing.layout, CONFIG).then((plot) => {
-      if (isCurrent && onFollow) followClicks(plot, onFollow);
+    // A copy, since Plotly writes a zoom into the layout that it is given.
+    const layout = structuredClone(drawing.layout);
+    void plotly.react(container.current, drawing.traces, layout, CONFIG).then((plot) => {
+      if (isCurrent) listen(plot, { onFollow, onZoom });
     });
     return () => {
       isCurrent = false;
     };
-  }, [plotly, drawing, onFollow]);
+  }, [plotly, drawing, onFollow, onZoom]);
 
   if (plotly === "failed") {
     return (
@@ -48,15 +63,40 @@ export function Plot({ drawing, onFollow }: Props) {
       </p>
     );
   }
-  return <div ref={container} className={onFollow ? "plot clickable" : "plot"} />;
+  return (
+    <>
+      <div className="exports" role="group" aria-label="Save the chart">
+        {FORMATS.map((format) => (
+          <button
+            key={format}
+            disabled={plotly === "loading"}
+            onClick={() => plotly !== "loading" && void save(plotly, drawing, title, format)}
+          >
+            {format.toUpperCase()}
+          </button>
+        ))}
+      </div>
+      <div
+        ref={container}
+        className={onFollow ? "plot clickable" : "plot"}
+        style={{ height: drawing.height }}
+      />
+    </>
+  );
 }
 
-function followClicks(plot: PlotlyHTMLElement, follow: (address: string) => void) {
-  const followIfAddress = (address: unknown) => typeof address === "string" && follow(address);
-  plot.removeAllListeners("plotly_click");
-  plot.removeAllListeners("plotly_clickannotation");
-  plot.on("plotly_click", ({ points }) => followIfAddress(points[0]?.customdata));
+function listen(plot: PlotlyHTMLElement, { onFollow, onZoom }: PlotEvents) {
+  const follow = (address: unknown) => typeof address === "string" && onFollow?.(address);
+  for (const event of ["plotly_click", "plotly_clickannotation", "plotly_relayout"]) {
+    plot.removeAllListeners(event);
+  }
+  plot.on("plotly_click", ({ points }) => follow(points[0]?.customdata));
   plot.on("plotly_clickannotation", ({ annotation }) =>
-    followIfAddress("name" in annotation && annotation.name),
+    follow("name" in annotation && annotation.name),
   );
+  plot.on("plotly_relayout", (change: PlotRelayoutEvent) => {
+    const [from, to] = [change["xaxis.range[0]"], change["xaxis.range[1]"]];
+    if (from !== undefined && to !== undefined) onZoom?.([from, to]);
+    else if (change["xaxis.autorange"]) onZoom?.();
+  });
 }

@@ -1,7 +1,7 @@
 /** What every chart draws the same way. */
 import type { Layout, LayoutAxis, PlotData } from "plotly.js";
 import type { Measurement } from "../api/types";
-import { counted } from "../format/text";
+import { counted, shortHash } from "../format/text";
 import { formatTick, formatValue } from "../format/units";
 import type { VariantStyle } from "../series/variantStyles";
 import { escapeLabel } from "./escape";
@@ -13,6 +13,10 @@ export type Trace = Partial<PlotData>;
 export interface Drawing {
   traces: Trace[];
   layout: Partial<Layout>;
+  /** In pixels, where the content decides it. */
+  height?: number;
+  /** For CSV, where the named traces' points do not tell the story. */
+  rows?: unknown[][];
 }
 
 export const axisTitle = (text: string) => ({
@@ -21,54 +25,76 @@ export const axisTitle = (text: string) => ({
   font: { size: 12 },
 });
 
+// Each is an element of the page, and thousands make a chart crawl.
+export const MOST_MARKERS = 400;
+
+export const bareAxis = (theme: Theme) => ({
+  automargin: true,
+  fixedrange: true,
+  zeroline: false,
+  gridcolor: theme.rule,
+  linecolor: theme.rule,
+});
+
+export const frame = (theme: Theme): Partial<Layout> => ({
+  paper_bgcolor: theme.surface,
+  plot_bgcolor: theme.surface,
+  font: { family: "system-ui, sans-serif", size: 12, color: theme.muted },
+  margin: { t: 12, r: 12, b: 40, l: 48 },
+  showlegend: false,
+  dragmode: false,
+  hovermode: "closest",
+  hoverlabel: {
+    align: "left",
+    bgcolor: theme.surface,
+    bordercolor: theme.muted,
+    font: { family: "system-ui, sans-serif", color: theme.ink },
+  },
+});
+
 export function baseLayout(theme: Theme, x: Partial<LayoutAxis>, y: ValueAxis): Partial<Layout> {
-  const axis = {
-    automargin: true,
-    fixedrange: true,
-    zeroline: false,
-    gridcolor: theme.rule,
-    linecolor: theme.rule,
-  };
   const yaxis = {
-    ...axis,
+    ...bareAxis(theme),
     type: y.logarithmic ? "log" : "linear",
     title: axisTitle(y.title),
     ticklabelstandoff: 4,
     exponentformat: "e",
     ...(y.logarithmic && { tickvals: y.ticks, ticktext: y.ticks.map(formatTick) }),
   } as const;
-  return {
-    paper_bgcolor: theme.surface,
-    plot_bgcolor: theme.surface,
-    font: { family: "system-ui, sans-serif", size: 12, color: theme.muted },
-    margin: { t: 12, r: 12, b: 40, l: 48 },
-    showlegend: false,
-    dragmode: false,
-    hovermode: "closest",
-    hoverlabel: {
-      align: "left",
-      bgcolor: theme.surface,
-      bordercolor: theme.muted,
-      font: { family: "system-ui, sans-serif", color: theme.ink },
-    },
-    xaxis: { ...axis, showline: true, ...x },
-    yaxis,
-  };
+  return { ...frame(theme), xaxis: { ...bareAxis(theme), showline: true, ...x }, yaxis };
 }
+
+export const commitAxis = (
+  commits: string[],
+  [from, to] = [0, commits.length - 1],
+): Partial<LayoutAxis> => ({
+  // Left to guess, Plotly takes a hash such as 1234e56 for a number.
+  type: "category",
+  categoryorder: "array",
+  categoryarray: commits,
+  // @ts-expect-error The typings mistake this map for a tick step.
+  labelalias: Object.fromEntries(commits.map((hash) => [hash, shortHash(hash)])),
+  range: [from - 0.5, to + 0.5],
+  title: axisTitle("measured commits, oldest first"),
+  tickangle: -45,
+  nticks: 12,
+  showgrid: false,
+});
 
 /** A variant's line: bars span the launches, and oversubscribed points are hollow. */
 export function measuredTrace(
   name: string,
   points: Measurement[],
-  { colour, symbol }: VariantStyle,
+  { colour, symbol, dotted }: VariantStyle,
   { unit }: ValueAxis,
 ): Trace {
+  const isCrowded = points.length > MOST_MARKERS;
   return {
     type: "scatter",
-    mode: "lines+markers",
+    mode: isCrowded ? "lines" : "lines+markers",
     name: escapeLabel(name),
     y: points.map((point) => point.value / unit.size),
-    line: { color: colour, width: 1.5 },
+    line: { color: colour, width: 1.5, dash: dotted ? "dot" : "solid" },
     marker: {
       color: colour,
       size: points.length > 120 ? 4 : 8,
@@ -77,6 +103,7 @@ export function measuredTrace(
     },
     error_y: {
       type: "data",
+      visible: !isCrowded,
       symmetric: false,
       array: points.map((point) => (point.high - point.value) / unit.size),
       arrayminus: points.map((point) => (point.value - point.low) / unit.size),

@@ -12,10 +12,14 @@ export interface ValueAxis {
 // Past this ratio a linear axis presses the smaller curves flat against zero.
 const WIDEST_LINEAR_RATIO = 25;
 
-export function valueAxis({ unit: stored, better }: Series, values: number[]): ValueAxis {
+export function valueAxis(
+  { unit: stored, better }: Pick<Series, "unit" | "better">,
+  values: number[],
+  widestLinearRatio = WIDEST_LINEAR_RATIO,
+): ValueAxis {
   const least = values.reduce((a, b) => Math.min(a, b), Infinity);
   const most = values.reduce((a, b) => Math.max(a, b), 0);
-  const logarithmic = least > 0 && most / least > WIDEST_LINEAR_RATIO;
+  const logarithmic = least > 0 && most / least > widestLinearRatio;
   const unit = displayUnit(logarithmic ? Math.sqrt(least * most) : most, stored);
   const title = [unit.name, logarithmic && "log scale", `${better} is better`];
   const ticks = logarithmic ? logTicks(least / unit.size, most / unit.size) : [];

@@ -1,3 +1,4 @@
+import { Verdict } from "./Verdict";
 import type { Alert } from "../api/types";
 import { STATE_NAMES } from "../format/alerts";
 
@@ -9,6 +10,9 @@ export function AlertBadges({ alert }: { alert: Alert }) {
       <span className="badge">
         {alert.suspected ? "suspected" : STATE_NAMES[alert.state].toLowerCase()}
       </span>
+      {alert.confirmation && alert.confirmation.verdict !== "pending" && (
+        <Verdict>{alert.confirmation.verdict}</Verdict>
+      )}
       {alert.withdrawn && <span className="badge">withdrawn</span>}
     </span>
   );

@@ -11,7 +11,9 @@ export function GettingData({ children }: { children: ReactNode }) {
         <code>PGASWATCH_TOKEN</code> to the content of <code>admin-token</code> in the server’s data
         folder, then run:
       </p>
-      <pre>pgaswatch run --config FILE</pre>
+      <pre>{"pgaswatch init CHECKOUT\npgaswatch agent --config pgaswatch.toml --once"}</pre>
+      <p>Results that you already have come in with:</p>
+      <pre>pgaswatch import FILE</pre>
     </div>
   );
 }

@@ -1,3 +1,4 @@
+import { SignIn } from "../session/SignIn";
 import type { ReactNode } from "react";
 import { Link } from "react-router-dom";
 import { ApiError } from "../api/client";
@@ -19,12 +20,21 @@ export function Loaded<Data>({ query, what, children }: Props<Data>) {
       </p>
     );
   }
+  const error = query.error instanceof Error ? query.error : new Error(String(query.error));
+  if (error instanceof ApiError && [401, 403].includes(error.status)) {
+    return (
+      <div className="notice" role="alert">
+        <p>To see {what}, sign in with a role in this project.</p>
+        <SignIn />
+      </div>
+    );
+  }
   return (
     <p className="notice bad" role="alert">
-      Could not load {what}: {query.error.message}.{" "}
-      {query.error instanceof ApiError && query.error.isRefusal ? (
+      Could not load {what}: {error.message}.{" "}
+      {error instanceof ApiError && error.isRefusal ? (
         <>
-          Check the address, or <Link to="/">start from the alerts</Link>.
+          Check the address, or <Link to="/">start from the overview</Link>.
         </>
       ) : (
         <>

@@ -1,44 +1,89 @@
-import type { ReactNode } from "react";
+import {
+  getCoreRowModel,
+  getSortedRowModel,
+  useReactTable,
+  type SortingState,
+} from "@tanstack/react-table";
+import { useMemo, type ReactNode } from "react";
+import { useAddress } from "../shell/useAddress";
 
 export interface Column<Row> {
   title: string;
   cell: (row: Row) => ReactNode;
   numeric?: boolean;
+  /** Makes it sortable. The order is `sort` in the address, so one table a page may have these. */
+  sortBy?: (row: Row) => string | number;
 }
 
 interface Props<Row> {
   label: string;
   columns: Column<Row>[];
   rows: Row[];
+  /** Counted after sorting. */
+  atMost?: number;
   isCurrent?: (row: Row) => boolean;
   /** A larger target for the pointer. The keyboard needs a link or button in the row. */
   onRowClick?: (row: Row) => void;
 }
 
-export function Table<Row>({ label, columns, rows, isCurrent, onRowClick }: Props<Row>) {
+export function Table<Row>({ label, columns, rows, atMost, isCurrent, onRowClick }: Props<Row>) {
+  const { address, set } = useAddress();
+  const sort = address.get("sort") ?? "";
+  const [sorted, desc] = [sort.replace(/^-/, ""), sort.startsWith("-")];
+  const sortable = columns.filter((column) => column.sortBy);
+  const isSorted = sortable.some((column) => column.title === sorted);
+  const sorting = useMemo<SortingState>(
+    () => (isSorted ? [{ id: sorted, desc }] : []),
+    [isSorted, sorted, desc],
+  );
+  const table = useReactTable({
+    data: rows,
+    columns: sortable.map(({ title, sortBy, numeric }) => ({
+      id: title,
+      accessorFn: (row: Row) => sortBy?.(row),
+      sortingFn: numeric ? "basic" : "alphanumeric",
+    })),
+    state: { sorting },
+    autoResetAll: false,
+    getCoreRowModel: getCoreRowModel(),
+    getSortedRowModel: getSortedRowModel(),
+  });
   const classOf = (column: Column<Row>) => (column.numeric ? "numeric" : undefined);
+  const orderOf = ({ title }: Column<Row>) =>
+    isSorted && title === sorted ? (desc ? "descending" : "ascending") : undefined;
   return (
     <div className="table" role="region" aria-label={label} tabIndex={0}>
       <table className={onRowClick && "clickable"}>
         <thead>
           <tr>
             {columns.map((column, index) => (
-              <th key={index} scope="col" className={classOf(column)}>
-                {column.title}
+              <th key={index} scope="col" className={classOf(column)} aria-sort={orderOf(column)}>
+                {column.sortBy ? (
+                  <button
+                    onClick={() => set("sort", [(sort === column.title ? "-" : "") + column.title])}
+                  >
+                    {column.title}
+                  </button>
+                ) : (
+                  column.title
+                )}
               </th>
             ))}
           </tr>
         </thead>
         <tbody>
-          {rows.map((row, rowIndex) => (
-            <tr key={rowIndex} aria-current={isCurrent?.(row)} onClick={() => onRowClick?.(row)}>
-              {columns.map((column, index) => (
-                <td key={index} className={classOf(column)}>
-                  {column.cell(row)}
-                </td>
-              ))}
-            </tr>
-          ))}
+          {table
+            .getRowModel()
+            .rows.slice(0, atMost)
+            .map(({ id, original: row }) => (
+              <tr key={id} aria-current={isCurrent?.(row)} onClick={() => onRowClick?.(row)}>
+                {columns.map((column, index) => (
+                  <td key={index} className={classOf(column)}>
+                    {column.cell(row)}
+                  </td>
+                ))}
+              </tr>
+            ))}
         </tbody>
       </table>
     </div>

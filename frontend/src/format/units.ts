@@ -60,3 +60,9 @@ export function formatChange(before: number, after: number): string {
   const digits = percent < 9.95 ? percent.toFixed(1) : wholeNumber.format(percent);
   return `${after > before ? "+" : "−"}${digits}%`;
 }
+
+/** Message sizes are powers of two, so they read best in those. */
+export function formatBytes(bytes: number): string {
+  const step = Math.min(Math.max(Math.floor(Math.log2(bytes) / 10), 0), 3);
+  return `${formatTick(bytes / 1024 ** step)} ${["B", "KiB", "MiB", "GiB"][step]}`;
+}

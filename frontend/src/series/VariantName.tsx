@@ -1,4 +1,4 @@
-import type { MarkerSymbol, StyleOf } from "./variantStyles";
+import type { MarkerSymbol, StyleOf, VariantStyle } from "./variantStyles";
 
 const OUTLINES: Record<MarkerSymbol, string> = {
   circle: "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
@@ -17,14 +17,19 @@ interface Props {
   label?: string;
 }
 
+export function Marker({ style: { colour, symbol } }: { style: VariantStyle }) {
+  return (
+    <svg className="marker" viewBox="-6 -6 12 12" aria-hidden="true">
+      <path d={OUTLINES[symbol]} fill={colour} />
+    </svg>
+  );
+}
+
 /** A variant's name behind the marker that it has in every chart. */
 export function VariantName({ variant, styleOf, label = variant }: Props) {
-  const { colour, symbol } = styleOf(variant);
   return (
     <span>
-      <svg className="marker" viewBox="-6 -6 12 12" aria-hidden="true">
-        <path d={OUTLINES[symbol]} fill={colour} />
-      </svg>
+      <Marker style={styleOf(variant)} />
       {label}
     </span>
   );

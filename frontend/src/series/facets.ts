@@ -53,3 +53,7 @@ export const sameMeasurement = (a: Measured, b: Measured) =>
 
 export const addressOf = (series: Measured, facets: Facet[]) =>
   new URLSearchParams(facets.map((facet) => [facet.name, facet.valueOf(series)]));
+
+export const SINGLE_SERIES_FACETS = HISTORY_FACETS.map((facet) =>
+  facet.multiple ? field("variant", "Variant") : facet,
+);

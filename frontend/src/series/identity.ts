@@ -32,3 +32,6 @@ export function describeMeasurement({ benchmark, metric, params }: Measured): st
 export function describeScale({ ranks, nodes }: Pick<Series, "ranks" | "nodes">): string {
   return counted(ranks, "rank") + (nodes > 1 ? ` on ${counted(nodes, "node")}` : "");
 }
+
+export const describePlace = ({ machine, config }: Pick<Series, "machine" | "config">) =>
+  `${machine} (${config})`;

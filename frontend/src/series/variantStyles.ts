@@ -22,6 +22,7 @@ export type MarkerSymbol = (typeof SYMBOLS)[number];
 export interface VariantStyle {
   colour: string;
   symbol: MarkerSymbol;
+  dotted?: boolean;
 }
 
 export type StyleOf = (variant: string) => VariantStyle;
@@ -36,4 +37,16 @@ export function variantStyles(oldestFirst: Series[]): StyleOf {
       symbol: SYMBOLS[turn % SYMBOLS.length] as MarkerSymbol,
     };
   };
+}
+
+/** For the same variant's second or later line in one chart. It keeps its colour. */
+export function alternative(style: VariantStyle, turn: number): VariantStyle {
+  const symbol = SYMBOLS[(SYMBOLS.indexOf(style.symbol) + turn) % SYMBOLS.length] as MarkerSymbol;
+  return { ...style, symbol, dotted: turn > 0 };
+}
+
+/** Phases and levels run from dark to light, so that none is taken for a variant. */
+export function colourOfPart(index: number, parts: number): string {
+  const along = index / Math.max(parts - 1, 1);
+  return `hsl(${Math.round(265 - 215 * along)}, 50%, ${Math.round(42 + 28 * along)}%)`;
 }

@@ -3,15 +3,30 @@ import type { ReactNode } from "react";
 import { Link, useLocation, useNavigate } from "react-router-dom";
 import { projectAddress } from "../addresses";
 import { projectsQuery } from "../api/projects";
+import { Account } from "./Account";
 import logo from "./logo.svg";
+import { Search } from "./Search";
 import "./shell.css";
 
 const SECTIONS = [
-  { path: "", name: "Alerts" },
-  { path: "/history", name: "History" },
-  { path: "/scaling", name: "Scaling" },
-  { path: "/failures", name: "Failures" },
-];
+  "History",
+  "Scaling",
+  "Benchmark",
+  "Compare",
+  "Claims",
+  "Runs",
+  "Jobs",
+  "Settings",
+]
+  .map((name) => ({ path: `/${name.toLowerCase()}`, name }))
+  .toSpliced(0, 0, { path: "", name: "Overview" });
+const SECTION_OF_PAGE = new Map([
+  ["", ""],
+  ["alerts", ""],
+  ["failures", "/runs"],
+]);
+// These share their pickers, so going between them keeps the measurement.
+const CHARTS = ["/history", "/scaling", "/benchmark"];
 
 export function Shell({ project, children }: { project?: string; children: ReactNode }) {
   return (
@@ -22,6 +37,9 @@ export function Shell({ project, children }: { project?: string; children: React
           pgaswatch
         </Link>
         {project !== undefined && <ProjectNavigation project={project} />}
+        <span className="account">
+          <Account />
+        </span>
       </header>
       <main>{children}</main>
     </>
@@ -34,13 +52,9 @@ function ProjectNavigation({ project }: { project: string }) {
   const navigate = useNavigate();
   const { pathname, search } = useLocation();
   const [, top, , page = ""] = pathname.split("/");
-  const section = page === "alerts" || page === "" ? "" : `/${page}`;
-
-  // History and Scaling share their pickers, so going between them keeps the measurement.
-  const charts = ["/history", "/scaling"];
+  const section = top === "runs" ? "/runs" : (SECTION_OF_PAGE.get(page) ?? `/${page}`);
   const searchFor = (path: string) =>
-    charts.includes(path) && charts.includes(section) ? search : "";
-
+    CHARTS.includes(path) && CHARTS.includes(section) ? search : "";
   return (
     <>
       <select
@@ -57,12 +71,13 @@ function ProjectNavigation({ project }: { project: string }) {
           <Link
             key={name}
             to={projectAddress(project) + path + searchFor(path)}
-            aria-current={top === "projects" && path === section ? "page" : undefined}
+            aria-current={path === section ? "page" : undefined}
           >
             {name}
           </Link>
         ))}
       </nav>
+      <Search project={project} />
     </>
   );
 }

@@ -13,5 +13,12 @@ export function useAddress() {
     go(new URLSearchParams([...others, ...values.map((value) => [name, value])]));
   }
 
-  return { address, go, set };
+  /** A name without a value leaves the address. */
+  function setAll(values: Record<string, string | undefined>) {
+    const others = [...address].filter(([key]) => !(key in values));
+    const given = Object.entries(values).flatMap(([key, value]) => (value ? [[key, value]] : []));
+    go(new URLSearchParams([...others, ...given]));
+  }
+
+  return { address, go, set, setAll };
 }

@@ -2,25 +2,31 @@ import { useNavigate } from "react-router-dom";
 import { NeverMeasured } from "../../components/NeverMeasured";
 import { describeMeasurement, describeScale } from "../../series/identity";
 import { Figure } from "../Figure";
-import { Plot } from "../Plot";
+import type { PlotEvents } from "../Plot";
 import { useTheme } from "../theme";
+import { linesOf } from "./data";
 import { drawHistory, type HistoryView } from "./draw";
 
-export function HistoryChart(view: HistoryView) {
+export function HistoryChart({
+  onFollow,
+  onZoom,
+  hint,
+  ...view
+}: HistoryView & PlotEvents & { hint?: string }) {
   const navigate = useNavigate();
   const theme = useTheme();
   const { series } = view.histories[0];
-  const measured = view.histories.filter(({ points }) => points.length > 0);
-  if (measured.length === 0) return <NeverMeasured project={view.project} />;
+  const lines = linesOf(view.histories, view.styleOf).filter(({ points }) => points.length > 0);
+  if (lines.length === 0) return <NeverMeasured project={view.project} />;
   return (
     <Figure
       title={`History of ${describeMeasurement(series)} at ${describeScale(series)}`}
-      variants={measured.map((history) => history.series.variant)}
-      styleOf={view.styleOf}
-      points={measured.flatMap((history) => history.points)}
-      hint="Click a point for its newest run."
-    >
-      <Plot drawing={drawHistory(view, theme)} onFollow={navigate} />
-    </Figure>
+      legend={lines}
+      points={lines.flatMap((line) => line.points)}
+      hint={hint ?? "Click a point for its newest run."}
+      drawing={drawHistory(view, theme)}
+      onFollow={onFollow ?? navigate}
+      onZoom={onZoom}
+    />
   );
 }

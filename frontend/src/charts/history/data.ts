@@ -1,3 +1,5 @@
+import { describeMeasurement, describeScale } from "../../series/identity";
+import { alternative, type StyleOf, type VariantStyle } from "../../series/variantStyles";
 import type { Change, HistoryPoint, Series } from "../../api/types";
 import { groupBy, type Group } from "../../groupBy";
 
@@ -46,4 +48,59 @@ export function levelsOf(change: Change, marks: Mark[], commits: string[]): Leve
     { side: "before", value: change.before, isUpper: !rose, from: start, to: step - 1 },
     { side: "after", value: change.after, isUpper: rose, from: step, to: end - 1 },
   ];
+}
+
+/** Something that happened at a place in the branch, measured or not. */
+export interface Landmark {
+  kind: "release" | "machine" | "note" | "failure";
+  position: number;
+  label: string;
+  details: string[];
+  address?: string;
+}
+
+export interface Line extends History {
+  name: string;
+  style: VariantStyle;
+}
+
+/** Each is named by what sets it apart from the first. Mixed units all start from 1. */
+export function linesOf(histories: Group<History>, styleOf: StyleOf): Line[] {
+  const [{ series: first }] = histories;
+  const isMixed = histories.some(
+    ({ series }) => series.unit !== first.unit || series.better !== first.better,
+  );
+  return histories.map((history, index) => {
+    const { series } = history;
+    const differences = [
+      describeMeasurement(series) !== describeMeasurement(first) && describeMeasurement(series),
+      describeScale(series) !== describeScale(first) && describeScale(series),
+      series.machine !== first.machine && series.machine,
+      series.config !== first.config && series.config,
+    ];
+    const earlier = histories.slice(0, index).filter((it) => it.series.variant === series.variant);
+    return {
+      ...(isMixed ? relative(history) : history),
+      name: [series.variant, ...differences].filter(Boolean).join(", "),
+      style: alternative(styleOf(series.variant), earlier.length),
+    };
+  });
+}
+
+function relative({ series, points, changes }: History): History {
+  const start = points[0]?.value || 1;
+  const speed = (value: number) => (series.better === "higher" ? value / start : start / value);
+  return {
+    series: { ...series, unit: "× the first speed", better: "higher" },
+    changes,
+    points: points.map((point) => {
+      const ends = [speed(point.low), speed(point.high)];
+      return {
+        ...point,
+        value: speed(point.value),
+        low: Math.min(...ends),
+        high: Math.max(...ends),
+      };
+    }),
+  };
 }

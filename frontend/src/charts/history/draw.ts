@@ -1,3 +1,4 @@
+import { drawLandmarks } from "./landmarks";
 import type { Annotations, Shape } from "plotly.js";
 import { alertAddress, runAddress } from "../../addresses";
 import type { Change } from "../../api/types";
@@ -5,11 +6,29 @@ import { clipped, shortHash } from "../../format/text";
 import { formatChange, formatValue } from "../../format/units";
 import type { Group } from "../../groupBy";
 import type { StyleOf } from "../../series/variantStyles";
-import { axisTitle, baseLayout, measuredTrace, measurementLines, type Drawing } from "../drawing";
+import {
+  baseLayout,
+  commitAxis,
+  MOST_MARKERS,
+  type Trace,
+  measuredTrace,
+  measurementLines,
+  type Drawing,
+} from "../drawing";
 import { escapeLabel, hoverBox } from "../escape";
 import type { Theme } from "../theme";
 import { valueAxis, type ValueAxis } from "../valueAxis";
-import { levelsOf, marksOf, measuredCommits, type History, type Level, type Mark } from "./data";
+import {
+  levelsOf,
+  linesOf,
+  type Landmark,
+  type Line,
+  marksOf,
+  measuredCommits,
+  type History,
+  type Level,
+  type Mark,
+} from "./data";
 
 export interface HistoryView {
   project: string;
@@ -17,6 +36,10 @@ export interface HistoryView {
   styleOf: StyleOf;
   /** The change whose levels are drawn. */
   focus?: Change;
+  landmarks?: Landmark[];
+  drag?: "zoom" | "pan";
+  /** The indices of the first and the last commit in view. */
+  range?: [number, number];
 }
 
 interface Overlay {
@@ -28,57 +51,72 @@ const MARK_ROWS = 3;
 const MARK_ROW_HEIGHT = 20;
 
 export function drawHistory(view: HistoryView, theme: Theme): Drawing {
-  const { project, histories, styleOf, focus } = view;
-  const commits = measuredCommits(histories.map(({ points }) => points)).map((at) => at.commit);
-  const values = histories.flatMap(({ points }) => points.map((point) => point.value));
-  const axis = valueAxis(histories[0].series, values);
-  const changes = histories.flatMap((history) => history.changes);
-  const marks = marksOf(changes, commits);
+  const { project, histories, styleOf, focus, drag, landmarks = [] } = view;
+  const lines = linesOf(histories, styleOf);
+  const like = (lines[0] ?? histories[0]).series;
+  const measured = measuredCommits(lines.map(({ points }) => points));
+  const commits = measured.map((at) => at.commit);
+  const axis = valueAxis(
+    like,
+    lines.flatMap(({ points }) => points.map((point) => point.value)),
+  );
+  const marks = marksOf(
+    lines.flatMap((line) => line.changes),
+    commits,
+  );
   const levels = focus ? levelsOf(focus, marks, commits) : [];
   const overlays = [
     ...marks.map((mark, turn) => drawMark(mark, turn % MARK_ROWS, commits.length, project, theme)),
-    ...levels.map((level) => drawLevel(level, histories[0].series.unit, axis, theme)),
+    ...levels.map((level) => drawLevel(level, like.unit, axis, theme)),
   ];
-
-  const traces = histories.map(({ series, points }) => ({
-    ...measuredTrace(series.variant, points, styleOf(series.variant), axis),
+  const traces = lines.map(({ name, style, points }) => ({
+    ...measuredTrace(name, points, style, axis),
     x: points.map((point) => point.commit),
     customdata: points.map((point) => runAddress(point.run_ids.at(-1) ?? "")),
     hovertext: points.map((point) =>
       hoverBox([
         `${shortHash(point.commit)} ${clipped(point.subject, 60)}`,
-        clipped(series.variant, 60),
-        ...measurementLines(point, series.unit),
+        clipped(name, 60),
+        ...measurementLines(point, like.unit),
       ]),
     ),
   }));
-
-  const layout = baseLayout(
-    theme,
-    {
-      // Left to guess, Plotly takes a hash such as 1234e56 for a number.
-      type: "category",
-      categoryorder: "array",
-      categoryarray: commits,
-      // @ts-expect-error The typings mistake this map for a tick step.
-      labelalias: Object.fromEntries(commits.map((hash) => [hash, shortHash(hash)])),
-      range: [-0.5, commits.length - 0.5],
-      title: axisTitle("measured commits, oldest first"),
-      tickangle: -45,
-      nticks: 12,
-      showgrid: false,
-    },
-    axis,
-  );
+  const layout = baseLayout(theme, { ...commitAxis(commits, view.range), fixedrange: !drag }, axis);
   return {
-    traces,
+    traces: [...traces, ...lines.flatMap((line) => drawSpread(line, axis))],
     layout: {
       ...layout,
+      dragmode: drag ?? false,
       margin: { ...layout.margin, t: 8 + MARK_ROW_HEIGHT * Math.min(marks.length, MARK_ROWS) },
       shapes: overlays.map((overlay) => overlay.line),
-      annotations: overlays.map((overlay) => overlay.label),
+      annotations: [
+        ...overlays.map((overlay) => overlay.label),
+        ...drawLandmarks(
+          landmarks,
+          measured.map((point) => point.position),
+          theme,
+        ),
+      ],
     },
   };
+}
+
+/** A band, where there are too many points for each to have a bar. */
+function drawSpread({ points, style }: Line, { unit }: ValueAxis): Trace[] {
+  if (points.length <= MOST_MARKERS || points.every((point) => point.launches === 1)) return [];
+  const back = points.toReversed();
+  return [
+    {
+      type: "scatter",
+      mode: "none",
+      fill: "toself",
+      fillcolor: `${style.colour}30`,
+      x: [...points, ...back].map((point) => point.commit),
+      y: [...points.map((it) => it.high), ...back.map((it) => it.low)].map((it) => it / unit.size),
+      hoverinfo: "skip",
+      showlegend: false,
+    },
+  ];
 }
 
 function drawMark(mark: Mark, row: number, span: number, project: string, theme: Theme): Overlay {

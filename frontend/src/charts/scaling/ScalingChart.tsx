@@ -2,7 +2,7 @@ import { CommitName } from "../../components/CommitName";
 import { shortHash } from "../../format/text";
 import { describeMeasurement } from "../../series/identity";
 import { Figure } from "../Figure";
-import { Plot } from "../Plot";
+import { alternative } from "../../series/variantStyles";
 import { useTheme } from "../theme";
 import { pointsOf } from "./data";
 import { drawScaling, type ScalingView } from "./draw";
@@ -21,19 +21,23 @@ export function ScalingChart(view: ScalingView) {
   return (
     <Figure
       title={`Scaling of ${describeMeasurement(like)}${commits}${shortHash(commit)}`}
-      variants={curves.map((curve) => curve.variant)}
-      styleOf={styleOf}
+      legend={curves.map(({ name, variant, place = 0 }) => ({
+        name,
+        style: alternative(styleOf(variant), place),
+      }))}
+      drawing={drawScaling(view, theme)}
       points={pointsOf(curves)}
       hint={
-        base && (
-          <>
-            Dashed and faint: before, <CommitName hash={base} />. Solid: after,{" "}
-            <CommitName hash={commit} />.
-          </>
-        )
+        <>
+          {view.ideal && `Dotted: ideal ${view.ideal} scaling. `}
+          {base && (
+            <>
+              Dashed and faint: before, <CommitName hash={base} />. Solid: after,{" "}
+              <CommitName hash={commit} />.
+            </>
+          )}
+        </>
       }
-    >
-      <Plot drawing={drawScaling(view, theme)} />
-    </Figure>
+    />
   );
 }

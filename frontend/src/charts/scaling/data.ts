@@ -1,10 +1,12 @@
-import type { ScalingPoint } from "../../api/types";
+import type { ScalingPoint, Series } from "../../api/types";
 import { compareNaturally } from "../../format/text";
 import { groupBy } from "../../groupBy";
 
 export interface Curve {
   variant: string;
   name: string;
+  /** Counts the other machines and configs on the chart, from 1. */
+  place?: number;
   /** At the commit, by rising rank count. */
   after: ScalingPoint[];
   /** At the base commit, if there is one. */
@@ -48,3 +50,51 @@ function hasRivalPlacements(points: ScalingPoint[]): boolean {
     alike.some((point) => point.series.nodes !== alike[0].series.nodes),
   );
 }
+
+export type Scaling = "strong" | "weak";
+
+export function scalingOf({ params }: Series): Scaling {
+  const isStrong = params.scaling === "strong" || "class" in params || "graph" in params;
+  return isStrong ? "strong" : "weak";
+}
+
+/** What perfect scaling from `first` would give. A rate is that of all ranks together. */
+export function idealAt(ranks: number, first: ScalingPoint, scaling: Scaling): number {
+  const growth = ranks / first.series.ranks;
+  if (first.series.better === "higher") return first.value * growth;
+  return scaling === "strong" ? first.value / growth : first.value;
+}
+
+type Yardstick = (
+  point: ScalingPoint,
+  side: "before" | "after",
+  curve: Curve,
+) => number | undefined;
+
+/** Each point's speed over that of its yardstick. Those without one are left out. */
+function relativeTo(yardstick: Yardstick, curves: Curve[]): Curve[] {
+  const along = (curve: Curve, side: "before" | "after") =>
+    curve[side].flatMap((point) => {
+      const measure = yardstick(point, side, curve);
+      if (!measure || !point.low) return [];
+      const speed = (it: number) =>
+        point.series.better === "higher" ? it / measure : measure / it;
+      const ends = [speed(point.low), speed(point.high)];
+      return [
+        { ...point, value: speed(point.value), low: Math.min(...ends), high: Math.max(...ends) },
+      ];
+    });
+  return curves.map((it) => ({ ...it, before: along(it, "before"), after: along(it, "after") }));
+}
+
+export const efficiencyOf = (curves: Curve[], scaling: Scaling) =>
+  relativeTo(
+    (point, side, curve) => idealAt(point.series.ranks, curve[side][0] ?? point, scaling),
+    curves,
+  );
+
+export const speedOver = (reference: Curve, curves: Curve[]) =>
+  relativeTo(
+    (point, side) => reference[side].find((it) => it.series.ranks === point.series.ranks)?.value,
+    curves,
+  );

@@ -1,7 +1,7 @@
 import type { ScalingPoint, Series } from "../../api/types";
 import { clipped, shortHash } from "../../format/text";
 import { describeScale } from "../../series/identity";
-import type { StyleOf } from "../../series/variantStyles";
+import { alternative, type StyleOf } from "../../series/variantStyles";
 import {
   axisTitle,
   baseLayout,
@@ -13,7 +13,7 @@ import {
 import { hoverBox } from "../escape";
 import type { Theme } from "../theme";
 import { valueAxis } from "../valueAxis";
-import { pointsOf, rankCounts, type Curve } from "./data";
+import { idealAt, pointsOf, rankCounts, type Scaling, type Curve } from "./data";
 
 export interface ScalingView {
   /** Any series of the measurement. */
@@ -22,15 +22,37 @@ export interface ScalingView {
   commit: string;
   base?: string;
   styleOf: StyleOf;
+  /** Draws perfect scaling of this kind, on log axes. */
+  ideal?: Scaling;
+  /** Draws a line at 1. */
+  isRatio?: boolean;
 }
 
 export function drawScaling(view: ScalingView, theme: Theme): Drawing {
-  const { like, curves, commit, base, styleOf } = view;
+  const { like, curves, commit, base, styleOf, ideal, isRatio } = view;
   const values = pointsOf(curves).map((point) => point.value);
-  const axis = valueAxis(like, values);
+  const ranks = rankCounts(curves);
+  const ideals = curves.flatMap(({ after: [first] }) =>
+    first && ideal ? [ranks.map((count) => idealAt(count, first, ideal))] : [],
+  );
+  const axis = valueAxis(like, [...values, ...ideals.flat()], ideal && 0);
+  const guides = (isRatio ? [ranks.map(() => 1)] : ideals).map<Trace>((line) => ({
+    type: "scatter",
+    mode: "lines",
+    x: ranks,
+    y: line.map((value) => value / axis.unit.size),
+    line: { color: theme.muted, width: 1, dash: "dot" },
+    hoverinfo: "skip",
+    showlegend: false,
+  }));
 
   const traceOf = (curve: Curve, points: ScalingPoint[], hash: string): Trace => ({
-    ...measuredTrace(curve.name, points, styleOf(curve.variant), axis),
+    ...measuredTrace(
+      curve.name,
+      points,
+      alternative(styleOf(curve.variant), curve.place ?? 0),
+      axis,
+    ),
     x: points.map((point) => point.series.ranks),
     hovertext: points.map((point) =>
       hoverBox([
@@ -49,7 +71,6 @@ export function drawScaling(view: ScalingView, theme: Theme): Drawing {
   const after = curves.map((curve) => traceOf(curve, curve.after, commit));
 
   // With ticks at the measured rank counts, each doubling is one even step.
-  const ranks = rankCounts(curves);
   const layout = baseLayout(
     theme,
     {
@@ -62,5 +83,5 @@ export function drawScaling(view: ScalingView, theme: Theme): Drawing {
   );
   // From zero, so that noise between rank counts does not look like a trend.
   const yaxis = { ...layout.yaxis, rangemode: "tozero" } as const;
-  return { traces: [...before, ...after], layout: { ...layout, yaxis } };
+  return { traces: [...guides, ...before, ...after], layout: { ...layout, yaxis } };
 }

@@ -3,19 +3,32 @@ import { combine, type Loadable } from "../../api/combine";
 import { scalingQuery } from "../../api/series";
 import type { Series } from "../../api/types";
 import { sameMeasurement } from "../../series/facets";
+import { describePlace } from "../../series/identity";
 import { useProject } from "../../shell/useProject";
 import { curvesOf, type Curve } from "./data";
 
-/** The curves of every variant that measures what `like` does. */
-export function useCurves(like: Series, commit: string, base?: string): Loadable<Curve[]> {
+/** The curves of every variant that measures what `like` does, and what those `elsewhere` do. */
+export function useCurves(
+  like: Series,
+  commit: string,
+  base?: string,
+  elsewhere: Series[] = [],
+): Loadable<Curve[]> {
   const project = useProject();
-  const commits = base ? [commit, base] : [commit];
+  const [places, commits] = [[like, ...elsewhere], base ? [commit, base] : [commit]];
   const query = useQueries({
-    queries: commits.map((hash) => scalingQuery(project, like, hash)),
+    queries: places.flatMap((place) => commits.map((hash) => scalingQuery(project, place, hash))),
     combine,
   });
-  const [after, before = []] = (query.data ?? []).map((points) =>
-    points.filter((point) => sameMeasurement(point.series, like)),
-  );
-  return { ...query, data: after && curvesOf(after, before) };
+  const curves = places.flatMap((place, index) => {
+    const [after = [], before = []] = (query.data ?? [])
+      .slice(index * commits.length, (index + 1) * commits.length)
+      .map((points) => points.filter((point) => sameMeasurement(point.series, place)));
+    return curvesOf(after, before).map((curve) =>
+      index === 0
+        ? curve
+        : { ...curve, name: `${curve.name}, ${describePlace(place)}`, place: index },
+    );
+  });
+  return { ...query, data: query.data && curves };
 }

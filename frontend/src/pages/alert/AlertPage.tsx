@@ -1,10 +1,12 @@
+import { Commits } from "./Commits";
+import { Reruns } from "./Reruns";
 import { useQuery } from "@tanstack/react-query";
 import { Navigate, useLocation, useParams } from "react-router-dom";
 import { alertAddress } from "../../addresses";
 import { alertQuery } from "../../api/alerts";
 import type { Alert } from "../../api/types";
 import { AlertBadges } from "../../components/AlertBadges";
-import { CommitName } from "../../components/CommitName";
+import { CommitLink } from "../../components/CommitLink";
 import { Facts } from "../../components/Facts";
 import { Loaded } from "../../components/Loaded";
 import { counted, formatMoment } from "../../format/text";
@@ -48,11 +50,11 @@ function AlertDetails({ alert }: { alert: Alert }) {
             ["Status", <AlertBadges alert={alert} />],
             [
               isDrift ? "Baseline" : "Last before",
-              <CommitName hash={alert.good_commit} subject={alert.good_subject} />,
+              <CommitLink hash={alert.good_commit} subject={alert.good_subject} />,
             ],
             [
               isDrift ? "Newest" : "First after",
-              <CommitName hash={alert.bad_commit} subject={alert.bad_subject} />,
+              <CommitLink hash={alert.bad_commit} subject={alert.bad_subject} />,
             ],
           ]}
         />
@@ -71,6 +73,10 @@ function AlertDetails({ alert }: { alert: Alert }) {
       </div>
       <Standing alert={alert} />
       <Evidence alert={alert} />
+      <div className="columns">
+        <Commits alert={alert} />
+        <Reruns alert={alert} />
+      </div>
       <TriageForm alert={alert} />
     </>
   );

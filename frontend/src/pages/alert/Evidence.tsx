@@ -1,3 +1,4 @@
+import { Anatomy } from "./Anatomy";
 import { useQuery } from "@tanstack/react-query";
 import { changesQuery } from "../../api/alerts";
 import { seriesQuery } from "../../api/series";
@@ -26,6 +27,7 @@ export function Evidence({ alert }: { alert: Alert }) {
               return (
                 <>
                   <ChangeCharts change={selected} styleOf={styleOf} />
+                  <Anatomy change={selected} styleOf={styleOf} />
                   <ChangesTable
                     changes={changes}
                     selected={selected}

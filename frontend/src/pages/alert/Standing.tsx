@@ -30,6 +30,7 @@ export function Standing({ alert }: { alert: Alert }) {
           <Link to={failuresAddress(alert.project)}>The failures</Link> have the logs.
         </p>
       )}
+      {alert.note && <p>Note: {alert.note}</p>}
       {alert.ticket && (
         <p>
           Ticket:{" "}

@@ -1,89 +1,102 @@
 import { useQuery } from "@tanstack/react-query";
-import { measuredCommitsQuery } from "../../api/series";
+import { seriesQuery } from "../../api/series";
 import type { Series } from "../../api/types";
+import { efficiencyOf, scalingOf, speedOver, type Curve } from "../../charts/scaling/data";
+import type { ScalingView } from "../../charts/scaling/draw";
 import { ScalingChart } from "../../charts/scaling/ScalingChart";
 import { useCurves } from "../../charts/scaling/useCurves";
+import { Chips } from "../../components/Chips";
 import { Loaded } from "../../components/Loaded";
-import { NeverMeasured } from "../../components/NeverMeasured";
 import { Select } from "../../components/Select";
-import type { Group } from "../../groupBy";
-import { SCALING_FACETS } from "../../series/facets";
+import { groupBy, type Group } from "../../groupBy";
+import { CommitPicker } from "../../series/CommitPicker";
+import { sameMeasurement, SCALING_FACETS } from "../../series/facets";
+import { describePlace } from "../../series/identity";
 import { SeriesPicker } from "../../series/SeriesPicker";
 import type { StyleOf } from "../../series/variantStyles";
 import { PageTitle } from "../../shell/PageTitle";
 import { useAddress } from "../../shell/useAddress";
 import { useProject } from "../../shell/useProject";
-import { chooseCommits } from "./commitChoice";
 import { ScalingTable } from "./ScalingTable";
-
-interface Picked {
-  picked: Group<Series>;
-  styleOf: StyleOf;
-}
 
 export function ScalingPage() {
   return (
     <>
       <PageTitle>Scaling</PageTitle>
       <SeriesPicker facets={SCALING_FACETS}>
-        {(picked, styleOf) => <CommitPicker picked={picked} styleOf={styleOf} />}
+        {(picked, styleOf) => (
+          <CommitPicker like={picked[0]} offersBase>
+            {(commit, base) => <Curves {...{ picked, styleOf, commit, base }} />}
+          </CommitPicker>
+        )}
       </SeriesPicker>
     </>
   );
 }
 
-function CommitPicker({ picked, styleOf }: Picked) {
-  const project = useProject();
+interface Props {
+  picked: Group<Series>;
+  styleOf: StyleOf;
+  commit: string;
+  base?: string;
+}
+
+function Curves({ picked, ...rest }: Props) {
+  const [like] = picked;
   const { address, set } = useAddress();
-  const query = useQuery(measuredCommitsQuery(project, picked[0]));
+  const alike = (useQuery(seriesQuery(useProject())).data ?? []).filter((series) =>
+    sameMeasurement({ ...series, machine: like.machine, config: like.config }, like),
+  );
+  const places = groupBy(alike, describePlace)
+    .map(([first]) => first)
+    .filter((it) => !sameMeasurement(it, like));
+  const also = places.filter((place) => address.getAll("also").includes(describePlace(place)));
+  const variants = new Set(picked.map((series) => series.variant));
   return (
-    <Loaded query={query} what="the measured commits">
-      {(commits) => {
-        const { options, commit, base, unmet } = chooseCommits(commits, address);
-        if (commit === undefined) {
-          return <NeverMeasured project={project} />;
-        }
-        const others = options.filter((option) => option.value !== commit);
+    <Loaded query={useCurves(like, rest.commit, rest.base, also)} what="the scaling curves">
+      {(all) => {
+        const view = viewOf(
+          { like, curves: all.filter((it) => variants.has(it.variant)), ...rest },
+          all,
+          address,
+        );
+        const choose = (name: string) => (value: string) => set(name, value ? [value] : []);
         return (
           <>
             <div className="controls">
               <Select
-                label="Commit"
-                options={options}
-                value={commit}
-                onChange={(hash) => set("commit", [hash])}
+                label="Show"
+                value={address.get("show") ?? ""}
+                onChange={choose("show")}
+                options={[
+                  { value: "", label: "the values" },
+                  { value: "ideal", label: "log axes, with the ideal" },
+                  { value: "efficiency", label: "efficiency" },
+                  ...all.map(({ name }) => ({
+                    value: `over ${name}`,
+                    label: `speed over ${name}`,
+                  })),
+                ]}
               />
               <Select
-                label="Compare with"
-                options={[{ value: "", label: "none" }, ...others]}
-                value={base ?? ""}
-                onChange={(hash) => set("base", hash ? [hash] : [])}
+                label="Scaling"
+                value={scalingIn(address, like)}
+                onChange={choose("scaling")}
+                options={[
+                  { value: "strong", label: "strong: the problem is fixed" },
+                  { value: "weak", label: "weak: it grows with the ranks" },
+                ]}
               />
+              {places.length > 0 && (
+                <Chips
+                  label="Beside"
+                  whenNone="Nothing"
+                  options={places.map(describePlace).map((value) => ({ value, label: value }))}
+                  picked={also.map(describePlace)}
+                  onChange={(values) => set("also", values)}
+                />
+              )}
             </div>
-            {unmet.length > 0 && (
-              <p className="notice" role="status">
-                The main branch has no value for this at {unmet.join(" or ")}. The pickers say what
-                is shown instead.
-              </p>
-            )}
-            <Curves picked={picked} styleOf={styleOf} commit={commit} base={base} />
-          </>
-        );
-      }}
-    </Loaded>
-  );
-}
-
-function Curves({ picked, styleOf, commit, base }: Picked & { commit: string; base?: string }) {
-  const [like] = picked;
-  const variants = new Set(picked.map((series) => series.variant));
-  return (
-    <Loaded query={useCurves(like, commit, base)} what="the scaling curves">
-      {(all) => {
-        const curves = all.filter((curve) => variants.has(curve.variant));
-        const view = { like, curves, commit, base, styleOf };
-        return (
-          <>
             <ScalingChart {...view} />
             <ScalingTable {...view} />
           </>
@@ -91,4 +104,23 @@ function Curves({ picked, styleOf, commit, base }: Picked & { commit: string; ba
       }}
     </Loaded>
   );
+}
+
+function scalingIn(address: URLSearchParams, like: Series) {
+  const wished = address.get("scaling");
+  return wished === "strong" || wished === "weak" ? wished : scalingOf(like);
+}
+
+function viewOf(view: ScalingView, all: Curve[], address: URLSearchParams): ScalingView {
+  const [show, scaling] = [address.get("show"), scalingIn(address, view.like)];
+  const asRatio = (unit: string, curves: Curve[]): ScalingView => ({
+    ...view,
+    curves,
+    like: { ...view.like, unit, better: "higher" },
+    isRatio: true,
+  });
+  const reference = all.find(({ name }) => show === `over ${name}`);
+  if (reference) return asRatio(`× ${reference.name}`, speedOver(reference, view.curves));
+  if (show === "efficiency") return asRatio("× ideal", efficiencyOf(view.curves, scaling));
+  return show === "ideal" ? { ...view, ideal: scaling } : view;
 }

@@ -1,3 +1,4 @@
+import { Standing } from "./Standing";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router-dom";
 import { projectAddress } from "../../addresses";
@@ -20,7 +21,9 @@ import { isOpen, mostUrgentFirst } from "./order";
 import { SilentMachines } from "./SilentMachines";
 import { Suspected } from "./Suspected";
 
-export function AlertsPage() {
+const CHARTS_SHOWN = 8;
+
+export function OverviewPage() {
   const project = useProject();
   const query = useQuery(alertsQuery(project));
   const open = (["regression", "failure"] as const).flatMap((kind) => {
@@ -29,16 +32,21 @@ export function AlertsPage() {
   });
   return (
     <>
-      <PageTitle>{open.length > 0 ? `Alerts: ${open.join(", ")}` : "Alerts"}</PageTitle>
+      <PageTitle>
+        {open.length > 0 ? open.join(", ") : query.data ? "No open regression" : "Overview"}
+      </PageTitle>
       <HealthNotice />
       <SilentMachines project={project} />
       <Loaded query={query} what="the alerts">
         {(alerts) => (
-          <>
-            {alerts.length > 0 ? <AlertList alerts={alerts} /> : <NoAlerts project={project} />}
-            <Suspected project={project} />
-            <LatestFailure project={project} />
-          </>
+          <div className="overview">
+            <div>
+              {alerts.length > 0 ? <AlertList alerts={alerts} /> : <NoAlerts project={project} />}
+              <Suspected project={project} />
+              <LatestFailure project={project} />
+            </div>
+            <Standing project={project} />
+          </div>
         )}
       </Loaded>
     </>
@@ -67,8 +75,8 @@ function AlertList({ alerts }: { alerts: Alert[] }) {
         <p className="empty">No alert is in that state. Pick “All” to see the others.</p>
       ) : (
         <ul className="card alerts">
-          {mostUrgentFirst(shown).map((alert) => (
-            <AlertItem key={alert.id} alert={alert} />
+          {mostUrgentFirst(shown).map((alert, index) => (
+            <AlertItem key={alert.id} alert={alert} hasChart={index < CHARTS_SHOWN} />
           ))}
         </ul>
       )}

@@ -1,5 +1,5 @@
-import type { Commit } from "../../api/types";
-import { clipped, shortHash } from "../../format/text";
+import type { Commit } from "../api/types";
+import { clipped, shortHash } from "../format/text";
 
 /** Reads `commit` (default: the newest) and `base` from the address. Each may be abbreviated. */
 export function chooseCommits(

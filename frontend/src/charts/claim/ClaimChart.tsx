@@ -1,0 +1,56 @@
+import type { Claim, ClaimVerdict } from "../../api/types";
+import { formatSpeedup } from "../../format/slowdown";
+import { shortHash } from "../../format/text";
+import type { VariantStyle } from "../../series/variantStyles";
+import { baseLayout, commitAxis, measuredTrace } from "../drawing";
+import { hoverBox } from "../escape";
+import { Figure } from "../Figure";
+import { useTheme } from "../theme";
+import { valueAxis } from "../valueAxis";
+
+interface Props {
+  claim: Claim;
+  place: string;
+  verdicts: ClaimVerdict[];
+  style: VariantStyle;
+}
+
+export function ClaimChart({ claim, place, verdicts, style }: Props) {
+  const theme = useTheme();
+  const commits = verdicts.map((it) => it.commit);
+  const points = verdicts.map(({ speedup: value, low, high }) => ({
+    value,
+    low: low ?? value,
+    high: high ?? value,
+    launches: 1,
+    oversubscribed: false,
+  }));
+  const axis = valueAxis({ unit: "× the reference’s speed", better: "higher" }, [claim.at_least]);
+  const trace = {
+    ...measuredTrace(claim.subject, points, style, axis),
+    x: commits,
+    hovertext: verdicts.map((it) =>
+      hoverBox([shortHash(it.commit), formatSpeedup(it), it.verdict]),
+    ),
+  };
+  const line = { color: theme.ink, width: 1, dash: "dash" } as const;
+  const bound = {
+    type: "line",
+    xref: "paper",
+    x0: 0,
+    x1: 1,
+    y0: claim.at_least,
+    y1: claim.at_least,
+    line,
+  } as const;
+  return (
+    <Figure
+      title={`${claim.subject} over ${claim.reference}, on ${place}`}
+      hint={`The claim holds above the dashed line, at ${claim.at_least.toFixed(2)}×. Intervals are at 95%.`}
+      drawing={{
+        traces: [trace],
+        layout: { ...baseLayout(theme, commitAxis(commits), axis), shapes: [bound] },
+      }}
+    />
+  );
+}

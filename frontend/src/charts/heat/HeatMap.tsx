@@ -1,0 +1,100 @@
+import type { HeatCell } from "../../api/types";
+import { formatSlowdown } from "../../format/slowdown";
+import { counted } from "../../format/text";
+import { formatChange } from "../../format/units";
+import { axisTitle, bareAxis, frame, type Drawing } from "../drawing";
+import { escapeLabel, hoverBox } from "../escape";
+import { Figure } from "../Figure";
+import { useTheme, type Theme } from "../theme";
+
+// A change of a third gets the full colour.
+const strengthOf = ({ slowdown }: HeatCell) =>
+  Math.min(Math.abs(Math.log1p(slowdown ?? 1)) / 0.3, 1);
+
+function labelOf({ verdict, slowdown }: HeatCell): string {
+  if (verdict === "unchanged") return "·";
+  if (slowdown === null) return verdict;
+  return formatChange(1, 1 + slowdown) + (verdict === "unclear" ? "?" : "");
+}
+
+function draw(cells: HeatCell[], theme: Theme): Drawing {
+  const benchmarks = [...new Set(cells.map((cell) => cell.benchmark))];
+  const ranks = [...new Set(cells.map((cell) => cell.ranks))].sort((a, b) => a - b);
+  const placed = cells.map((it) => ({
+    ...it,
+    x: ranks.indexOf(it.ranks),
+    y: benchmarks.indexOf(it.benchmark),
+  }));
+  const colours = {
+    broke: theme.bad,
+    regression: theme.bad,
+    improvement: theme.good,
+    unclear: "",
+    unchanged: "",
+  };
+  const axis = (labels: string[]) => ({
+    ...bareAxis(theme),
+    showgrid: false,
+    tickvals: labels.map((_, index) => index),
+    ticktext: labels.map(escapeLabel),
+  });
+  return {
+    height: 70 + 30 * benchmarks.length,
+    rows: [
+      ["benchmark", "ranks", "verdict", "slowdown", "series"],
+      ...cells.map((it) => [it.benchmark, it.ranks, it.verdict, it.slowdown, it.series_count]),
+    ],
+    traces: [
+      {
+        type: "scatter",
+        mode: "text",
+        x: placed.map((cell) => cell.x),
+        y: placed.map((cell) => cell.y),
+        text: cells.map((cell) => escapeLabel(labelOf(cell))),
+        textfont: { color: theme.ink },
+        customdata: cells.map((cell) => JSON.stringify([cell.benchmark, String(cell.ranks)])),
+        hoverinfo: "text",
+        hovertext: cells.map((it) =>
+          hoverBox([
+            `${it.benchmark}, ${counted(it.ranks, "rank")}`,
+            `${it.verdict}: ${formatSlowdown(it.slowdown)}`,
+            `the worst of ${counted(it.series_count, "series", "series")}`,
+          ]),
+        ),
+      },
+    ],
+    layout: {
+      ...frame(theme),
+      xaxis: {
+        ...axis(ranks.map(String)),
+        range: [-0.5, ranks.length - 0.5],
+        title: axisTitle("ranks"),
+      },
+      yaxis: { ...axis(benchmarks), range: [benchmarks.length - 0.5, -0.5] },
+      shapes: placed.map(({ x, y, ...cell }) => ({
+        type: "rect",
+        layer: "below",
+        ...{ x0: x - 0.49, x1: x + 0.49, y0: y - 0.46, y1: y + 0.46 },
+        line: { width: 0 },
+        fillcolor: colours[cell.verdict] || theme.muted,
+        opacity: colours[cell.verdict] ? 0.2 + 0.3 * strengthOf(cell) : 0.08,
+      })),
+    },
+  };
+}
+
+interface Props {
+  cells: HeatCell[];
+  onPick: (benchmark: string, ranks: string) => void;
+}
+
+export function HeatMap({ cells, onPick }: Props) {
+  return (
+    <Figure
+      title="Slowdown by benchmark and rank count"
+      hint="Lower is better. A cell shows its worst series; “?” is within the noise. Click one to list its series."
+      drawing={draw(cells, useTheme())}
+      onFollow={(cell) => onPick(...(JSON.parse(cell) as [string, string]))}
+    />
+  );
+}

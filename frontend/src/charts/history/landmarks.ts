@@ -1,0 +1,33 @@
+import type { Annotations } from "plotly.js";
+import { clipped } from "../../format/text";
+import { escapeLabel, hoverBox } from "../escape";
+import type { Theme } from "../theme";
+import type { Landmark } from "./data";
+
+const ROWS: Landmark["kind"][] = ["failure", "machine", "release", "note"];
+
+/** Along the bottom. One at a commit without a value stands between its measured neighbours. */
+export function drawLandmarks(
+  landmarks: Landmark[],
+  positions: number[],
+  theme: Theme,
+): Partial<Annotations>[] {
+  const rows = ROWS.filter((kind) => landmarks.some((landmark) => landmark.kind === kind));
+  return landmarks
+    .filter(({ position }) => position >= (positions[0] ?? Infinity))
+    .map(({ kind, position, label, details, address }) => {
+      const before = positions.findLastIndex((measured) => measured <= position);
+      return {
+        name: address,
+        text: escapeLabel(clipped(label, 16)),
+        hovertext: hoverBox(details.map((line) => clipped(line, 80))),
+        x: before + (positions[before] === position ? 0 : 0.45),
+        y: 0,
+        yref: "paper",
+        yanchor: "bottom",
+        yshift: 16 * rows.indexOf(kind),
+        showarrow: false,
+        font: { size: 11, color: kind === "failure" ? theme.bad : theme.ink },
+      };
+    });
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import type { Comparison } from "../api/types";
+import { formatInterval, formatSlowdown } from "../format/slowdown";
+import { clipped } from "../format/text";
+import { formatValue } from "../format/units";
+import { describeParams } from "../series/identity";
+import { Table } from "./Table";
+import { Verdict } from "./Verdict";
+
+const WORST_FIRST = ["broke", "regression", "improvement", "unclear", "unchanged"];
+
+interface Props<Row> {
+  rows: Row[];
+  atMost?: number;
+  link?: (row: Row, name: string) => ReactNode;
+}
+
+export function ComparisonTable<Row extends Comparison>({ rows, atMost, link }: Props<Row>) {
+  const level = (row: Row, value?: number | null) => (value ? formatValue(value, row.unit) : "–");
+  const nameOf = ({ series }: Row) =>
+    `${series.benchmark} ${series.metric} ${describeParams(series.params ?? {})}`.trimEnd();
+  return (
+    <Table
+      label="Comparison"
+      rows={rows}
+      atMost={atMost}
+      columns={[
+        {
+          title: "Verdict",
+          cell: (row) => <Verdict>{row.verdict}</Verdict>,
+          sortBy: (row) => String(WORST_FIRST.indexOf(row.verdict)),
+        },
+        { title: "Series", cell: (row) => link?.(row, nameOf(row)) ?? nameOf(row), sortBy: nameOf },
+        { title: "Variant", cell: (it) => it.series.variant, sortBy: (it) => it.series.variant },
+        {
+          title: "Ranks",
+          numeric: true,
+          cell: (row) => row.series.ranks,
+          sortBy: (row) => row.series.ranks,
+        },
+        { title: "Base", numeric: true, cell: (row) => level(row, row.base) },
+        { title: "Head", numeric: true, cell: (row) => level(row, row.head) },
+        {
+          title: "Change",
+          numeric: true,
+          cell: (row) => (row.message ? clipped(row.message, 40) : formatSlowdown(row.slowdown)),
+          sortBy: (row) => row.slowdown ?? Infinity,
+        },
+        { title: "Slowdown, at 95%", numeric: true, cell: formatInterval },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,110 @@
+import { inProject, route } from "../../api/hooks";
+import type { Breakdown, Change } from "../../api/types";
+import { BarChart } from "../../charts/bars/BarChart";
+import { Facts } from "../../components/Facts";
+import { Loaded } from "../../components/Loaded";
+import { shortHash } from "../../format/text";
+import { formatChange, formatValue } from "../../format/units";
+import { paramsKey } from "../../series/identity";
+import type { StyleOf } from "../../series/variantStyles";
+import { useProject } from "../../shell/useProject";
+
+function useBreakdowns({ series }: Change, commit: string) {
+  const { machine, config, benchmark, metric, ranks, nodes } = series;
+  const wanted = {
+    commit,
+    machine,
+    config,
+    benchmark,
+    metric,
+    ranks,
+    nodes,
+    params: paramsKey(series.params),
+  };
+  return route.useQuery(
+    "get",
+    "/api/v1/projects/{name}/breakdowns",
+    inProject(useProject(), wanted),
+  );
+}
+
+/** The change by phase, and what the controls did meanwhile. */
+export function Anatomy({ change, styleOf }: { change: Change; styleOf: StyleOf }) {
+  const [old, now] = [
+    useBreakdowns(change, change.good_commit),
+    useBreakdowns(change, change.bad_commit),
+  ];
+  return (
+    <Loaded query={old} what="the phases">
+      {({ items: before }) => (
+        <Loaded query={now} what="the phases">
+          {({ items: after }) => (
+            <div className="gallery">
+              <Phases
+                {...{ change, before, after }}
+                colour={styleOf(change.series.variant).colour}
+              />
+              <Controls before={before} after={after} />
+            </div>
+          )}
+        </Loaded>
+      )}
+    </Loaded>
+  );
+}
+
+type Sides = Record<"before" | "after", Breakdown[]>;
+
+function Phases({ change, before, after, colour }: Sides & { change: Change; colour: string }) {
+  const [old = {}, now = {}] = [before, after].map(
+    (side) => side.find(({ series }) => series.id === change.series.id)?.phases,
+  );
+  const categories = Object.keys({ ...old, ...now });
+  if (categories.length === 0) return null;
+  const sets = [
+    {
+      name: `before, ${shortHash(change.good_commit)}`,
+      colour: categories.map(() => colour),
+      values: categories.map((it) => old[it]),
+      hatched: true,
+    },
+    {
+      name: `after, ${shortHash(change.bad_commit)}`,
+      colour: categories.map(() => colour),
+      values: categories.map((it) => now[it]),
+    },
+  ];
+  return (
+    <BarChart
+      title="The change by phase"
+      hint="Hatched: before. Solid: after."
+      {...{ categories, sets }}
+      unit="s"
+      better="lower"
+    />
+  );
+}
+
+function Controls({ before, after }: Sides) {
+  const facts = after.flatMap<[string, string]>(({ series, value, control }) => {
+    const old = before.find((it) => it.series.id === series.id)?.value;
+    if (!control || old === undefined) return [];
+    return [
+      [
+        series.variant,
+        `${formatValue(old, series.unit)} → ${formatValue(value, series.unit)} (${formatChange(old, value)})`,
+      ],
+    ];
+  });
+  return (
+    <section className="card">
+      <h2>Controls</h2>
+      {facts.length > 0 && <Facts facts={facts} />}
+      <p className="muted">
+        {facts.length > 0
+          ? "The same work on the machine’s own MPI, in the same runs. If these moved as much, the machine did it."
+          : "None ran beside this series. The runner’s suite.controls adds them, to tell the machine’s changes from the runtime’s."}
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,36 @@
+import { Link } from "react-router-dom";
+import { pageAddress } from "../../addresses";
+import { inProject, route } from "../../api/hooks";
+import type { Alert } from "../../api/types";
+import { CommitLink } from "../../components/CommitLink";
+import { Loaded } from "../../components/Loaded";
+
+export function Commits({ alert }: { alert: Alert }) {
+  const { project, machine, good_commit: good, bad_commit: bad } = alert;
+  const query = route.useQuery(
+    "get",
+    "/api/v1/projects/{name}/commits/between",
+    inProject(project, { good, bad, limit: 12 }),
+  );
+  return (
+    <section className="card">
+      <h2>The commits in question</h2>
+      <Loaded query={query} what="the commits">
+        {({ items, next }) => (
+          <ul>
+            {items.map((commit) => (
+              <li key={commit.hash}>
+                <CommitLink {...commit} />
+              </li>
+            ))}
+            {next && <li>and older ones</li>}
+            {items.length === 0 && <li>They have left the main branch.</li>}
+          </ul>
+        )}
+      </Loaded>
+      <Link to={pageAddress(project, "compare", { base: good, head: bad, machine })}>
+        Compare all series across them
+      </Link>
+    </section>
+  );
+}

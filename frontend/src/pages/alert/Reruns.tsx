@@ -1,0 +1,72 @@
+import { Link } from "react-router-dom";
+import { jobAddress } from "../../addresses";
+import { api, bodyOf } from "../../api/client";
+import { byId } from "../../api/hooks";
+import type { Alert } from "../../api/types";
+import { CommitLink } from "../../components/CommitLink";
+import { Facts } from "../../components/Facts";
+import { Action } from "../../components/Form";
+import { Verdict } from "../../components/Verdict";
+import { formatInterval, formatSlowdown } from "../../format/slowdown";
+import { counted, shortHash } from "../../format/text";
+import { useRole } from "../../session/useSession";
+
+export function Reruns({ alert }: { alert: Alert }) {
+  const { confirmation, bisection, project } = alert;
+  const mayAsk =
+    useRole("triage", project) &&
+    alert.kind === "regression" &&
+    confirmation?.verdict !== "pending";
+  const found = confirmation?.comparison;
+  const job = (id: number) => <Link to={jobAddress(project, id)}>job {id}</Link>;
+  return (
+    <section className="card">
+      <h2>Confirmation and bisection</h2>
+      <Facts
+        facts={[
+          [
+            "Re-run",
+            confirmation ? (
+              <>
+                <Verdict>{confirmation.verdict}</Verdict>{" "}
+                {found &&
+                  `${formatSlowdown(found.slowdown)} (${formatInterval(found)}) in ${counted(found.launches, "launch", "launches")} each, `}
+                {job(confirmation.job_id)}
+              </>
+            ) : (
+              `None yet. An agent on ${alert.machine} re-runs each new regression.`
+            ),
+          ],
+          [
+            "Bisection",
+            bisection ? (
+              <>
+                <Verdict>{bisection.verdict}</Verdict>{" "}
+                {bisection.verdict === "found" && bisection.bad_commit && (
+                  <>
+                    <CommitLink hash={bisection.bad_commit} />,{" "}
+                  </>
+                )}
+                {bisection.skipped.length > 0 &&
+                  `skipping ${bisection.skipped.map(shortHash).join(", ")}, `}
+                {job(bisection.job_id)}
+              </>
+            ) : (
+              "None. One follows a confirmation that spans several commits."
+            ),
+          ],
+        ]}
+      />
+      {mayAsk && (
+        <Action write={() => bodyOf(api.POST("/api/v1/alerts/{id}/confirm", byId(alert.id)))}>
+          Ask for a re-run
+        </Action>
+      )}
+      <p>To reproduce it on {alert.machine}, with its runner’s config:</p>
+      <pre tabIndex={0}>
+        pgaswatch compare --config pgaswatch.toml --exact {alert.good_commit.slice(0, 12)}{" "}
+        {alert.bad_commit.slice(0, 12)}
+      </pre>
+    </section>
+  );
+}

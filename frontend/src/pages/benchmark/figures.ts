@@ -1,0 +1,122 @@
+/** Shapes one commit's results into the figures of the benchmarks' papers. */
+import type { Breakdown, Series } from "../../api/types";
+import type { Bars } from "../../charts/bars/draw";
+import type { SizeCurve } from "../../charts/sizes/SizeChart";
+import { compareNaturally } from "../../format/text";
+import { formatBytes } from "../../format/units";
+import { groupBy } from "../../groupBy";
+import { describeMeasurement } from "../../series/identity";
+import { colourOfPart, type StyleOf } from "../../series/variantStyles";
+
+// Each rung adds one optimisation to the one before.
+const LADDER = ["natural", "natural-shm", "natural-local", "natural-vis", "natural-sync"];
+const MODE = /(?<=[/-])(eager|defer)$/;
+
+const variantOf = (result: Breakdown) => result.series.variant;
+const rungOf = (result: Breakdown) => LADDER.indexOf(variantOf(result).split("/")[1] ?? "");
+
+export const hasLadder = (results: Breakdown[]) => results.some((result) => rungOf(result) > 0);
+
+export const inReadingOrder = (results: Breakdown[]) =>
+  results.toSorted((a, b) => rungOf(a) - rungOf(b) || compareNaturally(variantOf(a), variantOf(b)));
+
+/** A figure for each measurement that was taken at several message sizes. */
+export function bySize(
+  results: Breakdown[],
+): { title: string; like: Series; curves: SizeCurve[] }[] {
+  const titleOf = ({ series }: Breakdown) => {
+    const params = Object.entries(series.params).filter(([key]) => key !== "bytes");
+    return `${describeMeasurement({ ...series, params: Object.fromEntries(params) })}, by size`;
+  };
+  const bytesOf = (result: Breakdown) => Number(result.series.params.bytes);
+  return groupBy(
+    inReadingOrder(results).filter((result) => bytesOf(result) > 0),
+    titleOf,
+  )
+    .filter((alike) => new Set(alike.map(bytesOf)).size > 1)
+    .map((alike) => ({
+      title: titleOf(alike[0]),
+      like: alike[0].series,
+      curves: groupBy(alike, variantOf).map((own) => ({
+        variant: variantOf(own[0]),
+        points: own.map((result) => ({ bytes: bytesOf(result), value: result.value })),
+      })),
+    }))
+    .sort((a, b) => compareNaturally(a.title, b.title));
+}
+
+export function byVariant(
+  results: Breakdown[],
+  { unit, better, metric }: Series,
+  styleOf: StyleOf,
+): Bars {
+  const categories = results.map(variantOf);
+  const colour = categories.map((variant) => styleOf(variant).colour);
+  return {
+    categories,
+    unit,
+    better,
+    sets: [{ name: metric, colour, values: results.map((it) => it.value) }],
+  };
+}
+
+export function eagerBesideDeferred(
+  results: Breakdown[],
+  { unit, better }: Series,
+  styleOf: StyleOf,
+): Bars {
+  const pairs = groupBy(
+    results.filter((result) => MODE.test(variantOf(result))),
+    (result) => variantOf(result).replace(MODE, ""),
+  ).filter((pair) => pair.length === 2);
+  const sets = ["eager", "defer"].map((name) => {
+    const own = pairs.map(
+      (pair) => pair.find((result) => variantOf(result).endsWith(name)) ?? pair[0],
+    );
+    const colour = own.map((result) => styleOf(variantOf(result)).colour);
+    return { name, colour, values: own.map((result) => result.value), hatched: name === "defer" };
+  });
+  return {
+    categories: pairs.map(([first]) => variantOf(first).replace(MODE, "*")),
+    sets,
+    unit,
+    better,
+  };
+}
+
+export function stacked(results: Breakdown[], kind: "phases" | "levels"): Bars {
+  const own = results.filter((result) => Object.keys(result[kind]).length > 0);
+  const parts = [...new Set(own.flatMap((result) => Object.keys(result[kind])))];
+  const sets = parts.map((part, index) => ({
+    name: kind === "levels" ? `level ${part}` : part,
+    colour: colourOfPart(index, parts.length),
+    values: own.map((result) => result[kind][part]),
+  }));
+  return { categories: own.map(variantOf), sets, unit: "s", better: "lower", stacked: true };
+}
+
+/** In bins that each reach four times as far as the one before. */
+export function messageSizes(results: Breakdown[], styleOf: StyleOf): Bars {
+  const binOf = (bytes: string) => 4 ** Math.ceil(Math.log2(Math.max(Number(bytes), 1)) / 2);
+  const own = results.filter((result) => Object.keys(result.message_sizes).length > 0);
+  const bins = [...new Set(own.flatMap((it) => Object.keys(it.message_sizes).map(binOf)))].sort(
+    (a, b) => a - b,
+  );
+  const sets = own.map((result) => {
+    const counts = Object.entries(result.message_sizes);
+    const total = (those: typeof counts) => those.reduce((sum, [, count]) => sum + count, 0);
+    const shareOf = (bin: number) =>
+      (100 * total(counts.filter(([bytes]) => binOf(bytes) === bin))) / total(counts);
+    return {
+      name: variantOf(result),
+      colour: styleOf(variantOf(result)).colour,
+      values: bins.map((bin) => shareOf(bin) || undefined),
+    };
+  });
+  return {
+    categories: bins.map((bin) => `up to ${formatBytes(bin)}`),
+    sets,
+    unit: "% of messages",
+    upright: true,
+  };
+}

@@ -1,0 +1,107 @@
+import { useQuery } from "@tanstack/react-query";
+import { inProject, route } from "../../api/hooks";
+import { seriesQuery } from "../../api/series";
+import type { Claim } from "../../api/types";
+import { ClaimChart } from "../../charts/claim/ClaimChart";
+import { Loaded } from "../../components/Loaded";
+import { Table } from "../../components/Table";
+import { Verdict } from "../../components/Verdict";
+import { formatSpeedup } from "../../format/slowdown";
+import { describePlace } from "../../series/identity";
+import { variantStyles } from "../../series/variantStyles";
+import { PageTitle } from "../../shell/PageTitle";
+import { useAddress } from "../../shell/useAddress";
+import { useProject } from "../../shell/useProject";
+
+type Latest = Claim["latest"][number];
+type Row = { claim: Claim; latest?: Latest };
+
+const partsOf = ({ claim }: Row) => (claim.description || claim.name).split(" Paper: ");
+
+export function ClaimsPage() {
+  const { address, setAll } = useAddress();
+  const query = route.useQuery("get", "/api/v1/projects/{name}/claims", inProject(useProject()));
+  const pick = ({ claim, latest }: Row) =>
+    latest && setAll({ claim: claim.name, on: describePlace(latest) });
+  return (
+    <>
+      <PageTitle>Claims</PageTitle>
+      <p className="muted">
+        Each is a ratio between two variants, checked at every commit. The papers measured other
+        machines, at larger scale.
+      </p>
+      <Loaded query={query} what="the claims">
+        {({ items }) => {
+          const measured = items.flatMap((claim) =>
+            claim.latest.map((latest) => ({ claim, latest })),
+          );
+          const rows: Row[] = [
+            ...measured,
+            ...items.filter((it) => it.latest.length === 0).map((claim) => ({ claim })),
+          ];
+          const ofClaim = measured.filter(({ claim }) => claim.name === address.get("claim"));
+          const shown =
+            ofClaim.find(({ latest }) => describePlace(latest) === address.get("on")) ??
+            ofClaim[0] ??
+            measured[0];
+          return (
+            <>
+              {shown ? (
+                <RatioOverTime {...shown} />
+              ) : (
+                <p className="empty">
+                  No run has both variants of any claim. Most need a UPC++ runtime, with its
+                  controls on.
+                </p>
+              )}
+              <div className="prose">
+                <Table
+                  label="Claims"
+                  rows={rows}
+                  isCurrent={(row) => row === shown}
+                  onRowClick={pick}
+                  columns={[
+                    {
+                      title: "Claim",
+                      cell: (row) =>
+                        row.latest ? <button>{partsOf(row)[0]}</button> : partsOf(row)[0],
+                    },
+                    {
+                      title: "Verdict",
+                      cell: ({ latest }) => <Verdict>{latest?.verdict ?? "not measured"}</Verdict>,
+                    },
+                    {
+                      title: "Speed here",
+                      numeric: true,
+                      cell: ({ latest }) => (latest ? formatSpeedup(latest) : "–"),
+                    },
+                    { title: "In the paper", cell: (row) => partsOf(row)[1] ?? "–" },
+                    { title: "On", cell: ({ latest }) => (latest ? describePlace(latest) : "–") },
+                  ]}
+                />
+              </div>
+            </>
+          );
+        }}
+      </Loaded>
+    </>
+  );
+}
+
+function RatioOverTime({ claim, latest }: Required<Row>) {
+  const name = useProject();
+  const style = variantStyles(useQuery(seriesQuery(name)).data ?? [])(claim.subject);
+  const query = route.useQuery("get", "/api/v1/projects/{name}/claims/{claim}/history", {
+    params: {
+      path: { name, claim: claim.name },
+      query: { machine: latest.machine, config: latest.config, limit: 10_000 },
+    },
+  });
+  return (
+    <Loaded query={query} what="the claim’s history">
+      {({ items }) => (
+        <ClaimChart claim={claim} place={describePlace(latest)} verdicts={items} style={style} />
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,56 @@
+import { useQuery } from "@tanstack/react-query";
+import { alertAddress, runAddress } from "../../addresses";
+import { alertsQuery } from "../../api/alerts";
+import { byId, inProject, route } from "../../api/hooks";
+import type { History, Landmark } from "../../charts/history/data";
+import { formatJson, shortHash } from "../../format/text";
+import { useProject } from "../../shell/useProject";
+
+/** Each kind joins the chart as it arrives; the chart does not wait for any. */
+export function useLandmarks({ series, points, changes }: History): Landmark[] {
+  const project = useProject();
+  const place = inProject(project, { machine: series.machine, config: series.config });
+  const releases = route.useQuery("get", "/api/v1/projects/{name}/releases", inProject(project));
+  const machine = route.useQuery("get", "/api/v1/projects/{name}/environment-changes", place);
+  const failures = route.useQuery("get", "/api/v1/series/{id}/failures", byId(series.id));
+  const alerts = useQuery(alertsQuery(project)).data ?? [];
+
+  const notes = changes.flatMap<Landmark>(({ alert_id: id, bad_commit: commit }) => {
+    const note = alerts.find((alert) => alert.id === id)?.note;
+    const position = points.find((point) => point.commit === commit)?.position;
+    if (!note || position === undefined) return [];
+    return [
+      {
+        kind: "note",
+        position,
+        label: `✎ ${note}`,
+        details: [note],
+        address: alertAddress(project, id),
+      },
+    ];
+  });
+  return [
+    ...notes,
+    ...(releases.data?.items ?? []).map<Landmark>(({ name, commit, position }) => ({
+      kind: "release",
+      position,
+      label: `◆ ${name}`,
+      details: [`release ${name}`, shortHash(commit)],
+    })),
+    ...(machine.data?.items ?? []).map<Landmark>(({ position, facts }) => ({
+      kind: "machine",
+      position,
+      label: "▲ machine",
+      details: Object.entries(facts).map(
+        ([key, [old, now]]) => `${key}: ${formatJson(old)} → ${formatJson(now)}`,
+      ),
+    })),
+    ...(failures.data?.items ?? []).map<Landmark>(({ position, commit, status, run_id: run }) => ({
+      kind: "failure",
+      position,
+      label: "×",
+      details: [`${shortHash(commit)}: ${status}`, "Click for its log."],
+      address: runAddress(run),
+    })),
+  ];
+}

@@ -1,0 +1,65 @@
+import { Link } from "react-router-dom";
+import { jobAddress } from "../../addresses";
+import { inProject, route } from "../../api/hooks";
+import { Loaded } from "../../components/Loaded";
+import { Table } from "../../components/Table";
+import { Verdict } from "../../components/Verdict";
+import { clipped, formatMoment } from "../../format/text";
+import { NeedsRole } from "../../session/NeedsRole";
+import { PageTitle } from "../../shell/PageTitle";
+import { useAddress } from "../../shell/useAddress";
+import { useProject } from "../../shell/useProject";
+import { describeJob } from "./describeJob";
+import { NewJob } from "./NewJob";
+
+export function JobsPage() {
+  const project = useProject();
+  const { address, set } = useAddress();
+  const page = inProject(project, { cursor: address.get("cursor") ?? undefined, limit: 50 });
+  const query = route.useQuery("get", "/api/v1/projects/{name}/jobs", page, {
+    refetchInterval: 5_000,
+  });
+  return (
+    <>
+      <PageTitle>Jobs</PageTitle>
+      <section className="card">
+        <h2>Start a job</h2>
+        <NeedsRole least="triage" to="spend node-hours">
+          <NewJob />
+        </NeedsRole>
+      </section>
+      <Loaded query={query} what="the jobs">
+        {({ items, next }) =>
+          items.length === 0 ? (
+            <p className="empty">
+              No jobs yet. Start one above; <code>pgaswatch agent</code> on that machine will take
+              it.
+            </p>
+          ) : (
+            <>
+              <Table
+                label="Jobs"
+                rows={items}
+                columns={[
+                  {
+                    title: "Job",
+                    cell: (job) => <Link to={jobAddress(project, job.id)}>{describeJob(job)}</Link>,
+                  },
+                  { title: "State", cell: (job) => <Verdict>{job.verdict ?? job.state}</Verdict> },
+                  { title: "Status", cell: (job) => clipped(job.status, 70) },
+                  { title: "Machine", cell: (job) => job.machine },
+                  { title: "Queued", cell: (job) => formatMoment(job.created_at) },
+                ]}
+              />
+              {next && (
+                <p>
+                  <button onClick={() => set("cursor", [next])}>Older jobs</button>
+                </p>
+              )}
+            </>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

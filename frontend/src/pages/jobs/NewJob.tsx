@@ -1,0 +1,81 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Navigate } from "react-router-dom";
+import { jobAddress } from "../../addresses";
+import { api, bodyOf } from "../../api/client";
+import { machinesQuery } from "../../api/machines";
+import type { JobSummary } from "../../api/types";
+import { Choice, Form, Input, type Entered } from "../../components/Form";
+import { useAddress } from "../../shell/useAddress";
+import { useProject } from "../../shell/useProject";
+
+const KINDS = [
+  ["compare", "compare two commits"],
+  ["bisect", "bisect between two"],
+  ["run", "measure one"],
+] as const;
+
+function listed(text: string): string[] | undefined {
+  return text ? text.split(/[\s,]+/).filter(Boolean) : undefined;
+}
+
+/** The address fills it in, so that other pages can propose a job. */
+export function NewJob() {
+  const project = useProject();
+  const { address } = useAddress();
+  const machines = [...new Set(useQuery(machinesQuery(project)).data?.map((it) => it.machine))];
+  const [kind, setKind] = useState<JobSummary["kind"]>(
+    KINDS.find(([it]) => it === address.get("kind"))?.[0] ?? "compare",
+  );
+  const proposed = (name: string) => ({ name, defaultValue: address.get(name) ?? undefined });
+
+  function start(entered: Entered) {
+    const body = {
+      kind,
+      project,
+      machine: entered("machine"),
+      config: entered("config") || undefined,
+      base: entered("base") || undefined,
+      head: entered("head"),
+      families: listed(entered("families")),
+      ranks: listed(entered("ranks"))?.map(Number),
+      priority: 0,
+      suspects: [],
+    };
+    return bodyOf(api.POST("/api/v1/jobs", { body }));
+  }
+  return (
+    <Form
+      label="Start a job"
+      verb="Start"
+      write={start}
+      done={(job) => <Navigate to={jobAddress(project, job.id)} />}
+    >
+      <Choice
+        label="Kind"
+        options={KINDS}
+        value={kind}
+        onChange={(event) => setKind(event.target.value as typeof kind)}
+      />
+      {kind !== "run" && <Input label="Base" {...proposed("base")} size={12} required />}
+      <Input label="Head" {...proposed("head")} size={12} required />
+      <Input
+        label="Machine"
+        name="machine"
+        key={machines[0]}
+        defaultValue={address.get("machine") ?? machines[0]}
+        list="machines"
+        size={12}
+        required
+      />
+      <datalist id="machines">
+        {machines.map((machine) => (
+          <option key={machine} value={machine} />
+        ))}
+      </datalist>
+      <Input label="Config" {...proposed("config")} size={10} placeholder="any" />
+      <Input label="Families" {...proposed("families")} size={10} placeholder="all" />
+      <Input label="Ranks" {...proposed("ranks")} size={8} placeholder="all" pattern="[0-9, ]*" />
+    </Form>
+  );
+}

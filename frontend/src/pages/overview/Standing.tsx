@@ -1,0 +1,85 @@
+import { Link } from "react-router-dom";
+import { pageAddress } from "../../addresses";
+import { inProject, route } from "../../api/hooks";
+import { Facts } from "../../components/Facts";
+import { Loaded } from "../../components/Loaded";
+import { Machines } from "../../components/Machines";
+import { formatSpeedup } from "../../format/slowdown";
+import { formatNumber } from "../../format/units";
+import { groupBy } from "../../groupBy";
+import { describePlace } from "../../series/identity";
+
+const DAYS = 30;
+
+/** What is not an alert, and still belongs on the first screen. */
+export function Standing({ project }: { project: string }) {
+  return (
+    <aside aria-label="Machines, claims and node-hours">
+      <section className="card">
+        <h2>Machines</h2>
+        <Machines project={project} />
+      </section>
+      <section className="card">
+        <h2>Claims that fail</h2>
+        <FailingClaims project={project} />
+      </section>
+      <section className="card">
+        <h2>Node-hours in {DAYS} days</h2>
+        <NodeHours project={project} />
+      </section>
+    </aside>
+  );
+}
+
+function FailingClaims({ project }: { project: string }) {
+  return (
+    <Loaded
+      query={route.useQuery("get", "/api/v1/projects/{name}/claims", inProject(project))}
+      what="the claims"
+    >
+      {({ items }) => {
+        const judged = items.flatMap((claim) => claim.latest.map((latest) => ({ claim, latest })));
+        const failing = judged.filter(({ latest }) => latest.verdict === "fails");
+        if (failing.length === 0)
+          return (
+            <p className="muted">
+              {judged.length ? `None of ${judged.length}.` : "None is measured here."}
+            </p>
+          );
+        return failing.map(({ claim, latest }, index) => (
+          <p key={index}>
+            <Link
+              to={pageAddress(project, "claims", { claim: claim.name, on: describePlace(latest) })}
+            >
+              {claim.name}
+            </Link>
+            : {formatSpeedup(latest)} on {describePlace(latest)}
+          </p>
+        ));
+      }}
+    </Loaded>
+  );
+}
+
+function NodeHours({ project }: { project: string }) {
+  const total = (hours: number[]) => formatNumber(hours.reduce((sum, each) => sum + each, 0));
+  return (
+    <Loaded
+      query={route.useQuery(
+        "get",
+        "/api/v1/projects/{name}/usage",
+        inProject(project, { days: DAYS }),
+      )}
+      what="the node-hours"
+    >
+      {({ items }) => (
+        <Facts
+          facts={groupBy(items, (usage) => usage.machine).map((days) => [
+            days[0].machine,
+            `${total(days.map((it) => it.measuring))} measuring, ${total(days.map((it) => it.rerunning))} re-running`,
+          ])}
+        />
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,75 @@
+import { Link } from "react-router-dom";
+import { failuresAddress, pageAddress, runAddress } from "../../addresses";
+import { inProject, route } from "../../api/hooks";
+import { CommitLink } from "../../components/CommitLink";
+import { GettingData } from "../../components/GettingData";
+import { Loaded } from "../../components/Loaded";
+import { Table } from "../../components/Table";
+import { clipped, formatMoment, shortHash } from "../../format/text";
+import { describePlace } from "../../series/identity";
+import { PageTitle } from "../../shell/PageTitle";
+import { useAddress } from "../../shell/useAddress";
+import { useProject } from "../../shell/useProject";
+
+export function RunsPage() {
+  const project = useProject();
+  const { address, set } = useAddress();
+  const [commit, cursor] = [address.get("commit") ?? undefined, address.get("cursor") ?? undefined];
+  const query = route.useQuery(
+    "get",
+    "/api/v1/projects/{name}/runs",
+    inProject(project, { commit, cursor, limit: 50 }),
+  );
+  return (
+    <>
+      <PageTitle>{commit ? `Runs of ${shortHash(commit)}` : "Runs"}</PageTitle>
+      <p>
+        A run has its samples and environment.{" "}
+        <Link to={failuresAddress(project)}>The failures</Link> have the logs of all runs.
+      </p>
+      <Loaded query={query} what="the runs">
+        {({ items, next }) =>
+          items.length > 0 ? (
+            <>
+              <Table
+                label="Runs"
+                rows={items}
+                columns={[
+                  {
+                    title: "Started",
+                    cell: (run) => (
+                      <Link to={runAddress(run.id)}>{formatMoment(run.started_at)}</Link>
+                    ),
+                  },
+                  {
+                    title: "Commit",
+                    cell: (run) => (
+                      <CommitLink hash={run.commit} subject={clipped(run.subject, 70)} />
+                    ),
+                  },
+                  { title: "On", cell: describePlace },
+                  { title: "Failures", numeric: true, cell: (run) => run.failures || "–" },
+                ]}
+              />
+              {next && (
+                <p>
+                  <button onClick={() => set("cursor", [next])}>Older runs</button>
+                </p>
+              )}
+            </>
+          ) : commit ? (
+            <p className="empty">
+              This commit has not been measured.{" "}
+              <Link to={pageAddress(project, "jobs", { kind: "run", head: commit })}>
+                Start a job
+              </Link>{" "}
+              for it.
+            </p>
+          ) : (
+            <GettingData>This project has no runs yet.</GettingData>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

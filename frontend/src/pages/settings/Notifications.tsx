@@ -1,0 +1,73 @@
+import { api, bodyOf } from "../../api/client";
+import { byId, inProject, route } from "../../api/hooks";
+import { Action, Choice, Form, Input } from "../../components/Form";
+import { Loaded } from "../../components/Loaded";
+import { Table } from "../../components/Table";
+import { formatMoment } from "../../format/text";
+import { useProject } from "../../shell/useProject";
+import { Secret } from "./Secret";
+
+const KINDS = ["email", "slack", "webhook"] as const;
+const whenOf = (hour: number | null) => (hour === null ? "at once" : `daily at ${hour}:00 UTC`);
+const HOURS = Array.from({ length: 24 }, (_, hour) => [String(hour), whenOf(hour)] as const);
+
+export function Notifications() {
+  const project = useProject();
+  const query = route.useQuery("get", "/api/v1/projects/{name}/destinations", inProject(project));
+  return (
+    <>
+      <p className="muted">
+        Each destination hears once of each new regression or failure. There is also{" "}
+        <a href={`/api/v1/projects/${encodeURIComponent(project)}/feed.atom`}>an Atom feed</a>.
+      </p>
+      <Loaded query={query} what="the destinations">
+        {({ items }) =>
+          items.length > 0 && (
+            <Table
+              label="Destinations"
+              rows={items}
+              columns={[
+                { title: "Kind", cell: (it) => it.kind },
+                { title: "To", cell: (it) => it.target },
+                { title: "When", cell: (it) => whenOf(it.digest_hour) },
+                {
+                  title: "Last attempt",
+                  cell: (it) =>
+                    it.last_error ?? (it.last_sent_at ? formatMoment(it.last_sent_at) : "none yet"),
+                },
+                {
+                  title: "Action",
+                  cell: ({ id }) => (
+                    <Action write={() => bodyOf(api.DELETE("/api/v1/destinations/{id}", byId(id)))}>
+                      Remove
+                    </Action>
+                  ),
+                },
+              ]}
+            />
+          )
+        }
+      </Loaded>
+      <Form
+        label="A new destination"
+        verb="Add"
+        write={(entered) => {
+          const kind = entered("kind") as (typeof KINDS)[number];
+          const body = {
+            kind,
+            target: entered("target"),
+            digest_hour: entered("hour") ? Number(entered("hour")) : null,
+          };
+          return bodyOf(
+            api.POST("/api/v1/projects/{name}/destinations", { ...inProject(project), body }),
+          );
+        }}
+        done={({ secret }) => (secret ? <Secret>{secret}</Secret> : <p>Added.</p>)}
+      >
+        <Choice label="Kind" name="kind" options={KINDS} />
+        <Input label="Address or URL" name="target" size={36} required />
+        <Choice label="When" name="hour" options={[["", whenOf(null)], ...HOURS]} />
+      </Form>
+    </>
+  );
+}

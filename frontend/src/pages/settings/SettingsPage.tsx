@@ -1,0 +1,78 @@
+import type { ReactNode } from "react";
+import { Link } from "react-router-dom";
+import { projectAddress } from "../../addresses";
+import { api, bodyOf } from "../../api/client";
+import { Machines } from "../../components/Machines";
+import { Form, Input } from "../../components/Form";
+import { NeedsRole } from "../../session/NeedsRole";
+import { useRole } from "../../session/useSession";
+import { PageTitle } from "../../shell/PageTitle";
+import { useProject } from "../../shell/useProject";
+import { Members, Tokens } from "./Access";
+import { Notifications } from "./Notifications";
+import { ProjectForm } from "./ProjectForm";
+import { Thresholds } from "./Thresholds";
+
+function Section({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section className="card" aria-label={title}>
+      <h2>{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+export function SettingsPage() {
+  const project = useProject();
+  const [isAdmin, ownsTheServer] = [useRole("admin", project), useRole("admin", null)];
+  return (
+    <>
+      <PageTitle>Settings</PageTitle>
+      <NeedsRole least="triage" to="change settings">
+        <Section title="Project">
+          <ProjectForm />
+        </Section>
+        <Section title="Thresholds of single series">
+          <Thresholds />
+        </Section>
+        {isAdmin ? (
+          <>
+            <Section title="Tokens">
+              <Tokens />
+            </Section>
+            <Section title="People">
+              <Members />
+            </Section>
+            <Section title="Notifications">
+              <Notifications />
+            </Section>
+          </>
+        ) : (
+          <p className="muted">Only an admin sees the tokens and notifications.</p>
+        )}
+      </NeedsRole>
+      <Section title="Machines">
+        <Machines project={project} />
+      </Section>
+      {ownsTheServer && (
+        <Section title="A new project">
+          <Form
+            label="A new project"
+            verb="Create"
+            write={(entered) =>
+              bodyOf(
+                api.POST("/api/v1/projects", {
+                  body: { name: entered("name"), main_branch: entered("branch"), private: false },
+                }),
+              )
+            }
+            done={({ name }) => <Link to={projectAddress(name)}>Open {name}</Link>}
+          >
+            <Input label="Name" name="name" required />
+            <Input label="Main branch" name="branch" defaultValue="main" required />
+          </Form>
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,58 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { measuredCommitsQuery } from "../api/series";
+import type { Series } from "../api/types";
+import { Loaded } from "../components/Loaded";
+import { NeverMeasured } from "../components/NeverMeasured";
+import { Select } from "../components/Select";
+import { useAddress } from "../shell/useAddress";
+import { useProject } from "../shell/useProject";
+import { chooseCommits } from "./commitChoice";
+
+interface Props {
+  like: Series;
+  offersBase?: boolean;
+  children: (commit: string, base?: string) => ReactNode;
+}
+
+/** Among the commits at which what `like` measures has a value. */
+export function CommitPicker({ like, offersBase, children }: Props) {
+  const project = useProject();
+  const { address, set } = useAddress();
+  return (
+    <Loaded query={useQuery(measuredCommitsQuery(project, like))} what="the measured commits">
+      {(commits) => {
+        const { options, commit, base, unmet } = chooseCommits(commits, address);
+        if (commit === undefined) return <NeverMeasured project={project} />;
+        const others = options.filter((option) => option.value !== commit);
+        return (
+          <>
+            <div className="controls">
+              <Select
+                label="Commit"
+                options={options}
+                value={commit}
+                onChange={(hash) => set("commit", [hash])}
+              />
+              {offersBase && (
+                <Select
+                  label="Compare with"
+                  options={[{ value: "", label: "none" }, ...others]}
+                  value={base ?? ""}
+                  onChange={(hash) => set("base", hash ? [hash] : [])}
+                />
+              )}
+            </div>
+            {unmet.length > 0 && (
+              <p className="notice" role="status">
+                The main branch has no value for this at {unmet.join(" or ")}. The pickers say what
+                is shown instead.
+              </p>
+            )}
+            {children(commit, base)}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,68 @@
+import { useCombobox } from "downshift";
+import { useState } from "react";
+import { useNavigate } from "react-router-dom";
+import { alertAddress, pageAddress } from "../addresses";
+import { inProject, route } from "../api/hooks";
+import type { Hit } from "../api/types";
+import { clipped, shortHash } from "../format/text";
+
+function addressOf(project: string, { kind, key }: Hit): string {
+  if (kind === "alert") return alertAddress(project, Number(key));
+  return kind === "commit"
+    ? pageAddress(project, "runs", { commit: key })
+    : pageAddress(project, "benchmark", { benchmark: key });
+}
+
+export function Search({ project }: { project: string }) {
+  const navigate = useNavigate();
+  const [text, setText] = useState("");
+  const q = text.trim();
+  const found = route.useQuery("get", "/api/v1/projects/{name}/search", inProject(project, { q }), {
+    enabled: q !== "",
+  });
+  const hits = found.data?.items ?? [];
+  const box = useCombobox({
+    items: hits,
+    inputValue: text,
+    selectedItem: null,
+    defaultHighlightedIndex: 0,
+    itemToString: () => "",
+    stateReducer: (state, { type, changes }) =>
+      type === useCombobox.stateChangeTypes.InputBlur ? { ...state, isOpen: false } : changes,
+    onSelectedItemChange({ selectedItem }) {
+      setText("");
+      if (selectedItem) navigate(addressOf(project, selectedItem));
+    },
+  });
+  const unlabelled = { "aria-labelledby": undefined };
+  return (
+    <div className="search" role="search">
+      <input
+        {...box.getInputProps({ onChange: (event) => setText(event.currentTarget.value) })}
+        {...unlabelled}
+        aria-label="Search"
+        placeholder="Benchmark, commit or alert"
+        maxLength={200}
+      />
+      <ul {...box.getMenuProps({ "aria-label": "Results" })} {...unlabelled} className="hits">
+        {box.isOpen &&
+          hits.map((hit, index) => (
+            <li
+              key={hit.kind + hit.key}
+              {...box.getItemProps({ item: hit, index })}
+              className={index === box.highlightedIndex ? "highlighted" : undefined}
+            >
+              <span className="badge">{hit.kind}</span>{" "}
+              {hit.kind === "commit" && <code>{shortHash(hit.key)} </code>}
+              {clipped(hit.label, 110)}
+            </li>
+          ))}
+      </ul>
+      {box.isOpen && q && hits.length === 0 && !found.isPending && (
+        <p className="hits" role="status">
+          {found.isError ? "The search failed. Try again." : "Nothing matches. Try fewer words."}
+        </p>
+      )}
+    </div>
+  );
+}
