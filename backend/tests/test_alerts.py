@@ -303,3 +303,15 @@ def test_what_becomes_of_a_suspicion(project, later_runs, suspected, alerts):
         project.upload(number, [result(noisy(value, hours))], started_at=night(BAD, hours))
 
     assert (len(project.alerts(suspected=True)), len(project.alerts())) == (suspected, alerts)
+
+
+def test_a_step_that_fast_and_slow_launches_hide_is_suspected(project):
+    fast_launches = [2, 2, 2, 1, 1, 2, 1, 2, 2, 1, 3]
+    for number, fast in enumerate(fast_launches):
+        for launch in range(3):
+            seconds = (1 if launch < fast else 1.9) * level(number, 2, at=8)
+            project.upload(number, [result(noisy(seconds, number, launch, deviation=0.05))])
+
+    found = [*project.alerts(), *project.alerts(suspected=True)]
+
+    assert [(it["kind"], it["bad_commit"]) for it in found] == [("regression", sha(8))]

@@ -90,7 +90,8 @@ class Load:
         with self.database.transaction(force_rollback=True), self.database.cursor() as cursor:
             rest = "project_id, commit_id, machine, config, started_at, header"
             cursor.execute(
-                f"INSERT INTO runs (uuid, {rest}) SELECT gen_random_uuid(), {rest} FROM runs LIMIT 1"
+                f"INSERT INTO runs (uuid, {rest})"
+                f" SELECT gen_random_uuid(), {rest} FROM runs LIMIT 1"
             )
             last = f"(SELECT max(id) FROM runs WHERE id < {newest})"
             query = f"SELECT {newest}, {columns} FROM results WHERE run_id = {last}"
@@ -153,7 +154,8 @@ class Load:
         sizes = "SELECT pg_database_size(current_database()) / (SELECT count(*) FROM results)"
         yield f"disk: {self.database.execute(sizes).fetchall()[0][0]} bytes a result"
         peaks = {name: max(map(_peak_megabytes, self.parts(name))) for name in ("api", "worker")}
-        yield f"peak memory in MB: {peaks}; alerts: {len(self.service.get(f'{_ROUTE}/alerts')['items'])}"
+        yield f"peak memory in MB: {peaks}"
+        yield f"alerts: {len(self.service.get(f'{_ROUTE}/alerts')['items'])}"
 
 
 def _peak_megabytes(process: psutil.Process) -> int:

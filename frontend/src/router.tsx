@@ -7,7 +7,7 @@ import { ProjectShell } from "./shell/ProjectShell";
 
 /** Only the overview is in the first download. A page's file exports just that page. */
 const page = (load: () => Promise<Record<string, ComponentType>>) => async () => ({
-  Component: Object.values(await load())[0],
+  Component: Object.values(await load())[0] ?? null,
 });
 
 export const router = createBrowserRouter([

@@ -11,7 +11,7 @@ from pgaswatch_server.analysis.explaining import Explainer
 from pgaswatch_server.analysis.tracks import Track
 from pgaswatch_server.statistics.cuts import SHORTEST_STRETCH, Cut
 from pgaswatch_server.statistics.drift import find_drift
-from pgaswatch_server.statistics.newest import find_newest_step
+from pgaswatch_server.statistics.newest import find_newest_step, find_step_of_the_best
 from pgaswatch_server.statistics.steps import (
     LARGE_CHANGE,
 )
@@ -31,6 +31,10 @@ def step_changes(track: Track, explainer: Explainer) -> Iterator[Change]:
     steps = sorted(track.moves.steps, key=lambda step: step.index)
     if newest := find_newest_step(track.launches, track.moves, track.smallest):
         steps.append(newest if _was_run_again(track, newest) else replace(newest, evidence=0.0))
+    recent = len(track) - _FRESH_COMMITS
+    if not any(step.index >= recent - SHORTEST_STRETCH for step in steps):
+        hunch = find_step_of_the_best(track.launches, track.worse, track.smallest)
+        steps += [replace(hunch, evidence=0.0)] if hunch and hunch.index >= recent else []
     for number, step in enumerate(steps):
         if change := _step_change(track, step, steps[number + 1 :], explainer):
             yield change

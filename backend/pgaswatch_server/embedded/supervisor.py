@@ -63,10 +63,9 @@ class Supervisor:
             for running in stopping:
                 running.process.send_signal(running.part.stop_signal)
             for running in stopping:
-                with suppress(subprocess.TimeoutExpired):
-                    running.process.wait(_STOP_SECONDS)
+                _await_end(running.process)
                 _kill_group(running.process)
-                running.process.wait()
+                _await_end(running.process)
         self._record.unlink(missing_ok=True)
 
     def start(self, part: Part) -> None:
@@ -142,6 +141,13 @@ def _birth_of(pid: int) -> float | None:
         process = psutil.Process(pid)
         return None if process.status() == psutil.STATUS_ZOMBIE else process.create_time()
     return None
+
+
+def _await_end(process: subprocess.Popen[bytes]) -> None:
+    """Not by Popen: a signal that interrupts its `poll` can leave its lock held for ever."""
+    if process.returncode is None:
+        with suppress(psutil.Error):
+            process.returncode = psutil.Process(process.pid).wait(_STOP_SECONDS)
 
 
 def _kill_group(process: subprocess.Popen[bytes]) -> None:

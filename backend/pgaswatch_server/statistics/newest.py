@@ -1,4 +1,4 @@
-"""A large step in the newest commit or two, too recent to have lasted."""
+"""Large steps among the newest commits, too recent for the usual evidence."""
 
 import math
 
@@ -8,12 +8,26 @@ from pgaswatch_server.statistics.cuts import SHORTEST_STRETCH, Cut
 from pgaswatch_server.statistics.launches import Launches
 from pgaswatch_server.statistics.noise import Noise
 from pgaswatch_server.statistics.odds import PRIOR_LOG_ODDS
-from pgaswatch_server.statistics.steps import LARGE_CHANGE, Moves
+from pgaswatch_server.statistics.steps import LARGE_CHANGE, Moves, find_moves
 
 _LARGE_DEVIATIONS = 5.0
 _LEAST_HISTORY, _MOST_HISTORY = 5, 100
+_HISTORY_OF_THE_BEST = 30
 # Noise must explain each launch this much worse, in log-likelihood, than the step does.
 _LEAST_A_LAUNCH_SAYS = 3.0
+
+
+def find_step_of_the_best(launches: Launches, worse: int, smallest: float) -> Cut | None:
+    """A recent step in each commit's best launch. Where placement makes launches either fast or
+    slow, the medians flip between the two and can hide it. It is only grounds for a re-run."""
+    start = max(len(launches) - _HISTORY_OF_THE_BEST, 0)
+    recent = launches.window(start, len(launches))
+    if len(recent.values) < 2 * len(recent):
+        return None
+    firsts = recent.counts.cumsum() - recent.counts
+    best = Launches.single(worse * np.minimum.reduceat(worse * recent.values, firsts))
+    steps = find_moves(best, max(smallest, LARGE_CHANGE)).steps
+    return steps[-1].shifted(start) if steps else None
 
 
 def find_newest_step(launches: Launches, moves: Moves, smallest: float) -> Cut | None:

@@ -87,10 +87,10 @@ export function Choice({ label, options, ...select }: ChoiceProps) {
 }
 
 export function Action({ write, children }: { write: () => Promise<unknown>; children: string }) {
-  const acting = useWrite<void, unknown>(write);
+  const acting = useWrite(write);
   return (
     <>
-      <button type="button" disabled={acting.isPending} onClick={() => acting.mutate()}>
+      <button type="button" disabled={acting.isPending} onClick={() => acting.mutate(undefined)}>
         {children}
       </button>
       <Refusal error={acting.error} />

@@ -4,13 +4,13 @@ type Maybe = number | null | undefined;
 
 /** 0.12 means that the same work takes 12% longer. */
 export function formatSlowdown(slowdown: Maybe): string {
-  if (slowdown == null) return "–";
+  if (typeof slowdown !== "number") return "–";
   if (slowdown === 0) return "the same";
   return `${formatChange(1, 1 + slowdown).slice(1)} ${slowdown > 0 ? "slower" : "faster"}`;
 }
 
 export const formatInterval = ({ low, high }: { low?: Maybe; high?: Maybe }) =>
-  low == null || high == null ? "–" : `${formatChange(1, 1 + low)} to ${formatChange(1, 1 + high)}`;
+  typeof low !== "number" || typeof high !== "number" ? "–" : `${formatChange(1, 1 + low)} to ${formatChange(1, 1 + high)}`;
 
 export function formatSpeedup({
   speedup,
@@ -22,6 +22,6 @@ export function formatSpeedup({
   high: Maybe;
 }) {
   const interval =
-    low == null || high == null ? "" : ` (${formatNumber(low)} to ${formatNumber(high)})`;
+    typeof low !== "number" || typeof high !== "number" ? "" : ` (${formatNumber(low)} to ${formatNumber(high)})`;
   return `${formatNumber(speedup)}×${interval}`;
 }
