@@ -47,6 +47,7 @@ foreach(folder IN LISTS shipped PGASWATCH_FOLDERS)
   endif()
 endforeach()
 add_subdirectory(multigrid)
+include(cmake/libraries.cmake)
 
 # Whatever depends on a runtime is built under runtimes/ and bin/.
 add_subdirectory(runtimes)

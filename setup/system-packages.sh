@@ -14,10 +14,13 @@ is_good_python() {
   "$1" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 }
 
+has_header() { c++ -E -x c++ - <<<"#include <$1>" >/dev/null 2>&1; }
+
 from_conda() {
   [ -n "$conda" ] || fail "PACKAGES=conda needs micromamba, mamba or conda on PATH"
   # A data folder opens only with the major version of PostgreSQL that made it.
-  local packages=(cmake ninja nodejs 'openmpi=5' 'postgresql=18' valkey-server) action=create
+  local packages=(cmake fftw ninja nodejs 'openmpi=5' 'postgresql=18' valkey-server zlib)
+  local action=create
   have git || packages+=(git)
   have c++ || have g++ || have clang++ || packages+=(gxx binutils)
   is_good_python python3 || packages+=('python=3.12' pip)
@@ -33,6 +36,8 @@ from_debian() {
   have c++ || packages+=(g++)
   have cmake || packages+=(cmake)
   have ninja || packages+=(ninja-build)
+  has_header fftw3.h || packages+=(libfftw3-dev)
+  has_header zlib.h || packages+=(zlib1g-dev)
   have npm || packages+=(nodejs npm)
   have oshcxx && have oshrun && oshcxx -E -x c++ - <<<'#include <shmem.h>' >/dev/null 2>&1 ||
     packages+=(libopenmpi-dev openmpi-bin)

@@ -18,9 +18,15 @@ void Session::accept_settings(std::initializer_list<std::string> names) const {
 }
 
 std::optional<long> Session::integer_setting(const std::string& name, long least, long most) const {
+  const auto text = text_setting(name);
+  if (!text) return std::nullopt;
+  return parse_integer(name, *text, least, most);
+}
+
+std::optional<std::string> Session::text_setting(const std::string& name) const {
   const auto found = options_.settings.find(name);
   if (found == options_.settings.end()) return std::nullopt;
-  return parse_integer(name, found->second, least, most);
+  return found->second;
 }
 
 void Session::measure(const Measurement& measurement) {

@@ -23,6 +23,7 @@ class Session {
   // Refuses any other name given with --set.
   void accept_settings(std::initializer_list<std::string> names) const;
   std::optional<long> integer_setting(const std::string& name, long least, long most) const;
+  std::optional<std::string> text_setting(const std::string& name) const;
 
   // Collective. Samples the series and prints its result.
   void measure(const Measurement& measurement);

@@ -11,7 +11,7 @@ from pgaswatch.suite.runtimes import Runtime
 
 _MODE = "MODE"
 _SOURCE_FOLDERS = ("cmake", "families", "harness", "multigrid", "runtimes")
-_SOURCE_SUFFIXES = {".cpp", ".h", ".hpp", ".sh", ".txt"}
+_SOURCE_SUFFIXES = {".cmake", ".cpp", ".h", ".hpp", ".sh", ".txt"}
 
 
 def suite_folder() -> Path:

@@ -14,6 +14,8 @@ _TRACE_SEPARATORS = re.compile(r"[()\n]")
 _TOOLCHAIN = re.compile(
     r"lib(atomic|c|c_nonshared|c\+\+|c\+\+abi|dl|gcc|gcc_eh|gcc_s|gomp|m|mvec|pthread|rt|stdc\+\+|util)"
 )
+# Nor do these, which single families use.
+_FAMILIES_OWN = {"libfftw3", "libz"}
 _NO_LIBRARIES = {"include", "share", "site-packages", ".git"}
 
 
@@ -67,11 +69,13 @@ class Prefix(BaseModel):
 
 
 def linked_libraries(trace: str) -> list[Path]:
-    """The libraries in a linker's --trace, less the build's own and the compiler's."""
+    """The libraries in a linker's --trace, less the suite's own and the compiler's."""
     paths = (Path(piece.strip()) for piece in _TRACE_SEPARATORS.split(trace))
     return list(dict.fromkeys(p for p in paths if p.is_absolute() and _library_name(p.name)))
 
 
 def _library_name(file_name: str) -> str | None:
     match = _LIBRARY.fullmatch(file_name)
-    return match[1] if match and not _TOOLCHAIN.fullmatch(match[1]) else None
+    if not match or _TOOLCHAIN.fullmatch(match[1]) or match[1] in _FAMILIES_OWN:
+        return None
+    return match[1]
