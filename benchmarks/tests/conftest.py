@@ -90,21 +90,30 @@ def off_node(request, suite):
 
 
 @pytest.fixture(scope="session")
-def corrupted(suite, tmp_path_factory):
-    """Launches an OpenSHMEM program on 2 ranks, over a runtime that delivers wrong bytes."""
-    library = tmp_path_factory.mktemp("corrupt") / "libcorrupt.so"
-    compiler = [
-        "sh",
-        catalogue.suite_folder() / "cmake/use-wrapper.sh",
-        suite.wrapper("shmem"),
-        require_compiler(),
-    ]
-    source = Path(__file__).with_name("corrupt.cpp")
-    subprocess.run([*compiler, "-shared", "-fPIC", source, "-o", library], check=True)
+def preloaded(suite, tmp_path_factory):
+    """Launches an OpenSHMEM program on 2 ranks, with one of this folder's libraries preloaded."""
+
+    @functools.cache
+    def build(name):
+        library = tmp_path_factory.mktemp("preload") / f"lib{name}.so"
+        wrapper = [catalogue.suite_folder() / "cmake/use-wrapper.sh", suite.wrapper("shmem")]
+        arguments = ["-std=c++17", "-shared", "-fPIC", Path(__file__).with_name(f"{name}.cpp")]
+        subprocess.run(["sh", *wrapper, require_compiler(), *arguments, "-o", library], check=True)
+        return library
+
+    def launch(library, name, *arguments, env=None):
+        command = ["env", f"LD_PRELOAD={build(library)}", suite.program("shmem", name), *arguments]
+        return suite.launch("shmem", 2, *command, env=env)
+
+    return launch
+
+
+@pytest.fixture(scope="session")
+def corrupted(preloaded):
+    """Launches over a runtime that delivers wrong bytes."""
 
     def launch(name, *arguments):
-        command = ["env", f"LD_PRELOAD={library}", suite.program("shmem", name), *arguments]
-        outcome, output = suite.launch("shmem", 2, *command)
+        outcome, output = preloaded("corrupt", name, *arguments)
         assert outcome.exit_status == 3
         assert all(not r.samples for r in output.results if r.status == "wrong")
         return output.results

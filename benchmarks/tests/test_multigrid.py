@@ -4,11 +4,10 @@ import itertools
 import os
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from pgaswatch.programs import require_compiler, require_program
+from pgaswatch.programs import require_program
 from pgaswatch.suite import catalogue
 
 # Well above the rounding in a residual, and well below what a wrong ghost would do.
@@ -117,18 +116,11 @@ def test_nearly_all_fine_grained_messages_are_eight_bytes(suite, name):
 
 
 @pytest.fixture(scope="module")
-def watched(suite, tmp_path_factory):
-    library = tmp_path_factory.mktemp("watch") / "libwatch.so"
-    wrapper = [catalogue.suite_folder() / "cmake/use-wrapper.sh", suite.wrapper("shmem")]
-    arguments = ["-std=c++17", "-shared", "-fPIC", Path(__file__).with_name("watch_puts.cpp")]
-    subprocess.run(["sh", *wrapper, require_compiler(), *arguments, "-o", library], check=True)
-
+def watched(preloaded):
     def launch(family, variant, *variables):
-        command = [suite.program("shmem", f"{family}-shmem"), "--variant", variant]
-        command += one_solve("cells_per_rank=16")
-        outcome, output = suite.launch(
-            "shmem", 2, "env", f"LD_PRELOAD={library}", *variables, *command
-        )
+        arguments = ["--variant", variant, *one_solve("cells_per_rank=16")]
+        env = dict(variable.split("=") for variable in variables)
+        outcome, output = preloaded("watch_puts", f"{family}-shmem", *arguments, env=env)
         seen = re.findall(r"^puts (\d+) (\d+)$", outcome.log.read_text(), re.MULTILINE)
         return solves(output.results)[0], {size: int(count) for size, count in seen}
 
