@@ -1,0 +1,90 @@
+#include "families/matching/graph.hpp"
+
+#include <stdexcept>
+#include <tuple>
+
+namespace pgaswatch::matching {
+namespace {
+
+// Of an edge that is given twice, the heavier counts.
+void sort_without_repeats(std::vector<Arc>& arcs) {
+  std::sort(arcs.begin(), arcs.end(), [](const Arc& a, const Arc& b) {
+    return std::tie(a.from, a.to, b.weight) < std::tie(b.from, b.to, a.weight);
+  });
+  const auto is_same = [](const Arc& a, const Arc& b) {
+    return a.from == b.from && a.to == b.to;
+  };
+  arcs.erase(std::unique(arcs.begin(), arcs.end(), is_same), arcs.end());
+}
+
+}  // namespace
+
+Graph::Graph(Edges edges) : vertices(edges.vertices), arcs(std::move(edges.arcs)) {
+  sort_without_repeats(arcs);
+  for (std::size_t arc = 0; arc < arcs.size(); ++arc) {
+    if (arc == 0 || arcs[arc].from != arcs[arc - 1].from) starts.push_back(arc);
+  }
+  starts.push_back(arcs.size());
+  if (world::max(arcs.size()) >= 0x1p31) {
+    throw std::runtime_error("a rank can hold 2^31 edges; use more ranks");
+  }
+  for (Node node = 0; node < own_nodes(); ++node) {
+    std::sort(arcs.begin() + starts[node], arcs.begin() + starts[node + 1],
+              [](const Arc& a, const Arc& b) { return a.beats(b); });
+  }
+  number_nodes(edges);
+  find_stretches();
+}
+
+void Graph::number_nodes(const Edges& edges) {
+  std::vector<Vertex> own(own_nodes());
+  for (Node node = 0; node < own_nodes(); ++node) own[node] = arcs[starts[node]].from;
+  const bool is_dense = own.size() == edges.last - edges.first;
+  const auto node_of = [&](Vertex vertex) -> Node {
+    if (is_dense) return vertex - edges.first;
+    return std::lower_bound(own.begin(), own.end(), vertex) - own.begin();
+  };
+
+  std::vector<std::tuple<int, std::uint64_t, std::size_t>> crossing;
+  targets.resize(arcs.size());
+  for (std::size_t index = 0; index < arcs.size(); ++index) {
+    const Arc& arc = arcs[index];
+    if (edges.owns(arc.to)) {
+      targets[index] = node_of(arc.to);
+    } else {
+      crossing.emplace_back(arc.to / edges.block, edge_key(arc.from, arc.to), index);
+    }
+  }
+  std::sort(crossing.begin(), crossing.end());
+  for (const auto& [rank, key, index] : crossing) {
+    targets[index] = own_nodes() + ghosts.size();
+    if (links.empty() || links.back().rank != rank) {
+      links.push_back({rank, ghosts.size() + Link::tallies * links.size(), 0, 0});
+      first_ghosts.push_back(targets[index]);
+    }
+    const std::uint32_t link = links.size() - 1;
+    ghosts.push_back({node_of(arcs[index].from), link, links.back().edges++});
+  }
+  inbox_notes = world::max(ghosts.size() + Link::tallies * links.size()) + 1;
+}
+
+// A few ranks at a time tell where their stretches start, so no rank holds a table of all pairs.
+void Graph::find_stretches() {
+  constexpr int at_a_time = 64;
+  const int ranks = world::ranks(), rank = world::rank();
+  for (int first = 0; first < ranks; first += at_a_time) {
+    const int last = std::min(first + at_a_time, ranks);
+    std::vector<std::uint64_t> table((last - first) * ranks);
+    if (first <= rank && rank < last) {
+      for (const Link& link : links) table[(rank - first) * ranks + link.rank] = link.here;
+    }
+    world::sum_each(table.data(), table.size());
+    for (Link& link : links) {
+      if (first <= link.rank && link.rank < last) {
+        link.there = table[(link.rank - first) * ranks + rank];
+      }
+    }
+  }
+}
+
+}  // namespace pgaswatch::matching

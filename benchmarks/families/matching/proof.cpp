@@ -1,0 +1,90 @@
+#include "families/matching/proof.hpp"
+
+#include <cstring>
+#include <numeric>
+
+namespace pgaswatch::matching {
+namespace {
+
+// Shows every rank all ranks' arcs, in order of their vertices, a limited number at a time.
+template <class Visit>
+void show_everywhere(const std::vector<Arc>& own, Visit visit) {
+  constexpr std::uint64_t at_a_time = 1 << 18;
+  static_assert(sizeof(Arc) == 2 * sizeof(std::uint64_t));
+  std::vector<std::uint64_t> counts(world::ranks());
+  counts[world::rank()] = own.size();
+  world::sum_each(counts.data(), counts.size());
+  const auto before = std::accumulate(counts.begin(), counts.begin() + world::rank(), 0UL);
+  const auto total = std::accumulate(counts.begin(), counts.end(), 0UL);
+  for (std::uint64_t first = 0; first < total; first += at_a_time) {
+    const std::uint64_t last = std::min(first + at_a_time, total);
+    std::vector<std::uint64_t> words(2 * (last - first));
+    for (auto at = std::max(first, before); at < std::min(last, before + own.size()); ++at) {
+      std::memcpy(&words[2 * (at - first)], &own[at - before], sizeof(Arc));
+    }
+    world::sum_each(words.data(), words.size());
+    std::vector<Arc> shown(last - first);
+    std::memcpy(shown.data(), words.data(), shown.size() * sizeof(Arc));
+    visit(shown);
+  }
+}
+
+}  // namespace
+
+Verdict Proof::check(const Matcher& matcher) {
+  std::vector<Arc> matched;
+  std::uint64_t fingerprint = 0;
+  for (Node node = 0; node < graph_.own_nodes(); ++node) {
+    if (const Arc* arc = matcher.matched_arc(node)) {
+      matched.push_back(*arc);
+      fingerprint += scramble(std::uint64_t{arc->from} << 32 | arc->to);
+    }
+  }
+  fingerprint = world::sum(fingerprint);
+
+  Verdict verdict;
+  verdict.check = {{"vertices", graph_.vertices},
+                   {"edges", world::sum(graph_.arcs.size()) / 2},
+                   {"matched_edges", world::sum(matched.size()) / 2},
+                   {"fingerprint", std::to_string(fingerprint)}};
+  if (fingerprint == proven_) return verdict;
+  if (const std::uint64_t faults = world::sum(count_faults(matcher, matched))) {
+    verdict.error = "this is not the greedy matching, at " + std::to_string(faults) + " edge ends";
+  } else {
+    proven_ = fingerprint;
+  }
+  return verdict;
+}
+
+// A matching is the greedy one exactly when every edge is matched at both ends, or loses to the
+// matched edge at one. So each arc that a vertex passed over must lose at its far end.
+std::uint64_t Proof::count_faults(const Matcher& matcher, const std::vector<Arc>& matched) const {
+  struct Claim {
+    Arc arc;
+    bool is_matched;
+  };
+  std::vector<Claim> claims;
+  for (Node node = 0; node < graph_.own_nodes(); ++node) {
+    const Arc* chosen = matcher.matched_arc(node);
+    for (std::size_t index = graph_.starts[node]; index < graph_.starts[node + 1]; ++index) {
+      const Arc& arc = graph_.arcs[index];
+      if (!chosen || !chosen->beats(arc)) claims.push_back({arc, &arc == chosen});
+    }
+  }
+  std::sort(claims.begin(), claims.end(),
+            [](const Claim& a, const Claim& b) { return a.arc.to < b.arc.to; });
+
+  std::uint64_t upheld = 0;
+  auto claim = claims.begin();
+  show_everywhere(matched, [&](const std::vector<Arc>& shown) {
+    for (const Arc& far : shown) {
+      for (; claim != claims.end() && claim->arc.to <= far.from; ++claim) {
+        if (claim->arc.to != far.from) continue;
+        upheld += claim->is_matched ? far.to == claim->arc.from : far.beats(claim->arc);
+      }
+    }
+  });
+  return claims.size() - upheld;
+}
+
+}  // namespace pgaswatch::matching

@@ -1,0 +1,25 @@
+// Proves a matching to be the serial greedy one, without gathering the graph anywhere.
+#pragma once
+
+#include <optional>
+
+#include "families/matching/matcher.hpp"
+#include "harness/measurement.hpp"
+
+namespace pgaswatch::matching {
+
+class Proof {
+ public:
+  explicit Proof(const Graph& graph) : graph_(graph) {}
+
+  // Collective.
+  Verdict check(const Matcher& matcher);
+
+ private:
+  std::uint64_t count_faults(const Matcher& matcher, const std::vector<Arc>& matched) const;
+
+  const Graph& graph_;
+  std::optional<std::uint64_t> proven_;  // the fingerprint of a matching that has passed
+};
+
+}  // namespace pgaswatch::matching
