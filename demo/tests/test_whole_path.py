@@ -9,14 +9,12 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from demo.browser import chromium
 from demo.history import MISTAKE
 from pgaswatch.locations import checkout_folder
-from pgaswatch.programs import find_program
 from pgaswatch.runner.repository import git
-
-QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 @pytest.fixture
@@ -48,12 +46,9 @@ def demo(tmp_path):
 
 @pytest.fixture
 def page():
-    browser_path = find_program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=browser_path, args=QUIET_BROWSER)
-        expect.set_options(timeout=30_000)
+    expect.set_options(timeout=30_000)
+    with chromium() as browser:
         yield browser.new_page()
-        browser.close()
 
 
 def test_the_mistake_reaches_the_dashboard(demo, page):

@@ -29,7 +29,7 @@ export function valueAxis(
 function logTicks(least: number, most: number): number[] {
   const first = Math.floor(Math.log10(least));
   const decades = Math.ceil(Math.log10(most)) - first + 1;
-  const digits = decades > 5 ? [1] : [1, 2, 5];
+  const digits = decades > 5 ? [1] : most / least < 10 ? [1, 1.5, 2, 3, 4, 5, 6, 8] : [1, 2, 5];
   return Array.from({ length: decades }, (_, step) => first + step).flatMap((exponent) =>
     digits.map((digit) => Number(`${digit}e${exponent}`)),
   );

@@ -10,7 +10,9 @@ export function formatSlowdown(slowdown: Maybe): string {
 }
 
 export const formatInterval = ({ low, high }: { low?: Maybe; high?: Maybe }) =>
-  typeof low !== "number" || typeof high !== "number" ? "–" : `${formatChange(1, 1 + low)} to ${formatChange(1, 1 + high)}`;
+  typeof low !== "number" || typeof high !== "number"
+    ? "–"
+    : `${formatChange(1, 1 + low)} to ${formatChange(1, 1 + high)}`;
 
 export function formatSpeedup({
   speedup,
@@ -22,6 +24,8 @@ export function formatSpeedup({
   high: Maybe;
 }) {
   const interval =
-    typeof low !== "number" || typeof high !== "number" ? "" : ` (${formatNumber(low)} to ${formatNumber(high)})`;
+    typeof low !== "number" || typeof high !== "number"
+      ? ""
+      : ` (${formatNumber(low)} to ${formatNumber(high)})`;
   return `${formatNumber(speedup)}×${interval}`;
 }

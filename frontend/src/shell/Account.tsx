@@ -1,7 +1,6 @@
 import { Link, useLocation } from "react-router-dom";
 import { api } from "../api/client";
 import { Action } from "../components/Form";
-import { clipped } from "../format/text";
 import { useSession } from "../session/useSession";
 
 export function Account() {
@@ -13,5 +12,9 @@ export function Account() {
   }
   // A reload, so that nothing private stays in memory.
   const signOut = () => api.DELETE("/api/v1/session").then(() => location.reload());
-  return <Action write={signOut}>{`Sign out ${clipped(session.name, 16)}`}</Action>;
+  return (
+    <span title={`Signed in as ${session.name}`}>
+      <Action write={signOut}>Sign out</Action>
+    </span>
+  );
 }

@@ -1,6 +1,7 @@
 import { useNavigate } from "react-router-dom";
 import { NeverMeasured } from "../../components/NeverMeasured";
 import { describeMeasurement, describeScale } from "../../series/identity";
+import { compareNaturally } from "../../format/text";
 import { Figure } from "../Figure";
 import type { PlotEvents } from "../Plot";
 import { useTheme } from "../theme";
@@ -21,7 +22,7 @@ export function HistoryChart({
   return (
     <Figure
       title={`History of ${describeMeasurement(series)} at ${describeScale(series)}`}
-      legend={lines}
+      legend={lines.toSorted((a, b) => compareNaturally(a.name, b.name))}
       points={lines.flatMap((line) => line.points)}
       hint={hint ?? "Click a point for its newest run."}
       drawing={drawHistory(view, theme)}

@@ -29,7 +29,7 @@ export function ScalingChart(view: ScalingView) {
       points={pointsOf(curves)}
       hint={
         <>
-          {view.ideal && `Dotted: ideal ${view.ideal} scaling. `}
+          {view.ideal && `Grey and dotted: ideal ${view.ideal} scaling. `}
           {base && (
             <>
               Dashed and faint: before, <CommitName hash={base} />. Solid: after,{" "}

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { aScalingPoint } from "../../testing/examples";
-import { curvesOf, rankCounts } from "./data";
+import { aSeries, aScalingPoint } from "../../testing/examples";
+import { efficiencyOf, curvesOf, rankCounts } from "./data";
 
 test("a curve runs by rising ranks, and keeps a variant that only the base has", () => {
   const two = aScalingPoint({ variant: "b", ranks: 2 });
@@ -19,4 +19,19 @@ test("a variant splits only when one rank count ran on different node counts", (
   const names = (...points: ReturnType<typeof at>[]) => curvesOf(points, []).map((c) => c.name);
   expect(names(at(2, 1), at(4, 1), at(8, 2))).toEqual(["v"]);
   expect(names(at(4, 1), at(4, 2), at(8, 2))).toEqual(["v, 2 per node", "v, 4 per node"]);
+});
+
+test.each([
+  ["lower", "strong", 2, 0.5],
+  ["lower", "weak", 8, 0.5],
+  ["higher", "strong", 4, 0.25],
+] as const)("efficiency when %s is better, in %s scaling", (better, scaling, atFour, expected) => {
+  const point = (ranks: number, value: number) => ({
+    series: aSeries({ ranks, better }),
+    ...{ value, low: value, high: value, launches: 1, oversubscribed: false },
+  });
+
+  const [curve] = efficiencyOf(curvesOf([point(1, 4), point(4, atFour)], []), scaling);
+
+  expect(curve?.after.map(({ value }) => value)).toEqual([1, expected]);
 });

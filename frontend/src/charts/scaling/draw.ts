@@ -32,8 +32,8 @@ export function drawScaling(view: ScalingView, theme: Theme): Drawing {
   const { like, curves, commit, base, styleOf, ideal, isRatio } = view;
   const values = pointsOf(curves).map((point) => point.value);
   const ranks = rankCounts(curves);
-  const ideals = curves.flatMap(({ after: [first] }) =>
-    first && ideal ? [ranks.map((count) => idealAt(count, first, ideal))] : [],
+  const ideals = curves.flatMap(({ after: [first], place }) =>
+    first && ideal && !place ? [ranks.map((count) => idealAt(count, first, ideal))] : [],
   );
   const axis = valueAxis(like, [...values, ...ideals.flat()], ideal && 0);
   const guides = (isRatio ? [ranks.map(() => 1)] : ideals).map<Trace>((line) => ({

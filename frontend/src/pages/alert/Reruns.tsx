@@ -63,7 +63,7 @@ export function Reruns({ alert }: { alert: Alert }) {
         </Action>
       )}
       <p>To reproduce it on {alert.machine}, with its runner’s config:</p>
-      <pre tabIndex={0}>
+      <pre className="reproduction">
         pgaswatch compare --config pgaswatch.toml --exact {alert.good_commit.slice(0, 12)}{" "}
         {alert.bad_commit.slice(0, 12)}
       </pre>

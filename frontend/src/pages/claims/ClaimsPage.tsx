@@ -66,6 +66,7 @@ export function ClaimsPage() {
                       cell: (row) =>
                         row.latest ? <button>{partsOf(row)[0]}</button> : partsOf(row)[0],
                     },
+                    { title: "Variant", cell: ({ claim }) => claim.subject },
                     {
                       title: "Verdict",
                       cell: ({ latest }) => <Verdict>{latest?.verdict ?? "not measured"}</Verdict>,

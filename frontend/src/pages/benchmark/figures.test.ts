@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import type { Series } from "../../api/types";
+import { variantStyles } from "../../series/variantStyles";
+import { aSeries } from "../../testing/examples";
+import { bySize, eagerBesideDeferred, inReadingOrder, messageSizes } from "./figures";
+
+const styleOf = variantStyles([]);
+const result = (series: Partial<Series>, value = 1, message_sizes = {}) => ({
+  series: aSeries(series),
+  ...{ value, message_sizes, control: false, phases: {}, levels: {} },
+});
+
+test("the ladder runs in the order of its optimisations", () => {
+  const names = [
+    "upcxx/bulk",
+    "upcxx/natural",
+    "upcxx/natural-shm",
+    "upcxx/natural-local",
+    "upcxx/natural-sync",
+  ];
+
+  const ordered = inReadingOrder(names.toReversed().map((variant) => result({ variant })));
+
+  expect(ordered.map(({ series }) => series.variant)).toEqual(names);
+});
+
+test("only variants that ran both ways are paired", () => {
+  const names = ["upcxx/rma-defer", "upcxx/rma-eager", "upcxx/atomics-defer", "upcxx/raw"];
+
+  const bars = eagerBesideDeferred(
+    names.map((variant, n) => result({ variant }, n)),
+    aSeries({}),
+    styleOf,
+  );
+
+  expect(bars).toMatchObject({
+    categories: ["upcxx/rma-*"],
+    sets: [{ values: [1] }, { values: [0] }],
+  });
+});
+
+test("sizes join into a curve only where all other params agree", () => {
+  const params = [
+    { bytes: 8, window: 1 },
+    { bytes: 64, window: 1 },
+    { bytes: 8, window: 2 },
+  ];
+
+  const figures = bySize(params.map((each) => result({ params: each })));
+
+  expect(figures.map(({ curves }) => curves[0]?.points.length)).toEqual([2]);
+});
+
+test("a histogram's bins hold shares of the messages", () => {
+  const bars = messageSizes([result({}, 1, { 8: 1, 16: 2, 2048: 1 })], styleOf);
+
+  expect([bars.categories, bars.sets[0]?.values]).toEqual([
+    ["up to 16 B", "up to 4 KiB"],
+    [75, 25],
+  ]);
+});

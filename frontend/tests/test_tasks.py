@@ -1,0 +1,181 @@
+"""A user's tasks in Chromium, against the real service."""
+
+import csv
+import re
+from pathlib import Path
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from backend.tests.generated import BAD, Project, sha
+from demo.browser import chromium
+from frontend.tests.scenery import FORMULA, MARKUP, fill
+
+AXE = Path(__file__).parents[1] / "node_modules/axe-core/axe.min.js"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=30_000)
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def scene(service):
+    headers = {"Authorization": f"Bearer {service.token}"}
+    with httpx.Client(base_url=f"{service.url}/api/v1", headers=headers, trust_env=False) as api:
+        project = Project(service, api)
+        project.alert = fill(project)
+        yield project
+
+
+@pytest.fixture
+def page(browser, scene):
+    faults = []
+    with browser.new_context(base_url=f"{scene.service.url}{scene.route}/") as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        yield page
+        assert page.locator("main img, main a[href='/x'], main b").count() == 0
+    assert faults == []
+
+
+def sign_in(page, token):
+    page.get_by_label("Token", exact=True).fill(token)
+    page.get_by_role("button", name="Sign in").click()
+
+
+def point_at(page, point):
+    point.scroll_into_view_if_needed()
+    box = point.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    expect(page.locator(".hovertext")).to_be_visible()
+
+
+def test_find_a_regression_and_triage_it(page, scene):
+    page.goto("")
+    expect(page.get_by_role("heading", level=1)).to_have_text("1 open regression")
+    expect(page.locator(".sparkline polyline").first).to_be_visible()
+    page.get_by_role("link", name=re.compile("from 64 ranks up.*sync")).click()
+
+    expect(page.get_by_role("figure", name="The change by phase")).to_contain_text("sync")
+    expect(page.get_by_role("link", name=MARKUP).first).to_have_attribute(
+        "href", f"https://forge.example.org/commit/{sha(BAD)}"
+    )
+    point_at(
+        page, page.get_by_role("figure", name=re.compile("^History")).locator(".point").nth(BAD)
+    )
+    expect(page.locator(".hovertext")).to_contain_text(MARKUP)
+
+    sign_in(page, scene.token("triage")["token"])
+    page.get_by_label("State").select_option("acknowledged")
+    page.get_by_label("Note").fill(MARKUP)
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    stored = scene.service.get(f"/alerts/{scene.alert['id']}")
+    assert (stored["state"], stored["note"]) == ("acknowledged", MARKUP)
+
+
+def test_zoom_then_pick_two_commits_and_compare_them(page):
+    page.goto("history?variant=upcxx/bulk&config=default")
+    points = page.locator(".scatterlayer .point")
+    expect(page.locator(".annotation", has_text="v1.0")).to_be_visible()
+    point_at(page, points.nth(6))
+    page.mouse.down()
+    end = points.nth(16).bounding_box()
+    page.mouse.move(end["x"], end["y"], steps=5)
+    page.mouse.up()
+    expect(page).to_have_url(re.compile("from=.*to="))
+    page.go_back()
+    expect(page.locator(".xtick").first).to_have_text(sha(0)[:7])
+
+    page.get_by_label("Clicking").select_option("compare")
+    for number, afterwards in [(20, "picked="), (2, f"compare\\?base={sha(2)}&head={sha(20)}")]:
+        # Plotly takes two quick clicks for a double one.
+        page.wait_for_timeout(400)
+        point_at(page, points.nth(number))
+        page.mouse.down()
+        page.mouse.up()
+        expect(page).to_have_url(re.compile(afterwards))
+
+    rows = page.get_by_role("region", name="Comparison").locator("tbody tr")
+    expect(rows.first).to_contain_text(re.compile(r"regression.*upcxx/bulk.*1\d% slower"))
+    page.get_by_role("button", name="Ranks").click()
+    page.reload()
+    expect(rows.first.locator("td").nth(3)).to_have_text("1")
+
+
+def test_start_watch_and_cancel_a_job(page, scene):
+    page.goto("compare?base=v1.0&head=main&config=default")
+    page.get_by_role("link", name="Re-run both").click()
+    sign_in(page, scene.token("triage")["token"])
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text(f"compare {sha(6)[:7]}..")
+
+    agent = {"machine": "generated", "config": "default", "agent": "one"}
+    job = scene.api.post(f"{scene.route}/leases", json=agent).json()["job"]["id"]
+    scene.api.post(f"/jobs/{job}/reports", json={"agent": "one", "state": "running", "log": MARKUP})
+    expect(page.locator(".log")).to_have_text(MARKUP)
+    page.get_by_role("button", name="Cancel the job").click()
+    expect(page.locator(".badge")).to_have_text("cancelled")
+
+
+def test_search_by_keyboard_and_export_a_chart(page):
+    page.goto("")
+    page.get_by_role("combobox", name="Search").press_sequentially("minig")
+    expect(page.get_by_role("option", name="benchmark minigmg")).to_be_visible()
+    page.keyboard.press("Enter")
+
+    figure, saved = page.get_by_role("figure", name=re.compile("by variant")), {}
+    for form in ("SVG", "PNG", "CSV"):
+        with page.expect_download() as download:
+            figure.get_by_role("button", name=form).click()
+        saved[form] = download.value.path().read_bytes()
+    assert saved["PNG"].startswith(b"\x89PNG")
+    assert b"upcxx/bulk" in saved["SVG"]
+    heading, *rows = csv.reader(saved["CSV"].decode("utf-8-sig").splitlines())
+    assert "ms · lower is better" in heading
+    assert f"'{FORMULA}" in {cell for row in rows for cell in row}
+
+
+def test_an_admin_issues_and_revokes_a_token_for_a_private_project(page, service, api):
+    project = Project(service, api)
+    project.patch(project.route, private=True)
+    page.goto(f"{service.url}{project.route}/settings")
+    page.get_by_role("form", name="Sign in").first.get_by_label("Token").fill(service.token)
+    page.keyboard.press("Enter")
+
+    form = page.get_by_role("form", name="A new token")
+    form.get_by_label("Name").fill("nightly")
+    form.get_by_role("button", name="Issue").click()
+    bearer = {"Authorization": f"Bearer {form.locator('code').inner_text()}"}
+    assert api.get(project.route, headers=bearer).status_code == 200
+    page.get_by_role("button", name="Revoke").click()
+    expect(page.get_by_role("cell", name="nightly")).to_have_count(0)
+    assert api.get(project.route, headers=bearer).status_code == 401
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
+def test_every_page_is_accessible_and_fits(page, scene, scheme, width):
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 800})
+    page.request.post("/api/v1/session", data={"token": scene.service.token})
+    run = scene.items(f"{scene.route}/runs")[-5]["id"]
+    pages = ["history?config=default", "scaling?show=ideal", "benchmark", "compare?config=default", "claims"]
+    pages += ["", f"alerts/{scene.alert['id']}", "runs", "failures", "jobs", "settings"]
+
+    faults = []
+    for address in [*pages, f"/runs/{run}"]:
+        page.goto(address)
+        expect(page.get_by_role("heading", level=1)).to_be_visible()
+        page.wait_for_function("() => !document.querySelector('.loading, .plot:empty')")
+        page.evaluate(AXE.read_text() + "; null")
+        violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        serious = (it for it in violations if it["impact"] in ("serious", "critical"))
+        faults += [(address, it["id"], it["nodes"][0]["html"]) for it in serious]
+        if page.evaluate("document.documentElement.scrollWidth") > width:
+            faults.append((address, "is too wide"))
+        faults += [(address, it) for it in page.get_by_role("alert").all_inner_texts()]
+    assert faults == []
