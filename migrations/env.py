@@ -5,12 +5,14 @@ import os
 from alembic import context
 from sqlalchemy import Connection
 
-from pgaswatch_server.database import connect
+from pgaswatch_server.database import connect, is_in_the_database
 from pgaswatch_server.tables import metadata
 
 
 def run_migrations(connection: Connection) -> None:
-    context.configure(connection=connection, target_metadata=metadata)
+    context.configure(
+        connection=connection, target_metadata=metadata, include_object=is_in_the_database
+    )
     with context.begin_transaction():
         context.run_migrations()
 

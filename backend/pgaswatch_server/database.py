@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from sqlalchemy import DateTime, Double, Engine, MetaData, Text, create_engine, make_url
 from sqlalchemy.orm import DeclarativeBase
+from sqlalchemy.schema import SchemaItem
 
 
 class Base(DeclarativeBase):
@@ -22,6 +23,14 @@ class Base(DeclarativeBase):
         float: Double,
         datetime: DateTime(timezone=True),
     }
+
+
+UNENFORCED = {"is_enforced": False}
+
+
+def is_in_the_database(item: SchemaItem, *_: object) -> bool:
+    """For Alembic's comparison of the models with the database."""
+    return bool(item.info.get("is_enforced", True))
 
 
 CONNECTIONS = 20

@@ -16,6 +16,7 @@ from sqlalchemy.orm import Session
 from backend.tests.generated import Project, result, upload_step
 from demo.service import PGASWATCH, running_service
 from pgaswatch_server.analysis.queue import request_analysis
+from pgaswatch_server.database import is_in_the_database
 from pgaswatch_server.embedded.ports import free_port
 from pgaswatch_server.projects.service import find_project
 from pgaswatch_server.tables import metadata
@@ -101,7 +102,10 @@ def test_a_folder_in_use_gets_one_line(service):
 
 def test_the_migrations_equal_the_models(engine):
     with engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        context = MigrationContext.configure(
+            connection, opts={"include_object": is_in_the_database}
+        )
+        assert compare_metadata(context, metadata) == []
 
 
 def test_the_sweep_finds_work_whose_message_was_lost(service, project, engine):

@@ -12,6 +12,7 @@ import httpx
 import psutil
 import psycopg
 
+from demo.load.dashboard import time_dashboard
 from demo.load.generating import MACHINE, PROJECT, Generator, hash_of
 from demo.service import Service, running_service
 from pgaswatch_server.embedded.folder import DataFolder
@@ -139,7 +140,8 @@ class Load:
         yield f"upload to alerts: median {median(times):.2f} s, at most {max(times):.2f} s"
 
         runs = self.next_runs(_TIMED_UPLOADS)
-        upload = median(seconds_for(lambda run=run: self.upload(run)) for run in runs)  # type: ignore[misc]
+        with self.workers_paused(2):
+            upload = median(seconds_for(lambda run=run: self.upload(run)) for run in runs)  # type: ignore[misc]
         self.settle()
         copy = median(self.bare_copy() for _ in range(5))
         rate = len(self.generator.series) / upload
@@ -180,6 +182,8 @@ def main(series: int, commits: list[int], data: Path | None) -> None:
             click.echo(f"{series} series, from {load.commits} commits on")
             for line in load.report():
                 click.echo(f"  {line}")
+        if load.commits >= 1_000:
+            click.echo("\n".join(time_dashboard(service)))
 
 
 if __name__ == "__main__":

@@ -163,7 +163,13 @@ def test_every_page_is_accessible_and_fits(page, scene, scheme, width):
     page.set_viewport_size({"width": width, "height": 800})
     page.request.post("/api/v1/session", data={"token": scene.service.token})
     run = scene.items(f"{scene.route}/runs")[-5]["id"]
-    pages = ["history?config=default", "scaling?show=ideal", "benchmark", "compare?config=default", "claims"]
+    pages = [
+        "history?config=default",
+        "scaling?show=ideal",
+        "benchmark",
+        "compare?config=default",
+        "claims",
+    ]
     pages += ["", f"alerts/{scene.alert['id']}", "runs", "failures", "jobs", "settings"]
 
     faults = []

@@ -10,6 +10,8 @@ down_revision = "0003"
 def upgrade() -> None:
     moment = sa.DateTime(timezone=True)
     op.drop_column("runs", "digest")
+    op.drop_constraint("fk_results_series_id", "results")
+    op.drop_constraint("fk_results_run_id", "results")
     op.add_column("series", sa.Column("noise", sa.Double()))
     op.add_column("projects", sa.Column("commit_url", sa.Text()))
     op.add_column(

@@ -3,7 +3,7 @@
 import json
 import math
 from datetime import datetime, timezone
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import (
@@ -112,12 +112,17 @@ class CommitGraph(Document):
     releases: dict[Name, CommitHash] = Field(default={}, description="Tags, by name.")
 
 
+def _empty(description: str | None = None) -> Any:
+    """A default of `{}` would be deep-copied for each of a run's thousands of results."""
+    return Field(default_factory=dict, description=description, json_schema_extra={"default": {}})
+
+
 class Result(Document):
     """What one launch measured for one series, or why it measured nothing."""
 
     benchmark: Name
     variant: Name = "default"
-    params: Params = {}
+    params: Params = _empty()
     ranks: Count = 1
     nodes: Count = 1
     metric: Name
@@ -126,21 +131,19 @@ class Result(Document):
     status: Status = "ok"
     message: Message | None = Field(default=None, validate_default=True)
     samples: list[Sample] = Field(default=[], validate_default=True)
-    phases: dict[Name, list[Sample]] = {}
-    levels: dict[Name, list[Sample]] = Field(
-        default={}, description="Seconds spent in exchanges, by multigrid level; 0 is the finest."
+    phases: dict[Name, list[Sample]] = _empty()
+    levels: dict[Name, list[Sample]] = _empty(
+        "Seconds spent in exchanges, by multigrid level; 0 is the finest."
     )
     control: StrictBool = False
     oversubscribed: StrictBool = Field(
         default=False, description="More ranks than cores: the timing raises no alert."
     )
-    counts: dict[Name, Tally] = Field(
-        default={}, description="Exact counts for one sample, such as messages and bytes."
+    counts: dict[Name, Tally] = _empty("Exact counts for one sample, such as messages and bytes.")
+    message_sizes: dict[ByteSize, Tally] = _empty(
+        "How many of one sample's messages had each size in bytes."
     )
-    message_sizes: dict[ByteSize, Tally] = Field(
-        default={}, description="How many of one sample's messages had each size in bytes."
-    )
-    check: JsonObject = Field(default={}, description="The values that the launch verified.")
+    check: JsonObject = _empty("The values that the launch verified.")
 
     @field_validator("message")
     @classmethod

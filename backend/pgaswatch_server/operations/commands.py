@@ -3,6 +3,7 @@
 import gc
 import os
 import socket
+import sys
 
 import click
 
@@ -35,6 +36,8 @@ def api(host: str, port: int) -> None:
 
     log_as_json()
     app = create_app()
+    # A page's query waits this long for an upload's thread each time it needs the interpreter.
+    sys.setswitchinterval(0.0002)
     _spare_the_collector()
     uvicorn.run(
         app,

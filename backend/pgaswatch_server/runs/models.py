@@ -2,10 +2,10 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import ARRAY, JSON, Double, ForeignKey, Index, text
+from sqlalchemy import ARRAY, JSON, Double, ForeignKey, ForeignKeyConstraint, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from pgaswatch_server.database import Base
+from pgaswatch_server.database import UNENFORCED, Base
 
 
 class Run(Base):
@@ -27,14 +27,17 @@ class Result(Base):
     __tablename__ = "results"
     __table_args__ = (
         Index("ix_results_not_ok", "run_id", postgresql_where=text("status <> 'ok'")),
+        # For joins only. Checking them took half of a COPY, and no run or series is ever deleted.
+        ForeignKeyConstraint(["series_id"], ["series.id"], info=UNENFORCED),
+        ForeignKeyConstraint(["run_id"], ["runs.id"], info=UNENFORCED),
     )
 
     # The median of the samples; null unless the status is ok.
     value: Mapped[float | None]
     # The mean of their better half, which the detector prefers.
     estimate: Mapped[float | None]
-    series_id: Mapped[int] = mapped_column(ForeignKey("series.id"), primary_key=True)
-    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), primary_key=True, index=True)
+    series_id: Mapped[int] = mapped_column(primary_key=True)
+    run_id: Mapped[int] = mapped_column(primary_key=True, index=True)
     # Its index in the run's list of results.
     position: Mapped[int]
     control: Mapped[bool]

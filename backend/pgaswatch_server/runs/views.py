@@ -12,6 +12,7 @@ from pgaswatch_server.projects.service import project_in_body
 from pgaswatch_server.runs import queries
 from pgaswatch_server.runs.ingest import store_run
 from pgaswatch_server.runs.schemas import EnvironmentChange, Failure, RunReceipt, RunSummary
+from pgaswatch_server.web.bodies import RawBody, parse, takes
 from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
 from pgaswatch_server.web.paging import Page, Paging
 
@@ -22,10 +23,11 @@ router = APIRouter(tags=["runs"])
     "/runs",
     status_code=201,
     dependencies=WAKES_WORKER,
-    openapi_extra=needs("upload", narrows=True),
+    openapi_extra=needs("upload", narrows=True) | takes(Run),
     responses={200: {"model": RunReceipt, "description": "The same run was stored before."}},
 )
-def upload_run(session: Database, caller: Asking, response: Response, run: Run) -> RunReceipt:
+def upload_run(session: Database, caller: Asking, response: Response, body: RawBody) -> RunReceipt:
+    run = parse(Run, body)
     caller.require("upload", project_in_body(session, run.project).id, run.machine)
     if store_run(session, run):
         session.commit()

@@ -3,7 +3,7 @@
 import hashlib
 from typing import Any
 
-from sqlalchemy import ARRAY, LargeBinary, any_, insert, literal, select
+from sqlalchemy import ARRAY, LargeBinary, any_, cast, insert, literal, select
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
@@ -20,25 +20,27 @@ def series_ids_for(session: Session, project: Project, run: documents.Run) -> li
         for result in run.results
     ]
     columns = (Series.digest, Series.id, Series.unit, Series.better)
+    # As one string, since the driver escapes an array's elements one by one.
+    listed = literal("{" + ",".join(rf"\\x{digest.hex()}" for digest in digests) + "}")
     found = session.execute(
         select(*columns).where(
             Series.project_id == project.id,
-            Series.digest == any_(literal(digests, ARRAY(LargeBinary))),
+            Series.digest == any_(cast(listed, ARRAY(LargeBinary))),
         )
     )
-    known = {row.digest: row for row in found}
+    known = {row[0]: row for row in found.all()}
 
     place = {"project_id": project.id, "machine": run.machine, "config": run.config}
     missing = []
     for index, (digest, result) in enumerate(zip(digests, run.results, strict=True)):
-        if digest in known:
-            _check_agreement(index, result, known[digest]._asdict())
-        else:
+        if digest not in known:
             missing.append({**place, "digest": digest, **result.model_dump(include=_FROM_RESULT)})
+        elif known[digest][2:] != (result.unit, result.better):
+            _check_agreement(index, result, known[digest]._asdict())
     if missing:
         created = session.connection().execute(insert(Series).returning(*columns), missing)
         known.update((row.digest, row) for row in created)
-    return [known[digest].id for digest in digests]
+    return [known[digest][1] for digest in digests]
 
 
 def _check_agreement(index: int, result: documents.Result, series: dict[str, Any]) -> None:

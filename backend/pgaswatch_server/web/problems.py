@@ -77,7 +77,7 @@ def answer_errors_with_problems(app: FastAPI) -> None:
             too_deep = f"nested deeper than the limit of {MAX_NESTING} levels"
             return problem(422, [Fault(field="body", cause=too_deep)])
         if isinstance(cause, ValueError):
-            return problem(422, [Fault(field="body", cause=f"not JSON that can be read: {cause}")])
+            return problem(422, [Fault(field="body", cause=f"not JSON: {cause}")])
         return problem(error.status_code, error.detail, error.headers)
 
     # COPY bypasses SQLAlchemy, and so do its errors.

@@ -13,7 +13,7 @@ test("before is dashed, after is solid, and an oversubscribed point is hollow", 
   const [before, after] = drawScaling(view, THEME).traces;
   expect(before).toMatchObject({ y: [1], line: { dash: "dash", color: after?.line?.color } });
   expect(after).toMatchObject({ x: [2, 64], marker: { symbol: ["circle", "circle-open"] } });
-  expect(after?.line?.dash).toBeUndefined();
+  expect(after?.line?.dash).toBe("solid");
 });
 
 test("a variant's name does not reach Plotly as markup", () => {
