@@ -48,9 +48,8 @@ def test_a_body_that_cannot_be_read(api, body, headers, status, cause):
         ('"minigmg"', f'"{"n" * 201}"', "200 characters"),
         ("[1.0]", "[1e999]", "finite"),
         ("[1.0]", f"[{10**400}]", "samples[0]"),
-        ('"results": [', '"results": [' + "0, " * MAX_RESULTS, "200000"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_a_run_beyond_a_limit(project, api, old, new, cause):
     body = json.dumps(project.run(0, [result()], environment={})).replace(old, new)
@@ -58,6 +57,12 @@ def test_a_run_beyond_a_limit(project, api, old, new, cause):
     answer = api.post("/runs", content=body, headers=JSON)
 
     assert (answer.status_code, cause in answer.json()["detail"]) == (422, True), answer.text
+
+
+def test_a_run_with_too_many_results(project, api):
+    answer = api.post("/runs", json=project.run(0, [0] * (MAX_RESULTS + 1)))
+
+    assert (answer.status_code, "200000" in answer.json()["detail"]) == (413, True)
 
 
 def test_metrics_count_requests_by_route(project, api):

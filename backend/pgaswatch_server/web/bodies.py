@@ -13,13 +13,8 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 async def _json_body(request: Request) -> bytes:
-    if (
-        not request.headers.get("Content-Type", "")
-        .partition(";")[0]
-        .strip()
-        .lower()
-        .endswith("json")
-    ):
+    media_type = request.headers.get("Content-Type", "").partition(";")[0]
+    if not media_type.strip().lower().endswith("json"):
         raise InvalidError("Content-Type", "must be application/json")
     return await request.body()
 

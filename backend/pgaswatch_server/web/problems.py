@@ -69,7 +69,9 @@ def answer_errors_with_problems(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
-        return problem(422, [_fault(each) for each in error.errors()[:_FAULTS_LISTED]])
+        faults = error.errors()[:_FAULTS_LISTED]
+        is_too_large = (faults[0]["type"], faults[0]["loc"]) == ("too_long", ("body", "results"))
+        return problem(413 if is_too_large else 422, [_fault(each) for each in faults])
 
     @app.exception_handler(HTTPException)
     async def unrouted(_: Request, error: HTTPException) -> JSONResponse:
