@@ -1,0 +1,1 @@
+"""Reads what other tools printed, and turns it into results."""

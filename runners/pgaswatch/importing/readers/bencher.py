@@ -1,0 +1,50 @@
+"""Bencher Metric Format: `{benchmark: {measure: {"value": ...}}}`."""
+
+import re
+from collections.abc import Iterator
+
+from pydantic import BaseModel, RootModel, StrictFloat
+
+from pgaswatch.importing.directions import direction
+from pgaswatch.importing.documents import parse_document
+from pgaswatch.importing.source import Reading, Source
+
+NAME = "Bencher Metric Format"
+
+_KEY = r'\{\s*"(?:[^"\\\n]|\\.)*"\s*:\s*'
+_START = re.compile(rf'^[ \t]*{_KEY}{_KEY}\{{\s*"(?:lower_|upper_)?value"', re.MULTILINE)
+# The format has no units. These are the ones of Bencher's built-in measures.
+_UNITS = {
+    "latency": "ns",
+    "throughput": "ops/s",
+    "build-time": "s",
+    "file-size": "B",
+    "instructions": "instructions",
+    "estimated-cycles": "cycles",
+}
+
+
+class _Metric(BaseModel):
+    value: StrictFloat
+
+
+class _Benchmarks(RootModel[dict[str, dict[str, _Metric]]]):
+    pass
+
+
+def recognises(source: Source) -> bool:
+    return _START.search(source.text) is not None
+
+
+def read(source: Source) -> Iterator[Reading]:
+    for benchmark, measures in parse_document(source, _Benchmarks).root.items():
+        for measure, metric in measures.items():
+            unit = _UNITS.get(measure.lower().replace(" ", "-"), "")
+            yield source.reading(
+                None,
+                benchmark=benchmark,
+                metric=measure,
+                unit=unit,
+                better=direction(source, None, unit, measure),
+                samples=[metric.value],
+            )

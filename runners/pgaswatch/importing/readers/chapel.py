@@ -1,0 +1,71 @@
+"""Chapel's nightly `.dat` files: a row a day, and a column for each of a test's keys."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from pgaswatch.documents import Better
+from pgaswatch.importing.dates import Dates
+from pgaswatch.importing.directions import guess_direction
+from pgaswatch.importing.numbers import Numbers
+from pgaswatch.importing.sheets import Sheet
+from pgaswatch.importing.source import Line, Origin, Reading, Source
+
+NAME = "Chapel .dat"
+
+_UNIT = re.compile(
+    r"(?<![A-Za-z])(?:[KMGT]i?B/s(?:ec)?|[KMGT]?(?:FLOP|GUP|UP|OP|TEP)(?:S|/s)"
+    r"|[mun]?s(?:ec(?:ond)?s?)?|[KMGT]i?B|bytes)(?![A-Za-z])",
+    re.IGNORECASE,
+)
+_MISSING = ("", "-")
+
+
+def _find(source: Source) -> Sheet | None:
+    return Sheet.find(source, lambda cells: len(cells) > 1 and cells[0] == "# Date")
+
+
+def recognises(source: Source) -> bool:
+    return _find(source) is not None
+
+
+def read(source: Source) -> Iterator[Reading]:
+    sheet = _find(source)
+    assert sheet is not None
+    rows = [row for row in sheet.rows() if re.match(r"\d+[/.-]\d", row[1][0])]
+    cells = [Line(line, cell) for line, row in rows for cell in row[1:]]
+    numbers = Numbers.of(source, cells, sheet.delimiter)
+    dates = Dates(source, day_first=source.hints.dates == "dmy")
+    benchmark = source.hints.defaults.get("benchmark") or PurePath(source.name).stem
+    columns = [_column(sheet, key) for key in sheet.header[1:]]
+    for line, (day, *values) in rows:
+        if line == len(source.lines) and len(values) < len(columns):
+            source.warn(line, "the file ends in the middle of this row; left out")
+            continue
+        origin = Origin(date=dates.read(line, day))
+        for column, value in zip(columns, values, strict=False):
+            if column is None or value in _MISSING:
+                continue
+            if not re.search(r"\d", value) or value.startswith("#"):
+                source.warn(line, f"{column[0]}: {value!r} is not a number; left out")
+                continue
+            yield source.reading(
+                line,
+                origin,
+                benchmark=benchmark,
+                **dict(zip(("metric", "unit", "better"), column, strict=True)),
+                samples=[numbers.read(line, column[0], value)],
+            )
+
+
+def _column(sheet: Sheet, key: str) -> tuple[str, str, Better] | None:
+    """A key is the text that preceded the number in the test's output."""
+    metric = key.rstrip(" :=")
+    if not metric or metric.lower().startswith(("verify:", "reject:")):
+        return None
+    better = guess_direction(metric) or sheet.source.hints.better
+    if better is None:
+        doubt = f"taking lower as better for {metric!r}, as for a time; --better says otherwise"
+        sheet.source.warn(sheet.header_line, doubt)
+    units = _UNIT.findall(metric)
+    return metric, units[-1] if units else "", better or "lower"

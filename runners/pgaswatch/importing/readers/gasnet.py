@@ -1,0 +1,46 @@
+"""GASNet's testsmall and testlarge: a line for each sender, operation and size."""
+
+import re
+from collections.abc import Iterator
+
+from pgaswatch.importing.log_tables import NUMBER
+from pgaswatch.importing.source import Reading, Source
+
+NAME = "GASNet's tests"
+
+_TITLE = re.compile(r"=====> (\w+) nprocs=(\d{1,9})")
+_ROW_START = r"(?:[A-Z]:|Proc)\s+(?P<rank>\d{1,9}) -\s+(?P<bytes>\d{1,18}) byte :"
+_ROW = re.compile(
+    rf"{_ROW_START}\s+\d+ iters,\s+"
+    rf"(?:latency\s+{NUMBER} us total,\s+(?P<latency>{NUMBER}) us ave\."
+    rf"|throughput\s+(?P<throughput>{NUMBER}) (?P<prefix>[KM])B/sec)"
+    r"\s+\((?P<operation>.+?)(?: latency| throughput)?\)$"
+)
+
+
+def recognises(source: Source) -> bool:
+    return source.has(_TITLE) or source.has(_ROW)
+
+
+def read(source: Source) -> Iterator[Reading]:
+    program, ranks = "test", None
+    for line in source.lines:
+        if title := _TITLE.match(line.text):
+            program, ranks = title[1], int(title[2])
+        elif row := _ROW.match(line.text):
+            params = {"operation": row["operation"], "bytes": int(row["bytes"])}
+            if row["latency"]:
+                figure = {"metric": "latency", "unit": "us", "better": "lower"}
+            else:
+                # It prints KB and MB, and divides by 2^10 and 2^20.
+                figure = {"metric": "bandwidth", "unit": f"{row['prefix']}iB/s", "better": "higher"}
+            yield source.reading(
+                line.number,
+                benchmark=f"gasnet_{program}",
+                params=params | ({"sender": int(row["rank"])} if int(row["rank"]) else {}),
+                ranks=ranks,
+                **figure,
+                samples=[float(row["latency"] or row["throughput"])],
+            )
+        elif re.match(_ROW_START, line.text):
+            source.warn(line.number, "this row is cut off or garbled; left out")

@@ -1,0 +1,79 @@
+"""HPC Challenge's hpccoutf.txt, to which each launch appends a summary of `key=value` lines."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+from pgaswatch.documents import Better
+from pgaswatch.importing.dates import parse_date
+from pgaswatch.importing.log_tables import is_number
+from pgaswatch.importing.source import Line, Origin, Reading, Source
+
+NAME = "HPC Challenge"
+
+_START = re.compile(r"This is the DARPA/DOE HPC Challenge|Begin of Summary section")
+_CLOCK = re.compile(r"Current time \((\d+)\)")
+_FACT = re.compile(r"(\w+)=(\S*)$")
+# The key of a figure, its unit, which way is better, and the key of its problem size.
+_FIGURES: list[tuple[str, str, Better, str]] = [
+    (r"HPL_Tflops", "Tflop/s", "higher", "HPL_N"),
+    (r"\w+DGEMM_Gflops", "Gflop/s", "higher", "DGEMM_N"),
+    (r"PTRANS_GBs", "GB/s", "higher", "PTRANS_n"),
+    (r"MPIRandomAccess_LCG_GUPs", "GUP/s", "higher", "MPIRandomAccess_LCG_N"),
+    (r"MPIRandomAccess_GUPs", "GUP/s", "higher", "MPIRandomAccess_N"),
+    (r"\w+RandomAccess_LCG_GUPs", "GUP/s", "higher", "RandomAccess_LCG_N"),
+    (r"\w+RandomAccess_GUPs", "GUP/s", "higher", "RandomAccess_N"),
+    (r"(?:Star|Single)STREAM_\w+", "GB/s", "higher", "STREAM_VectorSize"),
+    (r"MPIFFT_Gflops", "Gflop/s", "higher", "MPIFFT_N"),
+    (r"\w+FFT_Gflops", "Gflop/s", "higher", "FFT_N"),
+    (r"\w+Latency_usec", "us", "lower", ""),
+    (r"\w+Bandwidth_GBytes", "GB/s", "higher", ""),
+]
+
+
+def recognises(source: Source) -> bool:
+    return source.has(_START)
+
+
+def read(source: Source) -> Iterator[Reading]:
+    started: datetime | None = None
+    facts: dict[str, Line] | None = None
+    for line in source.lines:
+        if _START.match(line.text) or line.text.startswith("End of Summary"):
+            yield from _readings(source, facts or {}, started)
+            facts = {} if line.text.startswith("Begin") else None
+            started = started if line.text.startswith("Begin") else None
+        elif clock := _CLOCK.match(line.text):
+            started = started or parse_date(clock[1])
+        elif facts is not None and (fact := _FACT.match(line.text)):
+            if not source.is_unfinished(line):
+                facts[fact[1]] = Line(line.number, fact[2])
+    if facts is not None or started:
+        source.warn(len(source.lines), "the file ends before the end of a launch's summary")
+    yield from _readings(source, facts or {}, started)
+
+
+def _readings(source: Source, facts: dict[str, Line], date: datetime | None) -> Iterator[Reading]:
+    # A test that was not run leaves -1 or 0.
+    numbers = {key: float(it.text) for key, it in facts.items() if is_number(it.text)}
+    is_wrong = numbers.get("Success") == 0
+    for key, value in numbers.items():
+        figure = next((it for it in _FIGURES if re.fullmatch(it[0], key)), None)
+        if figure is None or not value:
+            continue
+        _, unit, better, size = figure
+        if size and size not in numbers:
+            source.warn(facts[key].number, f"{key} has no {size}; left out")
+            continue
+        yield source.reading(
+            facts[key].number,
+            Origin(date=date),
+            benchmark="hpcc",
+            params={"n": numbers[size]} if size else {},
+            ranks=int(numbers.get("CommWorldProcs", 0)) or None,
+            metric=key,
+            unit=unit,
+            better=better,
+            **({"status": "wrong", "message": "hpcc reported Success=0"} if is_wrong else {}),
+            samples=[] if is_wrong else [value],
+        )

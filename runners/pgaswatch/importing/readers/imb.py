@@ -1,0 +1,95 @@
+"""The Intel MPI Benchmarks: a table for each benchmark, process count and mode."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pgaswatch.documents import Better
+from pgaswatch.importing.log_tables import LogTable
+from pgaswatch.importing.source import Line, Reading, Source
+
+NAME = "Intel MPI Benchmarks"
+
+_TITLE = re.compile(r"# Benchmarking (\S+)$")
+_PROCESSES = re.compile(r"# #processes = (\d{1,9})")
+_GROUPS = re.compile(r"# \( *(\d{1,4}) groups of +(\d{1,5}) process")
+_THREADS = re.compile(r"#threads = (\d{1,9})")
+_MODE = re.compile(r"#\s+MODE: (\S+)")
+_HEADER = re.compile(r"(?:#?Group\s+)?#(?:bytes|repetitions)\s")
+_GAVE_UP = re.compile(r"\d+\s+(time-out|out-of-mem|int-overflow)")
+_TIME = re.compile(r"(t\w*)\[usec\]")
+_RATES: dict[str, tuple[str, str, Better]] = {
+    "Mbytes/sec": ("bandwidth", "MB/s", "higher"),
+    "Msg/sec": ("message_rate", "messages/s", "higher"),
+    "overlap[%]": ("overlap", "%", "higher"),
+}
+
+
+@dataclass
+class _Benchmark:
+    name: str
+    ranks: int | None = None
+    params: dict[str, str | int] = field(default_factory=dict)
+    header: list[str] = field(default_factory=list)
+    table: LogTable | None = None
+
+
+def recognises(source: Source) -> bool:
+    return source.has(_TITLE)
+
+
+def read(source: Source) -> Iterator[Reading]:
+    current = None
+    for line in source.lines:
+        if title := _TITLE.match(line.text):
+            current = _Benchmark(f"IMB-{title[1]}")
+        elif current is None:
+            continue
+        elif _HEADER.match(line.text):
+            current.header = line.text.split()
+            current.table = LogTable(source, len(current.header))
+        elif line.text.startswith("#"):
+            current.table = None
+            _read_comment(current, line.text)
+        elif current.table and (gave_up := _GAVE_UP.match(line.text)):
+            source.warn(line.number, f"{current.name} skipped this size ({gave_up[1]})")
+        elif current.table and (values := current.table.row(line, line.text.split())):
+            yield from _readings(source, current, line, values)
+
+
+def _read_comment(current: _Benchmark, text: str) -> None:
+    if processes := _PROCESSES.match(text):
+        current.ranks = int(processes[1])
+    elif groups := _GROUPS.match(text):
+        current.params["groups"] = int(groups[1])
+        current.ranks = int(groups[1]) * int(groups[2])
+    elif mode := _MODE.match(text):
+        current.params["mode"] = mode[1].lower()
+    if threads := _THREADS.search(text):
+        current.params["threads"] = int(threads[1])
+
+
+def _readings(
+    source: Source, current: _Benchmark, line: Line, values: list[float | None]
+) -> Iterator[Reading]:
+    row = {name.lstrip("#"): it for name, it in zip(current.header, values, strict=True)}
+    place = {key.lower(): row[key] for key in ("Group", "bytes") if key in row}
+    defects = {"status": "wrong", "message": "IMB found defects"} if row.get("defects") else {}
+    for heading, value in row.items():
+        column = _column(heading)
+        # An empty message has no bandwidth.
+        if column and value is not None and (column[0] != "bandwidth" or row.get("bytes")):
+            yield source.reading(
+                line.number,
+                benchmark=current.name,
+                params=current.params | place,
+                ranks=current.ranks,
+                **dict(zip(("metric", "unit", "better"), column, strict=True)),
+                **defects,
+                samples=[] if defects else [value],
+            )
+
+
+def _column(heading: str) -> tuple[str, str, Better] | None:
+    time = _TIME.fullmatch(heading)
+    return (time[1], "us", "lower") if time else _RATES.get(heading)

@@ -1,0 +1,41 @@
+"""pgaswatch's own form: a result a line, as `bench --json` prints them and `export` writes them."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from pgaswatch.importing.dates import Dates
+from pgaswatch.importing.source import Line, Origin, Reading, Source
+
+NAME = "results as JSON Lines"
+
+_RECORD = re.compile(r'\{.*"(?:metric|samples)"\s*:')
+_PLACES = ("commit", "machine", "config", "branch")
+
+
+def recognises(source: Source) -> bool:
+    return source.has(_RECORD)
+
+
+def read(source: Source) -> Iterator[Reading]:
+    return (read_line(source, line) for line in records(source))
+
+
+def records(source: Source) -> list[Line]:
+    """A benchmark program also prints events, which are not results."""
+    return [it for it in source.lines if re.match(r'\{(?!\s*"event"\s*:)', it.text)]
+
+
+def read_line(source: Source, line: Line) -> Reading:
+    try:
+        fields = json.loads(line.text)
+    except (ValueError, RecursionError):
+        raise source.fault(line.number, "it is not JSON") from None
+    said = {it: str(value) for it in (*_PLACES, "date") if (value := fields.pop(it, None))}
+    date = Dates(source, day_first=False).read(line.number, said["date"]) if "date" in said else None
+    origin = Origin(date=date, **{it: said.get(it) for it in _PLACES})
+    if "samples" in fields:
+        # An export has these too, and both follow from the rest.
+        fields.pop("value", None)
+        fields.pop("run", None)
+    return source.reading(line.number, origin, **fields)

@@ -1,0 +1,61 @@
+"""The report that ends each of the NAS Parallel Benchmarks: lines of `key = value`."""
+
+import re
+from collections.abc import Iterator
+
+from pgaswatch.importing.log_tables import is_number
+from pgaswatch.importing.source import Line, Reading, Source
+
+NAME = "NAS Parallel Benchmarks"
+
+_BANNER = re.compile(r"NAS Parallel Benchmarks?\b")
+_TITLE = re.compile(r"([\w.-]+) +Benchmark Completed")
+_FACT = re.compile(r"([A-Za-z][\w /]*?) *= *(\S.*)")
+_VERDICTS = ("SUCCESSFUL", "UNSUCCESSFUL", "NOT PERFORMED")
+_FIGURES = [
+    ("Time in seconds", {"metric": "time", "unit": "s", "better": "lower"}),
+    ("Mop/s total", {"metric": "rate", "unit": "Mop/s", "better": "higher"}),
+]
+
+
+def recognises(source: Source) -> bool:
+    return source.has(_TITLE) or source.has(_BANNER)
+
+
+def read(source: Source) -> Iterator[Reading]:
+    title: Line | None = None
+    facts: dict[str, Line] = {}
+    for line in source.lines:
+        if start := _TITLE.match(line.text):
+            _warn_if_open(source, title)
+            title, facts = Line(line.number, start[1]), {}
+        elif title and (fact := _FACT.match(line.text)):
+            facts[fact[1]] = Line(line.number, fact[2])
+            if fact[1] == "Verification" and fact[2] in _VERDICTS:
+                yield from _readings(source, title.text, facts)
+                title = None
+    _warn_if_open(source, title)
+
+
+def _warn_if_open(source: Source, title: Line | None) -> None:
+    if title:
+        source.warn(title.number, "this report is cut off before its verification; left out")
+
+
+def _readings(source: Source, kernel: str, facts: dict[str, Line]) -> Iterator[Reading]:
+    numbers = {key: float(it.text) for key, it in facts.items() if is_number(it.text)}
+    params: dict[str, str | float] = {"class": facts["Class"].text} if "Class" in facts else {}
+    if threads := numbers.get("Total threads"):
+        params["threads"] = threads
+    is_wrong = facts["Verification"].text == "UNSUCCESSFUL"
+    for key, figure in _FIGURES:
+        if key in numbers:
+            yield source.reading(
+                facts[key].number,
+                benchmark=f"npb_{kernel.lower()}",
+                params=params,
+                ranks=int(numbers.get("Total processes", 0)) or None,
+                **figure,
+                **({"status": "wrong", "message": "verification failed"} if is_wrong else {}),
+                samples=[] if is_wrong else [numbers[key]],
+            )

@@ -1,0 +1,137 @@
+"""The OSU micro-benchmarks: a title, some notes, a header, and a row for each message size."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pgaswatch.documents import Better
+from pgaswatch.importing.log_tables import LogTable, is_number
+from pgaswatch.importing.source import Line, Reading, Source
+
+NAME = "OSU micro-benchmarks"
+
+_TITLE = re.compile(r"#\s*OSU (.+?)(?: Test)?(?: v\d[\w.-]*)?$")
+_NOTE = re.compile(r"#\s*(Window creation|Synchronization|Datatype): *(\S+?)\.?$")
+_COUNT = re.compile(r"(pairs|window size|sender threads|receiver threads): (\d{1,9})")
+_BUFFERS = re.compile(r"#\s*Send Buffer on \w+ \((\w+)\) and Receive Buffer on \w+ \((\w+)\)")
+_COLUMN = re.compile(
+    r"(?P<time>(?:(?:Avg|Min|Max|P\d\d Tail|Pure|Coll\.|MPI_\w+) )?[\w.]+) ?\(us\)"
+    r"|(?P<rate>(?:P\d\d Tail )?(?:[\w-]+ ?)??\(?MB/s\)?)"
+    r"|(?P<other>Messages/s|Million ops/s|Overlap ?\(%\)|\S+)"
+)
+_OTHER_COLUMNS: dict[str, tuple[str, str, Better]] = {
+    "Messages/s": ("message_rate", "messages/s", "higher"),
+    "Million ops/s": ("rate", "Mop/s", "higher"),
+    "Overlap(%)": ("overlap", "%", "higher"),
+}
+_TIME_METRICS = {"avg_latency": "latency", "lat": "latency"}
+# Titles whose words do not give the program's name.
+_PROGRAMS = {
+    "bandwidth": "bw",
+    "bi_directional_bandwidth": "bibw",
+    "multiple_bandwidth_message_rate": "mbw_mr",
+    "multi_threaded_latency": "latency_mt",
+    "multi_process_latency": "latency_mp",
+    "multi_latency": "multi_lat",
+    "put_bandwidth": "put_bw",
+    "get_bandwidth": "get_bw",
+    "put_bi_directional_bandwidth": "put_bibw",
+    "accumulate_latency": "acc_latency",
+    "get_accumulate_latency": "get_acc_latency",
+    "fetch_and_op_latency": "fop_latency",
+    "compare_and_swap_latency": "cas_latency",
+}
+_ON_TWO_RANKS = re.compile(
+    r"osu_(?:latency(?:_m[tp])?|bw|bibw|(?:put|get|acc|get_acc|fop|cas)_(?:latency|bw|bibw)"
+    r"|oshm_(?:put|get)(?:_nb)?(?:_bw|_bandwidth)?)"
+)
+
+
+@dataclass
+class _Test:
+    benchmark: str
+    params: dict[str, str | int] = field(default_factory=dict)
+    columns: list[tuple[str, str, Better] | None] = field(default_factory=list)
+    key: str | None = None
+    """What the first cell of a row is, unless it is a measurement."""
+    table: LogTable | None = None
+
+
+def recognises(source: Source) -> bool:
+    return source.has(_TITLE)
+
+
+def read(source: Source) -> Iterator[Reading]:
+    test = None
+    for line in source.lines:
+        if title := _TITLE.match(line.text):
+            test = _Test(_program(title[1]))
+        elif test and line.text.startswith("#") and not line.text.startswith("# Benchmarking"):
+            _read_comment(source, test, line.text)
+        elif line.text.startswith(("#", "=====>")):
+            # Another tool's output begins.
+            test = None
+        elif test and test.table:
+            yield from _read_row(source, test, test.table, line)
+
+
+def _words(text: str) -> str:
+    return "_".join(re.findall(r"[a-z0-9]+", text.lower()))
+
+
+def _program(title: str) -> str:
+    name = _words(title).removeprefix("mpi_").replace("openshmem", "oshm")
+    name = name.replace("all_to_all_personalized_exchange", "alltoall")
+    return f"osu_{_PROGRAMS.get(name, name)}"
+
+
+def _read_comment(source: Source, test: _Test, text: str) -> None:
+    if note := _NOTE.match(text):
+        # Version 7.1 began to print the type that earlier ones had always used.
+        test.params.pop(_words(note[1]), None)
+        if note[2] != "MPI_CHAR":
+            test.params[_words(note[1])] = note[2]
+    elif buffers := _BUFFERS.match(text):
+        test.params["buffers"] = f"{buffers[1]} {buffers[2]}"
+    elif counts := _COUNT.findall(text.lower()):
+        test.params |= {_words(name): int(count) for name, count in counts}
+    elif re.search(r"\(us\)|MB/s|Messages/s|ops/s", text):
+        headings = list(_COLUMN.finditer(re.sub(r"^#\s*(?:Size|Operation)?", "", text)))
+        test.key = {"Size": "bytes", "Operation": "operation"}.get(text[1:].split()[0])
+        test.columns = [_column(it) for it in headings if it[0] != "Validation"]
+        test.table = LogTable(source, len(test.columns) + (test.key == "bytes"))
+
+
+def _column(heading: re.Match[str]) -> tuple[str, str, Better] | None:
+    if heading["time"]:
+        metric = _words(heading["time"])
+        return _TIME_METRICS.get(metric, metric), "us", "lower"
+    if heading["rate"]:
+        is_tail = "Tail" in heading[0]
+        return _words(heading[0])[:8] + "_bandwidth" if is_tail else "bandwidth", "MB/s", "higher"
+    return _OTHER_COLUMNS.get(heading[0].replace(" (", "("))
+
+
+def _read_row(source: Source, test: _Test, table: LogTable, line: Line) -> Iterator[Reading]:
+    cells, params = line.text.split(), dict(test.params)
+    verdict = cells.pop() if cells and cells[-1].lower().startswith(("pass", "fail")) else ""
+    if test.key == "operation" and len(cells) > 1 and is_number(cells[1]):
+        params["operation"] = cells.pop(0)
+    values = table.row(line, cells)
+    if values is None:
+        return
+    if test.key == "bytes":
+        params["bytes"] = int(values.pop(0) or 0)
+    is_wrong = verdict.lower().startswith("fail")
+    pairs = int(params.get("pairs", 1 if _ON_TWO_RANKS.fullmatch(test.benchmark) else 0))
+    for column, value in zip(test.columns, values, strict=True):
+        if column and value is not None:
+            yield source.reading(
+                line.number,
+                benchmark=test.benchmark,
+                params=params,
+                ranks=2 * pairs or None,
+                **dict(zip(("metric", "unit", "better"), column, strict=True)),
+                **({"status": "wrong", "message": "validation failed"} if is_wrong else {}),
+                samples=[] if is_wrong else [value],
+            )

@@ -1,0 +1,103 @@
+"""ReFrame's JSON report, with `perfvalues` (4.7 and later) or `perfvars` (before)."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from pgaswatch.documents import Better
+from pgaswatch.importing.dates import parse_date
+from pgaswatch.importing.directions import direction, guess_direction
+from pgaswatch.importing.documents import parse_document
+from pgaswatch.importing.source import Origin, Reading, Source
+from pgaswatch.validation import first_fault
+
+NAME = "ReFrame JSON report"
+
+_START = re.compile(r'^\s*(?:\{\s*)?"session_info"\s*:\s*\{', re.MULTILINE)
+_FIELDS = ("value", "reference", "thres_lower", "thres_upper", "unit")
+
+
+class _Variable(BaseModel):
+    name: str
+    value: float | None = None
+    unit: str | None = None
+    thres_lower: float | None = None
+    thres_upper: float | None = None
+
+    def guarded_direction(self) -> Better | None:
+        """A test that bounds only one side shows which side it fears."""
+        if (self.thres_lower is None) == (self.thres_upper is None):
+            return None
+        return "lower" if self.thres_lower is None else "higher"
+
+
+class _Case(BaseModel):
+    name: str
+    display_name: str | None = None
+    system: str | None = None
+    partition: str | None = None
+    environ: str | None = None
+    environment: str | None = None
+    num_tasks: int | None = None
+    job_nodelist: list[str] | None = None
+    nodelist: list[str] | None = None
+    fail_phase: str | None = None
+    fail_reason: str | None = None
+    perfvars: list[_Variable] | None = None
+    perfvalues: dict[str, list[Any]] | None = None
+
+    def variables(self) -> list[_Variable]:
+        return self.perfvars or [
+            _Variable(name=key.split(":", 2)[-1], **dict(zip(_FIELDS, values, strict=False)))
+            for key, values in (self.perfvalues or {}).items()
+        ]
+
+
+class _Run(BaseModel):
+    testcases: list[_Case]
+
+
+class _Session(BaseModel):
+    time_start: str = ""
+
+
+class _Report(BaseModel):
+    session_info: _Session
+    runs: list[_Run]
+
+
+def recognises(source: Source) -> bool:
+    return _START.search(source.text) is not None
+
+
+def read(source: Source) -> Iterator[Reading]:
+    report = parse_document(source, _Report)
+    date = parse_date(report.session_info.time_start)
+    for case in (case for run in report.runs for case in run.testcases):
+        name = case.display_name or case.name
+        try:
+            variables = [it for it in case.variables() if it.value is not None]
+        except ValidationError as error:
+            raise source.fault(None, f"{name!r}: {first_fault(error)}") from None
+        if case.fail_phase and not variables:
+            source.warn(None, f"{name!r} failed in its {case.fail_phase} phase: {case.fail_reason}")
+        machine = ":".join(filter(None, (case.system, case.partition)))
+        for variable in variables:
+            unit = variable.unit or ""
+            yield source.reading(
+                None,
+                Origin(date=date, machine=machine or None),
+                benchmark=name,
+                variant=case.environ or case.environment,
+                # Zero or less asks ReFrame to choose.
+                ranks=max(case.num_tasks or 0, 0) or None,
+                nodes=len(case.job_nodelist or case.nodelist or []) or None,
+                metric=variable.name,
+                unit=unit,
+                better=guess_direction(unit)
+                or variable.guarded_direction()
+                or direction(source, None, unit, variable.name),
+                samples=[variable.value],
+            )

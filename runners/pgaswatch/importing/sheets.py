@@ -1,0 +1,55 @@
+"""Finds the table in a CSV or TSV file, under whatever title rows."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from pgaswatch.importing.source import Source
+from pgaswatch.spreadsheets import unguard
+
+_DELIMITERS = "\t;,"
+_MOST_TITLE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Sheet:
+    source: Source
+    delimiter: str
+    header_line: int
+    header: list[str]
+
+    @classmethod
+    def find(cls, source: Source, is_header: Callable[[list[str]], bool]) -> "Sheet | None":
+        lines = source.text.split("\n", _MOST_TITLE_ROWS)[:_MOST_TITLE_ROWS]
+        for number, line in enumerate(lines, start=1):
+            for delimiter in _DELIMITERS:
+                try:
+                    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+                except csv.Error:
+                    continue
+                if is_header(header := [_tidy(it) for it in cells]):
+                    return cls(source, delimiter, number, header)
+        return None
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each with its first line's number. Blank rows and repeated headers are left out."""
+        body = "".join(self.source.text.split("\n", self.header_line)[self.header_line :])
+        reader = csv.reader(
+            io.StringIO(body), delimiter=self.delimiter, skipinitialspace=True, strict=True
+        )
+        line = self.header_line + 1
+        try:
+            for raw in reader:
+                cells = [_tidy(it) for it in raw]
+                if any(cells) and cells != self.header:
+                    yield line, cells
+                line = self.header_line + reader.line_num + 1
+        except csv.Error as error:
+            raise self.source.fault(line, f"a quoted cell is broken ({error})") from None
+
+
+def _tidy(cell: str) -> str:
+    """Files that were joined have a byte-order mark in the middle."""
+    return unguard(re.sub("^\ufeff", "", cell).strip())

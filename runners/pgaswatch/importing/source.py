@@ -1,0 +1,115 @@
+"""A file to read, what the user said of it, and what a reader finds in it."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from pydantic import ValidationError
+
+from pgaswatch.documents import Better, Result
+from pgaswatch.errors import InputError
+from pgaswatch.validation import first_fault
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_LABELS = re.compile(
+    r"""^(?:\d{4}-\d\d-\d\dT[\d:.]+Z\ )?   # a CI service's time stamp
+    (?:\ *\d+:(?:\ |$)                     # srun --label
+    |\[[\w@.-]+,\d+\]<std(?:out|err)>:     # mpiexec --tag-output
+    |\[\d+\]\ )?                           # mpiexec -prepend-rank
+    """,
+    re.VERBOSE,
+)
+_JSON_START = re.compile(r"^[ \t]*\{", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Hints:
+    """Each settles only what the file leaves open."""
+
+    defaults: Mapping[str, str | int] = field(default_factory=dict)
+    """Fields of a result."""
+    better: Better | None = None
+    decimal: Literal[".", ","] | None = None
+    dates: Literal["dmy", "mdy"] | None = None
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What was measured, where and when, as far as is known."""
+
+    commit: str | None = None
+    date: datetime | None = None
+    machine: str | None = None
+    config: str | None = None
+    branch: str | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    result: Result
+    line: int | None
+    origin: Origin
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+@dataclass
+class Source:
+    name: str
+    text: str
+    hints: Hints = field(default_factory=Hints)
+    warnings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """Stripped, and without what launchers and terminals add."""
+        plain = _COLOUR.sub("", self.text).split("\n")
+        return [Line(n, _LABELS.sub("", it).strip()) for n, it in enumerate(plain, start=1)]
+
+    def has(self, pattern: re.Pattern[str]) -> bool:
+        return any(pattern.match(line.text) for line in self.lines)
+
+    def is_unfinished(self, line: Line) -> bool:
+        """No line end follows it, so its writer may have been stopped in the middle."""
+        return line.number == len(self.lines)
+
+    def json_object(self) -> dict[str, Any]:
+        """The first one that starts a line. A banner may stand before and after it."""
+        start = _JSON_START.search(self.text)
+        if start is None:
+            raise self.fault(None, "it holds no JSON object")
+        try:
+            found: dict[str, Any] = json.JSONDecoder().raw_decode(self.text, start.end() - 1)[0]
+        except json.JSONDecodeError as error:
+            is_cut = "\n" not in self.text[error.pos :].strip()
+            cause = "the JSON is cut off or broken" if is_cut else "the JSON is broken"
+            raise self.fault(error.lineno, f"{cause} ({error.msg})") from None
+        except (RecursionError, ValueError):
+            raise self.fault(None, "the JSON is nested too deeply, or a number too long") from None
+        return found
+
+    def reading(self, line: int | None, origin: Origin | None = None, /, **fields: Any) -> Reading:
+        """A field that is None is left to the hints, and then to the result's default."""
+        given = {name: value for name, value in fields.items() if value is not None}
+        try:
+            result = Result.model_validate({**self.hints.defaults, **given})
+        except ValidationError as error:
+            whose = "" if line else f"{given.get('benchmark')!r}: "
+            raise self.fault(line, whose + first_fault(error)) from None
+        return Reading(result, line, origin or Origin())
+
+    def fault(self, line: int | None, cause: str) -> InputError:
+        return InputError(self._located(line, cause))
+
+    def warn(self, line: int | None, cause: str) -> None:
+        self.warnings.append(self._located(line, cause))
+
+    def _located(self, line: int | None, cause: str) -> str:
+        return f"{self.name}, line {line}: {cause}" if line else f"{self.name}: {cause}"
