@@ -1,4 +1,4 @@
-"""The server's API, as the runner uses it."""
+"""The server's API, as the commands use it."""
 
 import os
 import time
@@ -22,8 +22,12 @@ class RejectedError(PgaswatchError):
     """The document is at fault, so sending it again will not help."""
 
 
+class ConflictError(RejectedError):
+    """The server holds something else under the same name."""
+
+
 class Client:
-    def __init__(self, url: str, token: str) -> None:
+    def __init__(self, url: str, token: str = "") -> None:
         try:
             base = httpx.URL(url.rstrip("/").removesuffix("/api/v1"))
         except httpx.InvalidURL as error:
@@ -33,35 +37,41 @@ class Client:
         if not (token.isascii() and token.isprintable()):
             raise InputError("PGASWATCH_TOKEN holds characters that no token has")
         self.address = str(base.copy_with(userinfo=b""))
+        credentials = {"Authorization": f"Bearer {token}"} if token else {}
         self._http = httpx.Client(
             base_url=f"{self.address}/api/v1",
-            headers={"Authorization": f"Bearer {token}", "Content-Type": "application/json"},
+            headers={**credentials, "Content-Type": "application/json"},
             timeout=httpx.Timeout(120, connect=10),
             # Clusters often set a proxy, which cannot reach this host's loopback.
             trust_env=base.host not in ("127.0.0.1", "localhost", "::1"),
         )
 
     @classmethod
-    def from_environment(cls) -> "Client":
+    def from_environment(cls, *, only_reading: bool = False) -> "Client":
+        """A public project can be read without a token."""
         url, token = (os.environ.get(f"PGASWATCH_{it}", "").strip() for it in ("URL", "TOKEN"))
-        if not url or not token:
+        if not url or not (token or only_reading):
             missing = "PGASWATCH_TOKEN" if url else "PGASWATCH_URL"
-            raise InputError(f"{missing} is not set; it is needed to upload")
+            purpose = "find the server" if only_reading else "upload"
+            raise InputError(f"{missing} is not set; it is needed to {purpose}")
         return cls(url, token)
 
-    def create_project(self, name: str, main_branch: str) -> bool:
+    def create_project(self, name: str, main_branch: str, *, private: bool = False) -> bool:
         """False if it exists already."""
-        request = self._http.build_request(
-            "POST", "/projects", json={"name": name, "main_branch": main_branch}
-        )
-        response = self._send(request)
+        project = {"name": name, "main_branch": main_branch} | ({"private": True} if private else {})
+        response = self._send(self._http.build_request("POST", "/projects", json=project))
         return response.status_code != 409 and self._checked(response).status_code == 201
 
     def upload_graph(self, project: str, graph: CommitGraph) -> None:
         self._post(f"/projects/{project}/commits", graph.model_dump_json().encode())
 
-    def upload_run(self, document: bytes) -> None:
-        self._post("/runs", document)
+    def upload_run(self, document: bytes) -> bool:
+        """False if the server had it already."""
+        return self._post("/runs", document).status_code == 201
+
+    def upload_records(self, project: str, document: bytes) -> None:
+        route = f"/projects/{project}/records"
+        self._checked(self._send(self._http.build_request("PUT", route, content=document)))
 
     def lease(self, project: str, asking: LeaseRequest) -> Lease:
         answer = self._post(f"/projects/{project}/leases", asking.model_dump_json().encode())
@@ -128,7 +138,9 @@ class Client:
             raise InputError(f"{self.address} refused PGASWATCH_TOKEN: {_detail(response)}")
         if response.status_code == 404 and is_json and response.json().get("errors"):
             raise InputError(_detail(response))
-        if response.status_code in (400, 409, 413, 422):
+        if response.status_code == 409:
+            raise ConflictError(_detail(response))
+        if response.status_code in (400, 413, 422):
             raise RejectedError(_detail(response))
         raise InputError(f"PGASWATCH_URL: {self.address} is not pgaswatch ({_detail(response)})")
 

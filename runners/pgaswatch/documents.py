@@ -196,3 +196,17 @@ class Run(Document):
                     "send a repeated launch as a run of its own"
                 )
         return results
+
+
+class StoredResult(Result):
+    """A result with its place in the history, as a query gives it."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    commit: str
+    date: datetime = Field(description="The commit's.")
+    branch: str
+    machine: str
+    config: str
+    run: UUID
+    value: float | None = Field(description="The median of the samples.")

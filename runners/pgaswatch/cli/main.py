@@ -6,6 +6,8 @@ from pgaswatch.cli.agent import agent
 from pgaswatch.cli.bench import bench
 from pgaswatch.cli.compare import compare
 from pgaswatch.cli.exit_status import run_command
+from pgaswatch.cli.exporting import export
+from pgaswatch.cli.importing import import_
 from pgaswatch.cli.onboarding import doctor, init
 from pgaswatch.cli.run import run, upload
 from pgaswatch.cli.server import backup, detect, restore, up
@@ -24,6 +26,8 @@ cli.add_command(run)
 cli.add_command(agent)
 cli.add_command(compare)
 cli.add_command(upload)
+cli.add_command(import_)
+cli.add_command(export)
 cli.add_command(bench)
 cli.add_command(detect)
 cli.add_command(backup)

@@ -26,6 +26,12 @@ _LABELS = re.compile(
 _JSON_START = re.compile(r"^[ \t]*\{", re.MULTILINE)
 
 
+class ReadingError(InputError):
+    def __init__(self, message: str, cause: str) -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
 @dataclass(frozen=True)
 class Hints:
     """Each settles only what the file leaves open."""
@@ -105,8 +111,8 @@ class Source:
             raise self.fault(line, whose + first_fault(error)) from None
         return Reading(result, line, origin or Origin())
 
-    def fault(self, line: int | None, cause: str) -> InputError:
-        return InputError(self._located(line, cause))
+    def fault(self, line: int | None, cause: str) -> ReadingError:
+        return ReadingError(self._located(line, cause), cause)
 
     def warn(self, line: int | None, cause: str) -> None:
         self.warnings.append(self._located(line, cause))

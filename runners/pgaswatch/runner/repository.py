@@ -51,6 +51,26 @@ def _hash_in(folder: Path, revision: str, *options: str) -> str:
     return found
 
 
+def first_parent_log(folder: Path, *selection: str, options: Sequence[str] = ()) -> list[Commit]:
+    """Oldest first. `options` are git's own, which stand before the command."""
+    order = ["--first-parent", "--reverse", "--no-show-signature", "--encoding=UTF-8"]
+    output = git(folder, *options, "log", *order, "--format=%H%x00%P%x00%ct%x00%s", *selection, "--")
+    rows = [line.split("\0", 3) for line in output.split("\n") if line]
+    return [
+        Commit(
+            hash=commit_hash,
+            parents=parents.split(),
+            committed_at=datetime.fromtimestamp(int(seconds or 0), timezone.utc),
+            subject=subject[:MAX_SUBJECT_LENGTH],
+        )
+        for commit_hash, parents, seconds, subject in rows
+    ]
+
+
+def commit_in(checkout: Path, revision: str) -> Commit:
+    return first_parent_log(checkout, "--max-count=1", _hash_in(checkout, revision))[0]
+
+
 def _unknown(revision: str) -> InputError:
     return InputError(f"unknown revision {revision!r} in the runtime's repository")
 
@@ -201,15 +221,4 @@ class Repository:
         return _hash_in(self._mirror, revision, f"--git-dir={self._mirror}")
 
     def _log(self, *selection: str) -> list[Commit]:
-        options = ["--first-parent", "--reverse", "--no-show-signature", "--encoding=UTF-8"]
-        output = self._git("log", *options, "--format=%H%x00%P%x00%ct%x00%s", *selection, "--")
-        rows = [line.split("\0", 3) for line in output.split("\n") if line]
-        return [
-            Commit(
-                hash=commit_hash,
-                parents=parents.split(),
-                committed_at=datetime.fromtimestamp(int(seconds or 0), timezone.utc),
-                subject=subject[:MAX_SUBJECT_LENGTH],
-            )
-            for commit_hash, parents, seconds, subject in rows
-        ]
+        return first_parent_log(self._mirror, *selection, options=[f"--git-dir={self._mirror}"])

@@ -1,20 +1,21 @@
 """A user's own benchmark: any command that prints results."""
 
-import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from pgaswatch.documents import Result, Status
+from pgaswatch.documents import Better, Result, Status
+from pgaswatch.importing.formats import read_source, readers_of
+from pgaswatch.importing.readers import json_lines
+from pgaswatch.importing.source import Hints, ReadingError, Source
 from pgaswatch.processes import bash, run_logged
 from pgaswatch.programs import search_path
 from pgaswatch.suite.launch import failure_result
 from pgaswatch.suite.launchers import ANY_LAUNCHER
 from pgaswatch.suite.runtimes import Runtime, Size
-from pgaswatch.validation import first_fault
 
 COMMAND_VARIANT = "default"
 
@@ -28,6 +29,7 @@ class Command(BaseModel):
     """Where the script starts: the config's folder."""
     output: Path
     """For what its build step makes."""
+    better: Better | None = None
     failure: str | None = None
 
     def environment(self, env: Mapping[str, str]) -> dict[str, str]:
@@ -93,21 +95,36 @@ def salvage_command(command: Command, ranks: int, nodes: int, log_dir: Path) -> 
 
 
 def _read(command: Command, ranks: int, nodes: int, log_dir: Path) -> _Printed:
-    printed = _Printed()
     text = (log_dir / "command.out").read_text(encoding="utf-8-sig", errors="replace")
-    for number, line in enumerate(text.split("\n"), start=1):
-        if not line.lstrip().startswith("{"):
-            continue
+    defaults: dict[str, str | int] = {"benchmark": command.name, "ranks": ranks, "nodes": nodes}
+    source = Source("its output", text, Hints(defaults, better=command.better))
+    if readers_of(source) in ([], [json_lines]):
+        return _read_json_lines(source)
+    try:
+        readings = read_source(source)
+    except ReadingError as error:
+        return _Printed(fault=f"printed no usable result: {error}")
+    printed = _Printed()
+    for result in (it.result for it in readings):
+        first = printed.results.setdefault(result.series_key(), result)
+        if result.status != "ok":
+            printed.results[result.series_key()] = result
+        elif first is not result and first.status == "ok":
+            first.samples.extend(result.samples)
+    return printed
+
+
+def _read_json_lines(source: Source) -> _Printed:
+    """Line by line, so that a bad one costs none of the others."""
+    printed = _Printed()
+    for line in json_lines.records(source):
         try:
-            fields = {"benchmark": command.name, "ranks": ranks, "nodes": nodes, **json.loads(line)}
-            result = Result.model_validate_json(json.dumps(fields))
-        except ValidationError as error:
-            fault = first_fault(error)
-        except (ValueError, RecursionError):
-            fault = "it is not JSON"
+            result = json_lines.read_line(source, line).result
+        except ReadingError as error:
+            fault = error.cause
         else:
             if printed.results.setdefault(result.series_key(), result) is result:
                 continue
             fault = "an earlier line gave the same series"
-        printed.fault = printed.fault or f"printed no usable result on line {number}: {fault}"
+        printed.fault = printed.fault or f"printed no usable result on line {line.number}: {fault}"
     return printed

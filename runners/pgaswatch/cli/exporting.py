@@ -1,0 +1,61 @@
+import json
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from pgaswatch.cli.options import project_option
+
+_FORMS_BY_ENDING = {".csv": "csv", ".jsonl": "jsonl", ".parquet": "parquet", ".gz": "project"}
+
+
+def _json_object(_context: click.Context, _option: click.Parameter, text: str | None) -> object:
+    try:
+        return text and dict(json.loads(text))
+    except (ValueError, TypeError):
+        raise click.BadParameter('must be a JSON object, such as {"bytes": 8}') from None
+
+
+@click.command()
+@project_option
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice([*_FORMS_BY_ENDING.values()]),
+    help="Default: by the output's ending (.gz is a whole project), or csv.",
+)
+@click.option("--output", "-o", type=click.Path(dir_okay=False), help="Default: standard output.")
+@click.option("--machine")
+@click.option("--config")
+@click.option("--benchmark")
+@click.option("--variant")
+@click.option("--params", callback=_json_object, help="A JSON object; matched whole.")
+@click.option("--ranks", type=click.IntRange(1))
+@click.option("--nodes", type=click.IntRange(1))
+@click.option("--metric")
+@click.option("--branch", help="Only commits in its history.")
+@click.option("--commit", help="A hash, a branch's head or a release.")
+def export(project: str | None, form: str | None, output: str | None, **filters: Any) -> None:
+    """Write the results that match, or a whole project for `import` on another server."""
+    from pgaswatch.disk import replacing
+    from pgaswatch.queries import Project
+    from pgaswatch.transfer.archives import write_archive
+    from pgaswatch.transfer.tables import WRITERS
+
+    form = form or _FORMS_BY_ENDING.get(Path(output or "").suffix.lower(), "csv")
+    query = {name: value for name, value in filters.items() if value is not None}
+    if form == "project" and query:
+        raise click.UsageError(f"a project is exported whole; leave out --{next(iter(query))}")
+    source = Project(project)
+
+    def write(file: BinaryIO) -> None:
+        if form == "project":
+            write_archive(source.client, source.name, file)
+        else:
+            WRITERS[form](source.results(**query), file)
+
+    if output in (None, "-"):
+        write(click.get_binary_stream("stdout"))
+    else:
+        with replacing(Path(output)) as file:
+            write(file)

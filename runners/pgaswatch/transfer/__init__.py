@@ -1,0 +1,1 @@
+"""Moves results between files and a server."""

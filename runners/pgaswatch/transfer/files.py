@@ -1,0 +1,89 @@
+"""Opens what `import` is given, and imports other tools' files."""
+
+import gzip
+import sys
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from pgaswatch.client import Client, ConflictError, RejectedError
+from pgaswatch.documents import Commit, Run
+from pgaswatch.errors import InputError
+from pgaswatch.importing.formats import read_source
+from pgaswatch.importing.source import Hints, Origin, Reading, Source
+from pgaswatch.progress import say
+from pgaswatch.text_files import decode_text, printable
+from pgaswatch.transfer.placing import CheckoutPlaces, ServerPlaces
+from pgaswatch.transfer.runs import gather_runs
+
+_MOST_WARNINGS = 20
+_NOT_TEXT = {
+    b"PK\x03\x04": "a workbook or a zip file; save the sheet as CSV",
+    b"\xd0\xcf\x11\xe0": "a workbook; save the sheet as CSV",
+    b"PAR1": "Parquet; export as JSON Lines or CSV to import it again",
+}
+
+
+def read_file(file: str, hints: Hints) -> tuple[Source, list[Reading]]:
+    """`-` is standard input. Says the warnings, which often explain an error too."""
+    # Excel on Windows saves CSV in this encoding unless told otherwise.
+    source = Source(file, decode_text(_content(file), file, fallback="cp1252"), hints)
+    try:
+        return source, read_source(source)
+    finally:
+        for warning in source.warnings[:_MOST_WARNINGS]:
+            say(printable(warning))
+        if source.warnings[_MOST_WARNINGS:]:
+            say(f"{file}: and {len(source.warnings) - _MOST_WARNINGS} more warnings")
+
+
+def import_files(
+    files: Sequence[str], hints: Hints, given: Origin, project: str | None, checkout: Path | None
+) -> None:
+    """Reads and places everything first, so that a fault in one file stores nothing."""
+    contents = [read_file(file, hints) for file in files]
+    client = Client.from_environment()
+    name = project or client.only_project()
+    exists = any(it["name"] == name for it in client.items("/projects"))
+    places = (
+        CheckoutPlaces(checkout)
+        if checkout
+        else ServerPlaces(lambda: _known_commits(client, name) if exists else [])
+    )
+    gathered = [gather_runs(*it, name, given, places.commit) for it in contents]
+    try:
+        if not exists and client.create_project(name, given.branch or "main"):
+            say(f"created the project {name}")
+        for file, runs in zip(files, gathered, strict=True):
+            new = [run for run in runs if _upload(client, run)]
+            results = sum(len(run.results) for run in new)
+            say(f"{file}: stored {results} results; {len(new)} of its {len(runs)} runs were new")
+    except RejectedError as error:
+        raise InputError(f"the server refused it: {error}") from None
+
+
+def _content(file: str) -> bytes:
+    try:
+        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        if content.startswith(b"\x1f\x8b"):
+            content = gzip.decompress(content)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{file}: the gzip file is cut off or damaged ({error})") from None
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}") from None
+    for start, what in _NOT_TEXT.items():
+        if content.startswith(start):
+            raise InputError(f"{file}: this is {what}")
+    return content
+
+
+def _known_commits(client: Client, project: str) -> list[Commit]:
+    return [Commit.model_validate(it) for it in client.items(f"/projects/{project}/commits")]
+
+
+def _upload(client: Client, run: Run) -> bool:
+    # The id stands for the measurements, so a conflict is the same ones under another file name.
+    with suppress(ConflictError):
+        return client.upload_run(run.model_dump_json().encode())
+    return False

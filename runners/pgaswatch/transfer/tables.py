@@ -1,0 +1,72 @@
+"""Writes a query's results as CSV, JSON Lines or Parquet, a page at a time."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import BinaryIO
+
+from pgaswatch.documents import StoredResult
+from pgaswatch.optional import needing_extra
+from pgaswatch.spreadsheets import guard
+
+_COLUMNS = [
+    *("commit", "date", "branch", "machine", "config", "benchmark", "variant", "params"),
+    *("ranks", "nodes", "metric", "value", "unit", "better", "status", "message", "samples"),
+    *("phases", "levels", "counts", "message_sizes", "check", "control", "oversubscribed", "run"),
+]
+_ROWS_A_GROUP = 50_000
+
+
+def write_json_lines(results: Iterable[StoredResult], output: BinaryIO) -> None:
+    for result in results:
+        output.write(result.model_dump_json().encode() + b"\n")
+
+
+def write_csv(results: Iterable[StoredResult], output: BinaryIO) -> None:
+    text = io.TextIOWrapper(output, encoding="utf-8", newline="")
+    writer = csv.writer(text)
+    writer.writerow(_COLUMNS)
+    for result in results:
+        row = result.model_dump(mode="json")
+        writer.writerow(_cell(row[column]) for column in _COLUMNS)
+    text.detach()
+
+
+def write_parquet(results: Iterable[StoredResult], output: BinaryIO) -> None:
+    with needing_extra("data", "Parquet"):
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+    types = {
+        "date": pa.timestamp("us", "UTC"),
+        "value": pa.float64(),
+        "samples": pa.list_(pa.float64()),
+        **dict.fromkeys(("ranks", "nodes"), pa.int32()),
+        **dict.fromkeys(("control", "oversubscribed"), pa.bool_()),
+    }
+    schema = pa.schema([(column, types.get(column, pa.string())) for column in _COLUMNS])
+    rows = (
+        {
+            name: json.dumps(value) if isinstance(value, dict) else value
+            for name, value in (it.model_dump() | {"run": str(it.run)}).items()
+        }
+        for it in results
+    )
+    with pq.ParquetWriter(output, schema) as writer:
+        while group := list(islice(rows, _ROWS_A_GROUP)):
+            writer.write_table(pa.Table.from_pylist(group, schema))
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False) if value else ""
+    return guard(value) if isinstance(value, str) else value
+
+
+WRITERS: dict[str, Callable[[Iterable[StoredResult], BinaryIO], None]] = {
+    "csv": write_csv,
+    "jsonl": write_json_lines,
+    "parquet": write_parquet,
+}
