@@ -7,9 +7,12 @@ NPM := npm --prefix frontend
 DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.js)
 CPP_SOURCES = $(shell find benchmarks demo -name build -prune -o -name '*.[ch]pp' -print)
 
-.PHONY: install demo test lint format developer-tools
+.PHONY: install wheel demo test lint format developer-tools
 
 install: .venv/.python-packages frontend/dist/index.html
+
+wheel: install
+	$(BIN)/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
 
 demo: install
 	@$(BIN)/python -m demo
@@ -24,6 +27,7 @@ lint: install developer-tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	@$(BIN)/clang-format --dry-run --Werror $(CPP_SOURCES)
 	$(NPM) run lint
 	$(NPM) run typecheck
@@ -46,7 +50,7 @@ developer-tools: .venv/.developer-packages
 	@touch $@
 
 .venv/.developer-packages: .venv/.python-packages
-	$(PIP) --editable '.[server,dev]'
+	$(PIP) --editable '.[server,data,dev]'
 	@touch $@
 
 frontend/node_modules/.package-lock.json: frontend/package-lock.json | .venv/.system-packages

@@ -14,6 +14,7 @@ from pgaswatch_server.claims import views as claims
 from pgaswatch_server.commits import views as commits
 from pgaswatch_server.comparisons import views as comparisons
 from pgaswatch_server.database import CONNECTIONS, connect
+from pgaswatch_server.exports import views as exports
 from pgaswatch_server.health import views as health
 from pgaswatch_server.jobs import views as jobs
 from pgaswatch_server.machines import views as machines
@@ -45,6 +46,7 @@ _GUARDED = (
     jobs,
     comparisons,
     search,
+    exports,
     notifications,
     metrics,
 )

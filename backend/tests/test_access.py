@@ -29,10 +29,11 @@ RULES = {
         list_series_changes list_alert_events get_series_settings list_claims get_claim_history
         get_job list_jobs list_usage get_feed compare_commits search list_releases list_runs
         list_commits_between list_breakdowns list_series_failures
-        list_environment_changes""".split(),  # noqa: SIM905
+        list_environment_changes list_results get_records get_badge""".split(),  # noqa: SIM905
         ("read", "any machine"),
     ),
     "get_metrics": ("read", "server"),
+    "put_records": ("admin", "project"),
     "list_destinations": ("admin", "project"),
     "add_destination": ("admin", "project"),
     "remove_destination": ("admin", "project"),

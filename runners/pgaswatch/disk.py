@@ -4,7 +4,10 @@ import errno
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from pgaswatch.errors import PgaswatchError
 
@@ -13,17 +16,24 @@ _PROBE_BYTES = 1 << 20
 
 
 def write_whole(file: Path, text: str) -> None:
+    with replacing(file) as opened:
+        opened.write(text.encode())
+
+
+@contextmanager
+def replacing(file: Path) -> Iterator[BinaryIO]:
     """A reader finds the old content or the new, never a part."""
-    unfinished = file.with_suffix(".part")
+    unfinished = file.with_name(f"{file.name}.part")
     try:
         with unfinished.open("wb") as opened:
-            opened.write(text.encode())
+            yield opened
             opened.flush()
             os.fsync(opened.fileno())
+        unfinished.replace(file)
     except OSError as error:
-        unfinished.unlink(missing_ok=True)
         raise OSError(error.errno, error.strerror, str(file)) from None
-    unfinished.replace(file)
+    finally:
+        unfinished.unlink(missing_ok=True)
 
 
 def is_nearly_full(folder: Path) -> bool:

@@ -32,7 +32,7 @@ MAX_SAMPLE = 1e100
 _canonical_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
-def _storable_text(text: str) -> str:
+def storable_text(text: str) -> str:
     if "\0" in text:
         raise ValueError("text may not contain a NUL character")
     try:
@@ -46,7 +46,7 @@ def _storable_json(value: object, depth: int = 0) -> object:
     if depth > MAX_NESTING:
         raise ValueError(f"nested deeper than the limit of {MAX_NESTING} levels")
     if isinstance(value, str):
-        _storable_text(value)
+        storable_text(value)
     elif isinstance(value, float) and not math.isfinite(value):
         raise ValueError("numbers must be finite")
     elif isinstance(value, list):
@@ -73,7 +73,7 @@ def _whole_numbers_as_integers(params: dict[str, JsonValue]) -> dict[str, JsonVa
     }
 
 
-_storable = AfterValidator(_storable_text)
+_storable = AfterValidator(storable_text)
 Name = Annotated[str, StringConstraints(min_length=1, max_length=200), _storable]
 Message = Annotated[str, StringConstraints(max_length=MAX_MESSAGE_LENGTH), _storable]
 ProjectName = Annotated[

@@ -8,9 +8,11 @@ from pgaswatch.errors import PgaswatchError
 
 def checkout_folder(relative: str) -> Path:
     """A folder that ships beside the code, such as `benchmarks` or `migrations`."""
-    folder = Path(__file__).resolve().parents[2] / relative
+    package = Path(__file__).resolve().parent
+    in_wheel = package / "shipped"
+    folder = (in_wheel if in_wheel.is_dir() else package.parents[1]) / relative
     if not folder.is_dir():
-        raise PgaswatchError(f"{folder} is missing; run `make install` in a clone of pgaswatch")
+        raise PgaswatchError(f"{folder} is missing; install pgaswatch again")
     return folder
 
 

@@ -1,10 +1,13 @@
-from fastapi import APIRouter
-from sqlalchemy import select
+from fastapi import APIRouter, Response
+from sqlalchemy import func, select
 
+from pgaswatch.documents import Name
 from pgaswatch_server.alerts import service
+from pgaswatch_server.alerts.badge import badge
 from pgaswatch_server.alerts.models import Alert, Change
 from pgaswatch_server.alerts.schemas import AlertView, ChangeView, State
 from pgaswatch_server.projects.dependencies import NamedProject
+from pgaswatch_server.series.models import Series
 from pgaswatch_server.series.queries import get_series
 from pgaswatch_server.web.dependencies import Database, RowId
 from pgaswatch_server.web.paging import Page, Paging
@@ -25,6 +28,23 @@ def list_alerts(
     A withdrawn alert is listed only if someone has triaged it.
     """
     return service.list_alerts(session, project, state, suspected, paging)
+
+
+@router.get(
+    "/projects/{name}/badge.svg",
+    response_class=Response,
+    responses={200: {"content": {"image/svg+xml": {}}}},
+)
+def get_badge(session: Database, project: NamedProject, machine: Name | None = None) -> Response:
+    """Counts the open regressions and failures that the runtime caused."""
+    place = {"project_id": project.id, **({"machine": machine} if machine else {})}
+    alerts = select(func.count(Alert.id)).filter_by(**place, state="open", cause="runtime")
+    alerts = alerts.where(Alert.kind != "improvement", Alert.merged_into.is_(None))
+    count = session.execute(alerts.where(~Alert.suspected, ~Alert.withdrawn)).scalar_one()
+    has_results = session.execute(select(select(Series).filter_by(**place).exists())).scalar_one()
+    picture = badge(count, has_results=has_results)
+    # A forge's image proxy would otherwise keep yesterday's.
+    return Response(picture, media_type="image/svg+xml", headers={"Cache-Control": "no-cache"})
 
 
 @router.get("/alerts/{id}")

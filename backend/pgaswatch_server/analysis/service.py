@@ -43,10 +43,15 @@ def analyse_pending(engine: Engine, call_for_help: Callable[[], None] = lambda: 
                 left_alone.add(project_id)
 
 
+def keep_workers_off(session: Session, project_id: int) -> None:
+    """Until the transaction ends."""
+    session.execute(select(func.pg_advisory_xact_lock(project_id)))
+
+
 @contextmanager
 def regrouping(session: Session, project_id: int) -> Iterator[None]:
     """Keeps workers off the project while a person rearranges its alerts, then applies that."""
-    session.execute(select(func.pg_advisory_xact_lock(project_id)))
+    keep_workers_off(session, project_id)
     session.expire_all()
     yield
     project = session.get_one(Project, project_id)
@@ -57,7 +62,7 @@ def _take_requests(engine: Engine, project_id: int) -> bool:
     with Session(engine) as session, session.begin():
         if not queue.has_requests_to_take(session, project_id):
             return False
-        session.execute(select(func.pg_advisory_xact_lock(project_id)))
+        keep_workers_off(session, project_id)
         if not queue.has_requests_to_take(session, project_id):
             return True
         project = session.get_one(Project, project_id)

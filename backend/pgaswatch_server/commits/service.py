@@ -1,6 +1,6 @@
 """Records commits and keeps each branch's positions up to date. Callers lock the project."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from sqlalchemy import Text, any_, case, exists, func, literal, or_, select
 from sqlalchemy.dialects.postgresql import ARRAY, insert
@@ -16,12 +16,12 @@ from pgaswatch_server.runs.models import Run
 
 
 def record_graph(session: Session, project: Project, graph: documents.CommitGraph) -> None:
-    _store_commits(session, project, graph.commits)
+    store_commits(session, project, graph.commits)
     if find_commit(session, project, graph.head) is None:
         raise InvalidError("head", f"{graph.head} is neither in 'commits' nor known from before")
     branch = _branch(session, project, graph.branch)
     branch.head = graph.head
-    _store_releases(session, project, graph.releases)
+    store_releases(session, project, graph.releases)
     before, after = _reorder(session, branch)
     if _moves_results(session, project, before, after):
         request_analysis(session, project.id)
@@ -30,7 +30,7 @@ def record_graph(session: Session, project: Project, graph: documents.CommitGrap
 def record_measured_commit(
     session: Session, project: Project, branch_name: str, document: documents.Commit
 ) -> Commit:
-    learnt = _store_commits(session, project, [document])
+    learnt = store_commits(session, project, [document])
     commit = session.scalars(
         select(Commit).where(Commit.project_id == project.id, Commit.hash == document.hash)
     ).one()
@@ -42,6 +42,20 @@ def record_measured_commit(
         if others_moved or session.scalar(select(exists().where(Run.commit_id == commit.id))):
             request_analysis(session, project.id)
     return commit
+
+
+def restore_branch(
+    session: Session, project: Project, name: str, head: str | None, members: Mapping[int, bool]
+) -> None:
+    """`members` says for each commit's id whether a head ever led to it."""
+    branch = _branch(session, project, name)
+    branch.head = branch.head or head
+    statement = insert(BranchCommit).values(branch_id=branch.id)
+    either = {"was_under_head": BranchCommit.was_under_head | statement.excluded.was_under_head}
+    if rows := [{"commit_id": it, "was_under_head": was} for it, was in members.items()]:
+        upsert = statement.on_conflict_do_update("pk_branch_commits", set_=either)
+        session.connection().execute(upsert, rows)
+    _reorder(session, branch)
 
 
 def find_commit(session: Session, project: Project, commit_hash: str) -> Commit | None:
@@ -59,7 +73,7 @@ def _moves_results(session: Session, project: Project, before: list[str], after:
     return session.execute(select(measured.exists())).scalar_one()
 
 
-def _store_commits(session: Session, project: Project, commits: Iterable[documents.Commit]) -> bool:
+def store_commits(session: Session, project: Project, commits: Iterable[documents.Commit]) -> bool:
     """True if any was new, or brought parents or a subject that had been left out."""
     rows = {commit.hash: {**commit.model_dump(), "project_id": project.id} for commit in commits}
     if not rows:
@@ -79,7 +93,7 @@ def _store_commits(session: Session, project: Project, commits: Iterable[documen
     return bool(session.connection().execute(upsert.returning(Commit.id), [*rows.values()]).all())
 
 
-def _store_releases(session: Session, project: Project, releases: dict[str, str]) -> None:
+def store_releases(session: Session, project: Project, releases: dict[str, str]) -> None:
     """Those whose commit is known."""
     is_tagged = Commit.hash == any_(literal(list(releases.values()), ARRAY(Text)))
     tagged = select(Commit.hash, Commit.id).where(Commit.project_id == project.id, is_tagged)

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from pgaswatch.text_files import printable
 from pgaswatch_server.alerts.schemas import AlertView
-from pgaswatch_server.notifications.senders import address_of
+from pgaswatch_server.notifications.notices import address_of
 from pgaswatch_server.settings import Settings
 
 

@@ -14,7 +14,8 @@ from pgaswatch_server.alerts.service import view_of
 from pgaswatch_server.jobs.models import Job
 from pgaswatch_server.notifications.models import Delivery, Destination
 from pgaswatch_server.notifications.schemas import NewDestination
-from pgaswatch_server.notifications.senders import Notice, UndeliveredError
+from pgaswatch_server.notifications.notices import Notice, UndeliveredError
+from pgaswatch_server.notifications.senders import send
 from pgaswatch_server.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -66,7 +67,7 @@ def _deliver_next(session: Session, destination: Destination, settings: Settings
     alerts = session.scalars(_unheard(destination).limit(None if is_digest else 1)).all()
     if alerts:
         try:
-            Notice(destination, [view_of(session, alert) for alert in alerts], settings).send()
+            send(Notice(destination, [view_of(session, alert) for alert in alerts], settings))
         except UndeliveredError as error:
             logger.warning("destination %d was not reached: %s", destination.id, error)
             pause = min(_FIRST_RETRY * 2 ** min(destination.failures, 20), _LONGEST_RETRY)

@@ -15,26 +15,26 @@ from pgaswatch_server.runs.schemas import EnvironmentChange, Failure, RunSummary
 from pgaswatch_server.series.models import Series
 from pgaswatch_server.web.paging import Page, PageRequest
 
+RESULT_COLUMNS = [
+    column
+    for table in (Result, Series)
+    for column in table.__table__.columns
+    if column.name in documents.Result.model_fields
+]
+
 
 def load_run(session: Session, run_id: UUID) -> documents.Run:
     run = session.scalar(select(Run).where(Run.uuid == run_id))
     if run is None:
         raise NotFoundError("id", f"there is no run {run_id}")
-    fields = documents.Result.model_fields
-    columns = [
-        column
-        for table in (Result, Series)
-        for column in table.__table__.columns
-        if column.name in fields
-    ]
     rows = session.execute(
-        select(Result.details, *columns)
+        select(Result.details, *RESULT_COLUMNS)
         .join_from(Result, Series)
         .where(Result.run_id == run.id)
         .order_by(Result.position)
     ).mappings()
     results = [
-        {column.name: row[column.name] for column in columns} | (row["details"] or {})
+        {column.name: row[column.name] for column in RESULT_COLUMNS} | (row["details"] or {})
         for row in rows
     ]
     return documents.Run.model_validate({**run.header, "results": results})

@@ -54,8 +54,10 @@ def export(project: str | None, form: str | None, output: str | None, **filters:
         else:
             WRITERS[form](source.results(**query), file)
 
-    if output in (None, "-"):
+    if output is None or output == "-":
         write(click.get_binary_stream("stdout"))
     else:
-        with replacing(Path(output)) as file:
+        path = Path(output)
+        # A pipe or a device must be written to, not replaced.
+        with path.open("wb") if path.exists() and not path.is_file() else replacing(path) as file:
             write(file)

@@ -139,6 +139,7 @@ class Builder:
             prefix=prefix,
             folder=self._config.folder,
             output=folder / "commands" / wanted.name,
+            better=wanted.better,
         )
         command.output.mkdir(parents=True, exist_ok=True)
         if wanted.build:

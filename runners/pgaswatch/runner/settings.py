@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from pgaswatch.documents import Count, Message, Name, ProjectName
+from pgaswatch.documents import Better, Count, Message, Name, ProjectName
 from pgaswatch.suite import catalogue
 from pgaswatch.suite.runtimes import Runtime, Size
 
@@ -61,6 +61,7 @@ class CommandConfig(Table):
     run: Text
     build: Text | None = None
     ranks: Ranks | None = None
+    better: Better | None = None
 
 
 class SuiteConfig(Table):

@@ -1,0 +1,102 @@
+"""Reads a project's results and records out of the database."""
+
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+from sqlalchemy import BigInteger, ColumnElement, Row, cast, select
+from sqlalchemy.orm import Session
+
+from pgaswatch import documents
+from pgaswatch_server.alerts.models import Alert
+from pgaswatch_server.claims.models import UserClaim
+from pgaswatch_server.claims.schemas import Claim
+from pgaswatch_server.commits.models import Branch, BranchCommit, Commit, Release
+from pgaswatch_server.exports.schemas import (
+    AlertRecord,
+    BranchRecord,
+    EventRecord,
+    JobRecord,
+    Records,
+    SeriesRecord,
+)
+from pgaswatch_server.jobs.models import Job
+from pgaswatch_server.jobs.service import UNFINISHED
+from pgaswatch_server.projects.models import Project
+from pgaswatch_server.runs.models import Result, Run
+from pgaswatch_server.runs.queries import RESULT_COLUMNS
+from pgaswatch_server.series.models import Series
+from pgaswatch_server.triage.models import AlertEvent
+from pgaswatch_server.triage.schemas import ProjectSettings
+from pgaswatch_server.web.paging import Page, PageRequest
+
+Record = TypeVar("Record", bound=BaseModel)
+_POSITIONS = 2**24
+
+
+def list_results(
+    session: Session, project: Project, conditions: list[ColumnElement[bool]], paging: PageRequest
+) -> Page[documents.StoredResult]:
+    run_id = cast(Result.run_id, BigInteger)
+    query = (
+        select(Result.details, Result.value, *RESULT_COLUMNS, Run.uuid.label("run"))
+        .add_columns(Run.machine, Run.config, Run.header["branch"].as_string().label("branch"))
+        .add_columns(Commit.hash.label("commit"), Commit.committed_at.label("date"))
+        .join_from(Result, Series)
+        .join(Run, Run.id == Result.run_id)
+        .join(Commit, Commit.id == Run.commit_id)
+        .where(Series.project_id == project.id, *conditions)
+        # With this and the order below, an index finds a page without sorting all that follows.
+        .where(Result.run_id >= min(max(int(paging.cursor or 0) // _POSITIONS, 0), 2**31 - 1))
+        .order_by(Result.run_id)
+    )
+    return paging.fetch(session, query, run_id * _POSITIONS + Result.position, _stored_result)
+
+
+def _stored_result(row: Row[Any]) -> documents.StoredResult:
+    return documents.StoredResult.model_validate(row._asdict() | (row.details or {}))
+
+
+def read_records(session: Session, project: Project) -> Records:
+    def own(table: Any) -> list[Any]:
+        rows = select(table).filter_by(project_id=project.id).order_by(*table.__table__.primary_key)
+        return list(session.scalars(rows))
+
+    commits = own(Commit)
+    hashes = {commit.id: commit.hash for commit in commits}
+    jobs = {job.id: job for job in own(Job) if job.state not in UNFINISHED}
+    events = select(AlertEvent).join(Alert).where(Alert.project_id == project.id)
+    return Records(
+        settings=_record(ProjectSettings, project),
+        commits=[_record(documents.Commit, it) for it in commits],
+        branches=[_branch(session, it, hashes) for it in own(Branch)],
+        releases={release.name: hashes[release.commit_id] for release in own(Release)},
+        series=[_record(SeriesRecord, it, digest=it.digest.hex()) for it in own(Series)],
+        claims=[Claim.model_validate(it.definition) for it in own(UserClaim)],
+        alerts=[_alert(it, hashes, jobs) for it in own(Alert)],
+        events=[_record(EventRecord, it) for it in session.scalars(events.order_by(AlertEvent.id))],
+        jobs=[_record(JobRecord, it) for it in jobs.values()],
+    )
+
+
+def _record(model: type[Record], row: object, **others: object) -> Record:
+    stored = {name: getattr(row, name) for name in model.model_fields if name not in others}
+    return model.model_validate(stored | others)
+
+
+def _branch(session: Session, branch: Branch, hashes: dict[int, str]) -> BranchRecord:
+    members = session.scalars(select(BranchCommit).filter_by(branch_id=branch.id))
+    commits = {hashes[it.commit_id]: it.was_under_head for it in members if it.commit_id in hashes}
+    return _record(BranchRecord, branch, commits=commits)
+
+
+def _alert(alert: Alert, hashes: dict[int, str], jobs: dict[int, Job]) -> AlertRecord:
+    """A re-run that is under way stays behind; the next server queues its own."""
+    reruns = {"confirmation": alert.confirmation, "bisection": alert.bisection}
+    return _record(
+        AlertRecord,
+        alert,
+        good_commit=alert.good.hash,
+        bad_commit=alert.bad.hash,
+        fixed_commit=hashes.get(alert.fixed_commit_id or 0),
+        **{name: it if it and it["job_id"] in jobs else None for name, it in reruns.items()},
+    )

@@ -1,0 +1,144 @@
+"""Puts another server's records into a project that has been given the same runs."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.alerts.models import Alert, Change
+from pgaswatch_server.analysis.queue import request_analysis
+from pgaswatch_server.analysis.service import keep_workers_off
+from pgaswatch_server.claims.models import UserClaim
+from pgaswatch_server.commits import service as commits
+from pgaswatch_server.commits.models import Commit
+from pgaswatch_server.exports.schemas import AlertRecord, JobRecord, Records
+from pgaswatch_server.jobs.models import Job
+from pgaswatch_server.notifications.models import Destination
+from pgaswatch_server.projects.models import Project
+from pgaswatch_server.projects.service import lock_project
+from pgaswatch_server.refusals import ConflictError, InvalidError
+from pgaswatch_server.series.models import Series
+from pgaswatch_server.triage.models import AlertEvent
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+def restore_records(session: Session, project: Project, records: Records) -> None:
+    keep_workers_off(session, project.id)
+    lock_project(session, project)
+    if _was_restored(session, project, records):
+        return
+    for name, value in records.settings.model_dump(exclude={"private"}, exclude_none=True).items():
+        setattr(project, name, value)
+    commits.store_commits(session, project, records.commits)
+    commits.store_releases(session, project, records.releases)
+    known = select(Commit.hash, Commit.id).where(Commit.project_id == project.id)
+    commit_ids = dict(session.execute(known).all())
+    for branch in records.branches:
+        members = {_found(commit_ids, it, "branches"): was for it, was in branch.commits.items()}
+        commits.restore_branch(session, project, branch.name, branch.head, members)
+    for claim in records.claims:
+        session.merge(UserClaim(project_id=project.id, name=claim.name, definition=claim.model_dump()))
+    series_ids = _restore_series(session, project, records)
+    if records.alerts or records.jobs:
+        _clear_alerts(session, project)
+        _restore_alerts(session, project, records, commit_ids, series_ids)
+    request_analysis(session, project.id)
+
+
+def _found(known: Mapping[Key, Value], key: Key, field: str) -> Value:
+    if key not in known:
+        raise InvalidError(field, f"{key} is named, but neither stored nor among the records")
+    return known[key]
+
+
+def _was_restored(session: Session, project: Project, records: Records) -> bool:
+    """Times of creation travel with the records, and are exact to the microsecond."""
+    stored = {
+        moment
+        for table in (Alert, Job)
+        for moment in session.scalars(select(table.created_at).filter_by(project_id=project.id))
+    }
+    arriving = {it.created_at for it in records.alerts} | {it.created_at for it in records.jobs}
+    return bool(arriving) and arriving <= stored
+
+
+def _restore_series(session: Session, project: Project, records: Records) -> dict[int, int]:
+    stored = session.scalars(select(Series).filter_by(project_id=project.id))
+    by_digest = {series.digest.hex(): series for series in stored}
+    ids = {}
+    for record in records.series:
+        series = _found(by_digest, record.digest, "series")
+        ids[record.id] = series.id
+        for name, value in record.model_dump(exclude={"id", "digest"}).items():
+            setattr(series, name, value or getattr(series, name))
+    return ids
+
+
+def _clear_alerts(session: Session, project: Project) -> None:
+    """The arriving runs have raised some, which the records' own replace."""
+    alerts = select(Alert.id).where(Alert.project_id == project.id)
+    events = AlertEvent.alert_id.in_(alerts)
+    obstacles = {
+        "triage": select(AlertEvent).where(events, AlertEvent.actor.is_not(None)),
+        "jobs": select(Job).filter_by(project_id=project.id),
+        "destinations": select(Destination).filter_by(project_id=project.id),
+    }
+    for what, rows in obstacles.items():
+        if session.scalar(select(rows.exists())):
+            raise ConflictError("name", f"the project has {what} of its own; import into a new one")
+    session.execute(update(Change).where(Change.alert_id.in_(alerts)).values(alert_id=None))
+    session.execute(delete(AlertEvent).where(events))
+    session.execute(delete(Alert).where(Alert.project_id == project.id))
+
+
+def _restore_alerts(
+    session: Session,
+    project: Project,
+    records: Records,
+    commit_ids: Mapping[str, int],
+    series_ids: Mapping[int, int],
+) -> None:
+    alerts = {it.id: _alert(project, it, commit_ids) for it in records.alerts}
+    session.add_all(alerts.values())
+    session.flush()
+    alert_ids: dict[Any, int | None] = {None: None, **{old: it.id for old, it in alerts.items()}}
+    jobs = {it.id: _job(project, it, _found(alert_ids, it.alert_id, "jobs")) for it in records.jobs}
+    session.add_all(jobs.values())
+    session.flush()
+    for record in records.alerts:
+        alert = alerts[record.id]
+        alert.merged_into = _found(alert_ids, record.merged_into, "alerts")
+        for name in ("confirmation", "bisection"):
+            if rerun := getattr(record, name):
+                job_id = _found(jobs, rerun.job_id, "alerts").id
+                setattr(alert, name, rerun.model_dump(mode="json") | {"job_id": job_id})
+    for event in records.events:
+        fields = event.model_dump() | {"alert_id": _found(alert_ids, event.alert_id, "events")}
+        details = fields["details"]
+        if "alert" in details:
+            details["alert"] = _found(alert_ids, details["alert"], "events")
+        if "series" in details:
+            details["series"] = [_found(series_ids, it, "events") for it in details["series"]]
+        session.add(AlertEvent(**fields))
+
+
+def _alert(project: Project, record: AlertRecord, commit_ids: Mapping[str, int]) -> Alert:
+    fields = record.model_dump(exclude={"id", "merged_into", "confirmation", "bisection"})
+    for name in ("good_commit", "bad_commit", "fixed_commit"):
+        if commit := fields.pop(name):
+            fields[f"{name}_id"] = _found(commit_ids, commit, "alerts")
+    return Alert(project_id=project.id, **fields)
+
+
+def _job(project: Project, record: JobRecord, alert_id: int | None) -> Job:
+    return Job(
+        **record.model_dump(exclude={"id", "alert_id", "request", "result"}),
+        **record.request.model_dump(include={"machine", "config", "priority"}),
+        project_id=project.id,
+        alert_id=alert_id,
+        request=record.request.model_dump(mode="json") | {"project": project.name},
+        result=record.result.model_dump(mode="json") if record.result else None,
+    )

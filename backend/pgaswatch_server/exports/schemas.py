@@ -1,0 +1,122 @@
+"""All that a project holds beside its runs. Commits go by hash, and ids count only in here."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, StrictBool, model_validator
+
+from pgaswatch.documents import (
+    Commit,
+    CommitHash,
+    Count,
+    Document,
+    JsonObject,
+    Message,
+    Moment,
+    Name,
+    storable_text,
+)
+from pgaswatch.job_documents import JobRequest, JobResult, NodeHours
+from pgaswatch_server.alerts.schemas import Bisection, Cause, Confirmation, Kind, Shape, State
+from pgaswatch_server.claims.schemas import Claim
+from pgaswatch_server.triage.schemas import Merge, ProjectSettings, SeriesSettings, Split, Ticket
+
+Text = Annotated[str, AfterValidator(storable_text)]
+Amount = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class BranchRecord(Document):
+    name: Name
+    head: CommitHash | None
+    commits: dict[CommitHash, StrictBool] = Field(description="Whether a head ever led to each.")
+
+
+class SeriesRecord(SeriesSettings):
+    id: Count
+    digest: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+    accepted_commit: CommitHash | None
+
+
+class AlertRecord(Document):
+    id: Count
+    created_at: Moment
+    state: State
+    note: Message
+    ticket: Ticket
+    is_split_off: StrictBool
+    merged_into: Count | None
+    confirmation: Confirmation | None
+    bisection: Bisection | None
+    machine: Name
+    kind: Kind
+    cause: Cause
+    shape: Shape
+    summary: Text
+    good_commit: CommitHash
+    bad_commit: CommitHash
+    fixed_commit: CommitHash | None
+    series_count: Amount
+    min_ranks: Amount
+    grows_with_scale: StrictBool
+    phase: Name | None
+    level: Name | None
+    broken_claims: list[Name]
+    suspected: StrictBool
+    withdrawn: StrictBool
+
+
+class _Edit(Document):
+    old: Message
+    new: Message
+
+
+class _StateChange(Document):
+    old: State
+    new: State
+
+
+class _Parting(Merge, Split):
+    pass
+
+
+class EventRecord(Document):
+    alert_id: Count
+    at: Moment
+    actor: Text | None
+    action: Literal["state", "note", "ticket", "merge", "merged_into", "split", "split_from"]
+    details: JsonObject
+
+    @model_validator(mode="after")
+    def _details_fit_the_action(self) -> "EventRecord":
+        forms: dict[str, type[Document]] = {"state": _StateChange, "split": _Parting}
+        usual = _Edit if self.action in ("note", "ticket") else Merge
+        forms.get(self.action, usual).model_validate(self.details)
+        return self
+
+
+class JobRecord(Document):
+    id: Count
+    alert_id: Count | None
+    request: JobRequest
+    created_by: Text | None
+    created_at: Moment
+    state: Literal["done", "failed", "cancelled"]
+    agent: Text | None
+    attempts: Amount
+    started_at: Moment | None
+    ended_at: Moment | None
+    status: Text
+    log: Text
+    node_hours: NodeHours
+    result: JobResult | None
+
+
+class Records(Document):
+    settings: ProjectSettings
+    commits: list[Commit]
+    branches: list[BranchRecord]
+    releases: dict[Name, CommitHash]
+    series: list[SeriesRecord]
+    claims: list[Claim]
+    alerts: list[AlertRecord]
+    events: list[EventRecord]
+    jobs: list[JobRecord] = Field(description="Those that have ended.")
