@@ -48,9 +48,9 @@ class Service:
 
 @contextmanager
 def running_service(
-    data: Path, port: int, settings: Mapping[str, str] | None = None
+    data: Path, port: int, settings: Mapping[str, str] | None = None, program: Path = PGASWATCH
 ) -> Iterator[Service]:
-    command = [str(PGASWATCH), "up", "--data", str(data), "--port", str(port)]
+    command = [str(program), "up", "--data", str(data), "--port", str(port)]
     with subprocess.Popen(command, env={**os.environ, **(settings or {})}) as process:
         try:
             service = Service(f"http://127.0.0.1:{port}", data, process)

@@ -6,11 +6,15 @@ from pathlib import Path
 from pgaswatch.errors import PgaswatchError
 
 
+def shipped_root() -> Path:
+    """The checkout, or the parts of it that a wheel holds."""
+    package = Path(__file__).resolve().parent
+    return package / "shipped" if (package / "shipped").is_dir() else package.parents[1]
+
+
 def checkout_folder(relative: str) -> Path:
     """A folder that ships beside the code, such as `benchmarks` or `migrations`."""
-    package = Path(__file__).resolve().parent
-    in_wheel = package / "shipped"
-    folder = (in_wheel if in_wheel.is_dir() else package.parents[1]) / relative
+    folder = shipped_root() / relative
     if not folder.is_dir():
         raise PgaswatchError(f"{folder} is missing; install pgaswatch again")
     return folder

@@ -8,7 +8,7 @@ from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from pgaswatch.locations import checkout_folder
+from pgaswatch.locations import shipped_root
 
 # The browser itself then refuses any other host. Plotly writes inline styles.
 _CONTENT_POLICY = (
@@ -20,7 +20,7 @@ _CONTENT_POLICY = (
 class _Dashboard(StaticFiles):
     async def check_config(self) -> None:
         if not Path(self.directory or "", "index.html").exists():
-            raise HTTPException(404, "no such route, and no dashboard: `make install` builds it")
+            raise HTTPException(404, "no such route, and no dashboard: install where npm is on PATH")
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         top_folder = path.partition("/")[0]
@@ -39,4 +39,4 @@ class _Dashboard(StaticFiles):
 
 def serve_dashboard(app: FastAPI) -> None:
     # As the router's fallback, not a mount, so that a wrong method on a route still gets its 405.
-    app.router.default = _Dashboard(directory=checkout_folder("frontend") / "dist", check_dir=False)
+    app.router.default = _Dashboard(directory=shipped_root() / "frontend/dist", check_dir=False)

@@ -1,12 +1,14 @@
 """`pgaswatch run` on the sample runtime, with real ranks and a real server."""
 
 import json
+import shutil
 import signal
 
 import pytest
 
 from demo.history import commit_files
 from demo.service import PGASWATCH
+from pgaswatch.locations import checkout_folder
 from pgaswatch.programs import find_program
 from pgaswatch_server.embedded.ports import free_port
 
@@ -152,3 +154,19 @@ def test_a_fault_in_the_set_up_gets_one_line_before_any_build(
     [line] = errors.splitlines()
     assert (actual_status, cause in line) == (status, True), line
     assert not (runner.folder / "builds.log").exists()
+
+
+def test_a_users_folder_and_another_tools_output_are_measured(runner):
+    own = runner.folder / "bench/updates"
+    shutil.copytree(checkout_folder("benchmarks") / "gups", own)
+    log = checkout_folder("runners") / "tests/importing/files/hpgmg.txt"
+    command = f'{{ name = "old", run = "cat {log} {log}" }}'
+    suite = f'families = []\nfolders = ["bench/updates"]\ncommands = [{command}]'
+    runner.edit('families = ["gups"]', suite)
+
+    status, progress = runner("run")
+
+    assert status == 0, progress
+    found = {(it["benchmark"], it["variant"]): it for it in runner.items("results")}
+    assert found["updates", "shmem/rma"]["status"] == "ok"
+    assert found["hpgmg-fv", "default"]["samples"] == [1.678e7, 1.678e7]

@@ -1,0 +1,259 @@
+import csv
+import io
+from datetime import datetime, timezone
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pgaswatch.errors import InputError
+from pgaswatch.importing.formats import read_source
+from pgaswatch.importing.source import Hints, Source
+from pgaswatch.transfer.files import read_file
+
+FILES = Path(__file__).parent / "files"
+PUT = "window_creation=MPI_Win_allocate synchronization=MPI_Win_flush"
+EXPECTED = {
+    "osu.txt": [
+        f"osu_put_latency {PUT} bytes=0 2 latency 0.11 us lower",
+        f"osu_put_latency {PUT} bytes=8 2 latency 1.25 us lower",
+        "osu_mbw_mr pairs=4 window_size=64 bytes=1024 8 bandwidth 9000.5 MB/s higher",
+        "osu_mbw_mr pairs=4 window_size=64 bytes=1024 8 message_rate 8789550.78 messages/s higher",
+        "osu_oshm_atomic_operation_rate operation=shmem_int_fadd 1 rate 0.8 Mop/s higher",
+        "osu_oshm_atomic_operation_rate operation=shmem_int_fadd 1 latency 1.25 us lower",
+        "osu_barrier_latency 1 latency 3.5 us lower",
+        "osu_allreduce_latency datatype=MPI_INT bytes=4 1 latency 2.0 us lower",
+        "osu_allreduce_latency datatype=MPI_INT bytes=4 1 min_latency 1.5 us lower",
+        "osu_allreduce_latency datatype=MPI_INT bytes=4 1 max_latency 2.5 us lower",
+        "osu_allreduce_latency datatype=MPI_INT bytes=8 1 latency wrong us lower",
+        "osu_allreduce_latency datatype=MPI_INT bytes=8 1 min_latency wrong us lower",
+        "osu_allreduce_latency datatype=MPI_INT bytes=8 1 max_latency wrong us lower",
+        "osu_bw bytes=1 2 bandwidth 3.25 MB/s higher",
+        "osu_bw bytes=2 2 bandwidth 16.75 MB/s higher",
+    ],
+    "imb.txt": [
+        "IMB-Allreduce bytes=4 4 t_min 1.0 us lower",
+        "IMB-Allreduce bytes=4 4 t_max 3.0 us lower",
+        "IMB-Allreduce bytes=4 4 t_avg 2.0 us lower",
+        "IMB-Unidir_Put mode=non-aggregate bytes=0 2 t 0.2 us lower",
+        "IMB-Unidir_Put mode=non-aggregate bytes=1024 2 t 2.0 us lower",
+        "IMB-Unidir_Put mode=non-aggregate bytes=1024 2 bandwidth 512.0 MB/s higher",
+    ],
+    "gasnet.txt": [
+        "gasnet_testsmall operation=PutBlocking bytes=8 2 latency 1.5 us lower",
+        "gasnet_testsmall operation=PutNBI+NOW bytes=8 2 bandwidth 5208.333 KiB/s higher",
+        "gasnet_testlarge operation=GetBlocking bytes=1048576 sender=2 4 bandwidth 9000.25 MiB/s "
+        "higher",
+    ],
+    "hpcc.txt": [
+        "hpcc n=20000 4 HPL_Tflops 0.125 Tflop/s higher",
+        "hpcc n=1048576 4 MPIRandomAccess_GUPs 0.03125 GUP/s higher",
+        "hpcc n=500000 4 StarSTREAM_Triad 11.5 GB/s higher",
+        "hpcc 4 AvgPingPongLatency_usec 0.75 us lower",
+    ],
+    "npb.txt": [
+        "npb_ft class=A 4 time 2.5 s lower",
+        "npb_ft class=A 4 rate 2854.6 Mop/s higher",
+        "npb_cg class=B threads=8 1 time wrong s lower",
+    ],
+    "hpgmg.txt": [
+        "hpgmg-fv dof=16777216 threads=2 8 time 0.5 s lower",
+        "hpgmg-fv dof=16777216 threads=2 8 rate 33550000.0 DOF/s higher",
+        "hpgmg-fv dof=2097152 threads=2 8 time 0.125 s lower",
+        "hpgmg-fv dof=2097152 threads=2 8 rate 16780000.0 DOF/s higher",
+    ],
+    "google_benchmark.json": [
+        "BM_Put/8 1 real_time 12.5 13.5 us lower",
+        "BM_Put/8 1 cpu_time 12.0 13.0 us lower",
+        "BM_Put/8 1 bytes_per_second 640000.0 590000.0 B/s higher",
+        "BM_Get 1 real_time 40.0 ns lower",
+        "BM_Rpc 1 real_time failed ns lower",
+    ],
+    "bencher.json": ["put 1 latency 88.0 ns lower", "put 1 throughput 1250.5 ops/s higher"],
+    "reframe.json": [
+        "Stream 4 triad 20500.5 MB/s higher",
+        "Stream 4 figure 7.0 points higher",
+        "Ping 1 latency 1.5 us lower",
+    ],
+    "stream.dat": [
+        "stream 1 Execution time 1.5  lower",
+        "stream 1 Performance (GB/s) 20.25 GB/s higher",
+        "stream 1 Performance (GB/s) 21.5 GB/s higher",
+        "stream 1 Execution time 1.75  lower",
+        "stream 1 Performance (GB/s) 19.5 GB/s higher",
+    ],
+    "table.csv": [
+        "put bytes=8 2 value 1.5 1.75 µs lower",
+        "flood 4 value 12500.25 MB/s higher",
+        "put bytes=8 2 value 2.5 µs lower",
+    ],
+}
+LOGS = [name for name in EXPECTED if name.endswith(".txt")]
+BANNER = "Job 4711 on n[01-02], started by sbatch\nLoading modules: gcc/12, openmpi/5\n\n"
+WARNING = "[n01:4711] WARNING: There was an error initializing an OpenFabrics device.\n"
+
+
+def text_of(name):
+    return (FILES / name).read_text()
+
+
+def brief(readings):
+    return [
+        " ".join(
+            [it.benchmark, *(f"{key}={value}" for key, value in it.params.items()), str(it.ranks)]
+            + [it.metric, *(map(str, it.samples) if it.samples else [it.status])]
+            + [it.unit, it.better]
+        )
+        for it in (reading.result for reading in readings)
+    ]
+
+
+def read(text, name="file", **hints):
+    return read_source(Source(name, text, Hints(**hints)))
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+@pytest.mark.parametrize(
+    ("encoding", "line_end", "banner"),
+    [
+        ("utf-8", "\n", ""),
+        ("utf-8-sig", "\r\n", ""),
+        ("utf-16", "\r\n", ""),
+        ("cp1252", "\r", ""),
+        ("utf-8", "\n", BANNER),
+    ],
+)
+def test_each_format_however_it_is_saved(tmp_path, name, encoding, line_end, banner):
+    text = banner + text_of(name) + banner.partition(",")[0]
+    (tmp_path / name).write_bytes(text.replace("\n", line_end).encode(encoding))
+
+    assert brief(read_file(str(tmp_path / name), Hints())[1]) == EXPECTED[name]
+
+
+@pytest.mark.parametrize("name", LOGS)
+@pytest.mark.parametrize(
+    "form",
+    ["{}" + WARNING, " 0: {}", "[1,0]<stdout>:{}", "2026-05-04T14:00:00.1Z \x1b[32m{}"],
+    ids=["warnings", "srun", "mpiexec", "ci"],
+)
+def test_what_launchers_add_to_each_line_changes_nothing(name, form):
+    text = "".join(map(form.format, text_of(name).splitlines(keepends=True)))
+
+    assert brief(read(text)) == EXPECTED[name]
+
+
+def test_one_log_may_hold_every_tool():
+    found = brief(read("".join(map(text_of, LOGS))))
+
+    assert found == [line for name in LOGS for line in EXPECTED[name]]
+
+
+@pytest.mark.parametrize("name", [it for it in EXPECTED if it not in ("stream.dat", "table.csv")])
+def test_a_file_cut_anywhere_gives_no_wrong_number(name):
+    text = text_of(name)
+    for length in range(len(text)):
+        try:
+            found = brief(read(text[:length], name))
+        except InputError:
+            continue
+        assert set(found) <= set(EXPECTED[name]), text[:length][-80:]
+
+
+def test_a_cut_row_is_named():
+    source = Source("osu.log", text_of("osu.txt")[:-2])
+
+    assert brief(read_source(source)) == EXPECTED["osu.txt"][:-1]
+    assert source.warnings == [
+        "osu.log, line 31: the file ends in the middle of this row; left out"
+    ]
+
+
+def test_files_tell_when_and_where():
+    launch = datetime(2026, 5, 4, 14, tzinfo=timezone.utc)
+    for name in ("hpcc.txt", "google_benchmark.json", "reframe.json"):
+        assert {it.origin.date for it in read(text_of(name))} == {launch}
+    assert {it.origin.machine for it in read(text_of("reframe.json"))} == {"alpha:cpu"}
+    assert [it.origin.date.day for it in read(text_of("stream.dat"))] == [3, 3, 4, 6, 6]
+
+
+def test_a_european_spreadsheet():
+    sheet = (
+        "Nightly timings;;;;;;\n;;;;;;\n"
+        "Benchmark;Value;Unit;Commit;Date;Ranks;params.bytes\n"
+        "put;1,5;µs;aaaaaaa;03.05.2026;2;8\nput;1,75;µs;aaaaaaa;03.05.2026;2;8\n"
+        "flood;12.500,25;MB/s;aaaaaaa;03.05.2026;4;\nput;2,5;µs;bbbbbbb;14.05.2026;2;8\n;;;;;;\n"
+    )
+    clean = read(text_of("table.csv"))
+
+    assert [(it.result, it.origin) for it in read(sheet)] == [(it.result, it.origin) for it in clean]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message", "hints"),
+    [
+        ('put,"1,250",s,', "line 2: does '1,250' have decimals or thousands", {"decimal": ","}),
+        ("put,1,s,03/04/2026", "line 2: does '03/04/2026' start with the day", {"dates": "dmy"}),
+        ("put,1,widgets,", "line 2: is lower or higher better", {"better": "higher"}),
+        ("put,1,5,s,2026-01-01", "line 2: 5 cells under a header of 4", None),
+        ('put,1.5,s,\nput,"2,5",s,', "line 3: value: '2,5' is not a number with", None),
+        ("put,fast,s,", "line 2: value: 'fast' is not a number", None),
+        ("put,-1,s,", "line 2: samples.0.: input should be greater", None),
+        ("put,1e999,s,", "line 2: samples.0.: input should be a finite", None),
+        ("put,1,s,46146", "line 2: '46146' is not a date", None),
+        ("put,1,s,\nput,1,ms,", "line 3: 'put' is in 'ms' here", None),
+        ('put,1,s,\n"put,1,s,', "line 3: a quoted cell is broken", None),
+        ("put,1,s,\nput,1", "line 3: the file ends in the middle", None),
+        ("", "line 1: .* ends here, with no result", None),
+    ],
+)
+def test_doubts_and_faults_name_their_line(rows, message, hints):
+    text = f"benchmark,value,unit,date\n{rows}"
+
+    with pytest.raises(InputError, match=message):
+        read(text)
+    assert hints is None or len(read(text, **hints)) == 1
+
+
+@pytest.mark.parametrize(
+    ("unit", "better"),
+    [("GB/s", "higher"), ("GFLOPS", "higher"), ("ops per second", "higher"), ("Gbps", "higher")]
+    + [("ns/op", "lower"), ("s", "lower"), ("usec", "lower"), ("MiB", "lower")],
+)
+def test_the_unit_gives_the_direction(unit, better):
+    assert read(f"benchmark,value,unit\nx,1,{unit}\n")[0].result.better == better
+
+
+@given(
+    st.lists(st.floats(0, 1e12), min_size=1, max_size=5),
+    st.sampled_from([(",", "."), (";", ","), ("\t", "."), ("\t", ",")]),
+    st.sampled_from(["{!r}", "{:,.2f}", "{:.4E}"]),
+)
+def test_numbers_survive_any_locale(values, marks, form):
+    delimiter, decimal = marks
+    written = [form.format(it) for it in values]
+    swap = str.maketrans(".,", ",.") if decimal == "," else {}
+    sheet = io.StringIO()
+    rows = [("benchmark", "value", "unit"), *(("x", it.translate(swap), "s") for it in written)]
+    csv.writer(sheet, delimiter=delimiter, lineterminator="\n").writerows(rows)
+
+    [reading] = read(sheet.getvalue(), decimal=decimal)
+
+    assert reading.result.samples == [float(it.replace(",", "")) for it in written]
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from(list(EXPECTED)),
+    st.floats(0, 1),
+    st.integers(0, 30),
+    st.text('0123456789.,;:#-"{}[]\n\t eE\0\ud800', max_size=8),
+)
+def test_a_damaged_file_is_read_or_refused_by_name(name, place, length, insertion):
+    text = text_of(name)
+    at = int(place * len(text))
+    try:
+        outcome = [it.result.model_dump_json() for it in read(text[:at] + insertion + text[at + length :])]
+    except InputError as error:
+        outcome = str(error).startswith("file")
+    assert outcome

@@ -1,0 +1,214 @@
+"""`pgaswatch import` and `export`, and the Python client, against a real server."""
+
+import csv
+import gzip
+import io
+import json
+import os
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pandas
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from backend.tests.generated import BAD, Project, commit, level, noisy, result, sha, upload_step
+from demo.history import commit_files, git
+from demo.service import PGASWATCH, running_service
+from pgaswatch import queries
+from pgaswatch.spreadsheets import guard, unguard
+from pgaswatch_server.embedded.ports import free_port
+
+FILES = Path(__file__).parent / "files"
+
+
+@pytest.fixture
+def project(service, api):
+    return Project(service, api)
+
+
+def pgaswatch(service, *arguments, status=0):
+    environment = {**os.environ, **service.environment}
+    done = subprocess.run([PGASWATCH, *arguments], env=environment, capture_output=True, text=True)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def call(project, command, *arguments, status=0):
+    return pgaswatch(project.service, command, "--project", project.name, *arguments, status=status)
+
+
+def reader(project):
+    return queries.Project(project.name, project.service.url)
+
+
+def test_a_dry_run_needs_nothing_but_the_file():
+    done = subprocess.run(
+        [PGASWATCH, "import", "-", "--dry-run"],
+        input=gzip.compress((FILES / "npb.txt").read_bytes()),
+        env={},
+        capture_output=True,
+        check=True,
+    )
+
+    assert [json.loads(it)["samples"] for it in done.stdout.splitlines()] == [[2.5], [2854.6], []]
+
+
+def test_a_spreadsheet_gives_a_first_alert_and_is_stored_once(project, tmp_path):
+    rows = [f"put;{noisy(level(n), n):.5f};us;v1.{n}".replace(".", ",", 1) for n in range(16)]
+    (tmp_path / "old.csv").write_text("\n".join(["benchmark;value;unit;commit", *rows[:12]]))
+    (tmp_path / "grown.csv").write_text("\n".join(["benchmark;value;unit;commit", *rows]))
+
+    said = [call(project, "import", tmp_path / it).stderr for it in ("old.csv", *["grown.csv"] * 2)]
+
+    assert ["12 of its 12" in said[0], "4 of its 16" in said[1], "0 of its 16" in said[2]] == [True] * 3
+    assert [it["launches"] for it in project.history()] == [1] * 16
+    [alert] = project.alerts()
+    assert (alert["bad_subject"], alert["kind"]) == (f"v1.{BAD}", "regression")
+
+
+def test_a_fault_in_one_file_stores_none(project):
+    failed = call(project, "import", FILES / "table.csv", FILES / "osu.txt", status=2)
+
+    assert "osu.txt, line 5: nothing says which commit" in failed.stderr
+    assert project.series() == []
+
+
+def test_a_short_hash_finds_its_commit_and_repeats_are_launches(project, tmp_path):
+    project.push([commit(0), commit(1)])
+    (tmp_path / "log").write_text((FILES / "hpgmg.txt").read_text() * 2)
+
+    call(project, "import", tmp_path / "log", "--commit", sha(0)[:8], "--machine", "alpha")
+
+    series = project.series(machine="alpha", metric="time")[0]
+    [point] = project.items(f"/series/{series['id']}/history")
+    assert (point["commit"], point["launches"]) == (sha(0), 2)
+
+
+def test_a_repository_turns_dates_into_commits(project, tmp_path):
+    git(tmp_path, "init", "--quiet")
+    only = commit_files(tmp_path, "First", {"file": ""})
+    arguments = ["import", FILES / "bencher.json", "--repository", tmp_path, "--date"]
+
+    assert "no commit as old as 1999" in call(project, *arguments, "1999-01-01", status=2).stderr
+    call(project, *arguments, "2999-01-01")
+
+    assert {it.commit for it in reader(project).results()} == {only}
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl"])
+def test_a_query_comes_back_from_its_export(project, service, api, tmp_path, ending):
+    odd = result(benchmark="=cmd|' /C calc'!A0", variant='a,"b"\nc', params={"box": 64, "é": "x"})
+    failed = result(status="failed", message="-1 ranks", samples=[])
+    project.upload(0, [odd | {"samples": [1.5, 1e-9], "phases": {"sync": [1, 2]}}, failed])
+    project.upload(0, [odd])
+    file, other = tmp_path / f"results.{ending}", Project(service, api)
+
+    call(project, "export", "--output", file)
+    call(other, "import", file)
+
+    original, copy = ([it.model_dump(exclude={"run"}) for it in reader(each).results()] for each in (project, other))
+    assert len(original) == 3
+    assert copy == original
+
+
+def test_exports_filter_and_run_no_formula(project, tmp_path):
+    project.measure(range(3), lambda at: [result(at + 1, benchmark="@SUM(A1)"), result(ranks=2)])
+
+    rows = list(csv.DictReader(io.StringIO(call(project, "export", "--ranks", "1").stdout)))
+    call(project, "export", "--commit", sha(1), "-o", tmp_path / "one.parquet")
+
+    assert [(it["benchmark"], it["value"]) for it in rows] == [("'@SUM(A1)", f"{n}.0") for n in (1, 2, 3)]
+    frame = pandas.read_parquet(tmp_path / "one.parquet")
+    assert (list(frame.benchmark), list(frame.value)) == (["@SUM(A1)", "minigmg"], [2, 1])
+
+
+@given(st.text("'=+-@ \t\r\na", max_size=5))
+def test_a_guarded_cell_is_inert_and_comes_back(text):
+    assert not guard(text).lstrip(" ").startswith(("=", "+", "-", "@"))
+    assert unguard(guard(text)) == text
+
+
+def test_a_frame_is_in_the_order_of_history(project):
+    project.measure([2, 0, 1], lambda at: [result(at + 1, params={"box": 64}), result(ranks=2)])
+    project.upload(commit(9, parents=[sha(0)]), [result(params={"box": 64})], branch="side")
+
+    frame = reader(project).frame(params={"box": 64})
+
+    assert (list(frame.value), set(frame["params.box"])) == ([1, 2, 3], {64})
+    pages = reader(project).client.pages(f"{project.route}/results", limit=2)
+    assert [len(it["items"]) for it in pages] == [2, 2, 2, 1]
+
+
+def test_the_badge_counts_what_is_open(project):
+    def badge():
+        picture = project.api.get(f"{project.route}/badge.svg").text
+        return ElementTree.fromstring(picture).findtext("{*}title")
+
+    assert badge() == "performance: no results"
+    upload_step(project)
+    [alert] = project.alerts()
+    assert badge() == "performance: 1 open alert"
+    project.patch(f"/alerts/{alert['id']}", state="expected")
+    assert badge() == "performance: no open alerts"
+
+
+def everything_of(service, name):
+    """Less the ids, which each server gives out by itself."""
+    service.wait_until_analysed()
+
+    def items(route):
+        return service.get(route)["items"]
+
+    route = f"/projects/{name}"
+    alerts = items(f"{route}/alerts")
+    return {
+        "project": service.get(route),
+        **{it: items(f"{route}/{it}") for it in ("results", "commits", "releases", "branches")},
+        "claims": [it["name"] for it in items(f"{route}/claims")],
+        "alerts": [it | {"id": 0} for it in alerts],
+        "events": [[(e["at"], e["action"]) for e in items(f"/alerts/{it['id']}/events")] for it in alerts],
+        "jobs": [it | {"id": 0} for it in items(f"{route}/jobs")],
+        "settings": [service.get(f"/series/{it['id']}/settings") for it in items(f"{route}/series")],
+    }
+
+
+def test_a_project_moves_to_another_server_whole(project, api, tmp_path):
+    graph = {"branch": "main", "head": sha(21), "commits": [commit(n) for n in range(22)]}
+    api.post(f"{project.route}/commits", json=graph | {"releases": {"v1": sha(3)}})
+    names = ("ft", "gups", "halo")
+    project.measure(range(20), lambda n: [result(noisy(level(n), n, it), benchmark=it) for it in names])
+    project.upload(commit(30, parents=[sha(5)]), [result()], branch="side")
+    [alert], series = project.alerts(), project.series()
+    api.post(f"/alerts/{alert['id']}/split", json={"series": [series[0]["id"]]}).raise_for_status()
+    project.patch(f"/alerts/{alert['id']}", state="acknowledged", note="mine")
+    project.patch(f"/series/{series[1]['id']}/settings", smallest_change=0.05)
+    project.patch(project.route, commit_url="https://forge.example/{hash}")
+    job = {"kind": "run", "project": project.name, "machine": "cluster-a", "head": "main"}
+    api.post(f"/jobs/{api.post('/jobs', json=job).json()['id']}/cancel").raise_for_status()
+    original, file = everything_of(project.service, project.name), tmp_path / "project.gz"
+
+    call(project, "export", "-o", file)
+    (tmp_path / "cut.gz").write_bytes(file.read_bytes()[:-200])
+    with running_service(tmp_path / "other", free_port()) as other:
+        assert "cut off" in pgaswatch(other, "import", tmp_path / "cut.gz", status=2).stderr
+        assert other.get("/projects")["items"] == []
+        # A copy under another name uses up the ids that the original had.
+        pgaswatch(other, "import", file, "--project", "copy")
+        for _ in range(2):
+            pgaswatch(other, "import", file)
+            assert everything_of(other, project.name) == original
+    assert [it["series_count"] for it in original["alerts"]] == [1, 2]
+
+
+def test_records_never_replace_a_projects_own_triage(project, service, api):
+    other = Project(service, api)
+    for each in (project, other):
+        upload_step(each)
+    other.patch(f"/alerts/{other.alerts()[0]['id']}", note="ours")
+
+    refusal = api.put(f"{other.route}/records", json=api.get(f"{project.route}/records").json())
+
+    assert (refusal.status_code, other.alerts()[0]["note"]) == (409, "ours")
