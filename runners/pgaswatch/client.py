@@ -58,7 +58,9 @@ class Client:
 
     def create_project(self, name: str, main_branch: str, *, private: bool = False) -> bool:
         """False if it exists already."""
-        project = {"name": name, "main_branch": main_branch} | ({"private": True} if private else {})
+        project = {"name": name, "main_branch": main_branch} | (
+            {"private": True} if private else {}
+        )
         response = self._send(self._http.build_request("POST", "/projects", json=project))
         return response.status_code != 409 and self._checked(response).status_code == 201
 

@@ -64,7 +64,11 @@ def test_bench_up_and_run_work(source, tmp_path):
     shutil.copy(CHECKOUT / "runners/tests/importing/files/npb.txt", tmp_path)
 
     assert len(pgaswatch("import", "npb.txt", "--dry-run").splitlines()) == 3
-    typed = {"_PGASWATCH_COMPLETE": "bash_complete", "COMP_WORDS": "pgaswatch im", "COMP_CWORD": "1"}
+    typed = {
+        "_PGASWATCH_COMPLETE": "bash_complete",
+        "COMP_WORDS": "pgaswatch im",
+        "COMP_CWORD": "1",
+    }
     assert pgaswatch(**typed) == "plain,import\n"
     benched = pgaswatch("bench", "--family", "gups", "--variant", "shmem/rma", "--json")
     assert {json.loads(line)["status"] for line in benched.splitlines()} == {"ok"}

@@ -20,7 +20,9 @@ def badge(open_alerts: int, *, has_results: bool) -> str:
     left = 0
     for words, fill in ((_LABEL, "#444"), (text, colour)):
         length = round(len(words) * _LETTER_WIDTH)
-        SubElement(svg, "rect", x=str(left), width=str(length + 2 * _PADDING), height="20", fill=fill)
+        SubElement(
+            svg, "rect", x=str(left), width=str(length + 2 * _PADDING), height="20", fill=fill
+        )
         font = {"font-family": "Verdana,DejaVu Sans,sans-serif", "font-size": "11", "fill": "#fff"}
         place = {"x": str(left + _PADDING), "y": "14", "textLength": str(length)}
         SubElement(svg, "text", font | place).text = words

@@ -40,7 +40,9 @@ def restore_records(session: Session, project: Project, records: Records) -> Non
         members = {_found(commit_ids, it, "branches"): was for it, was in branch.commits.items()}
         commits.restore_branch(session, project, branch.name, branch.head, members)
     for claim in records.claims:
-        session.merge(UserClaim(project_id=project.id, name=claim.name, definition=claim.model_dump()))
+        session.merge(
+            UserClaim(project_id=project.id, name=claim.name, definition=claim.model_dump())
+        )
     series_ids = _restore_series(session, project, records)
     if records.alerts or records.jobs:
         _clear_alerts(session, project)
@@ -116,7 +118,8 @@ def _restore_alerts(
                 job_id = _found(jobs, rerun.job_id, "alerts").id
                 setattr(alert, name, rerun.model_dump(mode="json") | {"job_id": job_id})
     for event in records.events:
-        fields = event.model_dump() | {"alert_id": _found(alert_ids, event.alert_id, "events")}
+        fields = event.model_dump()
+        fields["alert_id"] = _found(alert_ids, event.alert_id, "events")
         details = fields["details"]
         if "alert" in details:
             details["alert"] = _found(alert_ids, details["alert"], "events")

@@ -13,8 +13,8 @@ from pgaswatch_server.alerts.models import Alert
 from pgaswatch_server.alerts.service import view_of
 from pgaswatch_server.jobs.models import Job
 from pgaswatch_server.notifications.models import Delivery, Destination
-from pgaswatch_server.notifications.schemas import NewDestination
 from pgaswatch_server.notifications.notices import Notice, UndeliveredError
+from pgaswatch_server.notifications.schemas import NewDestination
 from pgaswatch_server.notifications.senders import send
 from pgaswatch_server.settings import Settings
 

@@ -20,7 +20,9 @@ _CONTENT_POLICY = (
 class _Dashboard(StaticFiles):
     async def check_config(self) -> None:
         if not Path(self.directory or "", "index.html").exists():
-            raise HTTPException(404, "no such route, and no dashboard: install where npm is on PATH")
+            raise HTTPException(
+                404, "no such route, and no dashboard: install where npm is on PATH"
+            )
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         top_folder = path.partition("/")[0]

@@ -540,6 +540,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/badge.svg": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Badge
+         * @description Counts the open regressions and failures that the runtime caused.
+         */
+        get: operations["get_badge"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/alerts/{id}": {
         parameters: {
             query?: never;
@@ -948,6 +968,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Results
+         * @description With every sample, in the order of their upload.
+         */
+        get: operations["list_results"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/records": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Records
+         * @description All but the runs, and never a token, a member or a destination.
+         */
+        get: operations["get_records"];
+        /**
+         * Put Records
+         * @description Takes what another server gave, once its runs have been uploaded.
+         */
+        put: operations["put_records"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/destinations": {
         parameters: {
             query?: never;
@@ -1058,6 +1122,72 @@ export interface components {
              * @description Signs a webhook. Shown only this once.
              */
             secret: string | null;
+        };
+        /** AlertRecord */
+        AlertRecord: {
+            /** Id */
+            id: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "open" | "acknowledged" | "expected" | "false_alarm" | "fixed";
+            /** Note */
+            note: string;
+            /** Ticket */
+            ticket: string;
+            /** Is Split Off */
+            is_split_off: boolean;
+            /** Merged Into */
+            merged_into: number | null;
+            confirmation: components["schemas"]["Confirmation"] | null;
+            bisection: components["schemas"]["Bisection"] | null;
+            /** Machine */
+            machine: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "regression" | "improvement" | "failure";
+            /**
+             * Cause
+             * @enum {string}
+             */
+            cause: "runtime" | "machine";
+            /**
+             * Shape
+             * @enum {string}
+             */
+            shape: "step" | "drift" | "claim";
+            /** Summary */
+            summary: string;
+            /** Good Commit */
+            good_commit: string;
+            /** Bad Commit */
+            bad_commit: string;
+            /** Fixed Commit */
+            fixed_commit: string | null;
+            /** Series Count */
+            series_count: number;
+            /** Min Ranks */
+            min_ranks: number;
+            /** Grows With Scale */
+            grows_with_scale: boolean;
+            /** Phase */
+            phase: string | null;
+            /** Level */
+            level: string | null;
+            /** Broken Claims */
+            broken_claims: string[];
+            /** Suspected */
+            suspected: boolean;
+            /** Withdrawn */
+            withdrawn: boolean;
         };
         /** AlertView */
         AlertView: {
@@ -1173,6 +1303,20 @@ export interface components {
              * @default []
              */
             skipped: string[];
+        };
+        /** BranchRecord */
+        BranchRecord: {
+            /** Name */
+            name: string;
+            /** Head */
+            head: string | null;
+            /**
+             * Commits
+             * @description Whether a head ever led to each.
+             */
+            commits: {
+                [key: string]: boolean;
+            };
         };
         /** BranchView */
         BranchView: {
@@ -1560,6 +1704,27 @@ export interface components {
                 ];
             };
         };
+        /** EventRecord */
+        EventRecord: {
+            /** Alert Id */
+            alert_id: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Actor */
+            actor: string | null;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "state" | "note" | "ticket" | "merge" | "merged_into" | "split" | "split_from";
+            /** Details */
+            details: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+        };
         /** EventView */
         EventView: {
             /**
@@ -1778,6 +1943,41 @@ export interface components {
              * @description Shown only this once.
              */
             token: string;
+        };
+        /** JobRecord */
+        JobRecord: {
+            /** Id */
+            id: number;
+            /** Alert Id */
+            alert_id: number | null;
+            request: components["schemas"]["JobRequest"];
+            /** Created By */
+            created_by: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "done" | "failed" | "cancelled";
+            /** Agent */
+            agent: string | null;
+            /** Attempts */
+            attempts: number;
+            /** Started At */
+            started_at: string | null;
+            /** Ended At */
+            ended_at: string | null;
+            /** Status */
+            status: string;
+            /** Log */
+            log: string;
+            /** Node Hours */
+            node_hours: number;
+            result: components["schemas"]["JobResult"] | null;
         };
         /** JobRequest */
         JobRequest: {
@@ -2389,6 +2589,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[StoredResult] */
+        Page_StoredResult_: {
+            /** Items */
+            items: components["schemas"]["StoredResult"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[TokenView] */
         Page_TokenView_: {
             /** Items */
@@ -2459,6 +2666,31 @@ export interface components {
             smallest_change: number | null;
             /** Commit Url */
             commit_url: string | null;
+        };
+        /** Records */
+        Records: {
+            settings: components["schemas"]["ProjectSettings"];
+            /** Commits */
+            commits: components["schemas"]["Commit"][];
+            /** Branches */
+            branches: components["schemas"]["BranchRecord"][];
+            /** Releases */
+            releases: {
+                [key: string]: string;
+            };
+            /** Series */
+            series: components["schemas"]["SeriesRecord"][];
+            /** Claims */
+            claims: components["schemas"]["Claim"][];
+            /** Alerts */
+            alerts: components["schemas"]["AlertRecord"][];
+            /** Events */
+            events: components["schemas"]["EventRecord"][];
+            /**
+             * Jobs
+             * @description Those that have ended.
+             */
+            jobs: components["schemas"]["JobRecord"][];
         };
         /** ReleaseView */
         ReleaseView: {
@@ -2761,6 +2993,30 @@ export interface components {
             /** Metric */
             metric: string;
         };
+        /** SeriesRecord */
+        SeriesRecord: {
+            /**
+             * Smallest Change
+             * @description 0.1 ignores changes under 10%. Default: the project's.
+             */
+            smallest_change?: number | null;
+            /**
+             * Muted
+             * @default false
+             */
+            muted: boolean;
+            /**
+             * Baseline Commit
+             * @description The analysis ignores the history before this commit.
+             */
+            baseline_commit?: string | null;
+            /** Id */
+            id: number;
+            /** Digest */
+            digest: string;
+            /** Accepted Commit */
+            accepted_commit: string | null;
+        };
         /**
          * SeriesSettings
          * @description In a PATCH, a field that is left out stays as it is, and null restores the default.
@@ -2886,6 +3142,132 @@ export interface components {
             machine: string;
             /** Config */
             config: string;
+        };
+        /**
+         * StoredResult
+         * @description A result with its place in the history, as a query gives it.
+         */
+        StoredResult: {
+            /** Benchmark */
+            benchmark: string;
+            /**
+             * Variant
+             * @default default
+             */
+            variant: string;
+            /**
+             * Params
+             * @default {}
+             */
+            params: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /**
+             * Ranks
+             * @default 1
+             */
+            ranks: number;
+            /**
+             * Nodes
+             * @default 1
+             */
+            nodes: number;
+            /** Metric */
+            metric: string;
+            /** Unit */
+            unit: string;
+            /**
+             * Better
+             * @enum {string}
+             */
+            better: "lower" | "higher";
+            /**
+             * Status
+             * @default ok
+             * @enum {string}
+             */
+            status: "ok" | "failed" | "wrong" | "timeout" | "unsupported";
+            /** Message */
+            message?: string | null;
+            /**
+             * Samples
+             * @default []
+             */
+            samples: number[];
+            /**
+             * Phases
+             * @default {}
+             */
+            phases: {
+                [key: string]: number[];
+            };
+            /**
+             * Levels
+             * @description Seconds spent in exchanges, by multigrid level; 0 is the finest.
+             * @default {}
+             */
+            levels: {
+                [key: string]: number[];
+            };
+            /**
+             * Control
+             * @default false
+             */
+            control: boolean;
+            /**
+             * Oversubscribed
+             * @description More ranks than cores: the timing raises no alert.
+             * @default false
+             */
+            oversubscribed: boolean;
+            /**
+             * Counts
+             * @description Exact counts for one sample, such as messages and bytes.
+             * @default {}
+             */
+            counts: {
+                [key: string]: number;
+            };
+            /**
+             * Message Sizes
+             * @description How many of one sample's messages had each size in bytes.
+             * @default {}
+             */
+            message_sizes: {
+                [key: string]: number;
+            };
+            /**
+             * Check
+             * @description The values that the launch verified.
+             * @default {}
+             */
+            check: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** Commit */
+            commit: string;
+            /**
+             * Date
+             * Format: date-time
+             * @description The commit's.
+             */
+            date: string;
+            /** Branch */
+            branch: string;
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /**
+             * Run
+             * Format: uuid
+             */
+            run: string;
+            /**
+             * Value
+             * @description The median of the samples.
+             */
+            value: number | null;
         };
         /** Suspect */
         Suspect: {
@@ -4141,6 +4523,39 @@ export interface operations {
             };
         };
     };
+    get_badge: {
+        parameters: {
+            query?: {
+                machine?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/svg+xml": unknown;
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_alert: {
         parameters: {
             query?: never;
@@ -4951,6 +5366,119 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_Hit_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_results: {
+        parameters: {
+            query?: {
+                branch?: string | null;
+                commit?: string | null;
+                machine?: string | null;
+                config?: string | null;
+                benchmark?: string | null;
+                variant?: string | null;
+                /** @description A JSON object; matched whole. */
+                params?: string | null;
+                ranks?: number | null;
+                nodes?: number | null;
+                metric?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_StoredResult_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_records: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Records"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_records: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Records"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: number;
+                    };
                 };
             };
             /** @description Refused; sent as application/problem+json. */

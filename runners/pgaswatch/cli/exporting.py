@@ -1,4 +1,6 @@
 import json
+import sys
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -14,6 +16,16 @@ def _json_object(_context: click.Context, _option: click.Parameter, text: str | 
         return text and dict(json.loads(text))
     except (ValueError, TypeError):
         raise click.BadParameter('must be a JSON object, such as {"bytes": 8}') from None
+
+
+def _opened(output: str | None) -> AbstractContextManager[BinaryIO]:
+    from pgaswatch.disk import replacing
+
+    if output is None or output == "-":
+        return nullcontext(sys.stdout.buffer)
+    path = Path(output)
+    # A pipe or a device must be written to, not replaced.
+    return path.open("wb") if path.exists() and not path.is_file() else replacing(path)
 
 
 @click.command()
@@ -37,7 +49,6 @@ def _json_object(_context: click.Context, _option: click.Parameter, text: str | 
 @click.option("--commit", help="A hash, a branch's head or a release.")
 def export(project: str | None, form: str | None, output: str | None, **filters: Any) -> None:
     """Write the results that match, or a whole project for `import` on another server."""
-    from pgaswatch.disk import replacing
     from pgaswatch.queries import Project
     from pgaswatch.transfer.archives import write_archive
     from pgaswatch.transfer.tables import WRITERS
@@ -48,16 +59,8 @@ def export(project: str | None, form: str | None, output: str | None, **filters:
         raise click.UsageError(f"a project is exported whole; leave out --{next(iter(query))}")
     source = Project(project)
 
-    def write(file: BinaryIO) -> None:
+    with _opened(output) as file:
         if form == "project":
             write_archive(source.client, source.name, file)
         else:
             WRITERS[form](source.results(**query), file)
-
-    if output is None or output == "-":
-        write(click.get_binary_stream("stdout"))
-    else:
-        path = Path(output)
-        # A pipe or a device must be written to, not replaced.
-        with path.open("wb") if path.exists() and not path.is_file() else replacing(path) as file:
-            write(file)

@@ -27,9 +27,13 @@ if TYPE_CHECKING:
 @click.option("--variant", help="For a file that names none.")
 @click.option("--ranks", type=click.IntRange(1), help="For a file that does not say.")
 @click.option("--nodes", type=click.IntRange(1), help="For a file that does not say.")
-@click.option("--better", type=click.Choice(["lower", "higher"]), help="For units that do not tell.")
+@click.option(
+    "--better", type=click.Choice(["lower", "higher"]), help="For units that do not tell."
+)
 @click.option("--decimal", type=click.Choice([".", ","]), help="A table's decimal mark.")
-@click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="A table's order of day and month.")
+@click.option(
+    "--dates", type=click.Choice(["dmy", "mdy"]), help="A table's order of day and month."
+)
 @click.argument("files", nargs=-1, required=True, type=click.Path(allow_dash=True))
 def import_(
     files: tuple[str, ...],

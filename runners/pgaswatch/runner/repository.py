@@ -54,7 +54,9 @@ def _hash_in(folder: Path, revision: str, *options: str) -> str:
 def first_parent_log(folder: Path, *selection: str, options: Sequence[str] = ()) -> list[Commit]:
     """Oldest first. `options` are git's own, which stand before the command."""
     order = ["--first-parent", "--reverse", "--no-show-signature", "--encoding=UTF-8"]
-    output = git(folder, *options, "log", *order, "--format=%H%x00%P%x00%ct%x00%s", *selection, "--")
+    output = git(
+        folder, *options, "log", *order, "--format=%H%x00%P%x00%ct%x00%s", *selection, "--"
+    )
     rows = [line.split("\0", 3) for line in output.split("\n") if line]
     return [
         Commit(

@@ -65,4 +65,6 @@ def gather_runs(
 def _run_id(project: str, origin: Origin, launch: int, results: list[Result]) -> UUID:
     """Neither the file's name nor its order of rows counts, nor fields that later releases add."""
     content = sorted((it.series_key(), it.status, sorted(it.samples)) for it in results)
-    return uuid5(_IMPORTED_RUNS, json.dumps([project, astuple(origin), launch, content], default=str))
+    return uuid5(
+        _IMPORTED_RUNS, json.dumps([project, astuple(origin), launch, content], default=str)
+    )

@@ -39,7 +39,7 @@ def write_parquet(results: Iterable[StoredResult], output: BinaryIO) -> None:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-    types = {
+    types: dict[str, pa.DataType] = {
         "date": pa.timestamp("us", "UTC"),
         "value": pa.float64(),
         "samples": pa.list_(pa.float64()),

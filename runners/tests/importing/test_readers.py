@@ -101,9 +101,15 @@ def text_of(name):
 def brief(readings):
     return [
         " ".join(
-            [it.benchmark, *(f"{key}={value}" for key, value in it.params.items()), str(it.ranks)]
-            + [it.metric, *(map(str, it.samples) if it.samples else [it.status])]
-            + [it.unit, it.better]
+            [
+                it.benchmark,
+                *(f"{key}={value}" for key, value in it.params.items()),
+                str(it.ranks),
+                it.metric,
+                *(map(str, it.samples) if it.samples else [it.status]),
+                it.unit,
+                it.better,
+            ]
         )
         for it in (reading.result for reading in readings)
     ]
@@ -186,7 +192,9 @@ def test_a_european_spreadsheet():
     )
     clean = read(text_of("table.csv"))
 
-    assert [(it.result, it.origin) for it in read(sheet)] == [(it.result, it.origin) for it in clean]
+    assert [(it.result, it.origin) for it in read(sheet)] == [
+        (it.result, it.origin) for it in clean
+    ]
 
 
 @pytest.mark.parametrize(
@@ -217,8 +225,16 @@ def test_doubts_and_faults_name_their_line(rows, message, hints):
 
 @pytest.mark.parametrize(
     ("unit", "better"),
-    [("GB/s", "higher"), ("GFLOPS", "higher"), ("ops per second", "higher"), ("Gbps", "higher")]
-    + [("ns/op", "lower"), ("s", "lower"), ("usec", "lower"), ("MiB", "lower")],
+    [
+        ("GB/s", "higher"),
+        ("GFLOPS", "higher"),
+        ("ops per second", "higher"),
+        ("Gbps", "higher"),
+        ("ns/op", "lower"),
+        ("s", "lower"),
+        ("usec", "lower"),
+        ("MiB", "lower"),
+    ],
 )
 def test_the_unit_gives_the_direction(unit, better):
     assert read(f"benchmark,value,unit\nx,1,{unit}\n")[0].result.better == better
@@ -253,7 +269,9 @@ def test_a_damaged_file_is_read_or_refused_by_name(name, place, length, insertio
     text = text_of(name)
     at = int(place * len(text))
     try:
-        outcome = [it.result.model_dump_json() for it in read(text[:at] + insertion + text[at + length :])]
+        outcome = [
+            it.result.model_dump_json() for it in read(text[:at] + insertion + text[at + length :])
+        ]
     except InputError as error:
         outcome = str(error).startswith("file")
     assert outcome

@@ -63,7 +63,9 @@ def test_a_spreadsheet_gives_a_first_alert_and_is_stored_once(project, tmp_path)
 
     said = [call(project, "import", tmp_path / it).stderr for it in ("old.csv", *["grown.csv"] * 2)]
 
-    assert ["12 of its 12" in said[0], "4 of its 16" in said[1], "0 of its 16" in said[2]] == [True] * 3
+    assert ["12 of its 12" in said[0], "4 of its 16" in said[1], "0 of its 16" in said[2]] == [
+        True
+    ] * 3
     assert [it["launches"] for it in project.history()] == [1] * 16
     [alert] = project.alerts()
     assert (alert["bad_subject"], alert["kind"]) == (f"v1.{BAD}", "regression")
@@ -109,7 +111,10 @@ def test_a_query_comes_back_from_its_export(project, service, api, tmp_path, end
     call(project, "export", "--output", file)
     call(other, "import", file)
 
-    original, copy = ([it.model_dump(exclude={"run"}) for it in reader(each).results()] for each in (project, other))
+    original, copy = (
+        [it.model_dump(exclude={"run"}) for it in reader(each).results()]
+        for each in (project, other)
+    )
     assert len(original) == 3
     assert copy == original
 
@@ -120,7 +125,9 @@ def test_exports_filter_and_run_no_formula(project, tmp_path):
     rows = list(csv.DictReader(io.StringIO(call(project, "export", "--ranks", "1").stdout)))
     call(project, "export", "--commit", sha(1), "-o", tmp_path / "one.parquet")
 
-    assert [(it["benchmark"], it["value"]) for it in rows] == [("'@SUM(A1)", f"{n}.0") for n in (1, 2, 3)]
+    assert [(it["benchmark"], it["value"]) for it in rows] == [
+        ("'@SUM(A1)", f"{n}.0") for n in (1, 2, 3)
+    ]
     frame = pandas.read_parquet(tmp_path / "one.parquet")
     assert (list(frame.benchmark), list(frame.value)) == (["@SUM(A1)", "minigmg"], [2, 1])
 
@@ -169,9 +176,13 @@ def everything_of(service, name):
         **{it: items(f"{route}/{it}") for it in ("results", "commits", "releases", "branches")},
         "claims": [it["name"] for it in items(f"{route}/claims")],
         "alerts": [it | {"id": 0} for it in alerts],
-        "events": [[(e["at"], e["action"]) for e in items(f"/alerts/{it['id']}/events")] for it in alerts],
+        "events": [
+            [(e["at"], e["action"]) for e in items(f"/alerts/{it['id']}/events")] for it in alerts
+        ],
         "jobs": [it | {"id": 0} for it in items(f"{route}/jobs")],
-        "settings": [service.get(f"/series/{it['id']}/settings") for it in items(f"{route}/series")],
+        "settings": [
+            service.get(f"/series/{it['id']}/settings") for it in items(f"{route}/series")
+        ],
     }
 
 
@@ -179,7 +190,9 @@ def test_a_project_moves_to_another_server_whole(project, api, tmp_path):
     graph = {"branch": "main", "head": sha(21), "commits": [commit(n) for n in range(22)]}
     api.post(f"{project.route}/commits", json=graph | {"releases": {"v1": sha(3)}})
     names = ("ft", "gups", "halo")
-    project.measure(range(20), lambda n: [result(noisy(level(n), n, it), benchmark=it) for it in names])
+    project.measure(
+        range(20), lambda n: [result(noisy(level(n), n, it), benchmark=it) for it in names]
+    )
     project.upload(commit(30, parents=[sha(5)]), [result()], branch="side")
     [alert], series = project.alerts(), project.series()
     api.post(f"/alerts/{alert['id']}/split", json={"series": [series[0]["id"]]}).raise_for_status()

@@ -17,6 +17,8 @@ def send(notice: Notice) -> None:
     key = base64.b64decode((notice.destination.secret or "").removeprefix("whsec_"))
     signature = hmac.digest(key, f"{notice.id}.{now}.{body}".encode(), "sha256")
     headers = {"webhook-id": notice.id, "webhook-timestamp": now}
-    post(notice.destination.target, 
-        body, {**headers, "webhook-signature": f"v1,{base64.b64encode(signature).decode()}"}
+    post(
+        notice.destination.target,
+        body,
+        {**headers, "webhook-signature": f"v1,{base64.b64encode(signature).decode()}"},
     )

@@ -85,7 +85,8 @@ def _readings(source: Source, origin: Origin, name: str, runs: list[_Entry]) -> 
         return
     for metric in ("real_time", "cpu_time", *_RATES):
         samples = [
-            value * (1 if metric in _RATES else _NANOSECONDS[it.time_unit] / _NANOSECONDS[time_unit])
+            value
+            * (1 if metric in _RATES else _NANOSECONDS[it.time_unit] / _NANOSECONDS[time_unit])
             for it in runs
             if (value := getattr(it, metric)) is not None and math.isfinite(value)
         ]

@@ -32,7 +32,9 @@ def read_line(source: Source, line: Line) -> Reading:
     except (ValueError, RecursionError):
         raise source.fault(line.number, "it is not JSON") from None
     said = {it: str(value) for it in (*_PLACES, "date") if (value := fields.pop(it, None))}
-    date = Dates(source, day_first=False).read(line.number, said["date"]) if "date" in said else None
+    date = (
+        Dates(source, day_first=False).read(line.number, said["date"]) if "date" in said else None
+    )
     origin = Origin(date=date, **{it: said.get(it) for it in _PLACES})
     if "samples" in fields:
         # An export has these too, and both follow from the rest.
