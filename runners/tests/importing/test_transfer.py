@@ -48,7 +48,7 @@ def test_a_dry_run_needs_nothing_but_the_file():
     done = subprocess.run(
         [PGASWATCH, "import", "-", "--dry-run"],
         input=gzip.compress((FILES / "npb.txt").read_bytes()),
-        env={},
+        env={"PYTHONPATH": os.environ.get("PYTHONPATH", "")},
         capture_output=True,
         check=True,
     )

@@ -45,9 +45,12 @@ def read(source: Source) -> Iterator[Reading]:
             started = started if line.text.startswith("Begin") else None
         elif clock := _CLOCK.match(line.text):
             started = started or parse_date(clock[1])
-        elif facts is not None and not source.is_unfinished(line):
-            if fact := _FACT.match(line.text):
-                facts[fact[1]] = Line(line.number, fact[2])
+        elif (
+            facts is not None
+            and (fact := _FACT.match(line.text))
+            and not source.is_unfinished(line)
+        ):
+            facts[fact[1]] = Line(line.number, fact[2])
     if facts is not None or started:
         source.warn(len(source.lines), "the file ends before the end of a launch's summary")
     yield from _readings(source, facts or {}, started)

@@ -54,6 +54,7 @@ class _Test:
     columns: list[tuple[str, str, Better] | None] = field(default_factory=list)
     key: str | None = None
     """What the first cell of a row is, unless it is a measurement."""
+    is_validated: bool = False
     table: LogTable | None = None
 
 
@@ -99,6 +100,7 @@ def _read_comment(source: Source, test: _Test, text: str) -> None:
         headings = list(_COLUMN.finditer(re.sub(r"^#\s*(?:Size|Operation)?", "", text)))
         test.key = {"Size": "bytes", "Operation": "operation"}.get(text[1:].split()[0])
         test.columns = [_column(it) for it in headings if it[0] != "Validation"]
+        test.is_validated = "Validation" in text
         test.table = LogTable(source, len(test.columns) + (test.key == "bytes"))
 
 
@@ -115,6 +117,9 @@ def _column(heading: re.Match[str]) -> tuple[str, str, Better] | None:
 def _read_row(source: Source, test: _Test, table: LogTable, line: Line) -> Iterator[Reading]:
     cells, params = line.text.split(), dict(test.params)
     verdict = cells.pop() if cells and cells[-1].lower().startswith(("pass", "fail")) else ""
+    if test.is_validated and not verdict:
+        # An empty cell makes it no whole row.
+        cells.append("")
     if test.key == "operation" and len(cells) > 1 and is_number(cells[1]):
         params["operation"] = cells.pop(0)
     values = table.row(line, cells)
