@@ -175,6 +175,13 @@ def test_a_cut_row_is_named():
     ]
 
 
+@pytest.mark.parametrize("name", ["osu.txt", "gasnet.txt", "hpcc.txt", "npb.txt", "table.csv"])
+def test_a_whole_file_draws_no_warning(name):
+    source = Source(name, text_of(name))
+
+    assert (bool(read_source(source)), source.warnings) == (True, [])
+
+
 def test_files_tell_when_and_where():
     launch = datetime(2026, 5, 4, 14, tzinfo=timezone.utc)
     for name in ("hpcc.txt", "google_benchmark.json", "reframe.json"):

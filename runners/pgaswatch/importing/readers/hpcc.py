@@ -36,24 +36,22 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Reading]:
+    is_running = False
     started: datetime | None = None
-    facts: dict[str, Line] | None = None
+    facts: dict[str, Line] = {}
     for line in source.lines:
-        if _START.match(line.text) or line.text.startswith("End of Summary"):
-            yield from _readings(source, facts or {}, started)
-            facts = {} if line.text.startswith("Begin") else None
-            started = started if line.text.startswith("Begin") else None
-        elif clock := _CLOCK.match(line.text):
+        if line.text.startswith(("This is the DARPA", "End of Summary")):
+            yield from _readings(source, facts, started)
+            is_running, started, facts = line.text.startswith("This"), None, {}
+        elif line.text.startswith("Begin of Summary"):
+            is_running, facts = True, {}
+        elif is_running and (clock := _CLOCK.match(line.text)):
             started = started or parse_date(clock[1])
-        elif (
-            facts is not None
-            and (fact := _FACT.match(line.text))
-            and not source.is_unfinished(line)
-        ):
+        elif is_running and (fact := _FACT.match(line.text)) and not source.is_unfinished(line):
             facts[fact[1]] = Line(line.number, fact[2])
-    if facts is not None or started:
+    if is_running:
         source.warn(len(source.lines), "the file ends before the end of a launch's summary")
-    yield from _readings(source, facts or {}, started)
+        yield from _readings(source, facts, started)
 
 
 def _readings(source: Source, facts: dict[str, Line], date: datetime | None) -> Iterator[Reading]:

@@ -15,7 +15,7 @@ _NOTE = re.compile(r"#\s*(Window creation|Synchronization|Datatype): *(\S+?)\.?$
 _COUNT = re.compile(r"(pairs|window size|sender threads|receiver threads): (\d{1,9})")
 _BUFFERS = re.compile(r"#\s*Send Buffer on \w+ \((\w+)\) and Receive Buffer on \w+ \((\w+)\)")
 _COLUMN = re.compile(
-    r"(?P<time>(?:(?:Avg|Min|Max|P\d\d Tail|Pure|Coll\.|MPI_\w+) )?[\w.]+) ?\(us\)"
+    r"(?P<time>(?:(?:Avg|Min|Max|P\d\d Tail|Pure|Coll\.) )?[\w.]+) ?\(us\)"
     r"|(?P<rate>(?:P\d\d Tail )?(?:[\w-]+ ?)??\(?MB/s\)?)"
     r"|(?P<other>Messages/s|Million ops/s|Overlap ?\(%\)|\S+)"
 )
