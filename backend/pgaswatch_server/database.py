@@ -35,7 +35,11 @@ def is_in_the_database(item: SchemaItem, *_: object) -> bool:
 
 CONNECTIONS = 20
 # Compiling a query, or starting helpers for it, takes longer than any of ours should.
-_OPTIONS = "-c timezone=UTC -c jit=off -c max_parallel_workers_per_gather=0 -c work_mem=32MB"
+# Only a plan made for its own parameters looks values up in a long array by their hash.
+_OPTIONS = (
+    "-c timezone=UTC -c jit=off -c max_parallel_workers_per_gather=0 -c work_mem=32MB"
+    " -c plan_cache_mode=force_custom_plan"
+)
 
 
 def connect(database_url: str) -> Engine:

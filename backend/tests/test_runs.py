@@ -1,11 +1,17 @@
 import json
 import math
+import re
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
 import pytest
+from sqlalchemy import event, text
+from sqlalchemy.orm import Session
 
 from backend.tests.generated import commit, result, sha
+from pgaswatch.documents import Run
+from pgaswatch_server.projects.service import find_project
+from pgaswatch_server.series.registry import series_ids_for
 from pgaswatch_server.web.limits import MAX_BODY_BYTES
 
 
@@ -162,3 +168,16 @@ def test_a_bad_address_gets_a_problem_document(api, route, status):
     response = api.get(route)
 
     assert response.status_code == response.json()["status"] == status
+
+
+def test_even_a_full_scan_finds_a_runs_series_in_a_constant_list(project, engine):
+    run = Run.model_validate(project.upload(0, [result(ranks=1), result(ranks=2)]))
+    sent = []
+    event.listen(engine, "before_cursor_execute", lambda *call: sent.append(call[2:4]))
+    with Session(engine) as session:
+        session.execute(text("SET LOCAL enable_indexscan = off; SET LOCAL enable_bitmapscan = off"))
+        series_ids_for(session, find_project(session, project.name), run)
+        statement, parameters = sent[-1]
+        plan = session.connection().exec_driver_sql(f"EXPLAIN {statement}", parameters).scalars()
+
+        assert re.search(r"digest = ANY \('\{[^']+\}'::bytea\[\]\)", "".join(plan))

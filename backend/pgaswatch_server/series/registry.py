@@ -3,8 +3,9 @@
 import hashlib
 from typing import Any
 
-from sqlalchemy import ARRAY, LargeBinary, any_, cast, insert, literal, select
+from sqlalchemy import any_, insert, literal, select
 from sqlalchemy.orm import Session
+from sqlalchemy.types import UserDefinedType
 
 from pgaswatch import documents
 from pgaswatch_server.projects.models import Project
@@ -14,6 +15,12 @@ from pgaswatch_server.series.models import Series
 _FROM_RESULT = {"benchmark", "variant", "params", "ranks", "nodes", "metric", "unit", "better"}
 
 
+class _Untyped(UserDefinedType[str]):
+    """PostgreSQL parses such a parameter once. A cast from text it would repeat for every row."""
+
+    cache_ok = True
+
+
 def series_ids_for(session: Session, project: Project, run: documents.Run) -> list[int]:
     digests = [
         hashlib.sha256(f"{run.machine}\0{run.config}\0{result.series_key()}".encode()).digest()
@@ -21,11 +28,11 @@ def series_ids_for(session: Session, project: Project, run: documents.Run) -> li
     ]
     columns = (Series.digest, Series.id, Series.unit, Series.better)
     # As one string, since the driver escapes an array's elements one by one.
-    listed = literal("{" + ",".join(rf"\\x{digest.hex()}" for digest in digests) + "}")
+    listed = literal("{" + ",".join(rf"\\x{digest.hex()}" for digest in digests) + "}", _Untyped())
     found = session.execute(
         select(*columns).where(
             Series.project_id == project.id,
-            Series.digest == any_(cast(listed, ARRAY(LargeBinary))),
+            Series.digest == any_(listed),
         )
     )
     known = {row[0]: row for row in found.all()}
