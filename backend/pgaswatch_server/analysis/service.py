@@ -81,7 +81,8 @@ def _analyse(
     counts = select(*FAMILY_COLUMNS, func.count()).where(Series.project_id == project.id)
     counts = counts.group_by(*FAMILY_COLUMNS)
     if None not in run_ids:
-        in_runs = select(Result.series_id).where(Result.run_id.in_(run_ids))
+        # Without DISTINCT a backlog of runs is too large to hash, and is scanned for each series.
+        in_runs = select(Result.series_id).where(Result.run_id.in_(run_ids)).distinct()
         counts = counts.having(func.bool_or(Series.id.in_(in_runs)))
     sizes = {Family(*row[:3]): row[3] * len(timeline.commit_ids) for row in session.execute(counts)}
 
