@@ -53,9 +53,10 @@ class Load:
                 list(pool.map(self.upload, self.next_runs(min(20, commits - self.commits))))
         self.database.execute("ANALYZE")
 
-    def settle(self) -> None:
+    def settle(self, *, follow_ups: bool = False) -> None:
         """By the tables, since /health would also wait for a paused worker."""
-        waiting = "SELECT FROM analysis_requests UNION ALL SELECT FROM reviews WHERE due_at IS NULL"
+        waiting = "SELECT FROM analysis_requests UNION ALL SELECT FROM reviews"
+        waiting += "" if follow_ups else " WHERE due_at IS NULL"
         while self.database.execute(f"{waiting} LIMIT 1").fetchall():
             time.sleep(0.02)
 
@@ -183,6 +184,7 @@ def main(series: int, commits: list[int], data: Path | None) -> None:
             for line in load.report():
                 click.echo(f"  {line}")
         if load.commits >= 1_000:
+            load.settle(follow_ups=True)
             click.echo("\n".join(time_dashboard(service)))
 
 

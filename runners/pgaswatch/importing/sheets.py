@@ -2,7 +2,7 @@
 
 import csv
 import io
-import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -52,4 +52,4 @@ class Sheet:
 
 def _tidy(cell: str) -> str:
     """Files that were joined have a byte-order mark in the middle."""
-    return unguard(re.sub("^\ufeff", "", cell).strip())
+    return unguard(unicodedata.normalize("NFC", cell).removeprefix("\ufeff").strip())

@@ -79,8 +79,13 @@ class Source:
         plain = _COLOUR.sub("", self.text).split("\n")
         return [Line(n, _LABELS.sub("", it).strip()) for n, it in enumerate(plain, start=1)]
 
+    @cached_property
+    def log_lines(self) -> list[Line]:
+        """A log that was copied from a web page or a mail has no-break spaces."""
+        return [Line(it.number, it.text.replace("\u00a0", " ")) for it in self.lines]
+
     def has(self, pattern: re.Pattern[str]) -> bool:
-        return any(pattern.match(line.text) for line in self.lines)
+        return any(pattern.match(line.text) for line in self.log_lines)
 
     def is_unfinished(self, line: Line) -> bool:
         """No line end follows it, so its writer may have been stopped in the middle."""

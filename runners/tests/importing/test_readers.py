@@ -149,6 +149,17 @@ def test_what_launchers_add_to_each_line_changes_nothing(name, form):
     assert brief(read(text)) == EXPECTED[name]
 
 
+@pytest.mark.parametrize("name", LOGS)
+def test_no_break_spaces_are_spaces(name):
+    assert brief(read(text_of(name).replace(" ", "\u00a0"))) == EXPECTED[name]
+
+
+def test_spellings_of_one_name_or_parameter_are_one_series():
+    text = "benchmark,value,unit,params.n\ncaf\u00e9,1,s,8\ncafe\u0301,2,s,8.0\n"
+
+    assert brief(read(text)) == ["café n=8 1 value 1.0 2.0 s lower"]
+
+
 def test_one_log_may_hold_every_tool():
     found = brief(read("".join(map(text_of, LOGS))))
 

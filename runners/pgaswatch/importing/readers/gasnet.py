@@ -24,7 +24,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Reading]:
     program, ranks = "test", None
-    for line in source.lines:
+    for line in source.log_lines:
         if title := _TITLE.match(line.text):
             program, ranks = title[1], int(title[2])
         elif row := _ROW.match(line.text):

@@ -39,7 +39,7 @@ def read(source: Source) -> Iterator[Reading]:
     is_running = False
     started: datetime | None = None
     facts: dict[str, Line] = {}
-    for line in source.lines:
+    for line in source.log_lines:
         if line.text.startswith(("This is the DARPA", "End of Summary")):
             yield from _readings(source, facts, started)
             is_running, started, facts = line.text.startswith("This"), None, {}

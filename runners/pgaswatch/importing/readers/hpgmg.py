@@ -20,7 +20,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Reading]:
-    for line in source.lines:
+    for line in source.log_lines:
         if summary := _SUMMARY.match(line.text):
             unknowns, time, rate, ranks, threads = map(float, summary.groups())
             solve = {

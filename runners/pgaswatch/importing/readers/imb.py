@@ -40,7 +40,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Reading]:
     current = None
-    for line in source.lines:
+    for line in source.log_lines:
         if title := _TITLE.match(line.text):
             current = _Benchmark(f"IMB-{title[1]}")
         elif current is None:

@@ -25,7 +25,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Reading]:
     title: Line | None = None
     facts: dict[str, Line] = {}
-    for line in source.lines:
+    for line in source.log_lines:
         if start := _TITLE.match(line.text):
             _warn_if_open(source, title)
             title, facts = Line(line.number, start[1]), {}

@@ -64,7 +64,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Reading]:
     test = None
-    for line in source.lines:
+    for line in source.log_lines:
         if title := _TITLE.match(line.text):
             test = _Test(_program(title[1]))
         elif test and line.text.startswith("#") and not line.text.startswith("# Benchmarking"):

@@ -1,6 +1,7 @@
 """CSV and TSV with a row a sample. Rows of one series and one origin make one result."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +11,7 @@ from pgaswatch.importing.numbers import Numbers
 from pgaswatch.importing.sheets import Sheet
 from pgaswatch.importing.source import Line, Origin, Reading, Source
 
-NAME = "CSV or TSV with the columns benchmark, value and unit"
+NAME = "CSV or TSV (benchmark, value, unit)"
 
 _REQUIRED = ("benchmark", "value", "unit")
 _TEXTS = ("benchmark", "variant", "status", "message")
@@ -118,7 +119,9 @@ def _flag(text: str) -> bool | str:
 
 
 def _scalar(text: str) -> int | str:
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else text
+    """pandas writes 8 as 8.0 in a column that has gaps."""
+    whole = re.fullmatch(r"([0-9]{1,18})(?:[.,]0{1,2})?", text)
+    return int(whole[1]) if whole else text
 
 
 def _json(source: Source, line: int, column: str, text: str) -> object:
