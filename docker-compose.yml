@@ -1,6 +1,4 @@
 # docs/operations.md explains this file. Its three secrets have no defaults; put them in .env.
-name: pgaswatch
-
 x-hardened: &hardened
   restart: unless-stopped
   cap_drop: [ALL]
