@@ -94,7 +94,8 @@ export function measuredTrace(
     mode: isCrowded ? "lines" : "lines+markers",
     name: escapeLabel(name),
     y: points.map((point) => point.value / unit.size),
-    line: { color: colour, width: 1.5, dash: dotted ? "dot" : "solid" },
+    // A browser paints a line under one pixel wide several times faster.
+    line: { color: colour, width: isCrowded ? 0.9 : 1.5, dash: dotted ? "dot" : "solid" },
     marker: {
       color: colour,
       size: points.length > 120 ? 4 : 8,
