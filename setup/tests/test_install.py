@@ -22,7 +22,7 @@ CONFIG = """
 project = "installed"
 machine = "here"
 work_dir = "work"
-runtime = { kind = "shmem", repository = "runtime", build = ["true"] }
+runtime = { kind = "shmem", repository = "runtime", build = ["cp file $PGASWATCH_PREFIX"] }
 
 [suite]
 families = []
@@ -45,7 +45,7 @@ def git_url(folder):
     git(copy, "init", "--quiet")
     git(copy, "add", ".")
     commit_files(copy, "Everything", {})
-    return f"pgaswatch @ git+{copy.as_uri()}"
+    return f"git+{copy.as_uri()}"
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
