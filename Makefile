@@ -3,13 +3,11 @@
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.venv/tools/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint setup/constraints.txt
-# The tests run make themselves, which must not inherit these flags.
-PYTEST := env -u MAKEFLAGS -u MAKELEVEL $(BIN)/pytest --maxfail=8
 NPM := npm --prefix frontend
 DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.js)
 CPP_SOURCES = $(shell find benchmarks demo -name build -prune -o -name '*.[ch]pp' -print)
 
-.PHONY: install wheel demo test test-service test-runners lint format developer-tools
+.PHONY: install wheel demo test lint format developer-tools
 
 install: .venv/.python-packages frontend/dist/index.html
 
@@ -19,18 +17,11 @@ wheel: install
 demo: install
 	@$(BIN)/python -m demo
 
-test: install developer-tools
+test: lint
 	@setup/browser.sh
 	@setup/slurm.sh
-	@$(MAKE) --no-print-directory --jobs=2 --keep-going --output-sync test-service test-runners lint
-	$(PYTEST) -m alone
-
-test-service:
 	$(NPM) test
-	$(PYTEST) backend frontend/tests setup
-
-test-runners:
-	$(PYTEST) -m 'not alone' benchmarks runners
+	$(BIN)/pytest --maxfail=8
 
 lint: install developer-tools
 	$(BIN)/ruff check

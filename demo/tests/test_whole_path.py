@@ -16,8 +16,6 @@ from demo.history import MISTAKE
 from pgaswatch.locations import checkout_folder
 from pgaswatch.runner.repository import git
 
-pytestmark = pytest.mark.alone
-
 
 @pytest.fixture
 def demo(tmp_path):

@@ -4,8 +4,6 @@ import pytest
 
 from pgaswatch.runner.repository import git
 
-pytestmark = pytest.mark.alone
-
 QUICK, SLOW = 0.01, 0.03
 
 
