@@ -158,7 +158,7 @@ def test_a_fault_in_the_set_up_gets_one_line_before_any_build(
 
 def test_a_users_folder_and_another_tools_output_are_measured(runner):
     own = runner.folder / "bench/updates"
-    shutil.copytree(checkout_folder("benchmarks") / "gups", own)
+    shutil.copytree(checkout_folder("benchmarks") / "families/gups", own)
     log = checkout_folder("runners") / "tests/importing/files/hpgmg.txt"
     command = f'{{ name = "old", run = "cat {log} {log}" }}'
     suite = f'families = []\nfolders = ["bench/updates"]\ncommands = [{command}]'
