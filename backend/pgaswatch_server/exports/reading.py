@@ -23,14 +23,13 @@ from pgaswatch_server.jobs.models import Job
 from pgaswatch_server.jobs.service import UNFINISHED
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.runs.models import Result, Run
-from pgaswatch_server.runs.queries import RESULT_COLUMNS
+from pgaswatch_server.runs.queries import POSITIONS_A_RUN, RESULT_COLUMNS
 from pgaswatch_server.series.models import Series
 from pgaswatch_server.triage.models import AlertEvent
 from pgaswatch_server.triage.schemas import ProjectSettings
 from pgaswatch_server.web.paging import Page, PageRequest
 
 Record = TypeVar("Record", bound=BaseModel)
-_POSITIONS = 2**24
 
 
 def list_results(
@@ -46,10 +45,10 @@ def list_results(
         .join(Commit, Commit.id == Run.commit_id)
         .where(Series.project_id == project.id, *conditions)
         # With this and the order below, an index finds a page without sorting all that follows.
-        .where(Result.run_id >= min(max(int(paging.cursor or 0) // _POSITIONS, 0), 2**31 - 1))
+        .where(Result.run_id >= min(max(int(paging.cursor or 0) // POSITIONS_A_RUN, 0), 2**31 - 1))
         .order_by(Result.run_id)
     )
-    return paging.fetch(session, query, run_id * _POSITIONS + Result.position, _stored_result)
+    return paging.fetch(session, query, run_id * POSITIONS_A_RUN + Result.position, _stored_result)
 
 
 def _stored_result(row: Row[Any]) -> documents.StoredResult:

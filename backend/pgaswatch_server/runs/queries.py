@@ -15,6 +15,8 @@ from pgaswatch_server.runs.schemas import EnvironmentChange, Failure, RunSummary
 from pgaswatch_server.series.models import Series
 from pgaswatch_server.web.paging import Page, PageRequest
 
+# More than a run can have results, so that a run and a position make one paging key.
+POSITIONS_A_RUN = 2**24
 RESULT_COLUMNS = [
     column
     for table in (Result, Series)
@@ -53,7 +55,7 @@ def list_failures(
         .join(Commit, Commit.id == Run.commit_id)
         .where(Run.project_id == project.id, Result.status != "ok", Result.status.in_(statuses))
     )
-    newest_run_first = Result.position - cast(Result.run_id, BigInteger) * 2**24
+    newest_run_first = Result.position - cast(Result.run_id, BigInteger) * POSITIONS_A_RUN
     return paging.fetch(session, query, newest_run_first, _failure)
 
 

@@ -54,6 +54,9 @@ class Origin:
     branch: str | None = None
 
 
+ORIGIN_TEXTS = ("commit", "machine", "config", "branch")
+
+
 @dataclass(frozen=True)
 class Reading:
     result: Result

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator
 
 from pgaswatch.importing.dates import Dates
-from pgaswatch.importing.source import Line, Origin, Reading, Source
+from pgaswatch.importing.source import ORIGIN_TEXTS, Line, Origin, Reading, Source
 
 NAME = "results as JSON Lines"
 
 _RECORD = re.compile(r'\{.*"(?:metric|samples)"\s*:')
-_PLACES = ("commit", "machine", "config", "branch")
 
 
 def recognises(source: Source) -> bool:
@@ -31,11 +30,11 @@ def read_line(source: Source, line: Line) -> Reading:
         fields = json.loads(line.text)
     except (ValueError, RecursionError):
         raise source.fault(line.number, "it is not JSON") from None
-    said = {it: str(value) for it in (*_PLACES, "date") if (value := fields.pop(it, None))}
+    said = {it: str(value) for it in (*ORIGIN_TEXTS, "date") if (value := fields.pop(it, None))}
     date = (
         Dates(source, day_first=False).read(line.number, said["date"]) if "date" in said else None
     )
-    origin = Origin(date=date, **{it: said.get(it) for it in _PLACES})
+    origin = Origin(date=date, **{it: said.get(it) for it in ORIGIN_TEXTS})
     if "samples" in fields:
         # An export has these too, and both follow from the rest.
         fields.pop("value", None)

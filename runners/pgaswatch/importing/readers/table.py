@@ -9,7 +9,7 @@ from pgaswatch.importing.dates import Dates
 from pgaswatch.importing.directions import direction
 from pgaswatch.importing.numbers import Numbers
 from pgaswatch.importing.sheets import Sheet
-from pgaswatch.importing.source import Line, Origin, Reading, Source
+from pgaswatch.importing.source import ORIGIN_TEXTS, Line, Origin, Reading, Source
 
 NAME = "CSV or TSV (benchmark, value, unit)"
 
@@ -18,8 +18,7 @@ _TEXTS = ("benchmark", "variant", "status", "message")
 _COUNTS = ("ranks", "nodes")
 _FLAGS = ("control", "oversubscribed")
 _OBJECTS = ("params", "phases", "levels", "counts", "message_sizes", "check", "samples")
-_PLACES = ("commit", "machine", "config", "branch")
-_KNOWN = {*_REQUIRED, *_TEXTS, *_COUNTS, *_FLAGS, *_OBJECTS, *_PLACES}
+_KNOWN = {*_REQUIRED, *_TEXTS, *_COUNTS, *_FLAGS, *_OBJECTS, *ORIGIN_TEXTS}
 _KNOWN |= {"metric", "better", "date", "run"}
 _PARAM = "params."
 
@@ -93,7 +92,7 @@ def _origin(dates: Dates, line: int, row: Row) -> Origin:
     if "E+" in commit and commit[0].isdigit():
         raise dates.source.fault(line, f"a spreadsheet has turned the commit into {commit!r}")
     date = dates.read(line, row["date"]) if "date" in row else None
-    return Origin(date=date, **{name: row.get(name) for name in _PLACES})
+    return Origin(date=date, **{name: row.get(name) for name in ORIGIN_TEXTS})
 
 
 def _fields(numbers: Numbers, line: int, row: Row) -> dict[str, Any]:
