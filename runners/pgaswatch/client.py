@@ -58,10 +58,10 @@ class Client:
 
     def create_project(self, name: str, main_branch: str, *, private: bool = False) -> bool:
         """False if it exists already."""
-        project = {"name": name, "main_branch": main_branch} | (
-            {"private": True} if private else {}
-        )
-        response = self._send(self._http.build_request("POST", "/projects", json=project))
+        project: dict[str, object] = {"name": name, "main_branch": main_branch}
+        if private:
+            project["private"] = True
+        response = self._send("POST", "/projects", json=project)
         return response.status_code != 409 and self._checked(response).status_code == 201
 
     def upload_graph(self, project: str, graph: CommitGraph) -> None:
@@ -72,8 +72,7 @@ class Client:
         return self._post("/runs", document).status_code == 201
 
     def upload_records(self, project: str, document: bytes) -> None:
-        route = f"/projects/{project}/records"
-        self._checked(self._send(self._http.build_request("PUT", route, content=document)))
+        self._checked(self._send("PUT", f"/projects/{project}/records", content=document))
 
     def lease(self, project: str, asking: LeaseRequest) -> Lease:
         answer = self._post(f"/projects/{project}/leases", asking.model_dump_json().encode())
@@ -92,9 +91,7 @@ class Client:
     def get(self, route: str, **params: str | int | bool | None) -> Any:
         """The JSON document of one of the API's routes."""
         given = {name: value for name, value in params.items() if value is not None}
-        return self._checked(
-            self._send(self._http.build_request("GET", route, params=given))
-        ).json()
+        return self._checked(self._send("GET", route, params=given)).json()
 
     def pages(self, route: str, **params: str | int | bool | None) -> Iterator[Any]:
         page = self.get(route, **params)
@@ -115,14 +112,14 @@ class Client:
         return names[0]
 
     def _post(self, route: str, content: bytes) -> httpx.Response:
-        return self._checked(self._send(self._http.build_request("POST", route, content=content)))
+        return self._checked(self._send("POST", route, content=content))
 
-    def _send(self, request: httpx.Request) -> httpx.Response:
+    def _send(self, method: str, route: str, **parts: Any) -> httpx.Response:
         """Every write is idempotent, so trying again is safe."""
         for pause in (0.0, *_PAUSES_BETWEEN_TRIES):
             time.sleep(pause)
             try:
-                response = self._http.send(request)
+                response = self._http.request(method, route, **parts)
             except httpx.TransportError as error:
                 cause = str(error) or type(error).__name__
                 continue

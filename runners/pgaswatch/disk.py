@@ -21,10 +21,12 @@ def write_whole(file: Path, text: str) -> None:
 
 
 @contextmanager
-def replacing(file: Path) -> Iterator[BinaryIO]:
+def replacing(file: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     """A reader finds the old content or the new, never a part."""
     unfinished = file.with_name(f"{file.name}.part")
     try:
+        unfinished.unlink(missing_ok=True)
+        unfinished.touch(mode)
         with unfinished.open("wb") as opened:
             yield opened
             opened.flush()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import inspect, make_url
 
+from pgaswatch.disk import replacing
 from pgaswatch.errors import InputError, PgaswatchError
 from pgaswatch_server.database import connect
 from pgaswatch_server.embedded.postgres import client_program
@@ -15,15 +16,9 @@ _SIGNATURE = b"PGDMP"
 
 
 def back_up(database_url: str, file: Path) -> None:
-    unfinished = file.with_name(f"{file.name}.part")
-    unfinished.unlink(missing_ok=True)
     # It holds the webhooks' secrets.
-    unfinished.touch(mode=0o600)
-    try:
-        _run("pg_dump", database_url, "--format=custom", "--compress=1", f"--file={unfinished}")
-        unfinished.replace(file)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    with replacing(file, mode=0o600) as dump:
+        _run("pg_dump", database_url, "--format=custom", "--compress=1", f"--file={dump.name}")
 
 
 def require_backup(file: Path) -> None:

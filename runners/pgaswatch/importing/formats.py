@@ -39,11 +39,11 @@ def readers_of(source: Source) -> list[Reader]:
     return [whole] if whole else [it for it in _LOGS if it.recognises(source)]
 
 
-def read_source(source: Source) -> list[Reading]:
+def read_source(source: Source, readers: list[Reader] | None = None) -> list[Reading]:
     """At least one reading, or an error that says why there is none."""
     if not source.text.strip():
         raise source.fault(None, "it is empty")
-    readers = readers_of(source)
+    readers = readers or readers_of(source)
     if not readers:
         known = ", ".join(it.NAME for it in (*_LOGS, *_DOCUMENTS))
         raise source.fault(None, f"not in a format that pgaswatch reads: {known}")

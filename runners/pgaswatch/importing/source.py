@@ -64,6 +64,12 @@ class Reading:
     origin: Origin
 
 
+class Measure(NamedTuple):
+    metric: str
+    unit: str
+    better: Better
+
+
 class Line(NamedTuple):
     number: int
     text: str
@@ -118,6 +124,20 @@ class Source:
             whose = "" if line else f"{given.get('benchmark')!r}: "
             raise self.fault(line, whose + first_fault(error)) from None
         return Reading(result, line, origin or Origin())
+
+    def figure(
+        self,
+        line: int | None,
+        measure: Measure,
+        value: float,
+        origin: Origin | None = None,
+        *,
+        objection: str | None = None,
+        **fields: Any,
+    ) -> Reading:
+        """One number. With an `objection`, its tool found the answer wrong."""
+        outcome = {"status": "wrong", "message": objection} if objection else {"samples": [value]}
+        return self.reading(line, origin, **measure._asdict(), **outcome, **fields)
 
     def fault(self, line: int | None, cause: str) -> ReadingError:
         return ReadingError(self._located(line, cause), cause)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, RootModel, StrictFloat
 
 from pgaswatch.importing.directions import direction
 from pgaswatch.importing.documents import parse_document
-from pgaswatch.importing.source import Reading, Source
+from pgaswatch.importing.source import Measure, Reading, Source
 
 NAME = "Bencher Metric Format"
 
@@ -38,13 +38,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Reading]:
     for benchmark, measures in parse_document(source, _Benchmarks).root.items():
-        for measure, metric in measures.items():
-            unit = _UNITS.get(measure.lower().replace(" ", "-"), "")
-            yield source.reading(
-                None,
-                benchmark=benchmark,
-                metric=measure,
-                unit=unit,
-                better=direction(source, None, unit, measure),
-                samples=[metric.value],
-            )
+        for name, metric in measures.items():
+            unit = _UNITS.get(name.lower().replace(" ", "-"), "")
+            measure = Measure(name, unit, direction(source, None, unit, name))
+            yield source.figure(None, measure, metric.value, benchmark=benchmark)

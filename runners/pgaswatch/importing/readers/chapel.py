@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from pgaswatch.documents import Better
 from pgaswatch.importing.dates import Dates
 from pgaswatch.importing.directions import guess_direction
 from pgaswatch.importing.numbers import Numbers
 from pgaswatch.importing.sheets import Sheet
-from pgaswatch.importing.source import Line, Origin, Reading, Source
+from pgaswatch.importing.source import Line, Measure, Origin, Reading, Source
 
 NAME = "Chapel .dat"
 
@@ -47,18 +46,13 @@ def read(source: Source) -> Iterator[Reading]:
             if column is None or value in _MISSING:
                 continue
             if not re.search(r"\d", value) or value.startswith("#"):
-                source.warn(line, f"{column[0]}: {value!r} is not a number; left out")
+                source.warn(line, f"{column.metric}: {value!r} is not a number; left out")
                 continue
-            yield source.reading(
-                line,
-                origin,
-                benchmark=benchmark,
-                **dict(zip(("metric", "unit", "better"), column, strict=True)),
-                samples=[numbers.read(line, column[0], value)],
-            )
+            number = numbers.read(line, column.metric, value)
+            yield source.figure(line, column, number, origin, benchmark=benchmark)
 
 
-def _column(sheet: Sheet, key: str) -> tuple[str, str, Better] | None:
+def _column(sheet: Sheet, key: str) -> Measure | None:
     """A key is the text that preceded the number in the test's output."""
     metric = key.rstrip(" :=")
     if not metric or metric.lower().startswith(("verify:", "reject:")):
@@ -68,4 +62,4 @@ def _column(sheet: Sheet, key: str) -> tuple[str, str, Better] | None:
         doubt = f"taking lower as better for {metric!r}, as for a time; --better says otherwise"
         sheet.source.warn(sheet.header_line, doubt)
     units = _UNIT.findall(metric)
-    return metric, units[-1] if units else "", better or "lower"
+    return Measure(metric, units[-1] if units else "", better or "lower")

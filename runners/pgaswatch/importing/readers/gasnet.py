@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pgaswatch.importing.log_tables import NUMBER
-from pgaswatch.importing.source import Reading, Source
+from pgaswatch.importing.source import Measure, Reading, Source
 
 NAME = "GASNet's tests"
 
@@ -30,17 +30,17 @@ def read(source: Source) -> Iterator[Reading]:
         elif row := _ROW.match(line.text):
             params = {"operation": row["operation"], "bytes": int(row["bytes"])}
             if row["latency"]:
-                figure = {"metric": "latency", "unit": "us", "better": "lower"}
+                measure = Measure("latency", "us", "lower")
             else:
                 # It prints KB and MB, and divides by 2^10 and 2^20.
-                figure = {"metric": "bandwidth", "unit": f"{row['prefix']}iB/s", "better": "higher"}
-            yield source.reading(
+                measure = Measure("bandwidth", f"{row['prefix']}iB/s", "higher")
+            yield source.figure(
                 line.number,
+                measure,
+                float(row["latency"] or row["throughput"]),
                 benchmark=f"gasnet_{program}",
                 params=params | ({"sender": int(row["rank"])} if int(row["rank"]) else {}),
                 ranks=ranks,
-                **figure,
-                samples=[float(row["latency"] or row["throughput"])],
             )
         elif re.match(_ROW_START, line.text):
             source.warn(line.number, "this row is cut off or garbled; left out")

@@ -7,7 +7,7 @@ from datetime import datetime
 from pgaswatch.documents import Better
 from pgaswatch.importing.dates import parse_date
 from pgaswatch.importing.log_tables import is_number
-from pgaswatch.importing.source import Line, Origin, Reading, Source
+from pgaswatch.importing.source import Line, Measure, Origin, Reading, Source
 
 NAME = "HPC Challenge"
 
@@ -57,7 +57,7 @@ def read(source: Source) -> Iterator[Reading]:
 def _readings(source: Source, facts: dict[str, Line], date: datetime | None) -> Iterator[Reading]:
     # A test that was not run leaves -1 or 0.
     numbers = {key: float(it.text) for key, it in facts.items() if is_number(it.text)}
-    is_wrong = numbers.get("Success") == 0
+    objection = "hpcc reported Success=0" if numbers.get("Success") == 0 else None
     for key, value in numbers.items():
         figure = next((it for it in _FIGURES if re.fullmatch(it[0], key)), None)
         if figure is None or not value:
@@ -66,15 +66,13 @@ def _readings(source: Source, facts: dict[str, Line], date: datetime | None) -> 
         if size and size not in numbers:
             source.warn(facts[key].number, f"{key} has no {size}; left out")
             continue
-        yield source.reading(
+        yield source.figure(
             facts[key].number,
+            Measure(key, unit, better),
+            value,
             Origin(date=date),
+            objection=objection,
             benchmark="hpcc",
             params={"n": numbers[size]} if size else {},
             ranks=int(numbers.get("CommWorldProcs", 0)) or None,
-            metric=key,
-            unit=unit,
-            better=better,
-            **({"status": "wrong", "message": "hpcc reported Success=0"} if is_wrong else {}),
-            samples=[] if is_wrong else [value],
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pgaswatch.importing.log_tables import NUMBER
-from pgaswatch.importing.source import Reading, Source
+from pgaswatch.importing.source import Measure, Reading, Source
 
 NAME = "HPGMG-FV"
 
@@ -13,6 +13,7 @@ _SUMMARY = re.compile(
     rf"h={NUMBER}\s+DOF=({NUMBER})\s+time=({NUMBER})\s+DOF/s=({NUMBER})"
     r"\s+MPI=(\d{1,9})\s+OMP=(\d{1,9})"
 )
+_TIME, _RATE = Measure("time", "s", "lower"), Measure("rate", "DOF/s", "higher")
 
 
 def recognises(source: Source) -> bool:
@@ -23,16 +24,15 @@ def read(source: Source) -> Iterator[Reading]:
     for line in source.log_lines:
         if summary := _SUMMARY.match(line.text):
             unknowns, time, rate, ranks, threads = map(float, summary.groups())
-            solve = {
-                "benchmark": "hpgmg-fv",
-                "params": {"dof": unknowns, "threads": threads},
-                "ranks": int(ranks),
-            }
-            yield source.reading(
-                line.number, **solve, metric="time", unit="s", better="lower", samples=[time]
-            )
-            yield source.reading(
-                line.number, **solve, metric="rate", unit="DOF/s", better="higher", samples=[rate]
-            )
+            params = {"dof": unknowns, "threads": threads}
+            for measure, value in ((_TIME, time), (_RATE, rate)):
+                yield source.figure(
+                    line.number,
+                    measure,
+                    value,
+                    benchmark="hpgmg-fv",
+                    params=params,
+                    ranks=int(ranks),
+                )
         elif line.text.startswith("h=") and source.is_unfinished(line):
             source.warn(line.number, "the file ends in the middle of this line; left out")

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pgaswatch.documents import Better
 from pgaswatch.importing.log_tables import LogTable
-from pgaswatch.importing.source import Line, Reading, Source
+from pgaswatch.importing.source import Line, Measure, Reading, Source
 
 NAME = "Intel MPI Benchmarks"
 
@@ -18,10 +17,10 @@ _MODE = re.compile(r"#\s+MODE: (\S+)")
 _HEADER = re.compile(r"(?:#?Group\s+)?#(?:bytes|repetitions)\s")
 _GAVE_UP = re.compile(r"\d+\s+(time-out|out-of-mem|int-overflow)")
 _TIME = re.compile(r"(t\w*)\[usec\]")
-_RATES: dict[str, tuple[str, str, Better]] = {
-    "Mbytes/sec": ("bandwidth", "MB/s", "higher"),
-    "Msg/sec": ("message_rate", "messages/s", "higher"),
-    "overlap[%]": ("overlap", "%", "higher"),
+_RATES = {
+    "Mbytes/sec": Measure("bandwidth", "MB/s", "higher"),
+    "Msg/sec": Measure("message_rate", "messages/s", "higher"),
+    "overlap[%]": Measure("overlap", "%", "higher"),
 }
 
 
@@ -74,22 +73,21 @@ def _readings(
 ) -> Iterator[Reading]:
     row = {name.lstrip("#"): it for name, it in zip(current.header, values, strict=True)}
     place = {key.lower(): row[key] for key in ("Group", "bytes") if key in row}
-    defects = {"status": "wrong", "message": "IMB found defects"} if row.get("defects") else {}
     for heading, value in row.items():
         column = _column(heading)
         # An empty message has no bandwidth.
-        if column and value is not None and (column[0] != "bandwidth" or row.get("bytes")):
-            yield source.reading(
+        if column and value is not None and (column.metric != "bandwidth" or row.get("bytes")):
+            yield source.figure(
                 line.number,
+                column,
+                value,
+                objection="IMB found defects" if row.get("defects") else None,
                 benchmark=current.name,
                 params=current.params | place,
                 ranks=current.ranks,
-                **dict(zip(("metric", "unit", "better"), column, strict=True)),
-                **defects,
-                samples=[] if defects else [value],
             )
 
 
-def _column(heading: str) -> tuple[str, str, Better] | None:
+def _column(heading: str) -> Measure | None:
     time = _TIME.fullmatch(heading)
-    return (time[1], "us", "lower") if time else _RATES.get(heading)
+    return Measure(time[1], "us", "lower") if time else _RATES.get(heading)

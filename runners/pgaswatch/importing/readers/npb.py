@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pgaswatch.importing.log_tables import is_number
-from pgaswatch.importing.source import Line, Reading, Source
+from pgaswatch.importing.source import Line, Measure, Reading, Source
 
 NAME = "NAS Parallel Benchmarks"
 
@@ -12,10 +12,10 @@ _BANNER = re.compile(r"NAS Parallel Benchmarks?\b")
 _TITLE = re.compile(r"([\w.-]+) +Benchmark Completed")
 _FACT = re.compile(r"([A-Za-z][\w /]*?) *= *(\S.*)")
 _VERDICTS = ("SUCCESSFUL", "UNSUCCESSFUL", "NOT PERFORMED")
-_FIGURES = [
-    ("Time in seconds", {"metric": "time", "unit": "s", "better": "lower"}),
-    ("Mop/s total", {"metric": "rate", "unit": "Mop/s", "better": "higher"}),
-]
+_MEASURES = {
+    "Time in seconds": Measure("time", "s", "lower"),
+    "Mop/s total": Measure("rate", "Mop/s", "higher"),
+}
 
 
 def recognises(source: Source) -> bool:
@@ -47,15 +47,15 @@ def _readings(source: Source, kernel: str, facts: dict[str, Line]) -> Iterator[R
     params: dict[str, str | float] = {"class": facts["Class"].text} if "Class" in facts else {}
     if threads := numbers.get("Total threads"):
         params["threads"] = threads
-    is_wrong = facts["Verification"].text == "UNSUCCESSFUL"
-    for key, figure in _FIGURES:
+    objection = "verification failed" if facts["Verification"].text == "UNSUCCESSFUL" else None
+    for key, measure in _MEASURES.items():
         if key in numbers:
-            yield source.reading(
+            yield source.figure(
                 facts[key].number,
+                measure,
+                numbers[key],
+                objection=objection,
                 benchmark=f"npb_{kernel.lower()}",
                 params=params,
                 ranks=int(numbers.get("Total processes", 0)) or None,
-                **figure,
-                **({"status": "wrong", "message": "verification failed"} if is_wrong else {}),
-                samples=[] if is_wrong else [numbers[key]],
             )

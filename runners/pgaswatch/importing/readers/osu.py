@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pgaswatch.documents import Better
 from pgaswatch.importing.log_tables import LogTable, is_number
-from pgaswatch.importing.source import Line, Reading, Source
+from pgaswatch.importing.source import Line, Measure, Reading, Source
 
 NAME = "OSU micro-benchmarks"
 
@@ -19,10 +18,10 @@ _COLUMN = re.compile(
     r"|(?P<rate>(?:P\d\d Tail )?(?:[\w-]+ ?)??\(?MB/s\)?)"
     r"|(?P<other>Messages/s|Million ops/s|Overlap ?\(%\)|\S+)"
 )
-_OTHER_COLUMNS: dict[str, tuple[str, str, Better]] = {
-    "Messages/s": ("message_rate", "messages/s", "higher"),
-    "Million ops/s": ("rate", "Mop/s", "higher"),
-    "Overlap(%)": ("overlap", "%", "higher"),
+_OTHER_COLUMNS = {
+    "Messages/s": Measure("message_rate", "messages/s", "higher"),
+    "Million ops/s": Measure("rate", "Mop/s", "higher"),
+    "Overlap(%)": Measure("overlap", "%", "higher"),
 }
 _TIME_METRICS = {"avg_latency": "latency", "lat": "latency"}
 # Titles whose words do not give the program's name.
@@ -51,7 +50,7 @@ _ON_TWO_RANKS = re.compile(
 class _Test:
     benchmark: str
     params: dict[str, str | int] = field(default_factory=dict)
-    columns: list[tuple[str, str, Better] | None] = field(default_factory=list)
+    columns: list[Measure | None] = field(default_factory=list)
     key: str | None = None
     """What the first cell of a row is, unless it is a measurement."""
     is_validated: bool = False
@@ -104,13 +103,13 @@ def _read_comment(source: Source, test: _Test, text: str) -> None:
         test.table = LogTable(source, len(test.columns) + (test.key == "bytes"))
 
 
-def _column(heading: re.Match[str]) -> tuple[str, str, Better] | None:
+def _column(heading: re.Match[str]) -> Measure | None:
     if heading["time"]:
         metric = _words(heading["time"])
-        return _TIME_METRICS.get(metric, metric), "us", "lower"
+        return Measure(_TIME_METRICS.get(metric, metric), "us", "lower")
     if heading["rate"]:
-        is_tail = "Tail" in heading[0]
-        return _words(heading[0])[:8] + "_bandwidth" if is_tail else "bandwidth", "MB/s", "higher"
+        tail = re.match(r"P\d\d Tail", heading[0])
+        return Measure(f"{_words(tail[0])}_bandwidth" if tail else "bandwidth", "MB/s", "higher")
     return _OTHER_COLUMNS.get(heading[0].replace(" (", "("))
 
 
@@ -127,16 +126,16 @@ def _read_row(source: Source, test: _Test, table: LogTable, line: Line) -> Itera
         return
     if test.key == "bytes":
         params["bytes"] = int(values.pop(0) or 0)
-    is_wrong = verdict.lower().startswith("fail")
+    objection = "validation failed" if verdict.lower().startswith("fail") else None
     pairs = int(params.get("pairs", 1 if _ON_TWO_RANKS.fullmatch(test.benchmark) else 0))
     for column, value in zip(test.columns, values, strict=True):
         if column and value is not None:
-            yield source.reading(
+            yield source.figure(
                 line.number,
+                column,
+                value,
+                objection=objection,
                 benchmark=test.benchmark,
                 params=params,
                 ranks=2 * pairs or None,
-                **dict(zip(("metric", "unit", "better"), column, strict=True)),
-                **({"status": "wrong", "message": "validation failed"} if is_wrong else {}),
-                samples=[] if is_wrong else [value],
             )
