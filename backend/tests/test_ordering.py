@@ -48,3 +48,19 @@ def test_a_shallow_graph_keeps_the_history_before_its_gap():
     graph = graph_of(a=(None, 0), b=("a", 1), y=("x", 8), z=("y", 9))
 
     assert branch_history(graph, "z", graph, graph) == ["a", "b", "y", "z"]
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 9), st.integers(0, 3)), min_size=1, max_size=8),
+    st.sampled_from([None, "c0"]),
+    st.integers(0, 3),
+)
+def test_the_newest_commits_child_goes_last_and_moves_no_other(links, head, hour):
+    """An upload relies on this to place such a commit without reading the history."""
+    parents = [f"c{parent}" if parent < n else "unknown" for n, (parent, _) in enumerate(links)]
+    graph = graph_of(**{f"c{n}": (parents[n], link[1]) for n, link in enumerate(links)})
+    before = branch_history(graph, head, graph, [])
+
+    graph |= graph_of(child=(before[-1], hour))
+
+    assert branch_history(graph, head, graph, []) == [*before, "child"]

@@ -2,7 +2,9 @@
 
 import json
 import math
+from collections.abc import Iterable
 from datetime import datetime, timezone
+from json.encoder import encode_basestring_ascii as _quoted
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -10,10 +12,10 @@ from pydantic import (
     AfterValidator,
     AwareDatetime,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     JsonValue,
+    SkipValidation,
     StrictBool,
     StrictFloat,
     StrictInt,
@@ -29,33 +31,43 @@ MAX_NESTING = 100
 # Far above any measurement, and small enough that sums and squares stay finite.
 MAX_SAMPLE = 1e100
 
+# Pydantic checks a pattern without calling Python, and refuses a lone surrogate on the way.
+WITHOUT_NUL = r"^[^\x00]*$"
+NUL_FAULT = "text may not contain a NUL character"
+SURROGATE_FAULT = "text may not contain a lone surrogate"
+
 _canonical_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 def storable_text(text: str) -> str:
     if "\0" in text:
-        raise ValueError("text may not contain a NUL character")
+        raise ValueError(NUL_FAULT)
     try:
         text.encode()
     except UnicodeEncodeError:
-        raise ValueError("text may not contain a lone surrogate") from None
+        raise ValueError(SURROGATE_FAULT) from None
     return text
 
 
 def _storable_json(value: object, depth: int = 0) -> object:
+    if value is None or isinstance(value, int):
+        return value
     if depth > MAX_NESTING:
         raise ValueError(f"nested deeper than the limit of {MAX_NESTING} levels")
     if isinstance(value, str):
         storable_text(value)
-    elif isinstance(value, float) and not math.isfinite(value):
-        raise ValueError("numbers must be finite")
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            raise ValueError("numbers must be finite")
     elif isinstance(value, list):
         for item in value:
             _storable_json(item, depth + 1)
-    elif isinstance(value, dict):
+    elif isinstance(value, dict) and all(isinstance(key, str) for key in value):
         for key, item in value.items():
-            _storable_json(key)
+            storable_text(key)
             _storable_json(item, depth + 1)
+    else:
+        raise ValueError("input was not a valid JSON value")
     return value
 
 
@@ -67,21 +79,21 @@ def _in_utc(moment: datetime) -> datetime:
 
 def _whole_numbers_as_integers(params: dict[str, JsonValue]) -> dict[str, JsonValue]:
     """Some encoders write 64 as 64.0; both must name the same series."""
-    return {
-        key: int(value) if isinstance(value, float) and value.is_integer() else value
-        for key, value in params.items()
-    }
+    for key, value in params.items():
+        if isinstance(value, float) and value.is_integer():
+            params[key] = int(value)
+    return params
 
 
-_storable = AfterValidator(storable_text)
-Name = Annotated[str, StringConstraints(min_length=1, max_length=200), _storable]
-Message = Annotated[str, StringConstraints(max_length=MAX_MESSAGE_LENGTH), _storable]
+Text = Annotated[str, StringConstraints(pattern=WITHOUT_NUL)]
+Name = Annotated[Text, StringConstraints(min_length=1, max_length=200)]
+Message = Annotated[Text, StringConstraints(max_length=MAX_MESSAGE_LENGTH)]
 ProjectName = Annotated[
     str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._+-]*$", max_length=100)
 ]
 CommitHash = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{4,64}$", to_lower=True)]
 Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
-JsonObject = dict[Name, Annotated[JsonValue, BeforeValidator(lambda it: _storable_json(it))]]
+JsonObject = dict[Name, Annotated[JsonValue, SkipValidation, AfterValidator(_storable_json)]]
 Params = Annotated[JsonObject, AfterValidator(_whole_numbers_as_integers)]
 Count = Annotated[StrictInt, Field(ge=1, lt=2**31)]
 Sample = Annotated[StrictFloat, Field(allow_inf_nan=False, ge=0, le=MAX_SAMPLE)]
@@ -100,7 +112,7 @@ class Commit(Document):
     hash: CommitHash
     parents: list[CommitHash] = []
     committed_at: Moment
-    subject: Annotated[str, StringConstraints(max_length=MAX_SUBJECT_LENGTH), _storable] = ""
+    subject: Annotated[Text, StringConstraints(max_length=MAX_SUBJECT_LENGTH)] = ""
 
 
 class CommitGraph(Document):
@@ -126,7 +138,7 @@ class Result(Document):
     ranks: Count = 1
     nodes: Count = 1
     metric: Name
-    unit: Annotated[str, StringConstraints(max_length=50), _storable]
+    unit: Annotated[Text, StringConstraints(max_length=50)]
     better: Better
     status: Status = "ok"
     message: Message | None = Field(default=None, validate_default=True)
@@ -148,22 +160,32 @@ class Result(Document):
     @field_validator("message")
     @classmethod
     def _failures_say_why(cls, message: str | None, info: ValidationInfo) -> str | None:
-        status = info.data.get("status", "ok")
-        if status != "ok" and not message:
+        if not message and (status := info.data.get("status", "ok")) != "ok":
             raise ValueError(f"a result with status '{status}' needs a message")
         return message
 
     @field_validator("samples")
     @classmethod
     def _successes_have_samples(cls, samples: list[float], info: ValidationInfo) -> list[float]:
-        if info.data.get("status") == "ok" and not samples:
+        if not samples and info.data.get("status") == "ok":
             raise ValueError("a result with status 'ok' needs at least one sample")
         return samples
 
     def series_key(self) -> str:
         """Equal for two results of one run exactly when they belong to the same series."""
-        identity = [self.benchmark, self.variant, self.params, self.ranks, self.nodes, self.metric]
-        return _canonical_json(identity)
+        # Stored digests depend on this text. The encoder writes it too, at a third of the speed.
+        params = [
+            f"{_quoted(name)}:{value if type(value) is int else _canonical_json(value)}"
+            for name, value in sorted(self.params.items())
+        ]
+        return (
+            f"[{_quoted(self.benchmark)},{_quoted(self.variant)},{{{','.join(params)}}},"
+            f"{self.ranks},{self.nodes},{_quoted(self.metric)}]"
+        )
+
+
+def last_of_each_series(results: Iterable[Result]) -> list[Result]:
+    return list({result.series_key(): result for result in results}.values())
 
 
 class Run(Document):

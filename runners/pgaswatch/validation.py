@@ -5,6 +5,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from pgaswatch.documents import NUL_FAULT, SURROGATE_FAULT, WITHOUT_NUL
+
 
 def field_path(location: Iterable[int | str]) -> str:
     """("results", 0, "unit") becomes "results[0].unit"."""
@@ -15,6 +17,10 @@ def field_path(location: Iterable[int | str]) -> str:
 def cause_of(error: Mapping[str, Any]) -> str:
     if error["type"] == "extra_forbidden":
         return "unknown field"
+    if error["type"] == "string_unicode":
+        return SURROGATE_FAULT
+    if error.get("ctx", {}).get("pattern") == WITHOUT_NUL:
+        return NUL_FAULT
     message: str = error["msg"].removeprefix("Value error, ")
     return message[:1].lower() + message[1:]
 

@@ -35,12 +35,16 @@ def record_measured_commit(
         select(Commit).where(Commit.project_id == project.id, Commit.hash == document.hash)
     ).one()
     branch = _branch(session, project, branch_name)
-    if learnt or session.get(BranchCommit, (branch.id, commit.id)) is None:
+    is_new_here = session.get(BranchCommit, (branch.id, commit.id)) is None
+    if not (learnt or is_new_here):
+        return commit
+    others_moved = False
+    if not (is_new_here and _append(session, branch, commit)):
         before, after = _reorder(session, branch, commit.hash)
-        # The commit may link others, or bring earlier runs along: series beyond this run's move.
         others_moved = before != [other for other in after if other != commit.hash]
-        if others_moved or session.scalar(select(exists().where(Run.commit_id == commit.id))):
-            request_analysis(session, project.id)
+    # The commit may link others, or bring earlier runs along: series beyond this run's move.
+    if others_moved or session.scalar(select(exists().where(Run.commit_id == commit.id))):
+        request_analysis(session, project.id)
     return commit
 
 
@@ -116,6 +120,19 @@ def _branch(session: Session, project: Project, name: str) -> Branch:
         session.add(branch)
         session.flush()
     return branch
+
+
+def _append(session: Session, branch: Branch, commit: Commit) -> bool:
+    """Places the newest commit's child without reading the history. False for any other commit."""
+    placed = (BranchCommit.branch_id == branch.id) & BranchCommit.position.is_not(None)
+    newest = select(Commit.hash, BranchCommit.position).join(BranchCommit).where(placed)
+    last = session.execute(newest.order_by(BranchCommit.position.desc()).limit(1)).first()
+    child = exists().where(Commit.project_id == commit.project_id, Commit.parents[1] == commit.hash)
+    if last is None or commit.parents[:1] != [last.hash] or session.scalar(select(child)):
+        return False
+    place = {"position": last.position + 1, "was_under_head": False}
+    session.execute(insert(BranchCommit).values(branch_id=branch.id, commit_id=commit.id, **place))
+    return True
 
 
 def _reorder(session: Session, branch: Branch, *newly_reported: str) -> tuple[list[str], list[str]]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, StrictBool, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from pgaswatch.documents import (
     Commit,
@@ -13,14 +13,13 @@ from pgaswatch.documents import (
     Message,
     Moment,
     Name,
-    storable_text,
+    Text,
 )
 from pgaswatch.job_documents import JobRequest, JobResult, NodeHours
 from pgaswatch_server.alerts.schemas import Bisection, Cause, Confirmation, Kind, Shape, State
 from pgaswatch_server.claims.schemas import Claim
 from pgaswatch_server.triage.schemas import Merge, ProjectSettings, SeriesSettings, Split, Ticket
 
-Text = Annotated[str, AfterValidator(storable_text)]
 Amount = Annotated[int, Field(ge=0, lt=2**31)]
 
 

@@ -1,7 +1,6 @@
 """Finds or creates the series of a run's results. Callers lock the project."""
 
 import hashlib
-from typing import Any
 
 from sqlalchemy import any_, insert, literal, select
 from sqlalchemy.orm import Session
@@ -22,40 +21,34 @@ class _Untyped(UserDefinedType[str]):
 
 
 def series_ids_for(session: Session, project: Project, run: documents.Run) -> list[int]:
-    digests = [
-        hashlib.sha256(f"{run.machine}\0{run.config}\0{result.series_key()}".encode()).digest()
-        for result in run.results
-    ]
+    prefix = f"{run.machine}\0{run.config}\0"
+    digests = [hashlib.sha256((prefix + it.series_key()).encode()).digest() for it in run.results]
     columns = (Series.digest, Series.id, Series.unit, Series.better)
     # As one string, since the driver escapes an array's elements one by one.
     listed = literal("{" + ",".join(rf"\\x{digest.hex()}" for digest in digests) + "}", _Untyped())
-    found = session.execute(
-        select(*columns).where(
-            Series.project_id == project.id,
-            Series.digest == any_(listed),
-        )
-    )
-    known = {row[0]: row for row in found.all()}
+    wanted = select(*columns).where(Series.project_id == project.id, Series.digest == any_(listed))
+    known = {digest: rest for digest, *rest in session.connection().execute(wanted).all()}
 
     place = {"project_id": project.id, "machine": run.machine, "config": run.config}
     missing = []
     for index, (digest, result) in enumerate(zip(digests, run.results, strict=True)):
         if digest not in known:
             missing.append({**place, "digest": digest, **result.model_dump(include=_FROM_RESULT)})
-        elif known[digest][2:] != (result.unit, result.better):
-            _check_agreement(index, result, known[digest]._asdict())
+        elif known[digest][1:] != [result.unit, result.better]:
+            _refuse_contradiction(index, result, *known[digest])
     if missing:
         created = session.connection().execute(insert(Series).returning(*columns), missing)
-        known.update((row.digest, row) for row in created)
-    return [known[digest][1] for digest in digests]
+        known.update((digest, rest) for digest, *rest in created)
+    return [known[digest][0] for digest in digests]
 
 
-def _check_agreement(index: int, result: documents.Result, series: dict[str, Any]) -> None:
-    for field in ("unit", "better"):
-        sent, stored = getattr(result, field), series[field]
-        if sent != stored:
+def _refuse_contradiction(
+    index: int, result: documents.Result, series_id: int, unit: str, better: str
+) -> None:
+    for field, stored in (("unit", unit), ("better", better)):
+        if (sent := getattr(result, field)) != stored:
             raise InvalidError(
                 f"results[{index}].{field}",
-                f"'{sent}' contradicts '{stored}', with which series {series['id']} "
+                f"'{sent}' contradicts '{stored}', with which series {series_id} "
                 f"({result.benchmark} {result.metric}) is stored",
             )

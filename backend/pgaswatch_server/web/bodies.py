@@ -1,11 +1,13 @@
 """Reads a large body after the guard has admitted it, and off the event loop."""
 
 import json
+from contextlib import suppress
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
 
 from pgaswatch_server.refusals import InvalidError
 
@@ -28,13 +30,19 @@ def takes(model: type[BaseModel]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
 
 
-def parse(model: type[Model], body: bytes) -> Model:
+def _decoded(body: bytes) -> Any:
+    with suppress(ValueError):
+        return from_json(body)
+    # Half as fast, but it reads a byte-order mark, and leaves a bad string for its field to refuse.
     try:
-        content = json.loads(body)
+        return json.loads(body)
     except (ValueError, RecursionError) as error:
         raise HTTPException(422) from error
+
+
+def parse(model: type[Model], body: bytes) -> Model:
     try:
-        return model.model_validate(content)
+        return model.model_validate(_decoded(body))
     except ValidationError as error:
         faults = error.errors(include_url=False)
         raise RequestValidationError(

@@ -1,6 +1,6 @@
 """Turns what a batch measured, or a build that failed, into the server's runs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timezone
 from itertools import groupby
 from uuid import uuid4, uuid5
@@ -9,7 +9,7 @@ from pydantic import JsonValue
 
 from pgaswatch.batch.outcome import BatchOutcome
 from pgaswatch.batch.plan import Launch, Plan, Subject
-from pgaswatch.documents import Commit, Result, Run
+from pgaswatch.documents import Commit, Run, last_of_each_series
 from pgaswatch.runner.fingerprint import fingerprint
 from pgaswatch.runner.settings import RunnerConfig
 from pgaswatch.suite.build import Program
@@ -25,7 +25,8 @@ def runs_of(config: RunnerConfig, plan: Plan, outcome: BatchOutcome) -> list[Run
         measurements = list(grouped)
         subject = plan.subjects[plan.order[turn]]
         compiler = {"compiler": subject.compiler} if subject.compiler else {}
-        if results := _each_series_once(it for each in measurements for it in each.results):
+        # A user's command may print the same series whatever rank count it is given.
+        if results := last_of_each_series(it for each in measurements for it in each.results):
             run = Run(
                 id=uuid5(plan.id, str(turn)),
                 **config.model_dump(include={"project", "machine", "config"}),
@@ -61,11 +62,6 @@ def unbuilt_run(
             for variant in launch.variants
         ],
     )
-
-
-def _each_series_once(results: Iterable[Result]) -> list[Result]:
-    """A user's command may print the same series whatever rank count it is given."""
-    return list({result.series_key(): result for result in results}.values())
 
 
 def _runtime_libraries(subject: Subject) -> JsonValue:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from pgaswatch.documents import Better, Result, Status
+from pgaswatch.documents import Better, Result, Status, last_of_each_series
 from pgaswatch.importing.formats import read_source, readers_of
 from pgaswatch.importing.readers import json_lines
 from pgaswatch.importing.source import Hints, ReadingError, Source
@@ -83,7 +83,7 @@ def launch_command(
         results.append(failure(status, outcome.describe(command.name)))
     elif printed.fault or not results:
         results.append(failure("failed", f"{command.name} {printed.fault or 'printed no result'}"))
-    return list({result.series_key(): result for result in results}.values())
+    return last_of_each_series(results)
 
 
 def salvage_command(command: Command, ranks: int, nodes: int, log_dir: Path) -> list[Result]:
@@ -98,10 +98,11 @@ def _read(command: Command, ranks: int, nodes: int, log_dir: Path) -> _Printed:
     text = (log_dir / "command.out").read_text(encoding="utf-8-sig", errors="replace")
     defaults: dict[str, str | int] = {"benchmark": command.name, "ranks": ranks, "nodes": nodes}
     source = Source("its output", text, Hints(defaults, better=command.better))
-    if readers_of(source) in ([], [json_lines]):
+    readers = readers_of(source)
+    if readers in ([], [json_lines]):
         return _read_json_lines(source)
     try:
-        readings = read_source(source)
+        readings = read_source(source, readers)
     except ReadingError as error:
         return _Printed(fault=f"printed no usable result: {error}")
     printed = _Printed()

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from pgaswatch.documents import MAX_MESSAGE_LENGTH, Result, Status
+from pgaswatch.documents import MAX_MESSAGE_LENGTH, Result, Status, last_of_each_series
 from pgaswatch.processes import Outcome, run_logged
 from pgaswatch.suite.build import Program
 from pgaswatch.suite.catalogue import require_known
@@ -61,7 +61,7 @@ def launch(
         for it in results
     )
     # Of a variant's "unsupported" and a crash after it, the crash is the one to keep.
-    return list({result.series_key(): result for result in labelled}.values())
+    return last_of_each_series(labelled)
 
 
 def salvage(program: Program, ranks: int, log_dir: Path) -> list[Result]:
@@ -69,7 +69,7 @@ def salvage(program: Program, ranks: int, log_dir: Path) -> list[Result]:
     outputs = [_read(printed) for printed in sorted(log_dir.glob("*.out"))]
     believed = [output for output in outputs if not _violation(program, ranks, output)]
     timings = (result for output in believed for result in output.results if result.status == "ok")
-    return list({result.series_key(): result for result in timings}.values())
+    return last_of_each_series(timings)
 
 
 def _launch_all(
