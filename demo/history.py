@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pgaswatch.runner.repository import git
+from pgaswatch.git import git
 
 _SOURCES = Path(__file__).parent / "sample_runtime"
 MISTAKE = "Read puts back in debug builds"

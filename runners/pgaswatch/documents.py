@@ -3,8 +3,10 @@
 import json
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime, timezone
 from json.encoder import encode_basestring_ascii as _quoted
+from operator import attrgetter
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -36,6 +38,7 @@ WITHOUT_NUL = r"^[^\x00]*$"
 NUL_FAULT = "text may not contain a NUL character"
 SURROGATE_FAULT = "text may not contain a lone surrogate"
 
+_NAME = attrgetter("benchmark", "variant", "ranks", "nodes", "metric")
 _canonical_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
@@ -209,6 +212,11 @@ class Run(Document):
     @field_validator("results")
     @classmethod
     def _each_series_once(cls, results: list[Result]) -> list[Result]:
+        # A quick proof that all differ, unless a parameter is a list or an object.
+        with suppress(TypeError):
+            names = {(_NAME(it), frozenset(it.params.items())) for it in results}
+            if len(names) == len(results):
+                return results
         first_seen: dict[str, int] = {}
         for index, result in enumerate(results):
             first = first_seen.setdefault(result.series_key(), index)

@@ -7,8 +7,8 @@ from urllib.parse import quote
 from pgaswatch.client import Client
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.experiments.verdicts import sum_up
+from pgaswatch.git import git
 from pgaswatch.job_documents import Comparison, JobResult
-from pgaswatch.runner.repository import git
 
 
 def compare_stored(

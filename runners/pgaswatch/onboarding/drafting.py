@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from pgaswatch.errors import InputError
+from pgaswatch.git import GitError, git
 from pgaswatch.onboarding.survey import build_steps_for, kind_of, survey_machine
-from pgaswatch.runner.repository import GitError, git
 from pgaswatch.runner.settings import BudgetConfig
 from pgaswatch.suite.runtimes import Runtime
 

@@ -10,10 +10,11 @@ from pydantic import ValidationError
 from pgaswatch.batch.plan import Subject
 from pgaswatch.disk import require_space, write_whole
 from pgaswatch.documents import Commit
+from pgaswatch.git import GitError
 from pgaswatch.processes import bash, run_logged
 from pgaswatch.runner.cache import mark_used
 from pgaswatch.runner.fingerprint import compiler_version, digest
-from pgaswatch.runner.repository import GitError, Repository
+from pgaswatch.runner.repository import Repository
 from pgaswatch.runner.settings import CommandConfig, RunnerConfig
 from pgaswatch.runner.workspace import Workspace
 from pgaswatch.suite.build import Program, SuiteBuild, build_suite

@@ -1,80 +1,19 @@
 """The runner's own mirror of the runtime's repository. The original is only ever fetched from."""
 
-import os
 import shutil
-import subprocess
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from datetime import datetime, timezone
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
-from pgaswatch.documents import MAX_SUBJECT_LENGTH, Commit, CommitGraph
+from pgaswatch.documents import Commit, CommitGraph
 from pgaswatch.errors import InputError, PgaswatchError
-from pgaswatch.programs import require_program, search_path
+from pgaswatch.git import GitError, first_parent_log, git, hash_in, unknown_revision
+from pgaswatch.git import commit_in as commit_in
 
 # For a commit on no branch's first-parent chain. Git allows no space in a branch's name.
 NO_BRANCH = "(no branch)"
-# Set by git hooks and some CI systems; they would point our commands at the caller's repository.
-_CALLERS_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
-
-
-class GitError(PgaswatchError):
-    pass
-
-
-def git(folder: Path, *arguments: str) -> str:
-    environment = {name: it for name, it in os.environ.items() if name not in _CALLERS_REPOSITORY}
-    answer = subprocess.run(
-        [require_program("git"), "-C", folder, *arguments],
-        env={**environment, "PATH": search_path(), "GIT_TERMINAL_PROMPT": "0"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-    )
-    if answer.returncode:
-        lines = answer.stderr.decode(errors="replace").strip().splitlines() or ["git failed"]
-        cause = next((line for line in lines if line.startswith("fatal: ")), lines[-1])
-        raise GitError(cause.removeprefix("fatal: "))
-    return answer.stdout.decode(errors="replace").strip("\n")
-
-
-def _hash_in(folder: Path, revision: str, *options: str) -> str:
-    name = f"{revision or 'HEAD'}^{{commit}}"
-    try:
-        found = git(folder, *options, "rev-parse", "--verify", "--quiet", "--end-of-options", name)
-    except GitError:
-        found = ""
-    # Git also verifies ^A, which is an exclusion and not a commit.
-    if not found.isalnum():
-        raise _unknown(revision)
-    return found
-
-
-def first_parent_log(folder: Path, *selection: str, options: Sequence[str] = ()) -> list[Commit]:
-    """Oldest first. `options` are git's own, which stand before the command."""
-    order = ["--first-parent", "--reverse", "--no-show-signature", "--encoding=UTF-8"]
-    output = git(
-        folder, *options, "log", *order, "--format=%H%x00%P%x00%ct%x00%s", *selection, "--"
-    )
-    rows = [line.split("\0", 3) for line in output.split("\n") if line]
-    return [
-        Commit(
-            hash=commit_hash,
-            parents=parents.split(),
-            committed_at=datetime.fromtimestamp(int(seconds or 0), timezone.utc),
-            subject=subject[:MAX_SUBJECT_LENGTH],
-        )
-        for commit_hash, parents, seconds, subject in rows
-    ]
-
-
-def commit_in(checkout: Path, revision: str) -> Commit:
-    return first_parent_log(checkout, "--max-count=1", _hash_in(checkout, revision))[0]
-
-
-def _unknown(revision: str) -> InputError:
-    return InputError(f"unknown revision {revision!r} in the runtime's repository")
 
 
 class Repository:
@@ -113,7 +52,7 @@ class Repository:
         """As a CI job means it: in its own checkout, which may be detached and have no branch."""
         self._prepare()
         if is_local:
-            revision = _hash_in(Path(self._url), revision)
+            revision = hash_in(Path(self._url), revision)
         else:
             self.fetch()
             with suppress(InputError):
@@ -124,7 +63,7 @@ class Repository:
                 raise GitError("a colon would make it a refspec")
             self._git("fetch", "--quiet", "--update-shallow", "--", "origin", revision)
         except GitError:
-            raise _unknown(revision) from None
+            raise unknown_revision(revision) from None
         return self.commit("FETCH_HEAD")
 
     def commit(self, revision: str) -> Commit:
@@ -220,7 +159,7 @@ class Repository:
         return {row[0][:200]: row[2] or row[1] for row in rows if len(row) == 3}
 
     def _hash_of(self, revision: str) -> str:
-        return _hash_in(self._mirror, revision, f"--git-dir={self._mirror}")
+        return hash_in(self._mirror, revision, f"--git-dir={self._mirror}")
 
     def _log(self, *selection: str) -> list[Commit]:
         return first_parent_log(self._mirror, *selection, options=[f"--git-dir={self._mirror}"])

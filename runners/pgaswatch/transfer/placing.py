@@ -10,9 +10,9 @@ from pathlib import Path
 
 from pgaswatch.documents import MAX_SUBJECT_LENGTH, Commit
 from pgaswatch.errors import InputError
+from pgaswatch.git import GitError, commit_in, first_parent_log
 from pgaswatch.importing.source import Origin
 from pgaswatch.progress import say
-from pgaswatch.runner.repository import GitError, commit_in, first_parent_log
 
 _HASH = re.compile(r"[0-9a-fA-F]{7,64}")
 

@@ -11,7 +11,7 @@ import pytest
 from demo.history import SampleRuntime, commit_files, generate
 from demo.service import PGASWATCH
 from demo.slurm import NoSlurmError, running_slurm
-from pgaswatch.runner.repository import git
+from pgaswatch.git import git
 
 CONFIG = """
 project = "{project}"

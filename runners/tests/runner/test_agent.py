@@ -2,7 +2,7 @@
 
 import pytest
 
-from pgaswatch.runner.repository import git
+from pgaswatch.git import git
 
 QUICK, SLOW = 0.01, 0.03
 

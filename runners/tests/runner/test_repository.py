@@ -2,7 +2,8 @@ import pytest
 
 from demo.history import commit_files, generate
 from pgaswatch.errors import InputError, PgaswatchError
-from pgaswatch.runner.repository import NO_BRANCH, Repository, git
+from pgaswatch.git import git
+from pgaswatch.runner.repository import NO_BRANCH, Repository
 
 
 @pytest.fixture
