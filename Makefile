@@ -20,6 +20,7 @@ demo: install
 test: lint
 	@setup/browser.sh
 	@setup/slurm.sh
+	@setup/ccache.sh
 	$(NPM) test
 	$(BIN)/pytest --maxfail=8
 

@@ -1,6 +1,7 @@
 """Fixtures that the tests of every part share."""
 
 import os
+import shutil
 
 import httpx
 import pytest
@@ -13,6 +14,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 # UCX's hooks serve only network cards, and can take 0.4 s to install at each launch.
 os.environ.setdefault("UCX_MEM_MMAP_HOOK_MODE", "none")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compile_the_harness_once(tmp_path_factory):
+    """Only the sources that know no runtime go through this cache, which starts empty."""
+    if ccache := shutil.which("ccache"):
+        os.environ["CMAKE_CXX_COMPILER_LAUNCHER"] = ccache
+        os.environ["CCACHE_DIR"] = str(tmp_path_factory.mktemp("ccache"))
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,9 @@
 import json
 import math
+import random
 import re
 from concurrent.futures import ThreadPoolExecutor
+from statistics import median
 from uuid import uuid4
 
 import pytest
@@ -12,6 +14,7 @@ from backend.tests.generated import commit, result, sha
 from pgaswatch.documents import Run
 from pgaswatch_server.projects.service import find_project
 from pgaswatch_server.series.registry import series_ids_for
+from pgaswatch_server.statistics.launches import best_half_mean
 from pgaswatch_server.web.limits import MAX_BODY_BYTES
 
 
@@ -181,3 +184,29 @@ def test_even_a_full_scan_finds_a_runs_series_in_a_constant_list(project, engine
         plan = session.connection().exec_driver_sql(f"EXPLAIN {statement}", parameters).scalars()
 
         assert re.search(r"digest = ANY \('\{[^']+\}'::bytea\[\]\)", "".join(plan))
+
+
+def test_rows_of_every_layout_keep_their_order_values_and_estimates(project, api, engine):
+    chance = random.Random(1)
+    results = [
+        result(
+            ranks=ranks,
+            samples=[chance.random() for _ in range(chance.choice([1, 2, 3, 3, 3, 3, 3, 10]))],
+            better=chance.choice(["lower", "higher"]),
+            control=chance.random() < 0.5,
+            **({"status": "wrong", "message": "é"} if ranks % 50 == 0 else {}),
+        )
+        for ranks in range(1, 1_000)
+    ]
+    run = project.upload(0, results)
+
+    stored = api.get(f"/runs/{run['id']}").json()["results"]
+    query = "SELECT value, estimate FROM results JOIN runs ON id = run_id WHERE uuid = :id"
+    with engine.connect() as connection:
+        timings = connection.execute(text(f"{query} ORDER BY position"), {"id": run["id"]}).all()
+    for sent, back, timing in zip(results, stored, timings, strict=True):
+        assert sent.items() <= back.items()
+        expected = median(sent["samples"]), best_half_mean(sent["samples"], sent["better"])
+        assert tuple(timing) == (
+            pytest.approx(expected) if back["status"] == "ok" else (None, None)
+        )

@@ -58,6 +58,16 @@ class Alert(Base):
         return (self.state != "open") | (self.note != "") | (self.ticket != "")
 
 
+# A regression or failure that is borne out, and is no machine's doing.
+BLAMES_THE_RUNTIME = (
+    ~Alert.withdrawn
+    & ~Alert.suspected
+    & Alert.merged_into.is_(None)
+    & (Alert.kind != "improvement")
+    & (Alert.cause == "runtime")
+)
+
+
 class Change(Base):
     """What happened to one series on the main branch. Derived, and replaced by each analysis."""
 

@@ -4,7 +4,7 @@ from sqlalchemy import func, select
 from pgaswatch.documents import Name
 from pgaswatch_server.alerts import service
 from pgaswatch_server.alerts.badge import badge
-from pgaswatch_server.alerts.models import Alert, Change
+from pgaswatch_server.alerts.models import BLAMES_THE_RUNTIME, Alert, Change
 from pgaswatch_server.alerts.schemas import AlertView, ChangeView, State
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.series.models import Series
@@ -38,9 +38,8 @@ def list_alerts(
 def get_badge(session: Database, project: NamedProject, machine: Name | None = None) -> Response:
     """Counts the open regressions and failures that the runtime caused."""
     place = {"project_id": project.id, **({"machine": machine} if machine else {})}
-    alerts = select(func.count(Alert.id)).filter_by(**place, state="open", cause="runtime")
-    alerts = alerts.where(Alert.kind != "improvement", Alert.merged_into.is_(None))
-    count = session.execute(alerts.where(~Alert.suspected, ~Alert.withdrawn)).scalar_one()
+    alerts = select(func.count(Alert.id)).filter_by(**place, state="open")
+    count = session.execute(alerts.where(BLAMES_THE_RUNTIME)).scalar_one()
     has_results = session.execute(select(select(Series).filter_by(**place).exists())).scalar_one()
     picture = badge(count, has_results=has_results)
     # A forge's image proxy would otherwise keep yesterday's.

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from pgaswatch.job_documents import SeriesVerdict
 from pgaswatch_server.commits.models import Commit
 from pgaswatch_server.comparisons.schemas import ComparisonPage
-from pgaswatch_server.runs.models import Result, Run
+from pgaswatch_server.runs.models import HAS_FAILED, Result, Run
 from pgaswatch_server.series.filters import SeriesFilter
 from pgaswatch_server.series.models import Series
 from pgaswatch_server.statistics.differences import Side, differences
@@ -133,9 +133,8 @@ def _timings(old: _Launches, new: _Launches) -> list[_Judged]:
 def _breakages(session: Session, old: _Launches, new: _Launches) -> list[_Judged]:
     """What only fails at the head, where the base had timings and no such fault."""
     launch = (Series.machine, Series.benchmark, Series.variant, Series.ranks, Series.metric)
-    has_failed = (Result.status != "ok") & (Result.status != "unsupported")
     failures = select(Series.id, Result.details["message"].as_string(), *launch)
-    failures = failures.join_from(Result, Series).where(has_failed)
+    failures = failures.join_from(Result, Series).where(HAS_FAILED)
     if not (failed := session.execute(failures.where(*new.of_commit)).all()):
         return []
     already = {tuple(row[2:]) for row in session.execute(failures.where(*old.of_commit))}

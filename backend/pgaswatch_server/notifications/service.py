@@ -5,11 +5,11 @@ import logging
 import secrets
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import ColumnElement, Engine, Select, exists, func, literal, select
+from sqlalchemy import Engine, Select, exists, func, literal, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.alerts.models import Alert
+from pgaswatch_server.alerts.models import BLAMES_THE_RUNTIME, Alert
 from pgaswatch_server.alerts.service import view_of
 from pgaswatch_server.jobs.models import Job
 from pgaswatch_server.notifications.models import Delivery, Destination
@@ -23,14 +23,7 @@ logger = logging.getLogger(__name__)
 _LONGEST_WAIT_FOR_A_RERUN = timedelta(hours=6)
 _FIRST_RETRY, _LONGEST_RETRY = timedelta(seconds=2), timedelta(hours=1)
 
-IS_NEWS: ColumnElement[bool] = (
-    ~Alert.withdrawn
-    & ~Alert.suspected
-    & ~Alert.is_split_off
-    & Alert.merged_into.is_(None)
-    & (Alert.kind != "improvement")
-    & (Alert.cause == "runtime")
-)
+IS_NEWS = BLAMES_THE_RUNTIME & ~Alert.is_split_off
 
 
 def add_destination(session: Session, project_id: int, new: NewDestination) -> Destination:

@@ -1,34 +1,33 @@
 """Writes results in COPY's binary format. The driver's own packing took a third of an upload."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from functools import lru_cache
 from operator import itemgetter
-from statistics import median
-from struct import Struct
 
+import numpy as np
+from numpy.typing import ArrayLike
 from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
 from pgaswatch_server.runs.models import Result
 from pgaswatch_server.series.models import Series
-from pgaswatch_server.statistics.launches import best_half_mean
+from pgaswatch_server.statistics.launches import best_half_means
 
 _STATEMENT = (
-    "COPY results (value, estimate, series_id, run_id, position, control, oversubscribed, status,"
+    "COPY results (run_id, series_id, position, control, oversubscribed, status, value, estimate,"
     " samples, details) FROM STDIN (FORMAT BINARY)"
 )
 _HAVE_COLUMNS = {column.name for table in (Result, Series) for column in table.__table__.columns}
 _DETAILS = [name for name in documents.Result.model_fields if name not in _HAVE_COLUMNS]
 _details_of = itemgetter(*_DETAILS)
-# PostgreSQL stores one batch while the next is packed. The driver sends at once only a large one.
-_ROWS_A_BATCH = 400
+# PostgreSQL stores one batch while the next is packed.
+_ROWS_A_BATCH = 500
 
 # A row is its count of fields, and then each field's length in bytes and its content.
 _HEADER, _TRAILER = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
 _FIELDS, _NULL = (10).to_bytes(2), b"\xff" * 4
-_TIMINGS, _PLACE = Struct(">idid"), Struct(">iiiiiii?i?")
 _FLOAT8 = 701
 
 
@@ -40,22 +39,57 @@ def copy_results(
         cursor.copy(_STATEMENT) as copy,
     ):
         copy.write(_HEADER)
-        for start in range(0, len(results), _ROWS_A_BATCH):
-            batch = range(start, min(start + _ROWS_A_BATCH, len(results)))
-            copy.write(b"".join([_row(run_id, series_ids[it], it, results[it]) for it in batch]))
+        for positions in _batches(results):
+            ids, batch = [series_ids[it] for it in positions], [results[it] for it in positions]
+            copy.write(_rows(run_id, ids, positions, batch))
         copy.write(_TRAILER)
 
 
-def _row(run_id: int, series_id: int, position: int, result: documents.Result) -> bytes:
-    samples, timings = result.samples, 2 * _NULL
-    if result.status == "ok":
-        ordered = sorted(samples)
-        timings = _TIMINGS.pack(8, median(ordered), 8, best_half_mean(ordered, result.better))
-    place = _PLACE.pack(
-        4, series_id, 4, run_id, 4, position, 1, result.control, 1, result.oversubscribed
+def _batches(results: Sequence[documents.Result]) -> Iterator[list[int]]:
+    """Positions of results whose rows have one layout, up to their details."""
+    alike = defaultdict(list)
+    for position, result in enumerate(results):
+        alike[result.status, len(result.samples)].append(position)
+    for positions in alike.values():
+        for start in range(0, len(positions), _ROWS_A_BATCH):
+            yield positions[start : start + _ROWS_A_BATCH]
+
+
+def _rows(
+    run_id: int, series_ids: list[int], positions: list[int], batch: list[documents.Result]
+) -> bytes:
+    def constant(content: bytes) -> np.ndarray:
+        return np.broadcast_to(np.frombuffer(content, np.uint8), (len(batch), len(content)))
+
+    def fields(values: ArrayLike, kind: str) -> np.ndarray:
+        sized = np.empty(np.shape(values), [("length", ">i4"), ("content", kind)])
+        sized["length"], sized["content"] = np.dtype(kind).itemsize, values
+        return sized.view(np.uint8).reshape(len(batch), -1)
+
+    status, samples = batch[0].status, np.array([it.samples for it in batch], float)
+    timings = [constant(2 * _NULL)]
+    if status == "ok":
+        estimates = best_half_means(samples, np.array([it.better == "higher" for it in batch]))
+        timings = [fields(np.median(samples, axis=1), ">f8"), fields(estimates, ">f8")]
+    columns = [
+        constant(_FIELDS + _sized(run_id.to_bytes(4))),
+        fields(series_ids, ">i4"),
+        fields(positions, ">i4"),
+        fields([it.control for it in batch], "?"),
+        fields([it.oversubscribed for it in batch], "?"),
+        constant(_sized(status.encode())),
+        *timings,
+        constant(_array_header(samples.shape[1])),
+        fields(samples, ">f8"),
+    ]
+    return b"".join(
+        [row.tobytes() + _details(it) for row, it in zip(np.hstack(columns), batch, strict=True)]
     )
-    status = _sized(result.status.encode())
-    return b"".join((_FIELDS, timings, place, status, _array(samples), _details(result)))
+
+
+def _array_header(length: int) -> bytes:
+    """Its size, one dimension, no nulls, and the elements' type, count and first index."""
+    return np.array([20 + 12 * length, 1, 0, _FLOAT8, length, 1], ">i4").tobytes()
 
 
 def _details(result: documents.Result) -> bytes:
@@ -68,16 +102,3 @@ def _details(result: documents.Result) -> bytes:
 
 def _sized(content: bytes) -> bytes:
     return len(content).to_bytes(4) + content
-
-
-def _array(samples: list[float]) -> bytes:
-    """One dimension, no nulls, the elements' type, count and first index; then the elements."""
-    layout = _array_of(len(samples))
-    elements: list[float] = [8] * (2 * len(samples))
-    elements[1::2] = samples
-    return layout.pack(layout.size - 4, 1, 0, _FLOAT8, len(samples), 1, *elements)
-
-
-@lru_cache(maxsize=64)
-def _array_of(length: int) -> Struct:
-    return Struct(">iiiiii" + "id" * length)

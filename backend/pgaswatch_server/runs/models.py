@@ -46,3 +46,7 @@ class Result(Base):
     samples: Mapped[list[float]] = mapped_column(ARRAY(Double))
     # The fields of the result that have no column, such as phases and message.
     details: Mapped[dict[str, Any] | None] = mapped_column(JSON)
+
+
+# In this form PostgreSQL sees that the partial index serves it.
+HAS_FAILED = (Result.status != "ok") & (Result.status != "unsupported")

@@ -10,7 +10,7 @@ from pgaswatch_server.commits.models import BranchCommit, Commit
 from pgaswatch_server.commits.queries import in_history
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.refusals import NotFoundError
-from pgaswatch_server.runs.models import Result, Run
+from pgaswatch_server.runs.models import HAS_FAILED, Result, Run
 from pgaswatch_server.runs.schemas import EnvironmentChange, Failure, RunSummary
 from pgaswatch_server.series.models import Series
 from pgaswatch_server.web.paging import Page, PageRequest
@@ -66,8 +66,7 @@ def _failure(row: Row[Any]) -> Failure:
 def list_runs(
     session: Session, project: Project, commit: Commit | None, paging: PageRequest
 ) -> Page[RunSummary]:
-    has_failed = (Result.status != "ok") & (Result.status != "unsupported")
-    failures = select(func.count()).where(Result.run_id == Run.id, has_failed).scalar_subquery()
+    failures = select(func.count()).where(Result.run_id == Run.id, HAS_FAILED).scalar_subquery()
     query = (
         select(Run.uuid.label("id"), Run.machine, Run.config, Run.started_at)
         .add_columns(Commit.hash.label("commit"), Commit.subject, failures.label("failures"))

@@ -9,7 +9,7 @@ from pgaswatch_server.commits.queries import in_history
 from pgaswatch_server.commits.service import find_commit
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.refusals import NotFoundError
-from pgaswatch_server.runs.models import Result, Run
+from pgaswatch_server.runs.models import HAS_FAILED, Result, Run
 from pgaswatch_server.series.filters import SeriesFilter
 from pgaswatch_server.series.models import Series
 from pgaswatch_server.series.schemas import FailedCommit, HistoryPoint, ScalingPoint, SeriesView
@@ -103,7 +103,7 @@ def failed_commits(session: Session, series: Series, paging: PageRequest) -> Pag
         .join_from(Result, Run)
         .join(Commit, Commit.id == Run.commit_id)
         .join(BranchCommit, in_history(session, project))
-        .where(Result.series_id.in_(alike), Result.status.not_in(["ok", "unsupported"]))
+        .where(Result.series_id.in_(alike), HAS_FAILED)
         .ext(distinct_on(BranchCommit.position))
     )
     return paging.fetch(

@@ -1,8 +1,8 @@
 """Finds or creates the series of a run's results. Callers lock the project."""
 
-import hashlib
+from hashlib import sha256
 
-from sqlalchemy import any_, insert, literal, select
+from sqlalchemy import any_, func, insert, literal, select
 from sqlalchemy.orm import Session
 from sqlalchemy.types import UserDefinedType
 
@@ -22,24 +22,33 @@ class _Untyped(UserDefinedType[str]):
 
 def series_ids_for(session: Session, project: Project, run: documents.Run) -> list[int]:
     prefix = f"{run.machine}\0{run.config}\0"
-    digests = [hashlib.sha256((prefix + it.series_key()).encode()).digest() for it in run.results]
-    columns = (Series.digest, Series.id, Series.unit, Series.better)
-    # As one string, since the driver escapes an array's elements one by one.
-    listed = literal("{" + ",".join(rf"\\x{digest.hex()}" for digest in digests) + "}", _Untyped())
-    wanted = select(*columns).where(Series.project_id == project.id, Series.digest == any_(listed))
-    known = {digest: rest for digest, *rest in session.connection().execute(wanted).all()}
+    digests = [sha256((prefix + it.series_key()).encode()).hexdigest() for it in run.results]
+    known = _known_series(session, project, digests)
 
     place = {"project_id": project.id, "machine": run.machine, "config": run.config}
     missing = []
     for index, (digest, result) in enumerate(zip(digests, run.results, strict=True)):
         if digest not in known:
-            missing.append({**place, "digest": digest, **result.model_dump(include=_FROM_RESULT)})
-        elif known[digest][1:] != [result.unit, result.better]:
+            fields = result.model_dump(include=_FROM_RESULT)
+            missing.append({**place, "digest": bytes.fromhex(digest), **fields})
+        elif known[digest][1:] != (result.unit, result.better):
             _refuse_contradiction(index, result, *known[digest])
     if missing:
-        created = session.connection().execute(insert(Series).returning(*columns), missing)
-        known.update((digest, rest) for digest, *rest in created)
+        session.connection().execute(insert(Series), missing)
+        known = _known_series(session, project, digests)
     return [known[digest][0] for digest in digests]
+
+
+def _known_series(
+    session: Session, project: Project, digests: list[str]
+) -> dict[str, tuple[int, str, str]]:
+    """One string goes in and one row comes out, since the driver is slow with many of either."""
+    listed = literal(r"{\\x" + r",\\x".join(digests) + "}", _Untyped())
+    columns = (func.encode(Series.digest, "hex"), Series.id, Series.unit, Series.better)
+    query = select(*map(func.array_agg, columns))
+    query = query.where(Series.project_id == project.id, Series.digest == any_(listed))
+    found, *facts = (it or [] for it in session.execute(query).one())
+    return dict(zip(found, zip(*facts, strict=True), strict=True))
 
 
 def _refuse_contradiction(

@@ -14,10 +14,15 @@ Integers = NDArray[np.intp]
 
 def best_half_mean(samples: Sequence[float], better: str) -> float:
     """Interference only ever slows a sample, so the better half is steadier than the median."""
-    if len(samples) == 1:
-        return samples[0]
     best = sorted(samples, reverse=better == "higher")[: (len(samples) + 1) // 2]
     return sum(best) / len(best)
+
+
+def best_half_means(samples: Floats, is_higher_better: NDArray[np.bool_]) -> Floats:
+    """The same for each row."""
+    ordered, half = np.sort(samples), (samples.shape[1] + 1) // 2
+    lowest, highest = ordered[:, :half].mean(axis=1), ordered[:, -half:].mean(axis=1)
+    return np.where(is_higher_better, highest, lowest)
 
 
 @dataclass(frozen=True)

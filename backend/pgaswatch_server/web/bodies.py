@@ -7,7 +7,6 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
-from pydantic_core import from_json
 
 from pgaswatch_server.refusals import InvalidError
 
@@ -30,19 +29,16 @@ def takes(model: type[BaseModel]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
 
 
-def _decoded(body: bytes) -> Any:
-    with suppress(ValueError):
-        return from_json(body)
-    # Half as fast, but it reads a byte-order mark, and leaves a bad string for its field to refuse.
+def parse(model: type[Model], body: bytes) -> Model:
+    with suppress(ValidationError):
+        return model.model_validate_json(body)
+    # Slower, but it reads a byte-order mark, and leaves a bad string for its field to refuse.
     try:
-        return json.loads(body)
+        content = json.loads(body)
     except (ValueError, RecursionError) as error:
         raise HTTPException(422) from error
-
-
-def parse(model: type[Model], body: bytes) -> Model:
     try:
-        return model.model_validate(_decoded(body))
+        return model.model_validate(content)
     except ValidationError as error:
         faults = error.errors(include_url=False)
         raise RequestValidationError(
