@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from sqlalchemy.orm import Session
 
 from backend.tests.generated import (
     BAD,
@@ -15,6 +16,9 @@ from backend.tests.generated import (
     sha,
     upload_step,
 )
+from pgaswatch_server.analysis import queue
+from pgaswatch_server.analysis.service import _take_requests
+from pgaswatch_server.projects.service import find_project
 
 
 def test_the_sentence_names_commit_size_scale_and_phase(project):
@@ -315,3 +319,20 @@ def test_a_step_that_fast_and_slow_launches_hide_is_suspected(project):
     found = [*project.alerts(), *project.alerts(suspected=True)]
 
     assert [(it["kind"], it["bad_commit"]) for it in found] == [("regression", sha(8))]
+
+
+def test_a_threshold_set_just_as_an_analysis_begins_is_heeded(project, engine, monkeypatch):
+    upload_step(project)
+    assert len(project.alerts()) == 1
+    take_requests = queue.take_requests
+
+    def after_a_new_threshold(*arguments):
+        project.patch(project.route, smallest_change=0.2)
+        return take_requests(*arguments)
+
+    monkeypatch.setattr(queue, "take_requests", after_a_new_threshold)
+    monkeypatch.setattr(queue, "has_requests_to_take", lambda *_: True)
+    with Session(engine) as session:
+        _take_requests(engine, find_project(session, project.name).id)
+
+    assert project.alerts() == []

@@ -2,12 +2,16 @@
 
 import numpy as np
 import pytest
-from sqlalchemy import select
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from backend.tests.generated import noisy, result, sha
+from backend.tests.generated import noisy, result, sha, upload_step
 from pgaswatch_server.analysis.models import Review
+from pgaswatch_server.analysis.queue import queue_reviews
+from pgaswatch_server.analysis.service import analyse_pending
+from pgaswatch_server.projects.models import Project
 from pgaswatch_server.projects.service import find_project
+from pgaswatch_server.series.families import Family
 from pgaswatch_server.statistics.screening import deserves_a_look
 
 FAMILIES, RANKS, COMMITS = "abcdefghij", range(1, 101), 52
@@ -54,6 +58,25 @@ def test_steps_returns_shared_steps_and_failures_need_no_review_of_everything(pr
     }
     project.patch(project.route, smallest_change=0.015)
     assert outline(project.alerts()) == outline(quick)
+
+
+def test_alerts_do_not_wait_for_a_follow_up_under_way(project, engine):
+    upload_step(project)
+    assert len(project.alerts()) == 1
+    with Session(engine) as session:
+        project_id = find_project(session, project.name).id
+        queue_reviews(session, project_id, {Family("m", "default", "slow"): 1}, urgent=False)
+        session.execute(update(Review).filter_by(project_id=project_id).values(due_at=func.now()))
+        session.commit()
+        session.execute(select(Review).filter_by(project_id=project_id).with_for_update())
+
+        with Session(engine) as other, other.begin():
+            other.get_one(Project, project_id).smallest_change = 0.5
+            family = Family("cluster-a", "default", "minigmg")
+            queue_reviews(other, project_id, {family: 1}, urgent=True)
+        analyse_pending(engine)
+
+        assert project.alerts() == []
 
 
 @pytest.mark.parametrize(("commits_ago", "size"), [(1, 0.08), (3, 0.05), (12, 0.025)])

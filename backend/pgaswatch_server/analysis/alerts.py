@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
+from itertools import chain
 
-from sqlalchemy import exists, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.models import Alert, Change
@@ -11,24 +12,25 @@ from pgaswatch_server.analysis.findings import Finding, findings_of
 from pgaswatch_server.analysis.identity import continuations, rearrange
 from pgaswatch_server.analysis.reruns import with_reruns
 from pgaswatch_server.analysis.summary import summarise
+from pgaswatch_server.analysis.watched import Watched, watched_by_machine
 from pgaswatch_server.commits.models import Commit
 from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.projects.models import Project
-from pgaswatch_server.runs.models import Result
 from pgaswatch_server.series.models import Series
 from pgaswatch_server.triage.journal import follow_fix, rearrangements
 
 
 def rebuild_alerts(session: Session, project: Project, timeline: Timeline) -> None:
-    watched = _watched_series(session, project)
+    watched = watched_by_machine(session, project.id)
+    stored = session.scalars(select(Alert).where(Alert.project_id == project.id)).all()
+    by_machine = _changes_by_machine(session, project)
     findings = [
         finding
-        for machine, changes in _unassigned_changes(session, project).items()
-        for finding in findings_of(machine, changes, len(watched[machine]), timeline)
+        for machine, changes in by_machine.items()
+        for finding in findings_of(machine, changes, watched[machine].count, timeline)
     ]
     findings.sort(key=lambda finding: finding.likeliest)
     subjects = [_commit(session, timeline, it.likeliest.bad).subject for it in findings]
-    stored = session.scalars(select(Alert).where(Alert.project_id == project.id)).all()
     continued = continuations(findings, subjects, stored, timeline)
 
     by_alert = {alert_id: findings[index] for index, alert_id in continued.items()}
@@ -36,32 +38,25 @@ def rebuild_alerts(session: Session, project: Project, timeline: Timeline) -> No
     new = [
         (Alert(project_id=project.id), it) for at, it in enumerate(findings) if at not in continued
     ]
+    alert_of: dict[Change, int] = {}
     for alert, finding in [*((alert, by_alert.get(alert.id)) for alert in stored), *new]:
         if finding:
             finding = with_reruns(finding, alert, timeline)
             _write(session, alert, finding, watched[finding.machine], timeline)
+            alert_of |= dict.fromkeys(finding.changes, alert.id)
         else:
             alert.withdrawn = True
         follow_fix(session, alert, _fixing_commit(finding, timeline) if finding else None)
+    # Set once, so that only the changes that go to another alert are written.
+    for change in chain.from_iterable(by_machine.values()):
+        change.alert_id = alert_of.get(change)
 
 
-def _watched_series(session: Session, project: Project) -> defaultdict[str, list[Series]]:
-    is_timed = exists().where(
-        Result.series_id == Series.id, Result.status == "ok", ~Result.oversubscribed
-    )
-    watched = defaultdict(list)
-    query = select(Series).where(Series.project_id == project.id, ~Series.muted, is_timed)
-    for series in session.scalars(query):
-        watched[series.machine].append(series)
-    return watched
-
-
-def _unassigned_changes(session: Session, project: Project) -> dict[str, list[Change]]:
-    """By machine, in an order that does not depend on the order of uploads."""
+def _changes_by_machine(session: Session, project: Project) -> dict[str, list[Change]]:
+    """In an order that does not depend on the order of uploads."""
     changes = defaultdict(list)
     query = select(Change).join(Series).where(Series.project_id == project.id)
     for change in session.scalars(query.order_by(Series.digest, Change.id)):
-        change.alert_id = None
         changes[change.series.machine].append(change)
     return changes
 
@@ -87,7 +82,7 @@ def _fixing_commit(finding: Finding, timeline: Timeline) -> int | None:
 
 
 def _write(
-    session: Session, alert: Alert, finding: Finding, watched: list[Series], timeline: Timeline
+    session: Session, alert: Alert, finding: Finding, watched: Watched, timeline: Timeline
 ) -> None:
     good = _commit(session, timeline, finding.likeliest.good)
     bad = _commit(session, timeline, finding.likeliest.bad)
@@ -103,5 +98,3 @@ def _write(
     alert.withdrawn = False
     session.add(alert)
     session.flush()
-    for change in finding.changes:
-        change.alert_id = alert.id

@@ -48,8 +48,8 @@ def waiting_projects(session: Session) -> list[int]:
 
 
 def has_requests_to_take(session: Session, project_id: int) -> bool:
-    """Grouping waits for the last review, or half-reviewed evidence would raise alerts."""
-    is_reviewing = select(Review).where(Review.project_id == project_id, _IS_DUE).exists()
+    """Grouping waits for the last urgent review, or half the evidence would raise alerts."""
+    is_reviewing = select(Review).where(Review.project_id == project_id, _IS_URGENT).exists()
     is_ready: ColumnElement[bool] = ~AnalysisRequest.only_grouping | ~is_reviewing
     requests = select(AnalysisRequest).where(AnalysisRequest.project_id == project_id, is_ready)
     return session.execute(select(requests.exists())).scalar_one()
@@ -84,11 +84,17 @@ def has_urgent_reviews(session: Session, project_id: int) -> bool:
     return session.execute(select(urgent.exists())).scalar_one()
 
 
-def take_reviews(session: Session, project_id: int) -> list[Family]:
+def has_reviews_to_take(session: Session, project_id: int) -> bool:
+    due = select(Review.size).where(Review.project_id == project_id, _IS_DUE)
+    return session.scalar(due.with_for_update(skip_locked=True).limit(1)) is not None
+
+
+def take_reviews(session: Session, project_id: int, *, only_urgent: bool) -> list[Family]:
     """A share of those that are due and that no other worker has."""
     key = (Review.machine, Review.config, Review.benchmark)
-    due = select(*key, Review.size).where(Review.project_id == project_id, _IS_DUE)
-    due = due.order_by(Review.due_at.nulls_first(), *key).with_for_update(skip_locked=True)
+    due = select(*key, Review.size).where(Review.project_id == project_id)
+    due = due.where(_IS_URGENT if only_urgent else _IS_DUE)
+    due = due.order_by(Review.due_at, *key).with_for_update(skip_locked=True)
     families: list[Family] = []
     size, batch = 0, 1
     while size < _SIZE_OF_A_SHARE and len(families) < _MOST_FAMILIES_A_SHARE:

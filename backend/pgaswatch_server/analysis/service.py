@@ -65,8 +65,9 @@ def _take_requests(engine: Engine, project_id: int) -> bool:
         keep_workers_off(session, project_id)
         if not queue.has_requests_to_take(session, project_id):
             return True
-        project = session.get_one(Project, project_id)
+        # First, so that all that is read afterwards is at least as new as the requests.
         run_ids = queue.take_requests(session, project_id)
+        project = session.get_one(Project, project_id)
         timeline = load_timeline(session, project)
         if run_ids:
             _analyse(session, project, timeline, run_ids)
@@ -100,10 +101,13 @@ def _review(engine: Engine, project_id: int, call_for_help: Callable[[], None]) 
     """False if other workers have all that is due. The last of them groups the changes."""
     with Session(engine) as session, session.begin():
         session.execute(select(func.pg_advisory_xact_lock_shared(project_id)))
-        if not (families := queue.take_reviews(session, project_id)):
+        is_urgent = queue.has_urgent_reviews(session, project_id)
+        if not (families := queue.take_reviews(session, project_id, only_urgent=is_urgent)):
             return False
         call_for_help()
         project = session.get_one(Project, project_id)
         rebuild_changes(session, project, load_timeline(session, project), families)
-        queue.request_grouping(session, project_id)
+        # Follow-ups ask only at their end, so that an upload's alerts need not wait for them all.
+        if is_urgent or not queue.has_reviews_to_take(session, project_id):
+            queue.request_grouping(session, project_id)
     return True

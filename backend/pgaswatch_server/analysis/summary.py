@@ -1,13 +1,13 @@
 """The alert's one sentence."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from pgaswatch.units import format_value
 from pgaswatch_server.alerts.models import Change
 from pgaswatch_server.analysis.findings import Finding
+from pgaswatch_server.analysis.watched import Watched
 from pgaswatch_server.commits.models import Commit
-from pgaswatch_server.series.models import Series
 
 _TIME_UNITS = {"s", "sec", "seconds", "ms", "us", "µs", "ns"}
 _MOST_NAMED = 3
@@ -17,7 +17,7 @@ _RERUNS: dict[str | None, str] = {
 }
 
 
-def summarise(finding: Finding, good: Commit, bad: Commit, watched: Sequence[Series]) -> str:
+def summarise(finding: Finding, good: Commit, bad: Commit, watched: Watched) -> str:
     who, largest = _who(finding, good, bad), finding.largest
     claims = _listed(f"“{name}”" for name in finding.broken_claims)
     if largest.shape == "claim":
@@ -98,19 +98,14 @@ def _amount(change: Change) -> str:
     return f"{factor - 1 if rose else 1 - 1 / factor:.0%}"
 
 
-def _scale(changes: list[Change], watched: Sequence[Series]) -> str:
+def _scale(changes: list[Change], watched: Watched) -> str:
     moved = sorted({change.series.ranks for change in changes})
-    measurements = {_measurement(change.series) for change in changes}
-    measured = {series.ranks for series in watched if _measurement(series) in measurements}
+    measured = watched.ranks_like(change.series for change in changes)
     if len(moved) > 1 and all(ranks in moved for ranks in measured if ranks > moved[0]):
         return f"from {_ranks(moved[:1])} up"
     if len(moved) > _MOST_NAMED + 1:
         return f"at {len(moved)} rank counts between {moved[0]} and {moved[-1]}"
     return f"at {_ranks(moved)}"
-
-
-def _measurement(series: Series) -> tuple[str, ...]:
-    return series.config, series.benchmark, series.variant, series.metric
 
 
 def _example(change: Change, among: list[Change]) -> str:

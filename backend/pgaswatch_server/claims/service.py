@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from functools import cached_property
 
 from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
@@ -9,7 +10,7 @@ from pgaswatch_server.claims.models import UserClaim
 from pgaswatch_server.claims.schemas import Claim, ClaimView, CommitVerdict, LatestVerdict
 from pgaswatch_server.claims.shipped import SHIPPED_CLAIMS
 from pgaswatch_server.claims.verdicts import judge_claim
-from pgaswatch_server.commits.timeline import load_timeline
+from pgaswatch_server.commits.timeline import Timeline, load_timeline
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.refusals import ConflictError, NotFoundError
 from pgaswatch_server.series.histories import Runs
@@ -53,9 +54,14 @@ class Judge:
 
     def __init__(self, session: Session, project: Project) -> None:
         self._session, self._project = session, project
-        timeline = load_timeline(session, project)
-        self._hashes = list(timeline.position_of_hash)
-        self._runs = Runs(session, project.id, timeline)
+
+    @cached_property
+    def _timeline(self) -> Timeline:
+        return load_timeline(self._session, self._project)
+
+    @cached_property
+    def _runs(self) -> Runs:
+        return Runs(self._session, self._project.id, self._timeline)
 
     def verdicts(
         self, claim: Claim, machine: str, config: str, commits: int | None = None
@@ -66,8 +72,9 @@ class Judge:
         members = self._session.scalars(query.filter_by(benchmark=claim.benchmark, muted=False))
         only_runs = self._runs.latest(machine, config, commits) if commits else None
         judged = judge_claim(claim, self._runs.histories(members.all(), only_runs))
+        hashes = list(self._timeline.position_of_hash)
         return [
-            CommitVerdict.model_validate({"commit": self._hashes[position], **asdict(judgement)})
+            CommitVerdict.model_validate({"commit": hashes[position], **asdict(judgement)})
             for position, judgement in judged.items()
         ]
 
