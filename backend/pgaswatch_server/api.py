@@ -22,6 +22,7 @@ from pgaswatch_server.notifications import views as notifications
 from pgaswatch_server.operations import metrics
 from pgaswatch_server.projects import views as projects
 from pgaswatch_server.runs import views as runs
+from pgaswatch_server.runs.side_process import SideProcess
 from pgaswatch_server.search import views as search
 from pgaswatch_server.series import views as series
 from pgaswatch_server.settings import Settings
@@ -84,6 +85,7 @@ def create_app() -> FastAPI:
     app.state.settings = settings
     app.state.database_turns = Semaphore(CONNECTIONS)
     app.state.engine = connect(settings.database_url)
+    app.state.side_process = SideProcess(settings.database_url)
     app.state.celery = connect_broker(settings.broker_url)
     app.add_middleware(RateLimit, settings.requests_a_minute)
     app.add_middleware(metrics.ObserveRequests)

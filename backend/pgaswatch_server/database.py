@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import DateTime, Double, Engine, MetaData, Text, create_engine, make_url
-from sqlalchemy.orm import DeclarativeBase
+from sqlalchemy import DateTime, Double, Engine, MetaData, Select, Text, create_engine, make_url
+from sqlalchemy.orm import DeclarativeBase, Session
 from sqlalchemy.schema import SchemaItem
 
 
@@ -50,3 +50,10 @@ def connect(database_url: str) -> Engine:
         pool_pre_ping=True,
         connect_args={"connect_timeout": 5, "options": _OPTIONS},
     )
+
+
+def as_dicts(session: Session, query: "Select[*tuple[Any, ...]]") -> list[dict[str, Any]]:
+    """For plain columns. Several times quicker than the session's own rows and their mappings."""
+    result = session.connection().execute(query)
+    names = list(result.keys())
+    return [dict(zip(names, row, strict=True)) for row in result.all()]

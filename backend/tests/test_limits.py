@@ -1,15 +1,20 @@
 """What is too large, too deep or simply odd gets a refusal that names the cause."""
 
+import asyncio
 import gzip
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+import uvicorn
+from uvicorn.lifespan.on import LifespanOn
 
 from backend.tests.generated import result, upload_step
 from pgaswatch.documents import MAX_RESULTS
+from pgaswatch_server.api import create_app
 
 JSON = {"Content-Type": "application/json"}
 GZIP = JSON | {"Content-Encoding": "gzip"}
@@ -107,3 +112,17 @@ def test_schemathesis_finds_no_server_error(service, project, tmp_path):
     )
 
     assert answer.returncode == 0, answer.stdout[-5_000:]
+
+
+def test_the_application_starts_under_a_server_that_announces_it(engine, monkeypatch):
+    monkeypatch.setenv("PGASWATCH_DATABASE_URL", engine.url.render_as_string(hide_password=False))
+    monkeypatch.setenv("PGASWATCH_BROKER_URL", "memory://")
+
+    async def start_and_stop():
+        lifespan = LifespanOn(uvicorn.Config(create_app(), lifespan="on", log_config=None))
+        await lifespan.startup()
+        await lifespan.shutdown()
+        return lifespan
+
+    with ThreadPoolExecutor() as pool:
+        assert not pool.submit(asyncio.run, start_and_stop()).result().error_occurred

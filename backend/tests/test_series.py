@@ -51,6 +51,19 @@ def test_pages_cover_a_list_exactly_once(project, api):
     ]
 
 
+def test_a_page_of_history_can_be_centred_on_a_commit(project, api):
+    for number in range(12):
+        project.upload(number, [result(benchmark="ft" if number % 3 == 2 else "minigmg")])
+    route = f"/series/{project.series()[0]['id']}/history"
+
+    def around(number):
+        return api.get(route, params={"limit": 4, "around": sha(number)})
+
+    assert hashes(around(6).json()["items"]) == [sha(3), sha(4), sha(6), sha(7)]
+    assert hashes(around(1).json()["items"]) == [sha(0), sha(1), sha(3), sha(4)]
+    assert around(99).status_code == 404
+
+
 def test_a_commits_value_is_the_median_of_its_launches_medians(project):
     for samples in ([1.0, 2.0, 90.0], [3.0], [4.0, 10.0]):
         project.upload(0, [result(samples=samples)])

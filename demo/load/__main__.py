@@ -162,8 +162,10 @@ class Load:
 
 
 def _peak_megabytes(process: psutil.Process) -> int:
+    """With its children's."""
     status = Path(f"/proc/{process.pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 // 10**6
+    own = int(status.partition("VmHWM:")[2].split()[0]) * 1024 // 10**6
+    return own + sum(map(_peak_megabytes, process.children()))
 
 
 @click.command()

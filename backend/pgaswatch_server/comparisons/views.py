@@ -4,8 +4,9 @@ from fastapi import APIRouter
 
 from pgaswatch.documents import Name
 from pgaswatch_server.commits.revisions import fork_point, nearest_measured, resolve
+from pgaswatch_server.comparisons.launches import Selection
 from pgaswatch_server.comparisons.schemas import ComparisonPage
-from pgaswatch_server.comparisons.service import Selection, compare
+from pgaswatch_server.comparisons.service import compare
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.refusals import InvalidError
 from pgaswatch_server.series.filters import Filter

@@ -1,6 +1,5 @@
 """One command for each part. `pgaswatch up` and docker-compose.yml both start these."""
 
-import gc
 import os
 import socket
 import sys
@@ -8,6 +7,7 @@ import sys
 import click
 
 from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch_server.garbage import spare_the_collector
 from pgaswatch_server.operations.logs import log_as_json
 from pgaswatch_server.settings import Settings, required
 
@@ -36,9 +36,9 @@ def api(host: str, port: int) -> None:
 
     log_as_json()
     app = create_app()
-    # A page's query waits this long for an upload's thread each time it needs the interpreter.
-    sys.setswitchinterval(0.0002)
-    _spare_the_collector()
+    # A quick page's query waits this long for a slow page each time it needs the interpreter.
+    sys.setswitchinterval(0.001)
+    spare_the_collector()
     uvicorn.run(
         app,
         host=host,
@@ -59,7 +59,7 @@ def worker(sweep: bool) -> None:
 
     # Uploads and pages come first.
     os.nice(10)
-    _spare_the_collector()
+    spare_the_collector()
     # Threads keep it answering health checks while it analyses.
     options = ["--pool=threads", "--concurrency=4", f"--hostname=worker-{os.getpid()}@%h"]
     options += ["--without-mingle", "--without-gossip", "--without-heartbeat"]
@@ -92,9 +92,3 @@ def check(url: str | None) -> None:
     workers = connect_broker(Settings.from_environment().broker_url).control
     if not workers.ping(pattern=f"*@{socket.gethostname()}", matcher="glob", timeout=5, limit=1):
         raise PgaswatchError("no worker on this host answers")
-
-
-def _spare_the_collector() -> None:
-    """A large run is 100,000 objects, and Python would search them for cycles over and over."""
-    gc.freeze()
-    gc.set_threshold(200_000, 10, 10)

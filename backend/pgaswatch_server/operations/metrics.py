@@ -10,7 +10,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CollectorRegistry, Gauge, Histogram, generate_latest
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from pgaswatch_server.alerts.models import Alert
 from pgaswatch_server.analysis.queue import count_follow_ups, count_requests
@@ -19,6 +19,7 @@ from pgaswatch_server.notifications.models import Destination
 from pgaswatch_server.notifications.service import IS_NEWS
 from pgaswatch_server.runs.models import Run
 from pgaswatch_server.web.dependencies import Database
+from pgaswatch_server.web.middleware import HttpMiddleware
 
 logger = logging.getLogger(__name__)
 router = APIRouter(tags=["operations"])
@@ -30,11 +31,8 @@ _REQUESTS = Histogram(
 _ROUTINE = ("lease_job", "reserve_commits", "report_on_job")
 
 
-class ObserveRequests:
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+class ObserveRequests(HttpMiddleware):
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
         started = time.perf_counter()
 
         def observe(status: int) -> None:

@@ -1,9 +1,12 @@
 """Stores an uploaded run: all of it and its request for analysis, or nothing."""
 
+from typing import NamedTuple
+
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
+from pgaswatch_server.access.roles import Caller
 from pgaswatch_server.analysis.queue import request_analysis
 from pgaswatch_server.commits.service import record_measured_commit
 from pgaswatch_server.projects.service import lock_project, project_in_body
@@ -11,7 +14,20 @@ from pgaswatch_server.refusals import ConflictError
 from pgaswatch_server.runs.copying import copy_results
 from pgaswatch_server.runs.models import Run
 from pgaswatch_server.runs.queries import load_run
+from pgaswatch_server.runs.schemas import RunReceipt
 from pgaswatch_server.series.registry import series_ids_for
+
+
+class Accepted(NamedTuple):
+    receipt: RunReceipt
+    is_new: bool
+
+
+def accept_run(session: Session, caller: Caller, run: documents.Run) -> Accepted:
+    caller.require("upload", project_in_body(session, run.project).id, run.machine)
+    if is_new := store_run(session, run):
+        session.commit()
+    return Accepted(RunReceipt(id=run.id, results=len(run.results)), is_new)
 
 
 def store_run(session: Session, document: documents.Run) -> bool:

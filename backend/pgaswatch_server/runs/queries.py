@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import BigInteger, Row, cast, func, select
+from sqlalchemy import BigInteger, cast, func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
@@ -56,11 +56,7 @@ def list_failures(
         .where(Run.project_id == project.id, Result.status != "ok", Result.status.in_(statuses))
     )
     newest_run_first = Result.position - cast(Result.run_id, BigInteger) * POSITIONS_A_RUN
-    return paging.fetch(session, query, newest_run_first, _failure)
-
-
-def _failure(row: Row[Any]) -> Failure:
-    return Failure.model_validate(row, from_attributes=True)
+    return paging.fetch_columns(session, query, newest_run_first, Failure.model_validate)
 
 
 def list_runs(
@@ -73,7 +69,7 @@ def list_runs(
         .join_from(Run, Commit)
         .where(Run.commit_id == commit.id if commit else Run.project_id == project.id)
     )
-    return paging.fetch(session, query, -Run.id, lambda row: RunSummary(**row._asdict()))
+    return paging.fetch_columns(session, query, -Run.id, RunSummary.model_validate)
 
 
 def environment_changes(

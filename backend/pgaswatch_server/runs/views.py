@@ -1,17 +1,18 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from pgaswatch.documents import Name, Run, Status
 from pgaswatch_server.access.dependencies import Asking
 from pgaswatch_server.access.guard import needs
 from pgaswatch_server.commits.revisions import resolve
 from pgaswatch_server.projects.dependencies import NamedProject
-from pgaswatch_server.projects.service import project_in_body
 from pgaswatch_server.runs import queries
-from pgaswatch_server.runs.ingest import store_run
+from pgaswatch_server.runs.ingest import accept_run
 from pgaswatch_server.runs.schemas import EnvironmentChange, Failure, RunReceipt, RunSummary
+from pgaswatch_server.runs.side_process import SideProcess
 from pgaswatch_server.web.bodies import RawBody, parse, takes
 from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
 from pgaswatch_server.web.paging import Page, Paging
@@ -26,14 +27,15 @@ router = APIRouter(tags=["runs"])
     openapi_extra=needs("upload", narrows=True) | takes(Run),
     responses={200: {"model": RunReceipt, "description": "The same run was stored before."}},
 )
-def upload_run(session: Database, caller: Asking, response: Response, body: RawBody) -> RunReceipt:
-    run = parse(Run, body)
-    caller.require("upload", project_in_body(session, run.project).id, run.machine)
-    if store_run(session, run):
-        session.commit()
-    else:
-        response.status_code = 200
-    return RunReceipt(id=run.id, results=len(run.results))
+async def upload_run(
+    request: Request, session: Database, caller: Asking, response: Response, body: RawBody
+) -> RunReceipt:
+    side: SideProcess = request.app.state.side_process
+    accepted = await side.try_to_accept(caller, body) or await run_in_threadpool(
+        lambda: accept_run(session, caller, parse(Run, body))
+    )
+    response.status_code = 201 if accepted.is_new else 200
+    return accepted.receipt
 
 
 @router.get("/runs/{id}")

@@ -9,22 +9,29 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Integer, LargeBinary, SmallInteger, any_, case, cast, func, literal, select
+from sqlalchemy import Integer, SmallInteger, any_, case, cast, func, literal, select
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents import Status
 from pgaswatch_server.commits.timeline import Timeline
+from pgaswatch_server.packing import Packing
 from pgaswatch_server.runs.models import Result, Run
 from pgaswatch_server.series.models import Series
 
 _STATUSES: tuple[Status, ...] = get_args(Status)
 _OK, _UNSUPPORTED = _STATUSES.index("ok"), _STATUSES.index("unsupported")
-_FIELDS = [("run", "i4"), ("value", "f8"), ("estimate", "f8"), ("status", "i2")]
-_FIELDS += [("control", "i1"), ("oversubscribed", "i1")]
-_AS_SENT = np.dtype([(name, f">{kind}") for name, kind in _FIELDS])
-_AS_KEPT = np.dtype([*_FIELDS, ("position", "i4")])
-_SERIES_A_QUERY = 500
+_STATUS = case({name: code for code, name in enumerate(_STATUSES)}, value=Result.status)
+_LAUNCH = Packing(
+    run=("i4", Result.run_id),
+    value=("f8", func.coalesce(Result.value, 0)),
+    estimate=("f8", func.coalesce(Result.estimate, 0)),
+    status=("i2", cast(_STATUS, SmallInteger)),
+    control=("?", Result.control),
+    oversubscribed=("?", Result.oversubscribed),
+)
+_AS_KEPT = np.dtype([*_LAUNCH.fields, ("position", "i4")])
+_MOST_LAUNCHES_A_QUERY = 500_000
 
 Rows = NDArray[Any]
 
@@ -49,7 +56,7 @@ class History:
     @property
     def timed_rows(self) -> Rows:
         """The launches whose timing is evidence."""
-        is_timed = (self.rows["status"] == _OK) & (self.rows["oversubscribed"] == 0)
+        is_timed = (self.rows["status"] == _OK) & ~self.rows["oversubscribed"]
         return self.rows if is_timed.all() else self.rows[is_timed]
 
     @property
@@ -64,7 +71,7 @@ class History:
 
     def launches(self, rows: Rows) -> list[Launch]:
         return [
-            Launch(run, self.started_at[run], _STATUSES[status], value, best, bool(own), bool(over))
+            Launch(run, self.started_at[run], _STATUSES[status], value, best, own, over)
             for run, value, best, status, own, over, _ in rows.tolist()
         ]
 
@@ -106,25 +113,15 @@ class Runs:
     ) -> list[History]:
         """Leaves out what lies before a series' baseline."""
         histories = []
-        for start in range(0, len(members), _SERIES_A_QUERY):
-            some = members[start : start + _SERIES_A_QUERY]
+        series_a_query = _MOST_LAUNCHES_A_QUERY // (len(only_runs or self._runs) + 1) + 1
+        for start in range(0, len(members), series_a_query):
+            some = members[start : start + series_a_query]
             packed = self._packed([series.id for series in some], only_runs)
             histories += [self._history(series, packed.get(series.id, b"")) for series in some]
         return histories
 
     def _packed(self, series_ids: list[int], only_runs: Collection[int] | None) -> dict[int, bytes]:
-        """One string of bytes a series, since a Python object for each row is ten times slower."""
-        status = case({name: code for code, name in enumerate(_STATUSES)}, value=Result.status)
-        row = func.int4send(Result.run_id)
-        for field in (
-            func.float8send(func.coalesce(Result.value, 0)),
-            func.float8send(func.coalesce(Result.estimate, 0)),
-            func.int2send(cast(status, SmallInteger)),
-            func.boolsend(Result.control),
-            func.boolsend(Result.oversubscribed),
-        ):
-            row = func.byteacat(row, field)
-        query = select(Result.series_id, func.string_agg(row, literal(b""), type_=LargeBinary))
+        query = select(Result.series_id, _LAUNCH.aggregate)
         query = query.where(Result.series_id == any_(literal(series_ids, ARRAY(Integer))))
         if only_runs is not None:
             query = query.where(Result.run_id == any_(literal(list(only_runs), ARRAY(Integer))))
@@ -138,14 +135,14 @@ class Runs:
         return ids[order], order, np.array([*self.position_of.values(), -1])[order]
 
     def _history(self, series: Series, packed: bytes) -> History:
-        sent = np.frombuffer(packed, _AS_SENT)
+        sent = _LAUNCH.unpack(packed)
         ids, places, positions = self._lookup
         found = ids.searchsorted(sent["run"])
         baseline = self._timeline.position_of_hash.get(series.baseline_commit, 0)
         kept = np.flatnonzero((ids[found] == sent["run"]) & (positions[found] >= baseline))
         kept = kept[places[found[kept]].argsort()]
         rows = np.empty(len(kept), _AS_KEPT)
-        for name, _ in _FIELDS:
+        for name, _ in _LAUNCH.fields:
             rows[name] = sent[name][kept]
         rows["position"] = positions[found[kept]]
         return History(series, rows, self._started_at)

@@ -1,6 +1,7 @@
+from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Row, exists, func, select
+from sqlalchemy import ColumnElement, Text, cast, exists, func, select
 from sqlalchemy.dialects.postgresql import aggregate_order_by, distinct_on
 from sqlalchemy.orm import Session
 
@@ -15,6 +16,7 @@ from pgaswatch_server.series.models import Series
 from pgaswatch_server.series.schemas import FailedCommit, HistoryPoint, ScalingPoint, SeriesView
 from pgaswatch_server.web.paging import Page, PageRequest
 
+_SERIES = [getattr(Series, field) for field in SeriesView.model_fields]
 _MEASUREMENT = (
     func.percentile_cont(0.5).within_group(Result.value).label("value"),
     func.min(Result.value).label("low"),
@@ -39,33 +41,54 @@ def list_series(
     paging: PageRequest,
     tuned: bool = False,
 ) -> Page[SeriesView]:
-    query = select(Series).where(Series.project_id == project.id, *wanted.conditions())
+    query = select(*_SERIES).where(Series.project_id == project.id, *wanted.conditions())
     if tuned:
         has_own = Series.smallest_change.is_not(None) | Series.baseline_commit.is_not(None)
         query = query.where(Series.muted | has_own)
     if measured is not None:
         has_value = exists().where(Result.series_id == Series.id, Result.status == "ok")
         query = query.where(has_value if measured else ~has_value)
-    return paging.fetch(
-        session, query, Series.id, lambda row: SeriesView.model_validate(row.Series)
-    )
+    return paging.fetch_columns(session, query, Series.id, SeriesView.model_validate)
 
 
 def history(
-    session: Session, series: Series, branch: str | None, paging: PageRequest
+    session: Session,
+    series: Series,
+    branch: str | None,
+    paging: PageRequest,
+    around: str | None = None,
 ) -> Page[HistoryPoint]:
-    project = session.get_one(Project, series.project_id)
+    on_branch = in_history(session, session.get_one(Project, series.project_id), branch)
+    if around and paging.cursor is None:
+        paging = _centred(session, series, on_branch, around, paging)
     query = (
         select(Commit.hash.label("commit"), Commit.subject, Commit.committed_at, *_MEASUREMENT)
         .add_columns(BranchCommit.position)
-        .add_columns(func.array_agg(aggregate_order_by(Run.uuid, Run.id)).label("run_ids"))
+        .add_columns(
+            func.array_agg(aggregate_order_by(cast(Run.uuid, Text), Run.id)).label("run_ids")
+        )
         .join_from(Result, Run)
         .join(Commit, Commit.id == Run.commit_id)
-        .join(BranchCommit, in_history(session, project, branch))
+        .join(BranchCommit, on_branch)
         .where(Result.series_id == series.id, Result.status == "ok")
         .group_by(Commit.id, BranchCommit.position)
     )
-    return paging.fetch(session, query, BranchCommit.position, _history_point)
+    return paging.fetch_columns(session, query, BranchCommit.position, HistoryPoint.model_validate)
+
+
+def _centred(
+    session: Session, series: Series, on_branch: ColumnElement[bool], at: str, paging: PageRequest
+) -> PageRequest:
+    positions = select(BranchCommit.position).join(Commit, on_branch)
+    centre = session.scalar(positions.where(Commit.hash == at))
+    if centre is None:
+        raise NotFoundError("around", f"the branch has no commit {at}")
+    timed = select(Run.id).join(Result).where(Result.series_id == series.id, Result.status == "ok")
+    is_measured = timed.where(Run.commit_id == Commit.id).limit(1).scalar_subquery().is_not(None)
+    earlier = positions.where(BranchCommit.position < centre, is_measured)
+    earlier = earlier.order_by(BranchCommit.position.desc())
+    cursor = session.scalar(earlier.offset(paging.limit // 2).limit(1))
+    return replace(paging, cursor=None if cursor is None else str(cursor))
 
 
 def scaling(
@@ -75,21 +98,17 @@ def scaling(
     if commit is None:
         raise NotFoundError("commit", f"the project has no commit {commit_hash}")
     query = (
-        select(Series, *_MEASUREMENT)
+        select(*_SERIES, *_MEASUREMENT)
         .join_from(Series, Result)
         .join(Run, Run.id == Result.run_id)
         .where(Run.commit_id == commit.id, Result.status == "ok", *wanted.conditions())
         .group_by(Series.id)
     )
-    return paging.fetch(session, query, Series.id, _scaling_point)
+    return paging.fetch_columns(session, query, Series.id, _scaling_point)
 
 
-def _history_point(row: Row[Any]) -> HistoryPoint:
-    return HistoryPoint.model_validate(row._asdict())
-
-
-def _scaling_point(row: Row[Any]) -> ScalingPoint:
-    return ScalingPoint.model_validate({**row._asdict(), "series": row.Series})
+def _scaling_point(row: dict[str, Any]) -> ScalingPoint:
+    return ScalingPoint.model_validate({**row, "series": row})
 
 
 def failed_commits(session: Session, series: Series, paging: PageRequest) -> Page[FailedCommit]:
@@ -106,6 +125,4 @@ def failed_commits(session: Session, series: Series, paging: PageRequest) -> Pag
         .where(Result.series_id.in_(alike), HAS_FAILED)
         .ext(distinct_on(BranchCommit.position))
     )
-    return paging.fetch(
-        session, query, BranchCommit.position, lambda row: FailedCommit(**row._asdict())
-    )
+    return paging.fetch_columns(session, query, BranchCommit.position, FailedCommit.model_validate)

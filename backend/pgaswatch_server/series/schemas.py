@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Annotated
 from uuid import UUID
 
 from pydantic import BaseModel, Field, JsonValue
@@ -36,7 +37,8 @@ class HistoryPoint(Measurement):
     position: int = Field(description="The commit's place in the branch, from 0 for the oldest.")
     subject: str
     committed_at: datetime
-    run_ids: list[UUID]
+    # As text, since making a UUID of each took a tenth of a long history's time.
+    run_ids: list[Annotated[str, Field(json_schema_extra={"format": "uuid"})]]
 
 
 class ScalingPoint(Measurement):

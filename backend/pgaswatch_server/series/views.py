@@ -42,10 +42,17 @@ def get_series(session: Database, id: RowId) -> SeriesView:
 
 @router.get("/series/{id}/history")
 def get_history(
-    session: Database, id: RowId, paging: Paging, branch: Name | None = None
+    session: Database,
+    id: RowId,
+    paging: Paging,
+    branch: Name | None = None,
+    around: CommitHash | None = None,
 ) -> Page[HistoryPoint]:
-    """One item for each measured commit of the branch, oldest first."""
-    return queries.history(session, queries.get_series(session, id), branch, paging)
+    """One item for each measured commit of the branch, oldest first.
+
+    With `around`, the first page starts half of its `limit` before that commit.
+    """
+    return queries.history(session, queries.get_series(session, id), branch, paging, around)
 
 
 @router.get("/series/{id}/failures")

@@ -22,7 +22,8 @@ def best_half_means(samples: Floats, is_higher_better: NDArray[np.bool_]) -> Flo
     """The same for each row."""
     ordered, half = np.sort(samples), (samples.shape[1] + 1) // 2
     lowest, highest = ordered[:, :half].mean(axis=1), ordered[:, -half:].mean(axis=1)
-    return np.where(is_higher_better, highest, lowest)
+    means: Floats = np.where(is_higher_better, highest, lowest)
+    return means
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from pgaswatch_server.web.middleware import HttpMiddleware
 from pgaswatch_server.web.problems import problem
 
 MAX_BODY_BYTES = 64 * 2**20
@@ -18,13 +19,10 @@ _MAX_BODY_BYTES_OF_A_STRANGER = 2**20
 _GZIP = 16 + zlib.MAX_WBITS
 
 
-class BodyLimit:
+class BodyLimit(HttpMiddleware):
     """It also unpacks a gzipped body."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
         encoding = headers.get("content-encoding", "identity").lower()
         unpacker, sent, unpacked = zlib.decompressobj(_GZIP), 0, 0
@@ -52,12 +50,13 @@ class BodyLimit:
         await self.app(scope, counted_receive, send)
 
 
-class RateLimit:
+class RateLimit(HttpMiddleware):
     def __init__(self, app: ASGIApp, requests_a_minute: int) -> None:
-        self.app, self._limit = app, RateLimitItemPerMinute(requests_a_minute)
+        super().__init__(app)
+        self._limit = RateLimitItemPerMinute(requests_a_minute)
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
         address = (scope.get("client") or [""])[0]
         if self._limiter.hit(self._limit, address):
             await self.app(scope, receive, send)

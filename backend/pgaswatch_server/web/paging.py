@@ -9,6 +9,8 @@ from pydantic import BaseModel
 from sqlalchemy import BigInteger, Row, Select, SQLColumnExpression, literal
 from sqlalchemy.orm import Session
 
+from pgaswatch_server.database import as_dicts
+
 Item = TypeVar("Item")
 Source = TypeVar("Source")
 
@@ -31,14 +33,26 @@ class PageRequest:
         item: Callable[[Row[Any]], Item],
     ) -> Page[Item]:
         """One page of `query` in rising order of `key`, a unique integer."""
-        if self.cursor is not None:
-            query = query.where(key > literal(int(self.cursor), BigInteger))
-        query = query.add_columns(key.label("page_key")).order_by(key).limit(self.limit + 1)
-        rows = session.execute(query).all()
+        rows = session.execute(self._narrowed(query, key)).all()
         more = len(rows) > self.limit
         return Page(
             items=[item(row) for row in rows[: self.limit]],
             next=str(rows[self.limit - 1].page_key) if more else None,
+        )
+
+    def fetch_columns(
+        self,
+        session: Session,
+        query: "Select[*tuple[Any, ...]]",
+        key: SQLColumnExpression[Any],
+        item: Callable[[dict[str, Any]], Item],
+    ) -> Page[Item]:
+        """The same for a query of plain columns, and quicker."""
+        rows = as_dicts(session, self._narrowed(query, key))
+        more = len(rows) > self.limit
+        return Page(
+            items=list(map(item, rows[: self.limit])),
+            next=str(rows[self.limit - 1]["page_key"]) if more else None,
         )
 
     def slice(self, everything: Sequence[Source], item: Callable[[Source], Item]) -> Page[Item]:
@@ -47,6 +61,13 @@ class PageRequest:
         end = start + self.limit
         items = [item(source) for source in everything[start:end]]
         return Page(items=items, next=str(end - 1) if end < len(everything) else None)
+
+    def _narrowed(
+        self, query: "Select[*tuple[Any, ...]]", key: SQLColumnExpression[Any]
+    ) -> "Select[*tuple[Any, ...]]":
+        if self.cursor is not None:
+            query = query.where(key > literal(int(self.cursor), BigInteger))
+        return query.add_columns(key.label("page_key")).order_by(key).limit(self.limit + 1)
 
 
 Paging = Annotated[PageRequest, Depends()]

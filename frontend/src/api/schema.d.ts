@@ -428,6 +428,8 @@ export interface paths {
         /**
          * Get History
          * @description One item for each measured commit of the branch, oldest first.
+         *
+         *     With `around`, the first page starts half of its `limit` before that commit.
          */
         get: operations["get_history"];
         put?: never;
@@ -4300,6 +4302,7 @@ export interface operations {
         parameters: {
             query?: {
                 branch?: string | null;
+                around?: string | null;
                 limit?: number;
                 cursor?: string | null;
             };

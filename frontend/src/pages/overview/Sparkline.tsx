@@ -1,11 +1,9 @@
-import { useQuery } from "@tanstack/react-query";
 import { route } from "../../api/hooks";
-import { historyQuery } from "../../api/series";
 import type { Change } from "../../api/types";
 import { formatValue } from "../../format/units";
 
 const [WIDTH, HEIGHT, MARGIN] = [160, 44, 4];
-const COMMITS_EACH_SIDE = 25;
+const COMMITS = 50;
 
 /** The alert's largest change. Drawn by hand, so that the first page needs no Plotly. */
 export function Sparkline({ alertId: id }: { alertId: number }) {
@@ -15,11 +13,12 @@ export function Sparkline({ alertId: id }: { alertId: number }) {
 }
 
 function Around({ change }: { change: Change }) {
-  const all = useQuery(historyQuery(change.series.id)).data ?? [];
-  const step = all.findIndex((point) => point.commit === change.bad_commit);
+  const query = { around: change.bad_commit, limit: COMMITS };
+  const params = { path: { id: change.series.id }, query };
+  const near = route.useQuery("get", "/api/v1/series/{id}/history", { params }).data?.items ?? [];
+  const step = near.findIndex((point) => point.commit === change.bad_commit);
   if (step < 1) return null;
-  const first = Math.max(step - COMMITS_EACH_SIDE, 0);
-  const values = all.slice(first, step + COMMITS_EACH_SIDE).map((point) => point.value);
+  const values = near.map((point) => point.value);
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const points = values.map((value, index) => [
     MARGIN + ((WIDTH - 2 * MARGIN) * index) / (values.length - 1),
@@ -31,9 +30,9 @@ function Around({ change }: { change: Change }) {
   return (
     <>
       <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} aria-hidden="true" fill="none" strokeWidth={1.5}>
-        <polyline points={points.slice(0, step - first).join(" ")} stroke="var(--muted)" />
+        <polyline points={points.slice(0, step).join(" ")} stroke="var(--muted)" />
         <polyline
-          points={points.slice(step - first - 1).join(" ")}
+          points={points.slice(step - 1).join(" ")}
           stroke={change.kind === "regression" ? "var(--bad)" : "var(--good)"}
         />
       </svg>

@@ -1,0 +1,49 @@
+"""Stores large runs in a process of their own, so that pages need not wait for the interpreter."""
+
+import os
+from functools import cache
+
+from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
+from sqlalchemy import Engine
+from sqlalchemy.orm import Session
+
+from pgaswatch.documents import Run
+from pgaswatch_server.access.roles import Caller
+from pgaswatch_server.database import connect
+from pgaswatch_server.garbage import spare_the_collector
+from pgaswatch_server.runs.ingest import Accepted, accept_run
+
+# A smaller run is stored in less time than a page may take.
+_SMALLEST_BODY_BYTES = 100_000
+
+
+class SideProcess:
+    def __init__(self, database_url: str) -> None:
+        self._database_url, self._turns = database_url, CapacityLimiter(1)
+
+    async def try_to_accept(self, caller: Caller, body: bytes) -> Accepted | None:
+        """After None the caller does the work, and so meets any fault with its cause intact."""
+        if len(body) < _SMALLEST_BODY_BYTES:
+            return None
+        try:
+            return await to_process.run_sync(
+                _accept, self._database_url, caller, body, limiter=self._turns
+            )
+        except BrokenWorkerProcess:
+            return None
+
+
+def _accept(database_url: str, caller: Caller, body: bytes) -> Accepted | None:
+    try:
+        with Session(_prepared(database_url)) as session:
+            return accept_run(session, caller, Run.model_validate_json(body))
+    except Exception:
+        return None
+
+
+@cache
+def _prepared(database_url: str) -> Engine:
+    # After pages, and before analysis.
+    os.nice(5)
+    spare_the_collector()
+    return connect(database_url)
