@@ -1,5 +1,6 @@
 """Stores large runs in a process of their own, so that pages need not wait for the interpreter."""
 
+import gc
 import os
 from functools import cache
 
@@ -39,6 +40,9 @@ def _accept(database_url: str, caller: Caller, body: bytes) -> Accepted | None:
             return accept_run(session, caller, Run.model_validate_json(body))
     except Exception:
         return None
+    finally:
+        # Too few objects outlive a run for Python to collect by itself, but some are large.
+        gc.collect(0)
 
 
 @cache
