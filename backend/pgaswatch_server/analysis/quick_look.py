@@ -27,6 +27,8 @@ from pgaswatch_server.statistics.steps import LARGE_CHANGE, SMALLEST_CHANGE
 _WINDOW = 40
 # Of the window's commits. A step before them is no longer screened for.
 _RECENT = 16
+# For a series that moved. Only the review learns that an older step was taken back.
+_DEEP_WINDOW = 400
 
 
 class QuickLook:
@@ -70,8 +72,9 @@ class QuickLook:
         moved = [histories[row] for row in np.flatnonzero(flags)]
         moved = [history for history in moved if _family_of(history) not in unsettled]
         explainer = Explainer(self._session, self._timeline)
+        deep = self._runs.latest(families[0].machine, families[0].config, _DEEP_WINDOW)
         with self._session.no_autoflush:
-            for history in self._runs.histories([it.series for it in moved]):
+            for history in self._runs.histories([it.series for it in moved], deep):
                 if track := Track.of(history, self._project.smallest_change):
                     found = list(step_changes(track, explainer))
                     self._merge(stored.get(history.series.id, []), found, columns[0])
