@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -14,6 +15,7 @@ import psycopg
 
 from demo.load.dashboard import time_dashboard
 from demo.load.generating import MACHINE, PROJECT, Generator, hash_of
+from demo.load.lnt import Lnt
 from demo.service import Service, running_service
 from pgaswatch_server.embedded.folder import DataFolder
 from pgaswatch_server.embedded.ports import free_port
@@ -36,8 +38,8 @@ class Load:
         self.api = httpx.Client(
             base_url=f"{service.url}/api/v1", headers=headers, timeout=600, trust_env=False
         )
-        self.database = psycopg.connect(running_database(DataFolder(service.data)) or "")
-        self.database.autocommit = True
+        self.database_url = running_database(DataFolder(service.data)) or ""
+        self.database = psycopg.connect(self.database_url, autocommit=True)
         self.api.post("/projects", json={"name": PROJECT}).raise_for_status()
 
     def next_runs(self, count: int) -> list[bytes]:
@@ -106,6 +108,16 @@ class Load:
                 copy.write(rows)
             return time.perf_counter() - started
 
+    def beside(self, lnt: Lnt) -> str:
+        """In turns. The first is left out, since LNT then creates its tests."""
+        ours, theirs = [], []
+        with self.workers_paused(2):
+            for number, run in enumerate(self.next_runs(4)):
+                ours.append(seconds_for(partial(self.upload, run)))
+                theirs.append(lnt.seconds_to_store(self.generator, number))
+        own, peer = median(ours[1:]), median(theirs[1:])
+        return f"a run takes {own:.2f} s, and {peer:.2f} s in LNT: {peer / own:.0f} times its rate"
+
     def pages(self, until: Callable[[int], bool]) -> str:
         newest, series = self.commits - 50, len(self.generator.series)
         routes: dict[str, Callable[[int], str]] = {
@@ -142,7 +154,7 @@ class Load:
 
         runs = self.next_runs(_TIMED_UPLOADS)
         with self.workers_paused(2):
-            upload = median(seconds_for(lambda run=run: self.upload(run)) for run in runs)  # type: ignore[misc]
+            upload = median(seconds_for(partial(self.upload, run)) for run in runs)
         self.settle()
         copy = median(self.bare_copy() for _ in range(5))
         rate = len(self.generator.series) / upload
@@ -172,10 +184,11 @@ def _peak_megabytes(process: psutil.Process) -> int:
 @click.option("--series", default=5_000, show_default=True)
 @click.option("--commits", default=[100, 1_000], multiple=True, show_default=True)
 @click.option("--data", type=Path, help="A new folder to fill and keep. Default: a temporary one.")
-def main(series: int, commits: list[int], data: Path | None) -> None:
+@click.option("--lnt", type=Path, help="The program of an installed llvm-lnt, to measure beside.")
+def main(series: int, commits: list[int], data: Path | None, lnt: Path | None) -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
-        running_service(data or Path(scratch), free_port()) as service,
+        running_service(data or Path(scratch, "data"), free_port()) as service,
     ):
         load = Load(service, series)
         while len(load.parts("worker")) < 2:
@@ -188,6 +201,9 @@ def main(series: int, commits: list[int], data: Path | None) -> None:
         if load.commits >= 1_000:
             load.settle(follow_ups=True)
             click.echo("\n".join(time_dashboard(service)))
+        if lnt:
+            load.settle(follow_ups=True)
+            click.echo(load.beside(Lnt(lnt, load.database_url, Path(scratch))))
 
 
 if __name__ == "__main__":
