@@ -154,6 +154,28 @@ def test_no_break_spaces_are_spaces(name):
     assert brief(read(text_of(name).replace(" ", "\u00a0"))) == EXPECTED[name]
 
 
+def test_a_chapel_header_may_have_a_no_break_space():
+    text = text_of("stream.dat").replace("# Date", "#\u00a0Date")
+
+    assert brief(read(text, "stream.dat")) == EXPECTED["stream.dat"]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "warning"),
+    [
+        ("gasnet.txt", "A:  0 -", "A:  0 \u2013", "line 3: this row is cut off or garbled"),
+        ("gasnet.txt", "B:  0", "WARNING: low memoryB:  0", "line 4: this row is cut off"),
+        ("google_benchmark.json", "12.5", "NaN", "'BM_Put/8': a real_time is not a finite"),
+        ("reframe.json", "1.5", "null", "'Ping' has no value for latency"),
+    ],
+)
+def test_no_figure_is_left_out_in_silence(name, old, new, warning):
+    source = Source(name, text_of(name).replace(old, new))
+
+    assert brief(read_source(source)) != EXPECTED[name]
+    assert any(warning in it for it in source.warnings)
+
+
 def test_spellings_of_one_name_or_parameter_are_one_series():
     text = "benchmark,value,unit,params.n\ncaf\u00e9,1,s,8\ncafe\u0301,2,s,8.0\n"
 

@@ -21,7 +21,7 @@ _MISSING = ("", "-")
 
 
 def _find(source: Source) -> Sheet | None:
-    return Sheet.find(source, lambda cells: len(cells) > 1 and cells[0] == "# Date")
+    return Sheet.find(source, lambda cells: len(cells) > 1 and cells[0].split() == ["#", "Date"])
 
 
 def recognises(source: Source) -> bool:

@@ -16,6 +16,7 @@ _ROW = re.compile(
     rf"|throughput\s+(?P<throughput>{NUMBER}) (?P<prefix>[KM])B/sec)"
     r"\s+\((?P<operation>.+?)(?: latency| throughput)?\)$"
 )
+_PART_OF_A_ROW = re.compile(r"\d byte :|\d iters,\s+(?:latency|throughput)")
 
 
 def recognises(source: Source) -> bool:
@@ -42,5 +43,5 @@ def read(source: Source) -> Iterator[Reading]:
                 params=params | ({"sender": int(row["rank"])} if int(row["rank"]) else {}),
                 ranks=ranks,
             )
-        elif re.match(_ROW_START, line.text):
+        elif _PART_OF_A_ROW.search(line.text):
             source.warn(line.number, "this row is cut off or garbled; left out")

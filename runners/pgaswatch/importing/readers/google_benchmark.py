@@ -84,12 +84,15 @@ def _readings(source: Source, origin: Origin, name: str, runs: list[_Entry]) -> 
         )
         return
     for metric in ("real_time", "cpu_time", *_RATES):
-        samples = [
+        values = [
             value
             * (1 if metric in _RATES else _NANOSECONDS[it.time_unit] / _NANOSECONDS[time_unit])
             for it in runs
-            if (value := getattr(it, metric)) is not None and math.isfinite(value)
+            if (value := getattr(it, metric)) is not None
         ]
+        samples = list(filter(math.isfinite, values))
+        if len(samples) < len(values):
+            source.warn(None, f"{name!r}: a {metric} is not a finite number; left out")
         if samples:
             yield source.reading(
                 None,

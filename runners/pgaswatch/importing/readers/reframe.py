@@ -83,6 +83,8 @@ def read(source: Source) -> Iterator[Reading]:
             raise source.fault(None, f"{name!r}: {first_fault(error)}") from None
         if case.fail_phase and not variables:
             source.warn(None, f"{name!r} failed in its {case.fail_phase} phase: {case.fail_reason}")
+        elif empty := [it.name for it in case.variables() if it.value is None]:
+            source.warn(None, f"{name!r} has no value for {', '.join(empty)}; left out")
         machine = ":".join(filter(None, (case.system, case.partition)))
         for variable in variables:
             unit = variable.unit or ""
