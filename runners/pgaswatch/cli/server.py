@@ -64,7 +64,9 @@ def detect(file: str) -> None:
 
 def _hand_over(command: str, *arguments: str) -> None:
     if not all(find_spec(package) for package in ("celery", "fastapi", "scipy", "sqlalchemy")):
-        raise PgaswatchError(f"`{command}` needs the 'server' extra; `make install` adds it")
+        raise PgaswatchError(
+            f"`{command}` needs Python 3.11 or later, and: pip install 'pgaswatch[server]'"
+        )
     words = [sys.executable, "-m", "pgaswatch_server", command, "--", *arguments]
     variables = {
         # Else a stray module in the current folder could shadow one of ours.

@@ -216,6 +216,22 @@ def test_a_project_moves_to_another_server_whole(project, api, tmp_path):
     assert [it["series_count"] for it in original["alerts"]] == [1, 2]
 
 
+@pytest.mark.parametrize(
+    "export", sorted(FILES.with_name("stored").iterdir()), ids=lambda it: it.stem
+)
+def test_an_export_of_each_format_opens_whole(project, export, tmp_path):
+    (tmp_path / "project.gz").write_bytes(gzip.compress(export.read_bytes()))
+
+    call(project, "import", tmp_path / "project.gz")
+
+    [alert], [series] = project.alerts(), project.series()
+    assert (alert["bad_commit"], alert["state"]) == (sha(BAD), "acknowledged")
+    settings = project.api.get(f"/series/{series['id']}/settings").json()
+    assert (alert["note"], settings["smallest_change"]) == ("Kept note", 0.05)
+    assert [it["value"] for it in project.history()] == [noisy(level(n), n) for n in range(16)]
+    assert [it["state"] for it in project.items(f"{project.route}/jobs")] == ["cancelled"]
+
+
 def test_records_never_replace_a_projects_own_triage(project, service, api):
     other = Project(service, api)
     for each in (project, other):
