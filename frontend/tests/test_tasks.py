@@ -107,6 +107,23 @@ def test_zoom_then_pick_two_commits_and_compare_them(page):
     expect(rows.first.locator("td").nth(3)).to_have_text("1")
 
 
+def test_an_efficiency_is_a_ratio_and_no_time(page):
+    page.goto("scaling?config=default&variant=upcxx/bulk&show=efficiency")
+
+    cells = page.get_by_role("region", name="Values by rank count").get_by_role("cell")
+    expect(cells.nth(1)).to_have_text("1.00 \u00d7")
+    expect(cells.last).to_have_text(re.compile(r"^0\.7\d\d \u00d7$"))
+
+
+def test_a_run_shows_its_samples(page, scene):
+    page.goto(f"/runs/{scene.items(f'{scene.route}/runs')[0]['id']}")
+    samples = page.get_by_role("region", name="Results").locator("details").first
+
+    samples.locator("summary").click()
+
+    expect(samples.locator("div")).to_have_text([re.compile(r"^3\d\d ms$")])
+
+
 def test_start_watch_and_cancel_a_job(page, scene):
     page.goto("compare?base=v1.0&head=main&config=default")
     page.get_by_role("link", name="Re-run both").click()

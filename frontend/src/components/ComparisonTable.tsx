@@ -30,7 +30,12 @@ export function ComparisonTable<Row extends Comparison>({ rows, atMost, link }: 
           cell: (row) => <Verdict>{row.verdict}</Verdict>,
           sortBy: (row) => String(WORST_FIRST.indexOf(row.verdict)),
         },
-        { title: "Series", cell: (row) => link?.(row, nameOf(row)) ?? nameOf(row), sortBy: nameOf },
+        {
+          title: "Series",
+          wraps: true,
+          cell: (row) => link?.(row, nameOf(row)) ?? nameOf(row),
+          sortBy: nameOf,
+        },
         { title: "Variant", cell: (it) => it.series.variant, sortBy: (it) => it.series.variant },
         {
           title: "Ranks",

@@ -11,6 +11,8 @@ export interface Column<Row> {
   title: string;
   cell: (row: Row) => ReactNode;
   numeric?: boolean;
+  /** For long names, which would push the figures out of sight. */
+  wraps?: boolean;
   /** Makes it sortable. The order is `sort` in the address, so one table a page may have these. */
   sortBy?: (row: Row) => string | number;
 }
@@ -48,7 +50,8 @@ export function Table<Row>({ label, columns, rows, atMost, isCurrent, onRowClick
     getCoreRowModel: getCoreRowModel(),
     getSortedRowModel: getSortedRowModel(),
   });
-  const classOf = (column: Column<Row>) => (column.numeric ? "numeric" : undefined);
+  const classOf = (column: Column<Row>) =>
+    column.numeric ? "numeric" : column.wraps ? "wraps" : undefined;
   const orderOf = ({ title }: Column<Row>) =>
     isSorted && title === sorted ? (desc ? "descending" : "ascending") : undefined;
   return (

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatChange, formatValue } from "./units";
+import { formatChange, formatChangeSize, formatValue } from "./units";
 
 test.each([
   [8.01e-7, "s", "801 ns"],
@@ -13,7 +13,7 @@ test.each([
   [5.2e9, "B/s", "5.20 GB/s"],
   [3.1e7, "DOF/s", "31.0 MDOF/s"],
   [0.5, "GB/s", "500 MB/s"],
-  [0.00721, "GUP/s", "0.00721 GUP/s"],
+  [0.00721, "GUP/s", "7.21 MUP/s"],
   [3e12, "constructor", "3.00e+12 constructor"],
   [12, "", "12.0"],
 ])("%d %s reads as %s", (value, unit, text) => {
@@ -42,4 +42,14 @@ test.each([
   [0, 1, "from 0"],
 ])("from %d to %d is %s", (before, after, text) => {
   expect(formatChange(before, after)).toBe(text);
+});
+
+test.each([
+  [100, 88, "12%"],
+  [107, 5120, "48×"],
+  [34.2, 0.79, "43×"],
+  [1, 0, "100%"],
+  [0, 0, "0%"],
+])("the size of the change from %d to %d is %s", (before, after, text) => {
+  expect(formatChangeSize(before, after)).toBe(text);
 });

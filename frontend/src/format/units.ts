@@ -12,6 +12,8 @@ const LADDERS = [
   ladder(1, ["B", "kB", "MB", "GB", "TB", "PB"]),
   ladder(1, ["B/s", "kB/s", "MB/s", "GB/s", "TB/s", "PB/s"]),
   ladder(1, ["DOF/s", "kDOF/s", "MDOF/s", "GDOF/s", "TDOF/s"]),
+  ladder(1, ["UP/s", "kUP/s", "MUP/s", "GUP/s"]),
+  ladder(1, ["Mflop/s", "Gflop/s", "Tflop/s", "Pflop/s"]),
 ];
 const SPELLINGS = new Map([["us", "µs"]]);
 
@@ -59,6 +61,14 @@ export function formatChange(before: number, after: number): string {
   const percent = (100 * Math.abs(after - before)) / before;
   const digits = percent < 9.95 ? percent.toFixed(1) : wholeNumber.format(percent);
   return `${after > before ? "+" : "−"}${digits}%`;
+}
+
+/** Without a sign, and from twofold on as a factor, as an alert's sentence has it. */
+export function formatChangeSize(before: number, after: number): string {
+  const factor = Math.max(before / after, after / before);
+  if (!(factor >= 2 && Number.isFinite(factor)))
+    return formatChange(before, after).replace(/^[+−]/, "");
+  return `${formatTick(Number(factor.toPrecision(2)))}×`;
 }
 
 /** Message sizes are powers of two, so they read best in those. */

@@ -72,3 +72,12 @@ test("the order of params' keys does not matter", () => {
   ];
   expect(sameMeasurement(aSeries({ params: one }), aSeries({ params: other }))).toBe(true);
 });
+
+test("left open, the metric is the one that most variants share", () => {
+  const all = [
+    aSeries({ metric: "atomics", variant: "a" }),
+    ...["a", "b"].map((variant) => aSeries({ metric: "put", variant })),
+  ];
+
+  expect(pick(all, "").series.map((series) => series.metric)).toEqual(["put", "put"]);
+});

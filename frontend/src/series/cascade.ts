@@ -6,6 +6,7 @@ import type { Facet } from "./facets";
 export interface Option {
   value: string;
   label: string;
+  variants: number;
 }
 
 export interface Choice {
@@ -59,7 +60,11 @@ export function addressAfterPick(
 function optionsOf(facet: Facet, series: Series[]): Option[] {
   const describe = facet.describe ?? facet.valueOf;
   return groupBy(series, facet.valueOf)
-    .map(([first]) => ({ value: facet.valueOf(first), label: describe(first) || "none" }))
+    .map((alike) => ({
+      value: facet.valueOf(alike[0]),
+      label: describe(alike[0]) || "none",
+      variants: new Set(alike.map((each) => each.variant)).size,
+    }))
     .sort((a, b) => compareNaturally(a.label, b.label));
 }
 
@@ -68,6 +73,11 @@ function choose(facet: Facet, options: Option[], wished: string[]): Choice {
   const met = values.filter((value) => wished.includes(value));
   const unmet = wished.filter((value) => !values.includes(value));
   if (facet.multiple) return { facet, options, picked: met, unmet };
-  const fallback = facet.preferLast ? values.slice(-1) : values;
+  const fallback = inOrderOfPreference(facet, options).map((option) => option.value);
   return { facet, options, picked: [...met, ...fallback].slice(0, 1), unmet };
+}
+
+function inOrderOfPreference({ prefer }: Facet, options: Option[]): Option[] {
+  if (prefer === "most variants") return options.toSorted((a, b) => b.variants - a.variants);
+  return prefer === "last" ? options.toReversed() : options;
 }

@@ -12,7 +12,8 @@ export interface Facet {
   multiple?: boolean;
   /** Seldom tells series apart, so it is shown only when it does. */
   tieBreaker?: boolean;
-  preferLast?: boolean;
+  /** Which value stands when none is asked for. By default, the first. */
+  prefer?: "last" | "most variants";
 }
 
 const field = (name: Exclude<keyof Measured, "params">, label: string): Facet => ({
@@ -26,12 +27,13 @@ const MEASUREMENT_FACETS: Facet[] = [
   field("machine", "Machine"),
   field("config", "Config"),
   field("benchmark", "Benchmark"),
-  field("metric", "Metric"),
+  { ...field("metric", "Metric"), prefer: "most variants" },
   {
     name: "params",
     label: "Params",
     valueOf: (series) => paramsKey(series.params),
     describe: (series) => describeParams(series.params),
+    prefer: "most variants",
   },
   { ...field("unit", "Unit"), tieBreaker: true },
   { ...field("better", "Better"), tieBreaker: true },
@@ -44,7 +46,7 @@ export const SCALING_FACETS: Facet[] = [
 
 export const HISTORY_FACETS: Facet[] = [
   ...SCALING_FACETS,
-  { ...field("ranks", "Ranks"), preferLast: true },
+  { ...field("ranks", "Ranks"), prefer: "last" },
   { ...field("nodes", "Nodes"), tieBreaker: true },
 ];
 

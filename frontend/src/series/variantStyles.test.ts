@@ -14,3 +14,12 @@ test("a variant keeps its style when others arrive", () => {
   const early = variants.slice(0, 5);
   expect(early.map(variantStyles(series))).toEqual(early.map(variantStyles(series.slice(0, 5))));
 });
+
+test("the variants of one benchmark differ in colour, whatever came between them", () => {
+  const own = variants.filter((_, index) => index % 7 === 0).slice(0, 7);
+  const spread = variants.map((variant) =>
+    aSeries({ variant, benchmark: own.includes(variant) ? "shared" : variant }),
+  );
+
+  expect(new Set(own.map(variantStyles(spread)).map((style) => style.colour)).size).toBe(7);
+});

@@ -5,7 +5,6 @@ import { groupBy } from "../groupBy";
 // so that each colour shows on both backgrounds.
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#808080"];
 
-// Eight symbols and seven colours share no factor: 56 variants pass before a pair repeats.
 const SYMBOLS = [
   "circle",
   "square",
@@ -27,16 +26,43 @@ export interface VariantStyle {
 
 export type StyleOf = (variant: string) => VariantStyle;
 
-/** Deals styles in the order in which the project first saw its variants, which never changes. */
+/**
+ * Deals styles in the order in which the project first saw its variants, so that a new one changes
+ * no other. Each avoids the colours of those that share a benchmark, and so a chart, with it.
+ */
 export function variantStyles(oldestFirst: Series[]): StyleOf {
-  const variants = groupBy(oldestFirst, (series) => series.variant).map(([first]) => first.variant);
-  return (variant) => {
-    const turn = variants.includes(variant) ? variants.indexOf(variant) : variants.length;
-    return {
-      colour: COLOURS[turn % COLOURS.length] as string,
-      symbol: SYMBOLS[turn % SYMBOLS.length] as MarkerSymbol,
-    };
+  const styles = new Map<string, VariantStyle>();
+  const dealtIn = new Map<string, VariantStyle[]>();
+  for (const own of groupBy(oldestFirst, (series) => series.variant)) {
+    const benchmarks = [...new Set(own.map((series) => series.benchmark))];
+    const neighbours = benchmarks.flatMap((benchmark) => dealtIn.get(benchmark) ?? []);
+    const style = leastLike(neighbours);
+    styles.set(own[0].variant, style);
+    for (const benchmark of benchmarks)
+      dealtIn.set(benchmark, [...(dealtIn.get(benchmark) ?? []), style]);
+  }
+  return (variant) => styles.get(variant) ?? leastLike([...styles.values()]);
+}
+
+function leastLike(others: VariantStyle[]): VariantStyle {
+  const colour = rarest(
+    COLOURS,
+    others.map((other) => other.colour),
+  );
+  const taken = new Set(others.filter((it) => it.colour === colour).map((it) => it.symbol));
+  const free = SYMBOLS.filter((symbol) => !taken.has(symbol));
+  return {
+    colour,
+    symbol: rarest(
+      free.length > 0 ? free : SYMBOLS,
+      others.map((other) => other.symbol),
+    ),
   };
+}
+
+function rarest<Value>(choices: readonly Value[], used: Value[]): Value {
+  const counts = choices.map((choice) => used.filter((value) => value === choice).length);
+  return choices[counts.indexOf(Math.min(...counts))] as Value;
 }
 
 /** For the same variant's second or later line in one chart. It keeps its colour. */

@@ -3,7 +3,7 @@ import type { Annotations, Shape } from "plotly.js";
 import { alertAddress, runAddress } from "../../addresses";
 import type { Change } from "../../api/types";
 import { clipped, shortHash } from "../../format/text";
-import { formatChange, formatValue } from "../../format/units";
+import { formatChangeSize, formatValue } from "../../format/units";
 import type { Group } from "../../groupBy";
 import type { StyleOf } from "../../series/variantStyles";
 import {
@@ -122,7 +122,11 @@ function drawSpread({ points, style }: Line, { unit }: ValueAxis): Trace[] {
 function drawMark(mark: Mark, row: number, span: number, project: string, theme: Theme): Overlay {
   const [change, ...others] = mark.changes;
   const color = change.kind === "regression" ? theme.bad : theme.good;
-  const size = others.length === 0 ? formatChange(change.before, change.after) : change.kind;
+  const direction = change.kind === "regression" ? "worse" : "better";
+  const size =
+    others.length === 0
+      ? `${formatChangeSize(change.before, change.after)} ${direction}`
+      : change.kind;
   const x = mark.index;
   const label = {
     name: alertAddress(project, change.alert_id),

@@ -23,6 +23,7 @@ export function ChangesTable({ changes, selected, styleOf, onSelect }: Props) {
     { title: "Change", cell: (change) => <ChangeSize change={change} /> },
     {
       title: "Measurement",
+      wraps: true,
       // Its click reaches the row, so the keyboard selects as the pointer does.
       cell: (change) => (
         <button aria-pressed={change === selected}>{describeMeasurement(change.series)}</button>

@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { Link } from "react-router-dom";
 import { historyAddress } from "../../addresses";
 import type { Result, Run } from "../../api/types";
@@ -23,6 +24,7 @@ export function ResultsTable({ run, results }: { run: Run; results: Result[] }) 
   const columns: Column<Row>[] = [
     {
       title: "Measurement",
+      wraps: true,
       cell: (row) => <Link to={historyAddress(project, row)}>{describeMeasurement(row)}</Link>,
     },
     {
@@ -44,7 +46,7 @@ export function ResultsTable({ run, results }: { run: Run; results: Result[] }) 
     statistic("Median", "median"),
     statistic("Lowest", "low"),
     statistic("Highest", "high"),
-    { title: "Samples", numeric: true, cell: (row) => row.samples.length },
+    { title: "Samples", numeric: true, cell: (row) => <Samples {...row} /> },
     { title: "Better", cell: (row) => row.better },
   ];
   return (
@@ -52,5 +54,15 @@ export function ResultsTable({ run, results }: { run: Run; results: Result[] }) 
       <h2>Results</h2>
       <Table label="Results" columns={columns} rows={rows} />
     </section>
+  );
+}
+
+function Samples({ samples, unit }: Pick<Result, "samples" | "unit">) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{samples.length}</summary>
+      {isOpen && samples.map((sample, index) => <div key={index}>{formatValue(sample, unit)}</div>)}
+    </details>
   );
 }

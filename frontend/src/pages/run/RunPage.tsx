@@ -57,7 +57,10 @@ function Recorded({ title, facts }: { title: string; facts: Run["environment"] }
   return (
     <section className="card">
       <h2>{title}</h2>
-      <Facts facts={Object.entries(facts).map(([name, value]) => [name, formatJson(value)])} />
+      <Facts facts={Object.entries(facts).map(([name, value]) => [name, formatFact(value)])} />
     </section>
   );
 }
+
+const formatFact = (value: unknown) =>
+  Array.isArray(value) && value.length > 0 ? value.map(formatJson).join("\n") : formatJson(value);

@@ -6,7 +6,7 @@ import { counted, shortHash } from "../../format/text";
 import { formatChange, formatValue } from "../../format/units";
 import { VariantName } from "../../series/VariantName";
 
-export function ScalingTable({ like, curves, commit, base, styleOf }: ScalingView) {
+export function ScalingTable({ like, curves, commit, base, styleOf, isRatio }: ScalingView) {
   const columns: Column<Curve>[] = [
     {
       title: "Variant",
@@ -15,7 +15,7 @@ export function ScalingTable({ like, curves, commit, base, styleOf }: ScalingVie
     ...rankCounts(curves).map((ranks) => ({
       title: counted(ranks, "rank"),
       numeric: true,
-      cell: (curve: Curve) => <Cell curve={curve} ranks={ranks} />,
+      cell: (curve: Curve) => <Cell curve={curve} ranks={ranks} unit={isRatio ? "×" : like.unit} />,
     })),
   ];
   return (
@@ -32,7 +32,9 @@ export function ScalingTable({ like, curves, commit, base, styleOf }: ScalingVie
   );
 }
 
-function Cell({ curve, ranks }: { curve: Curve; ranks: number }) {
+function Cell({ curve, ranks, unit }: { curve: Curve; ranks: number; unit: string }) {
+  const describe = (point: ScalingPoint) =>
+    formatValue(point.value, unit) + (point.oversubscribed ? "*" : "");
   const [after, before] = [curve.after, curve.before].map((points) =>
     points.find((point) => point.series.ranks === ranks),
   );
@@ -44,6 +46,3 @@ function Cell({ curve, ranks }: { curve: Curve; ranks: number }) {
     </>
   );
 }
-
-const describe = (point: ScalingPoint) =>
-  formatValue(point.value, point.series.unit) + (point.oversubscribed ? "*" : "");
