@@ -1,6 +1,7 @@
 """A file to read, what the user said of it, and what a reader finds in it."""
 
 import json
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -138,6 +139,12 @@ class Source:
         """One number. With an `objection`, its tool found the answer wrong."""
         outcome = {"status": "wrong", "message": objection} if objection else {"samples": [value]}
         return self.reading(line, origin, **measure._asdict(), **outcome, **fields)
+
+    def keeps(self, line: int | None, what: str, value: float) -> bool:
+        """Beside timings, tools record energies and residuals, which must not cost the file."""
+        if not (is_storable := 0 <= value < math.inf):
+            self.warn(line, f"{what} is {value:g}, not a finite number of 0 or more; left out")
+        return is_storable
 
     def fault(self, line: int | None, cause: str) -> ReadingError:
         return ReadingError(self._located(line, cause), cause)

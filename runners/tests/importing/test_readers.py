@@ -165,7 +165,10 @@ def test_a_chapel_header_may_have_a_no_break_space():
     [
         ("gasnet.txt", "A:  0 -", "A:  0 \u2013", "line 3: this row is cut off or garbled"),
         ("gasnet.txt", "B:  0", "WARNING: low memoryB:  0", "line 4: this row is cut off"),
-        ("google_benchmark.json", "12.5", "NaN", "'BM_Put/8': a real_time is not a finite"),
+        ("google_benchmark.json", "12.5", "NaN", "'BM_Put/8': real_time is nan, not a finite"),
+        ("reframe.json", "1.5", "-1.5", "'Ping': latency is -1.5, not a finite number of 0 or"),
+        ("bencher.json", "88", "-88", "'put': latency is -88"),
+        ("stream.dat", "20.25", "-20.25", "line 2: Performance (GB/s) is -20.25"),
         ("reframe.json", "1.5", "null", "'Ping' has no value for latency"),
     ],
 )

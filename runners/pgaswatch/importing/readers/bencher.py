@@ -39,6 +39,8 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Reading]:
     for benchmark, measures in parse_document(source, _Benchmarks).root.items():
         for name, metric in measures.items():
+            if not source.keeps(None, f"{benchmark!r}: {name}", metric.value):
+                continue
             unit = _UNITS.get(name.lower().replace(" ", "-"), "")
             measure = Measure(name, unit, direction(source, None, unit, name))
             yield source.figure(None, measure, metric.value, benchmark=benchmark)

@@ -49,7 +49,8 @@ def read(source: Source) -> Iterator[Reading]:
                 source.warn(line, f"{column.metric}: {value!r} is not a number; left out")
                 continue
             number = numbers.read(line, column.metric, value)
-            yield source.figure(line, column, number, origin, benchmark=benchmark)
+            if source.keeps(line, column.metric, number):
+                yield source.figure(line, column, number, origin, benchmark=benchmark)
 
 
 def _column(sheet: Sheet, key: str) -> Measure | None:

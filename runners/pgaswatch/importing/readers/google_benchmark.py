@@ -1,6 +1,5 @@
 """Google Benchmark's JSON. Repetitions are samples; its own aggregates count only alone."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -84,15 +83,13 @@ def _readings(source: Source, origin: Origin, name: str, runs: list[_Entry]) -> 
         )
         return
     for metric in ("real_time", "cpu_time", *_RATES):
-        values = [
+        samples = [
             value
             * (1 if metric in _RATES else _NANOSECONDS[it.time_unit] / _NANOSECONDS[time_unit])
             for it in runs
             if (value := getattr(it, metric)) is not None
+            and source.keeps(None, f"{name!r}: {metric}", value)
         ]
-        samples = list(filter(math.isfinite, values))
-        if len(samples) < len(values):
-            source.warn(None, f"{name!r}: a {metric} is not a finite number; left out")
         if samples:
             yield source.reading(
                 None,

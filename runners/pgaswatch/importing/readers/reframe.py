@@ -87,6 +87,8 @@ def read(source: Source) -> Iterator[Reading]:
             source.warn(None, f"{name!r} has no value for {', '.join(empty)}; left out")
         machine = ":".join(filter(None, (case.system, case.partition)))
         for variable in variables:
+            if not source.keeps(None, f"{name!r}: {variable.name}", variable.value or 0):
+                continue
             unit = variable.unit or ""
             yield source.reading(
                 None,
