@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter, itemgetter
 from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Query
@@ -34,11 +35,7 @@ class PageRequest:
     ) -> Page[Item]:
         """One page of `query` in rising order of `key`, a unique integer."""
         rows = session.execute(self._narrowed(query, key)).all()
-        more = len(rows) > self.limit
-        return Page(
-            items=[item(row) for row in rows[: self.limit]],
-            next=str(rows[self.limit - 1].page_key) if more else None,
-        )
+        return self._page_of(rows, attrgetter("page_key"), item)
 
     def fetch_columns(
         self,
@@ -49,11 +46,7 @@ class PageRequest:
     ) -> Page[Item]:
         """The same for a query of plain columns, and quicker."""
         rows = as_dicts(session, self._narrowed(query, key))
-        more = len(rows) > self.limit
-        return Page(
-            items=list(map(item, rows[: self.limit])),
-            next=str(rows[self.limit - 1]["page_key"]) if more else None,
-        )
+        return self._page_of(rows, itemgetter("page_key"), item)
 
     def slice(self, everything: Sequence[Source], item: Callable[[Source], Item]) -> Page[Item]:
         """One page of a list that is computed whole. The key is the index."""
@@ -68,6 +61,18 @@ class PageRequest:
         if self.cursor is not None:
             query = query.where(key > literal(int(self.cursor), BigInteger))
         return query.add_columns(key.label("page_key")).order_by(key).limit(self.limit + 1)
+
+    def _page_of(
+        self,
+        rows: Sequence[Source],
+        key_of: Callable[[Source], int],
+        item: Callable[[Source], Item],
+    ) -> Page[Item]:
+        more = len(rows) > self.limit
+        return Page(
+            items=[item(row) for row in rows[: self.limit]],
+            next=str(key_of(rows[self.limit - 1])) if more else None,
+        )
 
 
 Paging = Annotated[PageRequest, Depends()]

@@ -1,11 +1,6 @@
 import type { Change } from "../api/types";
-import { formatChangeSize } from "../format/units";
+import { describeChange, directionOf } from "../format/alerts";
 
 export function ChangeSize({ change }: { change: Change }) {
-  const isWorse = change.kind === "regression";
-  return (
-    <span className={isWorse ? "worse" : "better"}>
-      {formatChangeSize(change.before, change.after)} {isWorse ? "worse" : "better"}
-    </span>
-  );
+  return <span className={directionOf(change)}>{describeChange(change)}</span>;
 }

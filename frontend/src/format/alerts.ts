@@ -1,4 +1,5 @@
-import type { AlertState } from "../api/types";
+import type { AlertState, Change } from "../api/types";
+import { formatChangeSize } from "./units";
 
 export const STATE_NAMES: Record<AlertState, string> = {
   open: "Open",
@@ -9,3 +10,8 @@ export const STATE_NAMES: Record<AlertState, string> = {
 };
 
 export const STATES = Object.keys(STATE_NAMES) as AlertState[];
+
+export const directionOf = ({ kind }: Change) => (kind === "regression" ? "worse" : "better");
+
+export const describeChange = (change: Change) =>
+  `${formatChangeSize(change.before, change.after)} ${directionOf(change)}`;

@@ -2,8 +2,9 @@ import { drawLandmarks } from "./landmarks";
 import type { Annotations, Shape } from "plotly.js";
 import { alertAddress, runAddress } from "../../addresses";
 import type { Change } from "../../api/types";
+import { describeChange } from "../../format/alerts";
 import { clipped, shortHash } from "../../format/text";
-import { formatChangeSize, formatValue } from "../../format/units";
+import { formatValue } from "../../format/units";
 import type { Group } from "../../groupBy";
 import type { StyleOf } from "../../series/variantStyles";
 import {
@@ -122,11 +123,7 @@ function drawSpread({ points, style }: Line, { unit }: ValueAxis): Trace[] {
 function drawMark(mark: Mark, row: number, span: number, project: string, theme: Theme): Overlay {
   const [change, ...others] = mark.changes;
   const color = change.kind === "regression" ? theme.bad : theme.good;
-  const direction = change.kind === "regression" ? "worse" : "better";
-  const size =
-    others.length === 0
-      ? `${formatChangeSize(change.before, change.after)} ${direction}`
-      : change.kind;
+  const size = others.length === 0 ? describeChange(change) : change.kind;
   const x = mark.index;
   const label = {
     name: alertAddress(project, change.alert_id),

@@ -78,12 +78,13 @@ def read(source: Source) -> Iterator[Reading]:
     for case in (case for run in report.runs for case in run.testcases):
         name = case.display_name or case.name
         try:
-            variables = [it for it in case.variables() if it.value is not None]
+            declared = case.variables()
         except ValidationError as error:
             raise source.fault(None, f"{name!r}: {first_fault(error)}") from None
+        variables = [it for it in declared if it.value is not None]
         if case.fail_phase and not variables:
             source.warn(None, f"{name!r} failed in its {case.fail_phase} phase: {case.fail_reason}")
-        elif empty := [it.name for it in case.variables() if it.value is None]:
+        elif empty := [it.name for it in declared if it.value is None]:
             source.warn(None, f"{name!r} has no value for {', '.join(empty)}; left out")
         machine = ":".join(filter(None, (case.system, case.partition)))
         for variable in variables:
