@@ -1,5 +1,6 @@
 """What a runner sends and the server stores. Both sides use these models."""
 
+import hashlib
 import json
 import math
 from collections.abc import Iterable
@@ -100,6 +101,7 @@ JsonObject = dict[Name, Annotated[JsonValue, SkipValidation, AfterValidator(_sto
 Params = Annotated[JsonObject, AfterValidator(_whole_numbers_as_integers)]
 Count = Annotated[StrictInt, Field(ge=1, lt=2**31)]
 Sample = Annotated[StrictFloat, Field(allow_inf_nan=False, ge=0, le=MAX_SAMPLE)]
+Share = Annotated[StrictFloat, Field(allow_inf_nan=False, ge=0, le=1)]
 Tally = Annotated[StrictInt, Field(ge=0, lt=2**63)]
 ByteSize = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,18})$")]
 Better = Literal["lower", "higher"]
@@ -116,6 +118,14 @@ class Commit(Document):
     parents: list[CommitHash] = []
     committed_at: Moment
     subject: Annotated[Text, StringConstraints(max_length=MAX_SUBJECT_LENGTH)] = ""
+
+
+def label_hash(label: str) -> str:
+    """The hash under which a label, such as an installed release's name, stands in for a commit.
+
+    Such a commit has the label as its subject. People are shown the label, never this hash.
+    """
+    return hashlib.sha256(label.encode()).hexdigest()[:40]
 
 
 class CommitGraph(Document):
@@ -153,6 +163,13 @@ class Result(Document):
     control: StrictBool = False
     oversubscribed: StrictBool = Field(
         default=False, description="More ranks than cores: the timing raises no alert."
+    )
+    denied: Share | None = Field(
+        default=None,
+        description="The share of the timed work for which a rank was kept off its core.",
+    )
+    disturbed: StrictBool = Field(
+        default=False, description="Other work had the cores: the timing raises no alert."
     )
     counts: dict[Name, Tally] = _empty("Exact counts for one sample, such as messages and bytes.")
     message_sizes: dict[ByteSize, Tally] = _empty(
@@ -206,6 +223,17 @@ class Run(Document):
     )
     context: JsonObject = Field(
         default={}, description="Facts kept for the record only, such as the host's name."
+    )
+    runtime: dict[Name, Message] = Field(
+        default={},
+        description="How the build describes itself: version, device, conduit, configure line.",
+    )
+    dependencies: dict[Name, Message] = Field(
+        default={}, description="The version of each library that the runtime is built on."
+    )
+    batch: UUID | None = Field(
+        default=None,
+        description="Runs with the same one were launched in shuffled rounds, in one allocation.",
     )
     results: list[Result] = Field(min_length=1, max_length=MAX_RESULTS)
 

@@ -1,6 +1,5 @@
 """Finds the commit that an imported result belongs to."""
 
-import hashlib
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -8,7 +7,7 @@ from datetime import datetime, timedelta, timezone
 from functools import cached_property
 from pathlib import Path
 
-from pgaswatch.documents import MAX_SUBJECT_LENGTH, Commit
+from pgaswatch.documents import MAX_SUBJECT_LENGTH, Commit, label_hash
 from pgaswatch.errors import InputError
 from pgaswatch.git import GitError, commit_in, first_parent_log
 from pgaswatch.importing.source import Origin
@@ -53,7 +52,7 @@ class ServerPlaces:
         label = origin.commit or f"Results of {origin.date:%Y-%m-%d %H:%M:%S}"
         is_hash = _HASH.fullmatch(label) is not None
         # A version number or a date stands in for a commit, under a hash made from it.
-        start = label.lower() if is_hash else hashlib.sha256(label.encode()).hexdigest()[:40]
+        start = label.lower() if is_hash else label_hash(label)
         if start not in self._new:
             known = [it for it in self._known if it.hash.startswith(start)]
             if len(known) > 1:
