@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "harness/denial.hpp"
 #include "harness/world.hpp"
 
 namespace pgaswatch {
@@ -31,10 +32,16 @@ MessageSizes over_all_ranks(MessageSizes own) {
   return all;
 }
 
+double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
 // Every decision here rests on a reduced value, so that all ranks take it alike.
 class Sampler {
  public:
-  Sampler(const Measurement& measurement, Plan plan) : measurement_(measurement), plan_(plan) {}
+  Sampler(const Measurement& measurement, Plan plan, int cores)
+      : measurement_(measurement), plan_(plan), cores_(cores) {}
 
   Samples take() {
     samples_.phases.resize(measurement_.phases.size());
@@ -45,7 +52,9 @@ class Sampler {
       const double seconds = run_once();
       spent += seconds;
       record(seconds);
+      record_denial();
     }
+    if (!denied_.empty()) samples_.denied = median(denied_);
     samples_.traffic = {world::sum(own_traffic_.messages), world::sum(own_traffic_.bytes)};
     if (measurement_.message_sizes) {
       samples_.message_sizes = over_all_ranks(*measurement_.message_sizes);
@@ -59,14 +68,18 @@ class Sampler {
   double run_once() {
     own_phases_.assign(std::max<std::size_t>(measurement_.phases.size(), 1), 0);
     measurement_.prepare();
+    // The meter spans the barrier and the reduction, since a rank that is off its core in either
+    // can be the one that another's timed operations wait for.
+    const DenialMeter meter(cores_, slowest_seconds_);
     world::barrier();
     PhaseClock clock(own_phases_.data());
     own_traffic_ = measurement_.run(repetitions_, clock);
     clock.enter(0);
     own_seconds_ = std::accumulate(own_phases_.begin(), own_phases_.end(), 0.0);
-    const double slowest = world::max(own_seconds_);
+    slowest_seconds_ = world::max(own_seconds_);
+    own_denied_ = meter.share();
     samples_.verdict = measurement_.verify(repetitions_);
-    return slowest;
+    return slowest_seconds_;
   }
 
   // It takes two long runs in a row to settle, since one may only have been interrupted.
@@ -98,6 +111,11 @@ class Sampler {
     if (measurement_.level_seconds) record_levels(world::rank() == slowest_rank);
   }
 
+  void record_denial() {
+    const double worst = world::max(own_denied_.value_or(-1));
+    if (worst >= 0) denied_.push_back(worst);
+  }
+
   void record_levels(bool is_slowest) {
     std::vector<double> levels = *measurement_.level_seconds;
     if (!is_slowest) levels.assign(levels.size(), 0);
@@ -108,17 +126,21 @@ class Sampler {
 
   const Measurement& measurement_;
   const Plan plan_;
+  const int cores_;
   Samples samples_;
   std::uint64_t repetitions_ = measurement_.repetitions;
   std::vector<double> own_phases_;
   double own_seconds_ = 0;
+  double slowest_seconds_ = 0;
   Traffic own_traffic_;
+  std::optional<double> own_denied_;
+  std::vector<double> denied_;
 };
 
 }  // namespace
 
-Samples take_samples(const Measurement& measurement, const Options& options) {
-  return Sampler(measurement, plan_for(options)).take();
+Samples take_samples(const Measurement& measurement, const Options& options, int cores) {
+  return Sampler(measurement, plan_for(options), cores).take();
 }
 
 }  // namespace pgaswatch

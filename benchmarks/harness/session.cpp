@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/denial.hpp"
 #include "harness/sampling.hpp"
 #include "harness/world.hpp"
 
@@ -30,7 +31,7 @@ std::optional<std::string> Session::text_setting(const std::string& name) const 
 }
 
 void Session::measure(const Measurement& measurement) {
-  const Samples samples = take_samples(measurement, options_);
+  const Samples samples = take_samples(measurement, options_, placement_.cores);
   const bool crowded = world::sum(measurement.threads > placement_.cores) > 0;
   report(measurement, measurement.series, samples, crowded);
   if (measurement.rate) report(measurement, *measurement.rate, samples, crowded);
@@ -60,6 +61,11 @@ void Session::report(const Measurement& measurement, const Series& series, Sampl
       sizes.add(std::to_string(bytes), count);
     if (measurement.level_seconds) result.add("levels", levels);
     if (measurement.message_sizes) result.add("message_sizes", sizes);
+    if (samples.denied) {
+      const bool oversubscribed = placement_.oversubscribed || crowded;
+      result.add("denied", *samples.denied);
+      result.add("disturbed", !oversubscribed && *samples.denied > most_denied_share);
+    }
   } else {
     any_wrong_ = true;
     result.add("message", samples.verdict.error);

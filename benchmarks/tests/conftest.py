@@ -90,20 +90,29 @@ def off_node(request, suite):
 
 
 @pytest.fixture(scope="session")
-def preloaded(suite, tmp_path_factory):
-    """Launches an OpenSHMEM program on 2 ranks, with one of this folder's libraries preloaded."""
+def preload_library(suite, tmp_path_factory):
+    """Builds one of this folder's libraries, against a runtime if one is named."""
 
     @functools.cache
-    def build(name):
+    def build(name, runtime=None):
         library = tmp_path_factory.mktemp("preload") / f"lib{name}.so"
-        wrapper = [catalogue.suite_folder() / "cmake/use-wrapper.sh", suite.wrapper("shmem")]
+        script = catalogue.suite_folder() / "cmake/use-wrapper.sh"
+        wrapper = ["sh", script, suite.wrapper(runtime)] if runtime else []
         arguments = ["-std=c++17", "-shared", "-fPIC", Path(__file__).with_name(f"{name}.cpp")]
-        subprocess.run(["sh", *wrapper, require_compiler(), *arguments, "-o", library], check=True)
+        subprocess.run([*wrapper, require_compiler(), *arguments, "-o", library], check=True)
         return library
 
-    def launch(library, name, *arguments, env=None):
-        command = ["env", f"LD_PRELOAD={build(library)}", suite.program("shmem", name), *arguments]
-        return suite.launch("shmem", 2, *command, env=env)
+    return build
+
+
+@pytest.fixture(scope="session")
+def preloaded(suite, preload_library):
+    """Launches a program on 2 ranks, with one of this folder's libraries preloaded."""
+
+    def launch(library, name, *arguments, env=None, runtime="shmem"):
+        preload = f"LD_PRELOAD={preload_library(library, runtime)}"
+        command = ["env", preload, suite.program(runtime, name), *arguments]
+        return suite.launch(runtime, 2, *command, env=env)
 
     return launch
 
