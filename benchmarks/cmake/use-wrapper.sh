@@ -9,4 +9,15 @@ export OMPI_CXX="${OMPI_CXX:-$compiler}"
 export OSHMEM_CXX="${OSHMEM_CXX:-$compiler}"
 export MPICH_CXX="${MPICH_CXX:-$compiler}"
 export UPCXX_CODEMODE="${UPCXX_CODEMODE:-O3}"
+
+# Some wrappers set no rpath, and count on an activated environment to find their libraries.
+case " $* " in
+  *" -c "* | *" -E "*) ;;
+  *)
+    prefix=$(dirname "$(dirname "$(readlink -f "$wrapper")")")
+    for folder in "$prefix/lib" "$prefix/lib64"; do
+      if [ "$prefix" != /usr ] && [ -d "$folder" ]; then set -- "$@" "-Wl,-rpath,$folder"; fi
+    done
+    ;;
+esac
 exec "$wrapper" "$@"

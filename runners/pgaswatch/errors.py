@@ -13,5 +13,9 @@ class InputError(PgaswatchError):
     exit_status = 2
 
 
+class SetupError(PgaswatchError):
+    """An installed release could not be built against or started. That is no result of its own."""
+
+
 def describe_os_error(error: OSError) -> PgaswatchError:
     return PgaswatchError(f"{error.filename}: {error.strerror}" if error.filename else str(error))

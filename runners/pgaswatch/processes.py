@@ -13,11 +13,14 @@ from pathlib import Path
 import psutil
 
 from pgaswatch.programs import search_path
+from pgaswatch.progress import say
+from pgaswatch.text_files import printable
 
 # Enough that a few ranks' backtraces do not push out the words before them.
 _TAIL_LINES = 150
 _TAIL_BYTES = 15_000
 _GRACE_SECONDS = 3
+_SECONDS_BETWEEN_PROGRESS_LINES = 10
 # Launchers put ranks in process groups of their own, and a dead launcher orphans them.
 # An inherited variable still identifies them.
 _MARKER = "PGASWATCH_PROCESS"
@@ -54,11 +57,27 @@ def bash(script: str) -> list[str]:
     return ["bash", "-e", "-o", "pipefail", "-c", script]
 
 
+def parallel_jobs() -> int:
+    """How many compilers to run at once: a core and 2 GB each, and few on a shared login node."""
+    by_memory = psutil.virtual_memory().total // 2_000_000_000
+    return max(min(len(os.sched_getaffinity(0)), by_memory, 16), 1)
+
+
 def log_tail(log: Path) -> str:
     with log.open("rb") as file:
         file.seek(max(0, log.stat().st_size - _TAIL_BYTES))
         text = file.read().decode(errors="replace").replace("\0", "")
     return "\n".join(text.splitlines()[-_TAIL_LINES:])
+
+
+def child_environment(env: Mapping[str, str]) -> dict[str, str]:
+    """This process's environment and `env`, less the upload token.
+
+    The code that a child runs comes from the commits under test, and its logs are published.
+    """
+    environment = {**os.environ, "PATH": search_path(), **env}
+    environment.pop("PGASWATCH_TOKEN", None)
+    return environment
 
 
 def run_logged(
@@ -69,15 +88,14 @@ def run_logged(
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
     stdout: Path | None = None,
+    progress: str | None = None,
 ) -> Outcome:
     """Appends the command's output to `log`, or only its errors when `stdout` names a file.
 
-    `env` adds to this process's environment, less the upload token: the code that runs here
-    comes from the commits under test, and its logs are published.
+    With `progress`, a long command shows its newest line of output now and then, under that title.
     """
     marker = uuid.uuid4().hex
-    environment = {**os.environ, "PATH": search_path(), **(env or {}), _MARKER: marker}
-    environment.pop("PGASWATCH_TOKEN", None)
+    environment = child_environment({**(env or {}), _MARKER: marker})
     log.parent.mkdir(parents=True, exist_ok=True)
     with ExitStack() as files:
         log_file = files.enter_context(log.open("ab", buffering=0))
@@ -95,7 +113,11 @@ def run_logged(
             log_file.write(f"cannot start {command[0]}: {error.strerror}\n".encode())
             return Outcome(127, timeout, log)
         try:
-            status = _wait(process, timeout)
+            status = (
+                _wait_showing_progress(process, timeout, progress, log)
+                if progress
+                else _wait(process, timeout)
+            )
             _end_all(process, marker)
         except BaseException:
             # An interruption may also come in the middle of the clean-up above.
@@ -109,6 +131,18 @@ def _wait(process: subprocess.Popen[bytes], timeout: float) -> int | None:
         return process.wait(timeout)
     except subprocess.TimeoutExpired:
         return None
+
+
+def _wait_showing_progress(
+    process: subprocess.Popen[bytes], timeout: float, title: str, log: Path
+) -> int | None:
+    started = time.monotonic()
+    while (left := started + timeout - time.monotonic()) > 0:
+        if (status := _wait(process, min(left, _SECONDS_BETWEEN_PROGRESS_LINES))) is not None:
+            return status
+        newest = printable(log_tail(log).strip().rpartition("\n")[2])[:100]
+        say(f"  {title}, {time.monotonic() - started:.0f} s so far: {newest}")
+    return None
 
 
 def _end_all(process: subprocess.Popen[bytes], marker: str) -> None:

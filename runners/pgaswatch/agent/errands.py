@@ -13,7 +13,7 @@ from pgaswatch.documents import Commit
 from pgaswatch.errors import InputError, PgaswatchError
 from pgaswatch.experiments.comparing import FEWEST_ROUNDS
 from pgaswatch.job_documents import JobRequest, JobResult, LeasedJob, Suspect
-from pgaswatch.runner.batches import Task
+from pgaswatch.runner.batches import Task, require_no_setup_errors
 from pgaswatch.runner.budget import left_today, require_affordable, spent_on
 from pgaswatch.runner.rerunning import Rerun
 from pgaswatch.runner.station import Station
@@ -33,15 +33,13 @@ class Errand:
 
     @classmethod
     def of(cls, job: LeasedJob, station: Station) -> "Errand":
-        request, config, repository = job.request, station.config, station.repository
+        request, config, history = job.request, station.config, station.history
         try:
-            repository.fetch()
+            history.fetch()
         except PgaswatchError as error:
             raise NotNowError(str(error)) from None
-        head = allowed_commit(config, repository, request.head)
-        base = repository.fork_point(
-            allowed_commit(config, repository, request.base or head.hash), head
-        )
+        head = allowed_commit(config, history, request.head)
+        base = history.fork_point(allowed_commit(config, history, request.base or head.hash), head)
         # A branch may move while the agent is down, and then its old batches answer nothing.
         name = f"job-{job.key.hex}-{base.hash[:7]}{head.hash[:7]}"
         launches, size = allowed_launches(config, request), allowed_size(config, request)
@@ -71,13 +69,15 @@ class Errand:
         rerun, head = self.rerun, self.head
         station = rerun.station
         wanted = Sweep(rerun.launches, f"{rerun.name}-run", rerun.size, rerun.node_hours)
-        runs = yield from sweep(station, [head], wanted)
-        station.announce(client, [station.repository.branch_of(head)])
+        measured = yield from sweep(station, [head], wanted)
+        station.announce(client, [station.history.branch_of(head)])
         station.spool.upload(client)
+        require_no_setup_errors(measured.setup_errors)
+        runs, name = measured.runs, station.history.name_of(head)
         results = [result for run in runs for result in run.results]
         timed = sum(result.status == "ok" for result in results)
         failure = next((it.message for it in results if it.status in ("failed", "timeout")), None)
-        summary = f"{head.hash[:7]}: {timed} of {len(results)} results have timings."
+        summary = f"{name}: {timed} of {len(results)} results have timings."
         return JobResult(
             verdict="measured" if timed else "broke",
             summary=f"{summary} {failure}" if failure else summary,

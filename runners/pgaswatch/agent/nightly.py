@@ -4,12 +4,13 @@ import time
 
 from pgaswatch.agent.choosing import across_branches
 from pgaswatch.client import Client
-from pgaswatch.documents import Commit
+from pgaswatch.documents import Commit, label_hash
 from pgaswatch.errors import InputError
 from pgaswatch.job_documents import Reservation, Worker
 from pgaswatch.progress import say
-from pgaswatch.runner.batches import Task, receipt_of
+from pgaswatch.runner.batches import Task, require_no_setup_errors
 from pgaswatch.runner.budget import NIGHTLY_SHARE, left_today
+from pgaswatch.runner.releases import ReleaseList
 from pgaswatch.runner.station import Station
 from pgaswatch.runner.sweeping import Sweep, finish_sweeps, sweep
 
@@ -23,6 +24,9 @@ class Nightly:
     def __init__(self, station: Station, client: Client, worker: Worker) -> None:
         self._station, self._client, self._worker = station, client, worker
         self._last_remark = ""
+        # Releases that did not start. Each new try would launch their neighbours again.
+        self._unusable: set[str] = set()
+        self._errors: dict[str, str] = {}
 
     def attempt(self) -> Task[bool]:
         """Returns whether there was anything to do."""
@@ -30,17 +34,24 @@ class Nightly:
         if left_behind := station.batches.unfinished("sweep-*"):
             say(f"taking up {len(left_behind)} batches that were started earlier")
             yield from finish_sweeps(station, left_behind)
-        station.repository.fetch()
+        station.history.fetch()
         # The server hears of all that we have measured before it is asked what is missing.
         delivered = self._deliver()
 
         started, hours = time.time(), self._node_hours_left()
         commits = self._reserve(Sweep.of_everything(station.config), hours)
         if commits:
-            yield from sweep(station, commits, Sweep.of_everything(station.config, hours))
+            wanted = Sweep.of_everything(station.config, hours)
+            measured = yield from sweep(station, commits, wanted)
             station.tidy(started)
             self._deliver()
-        return bool(commits) or delivered
+            self._unusable.update(map(label_hash, measured.setup_errors))
+            self._errors |= measured.setup_errors
+            return True
+        # Only now, so that one release's set-up holds up no other.
+        errors, self._errors = self._errors, {}
+        require_no_setup_errors(errors)
+        return delivered
 
     def _deliver(self) -> bool:
         station = self._station
@@ -51,7 +62,9 @@ class Nightly:
 
     def _reserve(self, wanted: Sweep, node_hours: float) -> list[Commit]:
         lines = self._lines()
-        taken = {*self._ask_for([])[1], *self._measured_here()}
+        # Ours count even if the server rejected their runs: measuring them again would never end.
+        measured = {*self._ask_for([])[1], *self._station.batches.measured_commits()}
+        taken = measured | self._unusable
         missing = across_branches([[it.hash for it in line] for line in lines], taken)
         if not missing:
             self._remark("every commit is measured")
@@ -62,38 +75,37 @@ class Nightly:
         granted, _ = self._ask_for(missing[:affordable])
         self._last_remark = ""
         # Oldest first, which suits an incremental build.
-        return list({it.hash: it for line in lines for it in line if it.hash in granted}.values())
+        commits = list(
+            {it.hash: it for line in lines for it in line if it.hash in granted}.values()
+        )
+        if isinstance(history := self._station.history, ReleaseList):
+            return history.with_measured_neighbours(commits, measured)
+        return commits
 
     def _ask_for(self, commits: list[str]) -> tuple[list[str], list[str]]:
         wish = Reservation(**self._worker.model_dump(), commits=commits)
         coverage = self._client.reserve(self._station.config.project, wish)
         return coverage.granted, coverage.taken
 
-    def _measured_here(self) -> set[str]:
-        """Even if the server rejected their runs: measuring them again would never end."""
-        receipts = map(receipt_of, self._station.batches.named("sweep-*"))
-        return {commit for receipt in receipts if receipt for commit in receipt.commits}
-
     def _lines(self) -> list[list[Commit]]:
-        repository, agent = self._station.repository, self._station.config.agent
-        main = repository.graph(repository.branch).commits
+        history, agent = self._station.history, self._station.config.agent
+        main = history.graph(history.branch).commits
         if agent.since:
-            floor = repository.commit(agent.since)
+            floor = history.commit(agent.since)
         else:
-            earliest = main[-1 - min(_COMMITS_TO_START_WITH * agent.every, len(main) - 1)]
-            floor = repository.remembered("floor", earliest)
-        lines = [[floor, *repository.since(floor, repository.branch)][:: agent.every]]
+            floor = history.oldest_to_measure(_COMMITS_TO_START_WITH * agent.every)
+        lines = [[floor, *history.since(floor, history.branch)][:: agent.every]]
         for branch in self._side_branches():
-            own = repository.since(main[-1], branch)
+            own = history.since(main[-1], branch)
             lines.append(
                 [it for it in own[:: agent.every] if it.committed_at >= floor.committed_at]
             )
         return lines
 
     def _side_branches(self) -> list[str]:
-        repository = self._station.repository
-        followed = repository.branches_like(self._station.config.agent.branches)
-        return [branch for branch in followed if branch != repository.branch]
+        history = self._station.history
+        followed = history.branches_like(self._station.config.agent.branches)
+        return [branch for branch in followed if branch != history.branch]
 
     def _node_hours_left(self) -> float:
         budget = self._station.config.budget

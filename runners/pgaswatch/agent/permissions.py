@@ -1,23 +1,24 @@
 """Holds a job to the runner's own config. A job's text only ever selects from what that offers."""
 
 from collections.abc import Collection, Sequence
-from fnmatch import fnmatchcase
 
 from pgaswatch.batch.plan import Launch
 from pgaswatch.documents import Commit
 from pgaswatch.errors import InputError
 from pgaswatch.job_documents import JobRequest, Suspect
+from pgaswatch.runner.builds import History
 from pgaswatch.runner.launches import launches_of
-from pgaswatch.runner.repository import Repository
 from pgaswatch.runner.settings import RunnerConfig
 from pgaswatch.suite.runtimes import SIZES, Size
 
 
-def allowed_commit(config: RunnerConfig, repository: Repository, revision: str) -> Commit:
+def allowed_commit(config: RunnerConfig, history: History, revision: str) -> Commit:
     """Building a commit runs its code, so it must be in a history that the operator trusts."""
-    commit, trusted = repository.commit(revision), config.agent.job_refs
-    if not any(fnmatchcase(ref, it) for ref in repository.refs_with(commit) for it in trusted):
-        raise InputError(f"{commit.hash[:7]} is on no branch or tag that agent.job_refs allows")
+    commit = history.commit(revision)
+    if not history.is_reachable_from(commit, config.agent.job_refs):
+        raise InputError(
+            f"{history.name_of(commit)} is on no branch or tag that agent.job_refs allows"
+        )
     return commit
 
 

@@ -37,6 +37,8 @@ class Launched(BaseModel):
     event: Literal["launched"] = "launched"
     at: datetime
     results: list[Result]
+    setup_error: str | None = None
+    """Why an installed release did not start. There are then no results."""
 
 
 class Ended(BaseModel):

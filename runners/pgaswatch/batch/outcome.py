@@ -16,6 +16,7 @@ class Measurement:
     ended_at: datetime
     results: list[Result]
     is_whole: bool = True
+    setup_error: str | None = None
 
     @property
     def seconds(self) -> float:
@@ -46,7 +47,10 @@ def read_outcome(folder: BatchFolder) -> BatchOutcome:
     measurements = []
     for event, following in zip(events, [*events[1:], None], strict=True):
         if isinstance(event, Launching) and isinstance(following, Launched):
-            measurements.append(Measurement(event, following.at, following.results))
+            error = following.setup_error
+            measurements.append(
+                Measurement(event, following.at, following.results, setup_error=error)
+            )
         elif isinstance(event, Launching):
             measurements.append(_salvaged(folder, event))
     ended_at = max([last.at, *(it.ended_at for it in measurements)])

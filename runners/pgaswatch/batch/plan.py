@@ -37,6 +37,16 @@ class Subject(BaseModel):
     branch: str
     programs: dict[str, Program | Command]
     compiler: str | None = None
+    name: str | None = None
+    """A release's name or a tag."""
+    variables: dict[str, str] = {}
+    """For its launches, on top of the plan's."""
+    runtime: dict[str, str] = {}
+    dependencies: dict[str, str] = {}
+
+    @property
+    def label(self) -> str:
+        return self.name or self.commit.hash[:7]
 
     @property
     def can_launch(self) -> bool:

@@ -49,6 +49,7 @@ def bench(
 ) -> None:
     """Build and run the benchmarks on this machine's runtimes, with no server."""
     from pgaswatch.suite.bench import choose, run_bench
+    from pgaswatch.suite.disturbance import describe_disturbance
     from pgaswatch.suite.table import print_table
 
     results: list[Result] = []
@@ -59,6 +60,8 @@ def bench(
             click.echo(result.model_dump_json(exclude_none=True))
     if not as_json:
         print_table(results)
+    if warning := describe_disturbance(results):
+        click.echo(warning, err=True)
 
     faults = [result for result in results if result.status not in ("ok", "unsupported")]
     for message in dict.fromkeys(result.message for result in faults):

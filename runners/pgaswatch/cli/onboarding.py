@@ -11,17 +11,30 @@ from pgaswatch.suite.runtimes import RUNTIMES, Runtime
 @click.command()
 @click.option("--kind", type=click.Choice(RUNTIMES), help="Default: told by the runtime's headers.")
 @click.option("--output", type=Path, metavar="FILE", default="pgaswatch.toml", show_default=True)
-@click.argument("checkout", type=Path, default=".")
-def init(kind: Runtime | None, output: Path, checkout: Path) -> None:
-    """Write a config for this machine and the runtime in CHECKOUT.
+@click.option("--module", "modules", multiple=True, help="An installed release's. May be repeated.")
+@click.option("--incremental", is_flag=True, help="Keep the build folder between commits.")
+@click.argument("folders", type=Path, nargs=-1, metavar="[CHECKOUT | PREFIX...]")
+def init(
+    kind: Runtime | None,
+    output: Path,
+    modules: tuple[str, ...],
+    incremental: bool,
+    folders: tuple[Path, ...],
+) -> None:
+    """Write a config for this machine and a runtime: its git CHECKOUT, or its installed releases.
 
     Load the modules that the runtime builds with first: they are written down too.
     """
-    from pgaswatch.onboarding.drafting import draft_config
+    from pgaswatch.onboarding.drafting import draft_config, draft_releases_config
+    from pgaswatch.onboarding.installed import find_releases, is_prefix
 
     if output.exists():
         raise InputError(f"{output} exists; name another file with --output")
-    output.write_text(draft_config(checkout, kind), encoding="utf-8")
+    if modules or len(folders) > 1 or any(map(is_prefix, folders)):
+        text = draft_releases_config(find_releases(folders, modules, kind))
+    else:
+        text = draft_config(folders[0] if folders else Path(), kind, incremental=incremental)
+    output.write_text(text, encoding="utf-8")
     say(f"wrote {output}; read it, then try it with `pgaswatch doctor --config {output}`")
 
 
@@ -29,12 +42,13 @@ def init(kind: Runtime | None, output: Path, checkout: Path) -> None:
 @config_option
 @here_option
 def doctor(config_file: Path, here: bool) -> None:
-    """Check a config from end to end: build the tip, and launch it once at the smallest size."""
+    """Check a config from end to end: build the tip or each release, and launch it once."""
     from pgaswatch.onboarding.doctor import examine
 
     failed = []
     for finding in examine(read_config(config_file, here=here)):
-        click.echo(f"{'ok' if finding.passed else 'FAILED':7}{finding.check:11}{finding.detail}")
+        title = f"{'ok' if finding.passed else 'FAILED':7}{finding.check:11}"
+        click.echo(title + finding.detail.replace("\n", "\n" + " " * len(title)))
         if not finding.passed:
             failed.append(finding.check)
     if failed:

@@ -17,21 +17,22 @@ def run(
 ) -> None:
     """Build and measure commits of a runtime, and upload the runs.
 
-    With no revision, takes the tip of the branch. As in git, A..B leaves A out.
+    With no revision, takes the tip of the branch, or the installed releases not yet measured.
+    As in git, A..B leaves A out.
     PGASWATCH_URL and PGASWATCH_TOKEN name the server.
     """
     from pgaswatch.batch.execution import describe_statuses
     from pgaswatch.runner.pipeline import measure_revisions
     from pgaswatch.runner.preview import preview
 
-    config, wanted = read_config(config_file, here=here), revisions or ["HEAD"]
+    config = read_config(config_file, here=here)
     if dry_run:
-        click.echo("\n".join(preview(config, wanted)))
+        click.echo("\n".join(preview(config, revisions)))
         return
-    tallies = measure_revisions(config, wanted, not no_upload)
+    tallies = measure_revisions(config, revisions, not no_upload)
     for tally in tallies:
-        click.echo(f"{tally.commit.hash}  {describe_statuses(tally.statuses)}")
-    if not any(tally.statuses["ok"] for tally in tallies):
+        click.echo(f"{tally.revision}  {describe_statuses(tally.statuses)}")
+    if tallies and not any(tally.statuses["ok"] for tally in tallies):
         raise PgaswatchError("no launch gave a timing; the failures are recorded as results")
 
 

@@ -46,7 +46,8 @@ def tally_series(observations: Iterable[Observation]) -> list[SeriesTally]:
     for step, results in observations:
         for result in results:
             # Ranks that share a core time the kernel's scheduler.
-            if result.status == "unsupported" or (result.status == "ok" and result.oversubscribed):
+            shared_a_core = result.oversubscribed or result.disturbed
+            if result.status == "unsupported" or (result.status == "ok" and shared_a_core):
                 continue
             tally = tallies.setdefault(result.series_key(), SeriesTally(result, step.launch))
             if result.status == "ok":

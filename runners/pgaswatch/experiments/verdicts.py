@@ -17,13 +17,16 @@ def sum_up(
     *,
     of_suspects: bool = False,
     fewest: int = FEWEST_ROUNDS,
+    names: tuple[str, str] | None = None,
 ) -> JobResult:
+    """`names` are what people call the base and the head. The default is their short hashes."""
     ordered = sorted(
         comparisons, key=lambda it: (_WORST_FIRST.index(it.verdict), -abs(it.slowdown or 0))
     )
     if not ordered:
         raise PgaswatchError(
-            "nothing to compare: no series has timings at both commits, with a core for each rank"
+            "nothing to compare: no series has timings at both commits, "
+            "with a core for each rank that no other work disturbed"
         )
     if all(it.verdict == "unclear" and (it.low is None or it.launches < fewest) for it in ordered):
         raise PgaswatchError(
@@ -40,7 +43,8 @@ def sum_up(
         first, verdict = in_doubt[0], "unclear"
     elif verdict == "unclear":
         verdict = "unchanged"
-    summary = f"{head[:7]} against {base[:7]}: {_finding(verdict, first, ordered)}."
+    base_name, head_name = names or (base[:7], head[:7])
+    summary = f"{head_name} against {base_name}: {_finding(verdict, first, ordered)}."
     return JobResult(verdict=verdict, summary=summary, base=base, head=head, comparisons=ordered)
 
 

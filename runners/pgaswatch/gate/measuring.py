@@ -13,11 +13,11 @@ from pgaswatch.runner.station import open_station
 
 def compare_by_measuring(config: RunnerConfig, base: str, head: str, *, exact: bool) -> JobResult:
     with open_station(config) as station:
-        repository, is_local = station.repository, not config.has_remote_repository
-        named, new = (repository.fetch_revision(it, is_local=is_local) for it in (base, head))
-        old = named if exact else repository.fork_point(named, new)
+        history = station.history
+        named, new = history.fetch_revision(base), history.fetch_revision(head)
+        old = named if exact else history.fork_point(named, new)
         if old != named:
-            say(f"comparing with the merge base, {old.hash[:7]} {old.subject}")
+            say(f"comparing with the merge base, {history.title_of(old)}")
 
         started, name = time.time(), f"gate-{uuid4().hex}"
         hours = config.budget.node_hours_per_job

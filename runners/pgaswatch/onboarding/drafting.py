@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from pgaswatch.errors import InputError
 from pgaswatch.git import GitError, git
-from pgaswatch.onboarding.survey import build_steps_for, kind_of, survey_machine
+from pgaswatch.onboarding.installed import FoundReleases
+from pgaswatch.onboarding.survey import Machine, build_steps_for, kind_of, survey_machine
 from pgaswatch.runner.settings import BudgetConfig
 from pgaswatch.suite.runtimes import Runtime
 
@@ -16,12 +18,9 @@ machine = {machine}
 
 [runtime]
 kind = {kind}
-repository = {repository}
-branch = {branch}
-# Each step runs in a checkout. Together they must install into $PGASWATCH_PREFIX.
-build = [
-{steps}]
-
+# An alert says when one of these changed too.
+dependencies = {dependencies}
+{history}
 [suite]
 # Doubles from the first to the last. More ranks than a node has take more nodes.
 ranks = "1..{cores}"
@@ -32,33 +31,74 @@ ranks = "1..{cores}"
 node_hours_per_day = {budget.node_hours_per_day:g}
 node_hours_per_job = {budget.node_hours_per_job:g}
 """
+_REPOSITORY = """\
+repository = {repository}
+branch = {branch}
+# Each step runs in a checkout. Together they must install into $PGASWATCH_PREFIX.
+build = [
+{steps}]
+# true keeps the build folder from one commit to the next. That is much quicker, but only as right
+# as the runtime's own dependency tracking.
+incremental = {incremental}
+"""
+_DEPENDENCIES: dict[Runtime, list[str]] = {
+    "upcxx": ["GASNet-EX"],
+    "shmem": ["UCX", "libfabric"],
+    "mpi": ["UCX", "libfabric"],
+}
 
 
-def draft_config(checkout: Path, kind: Runtime | None) -> str:
+def draft_config(checkout: Path, kind: Runtime | None, *, incremental: bool = False) -> str:
     try:
         root = Path(git(checkout, "rev-parse", "--show-toplevel"))
         files = git(root, "ls-files", "-z").split("\0")
     except GitError as error:
-        raise InputError(f"{checkout} is not a checkout of the runtime: {error}") from None
+        raise InputError(
+            f"{checkout} is neither a checkout of the runtime nor an installed one: {error}"
+        ) from None
     if not (branch := git(root, "branch", "--show-current")):
         raise InputError(f"{root} is on no branch; check out the one to follow")
     if not (kind := kind or kind_of(files)):
         raise InputError(f"{root} has no upcxx.hpp, shmem.h or mpi.h; name its kind with --kind")
 
-    machine = survey_machine()
-    scheduler = {"kind": "local", **machine.scheduler.model_dump(exclude_defaults=True)}
     steps = build_steps_for(files) or ['echo "runtime.build is not written yet" >&2; exit 1']
-    return _TEMPLATE.format(
-        project=_toml(re.sub(r"[^a-z0-9]+", "-", root.name.lower()).strip("-")[:60] or "runtime"),
-        machine=_toml(machine.name),
-        kind=_toml(kind),
+    history = _REPOSITORY.format(
         repository=_toml(_upstream_of(root, branch) or str(root)),
         branch=_toml(branch),
         steps="".join(f"  '{step}',\n" for step in steps),
+        incremental=_toml(incremental),
+    )
+    return _fill_in(root.name, kind, history, survey_machine())
+
+
+def draft_releases_config(found: FoundReleases) -> str:
+    tables = [
+        "\n[[runtime.releases]]\n" + _keys(release.model_dump(mode="json", exclude_defaults=True))
+        for release in found.releases
+    ]
+    machine = survey_machine()
+    # The release that the user happens to have loaded would conflict with the others.
+    packages = {name.partition("/")[0] for release in found.releases for name in release.modules}
+    loaded = machine.scheduler.modules
+    machine.scheduler.modules = [name for name in loaded if name.partition("/")[0] not in packages]
+    return _fill_in(found.package, found.kind, "\n# Oldest first." + "".join(tables), machine)
+
+
+def _fill_in(name: str, kind: Runtime, history: str, machine: Machine) -> str:
+    return _TEMPLATE.format(
+        project=_toml(re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60] or "runtime"),
+        machine=_toml(machine.name),
+        kind=_toml(kind),
+        dependencies=_toml(_DEPENDENCIES[kind]),
+        history=history,
         cores=machine.cores,
-        scheduler="".join(f"{key} = {_toml(value)}\n" for key, value in scheduler.items()),
+        scheduler=_keys({"kind": "local", **machine.scheduler.model_dump(exclude_defaults=True)}),
         budget=BudgetConfig(),
     )
+
+
+def _keys(table: Mapping[str, object]) -> str:
+    return "".join(f"{key} = {_toml(value)}\n" for key, value in table.items())
 
 
 def _upstream_of(root: Path, branch: str) -> str | None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psutil
 
+from pgaswatch.processes import parallel_jobs
 from pgaswatch.programs import find_program
 from pgaswatch.runner.settings import SchedulerConfig, SchedulerKind
 from pgaswatch.suite.runtimes import Runtime
@@ -20,19 +21,19 @@ SUBMIT_COMMANDS: dict[SchedulerKind, str] = {
     "pbs": "qsub",
     "flux": "flux",
 }
-_MAKE = ['make -C "$PGASWATCH_BUILD" -j 8', 'make -C "$PGASWATCH_BUILD" install']
+_MAKE = ['make -C "$PGASWATCH_BUILD" -j {jobs}', 'make -C "$PGASWATCH_BUILD" install']
 _CONFIGURE = 'cd "$PGASWATCH_BUILD" && "$PGASWATCH_SOURCE/configure" --prefix="$PGASWATCH_PREFIX"'
 _STEPS_BY_FILE = {
     "configure": [_CONFIGURE, *_MAKE],
     "CMakeLists.txt": [
         'cmake -S . -B "$PGASWATCH_BUILD" -DCMAKE_BUILD_TYPE=Release '
         '-DCMAKE_INSTALL_PREFIX="$PGASWATCH_PREFIX"',
-        'cmake --build "$PGASWATCH_BUILD" --parallel 8 --target install',
+        'cmake --build "$PGASWATCH_BUILD" --parallel {jobs} --target install',
     ],
     "autogen.pl": ["./autogen.pl", _CONFIGURE, *_MAKE],
     "autogen.sh": ["./autogen.sh", _CONFIGURE, *_MAKE],
     "configure.ac": ["autoreconf --install", _CONFIGURE, *_MAKE],
-    "Makefile": ['make -j 8 install PREFIX="$PGASWATCH_PREFIX" prefix="$PGASWATCH_PREFIX"'],
+    "Makefile": ['make -j {jobs} install PREFIX="$PGASWATCH_PREFIX" prefix="$PGASWATCH_PREFIX"'],
 }
 # In this order, since an MPI may bring an OpenSHMEM along.
 _KIND_BY_HEADER: dict[str, Runtime] = {"upcxx.hpp": "upcxx", "mpi.h": "mpi", "shmem.h": "shmem"}
@@ -51,7 +52,8 @@ def kind_of(files: list[str]) -> Runtime | None:
 
 
 def build_steps_for(files: list[str]) -> list[str] | None:
-    return next((steps for file, steps in _STEPS_BY_FILE.items() if file in files), None)
+    steps = next((steps for file, steps in _STEPS_BY_FILE.items() if file in files), None)
+    return steps and [step.format(jobs=parallel_jobs()) for step in steps]
 
 
 def survey_machine() -> Machine:

@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta, timezone
 from functools import cached_property
@@ -17,7 +17,7 @@ from pgaswatch.batch.folder import BatchFolder, Ended, Started
 from pgaswatch.batch.outcome import BatchOutcome, read_outcome
 from pgaswatch.batch.plan import Plan
 from pgaswatch.disk import write_whole
-from pgaswatch.errors import PgaswatchError
+from pgaswatch.errors import PgaswatchError, SetupError
 from pgaswatch.progress import relay, say
 from pgaswatch.runner.durations import Durations
 from pgaswatch.runner.runs import runs_of
@@ -85,6 +85,10 @@ class Batches:
 
     def unfinished(self, pattern: str = "[!.]*") -> list[BatchFolder]:
         return [folder for folder in self.named(pattern) if not _receipt_file(folder).exists()]
+
+    def measured_commits(self) -> set[str]:
+        receipts = map(receipt_of, self.named("sweep-*"))
+        return {commit for receipt in receipts if receipt for commit in receipt.commits}
 
     def carry_out(self, folders: Sequence[BatchFolder]) -> Task[list[BatchOutcome]]:
         waiting = [folder for folder in folders if not receipt_of(folder)]
@@ -190,7 +194,29 @@ def receipt_of(folder: BatchFolder) -> Receipt | None:
     return Receipt.model_validate_json(file.read_bytes()) if file.exists() else None
 
 
+def setup_errors(
+    folders: Sequence[BatchFolder], outcomes: Sequence[BatchOutcome]
+) -> dict[str, str]:
+    """Why releases did not start, by their names."""
+    return {
+        folder.plan.subjects[measurement.launching.subject].label: measurement.setup_error
+        for folder, outcome in zip(folders, outcomes, strict=True)
+        for measurement in outcome.measurements
+        if measurement.setup_error
+    }
+
+
+def require_no_setup_errors(errors: Mapping[str, str]) -> None:
+    if errors:
+        name, cause = next(iter(errors.items()))
+        raise SetupError(
+            f"could not use release {', '.join(errors)} as it is set up here; "
+            f"no failure is recorded against it. {name}: {cause}"
+        )
+
+
 def require_measurements(folders: Sequence[BatchFolder], outcomes: Sequence[BatchOutcome]) -> None:
+    require_no_setup_errors(setup_errors(folders, outcomes))
     if folders and not any(it.results for each in outcomes for it in each.measurements):
         raise PgaswatchError(
             f"the batch measured nothing: {outcomes[0].cut_short}; see {folders[0].path}"

@@ -1,6 +1,7 @@
 """Builds a commit of the runtime, and the suite against it. What succeeded is not built again."""
 
 import shutil
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,17 +11,23 @@ from pydantic import ValidationError
 from pgaswatch.batch.plan import Subject
 from pgaswatch.disk import require_space, write_whole
 from pgaswatch.documents import Commit
+from pgaswatch.errors import SetupError
 from pgaswatch.git import GitError
 from pgaswatch.processes import bash, run_logged
 from pgaswatch.runner.cache import mark_used
 from pgaswatch.runner.fingerprint import compiler_version, digest
+from pgaswatch.runner.installations import find_installation
+from pgaswatch.runner.releases import ReleaseList
 from pgaswatch.runner.repository import Repository
-from pgaswatch.runner.settings import CommandConfig, RunnerConfig
+from pgaswatch.runner.settings import CommandConfig, ReleaseConfig, RunnerConfig
 from pgaswatch.runner.workspace import Workspace
 from pgaswatch.suite.build import Program, SuiteBuild, build_suite
 from pgaswatch.suite.catalogue import suite_version
-from pgaswatch.suite.commands import Command
+from pgaswatch.suite.commands import Command, with_prefix
+from pgaswatch.suite.description import describe_runtime, known_dependency_version, printed_version
 from pgaswatch.suite.runtimes import Runtime
+
+History = Repository | ReleaseList
 
 
 @dataclass(frozen=True)
@@ -28,11 +35,17 @@ class FailedBuild:
     message: str
 
 
+def failure_of(build: Subject | FailedBuild) -> str | None:
+    if isinstance(build, FailedBuild):
+        return build.message
+    return None if build.can_launch else next(iter(build.programs.values())).failure
+
+
 class Builder:
-    def __init__(self, config: RunnerConfig, workspace: Workspace, repository: Repository) -> None:
+    def __init__(self, config: RunnerConfig, workspace: Workspace, history: History) -> None:
         self._config = config
         self._workspace = workspace
-        self._repository = repository
+        self._history = history
         suite, kind = config.suite, config.runtime.kind
         self._families = [it for it in suite.all_families if suite.variants_of(it, kind)]
 
@@ -40,29 +53,67 @@ class Builder:
         return (self._folder_of(commit.hash[:12]) / "installed").exists()
 
     def build(self, commit: Commit) -> Subject | FailedBuild:
+        if isinstance(self._history, ReleaseList):
+            return self._build_on_release(commit, self._history.release(commit))
         folder = self._folder_of(commit.hash[:12])
         prefix, installed = folder / "prefix", folder / "installed"
         if not installed.exists():
             shutil.rmtree(folder, ignore_errors=True)
             prefix.mkdir(parents=True)
-            if failure := self._install_runtime(commit, prefix, folder / "build.log"):
+            if failure := self._install_runtime(self._history, commit, prefix):
                 require_space(folder, failure.message)
                 return failure
             installed.touch()
-        mark_used(folder)
+        return self._build_benchmarks(commit, prefix, folder, {})
 
-        suite = self._suite(self._config.runtime.kind, prefix, folder)
+    def _build_on_release(self, commit: Commit, release: ReleaseConfig) -> Subject | FailedBuild:
+        try:
+            found = find_installation(release, self._config.runtime.kind, self._config)
+        except SetupError as error:
+            return FailedBuild(str(error))
+        identity = digest(release.model_dump_json(), found.identity)
+        folder = self._folder_of(f"{commit.hash[:12]}-{identity}")
+        folder.mkdir(parents=True, exist_ok=True)
+        subject = self._build_benchmarks(commit, found.prefix, folder, found.variables)
+        for program in subject.programs.values():
+            program.is_of_release = True
+        return subject
+
+    def _build_benchmarks(
+        self, commit: Commit, prefix: Path, folder: Path, variables: dict[str, str]
+    ) -> Subject:
+        mark_used(folder)
+        env = {**self._config.environment, **variables}
+        suite = self._suite(self._config.runtime.kind, prefix, folder, env)
         programs: dict[str, Program | Command] = {it.path.name: it for it in suite.programs}
         for command in self._config.suite.commands:
-            programs[command.name] = self._command(command, prefix, folder)
-        # A build that failed may not know its compiler, and that must not look like a new one.
-        knows_compiler = not all(program.failure for program in suite.programs)
+            programs[command.name] = self._command(command, prefix, folder, env)
+        built = next((program for program in suite.programs if not program.failure), None)
         return Subject(
             commit=commit,
-            branch=self._repository.branch_of(commit),
+            branch=self._history.branch_of(commit),
             programs=programs,
-            compiler=suite.compiler if knows_compiler else None,
+            # A build that failed may not know its compiler, and that must not look like a new one.
+            compiler=suite.compiler if built else None,
+            name=self._history.name_of(commit),
+            variables=variables,
+            runtime=describe_runtime(prefix, built, env),
+            dependencies=self._dependencies(prefix, built, env),
         )
+
+    def _dependencies(
+        self, prefix: Path, program: Program | None, env: Mapping[str, str]
+    ) -> dict[str, str]:
+        """Asked at every use, since a site may upgrade a library under a build that we keep."""
+        versions = {
+            dependency.name: (
+                printed_version(bash(dependency.version), with_prefix(prefix, env))
+                if dependency.version
+                else known_dependency_version(dependency.name, prefix, program, env)
+            )
+            for dependency in self._config.runtime.dependencies
+        }
+        return {name: version for name, version in versions.items() if version}
 
     def build_controls(self, wrapper: Path) -> dict[str, Program]:
         """The MPI variants on the machine's own MPI, which no commit under test can affect."""
@@ -70,7 +121,8 @@ class Builder:
         folder = self._folder_of(f"controls-{digest(str(wrapper), wrapper.stat().st_ctime_ns)}")
         folder.mkdir(parents=True, exist_ok=True)
         mark_used(folder)
-        return {it.path.name: it for it in self._suite("mpi", None, folder).programs}
+        suite = self._suite("mpi", None, folder, self._config.environment)
+        return {it.path.name: it for it in suite.programs}
 
     def _folder_of(self, name: str) -> Path:
         config, builds = self._config, self._workspace.builds
@@ -78,11 +130,13 @@ class Builder:
         recipe = [config.runtime.build, config.environment, compiler_version(), str(builds)]
         return builds / f"{name}-{digest(*recipe, *config.scheduler.modules)}"
 
-    def _install_runtime(self, commit: Commit, prefix: Path, log: Path) -> FailedBuild | None:
+    def _install_runtime(
+        self, repository: Repository, commit: Commit, prefix: Path
+    ) -> FailedBuild | None:
         runtime, source = self._config.runtime, self._workspace.source
         scratch = self._workspace.runtime_scratch
         try:
-            self._repository.check_out(commit, source, keep_untracked=runtime.incremental)
+            repository.check_out(commit, source, keep_untracked=runtime.incremental)
         except GitError as error:
             return FailedBuild(f"the checkout failed: {error}")
         if not runtime.incremental:
@@ -99,7 +153,12 @@ class Builder:
         }
         for number, step in enumerate(runtime.build, start=1):
             outcome = run_logged(
-                bash(step), log=log, timeout=runtime.build_timeout, cwd=source, env=environment
+                bash(step),
+                log=prefix.with_name("build.log"),
+                timeout=runtime.build_timeout,
+                cwd=source,
+                env=environment,
+                progress=f"build step {number} of {len(runtime.build)}",
             )
             if not outcome.succeeded:
                 return FailedBuild(outcome.describe(f"build step {number}"))
@@ -107,7 +166,9 @@ class Builder:
             return FailedBuild("the build steps installed nothing in $PGASWATCH_PREFIX")
         return None
 
-    def _suite(self, runtime: Runtime, prefix: Path | None, folder: Path) -> SuiteBuild:
+    def _suite(
+        self, runtime: Runtime, prefix: Path | None, folder: Path, env: Mapping[str, str]
+    ) -> SuiteBuild:
         if not self._families:
             return SuiteBuild(programs=[], compiler="unknown")
         own_folders = self._config.suite.folders
@@ -122,7 +183,7 @@ class Builder:
             prefix=prefix,
             build_dir=self._workspace.suite_scratch / runtime,
             output_dir=output,
-            env=self._config.environment,
+            env=env,
             timeout=self._config.runtime.build_timeout,
         )
         if failures := [program.failure for program in suite.programs if program.failure]:
@@ -131,7 +192,9 @@ class Builder:
             write_whole(record, suite.model_dump_json())
         return suite
 
-    def _command(self, wanted: CommandConfig, prefix: Path, folder: Path) -> Command:
+    def _command(
+        self, wanted: CommandConfig, prefix: Path, folder: Path, env: Mapping[str, str]
+    ) -> Command:
         """Built every time, since only its own step knows which sources it reads."""
         command = Command(
             name=wanted.name,
@@ -151,7 +214,8 @@ class Builder:
                 log=log,
                 timeout=self._config.runtime.build_timeout,
                 cwd=command.folder,
-                env=command.environment(self._config.environment),
+                env=command.environment(env),
+                progress=f"building {wanted.name}",
             )
             if not outcome.succeeded:
                 command.failure = outcome.describe(f"building {wanted.name}")

@@ -13,6 +13,8 @@ from pgaswatch.runner.settings import (
     AgentConfig,
     BudgetConfig,
     CommandConfig,
+    DependencyConfig,
+    ReleaseConfig,
     RunnerConfig,
     RuntimeConfig,
     SchedulerConfig,
@@ -20,6 +22,7 @@ from pgaswatch.runner.settings import (
     Table,
 )
 from pgaswatch.suite import catalogue
+from pgaswatch.suite.description import KNOWN_DEPENDENCIES
 from pgaswatch.text_files import decode_text
 from pgaswatch.validation import field_path, first_fault
 
@@ -35,7 +38,11 @@ _TABLES: dict[str, type[Table]] = {
     "scheduler": SchedulerConfig,
     "budget": BudgetConfig,
     "agent": AgentConfig,
+}
+_LISTED_TABLES: dict[str, type[Table]] = {
     "suite.commands": CommandConfig,
+    "runtime.releases": ReleaseConfig,
+    "runtime.dependencies": DependencyConfig,
 }
 
 
@@ -66,15 +73,19 @@ def _explain(error: ValidationError) -> str:
 def _unknown_key(location: Sequence[int | str]) -> str:
     table = ".".join(part for part in location[:-1] if isinstance(part, str))
     key, unknown = str(location[-1]), f"unknown key {field_path(location)!r}"
+    fields = {**_TABLES, **_LISTED_TABLES}[table].model_fields
+    if table in _LISTED_TABLES and get_close_matches(key, list(fields), cutoff=0.8):
+        return f"{unknown}; {_suggestion(key, fields)}"
     for home, model in _TABLES.items():
-        if key in model.model_fields and model is not CommandConfig:
+        if key in model.model_fields:
             return f"{unknown}; it belongs {f'under [{home}]' if home else 'above the first table'}"
-    return f"{unknown}; {_suggestion(key, _TABLES[table].model_fields)}"
+    return f"{unknown}; {_suggestion(key, fields)}"
 
 
 def _faults(config: RunnerConfig) -> Iterator[str]:
     """Each check counts on those before it."""
     suite, kind = config.suite, config.runtime.kind
+    yield from _faults_in_runtime(config.runtime)
     yield from _faults_in_own_benchmarks(config)
     known = catalogue.families(suite.folders)
     for family in suite.families:
@@ -95,6 +106,28 @@ def _faults(config: RunnerConfig) -> Iterator[str]:
             yield f"suite.{key}: one of its words must hold {{ranks}}"
     if config.scheduler.constraint and config.scheduler.kind not in ("slurm", "local"):
         yield "scheduler.constraint is Slurm's; give other schedulers theirs in scheduler.options"
+
+
+def _faults_in_runtime(runtime: RuntimeConfig) -> Iterator[str]:
+    if runtime.releases and (runtime.repository or runtime.build):
+        yield "runtime.releases takes the place of runtime.repository and runtime.build"
+    for key in () if runtime.releases else ("repository", "build"):
+        if not getattr(runtime, key):
+            yield f"runtime.{key}: field required, unless there are [[runtime.releases]]"
+    names = [release.name for release in runtime.releases]
+    for index, release in enumerate(runtime.releases):
+        if not (release.prefix or release.modules):
+            yield f"runtime.releases[{index}]: give {release.name!r} a prefix or modules"
+        if release.name in names[:index]:
+            yield f"runtime.releases[{index}]: two releases are named {release.name!r}"
+        if ".." in release.name:
+            yield f"runtime.releases[{index}].name: two dots would read as a range"
+    for index, dependency in enumerate(runtime.dependencies):
+        if not dependency.version and dependency.name not in KNOWN_DEPENDENCIES:
+            yield (
+                f"runtime.dependencies[{index}]: name one of {', '.join(KNOWN_DEPENDENCIES)}, or "
+                f'write {{ name = "{dependency.name}", version = "a command that prints it" }}'
+            )
 
 
 def _faults_in_own_benchmarks(config: RunnerConfig) -> Iterator[str]:

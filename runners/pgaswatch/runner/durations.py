@@ -36,7 +36,8 @@ class Durations:
         seen: dict[str, list[float]] = {}
         for it in outcome.measurements:
             # A crash is too quick to go by, and a hang too slow.
-            if it.is_whole and all(result.status in ("ok", "unsupported") for result in it.results):
+            is_whole = it.is_whole and not it.setup_error
+            if is_whole and all(result.status in ("ok", "unsupported") for result in it.results):
                 key = _key(plan.launches[it.launching.launch], plan.size)
                 seen.setdefault(key, []).append(it.seconds)
         self._known |= {key: median(seconds) for key, seconds in seen.items()}

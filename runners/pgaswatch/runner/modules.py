@@ -2,34 +2,51 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from pgaswatch.errors import InputError
+from pgaswatch.errors import InputError, SetupError
 
 _MARK = "\npgaswatch's environment: "
-# A login shell, since `module` is a shell function. Its profile may print a banner.
-_SCRIPT = 'python=$1 program=$2; shift 2; module load "$@" && "$python" -I -c "$program"'
 _PRINT_ENVIRONMENT = f"import json, os; print({_MARK!r} + json.dumps(dict(os.environ)))"
 
 
 def environment_with(modules: Sequence[str]) -> dict[str, str]:
     if not modules:
         return dict(os.environ)
+    try:
+        return environments_around(modules)[1]
+    except SetupError as error:
+        raise InputError(f"scheduler.modules: {error}") from None
+
+
+def environments_around(
+    modules: Sequence[str], first: Sequence[str] = ()
+) -> tuple[dict[str, str], dict[str, str]]:
+    """A login shell's variables before and after it loads `modules`, with `first` loaded."""
+    if not modules:
+        return {}, {}
+    show = shlex.join([sys.executable, "-I", "-c", _PRINT_ENVIRONMENT])
+    steps = [_load(first), show, _load(modules), show]
+    # A login shell, since `module` is a shell function. Its profile may print a banner.
     answer = subprocess.run(
-        ["bash", "--login", "-c", _SCRIPT, "bash", sys.executable, _PRINT_ENVIRONMENT, *modules],
+        ["bash", "--login", "-c", " && ".join(steps)],
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        text=True,
         errors="replace",
     )
-    _, found, printed = answer.stdout.partition(_MARK)
-    if not found:
+    printed = [json.loads(part.partition("\n")[0]) for part in answer.stdout.split(_MARK)[1:]]
+    if len(printed) != 2:
         cause = " ".join(answer.stderr.split())[-500:]
-        raise InputError(f"scheduler.modules: cannot load {', '.join(modules)}: {cause}")
-    return dict(json.loads(printed.partition("\n")[0]))
+        raise SetupError(f"cannot load {', '.join(modules)}: {cause}")
+    return printed[0], printed[1]
+
+
+def _load(modules: Sequence[str]) -> str:
+    return shlex.join(["module", "load", *modules]) if modules else "true"
 
 
 @contextmanager

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pgaswatch.client import Client, UnreachableError
-from pgaswatch.documents import Commit
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.progress import say
+from pgaswatch.runner.batches import require_no_setup_errors
+from pgaswatch.runner.measured import commits_to_run
 from pgaswatch.runner.settings import RunnerConfig
 from pgaswatch.runner.station import Station, open_station
 from pgaswatch.runner.sweeping import Sweep, sweep
@@ -18,17 +19,19 @@ from pgaswatch.runner.sweeping import Sweep, sweep
 class Tally:
     """How many of a commit's results had each status."""
 
-    commit: Commit
+    revision: str
+    """A commit's hash, or a release's name."""
     statuses: Counter[str] = field(default_factory=Counter)
 
 
 def measure_revisions(config: RunnerConfig, revisions: Sequence[str], upload: bool) -> list[Tally]:
     with open_station(config) as station:
         station.require_build_tools()
-        station.repository.fetch()
-        commits = station.repository.resolve(revisions)
-        branches = [station.repository.branch_of(commit) for commit in commits]
+        station.history.fetch()
+        station.batches.collect_ended()
         client = Client.from_environment() if upload else None
+        commits = commits_to_run(station, revisions, client)
+        branches = [station.history.branch_of(commit) for commit in commits]
         if client:
             # Now, so that a wrong token costs no node-hours.
             try:
@@ -36,18 +39,21 @@ def measure_revisions(config: RunnerConfig, revisions: Sequence[str], upload: bo
             except UnreachableError as error:
                 say(f"{error}; measuring anyway")
 
-        station.batches.collect_ended()
         started, wanted = time.time(), Sweep.of_everything(config)
         with station.batches.cancelled_on_error(wanted.name):
-            runs = station.finish(sweep(station, commits, wanted))
+            measured = station.finish(sweep(station, commits, wanted))
         station.tidy(started)
 
         if client:
             _deliver(station, client, branches)
         else:
             say(f"the runs wait in {station.spool.folder} for `pgaswatch upload`")
-    tallies = {commit.hash: Tally(commit) for commit in commits}
-    for run in runs:
+    require_no_setup_errors(measured.setup_errors)
+    tallies = {
+        commit.hash: Tally(commit.subject if config.runtime.releases else commit.hash)
+        for commit in commits
+    }
+    for run in measured.runs:
         tallies[run.commit.hash].statuses.update(result.status for result in run.results)
     return list(tallies.values())
 
@@ -55,7 +61,7 @@ def measure_revisions(config: RunnerConfig, revisions: Sequence[str], upload: bo
 def upload_spooled(config: RunnerConfig) -> None:
     client = Client.from_environment()
     with open_station(config) as station:
-        station.repository.fetch()
+        station.history.fetch()
         station.batches.collect_ended()
         _deliver(station, client, [])
 

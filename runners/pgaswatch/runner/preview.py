@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pgaswatch.batch.plan import Subject
+from pgaswatch.runner.measured import commits_to_run
 from pgaswatch.runner.planning import Planner
 from pgaswatch.runner.settings import RunnerConfig
 from pgaswatch.runner.station import open_station
@@ -11,13 +12,15 @@ from pgaswatch.runner.sweeping import Sweep
 
 def preview(config: RunnerConfig, revisions: Sequence[str]) -> Iterator[str]:
     with open_station(config) as station:
-        station.repository.fetch()
-        commits = station.repository.resolve(revisions)
+        station.history.fetch()
+        # A dry run changes nothing on the server, so it goes by this runner's own records.
+        if not (commits := commits_to_run(station, revisions, None)):
+            return
         yield "Builds:"
         for commit in commits:
             state = "cached" if station.builder.is_built(commit) else "build "
-            yield f"  {state} {commit.hash[:7]} {commit.subject}"
-        yield "Each build runs:"
+            yield f"  {state} {station.history.title_of(commit)}"
+        yield "Each build runs:" if config.runtime.build else "Each builds only the benchmarks."
         yield from (f"  {step}" for step in config.runtime.build)
 
         wanted = Sweep.of_everything(config)

@@ -17,7 +17,10 @@ NO_BRANCH = "(no branch)"
 
 
 class Repository:
-    def __init__(self, mirror: Path, url: str, branch: str | None) -> None:
+    def __init__(
+        self, mirror: Path, url: str, branch: str | None, *, is_local: bool = False
+    ) -> None:
+        self._is_local = is_local
         self._mirror = mirror
         self._url = url
         self._configured_branch = branch
@@ -48,10 +51,16 @@ class Repository:
             raise InputError(f"runtime.branch: the repository has no branch {self.branch!r}")
         self._git("symbolic-ref", "HEAD", f"refs/heads/{self.branch}")
 
-    def fetch_revision(self, revision: str, *, is_local: bool) -> Commit:
+    def fetch_revision(self, revision: str) -> Commit:
         """As a CI job means it: in its own checkout, which may be detached and have no branch."""
         self._prepare()
-        if is_local:
+        if self._is_local:
+            named = git(Path(self._url), "tag", "--list", "--", revision) == revision
+            # A tag is fetched under its name, so that the verdict can use it.
+            if named:
+                self._git(
+                    "fetch", "--quiet", "--force", "--update-shallow", "origin", "tag", revision
+                )
             revision = hash_in(Path(self._url), revision)
         else:
             self.fetch()
@@ -80,17 +89,27 @@ class Repository:
             ) from None
         return base if shared == head.hash else self.commit(shared)
 
-    def refs_with(self, commit: Commit) -> list[str]:
-        """The branches and tags whose history holds it."""
-        return self._branches(f"--contains={commit.hash}", "refs/tags")
+    def name_of(self, commit: Commit) -> str:
+        """Its tag, or else its short hash."""
+        tags = self._git("tag", "--sort=-version:refname", f"--points-at={commit.hash}")
+        return tags.partition("\n")[0] or commit.hash[:7]
 
-    def remembered(self, name: str, default: Commit) -> Commit:
-        """`default` the first time, and the same commit ever after."""
-        ref = f"refs/pgaswatch/{name}"
+    def title_of(self, commit: Commit) -> str:
+        return f'{self.name_of(commit)} "{commit.subject}"'
+
+    def is_reachable_from(self, commit: Commit, patterns: Sequence[str]) -> bool:
+        """Whether a branch or tag with such a name has it in its history."""
+        refs = self._branches(f"--contains={commit.hash}", "refs/tags")
+        return any(fnmatchcase(ref, pattern) for ref in refs for pattern in patterns)
+
+    def oldest_to_measure(self, count: int) -> Commit:
+        """`count` commits before the branch's head the first time, and the same ever after."""
+        ref = "refs/pgaswatch/floor"
         with suppress(InputError):
             return self.commit(ref)
-        self._git("update-ref", ref, default.hash)
-        return default
+        oldest = self.graph(self.branch).commits[-count - 1 :][0]
+        self._git("update-ref", ref, oldest.hash)
+        return oldest
 
     def since(self, floor: Commit, branch: str) -> list[Commit]:
         """The branch's commits that `floor` does not have, oldest first."""

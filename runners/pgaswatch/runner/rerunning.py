@@ -10,10 +10,11 @@ from pgaswatch.errors import PgaswatchError
 from pgaswatch.experiments.comparing import FALSE_ALARM_RISK
 from pgaswatch.experiments.verdicts import sum_up
 from pgaswatch.job_documents import JobResult, Suspect
-from pgaswatch.runner.batches import Task, require_measurements
+from pgaswatch.runner.batches import Task, require_measurements, require_no_setup_errors
 from pgaswatch.runner.budget import spent_on
-from pgaswatch.runner.builds import FailedBuild
+from pgaswatch.runner.builds import FailedBuild, failure_of
 from pgaswatch.runner.planning import Planner
+from pgaswatch.runner.releases import ReleaseList
 from pgaswatch.runner.station import Station
 from pgaswatch.suite.runtimes import Size
 
@@ -35,15 +36,19 @@ class Rerun:
     suspects: Sequence[Suspect] = ()
 
     def compare(self, base: Commit, head: Commit) -> Task[JobResult]:
-        name = f"{self.name}-compare"
+        name, history = f"{self.name}-compare", self.station.history
+        base_name, head_name = history.name_of(base), history.name_of(head)
         if not (folders := self.station.batches.named(name)):
             old, new = yield from self.station.build([base, head])
-            if failure := _failure_of(old):
+            if isinstance(history, ReleaseList):
+                failures = {base_name: failure_of(old), head_name: failure_of(new)}
+                require_no_setup_errors({name: why for name, why in failures.items() if why})
+            if failure := failure_of(old):
                 raise PgaswatchError(
-                    f"nothing to compare with: {base.hash[:7]} does not build: {failure}"
+                    f"nothing to compare with: {base_name} does not build: {failure}"
                 )
-            if failure := _failure_of(new):
-                summary = f"{head.hash[:7]} does not build: {failure}"
+            if failure := failure_of(new):
+                summary = f"{head_name} does not build: {failure}"
                 return JobResult(verdict="broke", summary=summary, base=base.hash, head=head.hash)
             folders = self._create(name, "compare", [old, new], _TURNS_TO_COMPARE)
         outcomes = yield from self.station.batches.carry_out(folders)
@@ -53,11 +58,17 @@ class Rerun:
             for folder, outcome in zip(folders, outcomes, strict=True)
             for comparison in folder.plan.comparing().comparisons(outcome.observations)
         ]
-        return sum_up(comparisons, base.hash, head.hash, of_suspects=bool(self.suspects))
+        return sum_up(
+            comparisons,
+            base.hash,
+            head.hash,
+            of_suspects=bool(self.suspects),
+            names=(base_name, head_name),
+        )
 
     def bisect(self, base: Commit, head: Commit) -> Task[JobResult]:
         """Looks for the step in the first suspect's series."""
-        line = [base, *self.station.repository.resolve([f"{base.hash}..{head.hash}"])]
+        line = [base, *self.station.history.resolve([f"{base.hash}..{head.hash}"])]
         hashes = [commit.hash for commit in line]
         good, bad, skipped = 0, len(line) - 1, set[str]()
         trouble = None
@@ -69,8 +80,8 @@ class Rerun:
                     trouble = "the job's node-hours ran out"
                     break
                 builds = yield from self.station.build(tried)
-                working = [it for it in builds if not _failure_of(it)]
-                if _failure_of(builds[0]) or _failure_of(builds[-1]):
+                working = [it for it in builds if not failure_of(it)]
+                if failure_of(builds[0]) or failure_of(builds[-1]):
                     raise PgaswatchError("an end of the range does not build")
                 if len(working) == 2:
                     skipped |= {it.hash for it in tried[1:-1]}
@@ -90,12 +101,15 @@ class Rerun:
     def _bisection(
         self, line: list[Commit], good: int, bad: int, skipped: set[str], trouble: str | None
     ) -> JobResult:
+        history = self.station.history
         label, guilty = self.suspects[0].series.label(), line[bad]
         if bad == good + 1:
-            summary = f'{guilty.hash[:7]} "{guilty.subject}" made {label} slower.'
+            summary = f"{history.title_of(guilty)} made {label} slower."
         else:
+            kind = "releases" if isinstance(history, ReleaseList) else "commits"
+            span = f"{history.name_of(line[good])}..{history.name_of(guilty)}"
             summary = (
-                f"One of the {bad - good} commits in {line[good].hash[:7]}..{guilty.hash[:7]} made "
+                f"One of the {bad - good} {kind} in {span} made "
                 f"{label} slower; {trouble or 'those between do not build or run'}."
             )
         return JobResult(
@@ -121,12 +135,6 @@ class Rerun:
         for plan in plans:
             plan.suspects, plan.risk = list(self.suspects), FALSE_ALARM_RISK / len(plans)
         return station.batches.create(name, plans)
-
-
-def _failure_of(build: Subject | FailedBuild) -> str | None:
-    if isinstance(build, FailedBuild):
-        return build.message
-    return None if build.can_launch else next(iter(build.programs.values())).failure
 
 
 def _hashes_in(plan: Plan) -> list[str]:

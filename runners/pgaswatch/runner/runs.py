@@ -39,6 +39,9 @@ def runs_of(config: RunnerConfig, plan: Plan, outcome: BatchOutcome) -> list[Run
                     "runtime_libraries": _runtime_libraries(subject),
                     "node_hours": sum(it.seconds for it in measurements) * plan.nodes / 3_600,
                 },
+                runtime=subject.runtime,
+                dependencies=subject.dependencies,
+                batch=plan.id,
                 results=results,
             )
             runs.append(run)

@@ -38,6 +38,16 @@ def _doubling(ranks: object) -> object:
     return [first << step for step in range(31) if first << step < last] + [last]
 
 
+def _written_as_text(name: object) -> object:
+    if isinstance(name, float):
+        raise ValueError('write it in quotes, or "4.10" would be read as 4.1')
+    return name
+
+
+def _named(dependency: object) -> object:
+    return {"name": dependency} if isinstance(dependency, str) else dependency
+
+
 Directive = Annotated[Name, AfterValidator(_fits_a_batch_script)]
 Ranks = Annotated[list[Count], Field(min_length=1), BeforeValidator(_doubling), _each_once]
 
@@ -46,11 +56,25 @@ class Table(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
 
+class ReleaseConfig(Table):
+    name: Annotated[Name, BeforeValidator(_written_as_text)]
+    prefix: Path | None = None
+    modules: list[Name] = Field(default=[])
+
+
+class DependencyConfig(Table):
+    name: Name
+    version: Text | None = None
+    """A command that prints it. None for a library that pgaswatch knows how to ask."""
+
+
 class RuntimeConfig(Table):
     kind: Runtime
-    repository: Text
+    repository: Message = ""
     branch: Name | None = None
-    build: Words
+    build: list[Text] = Field(default=[])
+    releases: list[ReleaseConfig] = Field(default=[])
+    dependencies: list[Annotated[DependencyConfig, BeforeValidator(_named)]] = Field(default=[])
     incremental: bool = False
     build_timeout: Seconds = 3_600
     cache_gigabytes: Amount = 20
@@ -141,7 +165,10 @@ class RunnerConfig(Table):
         self._folder = folder
         if self.work_dir:
             self.work_dir = str((folder / Path(self.work_dir).expanduser()).resolve())
-        if not self.has_remote_repository:
+        for release in self.runtime.releases:
+            # Not resolved: a site's prefix is often a link, and its tools know only that path.
+            release.prefix = release.prefix and folder / release.prefix.expanduser()
+        if self.runtime.repository and not self.has_remote_repository:
             self.runtime.repository = str(folder / Path(self.runtime.repository).expanduser())
         self.suite.folders = [(folder / it.expanduser()).resolve() for it in self.suite.folders]
 

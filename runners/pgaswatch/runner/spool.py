@@ -21,6 +21,10 @@ class Spool:
     def waiting(self) -> list[Path]:
         return sorted(self.folder.glob("*.json"))
 
+    def commits(self) -> set[str]:
+        """The hashes of those whose runs are waiting."""
+        return {Run.model_validate_json(file.read_bytes()).commit.hash for file in self.waiting()}
+
     def upload(self, client: Client) -> None:
         """A run that the server rejects is set aside, so that it holds up no other."""
         rejected, files = self.folder / "rejected", self.waiting()

@@ -11,10 +11,11 @@ from pgaswatch.documents import Commit
 from pgaswatch.programs import require_compiler, require_program
 from pgaswatch.progress import say
 from pgaswatch.runner.batches import Batches, T, Task
-from pgaswatch.runner.builds import Builder, FailedBuild
+from pgaswatch.runner.builds import Builder, FailedBuild, History
 from pgaswatch.runner.cache import prune_builds
 from pgaswatch.runner.durations import Durations
 from pgaswatch.runner.modules import environment_as, environment_with
+from pgaswatch.runner.releases import ReleaseList
 from pgaswatch.runner.repository import NO_BRANCH, Repository
 from pgaswatch.runner.settings import RunnerConfig
 from pgaswatch.runner.spool import Spool
@@ -28,10 +29,8 @@ _LONGEST_NAP = 2.0
 class Station:
     def __init__(self, config: RunnerConfig, workspace: Workspace) -> None:
         self.config, self.workspace = config, workspace
-        self.repository = Repository(
-            workspace.mirror, config.runtime.repository, config.runtime.branch
-        )
-        self.builder = Builder(config, workspace, self.repository)
+        self.history = _history_of(config, workspace)
+        self.builder = Builder(config, workspace, self.history)
         self.spool = Spool(workspace.spool)
         self.durations = Durations(workspace.durations)
         self.batches = Batches(config, workspace, self.spool, self.durations)
@@ -50,7 +49,7 @@ class Station:
         self.require_build_tools()
         builds = []
         for number, commit in enumerate(commits, start=1):
-            say(f"[build {number}/{len(commits)}] {commit.hash[:7]} {commit.subject}")
+            say(f"[build {number}/{len(commits)}] {self.history.title_of(commit)}")
             builds.append(self.builder.build(commit))
             if isinstance(builds[-1], FailedBuild):
                 say(builds[-1].message)
@@ -60,17 +59,17 @@ class Station:
     def introduce(self, client: Client) -> None:
         """Creates the project if it is new."""
         if not self._is_introduced:
-            project, main = self.config.project, self.repository.branch
+            project, main = self.config.project, self.history.branch
             if client.create_project(project, main):
                 say(f"created the project {project}, with main branch {main}")
             self._is_introduced = True
 
     def announce(self, client: Client, branches: Sequence[str] = ()) -> None:
         """Tells the server of the project, and of each branch that has moved since we last did."""
-        project, main = self.config.project, self.repository.branch
+        project, main = self.config.project, self.history.branch
         self.introduce(client)
         for branch in sorted({main, *branches} - {NO_BRANCH}):
-            graph = self.repository.graph(branch)
+            graph = self.history.graph(branch)
             if self._announced.get(branch) != graph.head:
                 client.upload_graph(project, graph)
                 self._announced[branch] = graph.head
@@ -94,6 +93,14 @@ class Station:
             except StopIteration as done:
                 result: T = done.value
                 return result
+
+
+def _history_of(config: RunnerConfig, workspace: Workspace) -> History:
+    runtime = config.runtime
+    if runtime.releases:
+        return ReleaseList(runtime.releases, runtime.branch)
+    is_local = not config.has_remote_repository
+    return Repository(workspace.mirror, runtime.repository, runtime.branch, is_local=is_local)
 
 
 @contextmanager

@@ -1,17 +1,18 @@
 """Measures commits for the record: every launch of each, a few times, into the spool."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from uuid import uuid4
 
 from pgaswatch.batch.folder import BatchFolder
 from pgaswatch.batch.plan import Launch, Subject
 from pgaswatch.documents import Commit, Run
-from pgaswatch.runner.batches import Task, require_measurements
-from pgaswatch.runner.builds import FailedBuild
+from pgaswatch.runner.batches import Task, require_measurements, setup_errors
+from pgaswatch.runner.builds import FailedBuild, failure_of
 from pgaswatch.runner.launches import control_launches_of, control_wrapper, launches_of
 from pgaswatch.runner.planning import Planner
+from pgaswatch.runner.releases import ReleaseList
 from pgaswatch.runner.runs import runs_of, unbuilt_run
 from pgaswatch.runner.settings import RunnerConfig
 from pgaswatch.runner.station import Station
@@ -39,30 +40,42 @@ class Sweep:
         )
 
 
-def sweep(station: Station, commits: Sequence[Commit], wanted: Sweep) -> Task[list[Run]]:
+@dataclass
+class Measured:
+    runs: list[Run] = field(default_factory=list)
+    setup_errors: dict[str, str] = field(default_factory=dict)
+    """By release. The caller raises them, once the other releases' runs are uploaded."""
+
+
+def sweep(station: Station, commits: Sequence[Commit], wanted: Sweep) -> Task[Measured]:
     """If batches of that name exist, it takes them up where they are."""
-    runs: list[Run] = []
+    unbuilt = Measured()
     if not (folders := station.batches.named(wanted.name)):
         builds = yield from station.build(commits)
         subjects = []
         for commit, build in zip(commits, builds, strict=True):
             if isinstance(build, Subject) and build.can_launch:
                 subjects.append(build)
+            elif isinstance(station.history, ReleaseList):
+                unbuilt.setup_errors[commit.subject] = failure_of(build) or ""
             else:
-                runs.append(_unbuilt(station, commit, build, wanted.launches))
-                station.spool.save(runs[-1])
+                unbuilt.runs.append(_unbuilt(station, commit, build, wanted.launches))
+                station.spool.save(unbuilt.runs[-1])
         folders = _create_batches(station, subjects, wanted) if subjects else []
-    return runs + (yield from finish_sweeps(station, folders))
+    launched = yield from finish_sweeps(station, folders)
+    return Measured(unbuilt.runs + launched.runs, unbuilt.setup_errors | launched.setup_errors)
 
 
-def finish_sweeps(station: Station, folders: Sequence[BatchFolder]) -> Task[list[Run]]:
+def finish_sweeps(station: Station, folders: Sequence[BatchFolder]) -> Task[Measured]:
     outcomes = yield from station.batches.carry_out(folders)
-    require_measurements(folders, outcomes)
-    return [
+    if not (errors := setup_errors(folders, outcomes)):
+        require_measurements(folders, outcomes)
+    runs = [
         run
         for folder, outcome in zip(folders, outcomes, strict=True)
         for run in runs_of(station.config, folder.plan, outcome)
     ]
+    return Measured(runs, errors)
 
 
 def _create_batches(station: Station, subjects: list[Subject], wanted: Sweep) -> list[BatchFolder]:
@@ -84,5 +97,5 @@ def _unbuilt(
         for it in launches
         if not it.control
     ]
-    branch = station.repository.branch_of(commit)
+    branch = station.history.branch_of(commit)
     return unbuilt_run(station.config, commit, branch, [(it, why or "") for it, why in failures])

@@ -12,7 +12,8 @@ from pgaswatch.errors import InputError, PgaswatchError
 from pgaswatch.locations import cache_folder
 from pgaswatch.programs import require_compiler, require_program
 from pgaswatch.suite import catalogue
-from pgaswatch.suite.build import build_suite
+from pgaswatch.suite.build import Program, build_suite
+from pgaswatch.suite.disturbance import repeat_disturbed
 from pgaswatch.suite.launch import launch
 from pgaswatch.suite.runtimes import RUNTIMES, WRAPPERS, Runtime, Size, installed_runtimes
 
@@ -77,15 +78,19 @@ def run_bench(
                 variants = [name for name in program.variants if name in chosen[program.family]]
                 for ranks in rank_counts if variants else ():
                     report(f"running {program.path.name} on {ranks} rank{'s' * (ranks > 1)}")
-                    yield from launch(
-                        program,
-                        ranks=ranks,
-                        size=size,
-                        variants=variants,
-                        env={},
-                        timeout=timeout or _LAUNCH_SECONDS[size],
-                        log_dir=folder / "logs",
-                    )
+                    seconds = timeout or _LAUNCH_SECONDS[size]
+                    yield from _measure(program, variants, ranks, size, seconds, folder / "logs")
+
+
+def _measure(
+    program: Program, variants: list[str], ranks: int, size: Size, timeout: float, logs: Path
+) -> list[Result]:
+    def launch_only(chosen: list[str]) -> list[Result]:
+        return launch(
+            program, ranks=ranks, size=size, variants=chosen, env={}, timeout=timeout, log_dir=logs
+        )
+
+    return repeat_disturbed(launch_only(variants), launch_only)
 
 
 @contextmanager

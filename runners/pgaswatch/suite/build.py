@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from pgaswatch.processes import Outcome, run_logged
+from pgaswatch.processes import Outcome, parallel_jobs, run_logged
 from pgaswatch.programs import find_program, require_compiler, require_program, search_path
 from pgaswatch.suite import catalogue
 from pgaswatch.suite.provenance import Prefix, linked_libraries
@@ -36,6 +36,7 @@ class Program(BaseModel):
     prefix: Prefix | None = None
     runtime_libraries: list[Path] = []
     """What the linker took from the prefix; with no prefix, all but the compiler's libraries."""
+    is_of_release: bool = False
 
 
 class SuiteBuild(BaseModel):
@@ -193,11 +194,16 @@ class _BuildTree:
         return f"{_COMPILER_NAMES.get(vendor, vendor)} {version}"
 
     def _make(self, step: str, targets: Sequence[str]) -> Outcome:
-        # A login node has many cores and many users.
-        jobs = min(len(os.sched_getaffinity(0)), 8)
-        return self._cmake(step, "--build", str(self.folder), f"-j{jobs}", "--target", *targets)
+        jobs = f"-j{parallel_jobs()}"
+        return self._cmake(step, "--build", str(self.folder), jobs, "--target", *targets)
 
     def _cmake(self, step: str, *arguments: str) -> Outcome:
         log = self.logs / f"{step}.log"
         log.unlink(missing_ok=True)
-        return run_logged([self.cmake, *arguments], log=log, timeout=self.timeout, env=self.env)
+        return run_logged(
+            [self.cmake, *arguments],
+            log=log,
+            timeout=self.timeout,
+            env=self.env,
+            progress="building the suite",
+        )

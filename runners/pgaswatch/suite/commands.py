@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from pgaswatch.documents import Better, Result, Status, last_of_each_series
+from pgaswatch.errors import SetupError
 from pgaswatch.importing.formats import read_source, readers_of
 from pgaswatch.importing.readers import json_lines
 from pgaswatch.importing.source import Hints, ReadingError, Source
@@ -18,6 +19,8 @@ from pgaswatch.suite.launchers import ANY_LAUNCHER
 from pgaswatch.suite.runtimes import Runtime, Size
 
 COMMAND_VARIANT = "default"
+# What a shell or the loader exits with when a program or one of its libraries is missing.
+_CANNOT_START = (126, 127)
 
 
 class Command(BaseModel):
@@ -31,17 +34,17 @@ class Command(BaseModel):
     """For what its build step makes."""
     better: Better | None = None
     failure: str | None = None
+    is_of_release: bool = False
 
     def environment(self, env: Mapping[str, str]) -> dict[str, str]:
-        """The commit's own wrapper and launcher come first on the path."""
         defaults = {k: v for k, v in ANY_LAUNCHER[self.runtime].items() if k not in os.environ}
-        return {
-            **defaults,
-            **env,
-            "PATH": os.pathsep.join([str(self.prefix / "bin"), env.get("PATH", search_path())]),
-            "PGASWATCH_PREFIX": str(self.prefix),
-            "PGASWATCH_OUTPUT": str(self.output),
-        }
+        return {**defaults, **with_prefix(self.prefix, env), "PGASWATCH_OUTPUT": str(self.output)}
+
+
+def with_prefix(prefix: Path, env: Mapping[str, str]) -> dict[str, str]:
+    """For a script of the user's: the commit's own wrapper and launcher come first on the path."""
+    path = os.pathsep.join([str(prefix / "bin"), env.get("PATH", search_path())])
+    return {**env, "PATH": path, "PGASWATCH_PREFIX": str(prefix)}
 
 
 @dataclass
@@ -65,6 +68,8 @@ def launch_command(
     def failure(status: Status, message: str) -> Result:
         return failure_result(command.name, COMMAND_VARIANT, ranks, status, message, nodes)
 
+    if command.failure and command.is_of_release:
+        raise SetupError(command.failure)
     if command.failure:
         return [failure("failed", command.failure)]
     scale = {"PGASWATCH_RANKS": str(ranks), "PGASWATCH_NODES": str(nodes), "PGASWATCH_SIZE": size}
@@ -78,6 +83,8 @@ def launch_command(
     )
     printed = _read(command, ranks, nodes, log_dir)
     results = list(printed.results.values())
+    if command.is_of_release and not results and outcome.exit_status in _CANNOT_START:
+        raise SetupError(outcome.describe(command.name))
     if not outcome.succeeded:
         status: Status = "timeout" if outcome.timed_out else "failed"
         results.append(failure(status, outcome.describe(command.name)))

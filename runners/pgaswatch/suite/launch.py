@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pgaswatch.documents import MAX_MESSAGE_LENGTH, Result, Status, last_of_each_series
+from pgaswatch.errors import SetupError
 from pgaswatch.processes import Outcome, run_logged
 from pgaswatch.suite.build import Program
 from pgaswatch.suite.catalogue import require_known
@@ -48,6 +49,7 @@ def launch(
 ) -> list[Result]:
     """Gives at least one result for each variant, and raises for no fault of the program's.
 
+    An installed release is known to work, so one that does not even start raises `SetupError`.
     The variants share a launch. When one crashes or hangs, those after it get another, with the
     whole `timeout`. So do those that need a larger shared heap, unless the user has sized it.
     `launcher` is a command with "{ranks}" in it; the default is the runtime's own, on this machine.
@@ -86,7 +88,7 @@ def _launch_all(
     for variant in pending:
         require_known("variant", variant, program.variants)
     if program.failure:
-        return _failures(program, pending, ranks, "failed", program.failure)
+        return _not_started(program, pending, ranks, "failed", program.failure)
     if launcher and (program.launcher or not any("{launcher}" in word for word in launcher)):
         words = [word.replace("{launcher}", str(program.launcher)) for word in launcher]
         start = operators_launcher(program.runtime, words, ranks, size, env)
@@ -95,11 +97,14 @@ def _launch_all(
     else:
         names = " or ".join(LAUNCHERS[program.runtime])
         message = f"found no {names} beside the runtime's compiler wrapper; name a launcher"
-        return _failures(program, pending, ranks, "failed", message)
+        return _not_started(program, pending, ranks, "failed", message)
 
     results: list[Result] = []
     while pending:
         outcome, output = _run(program, pending, ranks, size, start, timeout, log_dir)
+        if cause := _why_nothing_counts(program, pending, ranks, outcome, output):
+            report = _failures if results else _not_started
+            return results + report(program, pending, ranks, *cause)
         settled = _judge(program, pending, ranks, outcome, output)
         if start.heap and (larger := start.heap.grown_to(output.heap_needs.values())):
             start = start.with_heap(larger)
@@ -140,18 +145,23 @@ def _read(printed: Path) -> Output:
     return parse_output(printed.read_text(encoding="utf-8", errors="replace"))
 
 
+def _why_nothing_counts(
+    program: Program, variants: Sequence[str], ranks: int, outcome: Outcome, output: Output
+) -> tuple[Status, str] | None:
+    if violation := _violation(program, ranks, output):
+        return "failed", violation
+    if not any(variant in output.begun for variant in variants):
+        message = outcome.describe(f"{program.path.name} began no variant and")
+        return "timeout" if outcome.timed_out else "failed", message
+    return None
+
+
 def _judge(
     program: Program, variants: Sequence[str], ranks: int, outcome: Outcome, output: Output
 ) -> list[Result]:
     """Results for the variants that this launch settled, which is always at least one."""
     status: Status = "timeout" if outcome.timed_out else "failed"
     begun = [variant for variant in variants if variant in output.begun]
-    if violation := _violation(program, ranks, output):
-        return _failures(program, variants, ranks, "failed", violation)
-    if not begun:
-        message = outcome.describe(f"{program.path.name} began no variant and")
-        return _failures(program, variants, ranks, status, message)
-
     results = [result for result in output.results if result.variant in begun]
     for variant in begun:
         if variant not in output.ended:
@@ -181,6 +191,14 @@ def _violation(program: Program, ranks: int, output: Output) -> str | None:
     if output.libraries is None:
         return "the launch did not say which libraries it loaded" if output.begun else None
     return program.prefix.load_violation(program.runtime_libraries, output.libraries)
+
+
+def _not_started(
+    program: Program, variants: Sequence[str], ranks: int, status: Status, message: str
+) -> list[Result]:
+    if program.is_of_release:
+        raise SetupError(message)
+    return _failures(program, variants, ranks, status, message)
 
 
 def _failures(

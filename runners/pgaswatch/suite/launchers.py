@@ -32,7 +32,8 @@ _OPEN_MPI_ONE_NODE = {
 _ONE_NODE: dict[Runtime, dict[str, str]] = {
     "upcxx": {},
     "shmem": _OPEN_MPI_ONE_NODE,
-    "mpi": _OPEN_MPI_ONE_NODE,
+    # Open MPI binds ranks unasked. Unbound, two of MPICH's may start on one core.
+    "mpi": {**_OPEN_MPI_ONE_NODE, "HYDRA_BINDING": "core"},
 }
 
 _OPEN_MPI_LOOPBACK = {
@@ -44,6 +45,13 @@ _OPEN_MPI_LOOPBACK = {
     "PRTE_MCA_ras": "^slurm,pbs,lsf",
     "PRTE_MCA_plm": "^slurm,tm,lsf",
 }
+_MPICH_LOOPBACK = {
+    "HYDRA_LAUNCHER": "fork",
+    "HYDRA_RMK": "user",
+    "HYDRA_IFACE": "lo",
+    "FI_TCP_IFACE": "lo",
+    "FI_SOCKETS_IFACE": "lo",
+}
 _LOOPBACK: dict[Runtime, dict[str, str]] = {
     "upcxx": {
         "GASNET_SPAWNFN": "L",
@@ -51,7 +59,7 @@ _LOOPBACK: dict[Runtime, dict[str, str]] = {
         "GASNET_WORKERIP": "127.0.0.0",
     },
     "shmem": _OPEN_MPI_LOOPBACK,
-    "mpi": _OPEN_MPI_LOOPBACK,
+    "mpi": {**_OPEN_MPI_LOOPBACK, **_MPICH_LOOPBACK},
 }
 
 

@@ -16,7 +16,7 @@ _TOOLCHAIN = re.compile(
 )
 # Nor do these, which single families use.
 _FAMILIES_OWN = {"libfftw3", "libz"}
-_NO_LIBRARIES = {"include", "share", "site-packages", ".git"}
+_NO_LIBRARIES = {"include", "share", "site-packages", "sysroot", ".git"}
 
 
 class Prefix(BaseModel):
@@ -29,8 +29,16 @@ class Prefix(BaseModel):
     @classmethod
     def scan(cls, folder: Path) -> "Prefix":
         libraries: dict[str, set[Path]] = {}
-        for parent, folders, files in os.walk(folder):
-            folders[:] = [name for name in folders if name not in _NO_LIBRARIES]
+        # A site's prefix often links to folders elsewhere, and a link may lead in a circle.
+        visited = {folder.resolve()}
+        for parent, folders, files in os.walk(folder, followlinks=True):
+            targets = {Path(parent, name).resolve(): name for name in set(folders) - _NO_LIBRARIES}
+            folders[:] = [
+                name
+                for target, name in targets.items()
+                if target not in visited and target not in folder.resolve().parents
+            ]
+            visited.update(targets)
             for file in files:
                 if name := _library_name(file):
                     libraries.setdefault(name, set()).add(Path(parent, file).resolve())

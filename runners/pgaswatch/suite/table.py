@@ -50,5 +50,5 @@ def _outcome(result: Result) -> tuple[str, str, str]:
     return (
         format_value(statistics.median(result.samples), result.unit),
         format_value(best_half_mean(result), result.unit),
-        "oversubscribed" if result.oversubscribed else "",
+        "oversubscribed" if result.oversubscribed else "disturbed" if result.disturbed else "",
     )
