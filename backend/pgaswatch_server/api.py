@@ -9,6 +9,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from pgaswatch_server.access import views as access
 from pgaswatch_server.access.guard import guard
 from pgaswatch_server.alerts import views as alerts
+from pgaswatch_server.analysis import views as analysis
 from pgaswatch_server.broker import connect_broker
 from pgaswatch_server.claims import views as claims
 from pgaswatch_server.commits import views as commits
@@ -42,6 +43,7 @@ _GUARDED = (
     series,
     machines,
     alerts,
+    analysis,
     triage,
     claims,
     jobs,

@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Callable
 
-from celery.signals import setup_logging
+from celery.signals import setup_logging, worker_ready
 
-from pgaswatch_server.analysis.service import analyse_pending
+from pgaswatch_server.analysis.service import analyse_pending, retry_failures
 from pgaswatch_server.broker import ANALYSE_TASK, connect_broker, wake_worker
 from pgaswatch_server.database import connect
 from pgaswatch_server.notifications.service import deliver_due
@@ -49,6 +49,11 @@ _deliver = OneAtATime(lambda: deliver_due(engine, settings))
 def analyse() -> None:
     if _analyse():
         _deliver()
+
+
+@worker_ready.connect
+def _retry_after_an_upgrade(**_: object) -> None:
+    retry_failures(engine)
 
 
 @setup_logging.connect

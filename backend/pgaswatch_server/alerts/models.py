@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ARRAY, JSON, BigInteger, ForeignKey, Text, func
+from sqlalchemy import ARRAY, JSON, BigInteger, ForeignKey, Text, false, func
 from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
@@ -46,6 +46,9 @@ class Alert(Base):
     phase: Mapped[str | None]
     level: Mapped[str | None]
     broken_claims: Mapped[list[str]] = mapped_column(ARRAY(Text))
+    # {name: [old, new]} for each fact that differs between the good build and the bad one.
+    runtime_changes: Mapped[dict[str, Any]] = mapped_column(JSON, server_default="{}")
+    dependency_changes: Mapped[dict[str, Any]] = mapped_column(JSON, server_default="{}")
     suspected: Mapped[bool]
     withdrawn: Mapped[bool]
 
@@ -93,6 +96,8 @@ class Change(Base):
     evidence: Mapped[float]
     # Seen only in an average of many series, whose size it carries.
     pooled: Mapped[bool] = mapped_column(default=False)
+    # Shown by the launches of one batch, well enough for an alert.
+    in_batch: Mapped[bool] = mapped_column(default=False, server_default=false())
     # Large and recent: shown as suspected while the evidence is too weak for an alert.
     fresh: Mapped[bool] = mapped_column(default=False)
     phase: Mapped[str | None]

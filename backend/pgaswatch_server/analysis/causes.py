@@ -28,6 +28,7 @@ def cause_of(change: Change, controls_moved_by: float | None) -> Cause:
     if change.control:
         return "machine"
     if controls_moved_by is None:
-        return "machine" if change.environment_changes else "runtime"
+        # Launches that took turns in one allocation had the same machine.
+        return "machine" if change.environment_changes and not change.in_batch else "runtime"
     excess = change.size - controls_moved_by
     return "runtime" if excess >= max(_LEAST_EXCESS, controls_moved_by / 2) else "machine"

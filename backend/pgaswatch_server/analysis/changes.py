@@ -1,13 +1,15 @@
 """Replaces the changes of whole families of series with what their results show now."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.models import Change
+from pgaswatch_server.analysis.batch_steps import BatchSteps
 from pgaswatch_server.analysis.explaining import Explainer
-from pgaswatch_server.analysis.lapses import broken_claims, failures
+from pgaswatch_server.analysis.failures import Failures
+from pgaswatch_server.analysis.lapses import broken_claims, failure_changes
 from pgaswatch_server.analysis.pools import add_shared_steps
 from pgaswatch_server.analysis.timings import timing_changes
 from pgaswatch_server.analysis.tracks import Track
@@ -27,22 +29,30 @@ def rebuild_changes(
 ) -> None:
     members = members_of(session, project.id, families)
     everyone = [series for family in members.values() for series in family]
-    histories = {it.series: it for it in Runs(session, project.id, timeline).histories(everyone)}
+    runs = Runs(session, project.id, timeline)
+    histories = {history.series: history for history in runs.histories(everyone)}
     explainer, claims = Explainer(session, timeline), claims_of(session, project)
+    failures = Failures(session, project.id, "changes")
     # Without autoflush, since the explainer's queries would each write a few series' noise.
     with session.no_autoflush:
         found = [
             change
             for family, series in members.items()
             for change in _changes_of(
+                family,
                 [histories[it] for it in series],
                 [claim for claim in claims if claim.benchmark == family.benchmark],
+                runs.comparisons_in_batches(family.machine),
                 project,
                 explainer,
+                failures,
             )
         ]
+    # A series whose analysis failed keeps its changes, so that its alerts stay.
+    analysed = {series.id for series in everyone} - {part.series_id for part in failures.recorded}
+    found = [change for change in found if change.series_id in analysed]
     identity = (Change.series_id, Change.bad_commit_id, Change.kind, Change.shape)
-    removal = delete(Change).where(Change.series_id.in_([series.id for series in everyone]))
+    removal = delete(Change).where(Change.series_id.in_(analysed))
     alert_of = {
         row[:-1]: row[-1] for row in session.execute(removal.returning(*identity, Change.alert_id))
     }
@@ -53,16 +63,34 @@ def rebuild_changes(
 
 
 def _changes_of(
-    family: Sequence[History], claims: Sequence[Claim], project: Project, explainer: Explainer
-) -> Iterator[Change]:
-    heard = [history for history in family if not history.series.muted]
-    tracks = [track for it in heard if (track := Track.of(it, project.smallest_change))]
-    add_shared_steps(tracks)
+    family: Family,
+    histories: Sequence[History],
+    claims: Sequence[Claim],
+    comparisons: int,
+    project: Project,
+    explainer: Explainer,
+    failures: Failures,
+) -> list[Change]:
+    heard = [history for history in histories if not history.series.muted]
+    tracks: list[Track] = []
+    found: list[Change] = []
+    for history in heard:
+        with failures.isolating(history.series):
+            found += failure_changes(history, histories, explainer)
+            if track := Track.of(history, project.smallest_change):
+                tracks.append(track)
+    with failures.isolating(family):
+        add_shared_steps([track for track in tracks if not track.is_short])
+    batch_steps = BatchSteps(heard, comparisons)
     pinned = explainer.timeline.position_of_hash.get(project.pinned_commit, 0)
     for track in tracks:
-        track.series.noise = round(
-            neighbour_deviation(track.launches.medians[-_COMMITS_FOR_NOISE:]), 4
-        )
-        yield from timing_changes(track, explainer, pinned)
-    yield from failures(family, explainer)
-    yield from broken_claims(claims, heard, explainer)
+        with failures.isolating(track.series):
+            if not track.is_short:
+                newest = track.launches.medians[-_COMMITS_FOR_NOISE:]
+                track.series.noise = round(neighbour_deviation(newest), 4)
+            batch_steps.add_to(track)
+            found += timing_changes(track, explainer, pinned)
+    for claim in claims:
+        with failures.isolating(family):
+            found += broken_claims([claim], heard, explainer)
+    return found

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pgaswatch_server.alerts.models import Change
 from pgaswatch_server.alerts.schemas import Cause, ConfirmationVerdict
 from pgaswatch_server.analysis.causes import cause_of, machine_size
+from pgaswatch_server.analysis.failures import Failures
 from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.statistics.grouping import Evidence, Span, group_steps, is_convincing
 
@@ -65,29 +66,44 @@ def _curve_of(change: Change) -> tuple[object, ...]:
 
 
 def findings_of(
-    machine: str, changes: list[Change], series_watched: int, timeline: Timeline
+    machine: str, changes: list[Change], series_watched: int, timeline: Timeline, failures: Failures
 ) -> list[Finding]:
-    evidence = {change: it for change in changes if (it := evidence_of(change, timeline))}
+    evidence = {}
+    for change in changes:
+        with failures.isolating(change.series):
+            if own := evidence_of(change, timeline):
+                evidence[change] = own
     controls = [change for change in evidence if change.control]
     alike: defaultdict[tuple[str, Cause, str], list[Change]] = defaultdict(list)
     for change, own in evidence.items():
-        simultaneous = [it for it in controls if evidence[it].possible & own.possible]
-        moved_by = machine_size(change, simultaneous)
-        cause = cause_of(change, moved_by)
-        change.machine_size = (moved_by or 0.0) if cause == "runtime" else 0.0
-        alike[change.kind, cause, change.shape].append(change)
+        with failures.isolating(change.series):
+            simultaneous = [it for it in controls if evidence[it].possible & own.possible]
+            moved_by = machine_size(change, simultaneous)
+            cause = cause_of(change, moved_by)
+            change.machine_size = (moved_by or 0.0) if cause == "runtime" else 0.0
+            alike[change.kind, cause, change.shape].append(change)
 
     findings = []
-    for (kind, cause, shape), candidates in alike.items():
-        for group in group_steps([evidence[change] for change in candidates]):
+    for sort, candidates in alike.items():
+        groups = []
+        with failures.isolating(machine):
+            groups = group_steps([evidence[change] for change in candidates])
+        for group in groups:
             members = [candidates[index] for index in group.members]
-            suspected = not is_convincing([it.evidence for it in members], series_watched)
-            if suspected:
-                members = [change for change in members if change.fresh]
-            if members:
-                spans = group.likeliest, group.possible
-                findings.append(Finding(machine, kind, cause, shape, *spans, members, suspected))
+            with failures.isolating(members[0].series):
+                suspected = not _is_borne_out(members, series_watched)
+                if suspected:
+                    members = [change for change in members if change.fresh]
+                if members:
+                    spans = group.likeliest, group.possible
+                    findings.append(Finding(machine, *sort, *spans, members, suspected))
     return list(_with_claims_attached(findings))
+
+
+def _is_borne_out(group: list[Change], series_watched: int) -> bool:
+    return any(change.in_batch for change in group) or is_convincing(
+        [change.evidence for change in group], series_watched
+    )
 
 
 def _with_claims_attached(findings: list[Finding]) -> Iterator[Finding]:
@@ -108,4 +124,5 @@ def evidence_of(change: Change, timeline: Timeline) -> Evidence | None:
     """None when the branch has moved since the change was found; its re-analysis is queued."""
     likeliest = timeline.span(change.good_commit_id, change.bad_commit_id)
     possible = timeline.span(change.surely_good_commit_id, change.surely_bad_commit_id)
-    return Evidence(change.evidence, likeliest, possible) if likeliest & possible else None
+    evidence = Evidence(change.evidence, likeliest, possible, is_exact=change.in_batch)
+    return evidence if likeliest & possible else None

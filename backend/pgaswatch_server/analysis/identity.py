@@ -60,27 +60,24 @@ def _distance(alert: Alert, finding: Finding, subject: str, timeline: Timeline) 
     return distance if distance <= slack or span & finding.possible else None
 
 
-def rearrange(
-    by_alert: dict[int, Finding], events: Sequence[AlertEvent], timeline: Timeline
-) -> None:
-    for event in events:
-        other = event.details["alert"]
-        if event.action == "merge" and other in by_alert:
-            absorbed = by_alert.pop(other)
-            if (host := by_alert.setdefault(event.alert_id, absorbed)) is not absorbed:
-                host.changes += absorbed.changes
-        elif event.action == "split" and event.alert_id in by_alert:
-            whole, chosen = by_alert.pop(event.alert_id), set(event.details["series"])
-            for alert_id, wanted in ((event.alert_id, False), (other, True)):
-                part = [it for it in whole.changes if (it.series_id in chosen) == wanted]
-                evidence = [found for it in part if (found := evidence_of(it, timeline))]
-                for group in group_steps(evidence)[:1]:
-                    strongest = part[group.members[0]]
-                    by_alert[alert_id] = replace(
-                        whole,
-                        kind=strongest.kind,
-                        shape=strongest.shape,
-                        likeliest=group.likeliest,
-                        possible=group.possible,
-                        changes=part,
-                    )
+def rearrange(by_alert: dict[int, Finding], event: AlertEvent, timeline: Timeline) -> None:
+    other = event.details["alert"]
+    if event.action == "merge" and other in by_alert:
+        absorbed = by_alert.pop(other)
+        if (host := by_alert.setdefault(event.alert_id, absorbed)) is not absorbed:
+            host.changes += absorbed.changes
+    elif event.action == "split" and event.alert_id in by_alert:
+        whole, chosen = by_alert.pop(event.alert_id), set(event.details["series"])
+        for alert_id, wanted in ((event.alert_id, False), (other, True)):
+            part = [it for it in whole.changes if (it.series_id in chosen) == wanted]
+            evidence = [found for it in part if (found := evidence_of(it, timeline))]
+            for group in group_steps(evidence)[:1]:
+                strongest = part[group.members[0]]
+                by_alert[alert_id] = replace(
+                    whole,
+                    kind=strongest.kind,
+                    shape=strongest.shape,
+                    likeliest=group.likeliest,
+                    possible=group.possible,
+                    changes=part,
+                )

@@ -16,23 +16,24 @@ _CERTAIN = 1000.0
 _FAILURES = {"failed": "fail", "timeout": "time out", "wrong": "give wrong answers"}
 
 
-def failures(histories: Sequence[History], explainer: Explainer) -> Iterator[Change]:
-    for history in histories:
-        failed = history.by_position(history.failed_rows)
-        if not failed or history.series.muted:
-            continue
-        worked = _where_it_worked(history, histories, failed)
-        positions = sorted(failed.keys() | worked.keys())
-        # One launch that works shows that the commit can, whatever happened to the others.
-        for lapse in find_lapses([position in worked for position in positions], shortest=1):
-            first = min(failed[positions[lapse.first_bad]], key=lambda launch: launch.started_at)
-            sides = worked[positions[lapse.last_good]], [first]
-            change = _change(history, positions, lapse, sides, explainer)
-            [details] = explainer.details(history.series.id, [first])
-            cause = details["message"].strip().partition("\n")[0]
-            change.kind, change.shape = "failure", "step"
-            change.message = f"{_FAILURES[first.status]}: {cause}"
-            yield change
+def failure_changes(
+    history: History, family: Sequence[History], explainer: Explainer
+) -> Iterator[Change]:
+    failed = history.by_position(history.failed_rows)
+    if not failed:
+        return
+    worked = _where_it_worked(history, family, failed)
+    positions = sorted(failed.keys() | worked.keys())
+    # One launch that works shows that the commit can, whatever happened to the others.
+    for lapse in find_lapses([position in worked for position in positions], shortest=1):
+        first = min(failed[positions[lapse.first_bad]], key=lambda launch: launch.started_at)
+        sides = worked[positions[lapse.last_good]], [first]
+        change = _change(history, positions, lapse, sides, explainer)
+        [details] = explainer.details(history.series.id, [first])
+        cause = details["message"].strip().partition("\n")[0]
+        change.kind, change.shape = "failure", "step"
+        change.message = f"{_FAILURES[first.status]}: {cause}"
+        yield change
 
 
 def _where_it_worked(

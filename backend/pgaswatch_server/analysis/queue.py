@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, case, delete, func, or_, select, tuple_, u
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.analysis.models import AnalysisRequest, Review
+from pgaswatch_server.analysis.models import AnalysisFailure, AnalysisRequest, Review
 from pgaswatch_server.series.families import Family
 
 # A night's uploads come in a burst, and one review after it is enough.
@@ -36,6 +36,14 @@ def count_requests(session: Session, project_id: int | None = None) -> int:
         reviews = reviews.where(Review.project_id == project_id)
     total = requests.scalar_subquery() + reviews.scalar_subquery()
     return int(session.execute(select(total)).scalar_one())
+
+
+def count_pending(session: Session) -> int:
+    """Also the projects whose whole analysis failed, since their alerts are behind the uploads."""
+    # In this order, since a request is deleted in the transaction that records its failure.
+    requests = count_requests(session)
+    failed = select(func.count()).where(AnalysisFailure.stage == "project")
+    return requests + session.execute(failed).scalar_one()
 
 
 def count_follow_ups(session: Session) -> int:

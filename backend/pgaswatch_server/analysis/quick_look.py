@@ -11,6 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, lazyload
 
 from pgaswatch_server.alerts.models import Change
+from pgaswatch_server.analysis.batch_steps import DEVIATIONS_BETWEEN_BUILDS, BatchSteps
 from pgaswatch_server.analysis.explaining import Explainer
 from pgaswatch_server.analysis.pools import STANDS_ALONE, pools_of
 from pgaswatch_server.analysis.timings import step_changes
@@ -21,7 +22,13 @@ from pgaswatch_server.series.families import Family, members_of
 from pgaswatch_server.series.histories import History, Runs
 from pgaswatch_server.statistics.cuts import SHORTEST_STRETCH
 from pgaswatch_server.statistics.launches import Floats
-from pgaswatch_server.statistics.screening import Flags, averages_of, deserves_a_look, has_stepped
+from pgaswatch_server.statistics.screening import (
+    Flags,
+    averages_of,
+    deserves_a_look,
+    has_jumped,
+    has_stepped,
+)
 from pgaswatch_server.statistics.steps import LARGE_CHANGE, SMALLEST_CHANGE
 
 _WINDOW = 40
@@ -57,6 +64,13 @@ class QuickLook:
         stored = self._stored_steps(families[0])
         levels = _levels(histories, columns)
         flags = np.zeros(len(histories), bool)
+        machine, config = families[0][:2]
+        neighbours = self._runs.batch_neighbours(machine, config)
+        if in_batches := [columns.index(new) for _, new in neighbours if new >= oldest_new]:
+            # Looser than the rule itself, since these levels are means and not medians.
+            flags |= has_jumped(
+                levels, in_batches, 0.8 * LARGE_CHANGE, 0.8 * DEVIATIONS_BETWEEN_BUILDS
+            )
         for row, history in enumerate(histories):
             for change in stored.get(history.series.id, []):
                 if change.evidence >= STANDS_ALONE:
@@ -72,13 +86,22 @@ class QuickLook:
         moved = [histories[row] for row in np.flatnonzero(flags)]
         moved = [history for history in moved if _family_of(history) not in unsettled]
         explainer = Explainer(self._session, self._timeline)
-        deep = self._runs.latest(families[0].machine, families[0].config, _DEEP_WINDOW)
+        deep = self._runs.latest(machine, config, _DEEP_WINDOW)
+        batch_steps = self._batch_steps(histories, machine)
         with self._session.no_autoflush:
             for history in self._runs.histories([it.series for it in moved], deep):
                 if track := Track.of(history, self._project.smallest_change):
+                    batch_steps[_family_of(history)].add_to(track)
                     found = list(step_changes(track, explainer))
                     self._merge(stored.get(history.series.id, []), found, columns[0])
         return unsettled
+
+    def _batch_steps(self, histories: Sequence[History], machine: str) -> dict[Family, BatchSteps]:
+        members = defaultdict(list)
+        for history in histories:
+            members[_family_of(history)].append(history)
+        comparisons = self._runs.comparisons_in_batches(machine)
+        return {family: BatchSteps(own, comparisons) for family, own in members.items()}
 
     def _stored_steps(self, family: Family) -> dict[int, list[Change]]:
         query = select(Change).where(Change.shape == "step", Change.kind != "failure")

@@ -5,16 +5,16 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
+from statistics import median
 
 from pgaswatch_server.alerts.models import Change
+from pgaswatch_server.analysis.batch_steps import with_batch_steps
 from pgaswatch_server.analysis.explaining import Explainer
 from pgaswatch_server.analysis.tracks import Track
 from pgaswatch_server.statistics.cuts import SHORTEST_STRETCH, Cut
 from pgaswatch_server.statistics.drift import find_drift
 from pgaswatch_server.statistics.newest import find_newest_step, find_step_of_the_best
-from pgaswatch_server.statistics.steps import (
-    LARGE_CHANGE,
-)
+from pgaswatch_server.statistics.steps import LARGE_CHANGE
 
 _FRESH_COMMITS = 8
 _ANOTHER_OCCASION = timedelta(hours=4)
@@ -35,6 +35,7 @@ def step_changes(track: Track, explainer: Explainer) -> Iterator[Change]:
     if not any(step.index >= recent - SHORTEST_STRETCH for step in steps):
         hunch = find_step_of_the_best(track.launches, track.worse, track.smallest)
         steps += [replace(hunch, evidence=0.0)] if hunch and hunch.index >= recent else []
+    steps = with_batch_steps(steps, track)
     for number, step in enumerate(steps):
         if change := _step_change(track, step, steps[number + 1 :], explainer):
             yield change
@@ -55,16 +56,21 @@ def _was_run_again(track: Track, step: Cut) -> bool:
 
 def _step_change(track: Track, step: Cut, later: list[Cut], explainer: Explainer) -> Change | None:
     before, after = track.level(step.start, step.index), track.level(step.index, step.end)
-    if (after - before) * step.size <= 0:
-        return None
     sides = (
         track.between(max(step.start, step.earliest - SHORTEST_STRETCH), step.earliest),
         track.between(step.latest, min(step.end, step.latest + SHORTEST_STRETCH)),
     )
+    in_batch = step.index in track.batch_steps
+    if in_batch and step.end - step.start == 2:
+        old, new = map(track.history.launches, track.rows_in_shared_batches(step.index))
+        sides = old, new
+        before, after = (median(launch.value for launch in side) for side in sides)
+    if (after - before) * step.size <= 0:
+        return None
     likeliest = track.span(step.index - 1, step.index)
     possible = track.span(step.earliest - 1, step.latest)
     change = explainer.change(track.series, likeliest, possible, _return(track, step, later), sides)
-    change.pooled = step.index in track.pooled
+    change.in_batch, change.pooled = in_batch, step.index in track.pooled and not in_batch
     measured = before > 0 and after > 0 and not change.pooled
     size = math.log(after) - math.log(before) if measured else step.size
     _describe(change, track, "step", before, after, size, step.evidence)
@@ -81,6 +87,13 @@ def _return(track: Track, step: Cut, later: list[Cut]) -> int | None:
         left += other.size
         if left / step.size <= 0.25 and other.evidence > 0:
             return int(track.positions[other.index])
+    if step.index in track.batch_steps:
+        # The history alone shows no step back from a level that lasted a commit or two.
+        medians = track.launches.medians
+        is_back = (medians[step.index :] - medians[step.index - 1]) / step.size <= 0.25
+        for index in range(1, SHORTEST_STRETCH + 1):
+            if is_back[index : index + SHORTEST_STRETCH].sum() == SHORTEST_STRETCH:
+                return int(track.positions[step.index + index])
     return None
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pgaswatch_server.series.histories import History, Launch, Rows
 from pgaswatch_server.series.models import Series
-from pgaswatch_server.statistics.cuts import SHORTEST_STRETCH
+from pgaswatch_server.statistics.cuts import SHORTEST_STRETCH, Cut
 from pgaswatch_server.statistics.grouping import Span
 from pgaswatch_server.statistics.launches import Integers, Launches
 from pgaswatch_server.statistics.steps import SMALLEST_CHANGE, Moves, find_moves
@@ -25,13 +25,14 @@ class Track:
     smallest: float
     moves: Moves
     pooled: set[int] = field(default_factory=set)
+    batch_steps: dict[int, Cut] = field(default_factory=dict)
 
     @classmethod
     def of(cls, history: History, smallest: float | None = None) -> "Track | None":
         """None if the history is too short to hold a step."""
         rows = history.timed_rows
         positions, counts = np.unique(rows["position"], return_counts=True)
-        if len(positions) < 2 * SHORTEST_STRETCH:
+        if len(positions) < (2 if rows["batch"].any() else 2 * SHORTEST_STRETCH):
             return None
         launches = Launches.from_flat(rows["estimate"], counts)
         smallest = history.series.smallest_change or smallest or SMALLEST_CHANGE
@@ -39,6 +40,11 @@ class Track:
 
     def __len__(self) -> int:
         return len(self.positions)
+
+    @property
+    def is_short(self) -> bool:
+        """Only a batch can show a step in so few commits."""
+        return len(self) < 2 * SHORTEST_STRETCH
 
     @property
     def series(self) -> Series:
@@ -52,6 +58,14 @@ class Track:
     def between(self, start: int, end: int) -> list[Launch]:
         edges = self._edges(start, end)
         return self.history.launches(self.rows[edges[0] : edges[-1]]) if edges else []
+
+    def rows_in_shared_batches(self, index: int) -> tuple[Rows, Rows]:
+        """Of the commit before `index` and of that at it."""
+        start, middle, end = self._edges(index - 1, index + 1)
+        before, after = self.rows[start:middle], self.rows[middle:end]
+        shared = set(before["batch"].tolist()) & set(after["batch"].tolist()) - {0}
+        old, new = (side[[batch in shared for batch in side["batch"]]] for side in (before, after))
+        return old, new
 
     def level(self, start: int, end: int) -> float:
         """As the history shows it, which is by medians."""

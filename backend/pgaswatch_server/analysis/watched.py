@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.runs.models import Result
+from pgaswatch_server.runs.models import HAD_ITS_CORES, Result
 from pgaswatch_server.series.models import Series
 
 _MEASUREMENT = (Series.config, Series.benchmark, Series.variant, Series.metric)
@@ -27,9 +27,7 @@ class Watched:
 
 
 def watched_by_machine(session: Session, project_id: int) -> defaultdict[str, Watched]:
-    is_timed = exists().where(
-        Result.series_id == Series.id, Result.status == "ok", ~Result.oversubscribed
-    )
+    is_timed = exists().where(Result.series_id == Series.id, Result.status == "ok", HAD_ITS_CORES)
     query = select(func.array_agg(Series.ranks), Series.machine, *_MEASUREMENT)
     query = query.where(Series.project_id == project_id, ~Series.muted, is_timed)
     watched: defaultdict[str, Watched] = defaultdict(Watched)

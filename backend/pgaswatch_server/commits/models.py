@@ -50,4 +50,4 @@ class Release(Base):
 
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), primary_key=True)
     name: Mapped[str] = mapped_column(primary_key=True)
-    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
+    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)

@@ -1,4 +1,4 @@
-"""One commit's timings by series. Controls, and timings with too few cores, are left out."""
+"""One commit's timings by series. Controls, and timings that lacked their cores, are left out."""
 
 import math
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch_server.commits.models import Commit
 from pgaswatch_server.packing import Packing
-from pgaswatch_server.runs.models import Result, Run
+from pgaswatch_server.runs.models import HAD_ITS_CORES, Result, Run
 from pgaswatch_server.series.filters import SeriesFilter
 from pgaswatch_server.series.models import Series
 from pgaswatch_server.statistics.differences import Side
@@ -45,7 +45,7 @@ class Launches:
             func.array_agg(Series.benchmark),
             func.array_agg(_WHOLE_NAME) if by_name else null(),
         ).join_from(Result, Series)
-        query = query.where(*self.conditions, Result.value > 0, ~Result.oversubscribed)
+        query = query.where(*self.conditions, Result.value > 0, HAD_ITS_CORES)
         packed, benchmarks, names = session.execute(query).one()
         rows = _LAUNCH.unpack(packed)
 

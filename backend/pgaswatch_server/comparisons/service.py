@@ -108,7 +108,12 @@ def _breakages(session: Session, old: Launches, new: Launches) -> list[_Judged]:
         return []
     already = {tuple(row[2:]) for row in session.execute(failures.where(*old.conditions))}
     worked = set(zip(old.benchmarks, old.ranks.tolist(), strict=True))
-    works = set(new.ids.tolist())
+    # A disturbed launch has no timing to judge, but it shows that the commit works.
+    works = set(
+        session.scalars(
+            select(Series.id).join(Result).where(*new.conditions, Result.status == "ok")
+        )
+    )
     broken = {
         row.id: _Judged(row.id, row.benchmark, row.ranks, "broke", message=row[1])
         for row in failed

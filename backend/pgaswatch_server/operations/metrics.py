@@ -13,7 +13,8 @@ from sqlalchemy.orm import Session
 from starlette.types import Message, Receive, Scope, Send
 
 from pgaswatch_server.alerts.models import Alert
-from pgaswatch_server.analysis.queue import count_follow_ups, count_requests
+from pgaswatch_server.analysis.failures import count_failures
+from pgaswatch_server.analysis.queue import count_follow_ups, count_pending
 from pgaswatch_server.jobs.models import Job
 from pgaswatch_server.notifications.models import Destination
 from pgaswatch_server.notifications.service import IS_NEWS
@@ -67,7 +68,8 @@ def get_metrics(session: Database) -> bytes:
 
 
 def _facts(session: Session) -> Iterator[tuple[str, str, float]]:
-    yield "pending_analysis", "Work that alerts wait for.", count_requests(session)
+    yield "pending_analysis", "Work that alerts wait for.", count_pending(session)
+    yield "failed_analyses", "Parts whose latest analysis failed.", count_failures(session)
     yield "pending_reviews", "Families that have only had a quick look.", count_follow_ups(session)
     count = select(func.count())
     for name, meaning, query in [

@@ -16,8 +16,8 @@ from pgaswatch_server.series.models import Series
 from pgaswatch_server.statistics.launches import best_half_means
 
 _STATEMENT = (
-    "COPY results (run_id, series_id, position, control, oversubscribed, status, value, estimate,"
-    " samples, details) FROM STDIN (FORMAT BINARY)"
+    "COPY results (run_id, series_id, position, control, oversubscribed, disturbed, status, value,"
+    " estimate, samples, details) FROM STDIN (FORMAT BINARY)"
 )
 _HAVE_COLUMNS = {column.name for table in (Result, Series) for column in table.__table__.columns}
 _DETAILS = [name for name in documents.Result.model_fields if name not in _HAVE_COLUMNS]
@@ -27,7 +27,7 @@ _ROWS_A_BATCH = 500
 
 # A row is its count of fields, and then each field's length in bytes and its content.
 _HEADER, _TRAILER = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
-_FIELDS, _NULL = (10).to_bytes(2), b"\xff" * 4
+_FIELDS, _NULL = (11).to_bytes(2), b"\xff" * 4
 _FLOAT8 = 701
 
 
@@ -77,6 +77,7 @@ def _rows(
         fields(positions, ">i4"),
         fields([it.control for it in batch], "?"),
         fields([it.oversubscribed for it in batch], "?"),
+        fields([it.disturbed for it in batch], "?"),
         constant(_sized(status.encode())),
         *timings,
         constant(_array_header(samples.shape[1])),
@@ -94,9 +95,9 @@ def _array_header(length: int) -> bytes:
 
 def _details(result: documents.Result) -> bytes:
     values = _details_of(vars(result))
-    if result.message is None and not any(values):
+    if result.message is None and result.denied is None and not any(values):
         return _NULL
-    given = {name: it for name, it in zip(_DETAILS, values, strict=True) if it or it == ""}
+    given = {name: it for name, it in zip(_DETAILS, values, strict=True) if it or it in ("", 0)}
     return _sized(to_json(given))
 
 

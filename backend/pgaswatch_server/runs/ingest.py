@@ -47,6 +47,7 @@ def store_run(session: Session, document: documents.Run) -> bool:
             machine=document.machine,
             config=document.config,
             started_at=document.started_at,
+            batch=document.batch,
             header=document.model_dump(mode="json", exclude={"results"}),
         )
         .on_conflict_do_nothing()

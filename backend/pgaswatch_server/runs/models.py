@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import ARRAY, JSON, Double, ForeignKey, ForeignKeyConstraint, Index, text
+from sqlalchemy import ARRAY, JSON, Double, ForeignKey, ForeignKeyConstraint, Index, false, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pgaswatch_server.database import UNENFORCED, Base
@@ -19,6 +19,7 @@ class Run(Base):
     machine: Mapped[str]
     config: Mapped[str]
     started_at: Mapped[datetime]
+    batch: Mapped[UUID | None]
     # The document as it was sent, less its results.
     header: Mapped[dict[str, Any]] = mapped_column(JSON)
 
@@ -42,6 +43,7 @@ class Result(Base):
     position: Mapped[int]
     control: Mapped[bool]
     oversubscribed: Mapped[bool]
+    disturbed: Mapped[bool] = mapped_column(server_default=false())
     status: Mapped[str]
     samples: Mapped[list[float]] = mapped_column(ARRAY(Double))
     # The fields of the result that have no column, such as phases and message.
@@ -50,3 +52,5 @@ class Result(Base):
 
 # In this form PostgreSQL sees that the partial index serves it.
 HAS_FAILED = (Result.status != "ok") & (Result.status != "unsupported")
+# Only such a timing raises an alert or decides a verdict.
+HAD_ITS_CORES = ~Result.oversubscribed & ~Result.disturbed

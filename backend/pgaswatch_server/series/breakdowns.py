@@ -11,6 +11,7 @@ from pgaswatch_server.commits.models import Commit
 from pgaswatch_server.runs.models import Result, Run
 from pgaswatch_server.series.filters import SeriesFilter
 from pgaswatch_server.series.models import Series
+from pgaswatch_server.series.queries import MEDIAN_LAUNCH
 from pgaswatch_server.series.schemas import Breakdown
 from pgaswatch_server.web.paging import Page, PageRequest
 
@@ -20,7 +21,7 @@ def breakdowns(
 ) -> Page[Breakdown]:
     query = (
         select(Series, func.json_agg(Result.details).label("details"))
-        .add_columns(func.percentile_cont(0.5).within_group(Result.value).label("value"))
+        .add_columns(MEDIAN_LAUNCH.label("value"))
         .add_columns(func.bool_or(Result.control).label("control"))
         .join_from(Series, Result)
         .join(Run, Run.id == Result.run_id)

@@ -5,7 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple, get_args
+from uuid import UUID
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +18,7 @@ from sqlalchemy.orm import Session
 from pgaswatch.documents import Status
 from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.packing import Packing
-from pgaswatch_server.runs.models import Result, Run
+from pgaswatch_server.runs.models import HAD_ITS_CORES, Result, Run
 from pgaswatch_server.series.models import Series
 
 _STATUSES: tuple[Status, ...] = get_args(Status)
@@ -28,9 +30,9 @@ _LAUNCH = Packing(
     estimate=("f8", func.coalesce(Result.estimate, 0)),
     status=("i2", cast(_STATUS, SmallInteger)),
     control=("?", Result.control),
-    oversubscribed=("?", Result.oversubscribed),
+    had_its_cores=("?", HAD_ITS_CORES),
 )
-_AS_KEPT = np.dtype([*_LAUNCH.fields, ("position", "i4")])
+_AS_KEPT = np.dtype([*_LAUNCH.fields, ("position", "i4"), ("batch", "i4")])
 _MOST_LAUNCHES_A_QUERY = 500_000
 
 Rows = NDArray[Any]
@@ -43,20 +45,20 @@ class Launch(NamedTuple):
     value: float
     estimate: float
     control: bool
-    oversubscribed: bool
+    had_its_cores: bool
 
 
 @dataclass(eq=False)
 class History:
     series: Series
     rows: Rows
-    """One for each launch, by the commit's position and then by time."""
+    """One for each launch, by the commit's position and then by time. Batch 0 is none."""
     started_at: dict[int, datetime]
 
     @property
     def timed_rows(self) -> Rows:
         """The launches whose timing is evidence."""
-        is_timed = (self.rows["status"] == _OK) & ~self.rows["oversubscribed"]
+        is_timed = (self.rows["status"] == _OK) & self.rows["had_its_cores"]
         return self.rows if is_timed.all() else self.rows[is_timed]
 
     @property
@@ -71,8 +73,8 @@ class History:
 
     def launches(self, rows: Rows) -> list[Launch]:
         return [
-            Launch(run, self.started_at[run], _STATUSES[status], value, best, own, over)
-            for run, value, best, status, own, over, _ in rows.tolist()
+            Launch(run, self.started_at[run], _STATUSES[status], value, best, own, had_cores)
+            for run, value, best, status, own, had_cores, *_ in rows.tolist()
         ]
 
     def by_position(self, rows: Rows) -> dict[int, list[Launch]]:
@@ -90,8 +92,8 @@ class Runs:
     """A project's runs on the main branch, and through them its series' histories."""
 
     def __init__(self, session: Session, project_id: int, timeline: Timeline) -> None:
-        self._session, self._timeline = session, timeline
-        query = select(Run.id, Run.commit_id, Run.started_at, Run.machine, Run.config)
+        self._session, self._project_id, self._timeline = session, project_id, timeline
+        query = select(Run.id, Run.commit_id, Run.started_at, Run.machine, Run.config, Run.batch)
         query = query.where(Run.project_id == project_id).order_by(Run.started_at, Run.uuid)
         self._runs = [it for it in session.execute(query) if it.commit_id in timeline.position_of]
         self._runs.sort(key=lambda run: timeline.position_of[run.commit_id])
@@ -107,6 +109,36 @@ class Runs:
     def positions_at(self, machine: str, config: str, run_ids: Collection[int]) -> list[int]:
         there = (run.id for run in self._runs if (run.machine, run.config) == (machine, config))
         return [self.position_of[run] for run in there if run in run_ids]
+
+    def batch_neighbours(self, machine: str, config: str) -> list[tuple[int, int]]:
+        """The positions of the commits that were measured next to each other in a batch."""
+        return self._batch_neighbours.get((machine, config), [])
+
+    def comparisons_in_batches(self, machine: str) -> int:
+        """Each of the machine's series at each such pair of its config."""
+        return sum(
+            len(pairs) * self._series_counts.get(place, 0)
+            for place, pairs in self._batch_neighbours.items()
+            if place[0] == machine and pairs
+        )
+
+    @cached_property
+    def _batch_neighbours(self) -> dict[tuple[str, str], list[tuple[int, int]]]:
+        batches: defaultdict[tuple[str, str], dict[int, set[UUID | None]]] = defaultdict(dict)
+        for run in self._runs:
+            at_commit = batches[run.machine, run.config].setdefault(self.position_of[run.id], set())
+            at_commit.add(run.batch)
+        return {
+            place: [(old, new) for old, new in pairwise(there) if there[old] & there[new] - {None}]
+            for place, there in batches.items()
+        }
+
+    @cached_property
+    def _series_counts(self) -> dict[tuple[str, str], int]:
+        counts = select(Series.machine, Series.config, func.count())
+        counts = counts.where(Series.project_id == self._project_id, ~Series.muted)
+        rows = self._session.execute(counts.group_by(Series.machine, Series.config))
+        return {(machine, config): count for machine, config, count in rows}
 
     def histories(
         self, members: Sequence[Series], only_runs: Collection[int] | None = None
@@ -128,15 +160,18 @@ class Runs:
         return dict(self._session.execute(query.group_by(Result.series_id)).all())
 
     @cached_property
-    def _lookup(self) -> tuple[Rows, Rows, Rows]:
-        """Runs' ids in rising order, with each one's place in the history and its position."""
+    def _lookup(self) -> tuple[Rows, Rows, Rows, Rows]:
+        """Runs' ids in rising order, with each one's place in the history, position and batch."""
         ids = np.array([*self.position_of, 2**31], dtype=np.int64)
         order = ids.argsort()
-        return ids[order], order, np.array([*self.position_of.values(), -1])[order]
+        numbers: dict[UUID | None, int] = {None: 0}
+        batches = [numbers.setdefault(run.batch, len(numbers)) for run in self._runs]
+        positions = np.array([*self.position_of.values(), -1])
+        return ids[order], order, positions[order], np.array([*batches, 0])[order]
 
     def _history(self, series: Series, packed: bytes) -> History:
         sent = _LAUNCH.unpack(packed)
-        ids, places, positions = self._lookup
+        ids, places, positions, batches = self._lookup
         found = ids.searchsorted(sent["run"])
         baseline = self._timeline.position_of_hash.get(series.baseline_commit, 0)
         kept = np.flatnonzero((ids[found] == sent["run"]) & (positions[found] >= baseline))
@@ -144,5 +179,5 @@ class Runs:
         rows = np.empty(len(kept), _AS_KEPT)
         for name, _ in _LAUNCH.fields:
             rows[name] = sent[name][kept]
-        rows["position"] = positions[found[kept]]
+        rows["position"], rows["batch"] = positions[found[kept]], batches[found[kept]]
         return History(series, rows, self._started_at)

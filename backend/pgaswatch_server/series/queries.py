@@ -1,7 +1,7 @@
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, cast, exists, func, select
+from sqlalchemy import ColumnElement, Text, case, cast, exists, func, select
 from sqlalchemy.dialects.postgresql import aggregate_order_by, distinct_on
 from sqlalchemy.orm import Session
 
@@ -17,10 +17,16 @@ from pgaswatch_server.series.schemas import FailedCommit, HistoryPoint, ScalingP
 from pgaswatch_server.web.paging import Page, PageRequest
 
 _SERIES = [getattr(Series, field) for field in SeriesView.model_fields]
+# Disturbed launches count only where there is no other.
+_UNDISTURBED = case((~Result.disturbed, Result.value))
+MEDIAN_LAUNCH = func.coalesce(
+    *(func.percentile_cont(0.5).within_group(value) for value in (_UNDISTURBED, Result.value))
+)
 _MEASUREMENT = (
-    func.percentile_cont(0.5).within_group(Result.value).label("value"),
-    func.min(Result.value).label("low"),
-    func.max(Result.value).label("high"),
+    MEDIAN_LAUNCH.label("value"),
+    func.coalesce(func.min(_UNDISTURBED), func.min(Result.value)).label("low"),
+    func.coalesce(func.max(_UNDISTURBED), func.max(Result.value)).label("high"),
+    func.count().filter(Result.disturbed).label("disturbed_launches"),
     func.count().label("launches"),
     func.bool_and(Result.oversubscribed).label("oversubscribed"),
 )

@@ -29,6 +29,9 @@ class Measurement(BaseModel):
     low: float = Field(description="The lowest launch median.")
     high: float = Field(description="The highest launch median.")
     launches: int
+    disturbed_launches: int = Field(
+        description="Of `launches`. They count in the values only if there is no other."
+    )
     oversubscribed: bool = Field(description="Every launch had more ranks than cores.")
 
 

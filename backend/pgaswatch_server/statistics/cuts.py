@@ -87,8 +87,11 @@ def _assessed(launches: Launches, fit: LevelFit, places: list[int]) -> list[Cut]
         # Each cut was weighed given the other, but a level that goes and returns must pay for both.
         if there * back < 0:
             costs[at if abs(there) < abs(back) else at + 1] += 5 + 3 * shortfalls[at + 1]
+    # Placing the next cut can bring this one's end forward, past places that were possible.
     return [
-        replace(cut, end=end, size=size, evidence=cut.evidence - cost)
+        replace(
+            cut, end=end, latest=min(cut.latest, end - 1), size=size, evidence=cut.evidence - cost
+        )
         for cut, end, size, cost in zip(placed, edges[2:], sizes, costs, strict=True)
     ]
 

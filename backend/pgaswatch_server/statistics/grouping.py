@@ -33,6 +33,8 @@ class Evidence:
     log_odds: float
     likeliest: Span
     possible: Span
+    is_exact: bool = False
+    """Its place is beyond doubt, however little evidence it has."""
 
 
 @dataclass
@@ -71,7 +73,7 @@ def group_steps(evidence: Sequence[Evidence]) -> list[Group]:
 
 def _is_echo(step: Evidence, clear: Evidence) -> bool:
     """A slow night just before a step moves it in the series that feel it only faintly."""
-    is_faint = step.log_odds < min(_FAINT, clear.log_odds / 2)
+    is_faint = not step.is_exact and step.log_odds < min(_FAINT, clear.log_odds / 2)
     return is_faint and step.likeliest.distance_to(clear.likeliest) <= 2
 
 

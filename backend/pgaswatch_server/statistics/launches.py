@@ -26,6 +26,16 @@ def best_half_means(samples: Floats, is_higher_better: NDArray[np.bool_]) -> Flo
     return means
 
 
+def logarithms(raw: Floats) -> Floats:
+    values: Floats = np.log(np.maximum(raw, _floor(raw)))
+    return values
+
+
+def _floor(raw: Floats) -> float:
+    """Zero has no logarithm, so it stands at half of the smallest value that has one."""
+    return max(float(raw[raw > 0].min()) / 2, 1e-300) if raw.any() else 1.0
+
+
 @dataclass(frozen=True)
 class Launches:
     values: Floats
@@ -41,8 +51,7 @@ class Launches:
 
     @classmethod
     def from_flat(cls, raw: Floats, counts: Integers) -> "Launches":
-        # Zero has no logarithm, so it stands at half of the smallest value that has one.
-        floor = max(raw[raw > 0].min() / 2, 1e-300) if raw.any() else 1.0
+        floor = _floor(raw)
         values = np.log(np.maximum(raw, floor))
         if len(raw) == len(counts):
             return cls.single(values)

@@ -54,6 +54,12 @@ def deserves_a_look(levels: Floats, smallest: float, large: float) -> Flags:
     return flags
 
 
+def has_jumped(levels: Floats, columns: list[int], least: float, deviations: float) -> Flags:
+    """Whether a row differs, at any of `columns`, from the column before."""
+    jumps = np.abs(np.diff(levels)[:, [column - 1 for column in columns]])
+    return np.asarray((jumps >= np.maximum(deviations * residuals(levels)[1], least)).any(axis=1))
+
+
 def averages_of(levels: Floats, pools: list[list[int]]) -> Floats:
     """A row for each pool of rows, without their outliers."""
     centred, deviation = residuals(levels)
