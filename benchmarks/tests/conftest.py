@@ -79,14 +79,20 @@ def runtime(request):
     return request.param
 
 
+@pytest.fixture
+def udp(suite):
+    """The options that turn UPC++'s shared-memory shortcuts off."""
+    if not any(suite.wrapper("upcxx").resolve().parents[1].glob("upcxx.opt.*seq.udp")):
+        pytest.skip("this UPC++ has no UDP conduit")
+    return {"env": {"GASNET_SUPERNODE_MAXSIZE": "1"}, "network": "udp"}
+
+
 @pytest.fixture(params=["upcxx", "shmem"])
-def off_node(request, suite):
+def off_node(request):
     """A runtime, and the options that turn its shared-memory shortcuts off."""
     if request.param == "shmem":
         return "shmem", {"env": {"UCX_TLS": "tcp,self"}}
-    if not any(suite.wrapper("upcxx").resolve().parents[1].glob("upcxx.opt.*seq.udp")):
-        pytest.skip("this UPC++ has no UDP conduit")
-    return "upcxx", {"env": {"GASNET_SUPERNODE_MAXSIZE": "1"}, "network": "udp"}
+    return "upcxx", request.getfixturevalue("udp")
 
 
 @pytest.fixture(scope="session")
