@@ -33,6 +33,8 @@ MAX_RESULTS = 200_000
 MAX_NESTING = 100
 # Far above any measurement, and small enough that sums and squares stay finite.
 MAX_SAMPLE = 1e100
+# Begins the label of imported results that have only a date.
+DATED_LABEL = "Results of "
 
 # Pydantic checks a pattern without calling Python, and refuses a lone surrogate on the way.
 WITHOUT_NUL = r"^[^\x00]*$"
@@ -262,6 +264,7 @@ class StoredResult(Result):
     model_config = ConfigDict(extra="ignore")
 
     commit: str
+    commit_name: str | None = Field(default=None, description="Its release, label or tag.")
     date: datetime = Field(description="The commit's.")
     branch: str
     machine: str

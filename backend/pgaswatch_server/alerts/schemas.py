@@ -4,6 +4,7 @@ from typing import Literal
 from pydantic import BaseModel, Field, JsonValue
 
 from pgaswatch.job_documents import Comparison
+from pgaswatch_server.commits.schemas import CommitName
 from pgaswatch_server.series.schemas import SeriesView
 
 Kind = Literal["regression", "improvement", "failure"]
@@ -11,6 +12,7 @@ Shape = Literal["step", "drift", "claim"]
 Cause = Literal["runtime", "machine"]
 State = Literal["open", "acknowledged", "expected", "false_alarm", "fixed"]
 ConfirmationVerdict = Literal["pending", "confirmed", "not_reproduced", "unclear"]
+BuildChanges = dict[str, tuple[str | None, str | None]]
 
 
 class Confirmation(BaseModel):
@@ -44,9 +46,17 @@ class AlertView(BaseModel):
     ticket: str
     good_commit: str = Field(description="The last commit measured before the change, re-runs too.")
     bad_commit: str = Field(description="The first commit measured after it.")
+    good_name: CommitName
+    bad_name: CommitName
     good_subject: str
     bad_subject: str
     fixed_commit: str | None = Field(description="Where its series returned, if they have.")
+    fixed_name: CommitName
+    runtime_changes: BuildChanges = Field(
+        description="Each fact of `runtime` that differs between the two commits, old and new. "
+        "Of a long text, only the words that differ."
+    )
+    dependency_changes: BuildChanges = Field(description="The same for `dependencies`.")
     series_count: int
     min_ranks: int = Field(description="The smallest rank count that moved.")
     phase: str | None = Field(description="The phase that explains most of the change.")

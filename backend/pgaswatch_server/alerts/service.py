@@ -36,6 +36,9 @@ def view_of(session: Session, alert: Alert) -> AlertView:
             "good_commit": alert.good.hash,
             "bad_commit": alert.bad.hash,
             "fixed_commit": alert.fixed_by.hash if alert.fixed_by else None,
+            "good_name": alert.good.name,
+            "bad_name": alert.bad.name,
+            "fixed_name": alert.fixed_by.name if alert.fixed_by else None,
             "good_subject": alert.good.subject,
             "bad_subject": alert.bad.subject,
         }

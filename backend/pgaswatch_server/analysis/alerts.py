@@ -8,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.models import Alert, Change
+from pgaswatch_server.analysis.builds import build_differences
 from pgaswatch_server.analysis.failures import Failures
 from pgaswatch_server.analysis.findings import Finding, findings_of
 from pgaswatch_server.analysis.identity import continuations, rearrange
@@ -115,11 +116,14 @@ def _fields(
     good = _commit(session, timeline, finding.likeliest.good)
     bad = _commit(session, timeline, finding.likeliest.bad)
     moved = [change for change in finding.changes if change.shape != "claim"] or finding.changes
+    builds = build_differences(session, finding.largest.series, good, bad)
     return {
         **{name: getattr(finding, name) for name in _COPIED},
         "good": good,
         "bad": bad,
-        "summary": summarise(finding, good, bad, watched),
+        "summary": summarise(finding, good, bad, watched, builds.dependencies),
+        "runtime_changes": builds.runtime,
+        "dependency_changes": builds.dependencies,
         "series_count": len({change.series_id for change in moved}),
         "min_ranks": min(change.series.ranks for change in moved),
         "withdrawn": False,

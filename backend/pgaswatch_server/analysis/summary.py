@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterable
 
+from pgaswatch.documents import DATED_LABEL
 from pgaswatch.units import format_value
 from pgaswatch_server.alerts.models import Change
+from pgaswatch_server.alerts.schemas import BuildChanges
 from pgaswatch_server.analysis.findings import Finding
 from pgaswatch_server.analysis.watched import Watched
 from pgaswatch_server.commits.models import Commit
@@ -17,16 +19,20 @@ _RERUNS: dict[str | None, str] = {
 }
 
 
-def summarise(finding: Finding, good: Commit, bad: Commit, watched: Watched) -> str:
+def summarise(
+    finding: Finding, good: Commit, bad: Commit, watched: Watched, dependencies: BuildChanges
+) -> str:
     who, largest = _who(finding, good, bad), finding.largest
     claims = _listed(f"“{name}”" for name in finding.broken_claims)
+    versions = _new_versions(dependencies)
     if largest.shape == "claim":
-        return f"{who} broke the claim {claims}: {largest.message}."
+        return f"{', '.join([f'{who} broke the claim {claims}', *versions])}: {largest.message}."
     benchmarks = _listed(sorted({change.series.benchmark for change in finding.leading}))
     scale = _scale(finding.leading, watched)
     if largest.kind == "failure":
         verb, _, cause = (largest.message or "").partition(": ")
-        return f"{who} made {benchmarks} {verb} {scale}: {_short(cause, 200).rstrip('.')}."
+        what = ", ".join([f"{who} made {benchmarks} {verb} {scale}", *versions])
+        return f"{what}: {_short(cause, 200).rstrip('.')}."
 
     made = "may have made" if finding.suspected or finding.rerun == "not_reproduced" else "made"
     clauses = [f"{who} {made} {benchmarks} {_how_much(finding)} {scale}"]
@@ -42,6 +48,7 @@ def summarise(finding: Finding, good: Commit, bad: Commit, watched: Watched) -> 
         clauses.append(f"breaking the claim {claims}")
     if largest.pooled:
         clauses.append(f"on average over {len(finding.leading)} series")
+    clauses += versions
     if finding.rerun in _RERUNS:
         clauses.append(_RERUNS[finding.rerun])
     if largest.pooled:
@@ -50,18 +57,31 @@ def summarise(finding: Finding, good: Commit, bad: Commit, watched: Watched) -> 
 
 
 def _who(finding: Finding, good: Commit, bad: Commit) -> str:
-    is_drift = finding.shape == "drift"
+    is_drift, noun = finding.shape == "drift", "release" if bad.is_label else "commit"
+    old, new = (_short(commit.short_name, 72) for commit in (good, bad))
     if finding.cause == "machine":
-        when = f"since {good.hash[:7]}" if is_drift else f"at {bad.hash[:7]}"
+        when = f"since {old}" if is_drift else f"at {new}"
         return f"A change of {finding.machine} ({_machine_evidence(finding)}) {when}"
     if is_drift:
-        return f"A creep over the {len(finding.likeliest)} commits since {good.hash[:7]}"
+        return f"A creep over the {len(finding.likeliest)} {noun}s since {old}"
     # History may have gaps, so only git's own link shows that nothing lies between two commits.
     if len(finding.likeliest) > 1 or bad.parents[:1] not in ([], [good.hash]):
-        return f"A commit in {good.hash[:7]}..{bad.hash[:7]}"
-    subject = f" (“{_short(bad.subject, 72)}”)" if bad.subject.strip() else ""
+        return f"A {noun} in {old}..{new}"
     doubt = ", or one near it," if len(finding.possible) > 1 else ""
-    return f"Commit {bad.hash[:7]}{subject}{doubt}"
+    if bad.is_label and new.startswith(DATED_LABEL):
+        return f"A change on {new.removeprefix(DATED_LABEL)}{doubt}"
+    subject = f" (“{_short(bad.subject, 72)}”)" if bad.subject.strip() and not bad.is_label else ""
+    return f"{'Release' if bad.name else 'Commit'} {new}{subject}{doubt}"
+
+
+def _new_versions(dependencies: BuildChanges) -> list[str]:
+    """A clause, if any version is known on both sides."""
+    versions = _listed(
+        f"{name} ({_short(old, 40)} to {_short(new, 40)})"
+        for name, (old, new) in dependencies.items()
+        if old and new
+    )
+    return [f"with a new version of {versions}"] if versions else []
 
 
 def _short(text: str, most: int) -> str:

@@ -1,9 +1,19 @@
 from datetime import datetime
 
-from sqlalchemy import ARRAY, ForeignKey, Index, Text, UniqueConstraint
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ARRAY, ForeignKey, Index, Text, UniqueConstraint, case, func, select
+from sqlalchemy.orm import Mapped, column_property, mapped_column
 
 from pgaswatch_server.database import Base
+
+
+class Release(Base):
+    """A tag of the repository, or an installed release."""
+
+    __tablename__ = "releases"
+
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)
 
 
 class Commit(Base):
@@ -12,10 +22,29 @@ class Commit(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
-    hash: Mapped[str]
+    hash: Mapped[str] = mapped_column()
     parents: Mapped[list[str]] = mapped_column(ARRAY(Text))
     committed_at: Mapped[datetime]
-    subject: Mapped[str]
+    subject: Mapped[str] = mapped_column()
+
+    # It stands in for an installed release or an imported label: see `documents.label_hash`.
+    is_label: Mapped[bool] = column_property(
+        hash == func.left(func.encode(func.sha256(func.convert_to(subject, "UTF8")), "hex"), 40)
+    )
+    # Its label, or else its first tag.
+    name: Mapped[str | None] = column_property(
+        case(
+            (is_label.expression, subject),
+            else_=select(func.min(Release.name))
+            .where(Release.commit_id == id)
+            .correlate_except(Release)
+            .scalar_subquery(),
+        )
+    )
+
+    @property
+    def short_name(self) -> str:
+        return self.name or self.hash[:7]
 
 
 class Branch(Base):
@@ -41,13 +70,3 @@ class BranchCommit(Base):
     position: Mapped[int | None]
     # Whether a head ever led to it. If none does now, it was abandoned rather than newly pushed.
     was_under_head: Mapped[bool]
-
-
-class Release(Base):
-    """A tag of the repository."""
-
-    __tablename__ = "releases"
-
-    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), primary_key=True)
-    name: Mapped[str] = mapped_column(primary_key=True)
-    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)

@@ -5,22 +5,35 @@ from collections.abc import Iterator
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pgaswatch.documents import label_hash
 from pgaswatch_server.commits.models import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.refusals import InvalidError, NotFoundError
 from pgaswatch_server.runs.models import Run
 
-_SHORTEST_HASH = 4
+SHORTEST_HASH = 4
+
+
+def find_named(session: Session, project: Project, name: str) -> Commit | None:
+    """By a tag, or else by a label."""
+    commits = select(Commit).where(Commit.project_id == project.id)
+    tagged = session.scalar(commits.join(Release).where(Release.name == name))
+    return tagged or session.scalar(commits.where(Commit.hash == label_hash(name)))
+
+
+def hash_of(session: Session, project: Project, revision: str) -> str:
+    """The hash that a name stands for. Any other text is taken to be a hash, or its beginning."""
+    named = find_named(session, project, revision)
+    return named.hash if named else revision.lower()
 
 
 def resolve(session: Session, project: Project, field: str, revision: str) -> Commit:
     commits = select(Commit).where(Commit.project_id == project.id)
-    tagged = commits.join(Release).where(Release.name == revision)
     on_branch = commits.join(BranchCommit).join(Branch).where(Branch.name == revision)
     on_branch = on_branch.where(BranchCommit.position.is_not(None))
-    queries = [commits.where(Commit.hash == revision.lower()), tagged]
+    queries = [commits.where(Commit.hash == hash_of(session, project, revision))]
     queries.append(on_branch.order_by(BranchCommit.position.desc()).limit(1))
-    if len(revision) >= _SHORTEST_HASH:
+    if len(revision) >= SHORTEST_HASH:
         queries.append(commits.where(Commit.hash.startswith(revision.lower(), autoescape=True)))
     for query in queries:
         match session.scalars(query).fetchmany(2):

@@ -1,15 +1,31 @@
 from datetime import datetime
+from typing import Annotated
 
 from pydantic import Field
 
 from pgaswatch_server.web.schemas import FromRow
 
+CommitName = Annotated[
+    str | None, Field(description="The commit's release, imported label or tag, if it has one.")
+]
 
+
+# It has no more fields than a commit's document, as which earlier clients read it.
 class CommitView(FromRow):
     hash: str
     parents: list[str]
     committed_at: datetime
     subject: str
+
+
+class NamedCommitView(CommitView):
+    name: CommitName
+
+
+class NameView(FromRow):
+    name: str
+    commit: str
+    is_label: bool = Field(description="The hash is made from the name, and git does not know it.")
 
 
 class BranchView(FromRow):

@@ -7,7 +7,7 @@ from sqlalchemy.dialects.postgresql import ARRAY, insert
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
-from pgaswatch_server.analysis.queue import request_analysis
+from pgaswatch_server.analysis.queue import request_analysis, request_grouping
 from pgaswatch_server.commits.models import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.commits.ordering import Node, branch_history, first_parent_chain
 from pgaswatch_server.projects.models import Project
@@ -17,14 +17,17 @@ from pgaswatch_server.runs.models import Run
 
 def record_graph(session: Session, project: Project, graph: documents.CommitGraph) -> None:
     store_commits(session, project, graph.commits)
+    is_relinked = relink_labels(session, project, graph.commits)
     if find_commit(session, project, graph.head) is None:
         raise InvalidError("head", f"{graph.head} is neither in 'commits' nor known from before")
     branch = _branch(session, project, graph.branch)
     branch.head = graph.head
-    store_releases(session, project, graph.releases)
+    is_renamed = store_releases(session, project, graph.releases)
     before, after = _reorder(session, branch)
     if _moves_results(session, project, before, after):
         request_analysis(session, project.id)
+    elif is_relinked or is_renamed:
+        request_grouping(session, project.id)
 
 
 def record_measured_commit(
@@ -85,6 +88,8 @@ def store_commits(session: Session, project: Project, commits: Iterable[document
     statement = insert(Commit)
     new = statement.excluded
     gains_parents = (func.cardinality(Commit.parents) == 0) & (func.cardinality(new.parents) > 0)
+    # A late run must not give the first release the parent that it had before a reordering.
+    gains_parents &= ~Commit.is_label
     gains_subject = (Commit.subject == "") & (new.subject != "")
     upsert = statement.on_conflict_do_update(
         index_elements=[Commit.project_id, Commit.hash],
@@ -97,18 +102,33 @@ def store_commits(session: Session, project: Project, commits: Iterable[document
     return bool(session.connection().execute(upsert.returning(Commit.id), [*rows.values()]).all())
 
 
-def store_releases(session: Session, project: Project, releases: dict[str, str]) -> None:
-    """Those whose commit is known."""
+def relink_labels(session: Session, project: Project, commits: Iterable[documents.Commit]) -> bool:
+    """Unlike a commit, a release gets another parent when its list is edited. True if any did."""
+    parents = {
+        commit.hash: commit.parents
+        for commit in commits
+        if commit.hash == documents.label_hash(commit.subject)
+    }
+    is_given = Commit.hash == any_(literal(list(parents), ARRAY(Text)))
+    stored = session.scalars(select(Commit).where(Commit.project_id == project.id, is_given))
+    moved = [commit for commit in stored if commit.parents != parents[commit.hash]]
+    for commit in moved:
+        commit.parents = parents[commit.hash]
+    session.flush()
+    return bool(moved)
+
+
+def store_releases(session: Session, project: Project, releases: dict[str, str]) -> bool:
+    """Those whose commit is known. True if any was new or has moved."""
     is_tagged = Commit.hash == any_(literal(list(releases.values()), ARRAY(Text)))
     tagged = select(Commit.hash, Commit.id).where(Commit.project_id == project.id, is_tagged)
     ids = dict(session.execute(tagged).all())
     rows = [{"name": name, "commit_id": ids[it]} for name, it in releases.items() if it in ids]
     statement = insert(Release).values(project_id=project.id)
     moved = {"commit_id": statement.excluded.commit_id}
-    if rows:
-        session.connection().execute(
-            statement.on_conflict_do_update("pk_releases", set_=moved), rows
-        )
+    has_moved = Release.commit_id != statement.excluded.commit_id
+    upsert = statement.on_conflict_do_update("pk_releases", set_=moved, where=has_moved)
+    return bool(rows and session.connection().execute(upsert.returning(Release.name), rows).all())
 
 
 def _branch(session: Session, project: Project, name: str) -> Branch:

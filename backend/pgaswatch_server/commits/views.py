@@ -1,11 +1,12 @@
 from fastapi import APIRouter
-from sqlalchemy import select
+from sqlalchemy import select, union
 
-from pgaswatch.documents import CommitGraph, CommitHash, Name
+from pgaswatch.documents import CommitGraph, Name
 from pgaswatch_server.access.guard import needs
 from pgaswatch_server.commits.models import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.commits.queries import in_history
-from pgaswatch_server.commits.schemas import BranchView, CommitView, ReleaseView
+from pgaswatch_server.commits.revisions import hash_of
+from pgaswatch_server.commits.schemas import BranchView, CommitView, NameView, ReleaseView
 from pgaswatch_server.commits.service import record_graph
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.projects.service import lock_project
@@ -81,15 +82,31 @@ def list_releases(
     return paging.slice(rows, ReleaseView.model_validate)
 
 
+@router.get("/projects/{name}/commit-names")
+def list_commit_names(session: Database, project: NamedProject, paging: Paging) -> Page[NameView]:
+    """Every release, imported label and tag. Of a commit's names, the first is the one to show."""
+    own = select(Commit.hash.label("commit"), Commit.is_label.label("is_label")).where(
+        Commit.project_id == project.id
+    )
+    labels = own.add_columns(Commit.subject.label("name")).where(Commit.is_label)
+    names = union(labels, own.add_columns(Release.name).join_from(Commit, Release)).subquery()
+    is_shown = names.c.name == Commit.name
+    query = select(names).join(
+        Commit, (Commit.project_id == project.id) & (Commit.hash == names.c.commit)
+    )
+    rows = session.execute(query.order_by(is_shown.desc(), names.c.name, names.c.commit)).all()
+    return paging.slice(rows, NameView.model_validate)
+
+
 @router.get("/projects/{name}/commits/between")
 def list_commits_between(
-    session: Database, project: NamedProject, paging: Paging, good: CommitHash, bad: CommitHash
+    session: Database, project: NamedProject, paging: Paging, good: Name, bad: Name
 ) -> Page[CommitView]:
     """The main branch after `good` and up to `bad`, newest first."""
     on_main = in_history(session, project)
     after, up_to = (
-        session.scalar(select(BranchCommit.position).where(on_main, Commit.hash == it))
-        for it in (good, bad)
+        session.scalar(select(BranchCommit.position).where(on_main, Commit.hash == end))
+        for end in (hash_of(session, project, good), hash_of(session, project, bad))
     )
     query = select(Commit).join(BranchCommit, on_main)
     if after is None or up_to is None:

@@ -1,7 +1,7 @@
 from pydantic import BaseModel, Field
 
 from pgaswatch.job_documents import Comparison, SeriesVerdict
-from pgaswatch_server.commits.schemas import CommitView
+from pgaswatch_server.commits.schemas import NamedCommitView
 from pgaswatch_server.web.paging import Page
 
 
@@ -24,7 +24,7 @@ class HeatCell(BaseModel):
 class ComparisonPage(Page[StoredComparison]):
     """Worst first. Everything but `items` covers all pages."""
 
-    base: CommitView
-    head: CommitView
+    base: NamedCommitView
+    head: NamedCommitView
     verdicts: dict[SeriesVerdict, int]
     cells: list[HeatCell]

@@ -40,6 +40,7 @@ def list_results(
         select(Result.details, Result.value, *RESULT_COLUMNS, Run.uuid.label("run"))
         .add_columns(Run.machine, Run.config, Run.header["branch"].as_string().label("branch"))
         .add_columns(Commit.hash.label("commit"), Commit.committed_at.label("date"))
+        .add_columns(Commit.name.label("commit_name"))
         .join_from(Result, Series)
         .join(Run, Run.id == Result.run_id)
         .join(Commit, Commit.id == Run.commit_id)

@@ -33,6 +33,7 @@ def restore_records(session: Session, project: Project, records: Records) -> Non
     for name, value in records.settings.model_dump(exclude={"private"}, exclude_none=True).items():
         setattr(project, name, value)
     commits.store_commits(session, project, records.commits)
+    commits.relink_labels(session, project, records.commits)
     commits.store_releases(session, project, records.releases)
     known = select(Commit.hash, Commit.id).where(Commit.project_id == project.id)
     commit_ids = dict(session.execute(known).all())

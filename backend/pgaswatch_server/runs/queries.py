@@ -50,6 +50,7 @@ def list_failures(
         .add_columns(Commit.hash.label("commit"), Commit.subject, Run.machine, Run.config)
         .add_columns(Series.benchmark, Series.variant, Series.metric, Series.ranks)
         .add_columns(Result.status, Result.details["message"].as_string().label("message"))
+        .add_columns(Commit.name.label("commit_name"))
         .join_from(Result, Run)
         .join(Series, Series.id == Result.series_id)
         .join(Commit, Commit.id == Run.commit_id)
@@ -66,6 +67,7 @@ def list_runs(
     query = (
         select(Run.uuid.label("id"), Run.machine, Run.config, Run.started_at)
         .add_columns(Commit.hash.label("commit"), Commit.subject, failures.label("failures"))
+        .add_columns(Commit.name.label("commit_name"))
         .join_from(Run, Commit)
         .where(Run.commit_id == commit.id if commit else Run.project_id == project.id)
     )

@@ -4,6 +4,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field, JsonValue
 
 from pgaswatch.documents import Status
+from pgaswatch_server.commits.schemas import CommitName
 
 
 class RunReceipt(BaseModel):
@@ -17,6 +18,7 @@ class Failure(BaseModel):
     run_id: UUID
     started_at: datetime
     commit: str
+    commit_name: CommitName
     subject: str
     machine: str
     config: str
@@ -33,6 +35,7 @@ class RunSummary(BaseModel):
     machine: str
     config: str
     commit: str
+    commit_name: CommitName
     subject: str
     started_at: datetime
     failures: int = Field(description="Results that are `failed`, `wrong` or `timeout`.")

@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, SQLColumnExpression, String, and_, cast, f
 
 from pgaswatch.documents import Name
 from pgaswatch_server.alerts.models import Alert
-from pgaswatch_server.commits.models import Commit
+from pgaswatch_server.commits.models import Commit, Release
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.series.models import Series
 from pgaswatch_server.web.dependencies import Database
@@ -37,7 +37,9 @@ def search(session: Database, project: NamedProject, q: Name) -> Page[Hit]:
     )
     commits = select(Commit.hash, Commit.subject).where(Commit.project_id == project.id)
     commits = commits.where(
-        Commit.hash.istartswith(q.strip(), autoescape=True) | matches(Commit.subject)
+        (Commit.hash.istartswith(q.strip(), autoescape=True) & ~Commit.is_label)
+        | matches(Commit.subject)
+        | Commit.id.in_(select(Release.commit_id).where(matches(Release.name)))
     )
     number = cast(Alert.id, String)
     alerts = select(number, Alert.summary).where(Alert.project_id == project.id, ~Alert.withdrawn)
@@ -46,7 +48,9 @@ def search(session: Database, project: NamedProject, q: Name) -> Page[Hit]:
     )
     queries = {
         "benchmark": benchmarks.order_by(Series.benchmark),
-        "commit": commits.order_by(Commit.committed_at.desc()),
+        "commit": commits.order_by(
+            Commit.name.is_distinct_from(q.strip()), Commit.committed_at.desc()
+        ),
         "alert": alerts.order_by(-Alert.id),
     }
     hits = [

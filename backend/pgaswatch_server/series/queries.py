@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch_server.commits.models import BranchCommit, Commit
 from pgaswatch_server.commits.queries import in_history
-from pgaswatch_server.commits.service import find_commit
+from pgaswatch_server.commits.revisions import hash_of
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.refusals import NotFoundError
 from pgaswatch_server.runs.models import HAS_FAILED, Result, Run
@@ -64,12 +64,13 @@ def history(
     paging: PageRequest,
     around: str | None = None,
 ) -> Page[HistoryPoint]:
-    on_branch = in_history(session, session.get_one(Project, series.project_id), branch)
+    project = session.get_one(Project, series.project_id)
+    on_branch = in_history(session, project, branch)
     if around and paging.cursor is None:
-        paging = _centred(session, series, on_branch, around, paging)
+        paging = _centred(session, series, on_branch, hash_of(session, project, around), paging)
     query = (
         select(Commit.hash.label("commit"), Commit.subject, Commit.committed_at, *_MEASUREMENT)
-        .add_columns(BranchCommit.position)
+        .add_columns(BranchCommit.position, Commit.name.label("commit_name"))
         .add_columns(
             func.array_agg(aggregate_order_by(cast(Run.uuid, Text), Run.id)).label("run_ids")
         )
@@ -98,11 +99,8 @@ def _centred(
 
 
 def scaling(
-    session: Session, project: Project, commit_hash: str, wanted: SeriesFilter, paging: PageRequest
+    session: Session, commit: Commit, wanted: SeriesFilter, paging: PageRequest
 ) -> Page[ScalingPoint]:
-    commit = find_commit(session, project, commit_hash)
-    if commit is None:
-        raise NotFoundError("commit", f"the project has no commit {commit_hash}")
     query = (
         select(*_SERIES, *_MEASUREMENT)
         .join_from(Series, Result)
@@ -124,7 +122,7 @@ def failed_commits(session: Session, series: Series, paging: PageRequest) -> Pag
     alike = alike.where((Series.id == series.id) | (Series.metric == "launch"))
     query = (
         select(Commit.hash.label("commit"), BranchCommit.position)
-        .add_columns(Result.status, Run.uuid.label("run_id"))
+        .add_columns(Result.status, Run.uuid.label("run_id"), Commit.name.label("commit_name"))
         .join_from(Result, Run)
         .join(Commit, Commit.id == Run.commit_id)
         .join(BranchCommit, in_history(session, project))

@@ -5,6 +5,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field, JsonValue
 
 from pgaswatch.documents import Better, Status
+from pgaswatch_server.commits.schemas import CommitName
 from pgaswatch_server.web.schemas import FromRow
 
 
@@ -37,6 +38,7 @@ class Measurement(BaseModel):
 
 class HistoryPoint(Measurement):
     commit: str
+    commit_name: CommitName
     position: int = Field(description="The commit's place in the branch, from 0 for the oldest.")
     subject: str
     committed_at: datetime
@@ -61,6 +63,7 @@ class Breakdown(BaseModel):
 
 class FailedCommit(BaseModel):
     commit: str
+    commit_name: CommitName
     position: int
     status: Status
     run_id: UUID

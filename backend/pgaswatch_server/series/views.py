@@ -1,6 +1,6 @@
 from fastapi import APIRouter
 
-from pgaswatch.documents import CommitHash, Name
+from pgaswatch.documents import Name
 from pgaswatch_server.commits.revisions import resolve
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.series import queries
@@ -46,7 +46,7 @@ def get_history(
     id: RowId,
     paging: Paging,
     branch: Name | None = None,
-    around: CommitHash | None = None,
+    around: Name | None = None,
 ) -> Page[HistoryPoint]:
     """One item for each measured commit of the branch, oldest first.
 
@@ -63,15 +63,15 @@ def list_series_failures(session: Database, id: RowId, paging: Paging) -> Page[F
 
 @router.get("/projects/{name}/scaling")
 def get_scaling(
-    session: Database, project: NamedProject, commit: CommitHash, wanted: Filter, paging: Paging
+    session: Database, project: NamedProject, commit: Name, wanted: Filter, paging: Paging
 ) -> Page[ScalingPoint]:
     """Every matching series' value at one commit. Leave `ranks` open to get a curve."""
-    return queries.scaling(session, project, commit, wanted, paging)
+    return queries.scaling(session, resolve(session, project, "commit", commit), wanted, paging)
 
 
 @router.get("/projects/{name}/breakdowns")
 def list_breakdowns(
-    session: Database, project: NamedProject, commit: CommitHash, wanted: Filter, paging: Paging
+    session: Database, project: NamedProject, commit: Name, wanted: Filter, paging: Paging
 ) -> Page[Breakdown]:
     """Every matching series' phases, levels and message sizes at one commit."""
     return breakdowns(session, resolve(session, project, "commit", commit), wanted, paging)

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, JsonValue, StrictBool
 
-from pgaswatch.documents import CommitHash, Count, Document, Message, Name
+from pgaswatch.documents import Count, Document, Message, Name
 from pgaswatch_server.alerts.schemas import State
 from pgaswatch_server.web.schemas import FromRow
 
@@ -35,8 +35,9 @@ class SeriesSettings(Document):
         default=None, description="0.1 ignores changes under 10%. Default: the project's."
     )
     muted: StrictBool = False
-    baseline_commit: CommitHash | None = Field(
-        default=None, description="The analysis ignores the history before this commit."
+    baseline_commit: Name | None = Field(
+        default=None,
+        description="The analysis ignores the history before this commit, release or tag.",
     )
 
 
@@ -49,8 +50,8 @@ def _links_to_a_commit(url: str) -> str:
 class ProjectSettings(Document):
     """A field that is left out stays as it is."""
 
-    pinned_commit: CommitHash | None = Field(
-        default=None, description="A release to measure drift against."
+    pinned_commit: Name | None = Field(
+        default=None, description="A commit, release or tag to measure drift against."
     )
     smallest_change: Threshold | None = Field(
         default=None, description="For series without their own. Null restores 0.015."

@@ -4,6 +4,7 @@ from sqlalchemy.orm import Session
 from pgaswatch_server.alerts.models import Alert, Change
 from pgaswatch_server.analysis.queue import request_analysis
 from pgaswatch_server.analysis.service import regrouping
+from pgaswatch_server.commits.revisions import SHORTEST_HASH, hash_of
 from pgaswatch_server.commits.timeline import load_timeline
 from pgaswatch_server.projects.models import Project
 from pgaswatch_server.refusals import ConflictError, InvalidError
@@ -82,13 +83,18 @@ def _series_of(session: Session, alert: Alert) -> set[int]:
 
 
 def _commit_on_main(
-    session: Session, project: Project, field: str, start: str | None
+    session: Session, project: Project, field: str, revision: str | None
 ) -> str | None:
-    """The whole hash, of which `start` may be an abbreviation."""
-    if start is None:
+    """The whole hash, from its beginning or from a name."""
+    if revision is None:
         return None
+    start = hash_of(session, project, revision)
     hashes = load_timeline(session, project).position_of_hash
     matches = [commit for commit in hashes if commit and commit.startswith(start)]
+    if len(start) < SHORTEST_HASH:
+        raise InvalidError(field, f"{revision} is no release or tag, and too short for a hash")
     if len(matches) != 1:
-        raise InvalidError(field, f"{start} names {len(matches)} commits of {project.main_branch}")
+        raise InvalidError(
+            field, f"{revision} names {len(matches)} commits of {project.main_branch}"
+        )
     return matches[0]

@@ -23,7 +23,9 @@ def compare_stored(
         for page in pages
         for item in page["items"]
     ]
-    return sum_up(comparisons, pages[0]["base"]["hash"], pages[0]["head"]["hash"], fewest=1)
+    old, new = pages[0]["base"], pages[0]["head"]
+    old_name, new_name = (commit.get("name") or commit["hash"][:7] for commit in (old, new))
+    return sum_up(comparisons, old["hash"], new["hash"], fewest=1, names=(old_name, new_name))
 
 
 def _as_meant_here(revision: str) -> str:

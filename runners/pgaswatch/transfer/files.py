@@ -5,6 +5,7 @@ import sys
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
+from operator import itemgetter
 from pathlib import Path
 
 from pgaswatch.client import Client, ConflictError, RejectedError
@@ -49,7 +50,10 @@ def import_files(
     places = (
         CheckoutPlaces(checkout)
         if checkout
-        else ServerPlaces(lambda: _known_commits(client, name) if exists else [])
+        else ServerPlaces(
+            lambda: _known_commits(client, name) if exists else [],
+            _known_names(client, name) if exists else {},
+        )
     )
     gathered = [gather_runs(*it, name, given, places.commit) for it in contents]
     try:
@@ -80,6 +84,12 @@ def _content(file: str) -> bytes:
 
 def _known_commits(client: Client, project: str) -> list[Commit]:
     return [Commit.model_validate(it) for it in client.items(f"/projects/{project}/commits")]
+
+
+def _known_names(client: Client, project: str) -> dict[str, str]:
+    names = client.items(f"/projects/{project}/commit-names")
+    # An earlier import may have made a label of what is now a tag too. Its runs stay together.
+    return {item["name"]: item["commit"] for item in sorted(names, key=itemgetter("is_label"))}
 
 
 def _upload(client: Client, run: Run) -> bool:

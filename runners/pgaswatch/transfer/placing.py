@@ -2,12 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta, timezone
 from functools import cached_property
 from pathlib import Path
 
-from pgaswatch.documents import MAX_SUBJECT_LENGTH, Commit, label_hash
+from pgaswatch.documents import DATED_LABEL, MAX_SUBJECT_LENGTH, Commit, label_hash
 from pgaswatch.errors import InputError
 from pgaswatch.git import GitError, commit_in, first_parent_log
 from pgaswatch.importing.source import Origin
@@ -39,8 +39,11 @@ class CheckoutPlaces:
 class ServerPlaces:
     """Without git, a commit is one that the server knows, or else a new one placed by its date."""
 
-    def __init__(self, known: Callable[[], Sequence[Commit]]) -> None:
-        self._fetch_known = known
+    def __init__(
+        self, known: Callable[[], Sequence[Commit]], names: Mapping[str, str] | None = None
+    ) -> None:
+        """`names` gives the hash of each release, label and tag that the server knows."""
+        self._fetch_known, self._names = known, names or {}
         self._new: dict[str, Commit] = {}
         self._last_undated: datetime | None = None
 
@@ -49,10 +52,12 @@ class ServerPlaces:
         return self._fetch_known()
 
     def commit(self, origin: Origin) -> Commit:
-        label = origin.commit or f"Results of {origin.date:%Y-%m-%d %H:%M:%S}"
+        label = origin.commit or f"{DATED_LABEL}{origin.date:%Y-%m-%d %H:%M:%S}"
         is_hash = _HASH.fullmatch(label) is not None
         # A version number or a date stands in for a commit, under a hash made from it.
         start = label.lower() if is_hash else label_hash(label)
+        if named := self._names.get(label):
+            start, is_hash = named, named != label_hash(label)
         if start not in self._new:
             known = [it for it in self._known if it.hash.startswith(start)]
             if len(known) > 1:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import BinaryIO
 
-from pgaswatch.documents import StoredResult
+from pgaswatch.documents import StoredResult, label_hash
 from pgaswatch.optional import needing_extra
 from pgaswatch.spreadsheets import guard
 
@@ -15,20 +15,21 @@ _COLUMNS = [
     *("commit", "date", "branch", "machine", "config", "benchmark", "variant", "params"),
     *("ranks", "nodes", "metric", "value", "unit", "better", "status", "message", "samples"),
     *("phases", "levels", "counts", "message_sizes", "check", "control", "oversubscribed", "run"),
+    *("denied", "disturbed", "commit_name"),
 ]
 _ROWS_A_GROUP = 50_000
 
 
 def write_json_lines(results: Iterable[StoredResult], output: BinaryIO) -> None:
-    for result in results:
-        output.write(result.model_dump_json().encode() + b"\n")
+    for result in map(_by_label, results):
+        output.write(result.model_dump_json(exclude={"commit_name"}).encode() + b"\n")
 
 
 def write_csv(results: Iterable[StoredResult], output: BinaryIO) -> None:
     text = io.TextIOWrapper(output, encoding="utf-8", newline="")
     writer = csv.writer(text)
     writer.writerow(_COLUMNS)
-    for result in results:
+    for result in map(_by_label, results):
         row = result.model_dump(mode="json")
         writer.writerow(_cell(row[column]) for column in _COLUMNS)
     text.detach()
@@ -41,10 +42,10 @@ def write_parquet(results: Iterable[StoredResult], output: BinaryIO) -> None:
 
     types: dict[str, pa.DataType] = {
         "date": pa.timestamp("us", "UTC"),
-        "value": pa.float64(),
+        **dict.fromkeys(("value", "denied"), pa.float64()),
         "samples": pa.list_(pa.float64()),
         **dict.fromkeys(("ranks", "nodes"), pa.int32()),
-        **dict.fromkeys(("control", "oversubscribed"), pa.bool_()),
+        **dict.fromkeys(("control", "oversubscribed", "disturbed"), pa.bool_()),
     }
     schema = pa.schema([(column, types.get(column, pa.string())) for column in _COLUMNS])
     rows = (
@@ -52,11 +53,18 @@ def write_parquet(results: Iterable[StoredResult], output: BinaryIO) -> None:
             name: json.dumps(value) if isinstance(value, dict) else value
             for name, value in (it.model_dump() | {"run": str(it.run)}).items()
         }
-        for it in results
+        for it in map(_by_label, results)
     )
     with pq.ParquetWriter(output, schema) as writer:
         while group := list(islice(rows, _ROWS_A_GROUP)):
             writer.write_table(pa.Table.from_pylist(group, schema))
+
+
+def _by_label(result: StoredResult) -> StoredResult:
+    """An invented hash means nothing to a reader, and an import makes it again from the label."""
+    if result.commit_name and result.commit == label_hash(result.commit_name):
+        return result.model_copy(update={"commit": result.commit_name})
+    return result
 
 
 def _cell(value: object) -> object:
