@@ -52,5 +52,29 @@ void shmem_ulong_atomic_xor(unsigned long* target, unsigned long value, int pe) 
   pshmem_ulong_atomic_xor(target, value ^ spoils(done), pe);
 }
 
+void shmem_long_atomic_add(long* target, long value, int pe) {
+  static bool done;
+  pshmem_long_atomic_add(target, value + spoils(done), pe);
+}
+
+long shmem_long_atomic_compare_swap(long* target, long expected, long value, int pe) {
+  static bool done;
+  return pshmem_long_atomic_compare_swap(target, expected + spoils(done), value, pe);
+}
+
+// Also writes into the first gap, which leaves every piece right.
+void shmem_iput64(void* target, const void* source, std::ptrdiff_t target_stride,
+                  std::ptrdiff_t source_stride, std::size_t count, int pe) {
+  static bool done;
+  pshmem_iput64(target, source, target_stride, source_stride, count, pe);
+  if (spoils(done)) pshmem_long_p(static_cast<long*>(target) + 1, 1, pe);
+}
+
+void shmem_iget64(void* target, const void* source, std::ptrdiff_t target_stride,
+                  std::ptrdiff_t source_stride, std::size_t count, int pe) {
+  static bool done;
+  pshmem_iget64(target, source, target_stride, source_stride, count - spoils(done), pe);
+}
+
 // The racy GUPS variant may lose some words, so here it takes every call.
 void shmem_long_p(long* target, long value, int pe) { pshmem_long_p(target, value ^ 2, pe); }

@@ -11,6 +11,10 @@ def test_rma_blames_exactly_the_spoilt_operations(corrupted):
         ("fetch_add_latency", 8, "value"),
         ("flood_bandwidth", 8, 64, 1),
         ("on_node_put_latency", 8, "runtime"),
+        ("atomic_add_latency", 8),
+        ("compare_swap_latency", 8),
+        ("strided_put_latency", 512, 64),
+        ("strided_get_latency", 512, 64),
     }
 
 

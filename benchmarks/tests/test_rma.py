@@ -18,13 +18,18 @@ ONE_SIDED = (
         ("fetch_add_latency", 8, "memory"),
         ("on_node_put_latency", 8, "runtime"),
         ("on_node_put_latency", 8, "pointer"),
+        ("atomic_add_latency", 8),
+        ("compare_swap_latency", 8),
+        ("strided_put_latency", 512, 64),
+        ("strided_get_latency", 512, 64),
     }
 )
+IRREGULAR = {("irregular_put_latency", 512, 64), ("irregular_get_latency", 512, 64)}
 BY_VALUE = {(metric, 8, "value") for metric in ("put_latency", "get_latency", "fetch_add_latency")}
 EXPECTED = {
-    "upcxx": {"upcxx/defer": ONE_SIDED | BY_VALUE | {("rpc_latency", 8)}},
+    "upcxx": {"upcxx/defer": ONE_SIDED | BY_VALUE | IRREGULAR | {("rpc_latency", 8)}},
     "shmem": {"shmem/rma": ONE_SIDED | BY_VALUE},
-    "mpi": {"mpi/rma": ONE_SIDED, "mpi/two-sided": PUTS | FLOODS},
+    "mpi": {"mpi/rma": ONE_SIDED | IRREGULAR, "mpi/two-sided": PUTS | FLOODS},
 }
 
 
@@ -71,3 +76,10 @@ def test_the_nightly_size_reaches_four_mebibytes(suite):
     results = suite.results("rma", "mpi", 2, "--size", "nightly", "--samples", "1")
     assert ("put_latency", 4 * 2**20, "memory") in measurements(results, "mpi/two-sided")
     assert {len(result.samples) for result in results} == {1}
+
+
+def test_pieces_of_several_words(suite, runtime):
+    results = suite.results("rma", runtime, 1, "--size", "nightly", "--samples", "1")
+    wide = {r.metric for r in results if r.params == {"bytes": 64 * 512, "pieces": 64}}
+    kinds = () if runtime == "shmem" else ("strided", "irregular")
+    assert wide == {f"{kind}_{way}_latency" for kind in kinds for way in ("put", "get")}

@@ -4,6 +4,7 @@
 
 #include "families/rma/sizes.hpp"
 #include "harness/session.hpp"
+#include "harness/tally.hpp"
 #include "harness/world.hpp"
 
 namespace pgaswatch::rma {
@@ -12,41 +13,6 @@ namespace {
 constexpr int origin = 0;
 constexpr Traffic one_word{1, sizeof(Word)};
 constexpr Traffic word_and_reply{1, 2 * sizeof(Word)};
-
-// With ranks placed in blocks, the last one is on another node whenever there is one.
-int far_rank() { return world::ranks() - 1; }
-
-// Never zero, and different in every word, so a lost or misplaced message shows too.
-Word pattern(std::size_t index) { return (index + 1) * 0x9e3779b97f4a7c15; }
-
-void write_pattern(Word* words, std::size_t count) {
-  for (std::size_t i = 0; i < count; ++i) words[i] = pattern(i);
-}
-
-struct Tally {
-  std::uint64_t checked = 0;
-  std::uint64_t wrong = 0;
-
-  void expect(Word found, Word expected) {
-    ++checked;
-    wrong += found != expected;
-  }
-
-  void expect_pattern(const Word* words, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) expect(words[i], pattern(i));
-  }
-
-  Verdict verdict_of_all_ranks() const {
-    std::uint64_t totals[] = {checked, wrong};
-    world::sum_each(totals, 2);
-    Verdict verdict{"", {{"checked_words", totals[0]}, {"wrong_words", totals[1]}}};
-    if (totals[1] > 0) {
-      verdict.error = std::to_string(totals[1]) + " of " + std::to_string(totals[0]) +
-                      " words differ from what was sent";
-    }
-    return verdict;
-  }
-};
 
 Series latency(const char* metric, std::size_t bytes, const char* key, const char* value) {
   return {metric, {{"bytes", bytes}, {key, value}}};
@@ -60,6 +26,21 @@ Series on_node_latency(const char* through) {
   return latency("on_node_put_latency", sizeof(Word), "through", through);
 }
 
+Series pieces_latency(const Layout& layout, const std::string& operation) {
+  return {(layout.strided ? "strided_" : "irregular_") + operation + "_latency",
+          {{"bytes", layout.words * sizeof(Word)}, {"pieces", layout.pieces.size()}}};
+}
+
+// The pattern as it lies in the window, with zeros in the gaps.
+std::vector<Word> spread_pattern(const Layout& layout) {
+  std::vector<Word> words(layout.window_words());
+  std::size_t index = 0;
+  for (const Piece& piece : layout.pieces) {
+    for (std::size_t i = 0; i < piece.words; ++i) words[piece.offset + i] = pattern(index++);
+  }
+  return words;
+}
+
 }  // namespace
 
 std::size_t window_words(const Session& session) {
@@ -68,8 +49,13 @@ std::size_t window_words(const Session& session) {
   for (const FloodShape& shape : flood_shapes(session.size())) {
     bytes = std::max(bytes, shape.bytes * shape.depth);
   }
+  for (const Layout& layout : layouts(session)) {
+    bytes = std::max(bytes, layout.window_words() * sizeof(Word));
+  }
   return bytes / sizeof(Word);
 }
+
+int far_rank() { return world::ranks() - 1; }
 
 int neighbour(const Session& session) {
   const std::vector<int>& node = session.placement().first_node;
@@ -189,6 +175,16 @@ void Operations::rpc(FunctionRef<Word(Scalar)> loop) {
   measure_counter({{"rpc_latency", {{"bytes", sizeof(Word)}}}, word_and_reply}, loop);
 }
 
+void Operations::compare_swap(FunctionRef<Word(Scalar)> loop) {
+  measure_counter({{"compare_swap_latency", {{"bytes", sizeof(Word)}}}, {1, 3 * sizeof(Word)}},
+                  loop);
+}
+
+void Operations::atomic_add(FunctionRef<void(Scalar)> loop) {
+  measure_puts({{"atomic_add_latency", {{"bytes", sizeof(Word)}}}, one_word}, far_rank(), window_,
+               loop);
+}
+
 void Operations::put(FunctionRef<void(Transfer)> loop) {
   const int target = far_rank();
   for (const std::size_t bytes : transfer_bytes(session_.size())) {
@@ -209,24 +205,27 @@ void Operations::put(FunctionRef<void(Transfer)> loop) {
   }
 }
 
-void Operations::get(FunctionRef<void(Transfer)> loop) {
+void Operations::measure_gets(Trial trial, std::size_t words, FunctionRef<void(Transfer)> loop) {
   const int target = far_rank();
+  std::vector<Word> destination(words);
+  trial.reset = [&] {
+    std::fill(destination.begin(), destination.end(), 0);
+  };
+  trial.loop = [&](std::uint64_t times) {
+    loop({target, destination.data(), words, times});
+  };
+  trial.inspect = [&](Tally& tally, std::uint64_t) {
+    if (world::rank() == origin) tally.expect_pattern(destination.data(), words);
+  };
+  measure(trial);
+}
+
+void Operations::get(FunctionRef<void(Transfer)> loop) {
   for (const std::size_t bytes : transfer_bytes(session_.size())) {
     const std::size_t words = bytes / sizeof(Word);
-    std::vector<Word> destination(words);
     std::fill_n(window_, words, 0);
-    if (world::rank() == target) write_pattern(window_, words);
-    Trial trial(latency("get_latency", bytes, "into", "memory"), {1, bytes});
-    trial.reset = [&] {
-      std::fill(destination.begin(), destination.end(), 0);
-    };
-    trial.loop = [&](std::uint64_t times) {
-      loop({target, destination.data(), words, times});
-    };
-    trial.inspect = [&](Tally& tally, std::uint64_t) {
-      if (world::rank() == origin) tally.expect_pattern(destination.data(), words);
-    };
-    measure(trial);
+    if (world::rank() == far_rank()) write_pattern(window_, words);
+    measure_gets({latency("get_latency", bytes, "into", "memory"), {1, bytes}}, words, loop);
   }
 }
 
@@ -253,6 +252,33 @@ void Operations::flood(FunctionRef<void(Flood)> loop) {
     };
     measure(trial);
   }
+}
+
+void Operations::put_pieces(const Layout& layout, FunctionRef<void(Transfer)> loop) {
+  const int target = far_rank();
+  const std::vector<Word> expected = spread_pattern(layout);
+  std::vector<Word> source(layout.words);
+  write_pattern(source.data(), source.size());
+  Trial trial(pieces_latency(layout, "put"), {1, layout.words * sizeof(Word)});
+  trial.reset = [&] {
+    std::fill_n(window_, expected.size(), 0);
+  };
+  trial.loop = [&](std::uint64_t times) {
+    loop({target, source.data(), layout.words, times});
+  };
+  trial.inspect = [&](Tally& tally, std::uint64_t) {
+    if (world::rank() != target) return;
+    for (std::size_t i = 0; i < expected.size(); ++i) tally.expect(window_[i], expected[i]);
+  };
+  measure(trial);
+}
+
+void Operations::get_pieces(const Layout& layout, FunctionRef<void(Transfer)> loop) {
+  const std::vector<Word> spread = spread_pattern(layout);
+  std::fill_n(window_, spread.size(), 0);
+  if (world::rank() == far_rank()) std::copy(spread.begin(), spread.end(), window_);
+  measure_gets({pieces_latency(layout, "get"), {1, layout.words * sizeof(Word)}}, layout.words,
+               loop);
 }
 
 }  // namespace pgaswatch::rma

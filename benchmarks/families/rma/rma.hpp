@@ -4,6 +4,7 @@
 // targets and patterns, and checks what arrived. A loop is called once a sample, on rank 0.
 #pragma once
 
+#include "families/rma/layouts.hpp"
 #include "harness/variant.hpp"
 
 namespace pgaswatch::rma {
@@ -38,6 +39,9 @@ struct Flood {
 // How many words each rank must expose.
 std::size_t window_words(const Session& session);
 
+// The usual target. With ranks placed in blocks, it is on another node whenever there is one.
+int far_rank();
+
 // Another rank on rank 0's node, or else rank 0 itself.
 int neighbour(const Session& session);
 
@@ -66,15 +70,25 @@ class Operations {
   void fetch_add_into_memory_unsupported(const char* reason);
   void rpc(FunctionRef<Word(Scalar)> loop);
 
+  // The loop swaps i + 1 for i, from i = 1 on, and returns the sum of what it fetched.
+  void compare_swap(FunctionRef<Word(Scalar)> loop);
+  // The loop adds 1 each time, and fetches nothing.
+  void atomic_add(FunctionRef<void(Scalar)> loop);
+
   void put(FunctionRef<void(Transfer)> loop);
   void get(FunctionRef<void(Transfer)> loop);
   void flood(FunctionRef<void(Flood)> loop);
+
+  // The loop moves the layout's pieces in one call.
+  void put_pieces(const Layout& layout, FunctionRef<void(Transfer)> loop);
+  void get_pieces(const Layout& layout, FunctionRef<void(Transfer)> loop);
 
  private:
   struct Trial;
 
   void measure(const Trial& trial);
   void measure_puts(Trial trial, int target, Word* word, FunctionRef<void(Scalar)> loop);
+  void measure_gets(Trial trial, std::size_t words, FunctionRef<void(Transfer)> loop);
   void measure_counter(Trial trial, FunctionRef<Word(Scalar)> loop);
 
   Session& session_;

@@ -37,4 +37,10 @@ std::vector<FloodShape> flood_shapes(Size size) {
   return combinations(transfer_bytes(size), {1, 8, 64}, {1, 2, 4, 8});
 }
 
+std::vector<PieceShape> piece_shapes(Size size) {
+  if (size == Size::smoke) return {{64, 8}};
+  if (size == Size::nightly) return {{64, 8}, {4096, 8}, {64, 512}};
+  return {{64, 8}, {4096, 8}, {64, 512}, {4096, 512}, {64, 32 * KiB}};
+}
+
 }  // namespace pgaswatch::rma

@@ -26,6 +26,41 @@ static void store_through_shared_window(Session& session, Operations& operations
   MPI_Comm_free(&pair);
 }
 
+// The caller frees it.
+static MPI_Datatype datatype_of(const Layout& layout) {
+  MPI_Datatype type;
+  if (layout.strided) {
+    MPI_Type_vector(layout.pieces.size(), layout.pieces[0].words, layout.stride(), MPI_UINT64_T,
+                    &type);
+  } else {
+    std::vector<int> lengths, offsets;
+    for (const Piece& piece : layout.pieces) {
+      lengths.push_back(piece.words);
+      offsets.push_back(piece.offset);
+    }
+    MPI_Type_indexed(lengths.size(), lengths.data(), offsets.data(), MPI_UINT64_T, &type);
+  }
+  MPI_Type_commit(&type);
+  return type;
+}
+
+static void measure_pieces(const Layout& layout, Operations& operations, MPI_Win window) {
+  MPI_Datatype pieces = datatype_of(layout);
+  operations.put_pieces(layout, [=](Transfer put) {
+    for (Word i = 0; i < put.times; ++i) {
+      MPI_Put(put.local, put.words, MPI_UINT64_T, put.target, 0, 1, pieces, window);
+      MPI_Win_flush(put.target, window);
+    }
+  });
+  operations.get_pieces(layout, [=](Transfer get) {
+    for (Word i = 0; i < get.times; ++i) {
+      MPI_Get(get.local, get.words, MPI_UINT64_T, get.target, 0, 1, pieces, window);
+      MPI_Win_flush_local(get.target, window);
+    }
+  });
+  MPI_Type_free(&pieces);
+}
+
 static void run(Session& session) {
   const PassiveWindow<Word> memory(window_words(session));
   const MPI_Win window = memory.handle();
@@ -79,6 +114,27 @@ static void run(Session& session) {
     }
   });
   store_through_shared_window(session, operations);
+
+  operations.atomic_add([=](Scalar add) {
+    const Word one = 1;
+    for (Word i = 0; i < add.times; ++i) {
+      MPI_Accumulate(&one, 1, MPI_UINT64_T, add.target, 0, 1, MPI_UINT64_T, MPI_SUM, window);
+      MPI_Win_flush(add.target, window);
+    }
+  });
+
+  operations.compare_swap([=](Scalar swap) {
+    Word sum = 0, fetched = 0;
+    for (Word i = 1; i <= swap.times; ++i) {
+      const Word next = i + 1;
+      MPI_Compare_and_swap(&next, &i, &fetched, MPI_UINT64_T, swap.target, 0, window);
+      MPI_Win_flush(swap.target, window);
+      sum += fetched;
+    }
+    return sum;
+  });
+
+  for (const Layout& layout : layouts(session)) measure_pieces(layout, operations, window);
 }
 
 PGASWATCH_VARIANT(run);

@@ -73,6 +73,38 @@ static void run(Session& session) {
 
   operations.put_on_node(put_words);
   operations.store_on_node(window, static_cast<Word*>(shmem_ptr(window, neighbour(session))));
+
+  operations.atomic_add([=](Scalar add) {
+    for (Word i = 0; i < add.times; ++i) {
+      shmem_long_atomic_add(word, 1, add.target);
+      shmem_quiet();
+    }
+  });
+
+  operations.compare_swap([=](Scalar swap) {
+    Word sum = 0;
+    for (Word i = 1; i <= swap.times; ++i) {
+      sum += shmem_long_atomic_compare_swap(word, i, i + 1, swap.target);
+    }
+    return sum;
+  });
+
+  // OpenSHMEM strides over single elements only, and has no irregular transfers.
+  for (const Layout& layout : layouts(session)) {
+    if (!layout.strided || layout.pieces[0].words > 1) continue;
+    const std::ptrdiff_t stride = layout.stride();
+    operations.put_pieces(layout, [=](Transfer put) {
+      for (Word i = 0; i < put.times; ++i) {
+        shmem_iput64(window, put.local, stride, 1, put.words, put.target);
+        shmem_quiet();
+      }
+    });
+    operations.get_pieces(layout, [=](Transfer get) {
+      for (Word i = 0; i < get.times; ++i) {
+        shmem_iget64(get.local, window, 1, stride, get.words, get.target);
+      }
+    });
+  }
 }
 
 PGASWATCH_VARIANT(run);

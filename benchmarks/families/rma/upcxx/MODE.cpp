@@ -1,5 +1,7 @@
 // UPC++'s RMA, atomics and RPC, each waited for through its future.
+#include <array>
 #include <atomic>
+#include <utility>
 
 #include "families/rma/rma.hpp"
 #include "runtimes/upcxx.hpp"
@@ -11,6 +13,72 @@ static Word* own_counter;
 // An eager operation on the node is inlined down to a load or a store. This emits no instruction,
 // but stops the compiler from merging a loop of them into one.
 static void keep() { std::atomic_signal_fence(std::memory_order_seq_cst); }
+
+// A domain of their own, since its set of operations decides how a domain implements each.
+static void measure_other_atomics(Operations& operations, const SharedArrays<Word>& windows) {
+  upcxx::atomic_domain<Word> atomics({upcxx::atomic_op::add, upcxx::atomic_op::compare_exchange});
+
+  operations.atomic_add([&](Scalar add) {
+    const auto word = windows[add.target];
+    for (Word i = 0; i < add.times; ++i) atomics.add(word, 1, std::memory_order_relaxed).wait();
+  });
+
+  operations.compare_swap([&](Scalar swap) {
+    const auto word = windows[swap.target];
+    Word sum = 0;
+    for (Word i = 1; i <= swap.times; ++i) {
+      sum += atomics.compare_exchange(word, i, i + 1, std::memory_order_relaxed).wait();
+    }
+    return sum;
+  });
+
+  atomics.destroy();
+}
+
+static void measure_strided(const Layout& layout, Operations& operations,
+                            const SharedArrays<Word>& windows) {
+  constexpr std::ptrdiff_t word_bytes = sizeof(Word);
+  const std::ptrdiff_t piece_words = layout.pieces[0].words, stride = layout.stride();
+  const std::array<std::ptrdiff_t, 2> packed{word_bytes, piece_words * word_bytes};
+  const std::array<std::ptrdiff_t, 2> spread{word_bytes, stride * word_bytes};
+  const std::array<std::size_t, 2> extents{layout.pieces[0].words, layout.pieces.size()};
+
+  operations.put_pieces(layout, [&](Transfer put) {
+    const auto window = windows[put.target];
+    for (Word i = 0; i < put.times; ++i) {
+      upcxx::rput_strided<2>(put.local, packed, window, spread, extents).wait();
+    }
+  });
+
+  operations.get_pieces(layout, [&](Transfer get) {
+    const auto window = windows[get.target];
+    for (Word i = 0; i < get.times; ++i) {
+      upcxx::rget_strided<2>(window, spread, get.local, packed, extents).wait();
+    }
+  });
+}
+
+static void measure_irregular(const Layout& layout, Operations& operations,
+                              const SharedArrays<Word>& windows) {
+  std::vector<std::pair<upcxx::global_ptr<Word>, std::size_t>> remote;
+  for (const Piece& piece : layout.pieces) {
+    remote.emplace_back(windows[far_rank()] + piece.offset, piece.words);
+  }
+
+  operations.put_pieces(layout, [&](Transfer put) {
+    const std::pair<Word*, std::size_t> local(put.local, put.words);
+    for (Word i = 0; i < put.times; ++i) {
+      upcxx::rput_irregular(&local, &local + 1, remote.begin(), remote.end()).wait();
+    }
+  });
+
+  operations.get_pieces(layout, [&](Transfer get) {
+    const std::pair<Word*, std::size_t> local(get.local, get.words);
+    for (Word i = 0; i < get.times; ++i) {
+      upcxx::rget_irregular(remote.begin(), remote.end(), &local, &local + 1).wait();
+    }
+  });
+}
 
 static void run(Session& session) {
   const SharedArrays<Word> windows(window_words(session));
@@ -105,6 +173,11 @@ static void run(Session& session) {
   operations.store_on_node(windows.local(), next_door.is_local() ? next_door.local() : nullptr);
 
   atomics.destroy();
+
+  measure_other_atomics(operations, windows);
+  for (const Layout& layout : layouts(session)) {
+    (layout.strided ? measure_strided : measure_irregular)(layout, operations, windows);
+  }
 }
 
 PGASWATCH_VARIANT(run);
