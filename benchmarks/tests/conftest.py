@@ -1,7 +1,10 @@
 """Builds the suite with CMake alone, with warnings as errors, and launches its programs."""
 
 import functools
+import re
+import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -27,21 +30,44 @@ class Suite:
         assert wrapper, f"no compiler wrapper for {runtime}; run `make install`"
         return wrapper
 
+    def cmake(self, *arguments, env=None):
+        command = [require_program("cmake"), *arguments]
+        outcome = run_logged(command, log=self.folder / "build.log", timeout=900, env=env or {})
+        assert outcome.succeeded, outcome.describe("cmake")
+
+    def configure(self, tree, *options, env=None):
+        source = catalogue.suite_folder()
+        self.cmake("-S", source, "-B", tree, "-DPGASWATCH_WERROR=ON", *options, env=env)
+
     def program(self, runtime, name, network=None):
         self.wrapper(runtime)
         tree = self.folder / (f"upcxx-{network}" if network else "build")
         env = {"UPCXX_NETWORK": network} if network else {}
-        cmake = require_program("cmake")
-        steps = [[cmake, "--build", tree, "-j2", "--target", name]]
         if not tree.exists():
-            steps.insert(
-                0, [cmake, "-S", catalogue.suite_folder(), "-B", tree, "-DPGASWATCH_WERROR=ON"]
-            )
+            self.configure(tree, env=env)
         program = tree / "bin" / name
-        for step in [] if program.exists() else steps:
-            outcome = run_logged(step, log=self.folder / "build.log", timeout=900, env=env)
-            assert outcome.succeeded, outcome.describe("cmake")
+        if not program.exists():
+            self.cmake("--build", tree, "-j2", "--target", name, env=env)
         return program
+
+    @functools.cached_property
+    def has_eager_completion(self):
+        command = [
+            self.wrapper("upcxx"),
+            "-O",
+            "-E",
+            "-dM",
+            catalogue.suite_folder() / "runtimes/upcxx.cpp",
+        ]
+        macros = subprocess.check_output([*command, f"-I{catalogue.suite_folder()}"], text=True)
+        return int(re.search(r"#define UPCXX_VERSION (\d+)", macros)[1]) >= 20210900
+
+    def assert_upcxx_skipped_nothing_that_it_has(self, results, network):
+        for result in results:
+            if result.status == "unsupported" and "2021.9.0" in result.message:
+                assert not self.has_eager_completion
+            elif result.metric == "launch":
+                assert (result.variant, network) == ("upcxx/raw", "udp"), result.message
 
     def launch(self, runtime, ranks, *command, env=None):
         launcher = find_launcher(runtime, self.wrapper(runtime))
@@ -66,7 +92,46 @@ class Suite:
             results += output.results
         assert sorted({r.variant for r in results}) == catalogue.variants(family, runtime)
         assert [r.message for r in results if r.status not in ("ok", "unsupported")] == []
+        if runtime == "upcxx":
+            self.assert_upcxx_skipped_nothing_that_it_has(results, network)
         return results
+
+
+class MpichSuite(Suite):
+    """The MPI programs on MPICH, built in another suite's tree to reuse its objects."""
+
+    def __init__(self, other):
+        super().__init__(other.folder)
+        tree, aside = self.folder / "build", Path(tempfile.mkdtemp(dir=self.folder))
+        self.programs = aside / "mpich"
+        names = [
+            name for family in catalogue.families() for name in catalogue.programs(family, "mpi")
+        ]
+        other.program("mpi", names[0])
+        for part in ("runtimes", "bin"):
+            (tree / part).rename(aside / part)
+        try:
+            self.configure(tree, f"-DPGASWATCH_mpi_WRAPPER={self.wrapper('mpi')}")
+            self.cmake("--build", tree, "-j2", "--target", *names)
+            (tree / "bin").rename(self.programs)
+        finally:
+            for part in ("runtimes", "bin"):
+                shutil.rmtree(tree / part, ignore_errors=True)
+                (aside / part).rename(tree / part)
+            self.configure(tree, f"-DPGASWATCH_mpi_WRAPPER={other.wrapper('mpi')}")
+
+    def wrapper(self, runtime):
+        wrapper = find_wrapper(runtime, str(Path(sys.prefix) / "mpich" / "bin"))
+        assert wrapper, "MPICH is not installed; `make test` installs it"
+        return wrapper
+
+    def program(self, runtime, name, network=None):
+        return self.programs / name
+
+
+@pytest.fixture(scope="session")
+def mpich(suite):
+    return MpichSuite(suite)
 
 
 @pytest.fixture(scope="session")
