@@ -1,4 +1,4 @@
-# `make demo`, `make test` and `make install` each install whatever they still need.
+# Each target installs whatever it still needs.
 
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.venv/tools/bin
@@ -7,7 +7,7 @@ NPM := npm --prefix frontend
 DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.js)
 CPP_SOURCES = $(shell find benchmarks demo -name build -prune -o -name '*.[ch]pp' -print)
 
-.PHONY: install wheel demo test lint format developer-tools
+.PHONY: install wheel demo demo-releases test lint format developer-tools
 
 install: .venv/.python-packages frontend/dist/index.html
 
@@ -17,10 +17,15 @@ wheel: install
 demo: install
 	@$(BIN)/python -m demo
 
+demo-releases: install
+	@$(BIN)/python -m demo.releases
+
 test: lint
 	@setup/browser.sh
 	@setup/slurm.sh
 	@setup/ccache.sh
+	@setup/modules.sh
+	@setup/mpich.sh .venv/mpich
 	$(NPM) test
 	$(BIN)/pytest --maxfail=8
 

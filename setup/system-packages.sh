@@ -5,10 +5,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source setup/debian.sh
+source setup/conda.sh
 
 tools=$PWD/.venv/tools
-conda=$(command -v micromamba || command -v mamba || command -v conda ||
-  echo "${MAMBA_EXE:-${CONDA_EXE:-}}")
 
 is_good_python() {
   "$1" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
@@ -20,14 +19,10 @@ from_conda() {
   [ -n "$conda" ] || fail "PACKAGES=conda needs micromamba, mamba or conda on PATH"
   # A data folder opens only with the major version of PostgreSQL that made it.
   local packages=(cmake fftw ninja nodejs 'openmpi=5' 'postgresql=18' valkey-server zlib)
-  local action=create
   have git || packages+=(git)
   have c++ || have g++ || have clang++ || packages+=(gxx binutils)
   is_good_python python3 || packages+=('python=3.12' pip)
-  [ ! -d "$tools/conda-meta" ] || action=install
-  echo "Installing from conda-forge: ${packages[*]}" >&2
-  "$conda" "$action" --yes --quiet --prefix "$tools" --override-channels --channel conda-forge \
-    "${packages[@]}" >&2
+  install_conda_packages "$tools" "${packages[@]}"
 }
 
 from_debian() {

@@ -42,7 +42,7 @@ def find_releases(
         else ReleaseConfig(name=name, prefix=Path(place))
         for name, place in zip(names, places, strict=True)
     ]
-    releases.sort(key=lambda release: _version_order(release.name))
+    releases.sort(key=lambda release: version_order(release.name))
     errors = []
     for candidate in [kind] if kind else _KINDS:
         try:
@@ -78,7 +78,7 @@ def _shared_length(sequences: Sequence[Sequence[str]]) -> int:
     return len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
 
 
-def _version_order(name: str) -> list[tuple[int, int | str]]:
+def version_order(name: str) -> list[tuple[int, int | str]]:
     """4.9 comes before 4.10, and 4.10rc1 before 4.10."""
     parts = re.findall(r"\d+|[^\W\d]+", name)
     return [*((2, int(part)) if part.isdecimal() else (0, part) for part in parts), (1, 0)]

@@ -11,6 +11,7 @@ import pytest
 from demo.history import SampleRuntime, commit_files, generate
 from demo.service import PGASWATCH
 from demo.slurm import NoSlurmError, running_slurm
+from pgaswatch.documents import label_hash
 from pgaswatch.git import git
 
 CONFIG = """
@@ -159,6 +160,41 @@ class Napper(Runner):
 
     def job(self, number):
         return self.service.get(f"/jobs/{number}")
+
+
+class Site(Napper):
+    """The same runtime, as installed releases."""
+
+    def __init__(self, folder, service):
+        super().__init__(folder, service)
+        self.edit('repository = "runtime"\n', "")
+        self.edit("build = ['test -s seconds', 'cp seconds \"$PGASWATCH_PREFIX\"']", "")
+        self.without_releases = self.config.read_text()
+
+    def install(self, name, nap):
+        prefix = self.folder / "sw" / name
+        (prefix / "bin").mkdir(parents=True)
+        (prefix / "seconds").write_text(str(nap))
+        (prefix / "bin/oshcxx").write_text("#!/bin/sh\n")
+        (prefix / "bin/oshcxx").chmod(0o755)
+        return prefix
+
+    def list(self, *names, place='prefix = "sw/{name}"'):
+        tables = (
+            f'[[runtime.releases]]\nname = "{name}"\n{place.format(name=name)}\n' for name in names
+        )
+        self.config.write_text(self.without_releases + "".join(tables))
+
+    def stored_releases(self, *names):
+        stored = self.stored()
+        return [stored.get(label_hash(name), 0) for name in names]
+
+
+@pytest.fixture
+def site(tmp_path, service):
+    site = Site(tmp_path, service)
+    yield site
+    site.stop_all()
 
 
 @pytest.fixture

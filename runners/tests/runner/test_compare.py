@@ -83,3 +83,11 @@ def test_names_stay_text_in_every_format():
         ElementTree.fromstring(as_junit(result)).find(".//testcase").get("name") == series.label()
     )
     assert "\x1b" not in as_table(result)
+
+
+def test_a_verdict_names_tags(napper):
+    for tag, commit in zip(["v1", "v2"], napper.add(0.02, 0.06), strict=True):
+        git(napper.runtime.folder, "tag", tag, commit)
+
+    assert napper("compare", "v1", "v2")[0] == 1
+    assert "v2 against v1: " in napper.output

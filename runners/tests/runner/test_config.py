@@ -75,12 +75,30 @@ def test_an_unknown_encoding_is_not_guessed(load):
         ("ranks = [1, 2, 2]", 'families = ["gup"]', "no family 'gup'; did you mean 'gups'?"),
         ("ranks = [1, 2, 2]", 'variants = ["shmem/atomic"]', "did you mean 'shmem/atomics'?"),
         ("ranks = [1, 2, 2]", 'launcher = ["srun"]', "must hold {ranks}"),
+        ("[suite]", 'dependencies = ["PMIx"]\n[suite]', 'write { name = "PMIx", version ='),
+        ("[suite]", '[[runtime.releases]]\nname = "1"\n[suite]', "takes the place of runtime.rep"),
         ('"sample"', "sample", "not valid TOML: Invalid value (at line 1, column 11)"),
     ],
 )
 def test_a_mistake_is_named(load, old, new, message):
     with pytest.raises(InputError, match=re.escape(message)):
         load(CONFIG.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("releases", "message"),
+    [
+        ("[]", "runtime.repository: field required, unless there are [[runtime.releases]]"),
+        ('[{name = "1"}]', "runtime.releases[0]: give '1' a prefix or modules"),
+        ('[{name = 4.10, prefix = "a"}]', "runtime.releases[0].name: write it in quotes"),
+        ('[{name = "1", module = ["a"]}]', "did you mean 'modules'?"),
+        ('[{name = "1..2", prefix = "a"}]', "two dots would read as a range"),
+        ('[{name = "1", prefix = "a"}, {name = "1", prefix = "b"}]', "two releases are named '1'"),
+    ],
+)
+def test_a_mistake_in_the_releases_is_named(load, releases, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        load(f'project = "p"\nmachine = "m"\n[runtime]\nkind = "mpi"\nreleases = {releases}')
 
 
 @given(
@@ -98,6 +116,8 @@ def test_any_slip_of_one_letter_suggests_the_right_key(load, key, place, letter)
 
 def test_the_manuals_examples_load(load):
     manual = (checkout_folder("docs") / "runner.md").read_text()
-    config = load("".join(re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)))
+    repository, releases, command = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    config = load(repository + command)
 
     assert (len(config.runtime.build), config.suite.commands[0].ranks) == (2, [4, 16])
+    assert [release.name for release in load(releases).runtime.releases] == ["4.0.3", "4.1.2"]

@@ -1,0 +1,71 @@
+"""What every demo does around its measurements: a fresh service before, and its alerts after."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from demo.service import PGASWATCH, Service, running_service
+from pgaswatch.errors import PgaswatchError
+from pgaswatch.locking import sole_use_of
+from pgaswatch.programs import require_compiler
+from pgaswatch.progress import say
+from pgaswatch_server.embedded.ports import free_port, require_free
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def demo_options(folder: str) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        command = click.option("--exit", "then_exit", is_flag=True, envvar="DEMO_EXIT")(command)
+        command = click.option("--port", type=click.IntRange(1, 65535), envvar="DEMO_PORT")(command)
+        return click.option("--folder", type=Path, envvar="DEMO_FOLDER", default=folder)(command)
+
+    return decorate
+
+
+@contextmanager
+def demo_service(folder: Path, port: int | None, *, then_exit: bool) -> Iterator[Service]:
+    """Starts with no results, and stays up after the block unless `then_exit`."""
+    require_compiler()
+    folder.mkdir(parents=True, exist_ok=True)
+    with sole_use_of(folder, if_taken="the demo is running already; stop that one first"):
+        if port:
+            require_free(port)
+        for earlier in ("runner", "server"):
+            shutil.rmtree(folder / earlier, ignore_errors=True)
+        with running_service(folder.resolve() / "server", port or free_port()) as service:
+            yield service
+            if not then_exit:
+                if sys.stdout.isatty() and os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
+                    click.launch(service.url)
+                say("The service stays up until Ctrl-C.")
+                with suppress(KeyboardInterrupt):
+                    service.process.wait()
+
+
+def measure(service: Service, config: Path, *revisions: str) -> None:
+    command = [str(PGASWATCH), "run", "--config", str(config), *revisions]
+    environment = {**os.environ, **service.environment}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as runner:
+        try:
+            if runner.wait():
+                raise PgaswatchError("the runner failed")
+        finally:
+            # Not a kill: the runner has ranks of its own to end.
+            runner.terminate()
+    service.wait_until_analysed()
+
+
+def print_alerts(service: Service, project: str) -> list[dict[str, Any]]:
+    alerts: list[dict[str, Any]] = service.get(f"/projects/{project}/alerts")["items"]
+    for alert in alerts:
+        click.echo(f"\n{alert['summary']}\n{service.url}/projects/{project}/alerts/{alert['id']}")
+    click.echo(f"\nDashboard: {service.url}")
+    return alerts
