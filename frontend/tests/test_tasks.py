@@ -8,9 +8,11 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from backend.tests.generated import BAD, Project, sha
+from backend.tests.generated import BAD, Project, sha, upload_step
+from backend.tests.test_releases import measure_releases
 from demo.browser import chromium
 from frontend.tests.scenery import FORMULA, MARKUP, fill
+from pgaswatch.documents import label_hash
 
 AXE = Path(__file__).parents[1] / "node_modules/axe-core/axe.min.js"
 
@@ -129,7 +131,7 @@ def test_start_watch_and_cancel_a_job(page, scene):
     page.get_by_role("link", name="Re-run both").click()
     sign_in(page, scene.token("triage")["token"])
     page.get_by_role("button", name="Start").click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text(f"compare {sha(6)[:7]}..")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("compare v1.0..")
 
     agent = {"machine": "generated", "config": "default", "agent": "one"}
     job = scene.api.post(f"{scene.route}/leases", json=agent).json()["job"]["id"]
@@ -172,6 +174,62 @@ def test_an_admin_issues_and_revokes_a_token_for_a_private_project(page, service
     page.get_by_role("button", name="Revoke").click()
     expect(page.get_by_role("cell", name="nightly")).to_have_count(0)
     assert api.get(project.route, headers=bearer).status_code == 401
+
+
+def test_an_old_tab_saves_only_what_was_edited_in_it(page, service, api):
+    project = Project(service, api)
+    upload_step(project)
+    settings = f"/series/{project.series()[0]['id']}/settings"
+    page.request.post("/api/v1/session", data={"token": service.token})
+    page.goto(f"{service.url}{project.route}/settings")
+    series_form = page.get_by_role("form", name="This series")
+    project_form = page.get_by_role("form", name="Project", exact=True)
+    expect(project_form.get_by_label("Access")).to_have_value("public")
+    expect(series_form.get_by_label("Alerts")).to_have_value("on")
+
+    def save(form, label, text):
+        form.get_by_label(label).fill(text)
+        form.get_by_role("button", name="Save").click()
+        expect(form.get_by_text("Saved.")).to_be_visible()
+
+    project.patch(project.route, private=True, smallest_change=0.07)
+    # The second save comes after the tab has read the project afresh.
+    for link in ("https://a.example/{hash}", "https://b.example/{hash}"):
+        save(project_form, "Link to a commit", link)
+        stored = api.get(project.route).json()
+        assert (stored["private"], stored["smallest_change"]) == (True, 0.07)
+        assert stored["commit_url"] == link
+    expect(project_form.get_by_label("Access")).to_have_value("private")
+
+    project.patch(settings, muted=True)
+    save(series_form, "Its smallest change", "20")
+    stored = api.get(settings).json()
+    assert (stored["muted"], stored["smallest_change"]) == (True, 0.2)
+
+
+def test_releases_go_by_name_and_lead_to_no_forge(page, service, api):
+    project = Project(service, api)
+    measure_releases(project)
+    project.patch(project.route, commit_url="https://forge.example.org/{hash}")
+    [alert], run = project.alerts(), project.items(f"{project.route}/runs", commit="4.1.2")[0]
+    home, main = f"{service.url}{project.route}", page.get_by_role("main")
+    pages = ["", "runs", "compare", "scaling?commit=4.1.2", "history?values=1"]
+    addresses = [f"{home}/{name}" for name in pages] + [f"/runs/{run['id']}"]
+
+    for address in [*addresses, f"{home}/alerts/{alert['id']}"]:
+        page.goto(address)
+        expect(main).to_contain_text("4.1.2")
+        page.wait_for_function("() => !document.querySelector('.loading, .plot:empty')")
+        expect(main).to_be_visible()
+        expect(main).not_to_contain_text(label_hash("4.1.2")[:7])
+        expect(main.locator("a[href*='forge']")).to_have_count(0)
+
+    expect(page.get_by_role("region", name="Build changes")).to_contain_text("ch4:ofi")
+    with page.expect_download() as download:
+        history = page.get_by_role("figure", name=re.compile("^History"))
+        history.get_by_role("button", name="CSV").click()
+    rows = list(csv.reader(download.value.path().read_text("utf-8-sig").splitlines()))
+    assert [row[1] for row in rows[1:]] == ["4.0.3", "4.1.2", "4.2.0"]
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])

@@ -268,6 +268,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/commit-names": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Commit Names
+         * @description Every release, imported label and tag. Of a commit's names, the first is the one to show.
+         */
+        get: operations["list_commit_names"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/commits/between": {
         parameters: {
             query?: never;
@@ -615,6 +635,26 @@ export interface paths {
          * @description The series' steps on the main branch that belong to an alert, largest first.
          */
         get: operations["list_series_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/analysis-failures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Analysis Failures
+         * @description The parts of the project whose latest analysis failed, so that alerts may be missing.
+         */
+        get: operations["list_analysis_failures"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1236,6 +1276,16 @@ export interface components {
              * @description The first commit measured after it.
              */
             bad_commit: string;
+            /**
+             * Good Name
+             * @description The commit's release, imported label or tag, if it has one.
+             */
+            good_name: string | null;
+            /**
+             * Bad Name
+             * @description The commit's release, imported label or tag, if it has one.
+             */
+            bad_name: string | null;
             /** Good Subject */
             good_subject: string;
             /** Bad Subject */
@@ -1245,6 +1295,31 @@ export interface components {
              * @description Where its series returned, if they have.
              */
             fixed_commit: string | null;
+            /**
+             * Fixed Name
+             * @description The commit's release, imported label or tag, if it has one.
+             */
+            fixed_name: string | null;
+            /**
+             * Runtime Changes
+             * @description Each fact of `runtime` that differs between the two commits, old and new. Of a long text, only the words that differ.
+             */
+            runtime_changes: {
+                [key: string]: [
+                    string | null,
+                    string | null
+                ];
+            };
+            /**
+             * Dependency Changes
+             * @description The same for `dependencies`.
+             */
+            dependency_changes: {
+                [key: string]: [
+                    string | null,
+                    string | null
+                ];
+            };
             /** Series Count */
             series_count: number;
             /**
@@ -1285,6 +1360,33 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /** AnalysisFailureView */
+        AnalysisFailureView: {
+            /**
+             * Stage
+             * @description Finding `changes`, writing `alerts`, or the whole `project`.
+             * @enum {string}
+             */
+            stage: "changes" | "alerts" | "project";
+            /** Machine */
+            machine: string | null;
+            /** Config */
+            config: string | null;
+            /** Benchmark */
+            benchmark: string | null;
+            /** Series Id */
+            series_id: number | null;
+            /**
+             * Error
+             * @description The kind of error. The worker's log has the details.
+             */
+            error: string;
+            /**
+             * Failed At
+             * Format: date-time
+             */
+            failed_at: string;
         };
         /** Bisection */
         Bisection: {
@@ -1621,8 +1723,8 @@ export interface components {
             items: components["schemas"]["StoredComparison"][];
             /** Next */
             next: string | null;
-            base: components["schemas"]["CommitView"];
-            head: components["schemas"]["CommitView"];
+            base: components["schemas"]["NamedCommitView"];
+            head: components["schemas"]["NamedCommitView"];
             /** Verdicts */
             verdicts: {
                 [key: string]: number;
@@ -1753,6 +1855,11 @@ export interface components {
         FailedCommit: {
             /** Commit */
             commit: string;
+            /**
+             * Commit Name
+             * @description The commit's release, imported label or tag, if it has one.
+             */
+            commit_name: string | null;
             /** Position */
             position: number;
             /**
@@ -1783,6 +1890,11 @@ export interface components {
             started_at: string;
             /** Commit */
             commit: string;
+            /**
+             * Commit Name
+             * @description The commit's release, imported label or tag, if it has one.
+             */
+            commit_name: string | null;
             /** Subject */
             subject: string;
             /** Machine */
@@ -1840,6 +1952,11 @@ export interface components {
              * @description 0 only when alerts reflect every upload so far; null without the database.
              */
             pending_analysis: number | null;
+            /**
+             * Failed Analyses
+             * @description Series, benchmarks, alerts and projects whose latest analysis failed.
+             */
+            failed_analyses: number | null;
         };
         /**
          * HeatCell
@@ -1880,12 +1997,22 @@ export interface components {
             /** Launches */
             launches: number;
             /**
+             * Disturbed Launches
+             * @description Of `launches`. They count in the values only if there is no other.
+             */
+            disturbed_launches: number;
+            /**
              * Oversubscribed
              * @description Every launch had more ranks than cores.
              */
             oversubscribed: boolean;
             /** Commit */
             commit: string;
+            /**
+             * Commit Name
+             * @description The commit's release, imported label or tag, if it has one.
+             */
+            commit_name: string | null;
             /**
              * Position
              * @description The commit's place in the branch, from 0 for the oldest.
@@ -2360,6 +2487,37 @@ export interface components {
              */
             alert: number;
         };
+        /** NameView */
+        NameView: {
+            /** Name */
+            name: string;
+            /** Commit */
+            commit: string;
+            /**
+             * Is Label
+             * @description The hash is made from the name, and git does not know it.
+             */
+            is_label: boolean;
+        };
+        /** NamedCommitView */
+        NamedCommitView: {
+            /** Hash */
+            hash: string;
+            /** Parents */
+            parents: string[];
+            /**
+             * Committed At
+             * Format: date-time
+             */
+            committed_at: string;
+            /** Subject */
+            subject: string;
+            /**
+             * Name
+             * @description The commit's release, imported label or tag, if it has one.
+             */
+            name: string | null;
+        };
         /** NewDestination */
         NewDestination: {
             /**
@@ -2441,6 +2599,13 @@ export interface components {
         Page_AlertView_: {
             /** Items */
             items: components["schemas"]["AlertView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[AnalysisFailureView] */
+        Page_AnalysisFailureView_: {
+            /** Items */
+            items: components["schemas"]["AnalysisFailureView"][];
             /** Next */
             next: string | null;
         };
@@ -2556,6 +2721,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[NameView] */
+        Page_NameView_: {
+            /** Items */
+            items: components["schemas"]["NameView"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[ProjectView] */
         Page_ProjectView_: {
             /** Items */
@@ -2635,7 +2807,7 @@ export interface components {
         ProjectSettings: {
             /**
              * Pinned Commit
-             * @description A release to measure drift against.
+             * @description A commit, release or tag to measure drift against.
              */
             pinned_commit?: string | null;
             /**
@@ -2828,6 +3000,17 @@ export interface components {
              */
             oversubscribed: boolean;
             /**
+             * Denied
+             * @description The share of the timed work for which a rank was kept off its core.
+             */
+            denied?: number | null;
+            /**
+             * Disturbed
+             * @description Other work had the cores: the timing raises no alert.
+             * @default false
+             */
+            disturbed: boolean;
+            /**
              * Counts
              * @description Exact counts for one sample, such as messages and bytes.
              * @default {}
@@ -2898,6 +3081,27 @@ export interface components {
             context: {
                 [key: string]: components["schemas"]["JsonValue"];
             };
+            /**
+             * Runtime
+             * @description How the build describes itself: version, device, conduit, configure line.
+             * @default {}
+             */
+            runtime: {
+                [key: string]: string;
+            };
+            /**
+             * Dependencies
+             * @description The version of each library that the runtime is built on.
+             * @default {}
+             */
+            dependencies: {
+                [key: string]: string;
+            };
+            /**
+             * Batch
+             * @description Runs with the same one were launched in shuffled rounds, in one allocation.
+             */
+            batch?: string | null;
             /** Results */
             results: components["schemas"]["Result"][];
         };
@@ -2924,6 +3128,11 @@ export interface components {
             config: string;
             /** Commit */
             commit: string;
+            /**
+             * Commit Name
+             * @description The commit's release, imported label or tag, if it has one.
+             */
+            commit_name: string | null;
             /** Subject */
             subject: string;
             /**
@@ -2956,6 +3165,11 @@ export interface components {
             high: number;
             /** Launches */
             launches: number;
+            /**
+             * Disturbed Launches
+             * @description Of `launches`. They count in the values only if there is no other.
+             */
+            disturbed_launches: number;
             /**
              * Oversubscribed
              * @description Every launch had more ranks than cores.
@@ -3009,7 +3223,7 @@ export interface components {
             muted: boolean;
             /**
              * Baseline Commit
-             * @description The analysis ignores the history before this commit.
+             * @description The analysis ignores the history before this commit, release or tag.
              */
             baseline_commit?: string | null;
             /** Id */
@@ -3036,7 +3250,7 @@ export interface components {
             muted: boolean;
             /**
              * Baseline Commit
-             * @description The analysis ignores the history before this commit.
+             * @description The analysis ignores the history before this commit, release or tag.
              */
             baseline_commit?: string | null;
         };
@@ -3223,6 +3437,17 @@ export interface components {
              */
             oversubscribed: boolean;
             /**
+             * Denied
+             * @description The share of the timed work for which a rank was kept off its core.
+             */
+            denied?: number | null;
+            /**
+             * Disturbed
+             * @description Other work had the cores: the timing raises no alert.
+             * @default false
+             */
+            disturbed: boolean;
+            /**
              * Counts
              * @description Exact counts for one sample, such as messages and bytes.
              * @default {}
@@ -3248,6 +3473,11 @@ export interface components {
             };
             /** Commit */
             commit: string;
+            /**
+             * Commit Name
+             * @description Its release, label or tag.
+             */
+            commit_name?: string | null;
             /**
              * Date
              * Format: date-time
@@ -4007,6 +4237,40 @@ export interface operations {
             };
         };
     };
+    list_commit_names: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_NameView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_commits_between: {
         parameters: {
             query: {
@@ -4680,6 +4944,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_ChangeView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_analysis_failures: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_AnalysisFailureView_"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */

@@ -4,14 +4,14 @@ import type { components } from "./schema";
 
 type Schemas = components["schemas"];
 
-export type Alert = Schemas["AlertView"];
-export type AlertState = Alert["state"];
-// As the client returns it, which widens the pairs of `environment_changes` to arrays.
+// As the client returns them, which widens pairs of old and new values to arrays.
+export type Alert = MethodResponse<typeof api, "get", "/api/v1/alerts/{id}">;
 export type Change = MethodResponse<
   typeof api,
   "get",
   "/api/v1/alerts/{id}/changes"
 >["items"][number];
+export type AlertState = Alert["state"];
 export type Commit = Schemas["CommitView"];
 export type Failure = Schemas["Failure"];
 export type Health = Schemas["Health"];

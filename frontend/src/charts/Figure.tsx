@@ -42,6 +42,9 @@ export function Figure({ title, legend = [], points = [], hint, ...plot }: Props
           {points.some((point) => point.oversubscribed) &&
             " Hollow points are oversubscribed: with more ranks than cores, they time the" +
               " scheduler as much as the runtime, and raise no alert."}
+          {points.some((point) => point.disturbed_launches > 0) &&
+            " Other work disturbed some launches. They raise no alert, and are left out of a" +
+              " point unless it has no other, when it is hollow."}
         </p>
       </figcaption>
     </figure>

@@ -1,12 +1,13 @@
 /** What every chart draws the same way. */
 import type { Layout, LayoutAxis, PlotData } from "plotly.js";
 import type { Measurement } from "../api/types";
-import { counted, shortHash } from "../format/text";
+import { counted } from "../format/text";
 import { formatTick, formatValue } from "../format/units";
 import type { VariantStyle } from "../series/variantStyles";
 import { escapeLabel } from "./escape";
 import type { Theme } from "./theme";
 import type { ValueAxis } from "./valueAxis";
+import type { CommitNames } from "../format/commitNames";
 
 export type Trace = Partial<PlotData>;
 
@@ -17,6 +18,8 @@ export interface Drawing {
   height?: number;
   /** For CSV, where the named traces' points do not tell the story. */
   rows?: unknown[][];
+  /** For CSV, where x is a commit's hash. */
+  names?: CommitNames;
 }
 
 export const axisTitle = (text: string) => ({
@@ -66,6 +69,7 @@ export function baseLayout(theme: Theme, x: Partial<LayoutAxis>, y: ValueAxis): 
 
 export const commitAxis = (
   commits: string[],
+  names: CommitNames,
   [from, to] = [0, commits.length - 1],
 ): Partial<LayoutAxis> => ({
   // Left to guess, Plotly takes a hash such as 1234e56 for a number.
@@ -73,15 +77,19 @@ export const commitAxis = (
   categoryorder: "array",
   categoryarray: commits,
   // @ts-expect-error The typings mistake this map for a tick step.
-  labelalias: Object.fromEntries(commits.map((hash) => [hash, shortHash(hash)])),
+  labelalias: Object.fromEntries(commits.map((hash) => [hash, escapeLabel(names.show(hash))])),
   range: [from - 0.5, to + 0.5],
-  title: axisTitle("measured commits, oldest first"),
+  title: axisTitle(
+    `measured ${commits.every((hash) => names.isLabel(hash)) ? "releases" : "commits"}, oldest first`,
+  ),
   tickangle: -45,
   nticks: 12,
   showgrid: false,
 });
 
-/** A variant's line: bars span the launches, and oversubscribed points are hollow. */
+export const isDisturbed = (point: Measurement) => point.disturbed_launches === point.launches;
+
+/** A variant's line: bars span the launches, and points that raise no alert are hollow. */
 export function measuredTrace(
   name: string,
   points: Measurement[],
@@ -100,7 +108,9 @@ export function measuredTrace(
       color: colour,
       size: points.length > 120 ? 4 : 8,
       line: { color: colour, width: 1 },
-      symbol: points.map((point) => (point.oversubscribed ? `${symbol}-open` : symbol)),
+      symbol: points.map((point) =>
+        point.oversubscribed || isDisturbed(point) ? `${symbol}-open` : symbol,
+      ),
     },
     error_y: {
       type: "data",
@@ -122,5 +132,6 @@ export function measurementLines(point: Measurement, unit: string): string[] {
     formatValue(point.value, unit),
     counted(point.launches, "launch", "launches") + (point.launches > 1 ? spread : ""),
     point.oversubscribed ? "oversubscribed: more ranks than cores" : "",
+    point.disturbed_launches > 0 ? `${point.disturbed_launches} disturbed by other work` : "",
   ];
 }

@@ -6,12 +6,15 @@ type Plotly = typeof import("plotly.js");
 
 export type Format = "svg" | "png" | "csv";
 
-function rowsOf({ traces, layout }: Drawing): unknown[][] {
+function rowsOf({ traces, layout, names }: Drawing): unknown[][] {
   const text = (value: unknown) => (typeof value === "string" ? unescapeLabel(value) : value);
+  const named = (at: unknown) => (names ? escapeLabel(names.revision(String(at))) : at);
   const heading = ["series", layout.xaxis?.title?.text ?? "x", layout.yaxis?.title?.text ?? "y"];
   const rows = traces
     .filter((trace) => trace.name !== undefined)
-    .flatMap(({ name, x, y }) => Array.from(x as unknown[], (at, index) => [name, at, y?.[index]]));
+    .flatMap(({ name, x, y }) =>
+      Array.from(x as unknown[], (at, index) => [name, named(at), y?.[index]]),
+    );
   return [heading, ...rows].map((row) => row.map(text));
 }
 

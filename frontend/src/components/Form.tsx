@@ -28,15 +28,18 @@ interface FormProps<Answer> {
   verb: string;
   write: (entered: Entered) => Promise<Answer>;
   done?: (answer: Answer) => ReactNode;
+  /** Called once every view has read afresh. */
+  onSaved?: () => void;
   children: ReactNode;
 }
 
-export function Form<Answer>({ label, verb, write, done, children }: FormProps<Answer>) {
+export function Form<Answer>({ label, verb, write, done, onSaved, children }: FormProps<Answer>) {
   const saving = useWrite(write);
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
     const fields = new FormData(event.currentTarget);
-    saving.mutate((name) => String(fields.get(name) ?? "").trim());
+    // A refusal is shown from the mutation's own state.
+    saving.mutateAsync((name) => String(fields.get(name) ?? "").trim()).then(onSaved, () => {});
   }
   return (
     <form aria-label={label} onSubmit={submit} onChange={saving.reset}>

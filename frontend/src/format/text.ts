@@ -17,3 +17,6 @@ export const formatMoment = (moment: string) =>
 
 /** Puts "bytes=64" before "bytes=1024". */
 export const compareNaturally = new Intl.Collator("en", { numeric: true }).compare;
+
+export const shellWord = (text: string) =>
+  /^[\w.+/@:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

@@ -8,6 +8,7 @@ import { Select } from "../components/Select";
 import { useAddress } from "../shell/useAddress";
 import { useProject } from "../shell/useProject";
 import { chooseCommits } from "./commitChoice";
+import { useCommitNames } from "../shell/useCommitNames";
 
 interface Props {
   like: Series;
@@ -17,12 +18,13 @@ interface Props {
 
 /** Among the commits at which what `like` measures has a value. */
 export function CommitPicker({ like, offersBase, children }: Props) {
+  const names = useCommitNames();
   const project = useProject();
   const { address, set } = useAddress();
   return (
     <Loaded query={useQuery(measuredCommitsQuery(project, like))} what="the measured commits">
       {(commits) => {
-        const { options, commit, base, unmet } = chooseCommits(commits, address);
+        const { options, commit, base, unmet } = chooseCommits(commits, address, names);
         if (commit === undefined) return <NeverMeasured project={project} />;
         const others = options.filter((option) => option.value !== commit);
         return (

@@ -4,7 +4,8 @@ import { useNavigate } from "react-router-dom";
 import { alertAddress, pageAddress } from "../addresses";
 import { inProject, route } from "../api/hooks";
 import type { Hit } from "../api/types";
-import { clipped, shortHash } from "../format/text";
+import { clipped } from "../format/text";
+import { useCommitNames } from "./useCommitNames";
 
 function addressOf(project: string, { kind, key }: Hit): string {
   if (kind === "alert") return alertAddress(project, Number(key));
@@ -14,6 +15,7 @@ function addressOf(project: string, { kind, key }: Hit): string {
 }
 
 export function Search({ project }: { project: string }) {
+  const names = useCommitNames();
   const navigate = useNavigate();
   const [text, setText] = useState("");
   const q = text.trim();
@@ -53,7 +55,9 @@ export function Search({ project }: { project: string }) {
               className={index === box.highlightedIndex ? "highlighted" : undefined}
             >
               <span className="badge">{hit.kind}</span>{" "}
-              {hit.kind === "commit" && <code>{shortHash(hit.key)} </code>}
+              {hit.kind === "commit" && !names.isLabel(hit.key) && (
+                <code>{names.show(hit.key)} </code>
+              )}
               {clipped(hit.label, 110)}
             </li>
           ))}

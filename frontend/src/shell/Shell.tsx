@@ -5,6 +5,7 @@ import { projectAddress } from "../addresses";
 import { projectsQuery } from "../api/projects";
 import { Account } from "./Account";
 import logo from "./logo.svg";
+import { ProjectNames } from "./ProjectNames";
 import { Search } from "./Search";
 import "./shell.css";
 
@@ -30,19 +31,24 @@ const CHARTS = ["/history", "/scaling", "/benchmark"];
 
 export function Shell({ project, children }: { project?: string; children: ReactNode }) {
   return (
-    <>
-      <header className="masthead">
-        <Link to="/" className="brand">
-          <img src={logo} alt="" width={18} height={18} />
-          pgaswatch
-        </Link>
-        {project !== undefined && <ProjectNavigation project={project} />}
-        <span className="account">
-          <Account />
-        </span>
-      </header>
-      <main>{children}</main>
-    </>
+    <ProjectNames project={project}>
+      {(isLoading) => (
+        <>
+          <header className="masthead">
+            <Link to="/" className="brand">
+              <img src={logo} alt="" width={18} height={18} />
+              pgaswatch
+            </Link>
+            {project !== undefined && <ProjectNavigation project={project} />}
+            <span className="account">
+              <Account />
+            </span>
+          </header>
+          {/* Until the names have come, a release would show its invented hash. */}
+          <main style={isLoading ? { visibility: "hidden" } : undefined}>{children}</main>
+        </>
+      )}
+    </ProjectNames>
   );
 }
 

@@ -32,12 +32,14 @@ const aMeasurement = (value: number): Measurement => ({
   low: value,
   high: value,
   launches: 1,
+  disturbed_launches: 0,
   oversubscribed: false,
 });
 
 export const aHistoryPoint = (commit: string, position: number, value = 1): HistoryPoint => ({
   ...aMeasurement(value),
   commit,
+  commit_name: null,
   position,
   subject: "",
   committed_at: "2026-03-01T00:00:00Z",

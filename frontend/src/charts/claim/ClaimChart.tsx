@@ -1,12 +1,12 @@
 import type { Claim, ClaimVerdict } from "../../api/types";
 import { formatSpeedup } from "../../format/slowdown";
-import { shortHash } from "../../format/text";
 import type { VariantStyle } from "../../series/variantStyles";
 import { baseLayout, commitAxis, measuredTrace } from "../drawing";
 import { hoverBox } from "../escape";
 import { Figure } from "../Figure";
 import { useTheme } from "../theme";
 import { valueAxis } from "../valueAxis";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 interface Props {
   claim: Claim;
@@ -16,6 +16,7 @@ interface Props {
 }
 
 export function ClaimChart({ claim, place, verdicts, style }: Props) {
+  const names = useCommitNames();
   const theme = useTheme();
   const commits = verdicts.map((it) => it.commit);
   const points = verdicts.map(({ speedup: value, low, high }) => ({
@@ -23,6 +24,7 @@ export function ClaimChart({ claim, place, verdicts, style }: Props) {
     low: low ?? value,
     high: high ?? value,
     launches: 1,
+    disturbed_launches: 0,
     oversubscribed: false,
   }));
   const axis = valueAxis({ unit: "× the reference’s speed", better: "higher" }, [claim.at_least]);
@@ -30,7 +32,7 @@ export function ClaimChart({ claim, place, verdicts, style }: Props) {
     ...measuredTrace(claim.subject, points, style, axis),
     x: commits,
     hovertext: verdicts.map((it) =>
-      hoverBox([shortHash(it.commit), formatSpeedup(it), it.verdict]),
+      hoverBox([names.show(it.commit), formatSpeedup(it), it.verdict]),
     ),
   };
   const line = { color: theme.ink, width: 1, dash: "dash" } as const;
@@ -48,8 +50,9 @@ export function ClaimChart({ claim, place, verdicts, style }: Props) {
       title={`${claim.subject} over ${claim.reference}, on ${place}`}
       hint={`The claim holds above the dashed line, at ${claim.at_least.toFixed(2)}×. Intervals are at 95%.`}
       drawing={{
+        names,
         traces: [trace],
-        layout: { ...baseLayout(theme, commitAxis(commits), axis), shapes: [bound] },
+        layout: { ...baseLayout(theme, commitAxis(commits, names), axis), shapes: [bound] },
       }}
     />
   );

@@ -7,6 +7,7 @@ import type { PlotEvents } from "../Plot";
 import { useTheme } from "../theme";
 import { linesOf } from "./data";
 import { drawHistory, type HistoryView } from "./draw";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 export function HistoryChart({
   onFollow,
@@ -14,6 +15,7 @@ export function HistoryChart({
   hint,
   ...view
 }: HistoryView & PlotEvents & { hint?: string }) {
+  const names = useCommitNames();
   const navigate = useNavigate();
   const theme = useTheme();
   const { series } = view.histories[0];
@@ -25,7 +27,7 @@ export function HistoryChart({
       legend={lines.toSorted((a, b) => compareNaturally(a.name, b.name))}
       points={lines.flatMap((line) => line.points)}
       hint={hint ?? "Click a point for its newest run."}
-      drawing={drawHistory(view, theme)}
+      drawing={drawHistory(view, theme, names)}
       onFollow={onFollow ?? navigate}
       onZoom={onZoom}
     />

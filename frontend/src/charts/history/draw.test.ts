@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { variantStyles } from "../../series/variantStyles";
 import { aChange, aHistoryPoint, aSeries, MARKUP, THEME } from "../../testing/examples";
 import { drawHistory } from "./draw";
+import { CommitNames } from "../../format/commitNames";
 
 function draw({ unit = "s", after = 2e-6 }) {
   const series = aSeries({ unit, variant: MARKUP });
@@ -12,7 +13,11 @@ function draw({ unit = "s", after = 2e-6 }) {
   const focus = aChange({ alert_id: 7, bad_commit: "1234e56999", before: 1e-6, after });
   const styleOf = variantStyles([series]);
   const history = { series, points, changes: [focus] };
-  return drawHistory({ project: "p", histories: [history], styleOf, focus }, THEME);
+  return drawHistory(
+    { project: "p", histories: [history], styleOf, focus },
+    THEME,
+    new CommitNames(),
+  );
 }
 
 test("the mark names the commit, stands at its place and leads to the alert", () => {

@@ -3,7 +3,7 @@ import type { Annotations, Shape } from "plotly.js";
 import { alertAddress, runAddress } from "../../addresses";
 import type { Change } from "../../api/types";
 import { describeChange } from "../../format/alerts";
-import { clipped, shortHash } from "../../format/text";
+import { clipped } from "../../format/text";
 import { formatValue } from "../../format/units";
 import type { Group } from "../../groupBy";
 import type { StyleOf } from "../../series/variantStyles";
@@ -30,6 +30,7 @@ import {
   type Level,
   type Mark,
 } from "./data";
+import type { CommitNames } from "../../format/commitNames";
 
 export interface HistoryView {
   project: string;
@@ -51,7 +52,7 @@ interface Overlay {
 const MARK_ROWS = 3;
 const MARK_ROW_HEIGHT = 20;
 
-export function drawHistory(view: HistoryView, theme: Theme): Drawing {
+export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames): Drawing {
   const { project, histories, styleOf, focus, drag, landmarks = [] } = view;
   const lines = linesOf(histories, styleOf);
   const like = (lines[0] ?? histories[0]).series;
@@ -67,7 +68,9 @@ export function drawHistory(view: HistoryView, theme: Theme): Drawing {
   );
   const levels = focus ? levelsOf(focus, marks, commits) : [];
   const overlays = [
-    ...marks.map((mark, turn) => drawMark(mark, turn % MARK_ROWS, commits.length, project, theme)),
+    ...marks.map((mark, turn) =>
+      drawMark(mark, turn % MARK_ROWS, commits.length, project, theme, names),
+    ),
     ...levels.map((level) => drawLevel(level, like.unit, axis, theme)),
   ];
   const traces = lines.map(({ name, style, points }) => ({
@@ -76,14 +79,19 @@ export function drawHistory(view: HistoryView, theme: Theme): Drawing {
     customdata: points.map((point) => runAddress(point.run_ids.at(-1) ?? "")),
     hovertext: points.map((point) =>
       hoverBox([
-        `${shortHash(point.commit)} ${clipped(point.subject, 60)}`,
+        names.describe(point.commit, point.subject, 60),
         clipped(name, 60),
         ...measurementLines(point, like.unit),
       ]),
     ),
   }));
-  const layout = baseLayout(theme, { ...commitAxis(commits, view.range), fixedrange: !drag }, axis);
+  const layout = baseLayout(
+    theme,
+    { ...commitAxis(commits, names, view.range), fixedrange: !drag },
+    axis,
+  );
   return {
+    names,
     traces: [...traces, ...lines.flatMap((line) => drawSpread(line, axis))],
     layout: {
       ...layout,
@@ -120,14 +128,21 @@ function drawSpread({ points, style }: Line, { unit }: ValueAxis): Trace[] {
   ];
 }
 
-function drawMark(mark: Mark, row: number, span: number, project: string, theme: Theme): Overlay {
+function drawMark(
+  mark: Mark,
+  row: number,
+  span: number,
+  project: string,
+  theme: Theme,
+  names: CommitNames,
+): Overlay {
   const [change, ...others] = mark.changes;
   const color = change.kind === "regression" ? theme.bad : theme.good;
   const size = others.length === 0 ? describeChange(change) : change.kind;
   const x = mark.index;
   const label = {
     name: alertAddress(project, change.alert_id),
-    text: escapeLabel(`${shortHash(change.bad_commit)} ${size}`),
+    text: escapeLabel(`${names.show(change.bad_commit)} ${size}`),
     hovertext: "Open the alert",
     captureevents: true,
     x,

@@ -1,13 +1,14 @@
 import { CommitName } from "../../components/CommitName";
-import { shortHash } from "../../format/text";
 import { describeMeasurement } from "../../series/identity";
 import { Figure } from "../Figure";
 import { alternative } from "../../series/variantStyles";
 import { useTheme } from "../theme";
 import { pointsOf } from "./data";
 import { drawScaling, type ScalingView } from "./draw";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 export function ScalingChart(view: ScalingView) {
+  const names = useCommitNames();
   const theme = useTheme();
   const { like, curves, commit, base, styleOf } = view;
   if (curves.length === 0) {
@@ -17,15 +18,15 @@ export function ScalingChart(view: ScalingView) {
       </p>
     );
   }
-  const commits = base ? `, ${shortHash(base)} beside ` : " at ";
+  const commits = base ? `, ${names.show(base)} beside ` : " at ";
   return (
     <Figure
-      title={`Scaling of ${describeMeasurement(like)}${commits}${shortHash(commit)}`}
+      title={`Scaling of ${describeMeasurement(like)}${commits}${names.show(commit)}`}
       legend={curves.map(({ name, variant, place = 0 }) => ({
         name,
         style: alternative(styleOf(variant), place),
       }))}
-      drawing={drawScaling(view, theme)}
+      drawing={drawScaling(view, theme, names)}
       points={pointsOf(curves)}
       hint={
         <>

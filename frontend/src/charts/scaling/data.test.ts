@@ -28,7 +28,14 @@ test.each([
 ] as const)("efficiency when %s is better, in %s scaling", (better, scaling, atFour, expected) => {
   const point = (ranks: number, value: number) => ({
     series: aSeries({ ranks, better }),
-    ...{ value, low: value, high: value, launches: 1, oversubscribed: false },
+    ...{
+      value,
+      low: value,
+      high: value,
+      launches: 1,
+      disturbed_launches: 0,
+      oversubscribed: false,
+    },
   });
 
   const [curve] = efficiencyOf(curvesOf([point(1, 4), point(4, atFour)], []), scaling);

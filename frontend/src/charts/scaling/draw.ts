@@ -1,5 +1,5 @@
 import type { ScalingPoint, Series } from "../../api/types";
-import { clipped, shortHash } from "../../format/text";
+import { clipped } from "../../format/text";
 import { describeScale } from "../../series/identity";
 import { alternative, type StyleOf } from "../../series/variantStyles";
 import {
@@ -14,6 +14,7 @@ import { hoverBox } from "../escape";
 import type { Theme } from "../theme";
 import { valueAxis } from "../valueAxis";
 import { idealAt, pointsOf, rankCounts, type Scaling, type Curve } from "./data";
+import type { CommitNames } from "../../format/commitNames";
 
 export interface ScalingView {
   /** Any series of the measurement. */
@@ -28,7 +29,7 @@ export interface ScalingView {
   isRatio?: boolean;
 }
 
-export function drawScaling(view: ScalingView, theme: Theme): Drawing {
+export function drawScaling(view: ScalingView, theme: Theme, names: CommitNames): Drawing {
   const { like, curves, commit, base, styleOf, ideal, isRatio } = view;
   const values = pointsOf(curves).map((point) => point.value);
   const ranks = rankCounts(curves);
@@ -57,7 +58,7 @@ export function drawScaling(view: ScalingView, theme: Theme): Drawing {
     hovertext: points.map((point) =>
       hoverBox([
         clipped(curve.name, 60),
-        `${shortHash(hash)}, ${describeScale(point.series)}`,
+        `${names.show(hash)}, ${describeScale(point.series)}`,
         ...measurementLines(point, like.unit),
       ]),
     ),

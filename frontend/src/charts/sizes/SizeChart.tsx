@@ -33,6 +33,7 @@ export function SizeChart({ title, like, curves, styleOf }: Props) {
       low: value,
       high: value,
       launches: 1,
+      disturbed_launches: 0,
       oversubscribed: false,
     }));
     return {

@@ -13,6 +13,7 @@ import { counted, formatMoment } from "../../format/text";
 import { PageTitle } from "../../shell/PageTitle";
 import { useProject } from "../../shell/useProject";
 import "./alert.css";
+import { BuildChanges } from "./BuildChanges";
 import { Evidence } from "./Evidence";
 import { Standing } from "./Standing";
 import { TriageForm } from "./TriageForm";
@@ -72,6 +73,7 @@ function AlertDetails({ alert }: { alert: Alert }) {
         />
       </div>
       <Standing alert={alert} />
+      <BuildChanges alert={alert} />
       <Evidence alert={alert} />
       <div className="columns">
         <Commits alert={alert} />

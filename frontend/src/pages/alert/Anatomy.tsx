@@ -3,11 +3,11 @@ import type { Breakdown, Change } from "../../api/types";
 import { BarChart } from "../../charts/bars/BarChart";
 import { Facts } from "../../components/Facts";
 import { Loaded } from "../../components/Loaded";
-import { shortHash } from "../../format/text";
 import { formatChange, formatValue } from "../../format/units";
 import { paramsKey } from "../../series/identity";
 import type { StyleOf } from "../../series/variantStyles";
 import { useProject } from "../../shell/useProject";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 function useBreakdowns({ series }: Change, commit: string) {
   const { machine, config, benchmark, metric, ranks, nodes } = series;
@@ -56,6 +56,7 @@ export function Anatomy({ change, styleOf }: { change: Change; styleOf: StyleOf 
 type Sides = Record<"before" | "after", Breakdown[]>;
 
 function Phases({ change, before, after, colour }: Sides & { change: Change; colour: string }) {
+  const names = useCommitNames();
   const [old = {}, now = {}] = [before, after].map(
     (side) => side.find(({ series }) => series.id === change.series.id)?.phases,
   );
@@ -63,13 +64,13 @@ function Phases({ change, before, after, colour }: Sides & { change: Change; col
   if (categories.length === 0) return null;
   const sets = [
     {
-      name: `before, ${shortHash(change.good_commit)}`,
+      name: `before, ${names.show(change.good_commit)}`,
       colour: categories.map(() => colour),
       values: categories.map((it) => old[it]),
       hatched: true,
     },
     {
-      name: `after, ${shortHash(change.bad_commit)}`,
+      name: `after, ${names.show(change.bad_commit)}`,
       colour: categories.map(() => colour),
       values: categories.map((it) => now[it]),
     },

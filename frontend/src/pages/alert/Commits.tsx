@@ -4,8 +4,10 @@ import { inProject, route } from "../../api/hooks";
 import type { Alert } from "../../api/types";
 import { CommitLink } from "../../components/CommitLink";
 import { Loaded } from "../../components/Loaded";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 export function Commits({ alert }: { alert: Alert }) {
+  const names = useCommitNames();
   const { project, machine, good_commit: good, bad_commit: bad } = alert;
   const query = route.useQuery(
     "get",
@@ -14,7 +16,7 @@ export function Commits({ alert }: { alert: Alert }) {
   );
   return (
     <section className="card">
-      <h2>The commits in question</h2>
+      <h2>The {names.isLabel(bad) ? "releases" : "commits"} in question</h2>
       <Loaded query={query} what="the commits">
         {({ items, next }) => (
           <ul>
@@ -28,7 +30,13 @@ export function Commits({ alert }: { alert: Alert }) {
           </ul>
         )}
       </Loaded>
-      <Link to={pageAddress(project, "compare", { base: good, head: bad, machine })}>
+      <Link
+        to={pageAddress(project, "compare", {
+          base: names.label(good),
+          head: names.label(bad),
+          machine,
+        })}
+      >
         Compare all series across them
       </Link>
     </section>

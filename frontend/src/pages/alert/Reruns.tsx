@@ -8,15 +8,19 @@ import { Facts } from "../../components/Facts";
 import { Action } from "../../components/Form";
 import { Verdict } from "../../components/Verdict";
 import { formatInterval, formatSlowdown } from "../../format/slowdown";
-import { counted, shortHash } from "../../format/text";
+import { counted, shellWord } from "../../format/text";
 import { useRole } from "../../session/useSession";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 export function Reruns({ alert }: { alert: Alert }) {
+  const names = useCommitNames();
   const { confirmation, bisection, project } = alert;
   const mayAsk =
     useRole("triage", project) &&
     alert.kind === "regression" &&
     confirmation?.verdict !== "pending";
+  const argument = (hash: string) =>
+    names.isLabel(hash) ? shellWord(names.revision(hash)) : hash.slice(0, 12);
   const found = confirmation?.comparison;
   const job = (id: number) => <Link to={jobAddress(project, id)}>job {id}</Link>;
   return (
@@ -48,7 +52,7 @@ export function Reruns({ alert }: { alert: Alert }) {
                   </>
                 )}
                 {bisection.skipped.length > 0 &&
-                  `skipping ${bisection.skipped.map(shortHash).join(", ")}, `}
+                  `skipping ${bisection.skipped.map((hash) => names.show(hash)).join(", ")}, `}
                 {job(bisection.job_id)}
               </>
             ) : (
@@ -64,8 +68,8 @@ export function Reruns({ alert }: { alert: Alert }) {
       )}
       <p>To reproduce it on {alert.machine}, with its runner’s config:</p>
       <pre className="reproduction">
-        pgaswatch compare --config pgaswatch.toml --exact {alert.good_commit.slice(0, 12)}{" "}
-        {alert.bad_commit.slice(0, 12)}
+        pgaswatch compare --config pgaswatch.toml --exact {argument(alert.good_commit)}{" "}
+        {argument(alert.bad_commit)}
       </pre>
     </section>
   );

@@ -11,6 +11,7 @@ import { groupBy } from "../../groupBy";
 import { describePlace } from "../../series/identity";
 import { PageTitle } from "../../shell/PageTitle";
 import { useAddress } from "../../shell/useAddress";
+import { useCommitNames } from "../../shell/useCommitNames";
 import { useProject } from "../../shell/useProject";
 import { Differences } from "./Differences";
 
@@ -52,6 +53,8 @@ function Picker({
   latest: RunSummary;
 }) {
   const project = useProject();
+  const names = useCommitNames();
+  const revision = (hash: string) => names.revision(hash, shortHash(hash));
   const { address, go } = useAddress();
   const main = route.useQuery("get", "/api/v1/projects/{name}", inProject(project)).data
     ?.main_branch;
@@ -63,8 +66,9 @@ function Picker({
   };
   const measured = inProject(project, { ...place, limit: 100 });
   const commits = route.useQuery("get", "/api/v1/projects/{name}/commits", measured).data?.items;
-  const [newest, previous] = (commits ?? []).map((commit) => shortHash(commit.hash));
-  const [base, head] = [address.get("base") ?? previous ?? newest, address.get("head") ?? newest];
+  const [newest, previous] = (commits ?? []).map((commit) => revision(commit.hash));
+  const wished = (end: string) => (address.has(end) ? names.label(address.get(end) ?? "") : null);
+  const [base, head] = [wished("base") ?? previous ?? newest, wished("head") ?? newest];
   const baseConfig = address.get("base_config") ?? undefined;
   const others = places.filter((it) => it.machine === place.machine && it.config !== place.config);
 
@@ -125,7 +129,7 @@ function Picker({
           ),
         )}
         {groupBy(runs, (run) => run.commit).map(([run]) => (
-          <option key={run.commit} value={shortHash(run.commit)} label={clipped(run.subject, 60)} />
+          <option key={run.commit} value={revision(run.commit)} label={clipped(run.subject, 60)} />
         ))}
       </datalist>
       {base && head && <Differences {...place} base={base} head={head} base_config={baseConfig} />}

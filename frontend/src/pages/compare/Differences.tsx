@@ -9,6 +9,7 @@ import { Facts } from "../../components/Facts";
 import { Loaded } from "../../components/Loaded";
 import { useAddress } from "../../shell/useAddress";
 import { useProject } from "../../shell/useProject";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 const ROWS_SHOWN = 300;
 
@@ -21,6 +22,7 @@ interface Props {
 }
 
 export function Differences(wanted: Props) {
+  const names = useCommitNames();
   const project = useProject();
   const { address, set, setAll } = useAddress();
   const [verdicts, benchmark, ranks] = [
@@ -43,8 +45,8 @@ export function Differences(wanted: Props) {
         );
         const job = {
           kind: "compare",
-          base: base.hash,
-          head: head.hash,
+          base: names.label(base.hash),
+          head: names.label(head.hash),
           machine: wanted.machine,
           config: wanted.config,
         };

@@ -8,7 +8,7 @@ import { HistoryChart } from "../../charts/history/HistoryChart";
 import { useHistories } from "../../charts/history/useHistories";
 import { Loaded } from "../../components/Loaded";
 import { Select } from "../../components/Select";
-import { counted, shortHash } from "../../format/text";
+import { counted } from "../../format/text";
 import type { Group } from "../../groupBy";
 import { HISTORY_FACETS } from "../../series/facets";
 import { SeriesPicker } from "../../series/SeriesPicker";
@@ -19,6 +19,7 @@ import { useProject } from "../../shell/useProject";
 import { MarkedChanges } from "./MarkedChanges";
 import { useLandmarks } from "./useLandmarks";
 import { ValuesTable } from "./ValuesTable";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 export function HistoryPage() {
   return (
@@ -50,15 +51,15 @@ function PickedHistories({ picked, styleOf }: { picked: Group<Series>; styleOf: 
 }
 
 function Explorer({ histories, styleOf }: { histories: Group<History>; styleOf: StyleOf }) {
+  const names = useCommitNames();
   const project = useProject();
   const navigate = useNavigate();
   const { address, set, setAll } = useAddress();
   const points = histories.flatMap((history) => history.points);
   const commits = measuredCommits([points]).map((point) => point.commit);
-  const [from, to] = ["from", "to"].map((end) => commits.indexOf(address.get(end) ?? "")) as [
-    number,
-    number,
-  ];
+  const [from, to] = ["from", "to"].map((end) =>
+    commits.indexOf(names.hashOf(address.get(end) ?? "")),
+  ) as [number, number];
   const [drag, click] = [
     address.get("drag") === "pan" ? ("pan" as const) : ("zoom" as const),
     address.get("click") ?? "",
@@ -73,7 +74,14 @@ function Explorer({ histories, styleOf }: { histories: Group<History>; styleOf: 
       (a, b) => commits.indexOf(a) - commits.indexOf(b),
     );
     const { machine, config } = histories[0].series;
-    navigate(pageAddress(project, "compare", { base, head, machine, config }));
+    navigate(
+      pageAddress(project, "compare", {
+        base: names.label(base),
+        head: names.label(head),
+        machine,
+        config,
+      }),
+    );
   }
   function zoom(range?: [number, number]) {
     const at = (place: number) => commits[Math.min(Math.max(place, 0), commits.length - 1)];
@@ -83,7 +91,7 @@ function Explorer({ histories, styleOf }: { histories: Group<History>; styleOf: 
     });
   }
   const picking = picked
-    ? `Picked ${shortHash(picked)}. Click the other commit.`
+    ? `Picked ${names.show(picked)}. Click the other commit.`
     : "Click two points to compare their commits.";
 
   return (

@@ -46,6 +46,11 @@ function columnOf({ series, points }: History): Column<HistoryPoint> {
       if (!point) return "–";
       return (
         <>
+          {point.disturbed_launches > 0 && (
+            <span className="badge">
+              {point.disturbed_launches} of {point.launches} disturbed
+            </span>
+          )}{" "}
           {formatValue(point.value, series.unit)} <span className="muted">run</span>
           {point.run_ids.map((id, index) => (
             <Link key={id} to={runAddress(id)} aria-label={`Run ${index + 1}`}>

@@ -5,9 +5,11 @@ import { byId, inProject, route } from "../../api/hooks";
 import type { History, Landmark } from "../../charts/history/data";
 import { formatJson, shortHash } from "../../format/text";
 import { useProject } from "../../shell/useProject";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 /** Each kind joins the chart as it arrives; the chart does not wait for any. */
 export function useLandmarks({ series, points, changes }: History): Landmark[] {
+  const names = useCommitNames();
   const project = useProject();
   const place = inProject(project, { machine: series.machine, config: series.config });
   const releases = route.useQuery("get", "/api/v1/projects/{name}/releases", inProject(project));
@@ -31,12 +33,14 @@ export function useLandmarks({ series, points, changes }: History): Landmark[] {
   });
   return [
     ...notes,
-    ...(releases.data?.items ?? []).map<Landmark>(({ name, commit, position }) => ({
-      kind: "release",
-      position,
-      label: `◆ ${name}`,
-      details: [`release ${name}`, shortHash(commit)],
-    })),
+    ...(releases.data?.items ?? [])
+      .filter(({ commit }) => !names.isLabel(commit))
+      .map<Landmark>(({ name, commit, position }) => ({
+        kind: "release",
+        position,
+        label: `◆ ${name}`,
+        details: [`release ${name}`, shortHash(commit)],
+      })),
     ...(machine.data?.items ?? []).map<Landmark>(({ position, facts }) => ({
       kind: "machine",
       position,
@@ -49,7 +53,7 @@ export function useLandmarks({ series, points, changes }: History): Landmark[] {
       kind: "failure",
       position,
       label: "×",
-      details: [`${shortHash(commit)}: ${status}`, "Click for its log."],
+      details: [`${names.show(commit)}: ${status}`, "Click for its log."],
       address: runAddress(run),
     })),
   ];

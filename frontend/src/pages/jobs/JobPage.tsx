@@ -13,10 +13,12 @@ import { formatNumber } from "../../format/units";
 import { NeedsRole } from "../../session/NeedsRole";
 import { PageTitle } from "../../shell/PageTitle";
 import { describeJob } from "./describeJob";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 const isUnfinished = (job?: JobSummary) => job?.state === "queued" || job?.state === "running";
 
 export function JobPage() {
+  const names = useCommitNames();
   const id = Number(useParams().id);
   const query = route.useQuery("get", "/api/v1/jobs/{id}", byId(id), {
     refetchInterval: ({ state }) => isUnfinished(state.data) && 2_000,
@@ -25,7 +27,7 @@ export function JobPage() {
     <Loaded query={query} what="the job">
       {(job) => (
         <>
-          <PageTitle>{describeJob(job)}</PageTitle>
+          <PageTitle>{describeJob(job, names)}</PageTitle>
           <Facts
             facts={[
               ["State", <Verdict>{job.state}</Verdict>],

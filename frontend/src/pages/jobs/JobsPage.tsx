@@ -11,8 +11,10 @@ import { useAddress } from "../../shell/useAddress";
 import { useProject } from "../../shell/useProject";
 import { describeJob } from "./describeJob";
 import { NewJob } from "./NewJob";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 export function JobsPage() {
+  const names = useCommitNames();
   const project = useProject();
   const { address, set } = useAddress();
   const page = inProject(project, { cursor: address.get("cursor") ?? undefined, limit: 50 });
@@ -43,7 +45,9 @@ export function JobsPage() {
                 columns={[
                   {
                     title: "Job",
-                    cell: (job) => <Link to={jobAddress(project, job.id)}>{describeJob(job)}</Link>,
+                    cell: (job) => (
+                      <Link to={jobAddress(project, job.id)}>{describeJob(job, names)}</Link>
+                    ),
                   },
                   { title: "State", cell: (job) => <Verdict>{job.verdict ?? job.state}</Verdict> },
                   { title: "Status", cell: (job) => clipped(job.status, 70) },

@@ -1,8 +1,5 @@
 import type { JobSummary } from "../../api/types";
-import { shortHash } from "../../format/text";
+import type { CommitNames } from "../../format/commitNames";
 
-const short = (revision: string) =>
-  /^[0-9a-f]{40,}$/.test(revision) ? shortHash(revision) : revision;
-
-export const describeJob = ({ id, kind, base, head }: JobSummary) =>
-  `Job ${id}: ${kind} ${base ? `${short(base)}..` : ""}${short(head)}`;
+export const describeJob = ({ id, kind, base, head }: JobSummary, names: CommitNames) =>
+  `Job ${id}: ${kind} ${base ? `${names.showRevision(base)}..` : ""}${names.showRevision(head)}`;

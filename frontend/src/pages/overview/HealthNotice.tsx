@@ -2,6 +2,7 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 import { ALERTS_KEY } from "../../api/alerts";
 import { healthQuery } from "../../api/health";
+import { NAMES_KEY } from "../../shell/ProjectNames";
 
 const PARTS = ["database", "broker", "worker"] as const;
 
@@ -15,6 +16,7 @@ export function HealthNotice() {
   useEffect(() => {
     if (wasPending.current && !isPending) {
       void queryClient.invalidateQueries({ queryKey: ALERTS_KEY });
+      void queryClient.invalidateQueries({ queryKey: NAMES_KEY });
     }
     wasPending.current = isPending;
   }, [isPending, queryClient]);

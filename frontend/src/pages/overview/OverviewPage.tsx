@@ -15,6 +15,7 @@ import { useAddress } from "../../shell/useAddress";
 import { useProject } from "../../shell/useProject";
 import { AlertItem } from "./AlertItem";
 import "./alerts.css";
+import { AnalysisFailures } from "./AnalysisFailures";
 import { HealthNotice } from "./HealthNotice";
 import { LatestFailure } from "./LatestFailure";
 import { isOpen, mostUrgentFirst } from "./order";
@@ -36,6 +37,7 @@ export function OverviewPage() {
         {open.length > 0 ? open.join(", ") : query.data ? "No open regression" : "Overview"}
       </PageTitle>
       <HealthNotice />
+      <AnalysisFailures project={project} />
       <SilentMachines project={project} />
       <Loaded query={query} what="the alerts">
         {(alerts) => (

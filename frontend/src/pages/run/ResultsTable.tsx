@@ -39,7 +39,12 @@ export function ResultsTable({ run, results }: { run: Run; results: Result[] }) 
       title: "Scale",
       cell: (row) => (
         <>
-          {describeScale(row)} {row.oversubscribed && <span className="badge">oversubscribed</span>}
+          {describeScale(row)} {row.oversubscribed && <span className="badge">oversubscribed</span>}{" "}
+          {row.disturbed && (
+            <span className="badge">
+              disturbed{row.denied ? `: ${Math.round(100 * row.denied)}% off its core` : ""}
+            </span>
+          )}
         </>
       ),
     },

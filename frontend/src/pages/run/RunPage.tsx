@@ -1,14 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { useParams } from "react-router-dom";
 import { runQuery } from "../../api/runs";
 import type { Run } from "../../api/types";
 import { Facts } from "../../components/Facts";
 import { FailureLogs } from "../../components/FailureLogs";
 import { Loaded } from "../../components/Loaded";
-import { formatJson, formatMoment, shortHash } from "../../format/text";
+import { counted, formatJson, formatMoment } from "../../format/text";
 import { PageTitle } from "../../shell/PageTitle";
 import { Shell } from "../../shell/Shell";
 import { ResultsTable } from "./ResultsTable";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 export function RunPage() {
   const query = useQuery(runQuery(useParams().id ?? ""));
@@ -22,22 +24,41 @@ export function RunPage() {
 }
 
 function RunDetails({ run }: { run: Run }) {
+  const names = useCommitNames();
   const { commit, results } = run;
   const measured = results.filter((result) => result.status === "ok");
   const failed = results.filter((result) => result.status !== "ok");
+  const disturbed = results.filter((result) => result.disturbed).length;
+  const origin: [string, ReactNode][] = names.isLabel(commit.hash)
+    ? [["Release", commit.subject]]
+    : [
+        ["Commit", <code>{commit.hash}</code>],
+        ["Subject", commit.subject || "–"],
+        ["Committed", formatMoment(commit.committed_at)],
+      ];
   return (
     <>
-      <PageTitle>{`Run of ${shortHash(commit.hash)} on ${run.machine}`}</PageTitle>
+      <PageTitle>{`Run of ${names.show(commit.hash)} on ${run.machine}`}</PageTitle>
       <Facts
         facts={[
-          ["Commit", <code>{commit.hash}</code>],
-          ["Subject", commit.subject || "–"],
-          ["Committed", formatMoment(commit.committed_at)],
+          ...origin,
           ["Branch", run.branch ?? "the main branch"],
           ["Config", run.config],
           ["Started", formatMoment(run.started_at)],
         ]}
       />
+      {disturbed > 0 && (
+        <p className="notice" role="status">
+          Other work had the cores during {counted(disturbed, "result")} of this run. Disturbed
+          results raise no alert and decide no verdict. Measure again when the machine is quiet.
+        </p>
+      )}
+      {Object.keys({ ...run.runtime, ...run.dependencies }).length > 0 && (
+        <div className="columns">
+          <Recorded title="Runtime" facts={run.runtime} />
+          <Recorded title="Dependencies" facts={run.dependencies} />
+        </div>
+      )}
       <div className="columns">
         <Recorded title="Environment" facts={run.environment} />
         <Recorded title="Context" facts={run.context} />

@@ -5,13 +5,15 @@ import { CommitLink } from "../../components/CommitLink";
 import { GettingData } from "../../components/GettingData";
 import { Loaded } from "../../components/Loaded";
 import { Table } from "../../components/Table";
-import { clipped, formatMoment, shortHash } from "../../format/text";
+import { clipped, formatMoment } from "../../format/text";
 import { describePlace } from "../../series/identity";
 import { PageTitle } from "../../shell/PageTitle";
 import { useAddress } from "../../shell/useAddress";
 import { useProject } from "../../shell/useProject";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 export function RunsPage() {
+  const names = useCommitNames();
   const project = useProject();
   const { address, set } = useAddress();
   const [commit, cursor] = [address.get("commit") ?? undefined, address.get("cursor") ?? undefined];
@@ -22,7 +24,7 @@ export function RunsPage() {
   );
   return (
     <>
-      <PageTitle>{commit ? `Runs of ${shortHash(commit)}` : "Runs"}</PageTitle>
+      <PageTitle>{commit ? `Runs of ${names.showRevision(commit)}` : "Runs"}</PageTitle>
       <p>
         A run has its samples and environment.{" "}
         <Link to={failuresAddress(project)}>The failures</Link> have the logs of all runs.

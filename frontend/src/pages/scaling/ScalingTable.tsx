@@ -1,12 +1,15 @@
 import type { ScalingPoint } from "../../api/types";
 import { pointsOf, rankCounts, type Curve } from "../../charts/scaling/data";
+import { isDisturbed } from "../../charts/drawing";
 import type { ScalingView } from "../../charts/scaling/draw";
 import { Table, type Column } from "../../components/Table";
-import { counted, shortHash } from "../../format/text";
+import { counted } from "../../format/text";
 import { formatChange, formatValue } from "../../format/units";
 import { VariantName } from "../../series/VariantName";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 export function ScalingTable({ like, curves, commit, base, styleOf, isRatio }: ScalingView) {
+  const names = useCommitNames();
   const columns: Column<Curve>[] = [
     {
       title: "Variant",
@@ -22,10 +25,12 @@ export function ScalingTable({ like, curves, commit, base, styleOf, isRatio }: S
     <section>
       <h2>Values</h2>
       <p className="muted">
-        At {shortHash(commit)}; {like.better} is better.
-        {base && ` Compared with ${shortHash(base)}.`}
+        At {names.show(commit)}; {like.better} is better.
+        {base && ` Compared with ${names.show(base)}.`}
         {pointsOf(curves).some((point) => point.oversubscribed) &&
           " A star marks an oversubscribed value."}
+        {pointsOf(curves).some(isDisturbed) &&
+          " A dagger marks one whose launches were all disturbed."}
       </p>
       <Table label="Values by rank count" columns={columns} rows={curves} />
     </section>
@@ -34,7 +39,9 @@ export function ScalingTable({ like, curves, commit, base, styleOf, isRatio }: S
 
 function Cell({ curve, ranks, unit }: { curve: Curve; ranks: number; unit: string }) {
   const describe = (point: ScalingPoint) =>
-    formatValue(point.value, unit) + (point.oversubscribed ? "*" : "");
+    formatValue(point.value, unit) +
+    (point.oversubscribed ? "*" : "") +
+    (isDisturbed(point) ? "†" : "");
   const [after, before] = [curve.after, curve.before].map((points) =>
     points.find((point) => point.series.ranks === ranks),
   );

@@ -1,12 +1,15 @@
 import { api, bodyOf } from "../../api/client";
 import { inProject, route } from "../../api/hooks";
-import { Choice, Form, Input } from "../../components/Form";
+import { EditForm } from "../../components/EditForm";
+import { Choice, Input } from "../../components/Form";
 import { Loaded } from "../../components/Loaded";
 import { useRole } from "../../session/useSession";
 import { useProject } from "../../shell/useProject";
 import { fromPercent, PERCENT_INPUT, toPercent } from "./percent";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 export function ProjectForm() {
+  const names = useCommitNames();
   const name = useProject();
   const isAdmin = useRole("admin", name);
   return (
@@ -15,51 +18,48 @@ export function ProjectForm() {
       what="the project"
     >
       {(project) => (
-        <Form
+        <EditForm
           key={name}
           label="Project"
-          verb="Save"
-          write={(entered) => {
-            const [smallest, pinned] = [
-              fromPercent(entered("threshold")),
-              entered("pinned") || null,
-            ];
-            // Either of the two has the whole history analysed again, so only a change is sent.
+          stored={{
+            link: project.commit_url ?? "",
+            threshold: toPercent(project.smallest_change),
+            pinned: names.label(project.pinned_commit ?? ""),
+            access: project.private ? "private" : "public",
+          }}
+          save={({ link, threshold, pinned, access }) => {
             const body = {
-              commit_url: entered("commit_url") || null,
-              ...(smallest !== project.smallest_change && { smallest_change: smallest }),
-              ...(pinned !== project.pinned_commit && { pinned_commit: pinned }),
-              ...(isAdmin && { private: entered("access") === "private" }),
+              ...(link !== undefined && { commit_url: link || null }),
+              ...(threshold !== undefined && { smallest_change: fromPercent(threshold) }),
+              ...(pinned !== undefined && { pinned_commit: pinned || null }),
+              ...(access !== undefined && { private: access === "private" }),
             };
             return bodyOf(api.PATCH("/api/v1/projects/{name}", { ...inProject(name), body }));
           }}
         >
-          <Input
-            label="Link to a commit"
-            name="commit_url"
-            size={40}
-            defaultValue={project.commit_url ?? ""}
-            placeholder="https://example.org/runtime/commit/{hash}"
-          />
-          <Input
-            label="Smallest change, %"
-            {...PERCENT_INPUT}
-            defaultValue={toPercent(project.smallest_change)}
-          />
-          <Input
-            label="Measure drift from commit"
-            name="pinned"
-            defaultValue={project.pinned_commit ?? ""}
-            placeholder="the oldest"
-          />
-          <Choice
-            label="Access"
-            name="access"
-            options={["public", "private"]}
-            defaultValue={project.private ? "private" : "public"}
-            disabled={!isAdmin}
-          />
-        </Form>
+          {(field) => (
+            <>
+              <Input
+                label="Link to a commit"
+                {...field("link")}
+                size={40}
+                placeholder="https://example.org/runtime/commit/{hash}"
+              />
+              <Input label="Smallest change, %" {...PERCENT_INPUT} {...field("threshold")} />
+              <Input
+                label="Measure drift from commit"
+                {...field("pinned")}
+                placeholder="the oldest"
+              />
+              <Choice
+                label="Access"
+                options={["public", "private"]}
+                {...field("access")}
+                disabled={!isAdmin}
+              />
+            </>
+          )}
+        </EditForm>
       )}
     </Loaded>
   );

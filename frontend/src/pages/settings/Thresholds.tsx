@@ -1,7 +1,8 @@
 import { api, bodyOf } from "../../api/client";
 import { byId, inProject, route } from "../../api/hooks";
 import type { Series } from "../../api/types";
-import { Choice, Form, Input } from "../../components/Form";
+import { EditForm } from "../../components/EditForm";
+import { Choice, Input } from "../../components/Form";
 import { Loaded } from "../../components/Loaded";
 import { SINGLE_SERIES_FACETS, addressOf } from "../../series/facets";
 import { describeMeasurement, describePlace, describeScale } from "../../series/identity";
@@ -9,6 +10,7 @@ import { SeriesPicker } from "../../series/SeriesPicker";
 import { Link } from "react-router-dom";
 import { useProject } from "../../shell/useProject";
 import { fromPercent, PERCENT_INPUT, toPercent } from "./percent";
+import { useCommitNames } from "../../shell/useCommitNames";
 
 export function Thresholds() {
   const tuned = route.useQuery(
@@ -37,41 +39,38 @@ export function Thresholds() {
 }
 
 function SeriesForm({ series }: { series: Series }) {
+  const names = useCommitNames();
   return (
     <Loaded
       query={route.useQuery("get", "/api/v1/series/{id}/settings", byId(series.id))}
       what="its settings"
     >
       {(settings) => (
-        <Form
+        <EditForm
           label="This series"
-          verb="Save"
-          write={(entered) => {
+          stored={{
+            threshold: toPercent(settings.smallest_change),
+            baseline: names.label(settings.baseline_commit ?? ""),
+            alerts: settings.muted ? "muted" : "on",
+          }}
+          save={({ threshold, baseline, alerts }) => {
+            // The generated type takes a field that has a default for one that must be sent.
             const body = {
-              smallest_change: fromPercent(entered("threshold")),
-              muted: entered("alerts") === "muted",
-              baseline_commit: entered("baseline") || null,
-            };
+              ...(threshold !== undefined && { smallest_change: fromPercent(threshold) }),
+              ...(baseline !== undefined && { baseline_commit: baseline || null }),
+              ...(alerts !== undefined && { muted: alerts === "muted" }),
+            } as typeof settings;
             return bodyOf(api.PATCH("/api/v1/series/{id}/settings", { ...byId(series.id), body }));
           }}
         >
-          <Input
-            label="Its smallest change, %"
-            {...PERCENT_INPUT}
-            defaultValue={toPercent(settings.smallest_change)}
-          />
-          <Input
-            label="Ignore history before commit"
-            name="baseline"
-            defaultValue={settings.baseline_commit ?? ""}
-          />
-          <Choice
-            label="Alerts"
-            name="alerts"
-            options={["on", "muted"]}
-            defaultValue={settings.muted ? "muted" : "on"}
-          />
-        </Form>
+          {(field) => (
+            <>
+              <Input label="Its smallest change, %" {...PERCENT_INPUT} {...field("threshold")} />
+              <Input label="Ignore history before commit" {...field("baseline")} />
+              <Choice label="Alerts" options={["on", "muted"]} {...field("alerts")} />
+            </>
+          )}
+        </EditForm>
       )}
     </Loaded>
   );

@@ -4,7 +4,6 @@ export const toPercent = (fraction?: number | null) =>
 export const fromPercent = (text: string) => (text ? Number(text) / 100 : null);
 
 export const PERCENT_INPUT = {
-  name: "threshold",
   type: "number",
   step: "any",
   min: 0.1,

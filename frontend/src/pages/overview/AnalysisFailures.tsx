@@ -1,0 +1,36 @@
+import { useQuery } from "@tanstack/react-query";
+import { ALERTS_KEY } from "../../api/alerts";
+import { allPages, api } from "../../api/client";
+import { counted } from "../../format/text";
+
+const MOST_NAMED = 5;
+
+/** No alert is good news only where the analysis worked. */
+export function AnalysisFailures({ project }: { project: string }) {
+  const { data: failures = [] } = useQuery({
+    queryKey: [...ALERTS_KEY, "failures", project],
+    queryFn: ({ signal }) =>
+      allPages((query) =>
+        api.GET("/api/v1/projects/{name}/analysis-failures", {
+          params: { path: { name: project }, query },
+          signal,
+        }),
+      ),
+    refetchInterval: 30_000,
+  });
+  if (failures.length === 0) return null;
+  const places = new Set(
+    failures.map(({ machine, benchmark, error }) => {
+      const place = [benchmark, machine].filter(Boolean).join(" on ");
+      return `${place || "the project"} (${error})`;
+    }),
+  );
+  const others = places.size - MOST_NAMED;
+  return (
+    <p className="notice bad" role="alert">
+      The analysis failed for {[...places].slice(0, MOST_NAMED).join(", ")}
+      {others > 0 && ` and ${counted(others, "other")}`}, so alerts may be missing or out of date
+      there. The worker’s log has the cause. The next upload, or a restart, tries again.
+    </p>
+  );
+}
