@@ -132,3 +132,45 @@ def test_a_run_reads_back_and_can_be_sent_again(project, denied):
     [own] = stored["results"]
     assert (own["denied"], own["disturbed"]) == (denied, bool(denied))
     assert project.api.post("/runs", json=run).status_code == 200
+
+
+def test_a_few_slow_launches_in_ten_do_not_hide_a_step(project):
+    def results_at(number, launch):
+        placement = 2.5 if launch in (1 + number, 6) else 1
+        return [result(noisy([1, 1.4][number] * placement, number, launch, deviation=0.02))]
+
+    measure_batch(project, range(2), results_at, launches=10)
+
+    assert outline(project.alerts()) == [("regression", sha(1), "open")]
+
+
+def test_a_quick_look_finds_it_at_the_end_of_a_long_history(project):
+    def results_at(number, launch=0):
+        def value(size):
+            return noisy(
+                8 if (number, size) == (53, 0) else 1, number, launch, size, deviation=0.02
+            )
+
+        return [
+            result(value(size), benchmark=f"family-{size % 10}", params={"size": size})
+            for size in range(1000)
+        ]
+
+    project.measure(range(52), results_at)
+    assert project.alerts() == []
+
+    measure_batch(project, range(52, 55), results_at)
+
+    expected = [("improvement", sha(54), "open"), ("regression", sha(53), "fixed")]
+    assert outline(project.alerts()) == expected
+    project.patch(project.route, smallest_change=0.015)
+    assert outline(project.alerts()) == expected
+
+
+def test_a_comparison_does_not_take_the_steps_of_a_few_releases_for_noise(project):
+    measure_batch(project, range(6), steady([1, 1.1, 7, 9, 3, 20]))
+    project.alerts()
+
+    [compared] = project.items(f"{project.route}/compare", base=sha(1), head=sha(2))
+
+    assert compared["verdict"] == "regression"

@@ -1,6 +1,7 @@
 """Steps between neighbouring commits that were measured in the same batch."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -25,7 +26,7 @@ from pgaswatch_server.statistics.steps import LARGE_CHANGE
 # On each side of a step, the measured commits from which noise is learnt.
 _REACH = 10
 # So many commits also show how much builds differ, which no launch of one build does.
-_COMMITS_FOR_BUILD_NOISE = 10
+COMMITS_FOR_BUILD_NOISE = 10
 DEVIATIONS_BETWEEN_BUILDS = 5.0
 
 
@@ -51,10 +52,11 @@ class BatchSteps:
 
     def __init__(self, family: Sequence[History], comparisons: int) -> None:
         """`comparisons` is the machine's series times its neighbours that share a batch."""
-        self._family, self._needed = family, evidence_needed(comparisons)
+        self._family, self._comparisons = family, comparisons
+        self._candidates: defaultdict[tuple[int, bool], list[tuple[Track, Cut]]] = defaultdict(list)
         self._related_counts: dict[tuple[int, int], Integers] = {}
 
-    def add_to(self, track: Track) -> None:
+    def examine(self, track: Track) -> None:
         if not track.rows["batch"].any():
             return
         medians, least = track.launches.medians, math.log1p(max(track.smallest, LARGE_CHANGE))
@@ -68,12 +70,23 @@ class BatchSteps:
             size = float(np.median(after) - np.median(before))
             if abs(size) < max(least, _build_noise(nearby)):
                 continue
-            evidence = step_evidence(before, after, self._tail(track, index))
-            if evidence >= self._needed:
-                step = Cut(index, index, index, index - 1, index + 1, size, evidence, sharpness=1.0)
-                track.batch_steps[index] = step
-        # Otherwise the same move would be a drift too.
-        track.moves.creep = [cut for cut in track.moves.creep if cut.index not in track.batch_steps]
+            tail = self._tail(track, index)
+            evidence = step_evidence(track.worse * before, track.worse * after, tail)
+            step = Cut(index, index, index, index - 1, index + 1, size, evidence, sharpness=1.0)
+            place = int(track.positions[index]), size * track.worse > 0
+            self._candidates[place].append((track, step))
+
+    def add_to_tracks(self) -> None:
+        """The steps that are clear enough, once every track has been examined."""
+        for alike in self._candidates.values():
+            needed = evidence_needed([step.evidence for _, step in alike], self._comparisons)
+            for track, step in alike:
+                if step.evidence >= needed:
+                    track.batch_steps[step.index] = step
+                    # Otherwise the same move would be a drift too.
+                    track.moves.creep = [
+                        cut for cut in track.moves.creep if cut.index != step.index
+                    ]
 
     def _tail(self, track: Track, index: int) -> Floats:
         nearby = track.positions[max(index - _REACH, 0) : index + _REACH]
@@ -100,7 +113,7 @@ def _groups(rows: Rows) -> Integers:
 
 
 def _build_noise(medians: Floats) -> float:
-    if len(medians) < _COMMITS_FOR_BUILD_NOISE:
+    if len(medians) < COMMITS_FOR_BUILD_NOISE:
         return 0.0
     return DEVIATIONS_BETWEEN_BUILDS * neighbour_deviation(medians)
 

@@ -6,7 +6,7 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.models import Change
-from pgaswatch_server.analysis.batch_steps import BatchSteps
+from pgaswatch_server.analysis.batch_steps import COMMITS_FOR_BUILD_NOISE, BatchSteps
 from pgaswatch_server.analysis.explaining import Explainer
 from pgaswatch_server.analysis.failures import Failures
 from pgaswatch_server.analysis.lapses import broken_claims, failure_changes
@@ -20,6 +20,7 @@ from pgaswatch_server.projects.models import Project
 from pgaswatch_server.series.families import Family, members_of
 from pgaswatch_server.series.histories import History, Runs
 from pgaswatch_server.statistics.noise import neighbour_deviation
+from pgaswatch_server.statistics.steps import without
 
 _COMMITS_FOR_NOISE = 100
 
@@ -82,15 +83,27 @@ def _changes_of(
     with failures.isolating(family):
         add_shared_steps([track for track in tracks if not track.is_short])
     batch_steps = BatchSteps(heard, comparisons)
+    for track in tracks:
+        with failures.isolating(track.series):
+            batch_steps.examine(track)
+    batch_steps.add_to_tracks()
     pinned = explainer.timeline.position_of_hash.get(project.pinned_commit, 0)
     for track in tracks:
         with failures.isolating(track.series):
-            if not track.is_short:
-                newest = track.launches.medians[-_COMMITS_FOR_NOISE:]
-                track.series.noise = round(neighbour_deviation(newest), 4)
-            batch_steps.add_to(track)
+            track.series.noise = _noise_between_commits(track)
             found += timing_changes(track, explainer, pinned)
     for claim in claims:
         with failures.isolating(family):
             found += broken_claims([claim], heard, explainer)
     return found
+
+
+def _noise_between_commits(track: Track) -> float | None:
+    """None where the launches say more: a few releases can all differ, and that is no noise."""
+    batches = set(track.rows["batch"].tolist())
+    if track.is_short or (
+        len(track) < COMMITS_FOR_BUILD_NOISE and len(batches) == 1 and 0 not in batches
+    ):
+        return None
+    medians = without(list(track.batch_steps.values()), track.launches.medians)
+    return round(neighbour_deviation(medians[-_COMMITS_FOR_NOISE:]), 4)

@@ -87,21 +87,29 @@ class QuickLook:
         moved = [history for history in moved if _family_of(history) not in unsettled]
         explainer = Explainer(self._session, self._timeline)
         deep = self._runs.latest(machine, config, _DEEP_WINDOW)
-        batch_steps = self._batch_steps(histories, machine)
+        tracks = [
+            track
+            for history in self._runs.histories([history.series for history in moved], deep)
+            if (track := Track.of(history, self._project.smallest_change))
+        ]
+        self._add_batch_steps(tracks, histories, machine)
         with self._session.no_autoflush:
-            for history in self._runs.histories([it.series for it in moved], deep):
-                if track := Track.of(history, self._project.smallest_change):
-                    batch_steps[_family_of(history)].add_to(track)
-                    found = list(step_changes(track, explainer))
-                    self._merge(stored.get(history.series.id, []), found, columns[0])
+            for track in tracks:
+                found = list(step_changes(track, explainer))
+                self._merge(stored.get(track.series.id, []), found, columns[0])
         return unsettled
 
-    def _batch_steps(self, histories: Sequence[History], machine: str) -> dict[Family, BatchSteps]:
+    def _add_batch_steps(self, tracks: list[Track], recent: list[History], machine: str) -> None:
+        """`recent` has every series, since those that did not move show the noise too."""
         members = defaultdict(list)
-        for history in histories:
+        for history in recent:
             members[_family_of(history)].append(history)
         comparisons = self._runs.comparisons_in_batches(machine)
-        return {family: BatchSteps(own, comparisons) for family, own in members.items()}
+        finders = {family: BatchSteps(own, comparisons) for family, own in members.items()}
+        for track in tracks:
+            finders[_family_of(track.history)].examine(track)
+        for finder in finders.values():
+            finder.add_to_tracks()
 
     def _stored_steps(self, family: Family) -> dict[int, list[Change]]:
         query = select(Change).where(Change.shape == "step", Change.kind != "failure")

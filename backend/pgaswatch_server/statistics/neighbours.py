@@ -4,6 +4,7 @@ Every value is a logarithm. docs/detection.md gives the method.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import gammaincc, ndtr
@@ -12,16 +13,21 @@ from pgaswatch_server.statistics.launches import Floats, Integers
 
 FEWEST_LAUNCHES = 2
 # Of an alert from launch noise, over all of a machine's series and neighbours.
-_RISK = 0.02
+_RISK = 0.04
+# Series that step together lower the bar, but only so far: one bad launch moves hundreds.
+_MOST_IN_SUPPORT = 10
 # Each launch is paired with this many of the commit's next ones, so the cost stays linear.
 _PARTNERS = 4
 _MOST_LAUNCHES = 50
 _LEAST_AGREEMENT = 0.8
+_FEWEST_TO_RANK = 6
+_LEAST_AHEAD = 0.7
+_MOST_MODES = 3
 
 # Differences between launches are counted in bins of these sizes.
 SIZES = np.geomspace(1e-3, 10, 100)
-# A difference that was seen makes one that is a quarter larger or smaller nearly as likely.
-_AT_LEAST = ndtr(np.log(SIZES[:, None] / SIZES) / 0.25)
+# A difference that was seen makes one that is 15% larger or smaller nearly as likely.
+_AT_LEAST = ndtr(np.log(SIZES[:, None] / SIZES) / 0.15)
 # What few launches cannot rule out: placement that costs 2.5 times, and an outlier of any size.
 _UNSEEN = 0.3 * ndtr(np.log(math.log(2.5) / SIZES) / 0.3) + 0.01
 _WEIGHT_OF_THE_UNSEEN = 2
@@ -47,19 +53,61 @@ def noise_tail(own: Integers, related: Integers, repeats: int) -> Floats:
 
 
 def step_evidence(before: Floats, after: Floats, tail: Floats) -> float:
-    """Minus the logarithm of the chance that noise does this. Fisher's method joins the pairs."""
-    gaps = (after[-_MOST_LAUNCHES:, None] - before[-_MOST_LAUNCHES:]).ravel()
-    gaps *= np.sign(np.median(gaps))
+    """Minus the logarithm of the chance that noise sets them as far apart. Larger is worse."""
+    fast, slow = sorted((before[-_MOST_LAUNCHES:], after[-_MOST_LAUNCHES:]), key=_median)
+    chances = [_chance_of_the_pairs(fast, slow, tail)]
+    if min(len(fast), len(slow)) >= _FEWEST_TO_RANK:
+        chances.append(_chance_of_the_best(fast, slow, tail))
+    # Either commit could have been the slow one, and either test could have shown it.
+    return -math.log(max(2 * len(chances) * min(chances), 1e-300))
+
+
+def _median(values: Floats) -> float:
+    return float(np.median(values))
+
+
+def _chance_of_the_pairs(fast: Floats, slow: Floats, tail: Floats) -> float:
+    """Fisher's method, with the mean over all pairs in place of one way to pair the launches."""
+    gaps = (slow[:, None] - fast).ravel()
     if np.mean(gaps > 0) < _LEAST_AGREEMENT:
-        return 0.0
+        return 1.0
     # An outlier says no more than a typical pair does.
     gaps = np.minimum(gaps, np.median(gaps))
     either_way = np.interp(np.abs(gaps), SIZES, tail)
     chances = np.where(gaps > 0, either_way / 2, 1 - either_way / 2)
-    pairs = min(len(before), len(after), _MOST_LAUNCHES)
-    chance = 2 * gammaincc(pairs, -pairs * np.log(chances).mean())
-    return -math.log(max(chance, 1e-300))
+    pairs = min(len(fast), len(slow))
+    return float(gammaincc(pairs, -pairs * np.log(chances).mean()))
 
 
-def evidence_needed(comparisons: int) -> float:
-    return math.log(max(comparisons, 1) / _RISK)
+def _chance_of_the_best(fast: Floats, slow: Floats, tail: Floats) -> float:
+    """That most of `fast` beat all of `slow`, by such a gap. A few slow launches cannot hide it.
+
+    Without a step the order of the launches is independent of their gaps, so the chances multiply.
+    """
+    ordered, total = np.sort(fast), len(fast) + len(slow)
+    counts = range(math.ceil(_LEAST_AHEAD * len(fast)), len(fast) + 1)
+    least = 1.0
+    for ahead in counts:
+        if (gap := slow.min() - ordered[ahead - 1]) > 0:
+            of_order = math.comb(len(fast), ahead) / math.comb(total, ahead)
+            differing = float(np.interp(gap, SIZES, tail))
+            least = min(least, of_order * _chance_of_a_gap(ahead, total, differing))
+    return len(counts) * least
+
+
+def _chance_of_a_gap(ahead: int, total: int, differing: float) -> float:
+    """At worst: for noise with two modes, of which two launches straddle the gap that often."""
+    if differing >= 0.5:
+        return 1.0
+    rare, fewer = (1 - math.sqrt(1 - 2 * differing)) / 2, min(ahead, total - ahead)
+    exactly = math.comb(total, fewer) * rare**fewer * (1 - rare) ** (total - fewer)
+    return min(1.0, _MOST_MODES * exactly)
+
+
+def evidence_needed(evidence: Sequence[float], comparisons: int) -> float:
+    """Of related series at one commit, by the Benjamini-Hochberg rule. Infinite if none has it."""
+    strongest = sorted(evidence, reverse=True)[:_MOST_IN_SUPPORT]
+    for count in range(len(strongest), 0, -1):
+        if strongest[count - 1] >= (needed := math.log(max(comparisons / count, 1) / _RISK)):
+            return needed
+    return math.inf

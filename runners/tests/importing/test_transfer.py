@@ -7,6 +7,7 @@ import json
 import os
 import subprocess
 from pathlib import Path
+from uuid import uuid4
 from xml.etree import ElementTree
 
 import pandas
@@ -15,6 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backend.tests.generated import BAD, Project, commit, level, noisy, result, sha, upload_step
+from backend.tests.test_releases import releases
 from demo.history import commit_files, git
 from demo.service import PGASWATCH, running_service
 from pgaswatch import queries
@@ -117,6 +119,34 @@ def test_a_query_comes_back_from_its_export(project, service, api, tmp_path, end
     )
     assert len(original) == 3
     assert copy == original
+
+
+@pytest.mark.parametrize("ending", ["jsonl", "gz"])
+def test_a_release_and_a_disturbed_launch_come_back(project, service, api, tmp_path, ending):
+    [release] = releases(["4.1.2"])
+    facts = {"runtime": {"device": "ch4"}, "dependencies": {"ucx": "1.15"}, "batch": str(uuid4())}
+    project.upload(release, [result(disturbed=True, denied=0.25)], **facts)
+    file, other = tmp_path / f"results.{ending}", Project(service, api)
+
+    call(project, "export", "--output", file)
+    assert "left out" not in call(other, "import", file).stderr
+
+    [copy] = reader(other).results()
+    assert (copy.commit, copy.commit_name) == (release["hash"], "4.1.2")
+    assert (copy.disturbed, copy.denied) == (True, 0.25)
+    if ending == "gz":
+        assert api.get(f"/runs/{copy.run}").json().items() >= facts.items()
+
+
+def test_an_import_finds_a_commit_by_its_tag(project, tmp_path):
+    project.upload(0, [result()])
+    graph = {"branch": "main", "head": sha(0), "commits": [], "releases": {"v1.0": sha(0)}}
+    project.api.post(f"{project.route}/commits", json=graph).raise_for_status()
+    (tmp_path / "tagged.csv").write_text("benchmark,value,unit,commit\nput,1.5,s,v1.0\n")
+
+    call(project, "import", tmp_path / "tagged.csv")
+
+    assert {stored.commit for stored in reader(project).results()} == {sha(0)}
 
 
 def test_exports_filter_and_run_no_formula(project, tmp_path):
