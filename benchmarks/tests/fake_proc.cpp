@@ -1,9 +1,12 @@
 // Preloaded into a program: replaces the kernel's scheduling statistics, as FAKE_PROC says.
 #include <dlfcn.h>
+#include <pthread.h>
 
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <string>
+#include <thread>
 
 namespace {
 
@@ -22,6 +25,22 @@ std::string statistics(long steal_ticks) {
   return text + "intr 0\n";
 }
 
+void spin() {
+  for (volatile bool spinning = true; spinning;) {
+  }
+}
+
+// Starts a thread that never sleeps, like a runtime's progress thread. On one core of a quiet
+// machine, the main thread waits for as long as that one runs.
+long long nanoseconds_of_own_thread() {
+  static std::thread* const spinner = new std::thread(spin);
+  clockid_t clock;
+  pthread_getcpuclockid(spinner->native_handle(), &clock);
+  timespec time;
+  clock_gettime(clock, &time);
+  return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
 }  // namespace
 
 extern "C" std::FILE* fopen(const char* name, const char* access) {
@@ -31,6 +50,8 @@ extern "C" std::FILE* fopen(const char* name, const char* access) {
   if (path == "/proc/thread-self/schedstat") {
     if (fake == "no-file") return nullptr;
     if (fake == "zeros") return holding("0 0 0\n");
+    if (fake == "own-thread")
+      return holding("1 " + std::to_string(nanoseconds_of_own_thread()) + " 1\n");
     // Each run reads twice, and the fourth run is among the samples.
     const bool interrupted = fake == "one-interruption" && ++wait_reads >= 8;
     return holding(interrupted ? "1 9000000000 1\n" : "1 0 1\n");

@@ -47,10 +47,9 @@ def test_ranks_that_share_a_core_are_oversubscribed_and_not_disturbed(measure):
     assert (result.oversubscribed, result.disturbed) == (True, False)
 
 
-def test_a_ranks_own_threads_are_not_other_work(measure, preload_library):
-    # The rank waits for 7/8 of the time. It takes eight other processes to deny it a half.
-    preload = f"LD_PRELOAD={preload_library('busy_threads')}"
-    assert measure(1, *ON_ONE_CORE, "env", preload).denied < 0.5
+def test_a_ranks_own_thread_is_not_other_work(measure, preload_library):
+    fake = ["FAKE_PROC=own-thread", f"LD_PRELOAD={preload_library('fake_proc')}"]
+    assert measure(1, *ON_ONE_CORE, "env", *fake).denied < 0.01
 
 
 @pytest.mark.parametrize(
