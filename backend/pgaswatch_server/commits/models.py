@@ -34,7 +34,7 @@ class Commit(Base):
     # Its label, or else its first tag.
     name: Mapped[str | None] = column_property(
         case(
-            (is_label.expression, subject),
+            (is_label, subject),
             else_=select(func.min(Release.name))
             .where(Release.commit_id == id)
             .correlate_except(Release)
