@@ -121,7 +121,7 @@ def test_a_query_comes_back_from_its_export(project, service, api, tmp_path, end
     assert copy == original
 
 
-@pytest.mark.parametrize("ending", ["jsonl", "gz"])
+@pytest.mark.parametrize("ending", ["csv", "jsonl", "gz"])
 def test_a_release_and_a_disturbed_launch_come_back(project, service, api, tmp_path, ending):
     [release] = releases(["4.1.2"])
     facts = {"runtime": {"device": "ch4"}, "dependencies": {"ucx": "1.15"}, "batch": str(uuid4())}

@@ -16,10 +16,10 @@ NAME = "CSV or TSV (benchmark, value, unit)"
 _REQUIRED = ("benchmark", "value", "unit")
 _TEXTS = ("benchmark", "variant", "status", "message")
 _COUNTS = ("ranks", "nodes")
-_FLAGS = ("control", "oversubscribed")
+_FLAGS = ("control", "oversubscribed", "disturbed")
 _OBJECTS = ("params", "phases", "levels", "counts", "message_sizes", "check", "samples")
 _KNOWN = {*_REQUIRED, *_TEXTS, *_COUNTS, *_FLAGS, *_OBJECTS, *ORIGIN_TEXTS}
-_KNOWN |= {"metric", "better", "date", "run"}
+_KNOWN |= {"metric", "better", "date", "run", "denied", "commit_name"}
 _PARAM = "params."
 
 Row = dict[str, str]
@@ -101,6 +101,8 @@ def _fields(numbers: Numbers, line: int, row: Row) -> dict[str, Any]:
     fields |= {it: numbers.read_whole(line, it, row[it]) for it in _COUNTS if it in row}
     fields |= {it: _flag(row[it]) for it in _FLAGS if it in row}
     fields |= {it: _json(source, line, it, row[it]) for it in _OBJECTS if it in row}
+    if "denied" in row:
+        fields["denied"] = numbers.read(line, "denied", row["denied"])
     if "value" in row and "samples" not in row:
         fields["samples"] = [numbers.read(line, "value", row["value"])]
     own = {it[len(_PARAM) :]: _scalar(row[it]) for it in row if it.startswith(_PARAM)}
