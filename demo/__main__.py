@@ -7,8 +7,8 @@ import click
 
 from demo.history import generate
 from demo.steps import demo_options, demo_service, measure, print_alerts
-from pgaswatch.cli.exit_status import run_command
 from pgaswatch.errors import PgaswatchError
+from pgaswatch.system.exit_status import run_command
 
 _PROJECT = "sampleshmem"
 

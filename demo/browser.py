@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import Browser, sync_playwright
 
-from pgaswatch.programs import find_program
+from pgaswatch.system.programs import find_program
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pgaswatch.git import git
+from pgaswatch.system.git import git
 
 _SOURCES = Path(__file__).parent / "sample_runtime"
 MISTAKE = "Read puts back in debug builds"

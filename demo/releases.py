@@ -8,10 +8,10 @@ import click
 
 from demo.service import Service
 from demo.steps import demo_options, demo_service, measure, print_alerts
-from pgaswatch.cli.exit_status import run_command
+from pgaswatch.config.loading import load_config
 from pgaswatch.documents import label_hash
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.runner.config import load_config
+from pgaswatch.system.exit_status import run_command
 
 _INSTALL = Path(__file__).parents[1] / "setup" / "mpich.sh"
 # From this release on, conda-forge builds MPICH with the ch4 device, whose put is much slower.

@@ -13,9 +13,9 @@ import click
 
 from demo.service import PGASWATCH, Service, running_service
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.locking import sole_use_of
-from pgaswatch.programs import require_compiler
-from pgaswatch.progress import say
+from pgaswatch.system.locking import lock_folder
+from pgaswatch.system.programs import require_compiler
+from pgaswatch.text.progress import log
 from pgaswatch_server.embedded.ports import free_port, require_free
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -35,7 +35,7 @@ def demo_service(folder: Path, port: int | None, *, then_exit: bool) -> Iterator
     """Starts with no results, and stays up after the block unless `then_exit`."""
     require_compiler()
     folder.mkdir(parents=True, exist_ok=True)
-    with sole_use_of(folder, if_taken="the demo is running already; stop that one first"):
+    with lock_folder(folder, if_taken="the demo is running already; stop that one first"):
         if port:
             require_free(port)
         for earlier in ("runner", "server"):
@@ -45,7 +45,7 @@ def demo_service(folder: Path, port: int | None, *, then_exit: bool) -> Iterator
             if not then_exit:
                 if sys.stdout.isatty() and os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
                     click.launch(service.url)
-                say("The service stays up until Ctrl-C.")
+                log("The service stays up until Ctrl-C.")
                 with suppress(KeyboardInterrupt):
                     service.process.wait()
 

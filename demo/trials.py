@@ -16,7 +16,7 @@ import click
 from demo.history import commit_files, generate
 from demo.service import PGASWATCH, Service, running_service
 from demo.slurm import running_slurm
-from pgaswatch.git import git
+from pgaswatch.system.git import git
 from pgaswatch_server.embedded.ports import free_port
 
 _EVERY = 8

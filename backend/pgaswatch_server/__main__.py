@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from pgaswatch.cli.exit_status import run_command
 from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch.system.exit_status import run_command
 from pgaswatch_server.operations import commands
 from pgaswatch_server.settings import required
 

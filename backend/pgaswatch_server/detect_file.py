@@ -14,9 +14,10 @@ from pydantic import BaseModel, ValidationError
 
 from pgaswatch.documents import Better, Sample
 from pgaswatch.errors import InputError
-from pgaswatch.text_files import decode_text
-from pgaswatch.validation import first_fault
-from pgaswatch_server.statistics.launches import Launches, best_half_mean
+from pgaswatch.experiments.estimates import best_half_mean
+from pgaswatch.text.decoding import decode_text
+from pgaswatch.text.validation import first_error
+from pgaswatch_server.statistics.launches import Launches
 from pgaswatch_server.statistics.steps import SHARP_ENOUGH, find_moves
 
 _LINES_A_TASK = 25
@@ -50,7 +51,7 @@ def _detect(place: str, line: str) -> str:
     try:
         history = _History.model_validate_json(line)
     except ValidationError as error:
-        raise InputError(f"{place}: {first_fault(error)}") from None
+        raise InputError(f"{place}: {first_error(error)}") from None
     measured = [index for index, samples in enumerate(history.samples) if samples]
     values = [[best_half_mean(history.samples[index], history.better)] for index in measured]
     steps = find_moves(Launches.of(values)).steps

@@ -7,7 +7,7 @@ from sqlalchemy import Engine
 from sqlalchemy.orm import Session
 
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.locations import checkout_folder
+from pgaswatch.system.locations import checkout_folder
 from pgaswatch_server.access.service import set_token
 from pgaswatch_server.database import connect
 

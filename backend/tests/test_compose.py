@@ -13,7 +13,7 @@ import yaml
 from backend.tests.generated import Project, upload_step
 from backend.tests.waiting import eventually
 from demo.service import Service
-from pgaswatch.locations import checkout_folder
+from pgaswatch.system.locations import checkout_folder
 from pgaswatch_server.embedded.borrowing import database_in
 from pgaswatch_server.embedded.folder import DataFolder
 from pgaswatch_server.embedded.ports import free_port

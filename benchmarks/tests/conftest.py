@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from pgaswatch.processes import run_logged
-from pgaswatch.programs import require_compiler, require_program, search_path
+from pgaswatch.runtimes.registry import find_launcher, find_wrapper
 from pgaswatch.suite import catalogue
 from pgaswatch.suite.launchers import local_launcher
 from pgaswatch.suite.output import parse_output
-from pgaswatch.suite.runtimes import find_launcher, find_wrapper
+from pgaswatch.system.processes import run_logged
+from pgaswatch.system.programs import require_compiler, require_program, search_path
 
 
 class Suite:

@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from pgaswatch.programs import require_program
 from pgaswatch.suite import catalogue
+from pgaswatch.system.programs import require_program
 
 # Well above the rounding in a residual, and well below what a wrong ghost would do.
 SAME = {"rel": 1e-6, "abs": 1e-11}

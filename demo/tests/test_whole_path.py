@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 
 from demo.browser import chromium
 from demo.history import MISTAKE
-from pgaswatch.git import git
-from pgaswatch.locations import checkout_folder
+from pgaswatch.system.git import git
+from pgaswatch.system.locations import checkout_folder
 
 
 @pytest.fixture

@@ -35,11 +35,12 @@ class Client:
         if base.scheme not in ("http", "https") or not base.host:
             raise InputError("PGASWATCH_URL must start with http:// or https://")
         if not (token.isascii() and token.isprintable()):
-            raise InputError("PGASWATCH_TOKEN holds characters that no token has")
-        self.address = str(base.copy_with(userinfo=b""))
+            raise InputError("PGASWATCH_TOKEN must be printable ASCII")
+        self.url = str(base.copy_with(userinfo=b""))
+        self.address = self.url  # Its name in the first release.
         credentials = {"Authorization": f"Bearer {token}"} if token else {}
         self._http = httpx.Client(
-            base_url=f"{self.address}/api/v1",
+            base_url=f"{self.url}/api/v1",
             headers={**credentials, "Content-Type": "application/json"},
             timeout=httpx.Timeout(120, connect=10),
             # Clusters often set a proxy, which cannot reach this host's loopback.
@@ -49,7 +50,7 @@ class Client:
     @classmethod
     def from_environment(cls, *, only_reading: bool = False) -> "Client":
         """A public project can be read without a token."""
-        url, token = (os.environ.get(f"PGASWATCH_{it}", "").strip() for it in ("URL", "TOKEN"))
+        url, token = (os.environ.get(f"PGASWATCH_{name}", "").strip() for name in ("URL", "TOKEN"))
         if not url or not (token or only_reading):
             missing = "PGASWATCH_TOKEN" if url else "PGASWATCH_URL"
             purpose = "find the server" if only_reading else "upload"
@@ -79,7 +80,7 @@ class Client:
         return Lease.model_validate_json(answer.content)
 
     def report(self, job_id: int, report: Report) -> JobState:
-        """The job's state afterwards, which tells of a cancellation."""
+        """Returns the job's state afterwards, from which the agent learns of a cancellation."""
         answer = self._post(f"/jobs/{job_id}/reports", report.model_dump_json().encode())
         state: JobState = answer.json()["state"]
         return state
@@ -103,7 +104,7 @@ class Client:
         return [item for page in self.pages(route, **params) for item in page["items"]]
 
     def only_project(self) -> str:
-        """For a command that names none."""
+        """The server's one project, for a command that was given no --project."""
         names: list[str] = [project["name"] for project in self.items("/projects")]
         if len(names) != 1:
             raise InputError(
@@ -126,22 +127,22 @@ class Client:
             if not response.is_server_error and response.status_code != 429:
                 return response
             cause = _detail(response)
-        raise UnreachableError(f"{self.address} does not answer ({cause})")
+        raise UnreachableError(f"{self.url} does not answer ({cause})")
 
     def _checked(self, response: httpx.Response) -> httpx.Response:
         is_json = "json" in response.headers.get("Content-Type", "")
-        # A proxy's sign-in page is a 200 too, and must not pass for an acknowledgement.
+        # A proxy's sign-in page is a 200 too, and must not count as an acknowledgement.
         if response.is_success and is_json:
             return response
         if response.status_code in (401, 403):
-            raise InputError(f"{self.address} refused PGASWATCH_TOKEN: {_detail(response)}")
+            raise InputError(f"{self.url} refused PGASWATCH_TOKEN: {_detail(response)}")
         if response.status_code == 404 and is_json and response.json().get("errors"):
             raise InputError(_detail(response))
         if response.status_code == 409:
             raise ConflictError(_detail(response))
         if response.status_code in (400, 413, 422):
             raise RejectedError(_detail(response))
-        raise InputError(f"PGASWATCH_URL: {self.address} is not pgaswatch ({_detail(response)})")
+        raise InputError(f"PGASWATCH_URL: {self.url} is not pgaswatch ({_detail(response)})")
 
 
 def _detail(response: httpx.Response) -> str:

@@ -111,7 +111,7 @@ Status = Literal["ok", "failed", "wrong", "timeout", "unsupported"]
 
 
 class Document(BaseModel):
-    # A misspelt optional field would otherwise vanish without a word.
+    # A misspelt optional field would otherwise be ignored silently.
     model_config = ConfigDict(extra="forbid")
 
 
@@ -244,7 +244,7 @@ class Run(Document):
     def _each_series_once(cls, results: list[Result]) -> list[Result]:
         # A quick proof that all differ, unless a parameter is a list or an object.
         with suppress(TypeError):
-            names = {(_NAME(it), frozenset(it.params.items())) for it in results}
+            names = {(_NAME(result), frozenset(result.params.items())) for result in results}
             if len(names) == len(results):
                 return results
         first_seen: dict[str, int] = {}

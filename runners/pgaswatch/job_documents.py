@@ -6,7 +6,7 @@ from uuid import UUID
 from pydantic import Field, StringConstraints, ValidationInfo, field_validator
 
 from pgaswatch.documents import Better, CommitHash, Count, Document, Message, Name, Params
-from pgaswatch.suite.runtimes import Size
+from pgaswatch.sizes import Size
 
 JobKind = Literal["run", "compare", "bisect"]
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
@@ -98,13 +98,13 @@ class JobResult(Document):
     run_ids: list[UUID] = Field(default=[], description="What a run job measured.")
 
 
-class Worker(Document):
+class AgentIdentity(Document):
     machine: Name
     config: Name
     agent: Name = Field(description="The same after a restart, and another for each agent.")
 
 
-class LeaseRequest(Worker):
+class LeaseRequest(AgentIdentity):
     seconds: Annotated[int, Field(ge=1, le=86_400)] = Field(
         default=300, description="Without a report for this long, the job is queued again."
     )
@@ -139,7 +139,7 @@ class Report(Document):
         return result
 
 
-class Reservation(Worker):
+class Reservation(AgentIdentity):
     """Replaces the agent's earlier one."""
 
     commits: Annotated[list[CommitHash], Field(max_length=1_000)]

@@ -8,7 +8,7 @@ from typing_extensions import Unpack
 
 from pgaswatch.client import Client
 from pgaswatch.documents import StoredResult
-from pgaswatch.optional import needing_extra
+from pgaswatch.system.extras import requiring_extra
 
 if TYPE_CHECKING:
     import pandas
@@ -48,15 +48,18 @@ class Project:
         """The results on one branch, the main one by default, oldest commit first."""
         commits = self.client.items(f"/projects/{self.name}/commits", branch=query.get("branch"))
         age = {commit["hash"]: index for index, commit in enumerate(commits)}
-        on_branch = [it for it in self.results(**query) if it.commit in age]
-        return sorted(on_branch, key=lambda it: -age[it.commit])
+        on_branch = [result for result in self.results(**query) if result.commit in age]
+        return sorted(on_branch, key=lambda result: -age[result.commit])
 
     def frame(self, **query: Unpack[Query]) -> "pandas.DataFrame":
         """The history with a row a result, and a column `params.NAME` for each parameter."""
-        with needing_extra("data", "A data frame"):
+        with requiring_extra("data", "A data frame"):
             import pandas
 
         history = self.history(**query)
         params = sorted({f"params.{name}" for result in history for name in result.params})
-        rows = [dict(it) | {f"params.{k}": v for k, v in it.params.items()} for it in history]
+        rows = [
+            dict(result) | {f"params.{k}": v for k, v in result.params.items()}
+            for result in history
+        ]
         return pandas.DataFrame(rows, columns=[*StoredResult.model_fields, *params])

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from pgaswatch.units import format_value
+from pgaswatch.text.units import format_value
 
 IMPORT_EVERYTHING = """
 import importlib, pkgutil, sys, pgaswatch
@@ -18,7 +18,7 @@ def test_it_needs_nothing_of_the_server_extra():
         subprocess.check_output([sys.executable, "-c", IMPORT_EVERYTHING], text=True).split()
     )
 
-    assert "pgaswatch.runner.pipeline" in loaded
+    assert "pgaswatch.measure.run_command" in loaded
     assert not loaded & {"pgaswatch_server", "celery", "fastapi", "numpy", "sqlalchemy"}
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from pgaswatch.documents import Result
-from pgaswatch.validation import first_fault
+from pgaswatch.text.validation import first_error
 
 TIMING = {"benchmark": "put", "metric": "time", "unit": "s", "better": "lower", "samples": [1.0]}
 NAMES = st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1, max_size=5)
@@ -39,4 +39,4 @@ def test_what_cannot_be_stored_is_named(fields, fault):
     with pytest.raises(ValidationError) as refusal:
         Result.model_validate(TIMING | fields)
 
-    assert first_fault(refusal.value) == fault
+    assert first_error(refusal.value) == fault

@@ -10,9 +10,10 @@ import sys
 import click
 import pytest
 
+from demo.history import generate
 from demo.service import PGASWATCH
 from pgaswatch.cli.main import cli
-from pgaswatch.locations import shipped_root
+from pgaswatch.system.locations import shipped_root
 
 ROOT = shipped_root()
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "frontend/README.md"]
@@ -29,7 +30,7 @@ def run(service, folder, *command):
 
 
 def test_every_command_that_the_manual_shows_parses():
-    text = "\n".join(it for page in PAGES for it in blocks(page, "(?:sh|yaml)"))
+    text = "\n".join(block for page in PAGES for block in blocks(page, "(?:sh|yaml)"))
     lines = re.findall(r"(?m)^[ -]*(?:run: )?pgaswatch ([a-z][^|>&\n]*)", text.replace("\\\n", ""))
 
     assert len(lines) > 15
@@ -46,7 +47,7 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             titles = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
-            assert anchor in [re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in titles]
+            assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
 
 
 def test_the_api_pages_example_runs(service, tmp_path):
@@ -64,7 +65,31 @@ def test_the_importing_pages_examples_run(service, tmp_path):
     (tmp_path / "history.csv").write_text(blocks(page, "csv")[0])
 
     run(service, tmp_path, "bash", "-ec", "".join(blocks(page, "sh")))
-    printed = run(service, tmp_path, sys.executable, "-c", blocks(page, "python")[0])
+    [program] = blocks(ROOT / "docs/python.md", "python")
+    printed = run(service, tmp_path, sys.executable, "-c", program)
 
     assert (tmp_path / "put.parquet").read_bytes().startswith(b"PAR1")
     assert "1.4" in printed
+
+
+def test_the_tutorial_ends_in_an_alert_that_names_the_commit(service, tmp_path, monkeypatch):
+    page = ROOT / "docs/tutorial.md"
+    *_, init, doctor, measure = blocks(page, "sh")
+    generate(tmp_path / "src/myruntime")
+    (tmp_path / ".gitconfig").write_text("[user]\nname = test\nemail = test@pgaswatch.invalid\n")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+
+    run(service, tmp_path, "bash", "-ec", init)
+    config, put = tmp_path / "pgaswatch.toml", tmp_path / "myruntime/src/put.cpp"
+    text = re.sub(r"(?s)\[suite\].*?\n\n", blocks(page, "toml")[0], config.read_text())
+    config.write_text(text.replace('project = "myruntime"', 'project = "tutorial"'))
+    run(service, tmp_path, "bash", "-ec", doctor)
+    put.write_text(
+        put.read_text().replace("  pshmem_putmem", f"{blocks(page, 'c')[0]}pshmem_putmem")
+    )
+    run(service, tmp_path, "bash", "-ec", measure)
+
+    service.wait_until_analysed()
+    [alert] = service.get("/projects/tutorial/alerts")["items"]
+    assert (alert["kind"], alert["bad_subject"]) == ("regression", "Delay every put")

@@ -1,4 +1,4 @@
-from pgaswatch import processes
+from pgaswatch.system import processes
 
 
 def test_a_long_build_shows_its_newest_line(tmp_path, monkeypatch, capsys):

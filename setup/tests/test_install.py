@@ -12,8 +12,8 @@ import pytest
 
 from demo.history import commit_files, git
 from demo.service import running_service
-from pgaswatch.locations import shipped_root
-from pgaswatch.programs import search_path
+from pgaswatch.system.locations import shipped_root
+from pgaswatch.system.programs import search_path
 from pgaswatch_server.embedded.ports import free_port
 
 CHECKOUT = shipped_root()

@@ -8,7 +8,7 @@ from sqlalchemy import Select, SQLColumnExpression, null, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents import Name
-from pgaswatch.validation import first_fault
+from pgaswatch.text.validation import first_error
 from pgaswatch_server.access.models import Member, Token
 from pgaswatch_server.alerts.models import Alert
 from pgaswatch_server.jobs.models import Job
@@ -56,7 +56,7 @@ def owner_of(session: Session, template: str, parameters: dict[str, str]) -> Own
     try:
         key = collection.key_type.validate_python(text)
     except ValidationError as error:
-        raise InvalidError(field, first_fault(error)) from None
+        raise InvalidError(field, first_error(error)) from None
 
     row: Select[Any, Any] = select(
         collection.project_id.label("project_id"), collection.machine.label("machine")

@@ -4,14 +4,13 @@ import math
 from collections.abc import Iterable
 
 from pgaswatch.documents import DATED_LABEL
-from pgaswatch.units import format_value
+from pgaswatch.text.units import format_value, is_time_or_rate
 from pgaswatch_server.alerts.models import Change
 from pgaswatch_server.alerts.schemas import BuildChanges
 from pgaswatch_server.analysis.findings import Finding
 from pgaswatch_server.analysis.watched import Watched
 from pgaswatch_server.commits.models import Commit
 
-_TIME_UNITS = {"s", "sec", "seconds", "ms", "us", "µs", "ns"}
 _MOST_NAMED = 3
 _RERUNS: dict[str | None, str] = {
     "confirmed": "and a re-run confirmed it",
@@ -101,7 +100,7 @@ def _machine_evidence(finding: Finding) -> str:
 def _how_much(finding: Finding) -> str:
     largest = finding.largest
     unit = largest.series.unit
-    is_speed = unit in _TIME_UNITS or unit.endswith(("/s", "/sec"))
+    is_speed = is_time_or_rate(unit)
     worse, better = ("slower", "faster") if is_speed else ("worse", "better")
     direction = worse if largest.kind == "regression" else better
     if not (largest.before and largest.after):

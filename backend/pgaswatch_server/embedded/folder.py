@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pgaswatch.errors import InputError
-from pgaswatch.locking import sole_use_of
+from pgaswatch.system.locking import lock_folder
 
 
 @dataclass(frozen=True)
@@ -46,5 +46,5 @@ def claim_folder(path: Path) -> Iterator[DataFolder]:
         (path / "logs").mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot use {path} as the data folder: {error.strerror}") from None
-    with sole_use_of(path, if_taken=f"another `pgaswatch up` is using {path}"):
+    with lock_folder(path, if_taken=f"another `pgaswatch up` is using {path}"):
         yield DataFolder(path)

@@ -10,8 +10,8 @@ from pathlib import Path
 import psycopg
 
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.processes import run_logged
-from pgaswatch.programs import BUNDLED_TOOLS, find_program
+from pgaswatch.system.processes import run_logged
+from pgaswatch.system.programs import BUNDLED_TOOLS, find_program
 from pgaswatch_server.embedded.folder import DataFolder, write_private
 from pgaswatch_server.embedded.ports import LOOPBACK, free_port
 from pgaswatch_server.embedded.privileges import hand_over, unprivileged_prefix

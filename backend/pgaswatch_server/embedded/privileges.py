@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.programs import require_program
+from pgaswatch.system.programs import require_program
 
 
 def _account() -> pwd.struct_passwd:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import httpx
 
-from pgaswatch.progress import say
+from pgaswatch.text.progress import log
 from pgaswatch_server.embedded.folder import claim_folder
 from pgaswatch_server.embedded.ports import LOOPBACK, require_free
 from pgaswatch_server.embedded.postgres import start_postgres
@@ -30,7 +30,7 @@ def serve(data: Path, port: int, workers: int = 2) -> None:
         parts.start(Part("worker", [*_OWN_COMMAND, "worker", "--sweep"], environment))
         parts.start(Part("api", [*_OWN_COMMAND, "api", f"--port={port}"], environment))
         parts.wait_until(lambda: _is_healthy(url), "the service")
-        say(f"pgaswatch is up at {url}; the admin token is in {folder.admin_token_file}")
+        log(f"pgaswatch is up at {url}; the admin token is in {folder.admin_token_file}")
         for number in range(2, workers + 1):
             parts.start(Part(f"worker-{number}", [*_OWN_COMMAND, "worker"], environment))
         parts.watch()

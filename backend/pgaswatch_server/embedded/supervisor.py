@@ -14,11 +14,11 @@ from pathlib import Path
 
 import psutil
 
-from pgaswatch.disk import write_whole
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.interrupts import ignore_stop_requests
-from pgaswatch.processes import log_tail
-from pgaswatch.progress import say
+from pgaswatch.system.disk import write_atomically
+from pgaswatch.system.interrupts import ignore_stop_requests
+from pgaswatch.system.processes import log_tail
+from pgaswatch.text.progress import log
 from pgaswatch_server.embedded.folder import DataFolder
 
 _START_SECONDS = 120
@@ -89,7 +89,7 @@ class Supervisor:
             for running in self._running:
                 age = time.monotonic() - running.started
                 if running.process.poll() is not None and age >= running.pause:
-                    say(f"{self._obituary(running)}; starting it again")
+                    log(f"{self._obituary(running)}; starting it again")
                     _kill_group(running.process)
                     is_settled = age > 2 * _LONGEST_PAUSE
                     running.pause = (
@@ -121,7 +121,7 @@ class Supervisor:
         births = {it.process.pid: _birth_of(it.process.pid) for it in self._running}
         # A full disk is a likely reason for a restart, and must not prevent it.
         with suppress(OSError):
-            write_whole(self._record, json.dumps(list(births.items())))
+            write_atomically(self._record, json.dumps(list(births.items())))
 
     def _outwait_leftovers(self) -> None:
         """The parts of a supervisor that was killed take a moment to stop, and hold its ports."""

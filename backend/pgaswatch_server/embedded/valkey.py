@@ -3,7 +3,7 @@
 import secrets
 
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.programs import find_program
+from pgaswatch.system.programs import find_program
 from pgaswatch_server.embedded.folder import DataFolder, write_private
 from pgaswatch_server.embedded.ports import LOOPBACK, free_port
 from pgaswatch_server.embedded.supervisor import Part

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from pgaswatch.job_documents import JobRequest, JobResult, SeriesName, Suspect, Worker
+from pgaswatch.job_documents import AgentIdentity, JobRequest, JobResult, SeriesName, Suspect
 from pgaswatch_server.alerts.models import Alert, Change
 from pgaswatch_server.alerts.schemas import Bisection, Confirmation, ConfirmationVerdict
 from pgaswatch_server.commits.models import Commit
@@ -27,7 +27,7 @@ _VERDICTS: dict[str, ConfirmationVerdict] = {
 }
 
 
-def queue_confirmations(session: Session, project: Project, worker: Worker) -> None:
+def queue_confirmations(session: Session, project: Project, worker: AgentIdentity) -> None:
     """Called when an agent asks for work, so a machine without one gathers no jobs."""
     in_config = exists().where(
         Change.alert_id == Alert.id, Change.series_id == Series.id, Series.config == worker.config

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from pgaswatch.text_files import printable
+from pgaswatch.text.decoding import printable
 from pgaswatch_server.alerts.schemas import AlertView
 from pgaswatch_server.notifications.notices import address_of
 from pgaswatch_server.settings import Settings

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sqlalchemy import inspect, make_url
 
-from pgaswatch.disk import replacing
 from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch.system.disk import replacing
 from pgaswatch_server.database import connect
 from pgaswatch_server.embedded.postgres import client_program
 from pgaswatch_server.migrate import migrate

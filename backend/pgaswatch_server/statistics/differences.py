@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from pgaswatch.experiments.comparing import FALSE_ALARM_RISK, SMALLEST_CHANGE
+from pgaswatch.experiments.comparison import FALSE_ALARM_RISK, VERDICT_THRESHOLD
 from pgaswatch_server.statistics.launches import Floats
 
 # Timings have heavier tails than normal noise, however long their history is.
@@ -49,7 +49,7 @@ def differences(base: Side, head: Side) -> Differences:
     margin = error * stdtrit(freedoms, 0.975)[which]
     bound = error * stdtrit(freedoms, 1 - FALSE_ALARM_RISK / max(len(size), 1))[which]
 
-    smallest = np.log1p(SMALLEST_CHANGE)
+    smallest = np.log1p(VERDICT_THRESHOLD)
     is_clear = np.abs(size) >= np.maximum(bound, smallest)
     verdicts = np.select(
         [

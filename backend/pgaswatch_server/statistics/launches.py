@@ -12,14 +12,8 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 
 
-def best_half_mean(samples: Sequence[float], better: str) -> float:
-    """Interference only ever slows a sample, so the better half is steadier than the median."""
-    best = sorted(samples, reverse=better == "higher")[: (len(samples) + 1) // 2]
-    return sum(best) / len(best)
-
-
 def best_half_means(samples: Floats, is_higher_better: NDArray[np.bool_]) -> Floats:
-    """The same for each row."""
+    """`pgaswatch.experiments.estimates.best_half_mean` of each row, for a large upload."""
     ordered, half = np.sort(samples), (samples.shape[1] + 1) // 2
     lowest, highest = ordered[:, :half].mean(axis=1), ordered[:, -half:].mean(axis=1)
     means: Floats = np.where(is_higher_better, highest, lowest)

@@ -8,7 +8,7 @@ from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from pgaswatch.locations import shipped_root
+from pgaswatch.system.locations import shipped_root
 
 # The browser itself then refuses any other host. Plotly writes inline styles.
 _CONTENT_POLICY = (

@@ -13,7 +13,7 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from pgaswatch.documents import MAX_NESTING
-from pgaswatch.validation import cause_of, field_path
+from pgaswatch.text.validation import cause_of, field_path
 from pgaswatch_server.refusals import RefusalError, UnauthorisedError
 
 _FAULTS_LISTED = 20

@@ -9,8 +9,8 @@ from typing import Literal
 from pgaswatch.client import Client, RejectedError
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.job_documents import JobResult, Report
-from pgaswatch.runner.batches import Batches
-from pgaswatch.runner.budget import spent_on
+from pgaswatch.scheduling.batches import Batches
+from pgaswatch.scheduling.budget import spent_on
 
 _LINES_OF_TAIL = 50
 _LONGEST_LINE = 300
@@ -23,7 +23,7 @@ class Heartbeat:
         self._client, self._job_id, self._agent = client, job_id, agent
         self._batches, self._pattern = batches, pattern
         self._tail: deque[str] = deque(maxlen=_LINES_OF_TAIL)
-        self.is_called_off = False
+        self.is_cancelled = False
         """The job was cancelled, or has gone to another agent."""
 
     def note(self, line: str) -> None:
@@ -54,7 +54,7 @@ class Heartbeat:
             result=result,
         )
         if self._client.report(self._job_id, report) == "cancelled":
-            self.is_called_off = True
+            self.is_cancelled = True
 
     def _beat(self, has_ended: Callable[[], bool]) -> None:
         while not has_ended():
@@ -63,7 +63,7 @@ class Heartbeat:
                 try:
                     self.report("running")
                 except RejectedError:
-                    self.is_called_off = True
-                if self.is_called_off:
+                    self.is_cancelled = True
+                if self.is_cancelled:
                     for folder in self._batches.unfinished(self._pattern):
                         folder.ask_to_stop()

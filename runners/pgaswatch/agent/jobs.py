@@ -1,15 +1,14 @@
-"""Leases one job, sees it through, and reports how it ended."""
+"""Leases one job, runs it, and reports how it ended."""
 
 import time
 
-from pgaswatch.agent.errands import Errand, NotNowError
 from pgaswatch.agent.heartbeat import Heartbeat
+from pgaswatch.agent.job_execution import JobDeferredError, PreparedJob
 from pgaswatch.client import Client, UnreachableError
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.job_documents import JobResult, LeasedJob, LeaseRequest, Worker
-from pgaswatch.progress import also_told_to, say
-from pgaswatch.runner.batches import Task
-from pgaswatch.runner.station import Station
+from pgaswatch.job_documents import AgentIdentity, JobResult, LeasedJob, LeaseRequest
+from pgaswatch.measure.context import RunnerContext
+from pgaswatch.text.progress import copy_log_to, log
 
 _SLOWEST_HEARTBEAT = 15.0
 # If the server's worker is down, the analysis never comes.
@@ -17,78 +16,72 @@ _LONGEST_WAIT_FOR_ANALYSIS = 300.0
 
 
 class Jobs:
-    def __init__(self, station: Station, client: Client, worker: Worker) -> None:
-        self._station, self._client, self._worker = station, client, worker
+    def __init__(self, context: RunnerContext, client: Client, identity: AgentIdentity) -> None:
+        self._context, self._client, self._identity = context, client, identity
 
-    def attempt(self) -> Task[bool]:
+    def attempt(self) -> bool:
         """Returns whether there was a job."""
-        station = self._station
-        station.introduce(self._client)
-        asking = LeaseRequest(**self._worker.model_dump())
-        patience = time.monotonic() + _LONGEST_WAIT_FOR_ANALYSIS
+        context = self._context
+        context.ensure_project(self._client)
+        request = LeaseRequest(**self._identity.model_dump())
+        deadline = time.monotonic() + _LONGEST_WAIT_FOR_ANALYSIS
         while True:
-            lease = self._client.lease(station.config.project, asking)
-            if lease.job or not lease.analysing or time.monotonic() > patience:
+            lease = self._client.lease(context.config.project, request)
+            if lease.job or not lease.analysing or time.monotonic() > deadline:
                 break
-            yield True
+            context.wait(context.poll_seconds)
         if lease.job is None:
-            yield from self._cancel_batches(but_not=None)
+            self._cancel_batches(except_of=None)
             return False
         started = time.time()
-        yield from self._see_through(lease.job)
-        station.tidy(started)
+        self._run_and_report(lease.job)
+        context.prune(started)
         return True
 
-    def _see_through(self, job: LeasedJob) -> Task[None]:
-        station, request = self._station, job.request
-        pattern = f"job-{job.key.hex}-*"
-        heartbeat = Heartbeat(self._client, job.id, self._worker.agent, station.batches, pattern)
-        with also_told_to(heartbeat.note):
-            say(f"job {job.id}: {request.kind}")
+    def _run_and_report(self, job: LeasedJob) -> None:
+        context, pattern = self._context, f"job-{job.key.hex}-*"
+        heartbeat = Heartbeat(self._client, job.id, self._identity.agent, context.batches, pattern)
+        seconds = min(context.config.agent.pause_seconds, _SLOWEST_HEARTBEAT)
         try:
-            with heartbeat.beating(min(station.config.agent.pause_seconds, _SLOWEST_HEARTBEAT)):
-                result = yield from _until_called_off(self._work(job), heartbeat)
+            with copy_log_to(heartbeat.note), heartbeat.beating(seconds):
+                log(f"job {job.id}: {job.request.kind}")
+                result = self._run_unless_cancelled(job, heartbeat)
         except UnreachableError:
-            # The job comes back with a later lease, and its batches are then taken up.
+            # The job comes back with a later lease, and its batches are then resumed.
             raise
-        except NotNowError as error:
-            say(f"job {job.id} waits: {error}")
+        except JobDeferredError as error:
+            log(f"job {job.id} waits: {error}")
             heartbeat.report("queued", str(error))
         except (PgaswatchError, OSError) as error:
-            say(f"job {job.id} failed: {error}")
+            log(f"job {job.id} failed: {error}")
             heartbeat.report("failed", str(error))
         else:
-            say(f"job {job.id}: {result.summary if result else 'called off'}")
+            log(f"job {job.id}: {result.summary if result else 'cancelled'}")
             if result:
                 heartbeat.report("done", result=result)
 
-    def _work(self, job: LeasedJob) -> Task[JobResult]:
-        errand = Errand.of(job, self._station)
-        yield from self._cancel_batches(but_not=errand.rerun.name)
-        return (yield from errand.carry_out(self._client))
+    def _run_unless_cancelled(self, job: LeasedJob, heartbeat: Heartbeat) -> JobResult | None:
+        def wait(seconds: float) -> None:
+            self._context.wait(seconds)
+            if heartbeat.is_cancelled:
+                raise PgaswatchError("the job was cancelled")
 
-    def _cancel_batches(self, but_not: str | None) -> Task[None]:
+        try:
+            prepared = PreparedJob.of(job, self._context.waiting_with(wait))
+            self._cancel_batches(except_of=prepared.rerun.name)
+            result = prepared.run(self._client)
+        except PgaswatchError:
+            # A batch that was asked to stop also ends in an error: it has too few launches.
+            if heartbeat.is_cancelled:
+                return None
+            raise
+        return None if heartbeat.is_cancelled else result
+
+    def _cancel_batches(self, except_of: str | None) -> None:
         """Those of a job that is no longer ours must not use up the allocation."""
-        batches = self._station.batches
-        wanted = {it.path for it in batches.named(f"{but_not}-*")} if but_not else set()
-        unwanted = [it for it in batches.unfinished("job-*") if it.path not in wanted]
+        batches = self._context.batches
+        wanted = {folder.path for folder in batches.named(f"{except_of}-*")} if except_of else set()
+        unwanted = [folder for folder in batches.unfinished("job-*") if folder.path not in wanted]
         for folder in unwanted:
             batches.cancel(folder)
-        yield from batches.carry_out(unwanted)
-
-
-def _until_called_off(work: Task[JobResult], heartbeat: Heartbeat) -> Task[JobResult | None]:
-    while not heartbeat.is_called_off:
-        try:
-            with also_told_to(heartbeat.note):
-                is_waiting = next(work)
-        except StopIteration as done:
-            result: JobResult = done.value
-            return None if heartbeat.is_called_off else result
-        except PgaswatchError:
-            # A batch that was asked to stop has too little to judge by.
-            if not heartbeat.is_called_off:
-                raise
-        else:
-            yield is_waiting
-    return None
+        self._context.run_batches(unwanted)

@@ -1,8 +1,9 @@
-"""Gives each config's jobs and new commits turns, so that no wait in a queue holds up the rest."""
+"""Runs each config's jobs and new commits in threads, so that a queue wait holds up no other."""
 
 import platform
-import time
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass
 from uuid import uuid4
@@ -10,101 +11,110 @@ from uuid import uuid4
 from pgaswatch.agent.jobs import Jobs
 from pgaswatch.agent.nightly import Nightly
 from pgaswatch.client import Client
-from pgaswatch.disk import write_whole
+from pgaswatch.config.settings import RunnerConfig
 from pgaswatch.errors import PgaswatchError, describe_os_error
-from pgaswatch.job_documents import Worker
-from pgaswatch.progress import say
-from pgaswatch.runner.batches import Task
-from pgaswatch.runner.modules import environment_as, environment_with
-from pgaswatch.runner.settings import RunnerConfig
-from pgaswatch.runner.station import Station
-from pgaswatch.runner.workspace import claim_workspace
+from pgaswatch.job_documents import AgentIdentity
+from pgaswatch.measure.context import RunnerContext, open_context
+from pgaswatch.system.disk import write_atomically
+from pgaswatch.system.interrupts import raise_if_interrupted, sleep, stop_other_threads
+from pgaswatch.text.progress import log
 
 _LONGEST_PAUSE_AFTER_FAILURES = 1_800.0
+# One task works at a time, since a build must not share the cores with a local launch, and two
+# tasks share a git mirror and a spool. A task gives the lock up whenever it waits.
+_working = threading.Lock()
 
 
-@dataclass
-class Lane:
-    attempt: Callable[[], Task[bool]]
-    station: Station
-    environment: dict[str, str]
-    task: Task[bool] | None = None
-    resting_until: float = 0
-    failures: int = 0
-    error: PgaswatchError | None = None
-    finished_work: bool = False
+@dataclass(frozen=True, eq=False)
+class _Task:
+    config: RunnerConfig
+    attempt: Callable[[], bool]
 
-    def step(self) -> bool:
-        """Returns whether it has more to do right now."""
-        self.finished_work = False
-        if time.monotonic() < self.resting_until:
-            return False
-        self.task = self.task or self.attempt()
-        pause = self.station.config.agent.pause_seconds
-        try:
-            with environment_as(self.environment):
-                return not next(self.task)
-        except StopIteration as done:
-            self.finished_work, self.failures, self.error = done.value, 0, None
-            self._rest(0 if done.value else pause)
-        except (PgaswatchError, OSError) as error:
-            self.error = error if isinstance(error, PgaswatchError) else describe_os_error(error)
-            self._rest(min(pause * 2 ** min(self.failures, 30), _LONGEST_PAUSE_AFTER_FAILURES))
-            self.failures += 1
-        return self.finished_work
+    def run_once(self) -> bool:
+        """Returns whether it found work."""
+        with _working:
+            raise_if_interrupted()
+            try:
+                return self.attempt()
+            except OSError as error:
+                raise describe_os_error(error) from None
 
-    def _rest(self, seconds: float) -> None:
-        self.task, self.resting_until = None, time.monotonic() + seconds
+    def run_for_ever(self) -> None:
+        pause, failures = self.config.agent.pause_seconds, 0
+        while True:
+            try:
+                seconds, failures = 0 if self.run_once() else pause, 0
+            except PgaswatchError as error:
+                seconds = min(pause * 2 ** min(failures, 30), _LONGEST_PAUSE_AFTER_FAILURES)
+                failures += 1
+                log(f"{self.config.config}: {error}; next try in {seconds:.0f} s")
+            _sleep_long_enough_to_yield(seconds)
 
 
 def run_agent(configs: Sequence[RunnerConfig], *, once: bool) -> None:
     client = Client.from_environment()
-    with ExitStack() as workspaces:
-        lanes = [lane for config in configs for lane in _lanes(config, client, workspaces)]
-        _run_once(lanes) if once else _run_for_ever(lanes)
+    with ExitStack() as stack:
+        contexts = [stack.enter_context(open_context(config, _wait_unlocked)) for config in configs]
+        tasks = [task for context in contexts for task in _tasks_of(context, client)]
+        threads = stack.enter_context(ThreadPoolExecutor(len(tasks)))
+        try:
+            _run_until_idle(tasks, threads) if once else _run_for_ever(tasks, threads)
+        except BaseException:
+            stop_other_threads()
+            raise
 
 
-def _run_for_ever(lanes: list[Lane]) -> None:
-    while True:
-        failures = [lane.failures for lane in lanes]
-        _take_turns(lanes)
-        for lane, earlier in zip(lanes, failures, strict=True):
-            if lane.failures > earlier:
-                seconds = lane.resting_until - time.monotonic()
-                say(f"{lane.station.config.config}: {lane.error}; next try in {seconds:.0f} s")
+def _run_for_ever(tasks: Sequence[_Task], threads: Executor) -> None:
+    ended, _ = wait([threads.submit(task.run_for_ever) for task in tasks], None, FIRST_COMPLETED)
+    # Only a bug ends a task, and then the agent must not go on without it.
+    ended.pop().result()
 
 
-def _run_once(lanes: list[Lane]) -> None:
-    """Until no lane finds work after the last work that any has done: an upload may bring a job."""
-    active = list(lanes)
-    while active:
-        _take_turns(active)
-        if any(lane.finished_work for lane in active):
-            active = [lane for lane in lanes if not lane.error]
-            for lane in active:
-                lane.resting_until = 0
-        else:
-            active = [lane for lane in active if lane.task]
-    errors = {str(lane.error): lane.error for lane in lanes if lane.error}
-    for message in list(errors)[:-1]:
-        say(message)
+def _run_until_idle(tasks: Sequence[_Task], threads: Executor) -> None:
+    """Whenever one task has done work, all look again: an upload may have brought a job."""
+    running: dict[Future[bool], _Task] = {}
+    errors: dict[_Task, PgaswatchError] = {}
+    due = set(tasks)
+    while due or running:
+        for task in tasks:
+            if task in due and task not in running.values():
+                due.remove(task)
+                running[threads.submit(task.run_once)] = task
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            task = running.pop(future)
+            try:
+                due |= set(tasks) if future.result() else set()
+            except PgaswatchError as error:
+                errors[task] = error
+        due -= errors.keys()
     if errors:
-        raise errors.popitem()[1]
+        *others, last = {
+            str(errors[task]): errors[task] for task in tasks if task in errors
+        }.values()
+        for other in others:
+            log(str(other))
+        raise last
 
 
-def _take_turns(lanes: Sequence[Lane]) -> None:
-    is_busy = [lane.step() for lane in lanes]
-    if not any(is_busy):
-        time.sleep(min(lane.station.nap_seconds for lane in lanes))
+def _wait_unlocked(seconds: float) -> None:
+    _working.release()
+    try:
+        _sleep_long_enough_to_yield(seconds)
+    finally:
+        _working.acquire()
+    raise_if_interrupted()
 
 
-def _lanes(config: RunnerConfig, client: Client, workspaces: ExitStack) -> Iterator[Lane]:
-    environment = environment_with(config.scheduler.modules)
-    station = Station(config, workspaces.enter_context(claim_workspace(config)))
-    name = station.workspace.agent_name
+def _sleep_long_enough_to_yield(seconds: float) -> None:
+    """A lock is not fair: without a pause, the thread that released it would take it again."""
+    sleep(max(seconds, 0.01))
+
+
+def _tasks_of(context: RunnerContext, client: Client) -> Iterator[_Task]:
+    config, name = context.config, context.workspace.agent_name
     if not name.exists():
-        write_whole(name, f"{platform.node()[:100]}-{uuid4().hex[:8]}")
-    worker = Worker(machine=config.machine, config=config.config, agent=name.read_text())
+        write_atomically(name, f"{platform.node()[:100]}-{uuid4().hex[:8]}")
+    identity = AgentIdentity(machine=config.machine, config=config.config, agent=name.read_text())
     # Jobs first: somebody is waiting for them.
-    yield Lane(Jobs(station, client, worker).attempt, station, environment)
-    yield Lane(Nightly(station, client, worker).attempt, station, environment)
+    yield _Task(config, Jobs(context, client, identity).attempt)
+    yield _Task(config, Nightly(context, client, identity).attempt)

@@ -2,17 +2,17 @@
 
 import time
 
-from pgaswatch.agent.choosing import across_branches
+from pgaswatch.agent.commit_selection import across_branches
 from pgaswatch.client import Client
 from pgaswatch.documents import Commit, label_hash
 from pgaswatch.errors import InputError
-from pgaswatch.job_documents import Reservation, Worker
-from pgaswatch.progress import say
-from pgaswatch.runner.batches import Task, require_no_setup_errors
-from pgaswatch.runner.budget import NIGHTLY_SHARE, left_today
-from pgaswatch.runner.releases import ReleaseList
-from pgaswatch.runner.station import Station
-from pgaswatch.runner.sweeping import Sweep, finish_sweeps, sweep
+from pgaswatch.history.releases import ReleaseList
+from pgaswatch.job_documents import AgentIdentity, Reservation
+from pgaswatch.measure.commits import MeasurementRequest, finish_batches, measure_commits
+from pgaswatch.measure.context import RunnerContext
+from pgaswatch.scheduling.batches import MEASUREMENT_GROUP, require_no_setup_errors
+from pgaswatch.scheduling.budget import NIGHTLY_SHARE, left_today
+from pgaswatch.text.progress import log
 
 # Enough for the detector to know a series' noise on the first morning.
 _COMMITS_TO_START_WITH = 10
@@ -21,29 +21,29 @@ _COMMITS_A_PASS = 16
 
 
 class Nightly:
-    def __init__(self, station: Station, client: Client, worker: Worker) -> None:
-        self._station, self._client, self._worker = station, client, worker
-        self._last_remark = ""
+    def __init__(self, context: RunnerContext, client: Client, identity: AgentIdentity) -> None:
+        self._context, self._client, self._identity = context, client, identity
+        self._last_logged = ""
         # Releases that did not start. Each new try would launch their neighbours again.
         self._unusable: set[str] = set()
         self._errors: dict[str, str] = {}
 
-    def attempt(self) -> Task[bool]:
+    def attempt(self) -> bool:
         """Returns whether there was anything to do."""
-        station = self._station
-        if left_behind := station.batches.unfinished("sweep-*"):
-            say(f"taking up {len(left_behind)} batches that were started earlier")
-            yield from finish_sweeps(station, left_behind)
-        station.history.fetch()
-        # The server hears of all that we have measured before it is asked what is missing.
+        context = self._context
+        if left_behind := context.batches.unfinished(f"{MEASUREMENT_GROUP}-*"):
+            log(f"taking up {len(left_behind)} batches that were started earlier")
+            finish_batches(context, left_behind)
+        context.history.fetch()
+        # Upload first, so that the server's list of measured commits includes ours.
         delivered = self._deliver()
 
         started, hours = time.time(), self._node_hours_left()
-        commits = self._reserve(Sweep.of_everything(station.config), hours)
+        commits = self._reserve(MeasurementRequest.of_everything(context), hours)
         if commits:
-            wanted = Sweep.of_everything(station.config, hours)
-            measured = yield from sweep(station, commits, wanted)
-            station.tidy(started)
+            wanted = MeasurementRequest.of_everything(context, hours)
+            measured = measure_commits(context, commits, wanted)
+            context.prune(started)
             self._deliver()
             self._unusable.update(map(label_hash, measured.setup_errors))
             self._errors |= measured.setup_errors
@@ -54,41 +54,43 @@ class Nightly:
         return delivered
 
     def _deliver(self) -> bool:
-        station = self._station
-        station.announce(self._client, self._side_branches())
-        if waiting := station.spool.waiting():
-            station.spool.upload(self._client)
+        context = self._context
+        context.upload_graphs(self._client, self._side_branches())
+        if waiting := context.spool.waiting():
+            context.spool.upload(self._client)
         return bool(waiting)
 
-    def _reserve(self, wanted: Sweep, node_hours: float) -> list[Commit]:
+    def _reserve(self, wanted: MeasurementRequest, node_hours: float) -> list[Commit]:
         lines = self._lines()
         # Ours count even if the server rejected their runs: measuring them again would never end.
-        measured = {*self._ask_for([])[1], *self._station.batches.measured_commits()}
+        measured = {*self._ask_for([])[1], *self._context.batches.measured_commits()}
         taken = measured | self._unusable
-        missing = across_branches([[it.hash for it in line] for line in lines], taken)
+        missing = across_branches([[commit.hash for commit in line] for line in lines], taken)
         if not missing:
-            self._remark("every commit is measured")
+            self._log_once("every commit is measured")
             return []
         if not (affordable := self._commits_affordable(wanted, node_hours)):
-            self._remark(f"{len(missing)} commits wait for tomorrow's node-hours")
+            self._log_once(f"{len(missing)} commits wait for tomorrow's node-hours")
             return []
         granted, _ = self._ask_for(missing[:affordable])
-        self._last_remark = ""
+        self._last_logged = ""
         # Oldest first, which suits an incremental build.
         commits = list(
-            {it.hash: it for line in lines for it in line if it.hash in granted}.values()
+            {
+                commit.hash: commit for line in lines for commit in line if commit.hash in granted
+            }.values()
         )
-        if isinstance(history := self._station.history, ReleaseList):
+        if isinstance(history := self._context.history, ReleaseList):
             return history.with_measured_neighbours(commits, measured)
         return commits
 
     def _ask_for(self, commits: list[str]) -> tuple[list[str], list[str]]:
-        wish = Reservation(**self._worker.model_dump(), commits=commits)
-        coverage = self._client.reserve(self._station.config.project, wish)
+        wish = Reservation(**self._identity.model_dump(), commits=commits)
+        coverage = self._client.reserve(self._context.config.project, wish)
         return coverage.granted, coverage.taken
 
     def _lines(self) -> list[list[Commit]]:
-        history, agent = self._station.history, self._station.config.agent
+        history, agent = self._context.history, self._context.config.agent
         main = history.graph(history.branch).commits
         if agent.since:
             floor = history.commit(agent.since)
@@ -98,25 +100,29 @@ class Nightly:
         for branch in self._side_branches():
             own = history.since(main[-1], branch)
             lines.append(
-                [it for it in own[:: agent.every] if it.committed_at >= floor.committed_at]
+                [
+                    commit
+                    for commit in own[:: agent.every]
+                    if commit.committed_at >= floor.committed_at
+                ]
             )
         return lines
 
     def _side_branches(self) -> list[str]:
-        history = self._station.history
-        followed = history.branches_like(self._station.config.agent.branches)
+        history = self._context.history
+        followed = history.branches_like(self._context.config.agent.branches)
         return [branch for branch in followed if branch != history.branch]
 
     def _node_hours_left(self) -> float:
-        budget = self._station.config.budget
+        budget = self._context.config.budget
         kept_for_jobs = (1 - NIGHTLY_SHARE) * budget.node_hours_per_day
-        return left_today(budget, self._station.batches) - kept_for_jobs
+        return left_today(budget, self._context.batches) - kept_for_jobs
 
-    def _commits_affordable(self, wanted: Sweep, node_hours: float) -> int:
-        station = self._station
-        each = wanted.node_hours_a_commit(station)
-        a_day = NIGHTLY_SHARE * station.config.budget.node_hours_per_day
-        if not station.durations.knows(wanted.launches, station.config.suite.size):
+    def _commits_affordable(self, wanted: MeasurementRequest, node_hours: float) -> int:
+        context = self._context
+        each = wanted.node_hours_a_commit(context)
+        a_day = NIGHTLY_SHARE * context.config.budget.node_hours_per_day
+        if not context.durations.knows(wanted.launches, context.config.suite.size):
             # The estimate is only a guess, so one commit shows what the others will cost.
             return int(node_hours >= min(each, a_day / 2))
         if each > a_day:
@@ -126,8 +132,8 @@ class Nightly:
             )
         return min(int(max(node_hours, 0) / max(each, 1e-9)), _COMMITS_A_PASS)
 
-    def _remark(self, line: str) -> None:
-        """Once, or an idle year would fill the log."""
-        if line != self._last_remark:
-            say(f"{self._worker.config}: {line}")
-        self._last_remark = line
+    def _log_once(self, line: str) -> None:
+        """Not twice in a row, so that an idle agent does not fill the log."""
+        if line != self._last_logged:
+            log(f"{self._identity.config}: {line}")
+        self._last_logged = line

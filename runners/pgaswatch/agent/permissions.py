@@ -1,15 +1,15 @@
-"""Holds a job to the runner's own config. A job's text only ever selects from what that offers."""
+"""Limits a job to the runner's own config: a job can only select from what that offers."""
 
 from collections.abc import Collection, Sequence
 
 from pgaswatch.batch.plan import Launch
+from pgaswatch.builds.builder import History
+from pgaswatch.config.settings import RunnerConfig
 from pgaswatch.documents import Commit
 from pgaswatch.errors import InputError
 from pgaswatch.job_documents import JobRequest, Suspect
-from pgaswatch.runner.builds import History
-from pgaswatch.runner.launches import launches_of
-from pgaswatch.runner.settings import RunnerConfig
-from pgaswatch.suite.runtimes import SIZES, Size
+from pgaswatch.scheduling.launches import launches_of
+from pgaswatch.sizes import SIZES, Size
 
 
 def allowed_commit(config: RunnerConfig, history: History, revision: str) -> Commit:
@@ -31,9 +31,11 @@ def allowed_size(config: RunnerConfig, request: JobRequest) -> Size:
 
 def allowed_launches(config: RunnerConfig, request: JobRequest) -> list[Launch]:
     launches = launches_of(config)
-    _require_offered("families", request.families, {it.benchmark for it in launches})
-    _require_offered("variants", request.variants, {v for it in launches for v in it.variants})
-    _require_offered("ranks", request.ranks, {it.ranks for it in launches})
+    _require_offered("families", request.families, {launch.benchmark for launch in launches})
+    _require_offered(
+        "variants", request.variants, {name for launch in launches for name in launch.variants}
+    )
+    _require_offered("ranks", request.ranks, {launch.ranks for launch in launches})
     chosen = [
         narrowed
         for launch in launches
@@ -44,25 +46,28 @@ def allowed_launches(config: RunnerConfig, request: JobRequest) -> list[Launch]:
     if request.suspects:
         chosen = launches_for(request.suspects, chosen, config)
     if not chosen:
-        raise InputError("this runner's config has no launch that gives what the job asks for")
+        raise InputError("no benchmark in this runner's config matches the job")
     return chosen
 
 
 def launches_for(
     suspects: Sequence[Suspect], launches: Sequence[Launch], config: RunnerConfig
 ) -> list[Launch]:
-    """Just those that the suspects' series come from."""
+    """Only the launches that measure the suspects' series."""
     commands = {command.name for command in config.suite.commands}
     known = {launch.benchmark for launch in launches_of(config)}
     chosen = []
     for launch in launches:
-        here = [it.series for it in suspects if it.series.ranks == launch.ranks]
+        here = [suspect.series for suspect in suspects if suspect.series.ranks == launch.ranks]
         if launch.benchmark in commands:
             # A command names its own results, so any of them may be the source of an unknown name.
-            if any(it.benchmark == launch.benchmark or it.benchmark not in known for it in here):
+            if any(
+                series.benchmark == launch.benchmark or series.benchmark not in known
+                for series in here
+            ):
                 chosen.append(launch)
         elif narrowed := _with_only(
-            launch, [it.variant for it in here if it.benchmark == launch.benchmark]
+            launch, [series.variant for series in here if series.benchmark == launch.benchmark]
         ):
             chosen.append(narrowed)
     return chosen

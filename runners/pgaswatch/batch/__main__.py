@@ -6,7 +6,7 @@ import click
 
 from pgaswatch.batch.execution import execute
 from pgaswatch.batch.folder import BatchFolder
-from pgaswatch.cli.exit_status import run_command
+from pgaswatch.system.exit_status import run_command
 
 
 @click.command()

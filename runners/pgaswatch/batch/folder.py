@@ -8,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, JsonValue, TypeAdapter, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, JsonValue, TypeAdapter, ValidationError
 
 from pgaswatch.batch.plan import Plan
-from pgaswatch.disk import write_whole
 from pgaswatch.documents import Result
+from pgaswatch.system.disk import write_atomically
 
 
 class Started(BaseModel):
@@ -27,7 +27,8 @@ class Launching(BaseModel):
     event: Literal["launching"] = "launching"
     at: datetime
     turn: int
-    subject: int
+    # "subject" in the journals of the first release.
+    build: int = Field(validation_alias=AliasChoices("build", "subject"))
     launch: int
 
 
@@ -45,7 +46,7 @@ class Ended(BaseModel):
     event: Literal["ended"] = "ended"
     at: datetime
     cut_short: str | None = None
-    """Why."""
+    """Why the batch ended early, if it did."""
 
 
 Event = Started | Launching | Launched | Ended
@@ -60,7 +61,7 @@ class BatchFolder:
     def create(cls, path: Path, plan: Plan) -> "BatchFolder":
         # The plan holds the config's variables, which may be secret.
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_whole(path / "plan.json", plan.model_dump_json())
+        write_atomically(path / "plan.json", plan.model_dump_json())
         return cls(path)
 
     @cached_property
@@ -72,7 +73,7 @@ class BatchFolder:
         return self.path / "log"
 
     def logs_of(self, launching: Launching) -> Path:
-        return self.path / "launches" / f"{launching.turn}-{launching.subject}-{launching.launch}"
+        return self.path / "launches" / f"{launching.turn}-{launching.build}-{launching.launch}"
 
     def claim(self) -> bool:
         """True only once, so a job that was queued twice or requeued measures nothing twice."""
@@ -84,7 +85,7 @@ class BatchFolder:
 
     def record(self, event: Event) -> None:
         with self._journal.open("ab") as journal:
-            # The break comes first, to close a line that a signal or a full disk has cut off.
+            # The line break comes first, to close a line that a signal or a full disk has cut off.
             journal.write(b"\n" + event.model_dump_json().encode())
             journal.flush()
             os.fsync(journal.fileno())

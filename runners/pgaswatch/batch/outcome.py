@@ -5,7 +5,7 @@ from datetime import datetime, timezone
 
 from pgaswatch.batch.folder import BatchFolder, Ended, Launched, Launching, Started
 from pgaswatch.documents import Result
-from pgaswatch.experiments.tallies import Observation, Step
+from pgaswatch.experiments.samples_by_series import Observation, Step
 from pgaswatch.suite.commands import Command, salvage_command
 from pgaswatch.suite.launch import salvage
 
@@ -33,9 +33,9 @@ class BatchOutcome:
     @property
     def observations(self) -> list[Observation]:
         return [
-            (Step(it.launching.subject, it.launching.launch), it.results)
-            for it in self.measurements
-            if it.is_whole
+            (Step(measurement.launching.build, measurement.launching.launch), measurement.results)
+            for measurement in self.measurements
+            if measurement.is_whole
         ]
 
 
@@ -53,21 +53,23 @@ def read_outcome(folder: BatchFolder) -> BatchOutcome:
             )
         elif isinstance(event, Launching):
             measurements.append(_salvaged(folder, event))
-    ended_at = max([last.at, *(it.ended_at for it in measurements)])
+    ended_at = max([last.at, *(measurement.ended_at for measurement in measurements)])
     node_hours = (ended_at - started.at).total_seconds() * folder.plan.nodes / 3_600
-    cut_short = last.cut_short if isinstance(last, Ended) else "it ended without a word"
+    cut_short = last.cut_short if isinstance(last, Ended) else "it ended without recording why"
     return BatchOutcome(started, measurements, cut_short, max(node_hours, 0))
 
 
 def _salvaged(folder: BatchFolder, launching: Launching) -> Measurement:
     """The timings that the last launch printed before the batch was ended."""
     wanted, logs = folder.plan.launches[launching.launch], folder.logs_of(launching)
-    program = folder.plan.program(launching.subject, wanted)
+    program = folder.plan.program(launching.build, wanted)
     if isinstance(program, Command):
         results = salvage_command(program, wanted.ranks, wanted.nodes, logs)
     else:
         results = salvage(program, wanted.ranks, logs)
-    written = (datetime.fromtimestamp(it.stat().st_mtime, timezone.utc) for it in logs.glob("*"))
+    written = (
+        datetime.fromtimestamp(file.stat().st_mtime, timezone.utc) for file in logs.glob("*")
+    )
     return Measurement(
         launching,
         max([launching.at, *written]),

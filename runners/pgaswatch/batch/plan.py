@@ -3,18 +3,18 @@
 from typing import Literal
 from uuid import UUID, uuid4
 
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import AliasChoices, BaseModel, Field, JsonValue
 
 from pgaswatch.documents import Commit
-from pgaswatch.experiments.bisecting import Bisecting
-from pgaswatch.experiments.comparing import FALSE_ALARM_RISK, Comparing
+from pgaswatch.experiments.bisection import BisectionExperiment
+from pgaswatch.experiments.comparison import FALSE_ALARM_RISK, ComparisonExperiment
 from pgaswatch.job_documents import Suspect
+from pgaswatch.sizes import Size
 from pgaswatch.suite.build import Program
 from pgaswatch.suite.commands import Command
-from pgaswatch.suite.runtimes import Size
 
 Purpose = Literal["sweep", "trial", "compare", "bisect"]
-"""A trial is a sweep of one turn that is not kept."""
+"""A "sweep" measures commits for the history. A "trial" does the same, and is not kept."""
 
 
 class Launch(BaseModel):
@@ -30,7 +30,7 @@ class Launch(BaseModel):
     """None for the runtime's own, on one machine."""
 
 
-class Subject(BaseModel):
+class BuiltCommit(BaseModel):
     """A commit, and what was built from it."""
 
     commit: Commit
@@ -39,7 +39,7 @@ class Subject(BaseModel):
     compiler: str | None = None
     name: str | None = None
     """A release's name or a tag."""
-    variables: dict[str, str] = {}
+    variables: dict[str, str | None] = {}
     """For its launches, on top of the plan's."""
     runtime: dict[str, str] = {}
     dependencies: dict[str, str] = {}
@@ -56,11 +56,12 @@ class Subject(BaseModel):
 class Plan(BaseModel):
     id: UUID = Field(default_factory=uuid4)
     purpose: Purpose
-    subjects: list[Subject]
+    # "subjects" in the batch folders of the first release.
+    builds: list[BuiltCommit] = Field(validation_alias=AliasChoices("builds", "subjects"))
     launches: list[Launch]
     controls: dict[str, Program] = {}
     order: list[int] = [0]
-    """Of a sweep: whose turn it is. Each turn makes one run."""
+    """Which build each turn launches, unless an experiment decides. Each turn makes one run."""
     suspects: list[Suspect] = []
     risk: float = FALSE_ALARM_RISK
 
@@ -83,16 +84,14 @@ class Plan(BaseModel):
 
     @property
     def all_programs(self) -> list[Program | Command]:
-        own = (program for subject in self.subjects for program in subject.programs.values())
+        own = (program for build in self.builds for program in build.programs.values())
         return [*self.controls.values(), *own]
 
-    def program(self, subject: int, launch: Launch) -> Program | Command:
-        return (self.controls if launch.control else self.subjects[subject].programs)[
-            launch.program
-        ]
+    def program(self, build: int, launch: Launch) -> Program | Command:
+        return (self.controls if launch.control else self.builds[build].programs)[launch.program]
 
-    def comparing(self) -> Comparing:
-        return Comparing(len(self.launches), self.suspects, self.risk)
+    def comparison(self) -> ComparisonExperiment:
+        return ComparisonExperiment(len(self.launches), self.suspects, self.risk)
 
-    def bisecting(self) -> Bisecting:
-        return Bisecting(len(self.subjects), len(self.launches), self.suspects[0])
+    def bisection(self) -> BisectionExperiment:
+        return BisectionExperiment(len(self.builds), len(self.launches), self.suspects[0])

@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING
 import click
 
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.suite.runtimes import RUNTIMES, SIZES, Runtime, Size
+from pgaswatch.runtimes.registry import (
+    RUNTIMES,
+)
+from pgaswatch.sizes import SIZES, Size
 
 if TYPE_CHECKING:
     from pgaswatch.documents import Result
@@ -25,7 +28,7 @@ def _rank_counts(_context: click.Context, _option: click.Parameter, text: str) -
     "--runtime",
     "runtimes",
     multiple=True,
-    type=click.Choice(RUNTIMES),
+    type=click.Choice([*RUNTIMES]),
     help="May be repeated. Default: all that are found.",
 )
 @click.option(
@@ -41,7 +44,7 @@ def _rank_counts(_context: click.Context, _option: click.Parameter, text: str) -
 def bench(
     families: tuple[str, ...],
     variants: tuple[str, ...],
-    runtimes: tuple[Runtime, ...],
+    runtimes: tuple[str, ...],
     ranks: list[int],
     size: Size,
     timeout: int | None,

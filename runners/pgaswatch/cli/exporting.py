@@ -19,7 +19,7 @@ def _json_object(_context: click.Context, _option: click.Parameter, text: str | 
 
 
 def _opened(output: str | None) -> AbstractContextManager[BinaryIO]:
-    from pgaswatch.disk import replacing
+    from pgaswatch.system.disk import replacing
 
     if output is None or output == "-":
         return nullcontext(sys.stdout.buffer)

@@ -28,7 +28,9 @@ if TYPE_CHECKING:
 @click.option("--ranks", type=click.IntRange(1), help="For a file that does not say.")
 @click.option("--nodes", type=click.IntRange(1), help="For a file that does not say.")
 @click.option(
-    "--better", type=click.Choice(["lower", "higher"]), help="For units that do not tell."
+    "--better",
+    type=click.Choice(["lower", "higher"]),
+    help="Which way is better, where the unit does not say.",
 )
 @click.option("--decimal", type=click.Choice([".", ","]), help="A table's decimal mark.")
 @click.option(
@@ -59,7 +61,9 @@ def import_(
     from pgaswatch.transfer.archives import import_archive, is_archive
     from pgaswatch.transfer.files import import_files
 
-    hints = Hints({name: it for name, it in defaults.items() if it}, better, decimal, dates)
+    hints = Hints(
+        {name: value for name, value in defaults.items() if value}, better, decimal, dates
+    )
     when = parse_date(date, day_first=dates == "dmy") if date else None
     if date and not when:
         raise click.BadParameter(f"{date!r} is not a date, such as 2026-05-04", param_hint="--date")

@@ -5,12 +5,12 @@ import click
 from pgaswatch.cli.agent import agent
 from pgaswatch.cli.bench import bench
 from pgaswatch.cli.compare import compare
-from pgaswatch.cli.exit_status import run_command
 from pgaswatch.cli.exporting import export
 from pgaswatch.cli.importing import import_
 from pgaswatch.cli.onboarding import doctor, init
 from pgaswatch.cli.run import run, upload
 from pgaswatch.cli.server import backup, detect, restore, up
+from pgaswatch.system.exit_status import run_command
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})

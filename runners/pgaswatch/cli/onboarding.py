@@ -4,18 +4,22 @@ import click
 
 from pgaswatch.cli.options import config_option, here_option, read_config
 from pgaswatch.errors import InputError, PgaswatchError
-from pgaswatch.progress import say
-from pgaswatch.suite.runtimes import RUNTIMES, Runtime
+from pgaswatch.runtimes.registry import (
+    RUNTIMES,
+)
+from pgaswatch.text.progress import log
 
 
 @click.command()
-@click.option("--kind", type=click.Choice(RUNTIMES), help="Default: told by the runtime's headers.")
+@click.option(
+    "--kind", type=click.Choice([*RUNTIMES]), help="Default: detected from the runtime's files."
+)
 @click.option("--output", type=Path, metavar="FILE", default="pgaswatch.toml", show_default=True)
 @click.option("--module", "modules", multiple=True, help="An installed release's. May be repeated.")
 @click.option("--incremental", is_flag=True, help="Keep the build folder between commits.")
 @click.argument("folders", type=Path, nargs=-1, metavar="[CHECKOUT | PREFIX...]")
 def init(
-    kind: Runtime | None,
+    kind: str | None,
     output: Path,
     modules: tuple[str, ...],
     incremental: bool,
@@ -25,17 +29,17 @@ def init(
 
     Load the modules that the runtime builds with first: they are written down too.
     """
-    from pgaswatch.onboarding.drafting import draft_config, draft_releases_config
-    from pgaswatch.onboarding.installed import find_releases, is_prefix
+    from pgaswatch.onboarding.config_template import config_for_checkout, config_for_releases
+    from pgaswatch.onboarding.detect_releases import find_releases, is_prefix
 
     if output.exists():
         raise InputError(f"{output} exists; name another file with --output")
     if modules or len(folders) > 1 or any(map(is_prefix, folders)):
-        text = draft_releases_config(find_releases(folders, modules, kind))
+        text = config_for_releases(find_releases(folders, modules, kind))
     else:
-        text = draft_config(folders[0] if folders else Path(), kind, incremental=incremental)
+        text = config_for_checkout(folders[0] if folders else Path(), kind, incremental=incremental)
     output.write_text(text, encoding="utf-8")
-    say(f"wrote {output}; read it, then try it with `pgaswatch doctor --config {output}`")
+    log(f"wrote {output}; read it, then try it with `pgaswatch doctor --config {output}`")
 
 
 @click.command()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from pgaswatch.runner.settings import RunnerConfig
+    from pgaswatch.config.settings import RunnerConfig
 
 config_option = click.option(
     "--config",
@@ -25,7 +25,7 @@ here_option = click.option(
 
 
 def read_config(file: Path, *, here: bool = False) -> "RunnerConfig":
-    from pgaswatch.runner.config import load_config
+    from pgaswatch.config.loading import load_config
 
     config = load_config(file)
     if here:

@@ -22,17 +22,17 @@ def run(
     PGASWATCH_URL and PGASWATCH_TOKEN name the server.
     """
     from pgaswatch.batch.execution import describe_statuses
-    from pgaswatch.runner.pipeline import measure_revisions
-    from pgaswatch.runner.preview import preview
+    from pgaswatch.measure.dry_run import preview
+    from pgaswatch.measure.run_command import measure_revisions
 
     config = read_config(config_file, here=here)
     if dry_run:
         click.echo("\n".join(preview(config, revisions)))
         return
-    tallies = measure_revisions(config, revisions, not no_upload)
-    for tally in tallies:
-        click.echo(f"{tally.revision}  {describe_statuses(tally.statuses)}")
-    if tallies and not any(tally.statuses["ok"] for tally in tallies):
+    counts = measure_revisions(config, revisions, not no_upload)
+    for count in counts:
+        click.echo(f"{count.revision}  {describe_statuses(count.statuses)}")
+    if counts and not any(count.statuses["ok"] for count in counts):
         raise PgaswatchError("no launch gave a timing; the failures are recorded as results")
 
 
@@ -40,6 +40,6 @@ def run(
 @config_option
 def upload(config_file: Path) -> None:
     """Upload the runs that wait in the spool."""
-    from pgaswatch.runner.pipeline import upload_spooled
+    from pgaswatch.measure.run_command import upload_spooled
 
     upload_spooled(read_config(config_file))

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.locations import data_folder
+from pgaswatch.system.locations import data_folder
 
 _data_option = click.option(
     "--data",
@@ -23,7 +23,7 @@ _data_option = click.option(
 @click.option("--port", type=click.IntRange(1, 65535), default=8742, show_default=True)
 def up(data: Path | None, workers: int, port: int) -> None:
     """Start the database, broker, worker, API and dashboard, on loopback."""
-    _hand_over("up", str(data or data_folder() / "server"), str(port), str(workers))
+    _exec_server("up", str(data or data_folder() / "server"), str(port), str(workers))
 
 
 @click.command()
@@ -34,7 +34,7 @@ def backup(data: Path | None, file: str) -> None:
 
     Without --data, PGASWATCH_DATABASE_URL names the database if it is set.
     """
-    _hand_over("backup", file, *_folder_unless_a_database_is_named(data))
+    _exec_server("backup", file, *_folder_unless_a_database_is_named(data))
 
 
 @click.command()
@@ -42,7 +42,7 @@ def backup(data: Path | None, file: str) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False))
 def restore(data: Path | None, file: str) -> None:
     """Fill a new data folder, or the empty database of PGASWATCH_DATABASE_URL, from FILE."""
-    _hand_over("restore", file, *_folder_unless_a_database_is_named(data))
+    _exec_server("restore", file, *_folder_unless_a_database_is_named(data))
 
 
 def _folder_unless_a_database_is_named(data: Path | None) -> list[str]:
@@ -59,10 +59,10 @@ def detect(file: str) -> None:
     Each line of FILE is {"id": "a", "better": "lower", "samples": [[1.0, 1.1], [1.0], ...]},
     with one inner list a commit, oldest first.
     """
-    _hand_over("detect", file)
+    _exec_server("detect", file)
 
 
-def _hand_over(command: str, *arguments: str) -> None:
+def _exec_server(command: str, *arguments: str) -> None:
     if not all(find_spec(package) for package in ("celery", "fastapi", "scipy", "sqlalchemy")):
         raise PgaswatchError(
             f"`{command}` needs Python 3.11 or later, and: pip install 'pgaswatch[server]'"

@@ -1,4 +1,4 @@
-"""Mann and Whitney's exact test, as an interval. SciPy is too heavy for a login node's install."""
+"""The exact Mann-Whitney test, as a confidence interval. SciPy is too large for a login node."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,7 +8,7 @@ from statistics import median
 
 
 class Shift:
-    """How far `after` lies above `before`, by Hodges and Lehmann."""
+    """The Hodges-Lehmann estimate of how far `after` lies above `before`."""
 
     def __init__(self, before: Sequence[float], after: Sequence[float]) -> None:
         self._counts = len(before), len(after)

@@ -1,16 +1,16 @@
-"""Sums a comparison up in one verdict and one sentence."""
+"""Summarizes a comparison in one verdict and one sentence."""
 
 from collections.abc import Sequence
 from typing import get_args
 
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.experiments.comparing import FEWEST_ROUNDS, SMALLEST_CHANGE
+from pgaswatch.experiments.comparison import FEWEST_ROUNDS, VERDICT_THRESHOLD
 from pgaswatch.job_documents import Comparison, JobResult, SeriesVerdict
 
 _WORST_FIRST: tuple[SeriesVerdict, ...] = get_args(SeriesVerdict)
 
 
-def sum_up(
+def summarize(
     comparisons: Sequence[Comparison],
     base: str,
     head: str,
@@ -21,22 +21,30 @@ def sum_up(
 ) -> JobResult:
     """`names` are what people call the base and the head. The default is their short hashes."""
     ordered = sorted(
-        comparisons, key=lambda it: (_WORST_FIRST.index(it.verdict), -abs(it.slowdown or 0))
+        comparisons,
+        key=lambda comparison: (
+            _WORST_FIRST.index(comparison.verdict),
+            -abs(comparison.slowdown or 0),
+        ),
     )
     if not ordered:
         raise PgaswatchError(
             "nothing to compare: no series has timings at both commits, "
             "with a core for each rank that no other work disturbed"
         )
-    if all(it.verdict == "unclear" and (it.low is None or it.launches < fewest) for it in ordered):
+    if all(
+        comparison.verdict == "unclear" and (comparison.low is None or comparison.launches < fewest)
+        for comparison in ordered
+    ):
         raise PgaswatchError(
             "nothing to compare: no series has enough launches of both commits to show its noise"
         )
 
     in_doubt = [
-        it
-        for it in ordered
-        if it.verdict == "unclear" and (of_suspects or (it.slowdown or 0) >= SMALLEST_CHANGE)
+        comparison
+        for comparison in ordered
+        if comparison.verdict == "unclear"
+        and (of_suspects or (comparison.slowdown or 0) >= VERDICT_THRESHOLD)
     ]
     first, verdict = ordered[0], ordered[0].verdict
     if verdict not in ("broke", "regression") and in_doubt:
@@ -60,12 +68,12 @@ def describe_change(comparison: Comparison) -> str:
 def _finding(verdict: SeriesVerdict, first: Comparison, all_of: Sequence[Comparison]) -> str:
     label, total = first.series.label(), len(all_of)
     if verdict == "unchanged":
-        noisy = sum(it.verdict == "unclear" for it in all_of)
+        noisy = sum(comparison.verdict == "unclear" for comparison in all_of)
         caveat = f", though {noisy} were too noisy to rule out a small change" if noisy else ""
         return f"none of {total} series moved{caveat}"
     if verdict == "unclear":
         return f"{label} may be {describe_change(first)}; {first.launches} launches left it open"
-    others = sum(it.verdict == verdict for it in all_of) - 1
+    others = sum(comparison.verdict == verdict for comparison in all_of) - 1
     more = f"; likewise {others} more of {total} series" if others else ""
     if verdict == "broke":
         return f"{label} broke{more}"

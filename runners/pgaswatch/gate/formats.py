@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from pgaswatch.experiments.comparing import SMALLEST_CHANGE
+from pgaswatch.experiments.comparison import VERDICT_THRESHOLD
 from pgaswatch.experiments.verdicts import describe_change
 from pgaswatch.job_documents import Comparison, JobResult
-from pgaswatch.text_files import printable
+from pgaswatch.text.decoding import printable
 
 FAILING = ("broke", "regression")
 _HEADINGS = ["Verdict", "Series", "Base", "Head", "Change (95% interval)"]
@@ -29,19 +29,21 @@ def as_markdown(result: JobResult) -> str:
 
 def as_junit(result: JobResult) -> str:
     suite = Element("testsuite", name="pgaswatch")
-    for it in result.comparisons:
+    for comparison in result.comparisons:
         case = SubElement(
             suite,
             "testcase",
-            classname=printable(it.series.benchmark),
-            name=printable(it.series.label()),
+            classname=printable(comparison.series.benchmark),
+            name=printable(comparison.series.label()),
         )
-        if it.verdict in FAILING:
-            SubElement(case, "failure", type=it.verdict, message=printable(_change(it)))
-        elif it.verdict == "unclear":
-            SubElement(case, "skipped", message=f"too noisy to tell: {_change(it)}")
+        if comparison.verdict in FAILING:
+            SubElement(
+                case, "failure", type=comparison.verdict, message=printable(_change(comparison))
+            )
+        elif comparison.verdict == "unclear":
+            SubElement(case, "skipped", message=f"too noisy to tell: {_change(comparison)}")
         else:
-            SubElement(case, "system-out").text = _change(it)
+            SubElement(case, "system-out").text = _change(comparison)
     if not result.comparisons:
         case = SubElement(suite, "testcase", classname="runtime", name="build")
         SubElement(case, "failure", type=result.verdict, message=printable(result.summary))
@@ -64,10 +66,16 @@ FORMATS: dict[str, Callable[[JobResult], str]] = {
 
 def _rows(result: JobResult) -> list[list[str]]:
     rows = [
-        [it.verdict, it.series.label(), _level(it.base, it), _level(it.head, it), _change(it)]
-        for it in result.comparisons
-        if it.verdict != "unchanged"
-        and (it.verdict != "unclear" or (it.slowdown or 0) >= SMALLEST_CHANGE)
+        [
+            comparison.verdict,
+            comparison.series.label(),
+            _level(comparison.base, comparison),
+            _level(comparison.head, comparison),
+            _change(comparison),
+        ]
+        for comparison in result.comparisons
+        if comparison.verdict != "unchanged"
+        and (comparison.verdict != "unclear" or (comparison.slowdown or 0) >= VERDICT_THRESHOLD)
     ]
     return [_HEADINGS, *rows] if rows else []
 

@@ -3,26 +3,26 @@
 import time
 from uuid import uuid4
 
+from pgaswatch.config.settings import RunnerConfig
 from pgaswatch.job_documents import JobResult
-from pgaswatch.progress import say
-from pgaswatch.runner.launches import launches_of
-from pgaswatch.runner.rerunning import Rerun
-from pgaswatch.runner.settings import RunnerConfig
-from pgaswatch.runner.station import open_station
+from pgaswatch.measure.context import open_context
+from pgaswatch.measure.reruns import Rerun
+from pgaswatch.scheduling.launches import launches_of
+from pgaswatch.text.progress import log
 
 
 def compare_by_measuring(config: RunnerConfig, base: str, head: str, *, exact: bool) -> JobResult:
-    with open_station(config) as station:
-        history = station.history
+    with open_context(config) as context:
+        history = context.history
         named, new = history.fetch_revision(base), history.fetch_revision(head)
         old = named if exact else history.fork_point(named, new)
         if old != named:
-            say(f"comparing with the merge base, {history.title_of(old)}")
+            log(f"comparing with the merge base, {history.title_of(old)}")
 
         started, name = time.time(), f"gate-{uuid4().hex}"
         hours = config.budget.node_hours_per_job
-        rerun = Rerun(station, name, launches_of(config), config.suite.size, hours)
-        with station.batches.cancelled_on_error(f"{name}-*"):
-            result = station.finish(rerun.compare(old, new))
-        station.tidy(started)
+        rerun = Rerun(context, name, launches_of(config), config.suite.size, hours)
+        with context.batches.cancelled_on_error(f"{name}-*"):
+            result = rerun.compare(old, new)
+        context.prune(started)
         return result

@@ -6,9 +6,9 @@ from urllib.parse import quote
 
 from pgaswatch.client import Client
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.experiments.verdicts import sum_up
-from pgaswatch.git import git
+from pgaswatch.experiments.verdicts import summarize
 from pgaswatch.job_documents import Comparison, JobResult
+from pgaswatch.system.git import git
 
 
 def compare_stored(
@@ -25,7 +25,7 @@ def compare_stored(
     ]
     old, new = pages[0]["base"], pages[0]["head"]
     old_name, new_name = (commit.get("name") or commit["hash"][:7] for commit in (old, new))
-    return sum_up(comparisons, old["hash"], new["hash"], fewest=1, names=(old_name, new_name))
+    return summarize(comparisons, old["hash"], new["hash"], fewest=1, names=(old_name, new_name))
 
 
 def _as_meant_here(revision: str) -> str:

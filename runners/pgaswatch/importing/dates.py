@@ -24,7 +24,9 @@ def parse_date(text: str, *, day_first: bool = False) -> datetime | None:
     day_first = day_first and _YEAR_LAST.match(text) is not None
     with suppress(ValueError, ArithmeticError), warnings.catch_warnings():
         warnings.simplefilter("ignore", parser.UnknownTimezoneWarning)
-        first, second = (parser.parse(text, default=it, dayfirst=day_first) for it in _FILLERS)
+        first, second = (
+            parser.parse(text, default=filler, dayfirst=day_first) for filler in _FILLERS
+        )
         if first == second and 1970 <= first.year < 9000:
             return first.replace(tzinfo=first.tzinfo or timezone.utc).astimezone(timezone.utc)
     return None

@@ -17,7 +17,7 @@ _RULES: list[tuple[str, Better]] = [
 
 
 def guess_direction(*descriptions: str) -> Better | None:
-    """By the first description that tells, so give the unit before the name."""
+    """By the first description that implies a direction, so give the unit before the name."""
     for description in descriptions:
         words = re.sub(r"[_-]", " ", description.lower())
         for pattern, better in _RULES:

@@ -5,7 +5,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from pgaswatch.importing.source import Source
-from pgaswatch.validation import first_fault
+from pgaswatch.text.validation import first_error
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -14,4 +14,4 @@ def parse_document(source: Source, model: type[Model]) -> Model:
     try:
         return model.model_validate(source.json_object())
     except ValidationError as error:
-        raise source.fault(None, first_fault(error)) from None
+        raise source.fault(None, first_error(error)) from None

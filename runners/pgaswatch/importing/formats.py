@@ -35,8 +35,8 @@ _LOGS: list[Reader] = [osu, imb, gasnet, hpcc, npb, hpgmg]
 
 
 def readers_of(source: Source) -> list[Reader]:
-    whole = next((it for it in _DOCUMENTS if it.recognises(source)), None)
-    return [whole] if whole else [it for it in _LOGS if it.recognises(source)]
+    whole = next((reader for reader in _DOCUMENTS if reader.recognises(source)), None)
+    return [whole] if whole else [reader for reader in _LOGS if reader.recognises(source)]
 
 
 def read_source(source: Source, readers: list[Reader] | None = None) -> list[Reading]:
@@ -45,7 +45,7 @@ def read_source(source: Source, readers: list[Reader] | None = None) -> list[Rea
         raise source.fault(None, "it is empty")
     readers = readers or readers_of(source)
     if not readers:
-        known = ", ".join(it.NAME for it in (*_LOGS, *_DOCUMENTS))
+        known = ", ".join(reader.NAME for reader in (*_LOGS, *_DOCUMENTS))
         raise source.fault(None, f"not in a format that pgaswatch reads: {known}")
     readings = [reading for reader in readers for reading in reader.read(source)]
     if not readings:

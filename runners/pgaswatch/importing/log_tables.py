@@ -24,7 +24,7 @@ class LogTable:
         """None for a line that is no whole row. A cell that is None was printed as nan or inf."""
         if not cells or not is_number(cells[0]):
             return None
-        is_numeric = all(is_number(it) or _NO_NUMBER.fullmatch(it) for it in cells)
+        is_numeric = all(is_number(cell) or _NO_NUMBER.fullmatch(cell) for cell in cells)
         is_whole = is_numeric and len(cells) == self.width
         if self.source.is_unfinished(line) and not (is_whole and self._ends_whole(cells[-1])):
             self.source.warn(line.number, "the file ends in the middle of this row; left out")
@@ -33,7 +33,7 @@ class LogTable:
             self.source.warn(line.number, f"not a row of {self.width} numbers; left out")
             return None
         self._last_cell = cells[-1]
-        return [float(it) if is_number(it) else None for it in cells]
+        return [float(cell) if is_number(cell) else None for cell in cells]
 
     def _ends_whole(self, cell: str) -> bool:
         """These tools print a fixed count of decimals, two or more."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from pgaswatch.importing.source import Source
-from pgaswatch.spreadsheets import unguard
+from pgaswatch.text.spreadsheets import unguard
 
 _DELIMITERS = "\t;,"
 _MOST_TITLE_ROWS = 200
@@ -29,7 +29,7 @@ class Sheet:
                     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
                 except csv.Error:
                     continue
-                if is_header(header := [_tidy(it) for it in cells]):
+                if is_header(header := [_tidy(cell) for cell in cells]):
                     return cls(source, delimiter, number, header)
         return None
 
@@ -42,7 +42,7 @@ class Sheet:
         line = self.header_line + 1
         try:
             for raw in reader:
-                cells = [_tidy(it) for it in raw]
+                cells = [_tidy(cell) for cell in raw]
                 if any(cells) and cells != self.header:
                     yield line, cells
                 line = self.header_line + reader.line_num + 1

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from pgaswatch.documents import Better, Result
 from pgaswatch.errors import InputError
-from pgaswatch.validation import first_fault
+from pgaswatch.text.validation import first_error
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _LABELS = re.compile(
@@ -35,7 +35,7 @@ class ReadingError(InputError):
 
 @dataclass(frozen=True)
 class Hints:
-    """Each settles only what the file leaves open."""
+    """The user's options. Each applies only where the file does not say."""
 
     defaults: Mapping[str, str | int] = field(default_factory=dict)
     """Fields of a result."""
@@ -87,12 +87,12 @@ class Source:
     def lines(self) -> list[Line]:
         """Stripped, and without what launchers and terminals add."""
         plain = _COLOUR.sub("", self.text).split("\n")
-        return [Line(n, _LABELS.sub("", it).strip()) for n, it in enumerate(plain, start=1)]
+        return [Line(n, _LABELS.sub("", text).strip()) for n, text in enumerate(plain, start=1)]
 
     @cached_property
     def log_lines(self) -> list[Line]:
         """A log that was copied from a web page or a mail has no-break spaces."""
-        return [Line(it.number, it.text.replace("\u00a0", " ")) for it in self.lines]
+        return [Line(line.number, line.text.replace("\u00a0", " ")) for line in self.lines]
 
     def has(self, pattern: re.Pattern[str]) -> bool:
         return any(pattern.match(line.text) for line in self.log_lines)
@@ -123,7 +123,7 @@ class Source:
             result = Result.model_validate({**self.hints.defaults, **given})
         except ValidationError as error:
             whose = "" if line else f"{given.get('benchmark')!r}: "
-            raise self.fault(line, whose + first_fault(error)) from None
+            raise self.fault(line, whose + first_error(error)) from None
         return Reading(result, line, origin or Origin())
 
     def figure(
@@ -136,12 +136,12 @@ class Source:
         objection: str | None = None,
         **fields: Any,
     ) -> Reading:
-        """One number. With an `objection`, its tool found the answer wrong."""
+        """One number. An `objection` is its tool's message that verification failed."""
         outcome = {"status": "wrong", "message": objection} if objection else {"samples": [value]}
         return self.reading(line, origin, **measure._asdict(), **outcome, **fields)
 
     def keeps(self, line: int | None, what: str, value: float) -> bool:
-        """Beside timings, tools record energies and residuals, which must not cost the file."""
+        """Tools also record energies and residuals, and a bad one must not lose the file."""
         if not (is_storable := 0 <= value < math.inf):
             self.warn(line, f"{what} is {value:g}, not a finite number of 0 or more; left out")
         return is_storable

@@ -1,1 +1,1 @@
-"""From a fresh login to a config that works."""
+"""`pgaswatch init` and `pgaswatch doctor`: writing a first config, and checking it."""

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from uuid import uuid4
 
-from pgaswatch.batch.plan import Subject
+from pgaswatch.batch.plan import BuiltCommit
+from pgaswatch.builds.builder import FailedBuild
+from pgaswatch.builds.installations import find_installation
 from pgaswatch.client import Client
+from pgaswatch.config.settings import RunnerConfig
 from pgaswatch.errors import PgaswatchError, SetupError, describe_os_error
-from pgaswatch.onboarding.survey import SUBMIT_COMMANDS
-from pgaswatch.programs import require_program
-from pgaswatch.runner.batches import require_measurements, require_no_setup_errors
-from pgaswatch.runner.builds import FailedBuild
-from pgaswatch.runner.installations import find_installation
-from pgaswatch.runner.launches import launches_of
-from pgaswatch.runner.planning import Planner
-from pgaswatch.runner.settings import RunnerConfig
-from pgaswatch.runner.station import Station, open_station
+from pgaswatch.measure.context import RunnerContext, open_context
+from pgaswatch.onboarding.detect_environment import SUBMIT_COMMANDS
+from pgaswatch.scheduling.batches import require_measurements, require_no_setup_errors
+from pgaswatch.scheduling.launches import launches_of
+from pgaswatch.scheduling.planning import Planner
+from pgaswatch.system.programs import require_program
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Finding:
 
 
 def examine(config: RunnerConfig) -> Iterator[Finding]:
-    with open_station(config) as station:
-        checks = _Checks(station)
+    with open_context(config) as context:
+        checks = _Checks(context)
         # Each needs the ones before it.
         history = checks.releases if config.runtime.releases else checks.repository
         for check in (checks.tools, checks.disk, history):
@@ -51,27 +51,26 @@ def _finding(check: Callable[[], str]) -> Finding:
 
 
 class _Checks:
-    _subjects: list[Subject]
+    _builds: list[BuiltCommit]
 
-    def __init__(self, station: Station) -> None:
-        self._station, self._config = station, station.config
+    def __init__(self, context: RunnerContext) -> None:
+        self._context, self._config = context, context.config
 
     def tools(self) -> str:
         submitter = SUBMIT_COMMANDS.get(self._config.scheduler.kind)
         names = filter(None, [None if self._config.runtime.releases else "git", submitter])
-        return ", ".join(
-            map(str, [*self._station.require_build_tools(), *map(require_program, names)])
-        )
+        others = [require_program(name, self._context.env) for name in names]
+        return ", ".join(map(str, [*self._context.require_build_tools(), *others]))
 
     def disk(self) -> str:
-        folder = self._station.workspace.builds.parent
+        folder = self._context.workspace.builds.parent
         free = shutil.disk_usage(folder).free / 1e9
         if free < 1:
             raise PgaswatchError(f"only {free:.2f} GB are free in {folder}; set work_dir")
         return f"{free:.0f} GB free in {folder}"
 
     def repository(self) -> str:
-        repository = self._station.history
+        repository = self._context.history
         repository.fetch()
         if since := self._config.agent.since:
             repository.commit(since)
@@ -82,7 +81,9 @@ class _Checks:
         prefixes, errors = [], {}
         for release in self._config.runtime.releases:
             try:
-                prefix = find_installation(release, self._config.runtime.kind, self._config).prefix
+                prefix = find_installation(
+                    release, self._config.runtime.kind, self._config, self._context.env
+                ).prefix
                 prefixes.append(f"{release.name} in {prefix}")
             except SetupError as error:
                 errors[release.name] = str(error)
@@ -91,50 +92,57 @@ class _Checks:
 
     def server(self) -> str:
         client = Client.from_environment()
-        self._station.announce(client)
-        return f"{client.address} lets the token write to {self._config.project}"
+        self._context.upload_graphs(client)
+        return f"{client.url} lets the token write to {self._config.project}"
 
     def build(self) -> str:
         """The branch's newest commit, or every release."""
-        station, names = self._station, [release.name for release in self._config.runtime.releases]
-        commits = station.history.resolve(names or ["HEAD"])
-        self._subjects = []
-        for commit, build in zip(commits, station.finish(station.build(commits)), strict=True):
-            name = station.history.name_of(commit)
+        context, names = self._context, [release.name for release in self._config.runtime.releases]
+        commits = context.history.resolve(names or ["HEAD"])
+        self._builds = []
+        for commit, build in zip(commits, context.build(commits), strict=True):
+            name = context.history.name_of(commit)
             if isinstance(build, FailedBuild):
                 raise PgaswatchError(f"{name}: {build.message}")
-            if failure := next((it.failure for it in build.programs.values() if it.failure), None):
+            if failure := next(
+                (program.failure for program in build.programs.values() if program.failure), None
+            ):
                 raise PgaswatchError(f"{name}: {failure}")
-            self._subjects.append(build)
-        return "\n".join(map(self._describe, self._subjects))
+            self._builds.append(build)
+        return "\n".join(map(self._describe, self._builds))
 
-    def _describe(self, subject: Subject) -> str:
-        facts = {fact: value for fact, value in subject.runtime.items() if fact != "configure"}
+    def _describe(self, build: BuiltCommit) -> str:
+        facts = {fact: value for fact, value in build.runtime.items() if fact != "configure"}
         for dependency in self._config.runtime.dependencies:
-            facts[dependency.name] = subject.dependencies.get(dependency.name, "not found")
+            facts[dependency.name] = build.dependencies.get(dependency.name, "not found")
         known = ", ".join(f"{fact} {value}" for fact, value in facts.items())
-        programs = f"{len(subject.programs)} programs on {subject.label}"
+        programs = f"{len(build.programs)} programs on {build.label}"
         return f"{programs} ({known})" if known else programs
 
     def launch(self) -> str:
         """On two nodes if the config spans nodes, since that is where launchers go wrong."""
-        station, wanted = self._station, launches_of(self._config)
-        across = [it.ranks for it in wanted if it.nodes > 1]
-        ranks = min(across) if across else max(it.ranks for it in wanted)
-        launches = [it for it in wanted if it.ranks == ranks]
-        plans = Planner(self._config, station.durations, "smoke").experiments(
-            "trial", self._subjects, launches, turns=len(self._subjects)
+        context, wanted = self._context, launches_of(self._config)
+        across = [launch.ranks for launch in wanted if launch.nodes > 1]
+        ranks = min(across) if across else max(launch.ranks for launch in wanted)
+        launches = [launch for launch in wanted if launch.ranks == ranks]
+        plans = Planner(self._config, context.durations, "smoke").experiments(
+            "trial", self._builds, launches, turns=len(self._builds)
         )
-        plans[0].order = list(range(len(self._subjects)))
+        plans[0].order = list(range(len(self._builds)))
         name = f"doctor-{uuid4().hex}"
-        with station.batches.cancelled_on_error(name):
-            folders = station.batches.create(name, plans)
-            outcomes = station.finish(station.batches.carry_out(folders))
+        with context.batches.cancelled_on_error(name):
+            folders = context.batches.create(name, plans)
+            outcomes = context.run_batches(folders)
         require_measurements(folders, outcomes)
         results = [
-            it for outcome in outcomes for each in outcome.measurements for it in each.results
+            result
+            for outcome in outcomes
+            for each in outcome.measurements
+            for result in each.results
         ]
-        if faulty := next((it for it in results if it.status not in ("ok", "unsupported")), None):
+        if faulty := next(
+            (result for result in results if result.status not in ("ok", "unsupported")), None
+        ):
             raise PgaswatchError(f"{faulty.benchmark} {faulty.variant}: {faulty.message}")
         if cut_short := outcomes[0].cut_short:
             raise PgaswatchError(f"the batch was cut short: {cut_short}")

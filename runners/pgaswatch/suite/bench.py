@@ -9,15 +9,19 @@ from filelock import FileLock, Timeout
 
 from pgaswatch.documents import Result
 from pgaswatch.errors import InputError, PgaswatchError
-from pgaswatch.locations import cache_folder
-from pgaswatch.programs import require_compiler, require_program
+from pgaswatch.runtimes.registry import (
+    RUNTIMES,
+    find_wrapper,
+)
+from pgaswatch.sizes import Size
 from pgaswatch.suite import catalogue
 from pgaswatch.suite.build import Program, build_suite
 from pgaswatch.suite.disturbance import repeat_disturbed
 from pgaswatch.suite.launch import launch
-from pgaswatch.suite.runtimes import RUNTIMES, WRAPPERS, Runtime, Size, installed_runtimes
+from pgaswatch.system.locations import cache_folder
+from pgaswatch.system.programs import require_compiler, require_program, search_path
 
-Selection = dict[Runtime, dict[str, list[str]]]
+Selection = dict[str, dict[str, list[str]]]
 """Variants, by runtime and family."""
 Report = Callable[[str], None]
 
@@ -25,10 +29,8 @@ _BUILD_SECONDS = 3600
 _LAUNCH_SECONDS: dict[Size, int] = {"smoke": 300, "nightly": 3600, "paper": 6 * 3600}
 
 
-def choose(
-    families: Sequence[str], runtimes: Sequence[Runtime], variants: Sequence[str]
-) -> Selection:
-    """Naming none of a kind chooses all of it. A runtime that is named must be installed."""
+def choose(families: Sequence[str], runtimes: Sequence[str], variants: Sequence[str]) -> Selection:
+    """An empty list means all of that kind. A runtime that is named must be installed."""
     offered = {
         (runtime, family): catalogue.variants(family, runtime)
         for runtime in runtimes or RUNTIMES
@@ -44,10 +46,10 @@ def choose(
     if not selection:
         raise InputError("those families have no variant for those runtimes")
 
-    installed = installed_runtimes()
+    installed = [runtime for runtime in RUNTIMES if find_wrapper(runtime, search_path())]
     missing = [runtime for runtime in selection if runtime not in installed]
     if missing and (runtimes or variants or len(missing) == len(selection)):
-        wrappers = " or ".join(WRAPPERS[runtime][0] for runtime in missing)
+        wrappers = " or ".join(RUNTIMES[runtime].wrappers[0] for runtime in missing)
         raise PgaswatchError(f"found no {wrappers} on PATH; install a runtime or load its module")
     return {runtime: chosen for runtime, chosen in selection.items() if runtime in installed}
 

@@ -1,19 +1,23 @@
 """Builds the suite's programs against one installation of a runtime."""
 
 import hashlib
-import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from pgaswatch.processes import Outcome, parallel_jobs, run_logged
-from pgaswatch.programs import find_program, require_compiler, require_program, search_path
+from pgaswatch.runtimes.registry import (
+    RUNTIMES,
+    find_launcher,
+    find_wrapper,
+)
 from pgaswatch.suite import catalogue
 from pgaswatch.suite.provenance import Prefix, linked_libraries
-from pgaswatch.suite.runtimes import WRAPPERS, Runtime, find_launcher, find_wrapper
+from pgaswatch.system.environment import Variables, environment_with
+from pgaswatch.system.processes import Outcome, parallel_jobs, run_logged
+from pgaswatch.system.programs import find_program, require_compiler, require_program, search_path
 
 _COMPILER_NAMES = {"GNU": "g++", "Clang": "clang++"}
 # CMake reads these once, when it first sees a build folder.
@@ -26,11 +30,11 @@ class Program(BaseModel):
     """One executable, which holds some of a family's variants."""
 
     family: str
-    runtime: Runtime
+    runtime: str
     variants: list[str]
     path: Path
     launcher: Path | None = None
-    """The runtime's own."""
+    """The runtime's own launcher."""
     failure: str | None = None
     """Why it cannot be launched."""
     prefix: Prefix | None = None
@@ -45,14 +49,14 @@ class SuiteBuild(BaseModel):
 
 
 def build_suite(
-    runtime: Runtime,
+    runtime: str,
     families: Sequence[str],
     *,
     folders: Sequence[Path] = (),
     prefix: Path | None,
     build_dir: Path,
     output_dir: Path,
-    env: Mapping[str, str],
+    env: Variables,
     timeout: float,
 ) -> SuiteBuild:
     """Builds against `prefix` alone, or with None against the runtime on the path.
@@ -68,10 +72,12 @@ def build_suite(
         for family in dict.fromkeys(families)
         for name, variants in catalogue.programs(family, runtime, folders).items()
     ]
-    path = str(prefix / "bin") if prefix else env.get("PATH", search_path())
+    path = str(prefix / "bin") if prefix else search_path(env)
     wrapper = find_wrapper(runtime, path)
     if wrapper is None:
-        return _all_failed(programs, f"found no {' or '.join(WRAPPERS[runtime])} in {path}")
+        return _all_failed(
+            programs, f"found no {' or '.join(RUNTIMES[runtime].wrappers)} in {path}"
+        )
 
     tree = _BuildTree.open(runtime, build_dir, output_dir, env, timeout)
     tree.forget_other_runtimes(wrapper, always=prefix is not None)
@@ -86,12 +92,6 @@ def build_suite(
         program.prefix = installed
         program.failure = failures.get(program.path.name) or _collect(program, tree.bin)
     return SuiteBuild(programs=programs, compiler=tree.compiler())
-
-
-def _default_compiler(env: Mapping[str, str]) -> str:
-    found = require_compiler()
-    on_own_path = shutil.which("c++", path=env["PATH"]) if "PATH" in env else None
-    return os.environ.get("CXX") or on_own_path or str(found)
 
 
 def _all_failed(programs: list[Program], failure: str) -> SuiteBuild:
@@ -115,25 +115,25 @@ def _collect(program: Program, built: Path) -> str | None:
 
 @dataclass(frozen=True)
 class _BuildTree:
-    runtime: Runtime
+    runtime: str
     folder: Path
     logs: Path
     cmake: Path
     ninja: Path | None
-    env: Mapping[str, str]
+    env: Variables
     timeout: float
 
     @classmethod
     def open(
-        cls, runtime: Runtime, parent: Path, logs: Path, env: Mapping[str, str], timeout: float
+        cls, runtime: str, parent: Path, logs: Path, env: Variables, timeout: float
     ) -> "_BuildTree":
         """Each toolchain has a tree of its own, since CMake cannot change a tree's."""
-        cmake, ninja = require_program("cmake"), find_program("ninja")
+        cmake, ninja = require_program("cmake", env), find_program("ninja", env=env)
         if ninja is None:
-            require_program("make")
-        settings = {**os.environ, **env}
-        settings["CXX"] = env.get("CXX") or _default_compiler(env)
-        compiler = shutil.which(settings["CXX"], path=env.get("PATH", search_path()))
+            require_program("make", env)
+        settings = environment_with(env)
+        settings["CXX"] = settings.get("CXX") or str(require_compiler(env))
+        compiler = shutil.which(settings["CXX"], path=search_path(env))
         toolchain = [settings.get(name) for name in _TOOLCHAIN_VARIABLES]
         identity = repr([catalogue.suite_folder(), cmake, ninja, compiler, toolchain])
         folder = (
@@ -147,8 +147,8 @@ class _BuildTree:
         return self.folder / "bin"
 
     def forget_other_runtimes(self, wrapper: Path, *, always: bool) -> None:
-        """File times would not tell: an installation may give new headers old dates."""
-        settings = {**os.environ, **self.env}
+        """Removes the objects of another installation. File times cannot be trusted for that."""
+        settings = environment_with(self.env)
         variables = sorted(
             item for item in settings.items() if item[0].startswith(_WRAPPER_VARIABLES)
         )

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pgaswatch.errors import InputError
-from pgaswatch.locations import checkout_folder
-from pgaswatch.suite.runtimes import Runtime
+from pgaswatch.runtimes.registry import (
+    RUNTIMES,
+)
+from pgaswatch.system.locations import checkout_folder
 
 _MODE = "MODE"
 _SOURCE_FOLDERS = ("cmake", "families", "harness", "multigrid", "runtimes")
@@ -24,20 +26,20 @@ def families(folders: Sequence[Path] = ()) -> list[str]:
     return sorted(shipped | {folder.name for folder in folders})
 
 
-def variants(family: str, runtime: Runtime, folders: Sequence[Path] = ()) -> list[str]:
+def variants(family: str, runtime: str, folders: Sequence[Path] = ()) -> list[str]:
     return sorted(name for names in programs(family, runtime, folders).values() for name in names)
 
 
-def programs(family: str, runtime: Runtime, folders: Sequence[Path] = ()) -> dict[str, list[str]]:
+def programs(family: str, runtime: str, folders: Sequence[Path] = ()) -> dict[str, list[str]]:
     """The variants of each program, by the program's name."""
     require_known("family", family, families(folders))
     own = next((folder for folder in folders if folder.name == family), None)
     sources = ((own or suite_folder() / "families" / family) / runtime).glob("*.cpp")
     names = sorted(f"{runtime}/{source.stem}" for source in sources)
-    if runtime == "upcxx":
+    if RUNTIMES[runtime].has_completion_modes:
         found = {
-            f"{family}-upcxx-eager": [name.replace(_MODE, "eager") for name in names],
-            f"{family}-upcxx-defer": [
+            f"{family}-{runtime}-eager": [name.replace(_MODE, "eager") for name in names],
+            f"{family}-{runtime}-defer": [
                 name.replace(_MODE, "defer") for name in names if _MODE in name
             ],
         }
@@ -51,8 +53,10 @@ def suite_version(folders: Sequence[Path] = ()) -> str:
     root = suite_folder()
     sources = [path for folder in _SOURCE_FOLDERS for path in (root / folder).rglob("*")]
     digest = hashlib.sha256()
-    named = [(it.relative_to(root), it) for it in sorted([root / "CMakeLists.txt", *sources])]
-    named += [(it.relative_to(own.parent), it) for own in folders for it in sorted(own.rglob("*"))]
+    named = [(path.relative_to(root), path) for path in sorted([root / "CMakeLists.txt", *sources])]
+    named += [
+        (path.relative_to(own.parent), path) for own in folders for path in sorted(own.rglob("*"))
+    ]
     for name, source in named:
         if source.suffix in _SOURCE_SUFFIXES and source.is_file():
             digest.update(f"{name}\0".encode() + source.read_bytes() + b"\0")

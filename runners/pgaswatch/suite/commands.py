@@ -1,7 +1,6 @@
 """A user's own benchmark: any command that prints results."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,11 +11,14 @@ from pgaswatch.errors import SetupError
 from pgaswatch.importing.formats import read_source, readers_of
 from pgaswatch.importing.readers import json_lines
 from pgaswatch.importing.source import Hints, ReadingError, Source
-from pgaswatch.processes import bash, run_logged
-from pgaswatch.programs import search_path
+from pgaswatch.runtimes.registry import (
+    RUNTIMES,
+)
+from pgaswatch.sizes import Size
 from pgaswatch.suite.launch import failure_result
-from pgaswatch.suite.launchers import ANY_LAUNCHER
-from pgaswatch.suite.runtimes import Runtime, Size
+from pgaswatch.system.environment import Variables, environment_with
+from pgaswatch.system.processes import bash, run_logged
+from pgaswatch.system.programs import search_path
 
 COMMAND_VARIANT = "default"
 # What a shell or the loader exits with when a program or one of its libraries is missing.
@@ -26,7 +28,7 @@ _CANNOT_START = (126, 127)
 class Command(BaseModel):
     name: str
     script: str
-    runtime: Runtime
+    runtime: str
     prefix: Path
     folder: Path
     """Where the script starts: the config's folder."""
@@ -36,14 +38,15 @@ class Command(BaseModel):
     failure: str | None = None
     is_of_release: bool = False
 
-    def environment(self, env: Mapping[str, str]) -> dict[str, str]:
-        defaults = {k: v for k, v in ANY_LAUNCHER[self.runtime].items() if k not in os.environ}
-        return {**defaults, **with_prefix(self.prefix, env), "PGASWATCH_OUTPUT": str(self.output)}
+    def environment(self, env: Variables) -> Variables:
+        chosen, defaults = environment_with(env), RUNTIMES[self.runtime].launch_variables
+        unset = {name: value for name, value in defaults.items() if name not in chosen}
+        return {**with_prefix(self.prefix, env), **unset, "PGASWATCH_OUTPUT": str(self.output)}
 
 
-def with_prefix(prefix: Path, env: Mapping[str, str]) -> dict[str, str]:
+def with_prefix(prefix: Path, env: Variables) -> Variables:
     """For a script of the user's: the commit's own wrapper and launcher come first on the path."""
-    path = os.pathsep.join([str(prefix / "bin"), env.get("PATH", search_path())])
+    path = os.pathsep.join([str(prefix / "bin"), search_path(env)])
     return {**env, "PATH": path, "PGASWATCH_PREFIX": str(prefix)}
 
 
@@ -59,11 +62,11 @@ def launch_command(
     ranks: int,
     nodes: int,
     size: Size,
-    env: Mapping[str, str],
+    env: Variables,
     timeout: float,
     log_dir: Path,
 ) -> list[Result]:
-    """Gives at least one result, and raises for no fault of the command's."""
+    """Gives at least one result. A crash or a hang is a result, not an error."""
 
     def failure(status: Status, message: str) -> Result:
         return failure_result(command.name, COMMAND_VARIANT, ranks, status, message, nodes)
@@ -97,7 +100,9 @@ def salvage_command(command: Command, ranks: int, nodes: int, log_dir: Path) -> 
     if not (log_dir / "command.out").exists():
         return []
     return [
-        it for it in _read(command, ranks, nodes, log_dir).results.values() if it.status == "ok"
+        result
+        for result in _read(command, ranks, nodes, log_dir).results.values()
+        if result.status == "ok"
     ]
 
 
@@ -113,7 +118,7 @@ def _read(command: Command, ranks: int, nodes: int, log_dir: Path) -> _Printed:
     except ReadingError as error:
         return _Printed(fault=f"printed no usable result: {error}")
     printed = _Printed()
-    for result in (it.result for it in readings):
+    for result in (reading.result for reading in readings):
         first = printed.results.setdefault(result.series_key(), result)
         if result.status != "ok":
             printed.results[result.series_key()] = result
@@ -123,7 +128,7 @@ def _read(command: Command, ranks: int, nodes: int, log_dir: Path) -> _Printed:
 
 
 def _read_json_lines(source: Source) -> _Printed:
-    """Line by line, so that a bad one costs none of the others."""
+    """Line by line, so that one bad line does not lose the others."""
     printed = _Printed()
     for line in json_lines.records(source):
         try:

@@ -3,32 +3,16 @@
 import re
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from pgaswatch.documents import MAX_MESSAGE_LENGTH
-from pgaswatch.processes import child_environment
+from pgaswatch.runtimes.registry import RUNTIMES
 from pgaswatch.suite.build import Program
+from pgaswatch.system.environment import Variables
+from pgaswatch.system.processes import child_environment
 
 _TIMEOUT_SECONDS = 60
-_OPEN_MPI = {"version": r"^ompi:version:full:(.*)", "configure": r"^config:cli:(.*)"}
-# The first of these that is in the prefix's bin/ is asked. Each pattern finds one fact.
-_INFO_COMMANDS = {
-    ("mpichversion",): {
-        "version": r"^\w+ Version:(.*)",
-        "device": r"^\w+ Device:(.*)",
-        "configure": r"^\w+ configure:(.*)",
-    },
-    ("ompi_info", "--parsable"): _OPEN_MPI,
-    ("oshmem_info", "--parsable"): _OPEN_MPI,
-}
-# UPC++ and GASNet-EX put strings of the form "$Keyword: value $" into every program.
-_UPCXX_KEYWORDS = {
-    "version": "UPCXXLibraryVersion",
-    "conduit": "GASNetConduitName",
-    "thread mode": "UPCXXThreadMode",
-    "configure": "GASNetConfigureArgs",
-}
 # Each library is asked itself, since ucx_info and fi_info on PATH may belong to another copy.
 _VERSION_CALLS = {
     "UCX": (
@@ -43,23 +27,25 @@ KNOWN_DEPENDENCIES = (_GASNET, *_VERSION_CALLS)
 
 
 def describe_runtime(
-    prefix: Path, program: Program | None, env: Mapping[str, str]
+    runtime: str, prefix: Path, program: Program | None, env: Variables
 ) -> dict[str, str]:
     """Version, device, conduit and configure line, as far as the runtime tells them."""
-    facts = {}
-    if program and program.runtime == "upcxx":
-        keywords = _keywords_in(program.path)
-        facts = {fact: keywords.get(keyword, "") for fact, keyword in _UPCXX_KEYWORDS.items()}
-        facts["version"] = facts["version"].removesuffix("L")
-    for (name, *arguments), patterns in _INFO_COMMANDS.items():
-        if not facts and (prefix / "bin" / name).exists():
-            text = _output([str(prefix / "bin" / name), *arguments], env)
-            facts = {fact: _first_match(pattern, text) for fact, pattern in patterns.items()}
+    wanted = RUNTIMES[runtime].ident_keywords
+    keywords = _keywords_in(program.path) if program and wanted else {}
+    # A version may be written as a C literal, such as 20210300L.
+    facts = {fact: re.sub(r"^(\d+)L$", r"\1", keywords.get(wanted[fact], "")) for fact in wanted}
+    for command in RUNTIMES[runtime].info_commands:
+        if (tool := prefix / "bin" / command.words[0]).exists():
+            text = _output([tool, *command.words[1:]], env)
+            facts |= {
+                fact: _first_match(pattern, text) for fact, pattern in command.patterns.items()
+            }
+            break
     return {fact: _comparable(value, prefix) for fact, value in facts.items() if value}
 
 
 def known_dependency_version(
-    name: str, prefix: Path, program: Program | None, env: Mapping[str, str]
+    name: str, prefix: Path, program: Program | None, env: Variables
 ) -> str:
     """Empty if the runtime does not have that library."""
     if name == _GASNET:
@@ -75,7 +61,7 @@ def known_dependency_version(
     return printed_version([sys.executable, "-I", "-S", "-c", script, path], env)
 
 
-def printed_version(command: Sequence[str | Path], env: Mapping[str, str]) -> str:
+def printed_version(command: Sequence[str | Path], env: Variables) -> str:
     """The first dotted number that the command prints, or else its first line."""
     text = _output(command, env).strip()
     return (_first_match(r"(\d+(?:\.\d+)+\S*)", text) or text.partition("\n")[0])[:200]
@@ -98,7 +84,7 @@ def _first_match(pattern: str, text: str) -> str:
     return match[1].strip() if match else ""
 
 
-def _output(command: Sequence[str | Path], env: Mapping[str, str]) -> str:
+def _output(command: Sequence[str | Path], env: Variables) -> str:
     """Empty if the command fails: a missing description must not cost a measurement."""
     try:
         return subprocess.check_output(

@@ -7,17 +7,13 @@ with a modest heap, and a variant that needs more says how much before it measur
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from pgaswatch.suite.runtimes import Runtime, Size
+from pgaswatch.runtimes.registry import (
+    RUNTIMES,
+)
+from pgaswatch.sizes import Size
 
 _SMOKE_MEGABYTES = 32
 _FIRST_MEGABYTES = 128
-
-# Names for one setting: whoever sets one of them has chosen it.
-_VARIABLES: dict[Runtime, tuple[str, ...]] = {
-    "upcxx": ("UPCXX_SHARED_HEAP_SIZE", "UPCXX_SEGMENT_MB"),
-    "shmem": ("SHMEM_SYMMETRIC_SIZE", "SHMEM_SYMMETRIC_HEAP_SIZE", "SMA_SYMMETRIC_SIZE"),
-    "mpi": (),
-}
 
 
 @dataclass(frozen=True)
@@ -31,14 +27,14 @@ class Heap:
         return {self.variable: f"{self.megabytes}M"}
 
     def grown_to(self, needs: Iterable[int]) -> "Heap | None":
-        """None when they ask for no more: the runtime then withholds what it was told to give."""
+        """None if no need exceeds this heap: the runtime then ignores the size."""
         most = max(needs, default=0)
         return Heap(self.variable, most) if most > self.megabytes else None
 
 
-def first_heap(runtime: Runtime, size: Size, chosen: Mapping[str, str]) -> Heap | None:
+def first_heap(runtime: str, size: Size, chosen: Mapping[str, str]) -> Heap | None:
     """None when the runtime has no shared heap, or the `chosen` variables size it."""
-    variables = _VARIABLES[runtime]
+    variables = RUNTIMES[runtime].heap_variables
     if not variables or any(name in chosen for name in variables):
         return None
     return Heap(variables[0], _SMOKE_MEGABYTES if size == "smoke" else _FIRST_MEGABYTES)

@@ -2,17 +2,21 @@
 
 import os
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from pgaswatch.documents import MAX_MESSAGE_LENGTH, Result, Status, last_of_each_series
 from pgaswatch.errors import SetupError
-from pgaswatch.processes import Outcome, run_logged
+from pgaswatch.runtimes.registry import (
+    RUNTIMES,
+)
+from pgaswatch.sizes import Size
 from pgaswatch.suite.build import Program
 from pgaswatch.suite.catalogue import require_known
-from pgaswatch.suite.launchers import Start, local_launcher, operators_launcher
+from pgaswatch.suite.launchers import LaunchCommand, local_launcher, operators_launcher
 from pgaswatch.suite.output import Output, parse_output
-from pgaswatch.suite.runtimes import LAUNCHERS, Size
+from pgaswatch.system.environment import Variables
+from pgaswatch.system.processes import Outcome, run_logged
 
 _LAUNCH_METRIC = "launch"
 
@@ -20,7 +24,7 @@ _LAUNCH_METRIC = "launch"
 def failure_result(
     family: str, variant: str, ranks: int, status: Status, message: str, nodes: int = 1
 ) -> Result:
-    """Stands for all that a variant did not get to measure."""
+    """One result in place of all the timings that a variant did not produce."""
     storable = message.replace("\0", "").encode(errors="replace").decode()
     return Result(
         benchmark=family,
@@ -43,11 +47,11 @@ def launch(
     size: Size,
     variants: Sequence[str] | None = None,
     launcher: Sequence[str] | None = None,
-    env: Mapping[str, str],
+    env: Variables,
     timeout: float,
     log_dir: Path,
 ) -> list[Result]:
-    """Gives at least one result for each variant, and raises for no fault of the program's.
+    """Gives at least one result for each variant. A crash or a hang is a result, not an error.
 
     An installed release is known to work, so one that does not even start raises `SetupError`.
     The variants share a launch. When one crashes or hangs, those after it get another, with the
@@ -57,10 +61,10 @@ def launch(
     """
     results = _launch_all(program, ranks, size, variants, launcher, env, timeout, log_dir)
     labelled = (
-        it.model_copy(update={"nodes": nodes})
-        if it.metric == _LAUNCH_METRIC and it.nodes == 1
-        else it
-        for it in results
+        result.model_copy(update={"nodes": nodes})
+        if result.metric == _LAUNCH_METRIC and result.nodes == 1
+        else result
+        for result in results
     )
     # Of a variant's "unsupported" and a crash after it, the crash is the one to keep.
     return last_of_each_series(labelled)
@@ -80,7 +84,7 @@ def _launch_all(
     size: Size,
     variants: Sequence[str] | None,
     launcher: Sequence[str] | None,
-    env: Mapping[str, str],
+    env: Variables,
     timeout: float,
     log_dir: Path,
 ) -> list[Result]:
@@ -95,7 +99,7 @@ def _launch_all(
     elif program.launcher:
         start = local_launcher(program.runtime, program.launcher, ranks, size, env)
     else:
-        names = " or ".join(LAUNCHERS[program.runtime])
+        names = " or ".join(RUNTIMES[program.runtime].launchers)
         message = f"found no {names} beside the runtime's compiler wrapper; name a launcher"
         return _not_started(program, pending, ranks, "failed", message)
 
@@ -120,7 +124,7 @@ def _run(
     variants: Sequence[str],
     ranks: int,
     size: Size,
-    start: Start,
+    start: LaunchCommand,
     timeout: float,
     log_dir: Path,
 ) -> tuple[Outcome, Output]:
@@ -137,7 +141,7 @@ def _run(
     output = _read(printed)
     # UCX, for one, writes its errors to standard output.
     with log.open("a", encoding="utf-8") as file:
-        file.writelines(f"{line}\n" for line in output.chatter)
+        file.writelines(f"{line}\n" for line in output.other_lines)
     return outcome, output
 
 
@@ -159,7 +163,7 @@ def _why_nothing_counts(
 def _judge(
     program: Program, variants: Sequence[str], ranks: int, outcome: Outcome, output: Output
 ) -> list[Result]:
-    """Results for the variants that this launch settled, which is always at least one."""
+    """Results for the variants that this launch began, of which there is at least one."""
     status: Status = "timeout" if outcome.timed_out else "failed"
     begun = [variant for variant in variants if variant in output.begun]
     results = [result for result in output.results if result.variant in begun]
@@ -180,7 +184,7 @@ def _judge(
 
 
 def _violation(program: Program, ranks: int, output: Output) -> str | None:
-    """Why none of this launch's timings can be believed."""
+    """Why none of this launch's timings is valid."""
     if other := next((result.ranks for result in output.results if result.ranks != ranks), None):
         return (
             f"the launcher was asked for {ranks} ranks, but the program counted {other}; "

@@ -30,7 +30,7 @@ class Output:
     """The first unusable record of each variant that printed one."""
     heap_needs: dict[str, int] = field(default_factory=dict)
     """In megabytes, for each variant that found the shared heap too small."""
-    chatter: list[str] = field(default_factory=list)
+    other_lines: list[str] = field(default_factory=list)
     """Lines that are not the suite's."""
 
 
@@ -41,7 +41,7 @@ def parse_output(text: str) -> Output:
         start = _RECORD_START.search(line)
         if start is None:
             if line.strip():
-                output.chatter.append(line)
+                output.other_lines.append(line)
             continue
         record = line[start.start() :]
         try:
@@ -72,6 +72,6 @@ def _note_event(output: Output, event: _Event) -> None:
 
 
 def _note_fault(output: Output, fault: str, line: str) -> None:
-    output.chatter.append(line)
+    output.other_lines.append(line)
     if output.begun:
         output.faults.setdefault(output.begun[-1], fault)

@@ -7,15 +7,10 @@ from rich.console import Console
 from rich.table import Table
 
 from pgaswatch.documents import Result
-from pgaswatch.units import format_value
+from pgaswatch.experiments.estimates import best_half_mean
+from pgaswatch.text.units import format_value
 
 _WIDTH_WHEN_PIPED = 1000
-
-
-def best_half_mean(result: Result) -> float:
-    """The eager-notification paper's statistic: of 20 samples, the mean of the best 10."""
-    best_first = sorted(result.samples, reverse=result.better == "higher")
-    return statistics.fmean(best_first[: (len(best_first) + 1) // 2])
 
 
 def print_table(results: Sequence[Result]) -> None:
@@ -49,6 +44,6 @@ def _outcome(result: Result) -> tuple[str, str, str]:
         return result.status, "", (result.message or "").partition("\n")[0]
     return (
         format_value(statistics.median(result.samples), result.unit),
-        format_value(best_half_mean(result), result.unit),
+        format_value(best_half_mean(result.samples, result.better), result.unit),
         "oversubscribed" if result.oversubscribed else "disturbed" if result.disturbed else "",
     )

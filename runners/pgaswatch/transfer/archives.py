@@ -14,8 +14,8 @@ from pydantic import BaseModel, ValidationError
 from pgaswatch.client import Client, RejectedError
 from pgaswatch.documents import Name, ProjectName, Run
 from pgaswatch.errors import InputError
-from pgaswatch.progress import say
-from pgaswatch.validation import first_fault
+from pgaswatch.text.progress import log
+from pgaswatch.text.validation import first_error
 
 _START = b'{"pgaswatch_export":'
 
@@ -43,7 +43,7 @@ def write_archive(client: Client, name: str, output: BinaryIO) -> None:
         for run in reversed(runs):
             archive.write(json.dumps({"run": client.get(f"/runs/{run['id']}")}).encode() + b"\n")
         archive.write(json.dumps({"records": records}).encode() + b"\n")
-    say(f"exported {len(runs)} runs of {name}")
+    log(f"exported {len(runs)} runs of {name}")
 
 
 def is_archive(file: str) -> bool:
@@ -76,7 +76,7 @@ def import_archive(file: str, project: str | None) -> None:
                 client.upload_records(name, json.dumps(entry.records).encode())
     except RejectedError as error:
         raise InputError(f"{file}: the server refused it after {new} new runs: {error}") from None
-    say(f"{file}: {new} of its {total} runs were new to {name}")
+    log(f"{file}: {new} of its {total} runs were new to {name}")
 
 
 def _open(file: str) -> BinaryIO | gzip.GzipFile:
@@ -92,7 +92,7 @@ def _header(file: str) -> _Header:
             return _Header.model_validate_json(content.readline())
         except ValidationError as error:
             doubt = "is it from a newer pgaswatch?"
-            raise InputError(f"{file}, line 1: {first_fault(error)}; {doubt}") from None
+            raise InputError(f"{file}, line 1: {first_error(error)}; {doubt}") from None
 
 
 def _entries(file: str) -> Iterator[_Entry]:
@@ -106,7 +106,7 @@ def _entries(file: str) -> Iterator[_Entry]:
                 if line.strip():
                     yield (entry := _Entry.model_validate_json(line))
     except ValidationError as error:
-        raise InputError(f"{file}, line {number}: {first_fault(error)}") from None
+        raise InputError(f"{file}, line {number}: {first_error(error)}") from None
     except (EOFError, zlib.error, gzip.BadGzipFile):
         entry = _Entry()
     if entry.records is None:

@@ -13,9 +13,9 @@ from pgaswatch.documents import Commit, Run
 from pgaswatch.errors import InputError
 from pgaswatch.importing.formats import read_source
 from pgaswatch.importing.source import Hints, Origin, Reading, Source
-from pgaswatch.progress import say
-from pgaswatch.text_files import decode_text, printable
-from pgaswatch.transfer.placing import CheckoutPlaces, ServerPlaces
+from pgaswatch.text.decoding import decode_text, printable
+from pgaswatch.text.progress import log
+from pgaswatch.transfer.resolve_commit import GitCommitResolver, ServerCommitResolver
 from pgaswatch.transfer.runs import gather_runs
 
 _MOST_WARNINGS = 20
@@ -29,14 +29,14 @@ _NOT_TEXT = {
 def read_file(file: str, hints: Hints) -> tuple[Source, list[Reading]]:
     """`-` is standard input. Says the warnings, which often explain an error too."""
     # Excel on Windows saves CSV in this encoding unless told otherwise.
-    source = Source(file, decode_text(_content(file), file, fallback="cp1252"), hints)
+    source = Source(file, decode_text(_content(file), file, allow_windows_1252=True), hints)
     try:
         return source, read_source(source)
     finally:
         for warning in source.warnings[:_MOST_WARNINGS]:
-            say(printable(warning))
+            log(printable(warning))
         if source.warnings[_MOST_WARNINGS:]:
-            say(f"{file}: and {len(source.warnings) - _MOST_WARNINGS} more warnings")
+            log(f"{file}: and {len(source.warnings) - _MOST_WARNINGS} more warnings")
 
 
 def import_files(
@@ -46,23 +46,23 @@ def import_files(
     contents = [read_file(file, hints) for file in files]
     client = Client.from_environment()
     name = project or client.only_project()
-    exists = any(it["name"] == name for it in client.items("/projects"))
+    exists = any(known["name"] == name for known in client.items("/projects"))
     places = (
-        CheckoutPlaces(checkout)
+        GitCommitResolver(checkout)
         if checkout
-        else ServerPlaces(
+        else ServerCommitResolver(
             lambda: _known_commits(client, name) if exists else [],
             _known_names(client, name) if exists else {},
         )
     )
-    gathered = [gather_runs(*it, name, given, places.commit) for it in contents]
+    gathered = [gather_runs(*content, name, given, places.commit) for content in contents]
     try:
         if not exists and client.create_project(name, given.branch or "main"):
-            say(f"created the project {name}")
+            log(f"created the project {name}")
         for file, runs in zip(files, gathered, strict=True):
             new = [run for run in runs if _upload(client, run)]
             results = sum(len(run.results) for run in new)
-            say(f"{file}: stored {results} results; {len(new)} of its {len(runs)} runs were new")
+            log(f"{file}: stored {results} results; {len(new)} of its {len(runs)} runs were new")
     except RejectedError as error:
         raise InputError(f"the server refused it: {error}") from None
 
@@ -83,7 +83,7 @@ def _content(file: str) -> bytes:
 
 
 def _known_commits(client: Client, project: str) -> list[Commit]:
-    return [Commit.model_validate(it) for it in client.items(f"/projects/{project}/commits")]
+    return [Commit.model_validate(item) for item in client.items(f"/projects/{project}/commits")]
 
 
 def _known_names(client: Client, project: str) -> dict[str, str]:

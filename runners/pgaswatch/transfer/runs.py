@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from pgaswatch.documents import Commit, Result, Run
 from pgaswatch.errors import InputError
 from pgaswatch.importing.source import Origin, Reading, Source
-from pgaswatch.validation import first_fault
+from pgaswatch.text.validation import first_error
 
 DEFAULT_MACHINE = "imported"
 _IMPORTED_RUNS = UUID("6f0c1c0e-5d0b-4f6e-9a55-0d2f6f3b7c41")
@@ -39,7 +39,7 @@ def gather_runs(
 
     runs = []
     for (origin, launch), members in launches.items():
-        results = [it.result for it in members]
+        results = [reading.result for reading in members]
         try:
             commit = commit_of(origin)
             runs.append(
@@ -56,7 +56,7 @@ def gather_runs(
                 )
             )
         except ValidationError as error:
-            raise source.fault(members[0].line, first_fault(error)) from None
+            raise source.fault(members[0].line, first_error(error)) from None
         except InputError as error:
             raise source.fault(members[0].line, str(error)) from None
     return runs
@@ -64,7 +64,9 @@ def gather_runs(
 
 def _run_id(project: str, origin: Origin, launch: int, results: list[Result]) -> UUID:
     """Neither the file's name nor its order of rows counts, nor fields that later releases add."""
-    content = sorted((it.series_key(), it.status, sorted(it.samples)) for it in results)
+    content = sorted(
+        (result.series_key(), result.status, sorted(result.samples)) for result in results
+    )
     return uuid5(
         _IMPORTED_RUNS, json.dumps([project, astuple(origin), launch, content], default=str)
     )

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import BinaryIO
 
 from pgaswatch.documents import StoredResult, label_hash
-from pgaswatch.optional import needing_extra
-from pgaswatch.spreadsheets import guard
+from pgaswatch.system.extras import requiring_extra
+from pgaswatch.text.spreadsheets import guard
 
 _COLUMNS = [
     *("commit", "date", "branch", "machine", "config", "benchmark", "variant", "params"),
@@ -36,7 +36,7 @@ def write_csv(results: Iterable[StoredResult], output: BinaryIO) -> None:
 
 
 def write_parquet(results: Iterable[StoredResult], output: BinaryIO) -> None:
-    with needing_extra("data", "Parquet"):
+    with requiring_extra("data", "Parquet"):
         import pyarrow as pa
         import pyarrow.parquet as pq
 
@@ -51,9 +51,9 @@ def write_parquet(results: Iterable[StoredResult], output: BinaryIO) -> None:
     rows = (
         {
             name: json.dumps(value) if isinstance(value, dict) else value
-            for name, value in (it.model_dump() | {"run": str(it.run)}).items()
+            for name, value in (result.model_dump() | {"run": str(result.run)}).items()
         }
-        for it in map(_by_label, results)
+        for result in map(_by_label, results)
     )
     with pq.ParquetWriter(output, schema) as writer:
         while group := list(islice(rows, _ROWS_A_GROUP)):

@@ -102,16 +102,16 @@ def brief(readings):
     return [
         " ".join(
             [
-                it.benchmark,
-                *(f"{key}={value}" for key, value in it.params.items()),
-                str(it.ranks),
-                it.metric,
-                *(map(str, it.samples) if it.samples else [it.status]),
-                it.unit,
-                it.better,
+                result.benchmark,
+                *(f"{key}={value}" for key, value in result.params.items()),
+                str(result.ranks),
+                result.metric,
+                *(map(str, result.samples) if result.samples else [result.status]),
+                result.unit,
+                result.better,
             ]
         )
-        for it in (reading.result for reading in readings)
+        for result in (reading.result for reading in readings)
     ]
 
 
@@ -176,7 +176,7 @@ def test_no_figure_is_left_out_in_silence(name, old, new, warning):
     source = Source(name, text_of(name).replace(old, new))
 
     assert brief(read_source(source)) != EXPECTED[name]
-    assert any(warning in it for it in source.warnings)
+    assert any(warning in printed for printed in source.warnings)
 
 
 def test_spellings_of_one_name_or_parameter_are_one_series():
@@ -191,7 +191,9 @@ def test_one_log_may_hold_every_tool():
     assert found == [line for name in LOGS for line in EXPECTED[name]]
 
 
-@pytest.mark.parametrize("name", [it for it in EXPECTED if it not in ("stream.dat", "table.csv")])
+@pytest.mark.parametrize(
+    "name", [name for name in EXPECTED if name not in ("stream.dat", "table.csv")]
+)
 def test_a_file_cut_anywhere_gives_no_wrong_number(name):
     text = text_of(name)
     for length in range(len(text)):
@@ -221,9 +223,9 @@ def test_a_whole_file_draws_no_warning(name):
 def test_files_tell_when_and_where():
     launch = datetime(2026, 5, 4, 14, tzinfo=timezone.utc)
     for name in ("hpcc.txt", "google_benchmark.json", "reframe.json"):
-        assert {it.origin.date for it in read(text_of(name))} == {launch}
-    assert {it.origin.machine for it in read(text_of("reframe.json"))} == {"alpha:cpu"}
-    assert [it.origin.date.day for it in read(text_of("stream.dat"))] == [3, 3, 4, 6, 6]
+        assert {reading.origin.date for reading in read(text_of(name))} == {launch}
+    assert {reading.origin.machine for reading in read(text_of("reframe.json"))} == {"alpha:cpu"}
+    assert [reading.origin.date.day for reading in read(text_of("stream.dat"))] == [3, 3, 4, 6, 6]
 
 
 def test_a_european_spreadsheet():
@@ -235,8 +237,8 @@ def test_a_european_spreadsheet():
     )
     clean = read(text_of("table.csv"))
 
-    assert [(it.result, it.origin) for it in read(sheet)] == [
-        (it.result, it.origin) for it in clean
+    assert [(reading.result, reading.origin) for reading in read(sheet)] == [
+        (reading.result, reading.origin) for reading in clean
     ]
 
 
@@ -290,15 +292,18 @@ def test_the_unit_gives_the_direction(unit, better):
 )
 def test_numbers_survive_any_locale(values, marks, form):
     delimiter, decimal = marks
-    written = [form.format(it) for it in values]
+    written = [form.format(value) for value in values]
     swap = str.maketrans(".,", ",.") if decimal == "," else {}
     sheet = io.StringIO()
-    rows = [("benchmark", "value", "unit"), *(("x", it.translate(swap), "s") for it in written)]
+    rows = [
+        ("benchmark", "value", "unit"),
+        *(("x", number.translate(swap), "s") for number in written),
+    ]
     csv.writer(sheet, delimiter=delimiter, lineterminator="\n").writerows(rows)
 
     [reading] = read(sheet.getvalue(), decimal=decimal)
 
-    assert reading.result.samples == [float(it.replace(",", "")) for it in written]
+    assert reading.result.samples == [float(number.replace(",", "")) for number in written]
 
 
 @settings(max_examples=400)
@@ -313,7 +318,8 @@ def test_a_damaged_file_is_read_or_refused_by_name(name, place, length, insertio
     at = int(place * len(text))
     try:
         outcome = [
-            it.result.model_dump_json() for it in read(text[:at] + insertion + text[at + length :])
+            reading.result.model_dump_json()
+            for reading in read(text[:at] + insertion + text[at + length :])
         ]
     except InputError as error:
         outcome = str(error).startswith("file")

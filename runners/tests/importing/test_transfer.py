@@ -20,7 +20,7 @@ from backend.tests.test_releases import releases
 from demo.history import commit_files, git
 from demo.service import PGASWATCH, running_service
 from pgaswatch import queries
-from pgaswatch.spreadsheets import guard, unguard
+from pgaswatch.text.spreadsheets import guard, unguard
 from pgaswatch_server.embedded.ports import free_port
 
 FILES = Path(__file__).parent / "files"
@@ -55,7 +55,11 @@ def test_a_dry_run_needs_nothing_but_the_file():
         check=True,
     )
 
-    assert [json.loads(it)["samples"] for it in done.stdout.splitlines()] == [[2.5], [2854.6], []]
+    assert [json.loads(line)["samples"] for line in done.stdout.splitlines()] == [
+        [2.5],
+        [2854.6],
+        [],
+    ]
 
 
 def test_a_spreadsheet_gives_a_first_alert_and_is_stored_once(project, tmp_path):
@@ -63,12 +67,14 @@ def test_a_spreadsheet_gives_a_first_alert_and_is_stored_once(project, tmp_path)
     (tmp_path / "old.csv").write_text("\n".join(["benchmark;value;unit;commit", *rows[:12]]))
     (tmp_path / "grown.csv").write_text("\n".join(["benchmark;value;unit;commit", *rows]))
 
-    said = [call(project, "import", tmp_path / it).stderr for it in ("old.csv", *["grown.csv"] * 2)]
+    said = [
+        call(project, "import", tmp_path / name).stderr for name in ("old.csv", *["grown.csv"] * 2)
+    ]
 
     assert ["12 of its 12" in said[0], "4 of its 16" in said[1], "0 of its 16" in said[2]] == [
         True
     ] * 3
-    assert [it["launches"] for it in project.history()] == [1] * 16
+    assert [point["launches"] for point in project.history()] == [1] * 16
     [alert] = project.alerts()
     assert (alert["bad_subject"], alert["kind"]) == (f"v1.{BAD}", "regression")
 
@@ -99,7 +105,7 @@ def test_a_repository_turns_dates_into_commits(project, tmp_path):
     assert "no commit as old as 1999" in call(project, *arguments, "1999-01-01", status=2).stderr
     call(project, *arguments, "2999-01-01")
 
-    assert {it.commit for it in reader(project).results()} == {only}
+    assert {result.commit for result in reader(project).results()} == {only}
 
 
 @pytest.mark.parametrize("ending", ["csv", "jsonl"])
@@ -114,7 +120,7 @@ def test_a_query_comes_back_from_its_export(project, service, api, tmp_path, end
     call(other, "import", file)
 
     original, copy = (
-        [it.model_dump(exclude={"run"}) for it in reader(each).results()]
+        [result.model_dump(exclude={"run"}) for result in reader(each).results()]
         for each in (project, other)
     )
     assert len(original) == 3
@@ -155,7 +161,7 @@ def test_exports_filter_and_run_no_formula(project, tmp_path):
     rows = list(csv.DictReader(io.StringIO(call(project, "export", "--ranks", "1").stdout)))
     call(project, "export", "--commit", sha(1), "-o", tmp_path / "one.parquet")
 
-    assert [(it["benchmark"], it["value"]) for it in rows] == [
+    assert [(row["benchmark"], row["value"]) for row in rows] == [
         ("'@SUM(A1)", f"{n}.0") for n in (1, 2, 3)
     ]
     frame = pandas.read_parquet(tmp_path / "one.parquet")
@@ -176,7 +182,7 @@ def test_a_frame_is_in_the_order_of_history(project):
 
     assert (list(frame.value), set(frame["params.box"])) == ([1, 2, 3], {64})
     pages = reader(project).client.pages(f"{project.route}/results", limit=2)
-    assert [len(it["items"]) for it in pages] == [2, 2, 2, 1]
+    assert [len(page["items"]) for page in pages] == [2, 2, 2, 1]
 
 
 def test_the_badge_counts_what_is_open(project):
@@ -203,15 +209,19 @@ def everything_of(service, name):
     alerts = items(f"{route}/alerts")
     return {
         "project": service.get(route),
-        **{it: items(f"{route}/{it}") for it in ("results", "commits", "releases", "branches")},
-        "claims": [it["name"] for it in items(f"{route}/claims")],
-        "alerts": [it | {"id": 0} for it in alerts],
+        **{
+            listing: items(f"{route}/{listing}")
+            for listing in ("results", "commits", "releases", "branches")
+        },
+        "claims": [claim["name"] for claim in items(f"{route}/claims")],
+        "alerts": [alert | {"id": 0} for alert in alerts],
         "events": [
-            [(e["at"], e["action"]) for e in items(f"/alerts/{it['id']}/events")] for it in alerts
+            [(e["at"], e["action"]) for e in items(f"/alerts/{alert['id']}/events")]
+            for alert in alerts
         ],
-        "jobs": [it | {"id": 0} for it in items(f"{route}/jobs")],
+        "jobs": [job | {"id": 0} for job in items(f"{route}/jobs")],
         "settings": [
-            service.get(f"/series/{it['id']}/settings") for it in items(f"{route}/series")
+            service.get(f"/series/{series['id']}/settings") for series in items(f"{route}/series")
         ],
     }
 
@@ -221,7 +231,7 @@ def test_a_project_moves_to_another_server_whole(project, api, tmp_path):
     api.post(f"{project.route}/commits", json=graph | {"releases": {"v1": sha(3)}})
     names = ("ft", "gups", "halo")
     project.measure(
-        range(20), lambda n: [result(noisy(level(n), n, it), benchmark=it) for it in names]
+        range(20), lambda n: [result(noisy(level(n), n, name), benchmark=name) for name in names]
     )
     project.upload(commit(30, parents=[sha(5)]), [result()], branch="side")
     [alert], series = project.alerts(), project.series()
@@ -243,11 +253,11 @@ def test_a_project_moves_to_another_server_whole(project, api, tmp_path):
         for _ in range(2):
             pgaswatch(other, "import", file)
             assert everything_of(other, project.name) == original
-    assert [it["series_count"] for it in original["alerts"]] == [1, 2]
+    assert [alert["series_count"] for alert in original["alerts"]] == [1, 2]
 
 
 @pytest.mark.parametrize(
-    "export", sorted(FILES.with_name("stored").iterdir()), ids=lambda it: it.stem
+    "export", sorted(FILES.with_name("stored").iterdir()), ids=lambda path: path.stem
 )
 def test_an_export_of_each_format_opens_whole(project, export, tmp_path):
     (tmp_path / "project.gz").write_bytes(gzip.compress(export.read_bytes()))
@@ -258,8 +268,10 @@ def test_an_export_of_each_format_opens_whole(project, export, tmp_path):
     assert (alert["bad_commit"], alert["state"]) == (sha(BAD), "acknowledged")
     settings = project.api.get(f"/series/{series['id']}/settings").json()
     assert (alert["note"], settings["smallest_change"]) == ("Kept note", 0.05)
-    assert [it["value"] for it in project.history()] == [noisy(level(n), n) for n in range(16)]
-    assert [it["state"] for it in project.items(f"{project.route}/jobs")] == ["cancelled"]
+    assert [point["value"] for point in project.history()] == [
+        noisy(level(n), n) for n in range(16)
+    ]
+    assert [job["state"] for job in project.items(f"{project.route}/jobs")] == ["cancelled"]
 
 
 def test_records_never_replace_a_projects_own_triage(project, service, api):

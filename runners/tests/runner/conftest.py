@@ -12,7 +12,7 @@ from demo.history import SampleRuntime, commit_files, generate
 from demo.service import PGASWATCH
 from demo.slurm import NoSlurmError, running_slurm
 from pgaswatch.documents import label_hash
-from pgaswatch.git import git
+from pgaswatch.system.git import git
 
 CONFIG = """
 project = "{project}"
@@ -125,7 +125,11 @@ class Runner:
 
     def ranks_alive(self):
         processes = (process.info for process in psutil.process_iter(["exe", "status"]))
-        programs = (it["exe"] or "" for it in processes if it["status"] != psutil.STATUS_ZOMBIE)
+        programs = (
+            process["exe"] or ""
+            for process in processes
+            if process["status"] != psutil.STATUS_ZOMBIE
+        )
         return [program for program in programs if program.startswith(str(self.folder))]
 
 
@@ -150,8 +154,10 @@ class Napper(Runner):
 
     def stored(self):
         """How many launches the server holds of each commit."""
-        histories = (self.service.get(f"/series/{it['id']}/history") for it in self.items("series"))
-        return {it["commit"]: it["launches"] for each in histories for it in each["items"]}
+        histories = (
+            self.service.get(f"/series/{series['id']}/history") for series in self.items("series")
+        )
+        return {point["commit"]: point["launches"] for each in histories for point in each["items"]}
 
     def post(self, api, kind, **fields):
         api.post("/projects", json={"name": self.project})
@@ -195,6 +201,21 @@ def site(tmp_path, service):
     site = Site(tmp_path, service)
     yield site
     site.stop_all()
+
+
+@pytest.fixture
+def modules(tmp_path):
+    """Writes a module nap/NAME that a runner can load."""
+    if subprocess.run(["bash", "--login", "-c", "type module"], capture_output=True).returncode:
+        pytest.skip("no `module` command")
+    folder = tmp_path / "modulefiles"
+    (folder / "nap").mkdir(parents=True)
+
+    def write(runner, name, lines):
+        runner.variables["MODULEPATH"] = str(folder)
+        (folder / "nap" / name).write_text(f"#%Module\nconflict nap\n{lines}\n")
+
+    return write
 
 
 @pytest.fixture

@@ -2,7 +2,9 @@
 
 import pytest
 
-from pgaswatch.git import git
+from pgaswatch.agent.job_execution import PreparedJob
+from pgaswatch.job_documents import JobRequest
+from pgaswatch.system.git import git
 
 QUICK, SLOW = 0.01, 0.03
 
@@ -15,7 +17,7 @@ def test_every_eighth_commit_is_enough_to_confirm_and_name_the_guilty_one(napper
 
     assert status == 0, progress
     assert napper.stored() == dict.fromkeys(commits[::8], 3)
-    [alert] = [it for it in napper.items("alerts") if it["bad_commit"] in commits[57:65]]
+    [alert] = [alert for alert in napper.items("alerts") if alert["bad_commit"] in commits[57:65]]
     assert (alert["good_commit"], alert["bad_commit"]) == (commits[60], commits[61]), progress
     assert alert["confirmation"]["verdict"] == "confirmed"
 
@@ -95,7 +97,7 @@ def test_one_agent_follows_two_configs(napper):
 
     assert napper("agent", "--once", "--config", other)[0] == 0
 
-    assert {it["config"] for it in napper.items("series")} == {"default", "other"}
+    assert {series["config"] for series in napper.items("series")} == {"default", "other"}
 
 
 @pytest.mark.parametrize("scheduler", ["local", "slurm"])
@@ -170,4 +172,28 @@ def test_old_builds_make_room_for_new_ones(napper):
 
     assert napper("agent", "--once")[0] == 0
 
-    assert [it.name[:12] for it in napper.folder.glob("work/*/builds/*")] == [newest[:12]]
+    assert [build.name[:12] for build in napper.folder.glob("work/*/builds/*")] == [newest[:12]]
+
+
+def test_a_job_of_an_unknown_kind_is_an_error():
+    request = JobRequest.model_construct(kind="profile")
+
+    with pytest.raises(AssertionError, match="profile"):
+        PreparedJob(request, None, None, None).run(None)
+
+
+def test_each_config_builds_and_launches_with_its_own_modules(napper, modules):
+    napper.add(0.01)
+    napper.edit("'test -s seconds'", "'echo $COLOUR $PLAIN > $PGASWATCH_PREFIX/built-with'")
+    napper.edit(
+        "bash nap.sh", "echo $COLOUR $PLAIN $(<$PGASWATCH_PREFIX/built-with) >> seen; bash nap.sh"
+    )
+    modules(napper, "red", "setenv COLOUR red\nunsetenv PLAIN")
+    other = napper.folder / "other.toml"
+    other.write_text(f'config = "plain"\n{napper.config.read_text()}')
+    napper.edit("[scheduler]", '[scheduler]\nmodules = ["nap/red"]')
+
+    status, errors = napper("agent", "--once", "--config", other, PLAIN="plain")
+
+    assert status == 0, errors
+    assert set((napper.folder / "seen").read_text().splitlines()) == {"red red", "plain plain"}

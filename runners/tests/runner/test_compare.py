@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 from demo.service import PGASWATCH
 from pgaswatch.gate.formats import as_junit, as_markdown, as_table
-from pgaswatch.git import git
 from pgaswatch.job_documents import Comparison, JobResult, SeriesName
+from pgaswatch.system.git import git
 
 QUICK, SLOW = 0.01, 0.03
 

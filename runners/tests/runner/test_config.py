@@ -5,9 +5,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from pgaswatch.config.loading import SuiteConfig, load_config
 from pgaswatch.errors import InputError
-from pgaswatch.locations import checkout_folder
-from pgaswatch.runner.config import SuiteConfig, load_config
+from pgaswatch.system.locations import checkout_folder
 
 CONFIG = """\
 project = "sample"

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pgaswatch.agent.choosing import across_branches, most_useful_first
+from pgaswatch.agent.commit_selection import across_branches, most_useful_first
 from pgaswatch.documents import Result
-from pgaswatch.experiments.bisecting import Bisecting
-from pgaswatch.experiments.comparing import FEWEST_ROUNDS, Comparing
+from pgaswatch.experiments.bisection import BisectionExperiment
+from pgaswatch.experiments.comparison import FEWEST_ROUNDS, ComparisonExperiment
 from pgaswatch.job_documents import SeriesName, Suspect
-from pgaswatch.onboarding.survey import kind_of, minutes_in
+from pgaswatch.onboarding.detect_environment import kind_of, minutes_in
 
 
 def observe(experiment, levels, noise, seed, series=1):
@@ -29,7 +29,7 @@ def observe(experiment, levels, noise, seed, series=1):
 
 
 def comparisons(levels, noise, seed, series=1):
-    comparing = Comparing(1, [], 0.01)
+    comparing = ComparisonExperiment(1, [], 0.01)
     return comparing.comparisons(observe(comparing, levels, noise, seed, series))
 
 
@@ -37,14 +37,17 @@ def comparisons(levels, noise, seed, series=1):
 def test_a_commit_is_rarely_slower_than_itself_however_noisy(series):
     trials = [comparisons([1, 1], 0.2, seed, series) for seed in range(100 // series + 20)]
 
-    assert sum(any(it.verdict == "regression" for it in trial) for trial in trials) <= 1
+    assert (
+        sum(any(comparison.verdict == "regression" for comparison in trial) for trial in trials)
+        <= 1
+    )
 
 
 def test_a_slowdown_is_found_and_its_interval_holds_it():
     found = [comparisons([1, 1.12], 0.03, seed)[0] for seed in range(100)]
 
-    assert all(it.verdict == "regression" for it in found)
-    assert sum(it.low <= 0.12 <= it.high for it in found) >= 90
+    assert all(comparison.verdict == "regression" for comparison in found)
+    assert sum(comparison.low <= 0.12 <= comparison.high for comparison in found) >= 90
 
 
 def test_noise_buys_more_launches():
@@ -59,7 +62,7 @@ def test_a_bisection_names_the_step_and_never_another(noise):
     suspect = Suspect(series=SeriesName(benchmark="b", metric="m0"), slowdown=0.2)
     right = wrong = 0
     for seed in range(40):
-        search, bad = Bisecting(9, 1, suspect), seed % 8 + 1
+        search, bad = BisectionExperiment(9, 1, suspect), seed % 8 + 1
         step = search.step(observe(search, [1] * bad + [1.2] * (9 - bad), noise, seed))
         right += step == (bad - 1, bad)
         wrong += step is not None and not step[0] < bad <= step[1]
@@ -68,7 +71,9 @@ def test_a_bisection_names_the_step_and_never_another(noise):
 
 
 def test_a_bisection_of_equals_names_nobody():
-    search = Bisecting(9, 1, Suspect(series=SeriesName(benchmark="b", metric="m0"), slowdown=0.2))
+    search = BisectionExperiment(
+        9, 1, Suspect(series=SeriesName(benchmark="b", metric="m0"), slowdown=0.2)
+    )
 
     assert {search.step(observe(search, [1] * 9, 0.05, seed)) for seed in range(20)} == {None}
 
@@ -76,7 +81,7 @@ def test_a_bisection_of_equals_names_nobody():
 @given(st.lists(st.booleans(), max_size=40))
 def test_each_missing_commit_is_chosen_once_and_the_tip_first(is_measured):
     line = [str(number) for number in range(len(is_measured))]
-    measured = {commit for commit, it in zip(line, is_measured, strict=True) if it}
+    measured = {commit for commit, chosen in zip(line, is_measured, strict=True) if chosen}
 
     order = list(most_useful_first(line, measured))
 

@@ -11,28 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from demo.service import PGASWATCH
+from pgaswatch.config.loading import load_config
 from pgaswatch.documents import label_hash
-from pgaswatch.onboarding.installed import version_order
-from pgaswatch.programs import BUNDLED_TOOLS
-from pgaswatch.runner.config import load_config
+from pgaswatch.onboarding.detect_releases import version_order
+from pgaswatch.system.programs import BUNDLED_TOOLS
 
 
 def without_hashes(text, *names):
     return not any(label_hash(name)[:7] in text for name in names)
-
-
-@pytest.fixture
-def modules(site):
-    if subprocess.run(["bash", "--login", "-c", "type module"], capture_output=True).returncode:
-        pytest.skip("no `module` command")
-    folder = site.folder / "modulefiles"
-    (folder / "nap").mkdir(parents=True)
-    site.variables["MODULEPATH"] = str(folder)
-
-    def write(name, line):
-        (folder / "nap" / name).write_text(f"#%Module\nconflict nap\n{line}\n")
-
-    return write
 
 
 def test_the_slower_of_two_releases_is_named_in_an_alert(site):
@@ -119,8 +105,8 @@ def test_a_release_that_cannot_start_is_not_blamed(site, command):
 def test_releases_come_from_modules(site, modules):
     for name in ("1.9", "1.10"):
         prefix = site.install(name, 0.001)
-        modules(name, f"prepend-path PATH {prefix}/bin\nsetenv NAP_RELEASE {name}")
-    modules("empty", "setenv NAP_RELEASE none")
+        modules(site, name, f"prepend-path PATH {prefix}/bin\nsetenv NAP_RELEASE {name}")
+    modules(site, "empty", "setenv NAP_RELEASE none")
     site.list("1.9", "1.10", "empty", "missing", place='modules = ["nap/{name}"]')
     site.edit("bash nap.sh", "echo $NAP_RELEASE ${PGASWATCH_PREFIX##*/} >> seen; bash nap.sh")
 

@@ -2,8 +2,8 @@ import pytest
 
 from demo.history import commit_files, generate
 from pgaswatch.errors import InputError, PgaswatchError
-from pgaswatch.git import git
-from pgaswatch.runner.repository import NO_BRANCH, Repository
+from pgaswatch.history.repository import NO_BRANCH, Repository
+from pgaswatch.system.git import git
 
 
 @pytest.fixture

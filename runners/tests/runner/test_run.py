@@ -8,8 +8,8 @@ import pytest
 
 from demo.history import commit_files
 from demo.service import PGASWATCH
-from pgaswatch.locations import checkout_folder
-from pgaswatch.programs import find_program
+from pgaswatch.system.locations import checkout_folder
+from pgaswatch.system.programs import find_program
 from pgaswatch_server.embedded.ports import free_port
 
 PUT = """#include <shmem.h>
@@ -30,8 +30,10 @@ def test_a_failed_build_a_crash_and_a_hang_become_results_and_the_rest_goes_on(r
 
     assert status == 0, progress
     assert "[build 4/4]" in progress
-    failures = {(it["commit"], it["variant"]): it for it in runner.items("failures")}
-    assert {key: it["status"] for key, it in failures.items()} == {
+    failures = {
+        (failure["commit"], failure["variant"]): failure for failure in runner.items("failures")
+    }
+    assert {key: failure["status"] for key, failure in failures.items()} == {
         (broken, "shmem/rma"): "failed",
         (broken, "shmem/atomics"): "failed",
         (crashing, "shmem/rma"): "failed",
@@ -45,7 +47,9 @@ def test_a_failed_build_a_crash_and_a_hang_become_results_and_the_rest_goes_on(r
     assert len(runner.items("commits")) == len(runner.runtime.commits) + 3
     assert runner.ranks_alive() == []
     runner.service.wait_until_analysed()
-    alerts = {(it["kind"], it["cause"], it["bad_commit"]) for it in runner.items("alerts")}
+    alerts = {
+        (alert["kind"], alert["cause"], alert["bad_commit"]) for alert in runner.items("alerts")
+    }
     assert alerts == {("failure", "runtime", broken)}
 
 
@@ -61,7 +65,9 @@ def test_a_run_records_its_own_build_and_controls_and_the_build_is_kept(runner):
     [library] = run["context"]["runtime_libraries"]
     assert library.startswith(str(runner.folder / "work"))
     assert runner.runtime.commits[-1][:12] in library
-    assert {(it["variant"].partition("/")[0], it["control"]) for it in run["results"]} == {
+    assert {
+        (result["variant"].partition("/")[0], result["control"]) for result in run["results"]
+    } == {
         ("shmem", False),
         ("mpi", True),
     }
@@ -83,7 +89,7 @@ def test_phases_levels_and_message_sizes_reach_the_server(runner):
     [result] = [r for r in results if (r["variant"], r["metric"], r["params"]["scaling"]) == wanted]
     assert set(result["phases"]) == {"compute", "put", "sync", "bottom"}
     samples = len(result["samples"])
-    assert {level: len(it) for level, it in result["levels"].items()} == dict.fromkeys(
+    assert {level: len(samples) for level, samples in result["levels"].items()} == dict.fromkeys(
         "012", samples
     )
     assert result["message_sizes"]["512"] == 2 * 540
@@ -97,7 +103,7 @@ def test_a_build_that_leads_to_another_copy_of_the_runtime_gives_no_timing(runne
 
     assert status == 3
     assert "no launch gave a timing" in progress
-    assert {it["metric"] for it in runner.items("series")} == {"launch"}
+    assert {series["metric"] for series in runner.items("series")} == {"launch"}
     assert "prefix" in runner.items("failures")[0]["message"]
 
 
@@ -167,6 +173,6 @@ def test_a_users_folder_and_another_tools_output_are_measured(runner):
     status, progress = runner("run")
 
     assert status == 0, progress
-    found = {(it["benchmark"], it["variant"]): it for it in runner.items("results")}
+    found = {(result["benchmark"], result["variant"]): result for result in runner.items("results")}
     assert found["updates", "shmem/rma"]["status"] == "ok"
     assert found["hpgmg-fv", "default"]["samples"] == [1.678e7, 1.678e7]

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from demo.service import PGASWATCH
-from pgaswatch.runner.config import load_config
+from pgaswatch.config.loading import load_config
 from pgaswatch_server.embedded.ports import free_port
 
 FAULTS = Path(__file__).parents[1] / "suite" / "families" / "faults"
@@ -23,10 +23,12 @@ def cluster(napper, slurm):
 
 def test_slurm_listens_on_loopback_alone(slurm):
     sockets = [
-        it for daemon in slurm.daemons for it in psutil.Process(daemon.pid).net_connections()
+        connection
+        for daemon in slurm.daemons
+        for connection in psutil.Process(daemon.pid).net_connections()
     ]
 
-    assert {it.laddr.ip for it in sockets if it.status == "LISTEN"} == {"127.0.0.1"}
+    assert {socket.laddr.ip for socket in sockets if socket.status == "LISTEN"} == {"127.0.0.1"}
 
 
 def test_all_commits_share_one_allocation_which_has_the_settings_and_no_token(cluster, slurm):
@@ -43,7 +45,8 @@ def test_all_commits_share_one_allocation_which_has_the_settings_and_no_token(cl
     [job] = set(slurm.jobs("all")) - set(earlier)
     described = slurm("scontrol", "show", "job", job)
     assert all(
-        it in described for it in ["Partition=short", "Features=fast|new", "Comment=a $(b); c"]
+        setting in described
+        for setting in ["Partition=short", "Features=fast|new", "Comment=a $(b); c"]
     )
     seen = (cluster.folder / "seen").read_text()
     assert f"SLURM_JOB_ID={job}\n" in seen
@@ -172,9 +175,9 @@ def test_a_users_family_keeps_its_timings_beside_a_hang_and_a_crash_at_exit(runn
     second = runner("run")
 
     assert (first[0], second[0]) == (0, 0), first[1] + second[1]
-    timed = {it["variant"] for it in runner.items("series?measured=true")}
+    timed = {series["variant"] for series in runner.items("series?measured=true")}
     assert timed == {"shmem/fine", "shmem/hang", "shmem/crash-at-exit"}
-    failures = {it["variant"]: it["status"] for it in runner.items("failures")}
+    failures = {failure["variant"]: failure["status"] for failure in runner.items("failures")}
     assert failures == {"shmem/hang": "timeout", "shmem/crash-at-exit": "failed"}
     assert runner.ranks_alive() == []
 
@@ -189,7 +192,9 @@ def test_a_dry_run_prints_a_script_for_each_node_count_and_does_nothing(cluster,
 
     assert status == 0, errors
     lines = cluster.output.splitlines()
-    assert [it for it in lines if "--nodes" in it] == [f"#SBATCH --nodes={n}" for n in (1, 2, 4)]
+    assert [line for line in lines if "--nodes" in line] == [
+        f"#SBATCH --nodes={n}" for n in (1, 2, 4)
+    ]
     assert lines.count('#SBATCH --account="m42"') == 3
     assert f"build  {commit[:7]}" in lines[1]
     assert "node-hours (a guess" in lines[-1]

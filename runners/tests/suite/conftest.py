@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from pgaswatch.programs import require_compiler, search_path
+from pgaswatch.runtimes.registry import find_launcher, find_wrapper
 from pgaswatch.suite import catalogue
 from pgaswatch.suite.build import build_suite
-from pgaswatch.suite.runtimes import find_launcher, find_wrapper
+from pgaswatch.system.programs import require_compiler, search_path
 
 LIBRARY = """
 #include <pshmem.h>

@@ -9,8 +9,8 @@ from filelock import FileLock
 from pgaswatch import programs
 from pgaswatch.documents import Result
 from pgaswatch.errors import PgaswatchError
+from pgaswatch.experiments.estimates import best_half_mean
 from pgaswatch.suite.bench import choose
-from pgaswatch.suite.table import best_half_mean
 
 COMMAND = [Path(sys.executable).with_name("pgaswatch"), "bench"]
 GUPS = ["--family", "gups", "--runtime", "mpi"]
@@ -103,4 +103,4 @@ def test_the_best_half_follows_the_direction(better, mean):
     result = Result(
         benchmark="b", metric="m", unit="s", better=better, samples=[9.0, 1.0, 4.0, 2.0]
     )
-    assert best_half_mean(result) == mean
+    assert best_half_mean(result.samples, result.better) == mean

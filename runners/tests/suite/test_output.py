@@ -36,7 +36,7 @@ def test_an_invalid_record_is_its_variants_fault():
     output = parse_output(f"{BEGIN}\nUCX WARN\n{record(8, [-1.0])}\n{record(16, [1.0])}")
     assert "invalid record (samples:" in output.faults["mpi/rma"]
     assert [result.params for result in output.results] == [{"bytes": 16}]
-    assert output.chatter[0] == "UCX WARN"
+    assert output.other_lines[0] == "UCX WARN"
 
 
 def test_a_repeated_series_is_kept_once():

@@ -70,7 +70,7 @@ def read(source: Source) -> Iterator[Reading]:
 
 def _readings(source: Source, origin: Origin, name: str, runs: list[_Entry]) -> Iterator[Reading]:
     time_unit = runs[0].time_unit
-    if broken := next((it for it in runs if it.error_occurred or it.skipped), None):
+    if broken := next((run for run in runs if run.error_occurred or run.skipped), None):
         yield source.reading(
             None,
             origin,
@@ -85,9 +85,9 @@ def _readings(source: Source, origin: Origin, name: str, runs: list[_Entry]) -> 
     for metric in ("real_time", "cpu_time", *_RATES):
         samples = [
             value
-            * (1 if metric in _RATES else _NANOSECONDS[it.time_unit] / _NANOSECONDS[time_unit])
-            for it in runs
-            if (value := getattr(it, metric)) is not None
+            * (1 if metric in _RATES else _NANOSECONDS[run.time_unit] / _NANOSECONDS[time_unit])
+            for run in runs
+            if (value := getattr(run, metric)) is not None
             and source.keeps(None, f"{name!r}: {metric}", value)
         ]
         if samples:

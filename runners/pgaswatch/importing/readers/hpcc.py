@@ -56,10 +56,10 @@ def read(source: Source) -> Iterator[Reading]:
 
 def _readings(source: Source, facts: dict[str, Line], date: datetime | None) -> Iterator[Reading]:
     # A test that was not run leaves -1 or 0.
-    numbers = {key: float(it.text) for key, it in facts.items() if is_number(it.text)}
+    numbers = {key: float(line.text) for key, line in facts.items() if is_number(line.text)}
     objection = "hpcc reported Success=0" if numbers.get("Success") == 0 else None
     for key, value in numbers.items():
-        figure = next((it for it in _FIGURES if re.fullmatch(it[0], key)), None)
+        figure = next((figure for figure in _FIGURES if re.fullmatch(figure[0], key)), None)
         if figure is None or not value:
             continue
         _, unit, better, size = figure

@@ -71,7 +71,7 @@ def _read_comment(current: _Benchmark, text: str) -> None:
 def _readings(
     source: Source, current: _Benchmark, line: Line, values: list[float | None]
 ) -> Iterator[Reading]:
-    row = {name.lstrip("#"): it for name, it in zip(current.header, values, strict=True)}
+    row = {name.lstrip("#"): value for name, value in zip(current.header, values, strict=True)}
     place = {key.lower(): row[key] for key in ("Group", "bytes") if key in row}
     for heading, value in row.items():
         column = _column(heading)

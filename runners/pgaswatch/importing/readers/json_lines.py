@@ -22,7 +22,7 @@ def read(source: Source) -> Iterator[Reading]:
 
 def records(source: Source) -> list[Line]:
     """A benchmark program also prints events, which are not results."""
-    return [it for it in source.lines if re.match(r'\{(?!\s*"event"\s*:)', it.text)]
+    return [line for line in source.lines if re.match(r'\{(?!\s*"event"\s*:)', line.text)]
 
 
 def read_line(source: Source, line: Line) -> Reading:
@@ -30,11 +30,13 @@ def read_line(source: Source, line: Line) -> Reading:
         fields = json.loads(line.text)
     except (ValueError, RecursionError):
         raise source.fault(line.number, "it is not JSON") from None
-    said = {it: str(value) for it in (*ORIGIN_TEXTS, "date") if (value := fields.pop(it, None))}
+    said = {
+        field: str(value) for field in (*ORIGIN_TEXTS, "date") if (value := fields.pop(field, None))
+    }
     date = (
         Dates(source, day_first=False).read(line.number, said["date"]) if "date" in said else None
     )
-    origin = Origin(date=date, **{it: said.get(it) for it in ORIGIN_TEXTS})
+    origin = Origin(date=date, **{field: said.get(field) for field in ORIGIN_TEXTS})
     if "samples" in fields:
         # An export has these too, and both follow from the rest.
         fields.pop("value", None)

@@ -43,7 +43,7 @@ def _warn_if_open(source: Source, title: Line | None) -> None:
 
 
 def _readings(source: Source, kernel: str, facts: dict[str, Line]) -> Iterator[Reading]:
-    numbers = {key: float(it.text) for key, it in facts.items() if is_number(it.text)}
+    numbers = {key: float(line.text) for key, line in facts.items() if is_number(line.text)}
     params: dict[str, str | float] = {"class": facts["Class"].text} if "Class" in facts else {}
     if threads := numbers.get("Total threads"):
         params["threads"] = threads

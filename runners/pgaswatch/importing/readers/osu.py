@@ -98,7 +98,7 @@ def _read_comment(source: Source, test: _Test, text: str) -> None:
     elif re.search(r"\(us\)|MB/s|Messages/s|ops/s", text):
         headings = list(_COLUMN.finditer(re.sub(r"^#\s*(?:Size|Operation)?", "", text)))
         test.key = {"Size": "bytes", "Operation": "operation"}.get(text[1:].split()[0])
-        test.columns = [_column(it) for it in headings if it[0] != "Validation"]
+        test.columns = [_column(heading) for heading in headings if heading[0] != "Validation"]
         test.is_validated = "Validation" in text
         test.table = LogTable(source, len(test.columns) + (test.key == "bytes"))
 

@@ -11,7 +11,7 @@ from pgaswatch.importing.dates import parse_date
 from pgaswatch.importing.directions import direction, guess_direction
 from pgaswatch.importing.documents import parse_document
 from pgaswatch.importing.source import Origin, Reading, Source
-from pgaswatch.validation import first_fault
+from pgaswatch.text.validation import first_error
 
 NAME = "ReFrame JSON report"
 
@@ -80,11 +80,11 @@ def read(source: Source) -> Iterator[Reading]:
         try:
             declared = case.variables()
         except ValidationError as error:
-            raise source.fault(None, f"{name!r}: {first_fault(error)}") from None
-        variables = [it for it in declared if it.value is not None]
+            raise source.fault(None, f"{name!r}: {first_error(error)}") from None
+        variables = [figure for figure in declared if figure.value is not None]
         if case.fail_phase and not variables:
             source.warn(None, f"{name!r} failed in its {case.fail_phase} phase: {case.fail_reason}")
-        elif empty := [it.name for it in declared if it.value is None]:
+        elif empty := [figure.name for figure in declared if figure.value is None]:
             source.warn(None, f"{name!r} has no value for {', '.join(empty)}; left out")
         machine = ":".join(filter(None, (case.system, case.partition)))
         for variable in variables:

@@ -27,7 +27,9 @@ Row = dict[str, str]
 
 def _find(source: Source) -> Sheet | None:
     """Two of the three will do, so that the error can name the third."""
-    return Sheet.find(source, lambda cells: len({it.lower() for it in cells} & {*_REQUIRED}) > 1)
+    return Sheet.find(
+        source, lambda cells: len({cell.lower() for cell in cells} & {*_REQUIRED}) > 1
+    )
 
 
 def recognises(source: Source) -> bool:
@@ -67,16 +69,19 @@ def _rows(sheet: Sheet) -> Iterator[tuple[int, Row]]:
             raise source.fault(line, f"{len(cells)} cells under a header of {width}; {advice}")
         elif len(cells) < width and line == len(source.lines):
             raise source.fault(line, "the file ends in the middle of this row")
-        elif len(cells) <= max(names.index(it) for it in _REQUIRED):
+        elif len(cells) <= max(names.index(column) for column in _REQUIRED):
             raise source.fault(line, f"{len(cells)} cells under a header of {width}")
         else:
-            yield line, {name: it for name, it in zip(names, cells, strict=False) if it and name}
+            yield (
+                line,
+                {name: cell for name, cell in zip(names, cells, strict=False) if cell and name},
+            )
 
 
 def _column_names(sheet: Sheet) -> list[str]:
     source, line = sheet.source, sheet.header_line
-    names = [it if it.startswith(_PARAM) else it.lower() for it in sheet.header]
-    if missing := [it for it in _REQUIRED if it not in names]:
+    names = [heading if heading.startswith(_PARAM) else heading.lower() for heading in sheet.header]
+    if missing := [column for column in _REQUIRED if column not in names]:
         raise source.fault(line, f"the header has no column {missing[0]!r}")
     for name in filter(None, names):
         if names.count(name) > 1:
@@ -98,14 +103,20 @@ def _origin(dates: Dates, line: int, row: Row) -> Origin:
 def _fields(numbers: Numbers, line: int, row: Row) -> dict[str, Any]:
     source, unit = numbers.source, row.get("unit", "")
     fields: dict[str, Any] = {name: row.get(name) for name in _TEXTS}
-    fields |= {it: numbers.read_whole(line, it, row[it]) for it in _COUNTS if it in row}
-    fields |= {it: _flag(row[it]) for it in _FLAGS if it in row}
-    fields |= {it: _json(source, line, it, row[it]) for it in _OBJECTS if it in row}
+    fields |= {
+        column: numbers.read_whole(line, column, row[column]) for column in _COUNTS if column in row
+    }
+    fields |= {column: _flag(row[column]) for column in _FLAGS if column in row}
+    fields |= {
+        column: _json(source, line, column, row[column]) for column in _OBJECTS if column in row
+    }
     if "denied" in row:
         fields["denied"] = numbers.read(line, "denied", row["denied"])
     if "value" in row and "samples" not in row:
         fields["samples"] = [numbers.read(line, "value", row["value"])]
-    own = {it[len(_PARAM) :]: _scalar(row[it]) for it in row if it.startswith(_PARAM)}
+    own = {
+        column[len(_PARAM) :]: _scalar(row[column]) for column in row if column.startswith(_PARAM)
+    }
     if isinstance(params := fields.get("params", {}), dict):
         fields["params"] = params | own
     name = row.get("metric") or row.get("benchmark", "")

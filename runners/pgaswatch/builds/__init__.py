@@ -1,0 +1,1 @@
+"""Builds the runtime and the benchmarks for each commit, and keeps the results."""

@@ -1,0 +1,1 @@
+"""The runner's config file, and the work folder that it names."""

@@ -1,0 +1,43 @@
+"""The config's part of a run's environment: settings that would move a timing if they changed."""
+
+import hashlib
+import json
+import subprocess
+
+from pydantic import JsonValue
+
+from pgaswatch.config.settings import RunnerConfig
+from pgaswatch.suite.catalogue import suite_version
+from pgaswatch.system.environment import Variables, environment_with
+from pgaswatch.system.programs import require_compiler
+
+_PLACEMENT = {"constraint", "modules", "ranks_per_node", "cores_per_rank", "exclusive"}
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def compiler_version(env: Variables) -> str:
+    answer = subprocess.run(
+        [require_compiler(env), "--version"], env=environment_with(env), capture_output=True
+    )
+    return answer.stdout.decode(errors="replace").partition("\n")[0]
+
+
+def fingerprint(config: RunnerConfig) -> dict[str, JsonValue]:
+    suite = config.suite
+    # Only what is set counts, so that a new key does not look like a change of every machine.
+    optional = [
+        config.scheduler.model_dump(include=_PLACEMENT, exclude_defaults=True),
+        [(command.build, command.run) for command in suite.commands],
+        suite.control_launcher,
+    ]
+    return {
+        "suite": suite_version(suite.folders),
+        "size": suite.size,
+        # A digest, since steps and variables may hold secrets.
+        "settings": digest(
+            config.runtime.build, suite.launcher, config.environment, *filter(None, optional)
+        ),
+    }

@@ -1,0 +1,187 @@
+"""The keys of the runner's config file. docs/runner.md and docs/cluster.md describe each key."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from pgaswatch.documents import Better, Count, Message, Name, ProjectName
+from pgaswatch.runtimes.registry import (
+    RUNTIMES,
+)
+from pgaswatch.sizes import Size
+from pgaswatch.suite import catalogue
+
+SchedulerKind = Literal["local", "slurm", "pbs", "lsf", "flux"]
+
+Seconds = Annotated[float, Field(gt=0, le=30 * 86_400)]
+Amount = Annotated[float, Field(gt=0, le=1e9)]
+Text = Annotated[Message, Field(min_length=1)]
+Words = Annotated[list[Text], Field(min_length=1)]
+VariableName = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+FileName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=100)]
+_each_once = AfterValidator(lambda items: list(dict.fromkeys(items)))
+
+
+def _fits_a_batch_script(text: str) -> str:
+    if re.search(r'["\\\r\n]', text):
+        raise ValueError("a batch script's directive can hold no quote, backslash or line break")
+    return text
+
+
+def _doubling(ranks: object) -> object:
+    """Reads "4..48" as 4, 8, 16, 32, 48."""
+    if not isinstance(ranks, str):
+        return ranks
+    ends = re.fullmatch(r"\s*([0-9]{1,9})\s*\.\.\s*([0-9]{1,9})\s*", ranks)
+    if not ends or not 0 < int(ends[1]) <= int(ends[2]):
+        raise ValueError('write a list, or a sweep such as "1..256"')
+    first, last = int(ends[1]), int(ends[2])
+    return [first << step for step in range(31) if first << step < last] + [last]
+
+
+def _known_runtime(name: str) -> str:
+    if name not in RUNTIMES:
+        *others, last = map(repr, RUNTIMES)
+        raise ValueError(f"input should be {', '.join(others)} or {last}")
+    return name
+
+
+def _written_as_text(name: object) -> object:
+    if isinstance(name, float):
+        raise ValueError('write it in quotes, or "4.10" would be read as 4.1')
+    return name
+
+
+def _named(dependency: object) -> object:
+    return {"name": dependency} if isinstance(dependency, str) else dependency
+
+
+Directive = Annotated[Name, AfterValidator(_fits_a_batch_script)]
+Ranks = Annotated[list[Count], Field(min_length=1), BeforeValidator(_doubling), _each_once]
+
+
+class ConfigSection(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+
+class ReleaseConfig(ConfigSection):
+    name: Annotated[Name, BeforeValidator(_written_as_text)]
+    prefix: Path | None = None
+    modules: list[Name] = Field(default=[])
+
+
+class DependencyConfig(ConfigSection):
+    name: Name
+    version: Text | None = None
+    """A command that prints it. None for a library that pgaswatch knows how to ask."""
+
+
+class RuntimeConfig(ConfigSection):
+    kind: Annotated[str, AfterValidator(_known_runtime)]
+    repository: Message = ""
+    branch: Name | None = None
+    build: list[Text] = Field(default=[])
+    releases: list[ReleaseConfig] = Field(default=[])
+    dependencies: list[Annotated[DependencyConfig, BeforeValidator(_named)]] = Field(default=[])
+    incremental: bool = False
+    build_timeout: Seconds = 3_600
+    cache_gigabytes: Amount = 20
+
+
+class CommandConfig(ConfigSection):
+    name: FileName
+    run: Text
+    build: Text | None = None
+    ranks: Ranks | None = None
+    better: Better | None = None
+
+
+class SuiteConfig(ConfigSection):
+    families: Annotated[list[str], _each_once] = Field(default_factory=catalogue.families)
+    variants: list[str] | None = Field(default=None, min_length=1)
+    size: Size = "nightly"
+    ranks: Ranks = Field(default=[1, 2])
+    launches: Count = 3
+    launcher: Words | None = None
+    launch_timeout: Seconds = 900
+    controls: bool = True
+    control_launcher: Words | None = None
+    folders: list[Path] = Field(default=[])
+    commands: list[CommandConfig] = Field(default=[])
+
+    @property
+    def all_families(self) -> list[str]:
+        return list(dict.fromkeys([*self.families, *(folder.name for folder in self.folders)]))
+
+    def variants_of(self, family: str, runtime: str) -> list[str]:
+        offered = catalogue.variants(family, runtime, self.folders)
+        return [variant for variant in offered if self.variants is None or variant in self.variants]
+
+
+class SchedulerConfig(ConfigSection):
+    kind: SchedulerKind = "local"
+    account: Directive | None = None
+    queue: Directive | None = None
+    reservation: Directive | None = None
+    constraint: Directive | None = None
+    options: dict[FileName, Directive] = Field(default={})
+    modules: list[Name] = Field(default=[])
+    ranks_per_node: Count | None = None
+    cores_per_rank: Count = 1
+    exclusive: bool = True
+    max_minutes: Annotated[float, Field(gt=0, le=30 * 1_440)] = 120
+    poll_seconds: Seconds = 30
+
+    def nodes_for(self, ranks: int) -> int:
+        return -(-ranks // (self.ranks_per_node or ranks))
+
+
+class BudgetConfig(ConfigSection):
+    node_hours_per_day: Amount = 8
+    node_hours_per_job: Amount = 2
+
+
+class AgentConfig(ConfigSection):
+    branches: list[Name] = Field(default=[])
+    since: Name | None = None
+    every: Count = 1
+    job_refs: list[Name] = Field(default=["*"])
+    pause_seconds: Seconds = 60
+
+
+class RunnerConfig(ConfigSection):
+    project: ProjectName
+    machine: Name
+    config: Name = "default"
+    work_dir: Text | None = None
+    runtime: RuntimeConfig
+    suite: SuiteConfig = Field(default_factory=SuiteConfig)
+    scheduler: SchedulerConfig = Field(default_factory=SchedulerConfig)
+    budget: BudgetConfig = Field(default_factory=BudgetConfig)
+    agent: AgentConfig = Field(default_factory=AgentConfig)
+    environment: dict[VariableName, Message] = Field(default={})
+
+    _folder: Path = Path()
+
+    @property
+    def folder(self) -> Path:
+        """The folder that holds the config file."""
+        return self._folder
+
+    def place_in(self, folder: Path) -> None:
+        """Paths are relative to the file, so that cron can run it from anywhere."""
+        self._folder = folder
+        if self.work_dir:
+            self.work_dir = str((folder / Path(self.work_dir).expanduser()).resolve())
+        for release in self.runtime.releases:
+            # Not resolved: a site's prefix is often a link, and its tools know only that path.
+            release.prefix = release.prefix and folder / release.prefix.expanduser()
+        if self.runtime.repository and not self.has_remote_repository:
+            self.runtime.repository = str(folder / Path(self.runtime.repository).expanduser())
+        self.suite.folders = [(folder / own.expanduser()).resolve() for own in self.suite.folders]
+
+    @property
+    def has_remote_repository(self) -> bool:
+        return ":" in self.runtime.repository.partition("/")[0]

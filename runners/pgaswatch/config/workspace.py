@@ -1,0 +1,51 @@
+"""The folder in which one project, machine and config is built and measured."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from pgaswatch.config.settings import RunnerConfig
+from pgaswatch.system.locations import data_folder
+from pgaswatch.system.locking import lock_folder
+
+
+@dataclass(frozen=True)
+class Workspace:
+    mirror: Path
+    source: Path
+    runtime_scratch: Path
+    suite_scratch: Path
+    builds: Path
+    batches: Path
+    scripts: Path
+    durations: Path
+    agent_name: Path
+    spool: Path
+
+
+@contextmanager
+def claim_workspace(config: RunnerConfig) -> Iterator[Workspace]:
+    parent = Path(config.work_dir) if config.work_dir else data_folder() / "runner"
+    names = (config.project, config.machine, config.config)
+    root = parent / "-".join(map(_folder_name, names))
+    root.mkdir(parents=True, exist_ok=True)
+    with lock_folder(root, if_taken=f"another runner is working in {root}"):
+        yield Workspace(
+            mirror=root / "mirror.git",
+            source=root / "source",
+            runtime_scratch=root / "runtime-scratch",
+            suite_scratch=root / "suite-scratch",
+            builds=root / "builds",
+            batches=root / "batches",
+            scripts=root / "scripts",
+            durations=root / "durations.json",
+            agent_name=root / "agent-name",
+            spool=root / "spool",
+        )
+
+
+def _folder_name(name: str) -> str:
+    """Only characters that every build system takes in a path."""
+    return quote(name, safe="").replace("%", "_")[:60]

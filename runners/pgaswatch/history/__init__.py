@@ -1,0 +1,1 @@
+"""What can be measured, in order: a git repository's commits, or installed releases."""

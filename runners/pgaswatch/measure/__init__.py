@@ -1,0 +1,1 @@
+"""Measuring commits, comparing and bisecting, for the commands and the agent alike."""

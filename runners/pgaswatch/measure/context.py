@@ -1,0 +1,125 @@
+"""The parts that work for one config, and the steps that every command shares."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from pathlib import Path
+
+from pgaswatch.batch.folder import BatchFolder
+from pgaswatch.batch.outcome import BatchOutcome
+from pgaswatch.batch.plan import BuiltCommit
+from pgaswatch.builds.builder import Builder, FailedBuild, History
+from pgaswatch.builds.cache import prune_builds
+from pgaswatch.client import Client
+from pgaswatch.config.settings import RunnerConfig
+from pgaswatch.config.workspace import Workspace, claim_workspace
+from pgaswatch.documents import Commit
+from pgaswatch.history.releases import ReleaseList
+from pgaswatch.history.repository import NO_BRANCH, Repository
+from pgaswatch.scheduling.batches import Batches
+from pgaswatch.scheduling.durations import Durations
+from pgaswatch.scheduling.spool import Spool
+from pgaswatch.suite.build import Program
+from pgaswatch.system.environment import Variables
+from pgaswatch.system.interrupts import sleep
+from pgaswatch.system.modules import module_variables
+from pgaswatch.system.programs import require_compiler, require_program
+from pgaswatch.text.progress import log
+
+# Only files are read this often. The scheduler is asked every `scheduler.poll_seconds`.
+_LONGEST_POLL_SECONDS = 2.0
+
+Wait = Callable[[float], None]
+"""Sleeps for so many seconds. The agent's lets its other threads work meanwhile."""
+
+
+class RunnerContext:
+    def __init__(
+        self, config: RunnerConfig, workspace: Workspace, env: Variables, wait: Wait
+    ) -> None:
+        """`env` loads the config's modules."""
+        self.config, self.workspace, self.env, self.wait = config, workspace, env, wait
+        self.history = _history_of(config, workspace, env)
+        self.builder = Builder(config, workspace, self.history, env)
+        self.spool = Spool(workspace.spool)
+        self.durations = Durations(workspace.durations)
+        self.batches = Batches(config, workspace, self.spool, self.durations, env)
+        self.poll_seconds = min(config.scheduler.poll_seconds, _LONGEST_POLL_SECONDS)
+        self._project_exists = False
+        self._uploaded_heads: dict[str, str] = {}
+
+    def require_build_tools(self) -> list[Path]:
+        """Checked first, so that a missing tool is not recorded as a commit's failure."""
+        compiler = require_compiler(self.env)
+        return (
+            [compiler, require_program("cmake", self.env)]
+            if self.config.suite.all_families
+            else [compiler]
+        )
+
+    def build(self, commits: Sequence[Commit]) -> list[BuiltCommit | FailedBuild]:
+        self.require_build_tools()
+        builds = []
+        for number, commit in enumerate(commits, start=1):
+            log(f"[build {number}/{len(commits)}] {self.history.title_of(commit)}")
+            builds.append(self.builder.build(commit))
+            if isinstance(builds[-1], FailedBuild):
+                log(builds[-1].message)
+            # A job need not wait for the remaining builds.
+            self.wait(0)
+        return builds
+
+    def run_batches(self, folders: Sequence[BatchFolder]) -> list[BatchOutcome]:
+        return self.batches.run(folders, lambda: self.wait(self.poll_seconds))
+
+    def waiting_with(self, wait: Wait) -> "RunnerContext":
+        """The same parts, with another way to wait."""
+        other = copy(self)
+        other.wait = wait
+        return other
+
+    def ensure_project(self, client: Client) -> None:
+        """Creates the project if it is new."""
+        if not self._project_exists:
+            project, main = self.config.project, self.history.branch
+            if client.create_project(project, main):
+                log(f"created the project {project}, with main branch {main}")
+            self._project_exists = True
+
+    def upload_graphs(self, client: Client, branches: Sequence[str] = ()) -> None:
+        """Tells the server of the project, and of each branch that has moved since we last did."""
+        project, main = self.config.project, self.history.branch
+        self.ensure_project(client)
+        for branch in sorted({main, *branches} - {NO_BRANCH}):
+            graph = self.history.graph(branch)
+            if self._uploaded_heads.get(branch) != graph.head:
+                client.upload_graph(project, graph)
+                self._uploaded_heads[branch] = graph.head
+
+    def prune(self, busy_since: float) -> None:
+        """Builds used after that time may belong to a plan that is still being made."""
+        needed: list[Path] = [
+            program.path if isinstance(program, Program) else program.output
+            for folder in self.batches.unfinished()
+            for program in folder.plan.all_programs
+        ]
+        limit = self.config.runtime.cache_gigabytes * 1e9
+        prune_builds(self.workspace.builds, limit, needed, busy_since)
+        self.batches.remove_old()
+
+
+def _history_of(config: RunnerConfig, workspace: Workspace, env: Variables) -> History:
+    runtime = config.runtime
+    if runtime.releases:
+        return ReleaseList(runtime.releases, runtime.branch)
+    is_local = not config.has_remote_repository
+    return Repository(
+        workspace.mirror, runtime.repository, runtime.branch, is_local=is_local, env=env
+    )
+
+
+@contextmanager
+def open_context(config: RunnerConfig, wait: Wait = sleep) -> Iterator[RunnerContext]:
+    env = module_variables(config.scheduler.modules)
+    with claim_workspace(config) as workspace:
+        yield RunnerContext(config, workspace, env, wait)

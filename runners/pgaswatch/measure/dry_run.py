@@ -1,0 +1,46 @@
+"""What `pgaswatch run` would build, submit and spend."""
+
+from collections.abc import Iterator, Sequence
+
+from pgaswatch.batch.plan import BuiltCommit
+from pgaswatch.config.settings import RunnerConfig
+from pgaswatch.measure.commits import MeasurementRequest
+from pgaswatch.measure.context import open_context
+from pgaswatch.measure.revisions import commits_to_run
+from pgaswatch.scheduling.planning import Planner
+
+
+def preview(config: RunnerConfig, revisions: Sequence[str]) -> Iterator[str]:
+    with open_context(config) as context:
+        context.history.fetch()
+        # A dry run changes nothing on the server, so it goes by this runner's own records.
+        if not (commits := commits_to_run(context, revisions, None)):
+            return
+        yield "Builds:"
+        for commit in commits:
+            state = "cached" if context.builder.is_built(commit) else "build "
+            yield f"  {state} {context.history.title_of(commit)}"
+        yield "Each build runs:" if config.runtime.build else "Each builds only the benchmarks."
+        yield from (f"  {step}" for step in config.runtime.build)
+
+        wanted = MeasurementRequest.of_everything(context)
+        builds = [BuiltCommit(commit=commit, branch="", programs={}) for commit in commits]
+        plans = Planner(config, context.durations, wanted.size).measurements(
+            builds, wanted.launches, {}
+        )
+        for number, plan in enumerate(plans, start=1):
+            yield (
+                f"\nBatch {number} of {len(plans)}: nodes={plan.nodes}, "
+                f"about {plan.expected_seconds / 60:.1f} min, {len(plan.order)} times each of:"
+            )
+            for launch in plan.launches:
+                notes = [f"ranks={launch.ranks}", *(["control"] if launch.control else [])]
+                launcher = " ".join(launch.launcher or [])
+                yield f"  {launch.program} ({', '.join(notes)}) {launcher}".rstrip()
+            if config.scheduler.kind != "local":
+                yield context.batches.queue.script(plan, context.workspace.batches / "BATCH")
+
+        is_known = context.durations.knows(wanted.launches, wanted.size)
+        source = "by earlier launches" if is_known else "a guess until each program has run once"
+        node_hours = sum(plan.expected_node_hours for plan in plans)
+        yield f"\nAbout {node_hours:.3g} node-hours ({source})."

@@ -1,1 +1,0 @@
-"""`pgaswatch run`: from revisions of a runtime to runs on the server."""

@@ -1,0 +1,24 @@
+"""Settings of Open MPI, which implements both MPI and OpenSHMEM.
+
+They are variables and not options, which any other implementation would refuse.
+"""
+
+AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+ONE_NODE = {
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    # Naming the transports also saves the search for network cards.
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "UCX_TLS": "sm,self",
+}
+LOOPBACK = {
+    "OMPI_MCA_btl_tcp_if_include": "lo",
+    "UCX_NET_DEVICES": "lo",
+    # From loopback, the scheduler of an allocation around us is out of reach.
+    "OMPI_MCA_ras": "^slurm,tm,lsf",
+    "OMPI_MCA_plm": "^slurm,tm,lsf",
+    "PRTE_MCA_ras": "^slurm,pbs,lsf",
+    "PRTE_MCA_plm": "^slurm,tm,lsf",
+}
+INFO_PATTERNS = {"version": r"^ompi:version:full:(.*)", "configure": r"^config:cli:(.*)"}

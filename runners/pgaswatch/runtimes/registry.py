@@ -1,0 +1,29 @@
+"""The runtimes that the suite has variants for, and where their tools are."""
+
+import shutil
+from pathlib import Path
+
+from pgaswatch.runtimes.mpi import MPI
+from pgaswatch.runtimes.shmem import SHMEM
+from pgaswatch.runtimes.upcxx import UPCXX
+
+RUNTIMES = {runtime.name: runtime for runtime in (UPCXX, SHMEM, MPI)}
+IN_DETECTION_ORDER = sorted(RUNTIMES.values(), key=lambda runtime: runtime.detection_order)
+# The machine's own installation of this one runs the controls.
+CONTROL_RUNTIME = MPI.name
+
+
+def find_wrapper(runtime: str, path: str) -> Path | None:
+    """The runtime's C++ compiler wrapper, in a list of folders written like PATH."""
+    return _first_found(RUNTIMES[runtime].wrappers, path)
+
+
+def find_launcher(runtime: str, wrapper: Path) -> Path | None:
+    """Only beside the wrapper: one from elsewhere would belong to another installation."""
+    return _first_found(RUNTIMES[runtime].launchers, str(wrapper.parent))
+
+
+def _first_found(names: tuple[str, ...], path: str) -> Path | None:
+    found = (shutil.which(name, path=path) for name in names)
+    # Links stay unresolved, because Open MPI's tools act on the name that they are called by.
+    return next((Path(program).absolute() for program in found if program), None)

@@ -1,0 +1,45 @@
+"""What describes a kind of runtime."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class InfoCommand:
+    """A program in a prefix's bin/ that prints how the runtime was built."""
+
+    words: tuple[str, ...]
+    patterns: Mapping[str, str]
+    """For each fact, a regular expression whose first group is its value."""
+
+
+@dataclass(frozen=True)
+class Runtime:
+    name: str
+    """Also names its folder in each family, and its file in benchmarks/runtimes/."""
+    wrappers: tuple[str, ...]
+    """The names that its C++ compiler wrapper may have."""
+    launchers: tuple[str, ...]
+    header: str
+    """By which `init` recognises a checkout."""
+    detection_order: int
+    """`init` tries the lowest first, since one runtime may ship another's header and tools."""
+
+    multi_node_launcher: tuple[str, ...] = ("{launcher}", "-n", "{ranks}")
+    heap_variables: tuple[str, ...] = ()
+    """The names for the size of its shared heap. The runner sets the first."""
+    launch_variables: Mapping[str, str] = field(default_factory=dict)
+    """Defaults for every launch."""
+    one_node_variables: Mapping[str, str] = field(default_factory=dict)
+    """Further defaults when its own launcher starts all ranks on one node."""
+    loopback_variables: Mapping[str, str] = field(default_factory=dict)
+    """These keep such a launch off the network."""
+    has_completion_modes: bool = False
+    """Whether each variant with MODE in its file name is built both eager and deferred."""
+
+    info_commands: tuple[InfoCommand, ...] = ()
+    """The first that a prefix has is asked."""
+    ident_keywords: Mapping[str, str] = field(default_factory=dict)
+    """For each fact, the keyword of a "$Keyword: value $" string in its programs."""
+    dependencies: tuple[str, ...] = ()
+    """What `init` writes as `runtime.dependencies`."""

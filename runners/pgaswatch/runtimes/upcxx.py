@@ -1,0 +1,26 @@
+"""UPC++, over GASNet-EX."""
+
+from pgaswatch.runtimes.runtime import Runtime
+
+UPCXX = Runtime(
+    name="upcxx",
+    wrappers=("upcxx",),
+    launchers=("upcxx-run",),
+    header="upcxx.hpp",
+    detection_order=0,
+    multi_node_launcher=("{launcher}", "-n", "{ranks}", "-N", "{nodes}"),
+    heap_variables=("UPCXX_SHARED_HEAP_SIZE", "UPCXX_SEGMENT_MB"),
+    loopback_variables={
+        "GASNET_SPAWNFN": "L",
+        "GASNET_MASTERIP": "127.0.0.1",
+        "GASNET_WORKERIP": "127.0.0.0",
+    },
+    has_completion_modes=True,
+    ident_keywords={
+        "version": "UPCXXLibraryVersion",
+        "conduit": "GASNetConduitName",
+        "thread mode": "UPCXXThreadMode",
+        "configure": "GASNetConfigureArgs",
+    },
+    dependencies=("GASNet-EX",),
+)

@@ -1,0 +1,1 @@
+"""Plans launches into batches, submits them, and turns their journals into runs."""

@@ -1,0 +1,108 @@
+"""Packs launches into as few allocations as their node counts and the queue's limit allow."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from pgaswatch.batch.plan import BuiltCommit, Launch, Plan, Purpose
+from pgaswatch.config.fingerprint import fingerprint
+from pgaswatch.config.settings import RunnerConfig
+from pgaswatch.scheduling.durations import Durations
+from pgaswatch.sizes import Size
+from pgaswatch.suite.build import Program
+
+# The share of the queue's time limit to plan for. The rest allows for slower commits.
+_FILLED_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class Planner:
+    config: RunnerConfig
+    durations: Durations
+    size: Size
+    node_hours: float | None = None
+    """The most that the plans of one call may spend together."""
+
+    def measurements(
+        self,
+        builds: Sequence[BuiltCommit],
+        launches: Sequence[Launch],
+        controls: Mapping[str, Program],
+    ) -> list[Plan]:
+        """Each round shuffles the commits, so that a slow period does not look like a step."""
+        everyone = range(len(builds))
+        plans = []
+        for group in self._groups(launches, 1):
+            rounds = (random.sample(everyone, len(builds)) for _ in range(self._rounds))
+            order = [build for turn in rounds for build in turn]
+            seconds = self.durations.seconds(group, self.size)
+            turns = max(int(min(self._room / max(seconds, 1e-3), len(order))), 1)
+            for start in range(0, len(order), turns):
+                plan = self._plan("sweep", builds, group, len(order[start : start + turns]))
+                plan.order, plan.controls = order[start : start + turns], dict(controls)
+                plans.append(plan)
+        return self._limited(plans)
+
+    def experiments(
+        self,
+        purpose: Purpose,
+        builds: Sequence[BuiltCommit],
+        launches: Sequence[Launch],
+        turns: int,
+    ) -> list[Plan]:
+        """`turns` is how often each launch is expected to run, over all commits."""
+        groups = self._groups(launches, turns) if purpose == "compare" else [list(launches)]
+        return self._limited([self._plan(purpose, builds, group, turns) for group in groups])
+
+    @property
+    def _rounds(self) -> int:
+        return self.config.suite.launches
+
+    @property
+    def _queue_limit(self) -> float:
+        scheduler = self.config.scheduler
+        return float("inf") if scheduler.kind == "local" else scheduler.max_minutes * 60
+
+    @property
+    def _room(self) -> float:
+        return self._queue_limit * _FILLED_SHARE
+
+    def _groups(self, launches: Sequence[Launch], turns: int) -> Iterator[list[Launch]]:
+        for nodes in sorted({launch.nodes for launch in launches}):
+            group: list[Launch] = []
+            for launch in (launch for launch in launches if launch.nodes == nodes):
+                seconds = turns * self.durations.seconds([*group, launch], self.size)
+                if group and seconds > self._room:
+                    yield group
+                    group = []
+                group.append(launch)
+            yield group
+
+    def _plan(
+        self, purpose: Purpose, builds: Sequence[BuiltCommit], launches: list[Launch], turns: int
+    ) -> Plan:
+        return Plan(
+            purpose=purpose,
+            builds=list(builds),
+            launches=launches,
+            size=self.size,
+            variables=self.config.environment,
+            launch_timeout=self.config.suite.launch_timeout,
+            settings={**fingerprint(self.config), "size": self.size},
+            expected_seconds=turns * self.durations.seconds(launches, self.size),
+            limit_seconds=None,
+        )
+
+    def _limited(self, plans: list[Plan]) -> list[Plan]:
+        expected = sum(plan.expected_node_hours for plan in plans)
+        for plan in plans:
+            limits = []
+            if self.config.scheduler.kind != "local":
+                # A short request starts sooner. This leaves room for noise, and for two hangs.
+                slack = 3 if plan.purpose == "sweep" else 6
+                ample = slack * plan.expected_seconds + 2 * plan.launch_timeout
+                limits += [self._queue_limit, ample]
+            if self.node_hours is not None:
+                limits.append(plan.expected_seconds * self.node_hours / max(expected, 1e-9))
+            plan.limit_seconds = max(min(limits), 0.001) if limits else None
+        return plans

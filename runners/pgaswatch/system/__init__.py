@@ -1,0 +1,1 @@
+"""Processes, files, git and signals. Nothing here knows of benchmarks."""

@@ -1,0 +1,173 @@
+"""Runs a build step or a launch to its end, and leaves none of its processes behind."""
+
+import os
+import signal
+import subprocess
+import time
+import uuid
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from pgaswatch.system.environment import NO_VARIABLES, Variables, environment_with
+from pgaswatch.system.interrupts import raise_if_interrupted
+from pgaswatch.system.programs import search_path
+from pgaswatch.text.decoding import printable
+from pgaswatch.text.progress import log
+
+# Enough that a few ranks' backtraces do not push out the words before them.
+_TAIL_LINES = 150
+_TAIL_BYTES = 15_000
+_GRACE_SECONDS = 3
+# Each wait wakes this process several times, on a core that a rank may be using.
+_SECONDS_BETWEEN_CHECKS = 0.25
+_SECONDS_BETWEEN_PROGRESS_LINES = 10
+# Launchers put ranks in process groups of their own, and a dead launcher orphans them.
+# An inherited variable still identifies them.
+_MARKER = "PGASWATCH_PROCESS"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    exit_status: int | None
+    """None when the time limit ended the command."""
+    timeout: float
+    log: Path
+
+    @property
+    def succeeded(self) -> bool:
+        return self.exit_status == 0
+
+    @property
+    def timed_out(self) -> bool:
+        return self.exit_status is None
+
+    def describe(self, what: str) -> str:
+        """One line on how `what` ended, then the tail of its log."""
+        if self.exit_status is None:
+            ending = f"did not finish within {self.timeout:g} s"
+        elif self.exit_status < 0:
+            ending = f"was killed by signal {-self.exit_status}"
+        else:
+            ending = f"exited with status {self.exit_status}"
+        return f"{what} {ending}\n{log_tail(self.log)}".strip()
+
+
+def bash(script: str) -> list[str]:
+    """The command for a script of the operator's, which stops at its first error."""
+    return ["bash", "-e", "-o", "pipefail", "-c", script]
+
+
+def parallel_jobs() -> int:
+    """How many compilers to run at once: a core and 2 GB each, and few on a shared login node."""
+    by_memory = psutil.virtual_memory().total // 2_000_000_000
+    return max(min(len(os.sched_getaffinity(0)), by_memory, 16), 1)
+
+
+def log_tail(log: Path) -> str:
+    with log.open("rb") as file:
+        file.seek(max(0, log.stat().st_size - _TAIL_BYTES))
+        text = file.read().decode(errors="replace").replace("\0", "")
+    return "\n".join(text.splitlines()[-_TAIL_LINES:])
+
+
+def child_environment(env: Variables) -> dict[str, str]:
+    """This process's environment and `env`, less the upload token.
+
+    The code that a child runs comes from the commits under test, and its logs are published.
+    """
+    return environment_with({**env, "PATH": search_path(env), "PGASWATCH_TOKEN": None})
+
+
+def run_logged(
+    command: Sequence[str | Path],
+    *,
+    log: Path,
+    timeout: float,
+    cwd: Path | None = None,
+    env: Variables = NO_VARIABLES,
+    stdout: Path | None = None,
+    progress: str | None = None,
+) -> Outcome:
+    """Appends the command's output to `log`, or only its errors when `stdout` names a file.
+
+    With `progress`, a long command shows its newest line of output now and then, under that title.
+    """
+    raise_if_interrupted()
+    marker = uuid.uuid4().hex
+    environment = child_environment({**env, _MARKER: marker})
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as files:
+        log_file = files.enter_context(log.open("ab", buffering=0))
+        try:
+            process = subprocess.Popen(
+                command,
+                cwd=cwd,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=files.enter_context(stdout.open("wb")) if stdout else log_file,
+                stderr=log_file,
+                start_new_session=True,
+            )
+        except OSError as error:
+            log_file.write(f"cannot start {command[0]}: {error.strerror}\n".encode())
+            return Outcome(127, timeout, log)
+        try:
+            status = _supervise(process, timeout, progress, log)
+            _end_all(process, marker)
+        except BaseException:
+            # An interruption may also come in the middle of the clean-up above.
+            _end_all(process, marker)
+            raise
+    return Outcome(status, timeout, log)
+
+
+def _wait(process: subprocess.Popen[bytes], timeout: float) -> int | None:
+    try:
+        return process.wait(timeout)
+    except subprocess.TimeoutExpired:
+        return None
+
+
+def _supervise(
+    process: subprocess.Popen[bytes], timeout: float, title: str | None, log_file: Path
+) -> int | None:
+    """Its exit status, or None at the time limit."""
+    started = last_shown = time.monotonic()
+    while (status := _wait(process, _SECONDS_BETWEEN_CHECKS)) is None:
+        raise_if_interrupted()
+        if (now := time.monotonic()) - started >= timeout:
+            break
+        if title and now - last_shown >= _SECONDS_BETWEEN_PROGRESS_LINES:
+            newest = printable(log_tail(log_file).strip().rpartition("\n")[2])[:100]
+            log(f"  {title}, {now - started:.0f} s so far: {newest}")
+            last_shown = now
+    return status
+
+
+def _end_all(process: subprocess.Popen[bytes], marker: str) -> None:
+    if process.poll() is None:
+        # A launcher that is asked first removes its shared-memory files.
+        os.killpg(process.pid, signal.SIGTERM)
+        _wait(process, _GRACE_SECONDS)
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    # A killed rank takes a moment to go, and must not share a core with the next launch.
+    deadline = time.monotonic() + _GRACE_SECONDS
+    while _kill_marked(marker) and time.monotonic() < deadline:
+        time.sleep(0.02)
+
+
+def _kill_marked(marker: str) -> bool:
+    """Whether there was any process to kill."""
+    found = False
+    for candidate in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if candidate.environ().get(_MARKER) == marker:
+                candidate.kill()
+                found = True
+    return found

@@ -1,0 +1,1 @@
+"""Text for people: progress lines, units, error messages, and decoding their files."""

@@ -1,0 +1,28 @@
+"""Values in the units that people read.
+
+units.json is the one table of units, which the dashboard reads too. In each of its scales, a unit
+is 1,000 times the one before.
+"""
+
+import json
+from pathlib import Path
+
+_TABLE = json.loads(Path(__file__).with_name("units.json").read_bytes())
+_SCALES: dict[str, list[str]] = {scale["unprefixed"]: scale["units"] for scale in _TABLE["scales"]}
+
+
+def is_time_or_rate(unit: str) -> bool:
+    """Whether "slower" and "faster" describe a change of it."""
+    return _TABLE["spellings"].get(unit, unit) in _SCALES["s"] or unit.endswith(("/s", "/sec"))
+
+
+def format_value(value: float, unit: str) -> str:
+    """(1.2e-7, "s") becomes "120 ns". A unit that has a prefix stays as its tool chose it."""
+    rounded = float(f"{value:.3g}")
+    if rounded and (names := _SCALES.get(unit)):
+        sizes = {
+            name: float(f"1e{3 * (step - names.index(unit))}") for step, name in enumerate(names)
+        }
+        unit = next((name for name in reversed(names) if rounded >= sizes[name]), names[0])
+        rounded /= sizes[unit]
+    return f"{rounded:g} {unit}".strip()
