@@ -5,7 +5,7 @@ export PATH := $(PATH):$(CURDIR)/.venv/tools/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint setup/constraints.txt
 NPM := npm --prefix frontend
 DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.js)
-CPP_SOURCES = $(shell find benchmarks demo -name build -prune -o -name '*.[ch]pp' -print)
+CPP_SOURCES = $(shell find benchmarks testbed -name build -prune -o -name '*.[ch]pp' -print)
 
 .PHONY: install wheel demo demo-releases test lint format developer-tools
 

@@ -7,8 +7,8 @@ import httpx
 import pytest
 from hypothesis import settings
 
-from demo.service import running_service
 from pgaswatch_server.embedded.ports import free_port
+from testbed.service import running_service
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -1,1 +1,1 @@
-"""`make demo`: the whole product at work on a small, real runtime."""
+"""`make demo` and `make demo-releases`."""

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from demo.history import generate
-from demo.steps import demo_options, demo_service, measure, print_alerts
+from demo.steps import demo_options, demo_service, print_alerts
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.system.exit_status import run_command
+from testbed.sample_history import RUNNER_CONFIG, generate
 
 _PROJECT = "sampleshmem"
 
@@ -19,9 +19,9 @@ def demo(folder: Path, port: int | None, then_exit: bool) -> None:
     with demo_service(folder, port, then_exit=then_exit) as service:
         shutil.rmtree(folder / _PROJECT, ignore_errors=True)
         runtime = generate(folder / _PROJECT)
-        config = Path(shutil.copy(Path(__file__).with_name("runner.toml"), folder))
+        config = Path(shutil.copy(RUNNER_CONFIG, folder / "runner.toml"))
         first = runtime.commits[0]
-        measure(service, config, first, f"{first}..main")
+        service.run(config, first, f"{first}..main")
         alerts = print_alerts(service, _PROJECT)
         blamed = {(alert["kind"], alert["cause"], alert["bad_commit"]) for alert in alerts}
         if ("regression", "runtime", runtime.mistake) not in blamed:

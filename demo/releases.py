@@ -1,19 +1,18 @@
 """Installs six releases of MPICH, measures them, and prints what the detector found."""
 
 import shutil
-import subprocess
 from pathlib import Path
 
 import click
 
-from demo.service import Service
-from demo.steps import demo_options, demo_service, measure, print_alerts
+from demo.steps import demo_options, demo_service, print_alerts
 from pgaswatch.config.loading import load_config
 from pgaswatch.documents import label_hash
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.system.exit_status import run_command
+from testbed.mpich import install_mpich
+from testbed.service import Service
 
-_INSTALL = Path(__file__).parents[1] / "setup" / "mpich.sh"
 # From this release on, conda-forge builds MPICH with the ch4 device, whose put is much slower.
 _SLOWER_PUT = "4.1.2"
 
@@ -25,9 +24,8 @@ def demo(folder: Path, port: int | None, then_exit: bool) -> None:
         file = Path(shutil.copy(Path(__file__).with_name("releases.toml"), folder))
         config = load_config(file)
         for release in config.runtime.releases:
-            if subprocess.run([_INSTALL, str(release.prefix), release.name]).returncode:
-                raise PgaswatchError(f"cannot install MPICH {release.name}")
-        measure(service, file)
+            install_mpich(folder / "mpich" / release.name, release.name)
+        service.run(file)
         alerts = print_alerts(service, config.project)
         wanted = ("regression", "runtime", label_hash(_SLOWER_PUT))
         if not any(

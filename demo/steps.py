@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,12 +10,11 @@ from typing import Any, TypeVar
 
 import click
 
-from demo.service import PGASWATCH, Service, running_service
-from pgaswatch.errors import PgaswatchError
 from pgaswatch.system.locking import lock_folder
 from pgaswatch.system.programs import require_compiler
 from pgaswatch.text.progress import log
 from pgaswatch_server.embedded.ports import free_port, require_free
+from testbed.service import Service, running_service
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -48,19 +46,6 @@ def demo_service(folder: Path, port: int | None, *, then_exit: bool) -> Iterator
                 log("The service stays up until Ctrl-C.")
                 with suppress(KeyboardInterrupt):
                     service.process.wait()
-
-
-def measure(service: Service, config: Path, *revisions: str) -> None:
-    command = [str(PGASWATCH), "run", "--config", str(config), *revisions]
-    environment = {**os.environ, **service.environment}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as runner:
-        try:
-            if runner.wait():
-                raise PgaswatchError("the runner failed")
-        finally:
-            # Not a kill: the runner has ranks of its own to end.
-            runner.terminate()
-    service.wait_until_analysed()
 
 
 def print_alerts(service: Service, project: str) -> list[dict[str, Any]]:

@@ -12,12 +12,12 @@ import yaml
 
 from backend.tests.generated import Project, upload_step
 from backend.tests.waiting import eventually
-from demo.service import Service
 from pgaswatch.system.locations import checkout_folder
 from pgaswatch_server.embedded.borrowing import database_in
 from pgaswatch_server.embedded.folder import DataFolder
 from pgaswatch_server.embedded.ports import free_port
 from pgaswatch_server.embedded.valkey import broker_part
+from testbed.service import Service
 
 TEXT = (checkout_folder("backend").parent / "docker-compose.yml").read_text()
 SERVICES = yaml.safe_load(TEXT)["services"]

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from demo.service import PGASWATCH
+from testbed.service import PGASWATCH
 
 
 def detect(tmp_path, content):

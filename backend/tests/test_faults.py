@@ -12,8 +12,8 @@ import psutil
 
 from backend.tests.generated import Project, level, noisy, result, sha
 from backend.tests.waiting import eventually
-from demo.service import PGASWATCH, running_service
 from pgaswatch_server.embedded.ports import free_port
+from testbed.service import PGASWATCH, running_service
 
 MARK_OF = {"api": "api", "worker": "worker", "broker": "-server", "postgres": "postgres"}
 

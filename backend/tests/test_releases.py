@@ -6,8 +6,8 @@ from uuid import uuid4
 import pytest
 
 from backend.tests.generated import BAD, commit, level, night, noisy, result, sha, upload_step
-from demo.service import PGASWATCH
 from pgaswatch.documents import label_hash
+from testbed.service import PGASWATCH
 
 NAMES = ["4.0.3", "4.1.2", "4.2.0"]
 SHARED_OPTIONS = "--prefix=/opt/mpich --disable-static --enable-fortran --with-wrapper-dl-type=none"

@@ -12,9 +12,9 @@ from sqlalchemy.orm import Session
 
 from backend.tests.generated import commit, result, sha
 from pgaswatch.documents import Run
+from pgaswatch.experiments.estimates import best_half_mean
 from pgaswatch_server.projects.service import find_project
 from pgaswatch_server.series.registry import series_ids_for
-from pgaswatch_server.statistics.launches import best_half_mean
 from pgaswatch_server.web.limits import MAX_BODY_BYTES
 
 

@@ -14,12 +14,12 @@ from alembic.migration import MigrationContext
 from sqlalchemy.orm import Session
 
 from backend.tests.generated import Project, result, upload_step
-from demo.service import PGASWATCH, running_service
 from pgaswatch_server.analysis.queue import request_analysis
 from pgaswatch_server.database import is_in_the_database
 from pgaswatch_server.embedded.ports import free_port
 from pgaswatch_server.projects.service import find_project
 from pgaswatch_server.tables import metadata
+from testbed.service import PGASWATCH, running_service
 
 
 def parts_of(service):

@@ -11,15 +11,17 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from demo.browser import chromium
-from demo.history import MISTAKE
 from pgaswatch.system.git import git
 from pgaswatch.system.locations import checkout_folder
+from testbed.browser import chromium
+from testbed.sample_history import MISTAKE
 
 
 @pytest.fixture
 def demo(tmp_path):
-    environment = {name: it for name, it in os.environ.items() if not name.startswith("DEMO_")}
+    environment = {
+        name: value for name, value in os.environ.items() if not name.startswith("DEMO_")
+    }
     with subprocess.Popen(
         [sys.executable, "-m", "demo", "--folder", tmp_path],
         cwd=checkout_folder("demo").parent,

@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 
 from backend.tests.generated import BAD, Project, sha, upload_step
 from backend.tests.test_releases import measure_releases
-from demo.browser import chromium
 from frontend.tests.scenery import FORMULA, MARKUP, fill
 from pgaswatch.documents import label_hash
+from testbed.browser import chromium
 
 AXE = Path(__file__).parents[1] / "node_modules/axe-core/axe.min.js"
 

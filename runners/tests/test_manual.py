@@ -10,10 +10,10 @@ import sys
 import click
 import pytest
 
-from demo.history import generate
-from demo.service import PGASWATCH
 from pgaswatch.cli.main import cli
 from pgaswatch.system.locations import shipped_root
+from testbed.sample_history import generate
+from testbed.service import PGASWATCH
 
 ROOT = shipped_root()
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "frontend/README.md"]

@@ -10,11 +10,11 @@ import sysconfig
 import httpx
 import pytest
 
-from demo.history import commit_files, git
-from demo.service import running_service
 from pgaswatch.system.locations import shipped_root
 from pgaswatch.system.programs import search_path
 from pgaswatch_server.embedded.ports import free_port
+from testbed.sample_history import commit_files, git
+from testbed.service import running_service
 
 CHECKOUT = shipped_root()
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
@@ -40,7 +40,7 @@ def wheel(folder):
 def git_url(folder):
     """Of the files as they are now, committed or not."""
     copy = folder / "copy"
-    litter = [it.strip("/") for it in (CHECKOUT / ".gitignore").read_text().split()]
+    litter = [line.strip("/") for line in (CHECKOUT / ".gitignore").read_text().split()]
     shutil.copytree(CHECKOUT, copy, ignore=shutil.ignore_patterns(".git", *litter))
     git(copy, "init", "--quiet")
     git(copy, "add", ".")

@@ -1,4 +1,4 @@
--- A database as revision 0002 stored it: one trial of demo.trials, less its logs.
+-- A database as revision 0002 stored it: one trial of evaluation.reruns, less its logs.
 CREATE TABLE public.alembic_version (
     version_num character varying(32) NOT NULL
 );

@@ -17,11 +17,11 @@ from hypothesis import strategies as st
 
 from backend.tests.generated import BAD, Project, commit, level, noisy, result, sha, upload_step
 from backend.tests.test_releases import releases
-from demo.history import commit_files, git
-from demo.service import PGASWATCH, running_service
 from pgaswatch import queries
 from pgaswatch.text.spreadsheets import guard, unguard
 from pgaswatch_server.embedded.ports import free_port
+from testbed.sample_history import commit_files, git
+from testbed.service import PGASWATCH, running_service
 
 FILES = Path(__file__).parent / "files"
 

@@ -8,11 +8,11 @@ from uuid import uuid4
 import psutil
 import pytest
 
-from demo.history import SampleRuntime, commit_files, generate
-from demo.service import PGASWATCH
-from demo.slurm import NoSlurmError, running_slurm
 from pgaswatch.documents import label_hash
 from pgaswatch.system.git import git
+from testbed.sample_history import SampleRuntime, commit_files, generate
+from testbed.service import PGASWATCH
+from testbed.slurm import NoSlurmError, running_slurm
 
 CONFIG = """
 project = "{project}"

@@ -4,10 +4,10 @@ import os
 import subprocess
 from xml.etree import ElementTree
 
-from demo.service import PGASWATCH
 from pgaswatch.gate.formats import as_junit, as_markdown, as_table
 from pgaswatch.job_documents import Comparison, JobResult, SeriesName
 from pgaswatch.system.git import git
+from testbed.service import PGASWATCH
 
 QUICK, SLOW = 0.01, 0.03
 

@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from demo.service import PGASWATCH
 from pgaswatch.config.loading import load_config
 from pgaswatch.documents import label_hash
 from pgaswatch.onboarding.detect_releases import version_order
 from pgaswatch.system.programs import BUNDLED_TOOLS
+from testbed.service import PGASWATCH
 
 
 def without_hashes(text, *names):

@@ -1,9 +1,9 @@
 import pytest
 
-from demo.history import commit_files, generate
 from pgaswatch.errors import InputError, PgaswatchError
 from pgaswatch.history.repository import NO_BRANCH, Repository
 from pgaswatch.system.git import git
+from testbed.sample_history import commit_files, generate
 
 
 @pytest.fixture

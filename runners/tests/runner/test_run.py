@@ -6,11 +6,11 @@ import signal
 
 import pytest
 
-from demo.history import commit_files
-from demo.service import PGASWATCH
 from pgaswatch.system.locations import checkout_folder
 from pgaswatch.system.programs import find_program
 from pgaswatch_server.embedded.ports import free_port
+from testbed.sample_history import commit_files
+from testbed.service import PGASWATCH
 
 PUT = """#include <shmem.h>
 #include <unistd.h>

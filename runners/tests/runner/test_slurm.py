@@ -8,9 +8,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from demo.service import PGASWATCH
 from pgaswatch.config.loading import load_config
 from pgaswatch_server.embedded.ports import free_port
+from testbed.service import PGASWATCH
 
 FAULTS = Path(__file__).parents[1] / "suite" / "families" / "faults"
 

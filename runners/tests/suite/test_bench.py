@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from pgaswatch import programs
 from pgaswatch.documents import Result
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.experiments.estimates import best_half_mean
 from pgaswatch.suite.bench import choose
+from pgaswatch.system import programs
 
 COMMAND = [Path(sys.executable).with_name("pgaswatch"), "bench"]
 GUPS = ["--family", "gups", "--runtime", "mpi"]

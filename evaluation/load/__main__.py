@@ -13,13 +13,13 @@ import httpx
 import psutil
 import psycopg
 
-from demo.load.dashboard import time_dashboard
-from demo.load.generating import MACHINE, PROJECT, Generator, hash_of
-from demo.load.lnt import Lnt
-from demo.service import Service, running_service
+from evaluation.load.dashboard import time_dashboard
+from evaluation.load.generated_runs import MACHINE, PROJECT, Generator, hash_of
+from evaluation.load.lnt import Lnt
 from pgaswatch_server.embedded.folder import DataFolder
 from pgaswatch_server.embedded.ports import free_port
 from pgaswatch_server.embedded.postgres import running_database
+from testbed.service import Service, running_service
 
 _ROUTE = f"/projects/{PROJECT}"
 _TIMED_UPLOADS = 10
@@ -44,7 +44,7 @@ class Load:
 
     def next_runs(self, count: int) -> list[bytes]:
         self.commits += count
-        return [self.generator.run(it) for it in range(self.commits - count, self.commits)]
+        return [self.generator.run(commit) for commit in range(self.commits - count, self.commits)]
 
     def upload(self, run: bytes) -> None:
         self.api.post("/runs", content=run).raise_for_status()
@@ -144,7 +144,7 @@ class Load:
         self.settle()
         yield f"re-analysis, two workers: {seconds_for(self.reanalyse):.1f} s"
         with self.workers_paused(1):
-            # The paused worker may swallow one doorbell.
+            # The paused worker may take one wake-up message.
             self.api.patch(_ROUTE, json={}).raise_for_status()
             self.api.patch(_ROUTE, json={}).raise_for_status()
             yield f"re-analysis, one worker: {seconds_for(self.reanalyse):.1f} s"

@@ -7,9 +7,9 @@ from statistics import median, quantiles
 
 from playwright.sync_api import Browser
 
-from demo.browser import chromium
-from demo.load.generating import PROJECT, commit
-from demo.service import Service
+from evaluation.load.generated_runs import PROJECT, commit
+from testbed.browser import chromium
+from testbed.service import Service
 
 _POINTS = 10_000
 _SCRIPT_BYTES = """performance.getEntriesByType("resource")

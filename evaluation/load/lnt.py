@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psycopg
 
-from demo.load.generating import MACHINE, Generator, commit
+from evaluation.load.generated_runs import MACHINE, Generator, commit
 
 
 class Lnt:

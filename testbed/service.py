@@ -35,6 +35,22 @@ class Service:
     def get(self, route: str) -> Any:
         return httpx.get(f"{self.url}/api/v1{route}", trust_env=False).raise_for_status().json()
 
+    def run(self, config: Path, *revisions: str, stderr: int | None = None) -> None:
+        """`pgaswatch run`, until its uploads are analysed."""
+        with subprocess.Popen(
+            [str(PGASWATCH), "run", "--config", str(config), *revisions],
+            env={**os.environ, **self.environment},
+            stdout=subprocess.DEVNULL,
+            stderr=stderr,
+        ) as runner:
+            try:
+                if runner.wait():
+                    raise PgaswatchError("the runner failed")
+            finally:
+                # Not a kill: the runner has ranks of its own to end.
+                runner.terminate()
+        self.wait_until_analysed()
+
     def wait_until_analysed(self) -> None:
         """Returns once every part answers and the alerts reflect every upload."""
         deadline = time.monotonic() + _PATIENCE_SECONDS

@@ -73,7 +73,7 @@ class Slurm:
 
 @contextmanager
 def running_slurm() -> Iterator[Slurm]:
-    if not all(shutil.which(it, path=_DAEMONS) for it in ("munged", "slurmctld", "slurmd")):
+    if not all(shutil.which(name, path=_DAEMONS) for name in ("munged", "slurmctld", "slurmd")):
         raise NoSlurmError("Slurm's and MUNGE's daemons are not installed")
     host, prefix = _loopback_host()
     with ExitStack() as stack:
@@ -90,7 +90,7 @@ def running_slurm() -> Iterator[Slurm]:
             stack.callback(daemon.terminate)
             slurm.daemons.append(daemon)
 
-        files = (f"--{it}-file={folder}/munge.{it}" for it in ("key", "pid", "seed"))
+        files = (f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed"))
         start("munged", "--foreground", "--force", f"--socket={folder}/munge.socket", *files)
         _wait_for(slurm, lambda: (folder / "munge.socket").exists())
         start("slurmctld", "-D")
@@ -125,7 +125,9 @@ def _write_settings(folder: Path, host: str) -> None:
 def _wait_for(slurm: Slurm, is_ready: Callable[[], bool]) -> None:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while not is_ready():
-        if time.monotonic() > deadline or any(it.poll() is not None for it in slurm.daemons):
+        if time.monotonic() > deadline or any(
+            daemon.poll() is not None for daemon in slurm.daemons
+        ):
             logs = "".join(log.read_text()[-1_000:] for log in slurm.folder.glob("*.log"))
             raise PgaswatchError(f"Slurm did not start:\n{logs}")
         time.sleep(0.1)

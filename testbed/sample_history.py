@@ -6,6 +6,7 @@ from pathlib import Path
 from pgaswatch.system.git import git
 
 _SOURCES = Path(__file__).parent / "sample_runtime"
+RUNNER_CONFIG = Path(__file__).parent / "sample_runner.toml"
 MISTAKE = "Read puts back in debug builds"
 
 

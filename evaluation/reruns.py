@@ -1,6 +1,6 @@
 """Measures how often re-runs find a real mistake, and how often they blame a commit without one.
 
-`python -m demo.trials` prints the figures of docs/performance.md. Nothing else should be running.
+`python -m evaluation.reruns` prints the figures of docs/performance.md. Run it on an idle machine.
 """
 
 import os
@@ -13,11 +13,11 @@ from pathlib import Path
 
 import click
 
-from demo.history import commit_files, generate
-from demo.service import PGASWATCH, Service, running_service
-from demo.slurm import running_slurm
 from pgaswatch.system.git import git
 from pgaswatch_server.embedded.ports import free_port
+from testbed.sample_history import RUNNER_CONFIG, commit_files, generate
+from testbed.service import PGASWATCH, Service, running_service
+from testbed.slurm import running_slurm
 
 _EVERY = 8
 _CLUSTER = f"""
@@ -31,7 +31,7 @@ every = {_EVERY}
 
 
 def _write_config(folder: Path, project: str, variants: str, extra: str = "") -> Path:
-    config = (Path(__file__).parent / "runner.toml").read_text()
+    config = RUNNER_CONFIG.read_text()
     config = config.replace('project = "sampleshmem"', f'project = "{project}"')
     config = config.replace('["rma", "gups"]', f'["gups"]\nvariants = {variants}')
     (folder / "runner.toml").write_text(config.replace("[1, 2]", "[2]") + extra)

@@ -1,0 +1,1 @@
+"""Programs that measure pgaswatch itself, for the figures in docs/performance.md."""

@@ -1,0 +1,1 @@
+"""The load benchmark: `python -m evaluation.load`. It uploads generated runs."""
