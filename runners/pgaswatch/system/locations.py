@@ -8,7 +8,7 @@ from pgaswatch.errors import PgaswatchError
 
 def shipped_root() -> Path:
     """The checkout, or the parts of it that a wheel holds."""
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parents[1]
     return package / "shipped" if (package / "shipped").is_dir() else package.parents[1]
 
 
