@@ -4,7 +4,8 @@ BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.venv/tools/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint setup/constraints.txt
 NPM := npm --prefix frontend
-DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.js)
+DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.js) \
+	runners/pgaswatch/text/units.json
 CPP_SOURCES = $(shell find benchmarks testbed -name build -prune -o -name '*.[ch]pp' -print)
 
 .PHONY: install wheel demo demo-releases test lint format developer-tools

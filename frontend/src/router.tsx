@@ -2,7 +2,7 @@ import type { ComponentType } from "react";
 import { createBrowserRouter, Outlet, ScrollRestoration } from "react-router-dom";
 import { OverviewPage } from "./pages/overview/OverviewPage";
 import { HomePage } from "./pages/home/HomePage";
-import { CrashPage, NotFoundPage } from "./shell/DeadEnds";
+import { CrashPage, NotFoundPage } from "./shell/ErrorPages";
 import { ProjectShell } from "./shell/ProjectShell";
 
 /** Only the overview is in the first download. A page's file exports just that page. */

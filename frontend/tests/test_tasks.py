@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from backend.tests.generated import BAD, Project, sha, upload_step
 from backend.tests.test_releases import measure_releases
-from frontend.tests.scenery import FORMULA, MARKUP, fill
+from frontend.tests.seed_data import FORMULA, MARKUP, fill
 from pgaswatch.documents import label_hash
 from testbed.browser import chromium
 
@@ -25,7 +25,7 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def scene(service):
+def seeded(service):
     headers = {"Authorization": f"Bearer {service.token}"}
     with httpx.Client(base_url=f"{service.url}/api/v1", headers=headers, trust_env=False) as api:
         project = Project(service, api)
@@ -34,9 +34,9 @@ def scene(service):
 
 
 @pytest.fixture
-def page(browser, scene):
+def page(browser, seeded):
     faults = []
-    with browser.new_context(base_url=f"{scene.service.url}{scene.route}/") as context:
+    with browser.new_context(base_url=f"{seeded.service.url}{seeded.route}/") as context:
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
         yield page
@@ -56,7 +56,7 @@ def point_at(page, point):
     expect(page.locator(".hovertext")).to_be_visible()
 
 
-def test_find_a_regression_and_triage_it(page, scene):
+def test_find_a_regression_and_triage_it(page, seeded):
     page.goto("")
     expect(page.get_by_role("heading", level=1)).to_have_text("1 open regression")
     expect(page.locator(".sparkline polyline").first).to_be_visible()
@@ -71,12 +71,12 @@ def test_find_a_regression_and_triage_it(page, scene):
     )
     expect(page.locator(".hovertext")).to_contain_text(MARKUP)
 
-    sign_in(page, scene.token("triage")["token"])
+    sign_in(page, seeded.token("triage")["token"])
     page.get_by_label("State").select_option("acknowledged")
     page.get_by_label("Note").fill(MARKUP)
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_text("Saved.")).to_be_visible()
-    stored = scene.service.get(f"/alerts/{scene.alert['id']}")
+    stored = seeded.service.get(f"/alerts/{seeded.alert['id']}")
     assert (stored["state"], stored["note"]) == ("acknowledged", MARKUP)
 
 
@@ -117,8 +117,8 @@ def test_an_efficiency_is_a_ratio_and_no_time(page):
     expect(cells.last).to_have_text(re.compile(r"^0\.7\d\d \u00d7$"))
 
 
-def test_a_run_shows_its_samples(page, scene):
-    page.goto(f"/runs/{scene.items(f'{scene.route}/runs')[0]['id']}")
+def test_a_run_shows_its_samples(page, seeded):
+    page.goto(f"/runs/{seeded.items(f'{seeded.route}/runs')[0]['id']}")
     samples = page.get_by_role("region", name="Results").locator("details").first
 
     samples.locator("summary").click()
@@ -126,16 +126,18 @@ def test_a_run_shows_its_samples(page, scene):
     expect(samples.locator("div")).to_have_text([re.compile(r"^3\d\d ms$")])
 
 
-def test_start_watch_and_cancel_a_job(page, scene):
+def test_start_watch_and_cancel_a_job(page, seeded):
     page.goto("compare?base=v1.0&head=main&config=default")
     page.get_by_role("link", name="Re-run both").click()
-    sign_in(page, scene.token("triage")["token"])
+    sign_in(page, seeded.token("triage")["token"])
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("compare v1.0..")
 
     agent = {"machine": "generated", "config": "default", "agent": "one"}
-    job = scene.api.post(f"{scene.route}/leases", json=agent).json()["job"]["id"]
-    scene.api.post(f"/jobs/{job}/reports", json={"agent": "one", "state": "running", "log": MARKUP})
+    job = seeded.api.post(f"{seeded.route}/leases", json=agent).json()["job"]["id"]
+    seeded.api.post(
+        f"/jobs/{job}/reports", json={"agent": "one", "state": "running", "log": MARKUP}
+    )
     expect(page.locator(".log")).to_have_text(MARKUP)
     page.get_by_role("button", name="Cancel the job").click()
     expect(page.locator(".badge")).to_have_text("cancelled")
@@ -214,10 +216,10 @@ def test_releases_go_by_name_and_lead_to_no_forge(page, service, api):
     [alert], run = project.alerts(), project.items(f"{project.route}/runs", commit="4.1.2")[0]
     home, main = f"{service.url}{project.route}", page.get_by_role("main")
     pages = ["", "runs", "compare", "scaling?commit=4.1.2", "history?values=1"]
-    addresses = [f"{home}/{name}" for name in pages] + [f"/runs/{run['id']}"]
+    urls = [f"{home}/{name}" for name in pages] + [f"/runs/{run['id']}"]
 
-    for address in [*addresses, f"{home}/alerts/{alert['id']}"]:
-        page.goto(address)
+    for url in [*urls, f"{home}/alerts/{alert['id']}"]:
+        page.goto(url)
         expect(main).to_contain_text("4.1.2")
         page.wait_for_function("() => !document.querySelector('.loading, .plot:empty')")
         expect(main).to_be_visible()
@@ -233,11 +235,11 @@ def test_releases_go_by_name_and_lead_to_no_forge(page, service, api):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
-def test_every_page_is_accessible_and_fits(page, scene, scheme, width):
+def test_every_page_is_accessible_and_fits(page, seeded, scheme, width):
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
-    page.request.post("/api/v1/session", data={"token": scene.service.token})
-    run = scene.items(f"{scene.route}/runs")[-5]["id"]
+    page.request.post("/api/v1/session", data={"token": seeded.service.token})
+    run = seeded.items(f"{seeded.route}/runs")[-5]["id"]
     pages = [
         "history?config=default",
         "scaling?show=ideal",
@@ -245,18 +247,20 @@ def test_every_page_is_accessible_and_fits(page, scene, scheme, width):
         "compare?config=default",
         "claims",
     ]
-    pages += ["", f"alerts/{scene.alert['id']}", "runs", "failures", "jobs", "settings"]
+    pages += ["", f"alerts/{seeded.alert['id']}", "runs", "failures", "jobs", "settings"]
 
     faults = []
-    for address in [*pages, f"/runs/{run}"]:
-        page.goto(address)
+    for url in [*pages, f"/runs/{run}"]:
+        page.goto(url)
         expect(page.get_by_role("heading", level=1)).to_be_visible()
         page.wait_for_function("() => !document.querySelector('.loading, .plot:empty')")
         page.evaluate(AXE.read_text() + "; null")
         violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-        serious = (it for it in violations if it["impact"] in ("serious", "critical"))
-        faults += [(address, it["id"], it["nodes"][0]["html"]) for it in serious]
+        serious = (
+            violation for violation in violations if violation["impact"] in ("serious", "critical")
+        )
+        faults += [(url, violation["id"], violation["nodes"][0]["html"]) for violation in serious]
         if page.evaluate("document.documentElement.scrollWidth") > width:
-            faults.append((address, "is too wide"))
-        faults += [(address, it) for it in page.get_by_role("alert").all_inner_texts()]
+            faults.append((url, "is too wide"))
+        faults += [(url, text) for text in page.get_by_role("alert").all_inner_texts()]
     assert faults == []

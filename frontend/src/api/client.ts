@@ -11,7 +11,7 @@ export class ApiError extends Error {
     super(message);
   }
 
-  /** Asking again would get the same answer. */
+  /** A retry would get the same response. */
   get isRefusal(): boolean {
     return this.status >= 400 && this.status < 500;
   }
@@ -25,7 +25,7 @@ interface Page<Item> {
 }
 
 export function errorOf(response: Response, body: unknown): ApiError {
-  // A proxy's error page is no problem document.
+  // A proxy's error page is not a problem+json document.
   const isProblem = typeof body === "object" && body !== null && "detail" in body;
   return new ApiError(response.status, isProblem ? String(body.detail) : `HTTP ${response.status}`);
 }

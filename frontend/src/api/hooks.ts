@@ -10,7 +10,7 @@ throwing.use({
   },
 });
 
-/** A query or a mutation for any route. A refusal arrives as an `ApiError`. */
+/** A query or a mutation for any route. An error response arrives as an `ApiError`. */
 export const route = createHooks(throwing);
 
 export const inProject = <Query = undefined>(name: string, query?: Query) => ({

@@ -40,7 +40,7 @@ function measurementOf({ machine, config, benchmark, metric, params }: Series) {
   return { machine, config, benchmark, metric, params: paramsKey(params) };
 }
 
-/** The commits at which what `like` measures has a value, newest first. */
+/** The commits that have a value for the same measurement as `like`, newest first. */
 export function measuredCommitsQuery(name: string, like: Series) {
   const filter = measurementOf(like);
   return queryOptions({
@@ -55,7 +55,7 @@ export function measuredCommitsQuery(name: string, like: Series) {
   });
 }
 
-/** What `like` measures, at one commit, for every variant and rank count. */
+/** The same measurement as `like`, at one commit, for every variant and rank count. */
 export function scalingQuery(name: string, like: Series, commit: string) {
   const filter = { commit, ...measurementOf(like) };
   return queryOptions({

@@ -15,7 +15,7 @@ const FORMATS: Format[] = ["svg", "png", "csv"];
 
 export interface PlotEvents {
   /** Gets the `customdata` of a point, or the `name` of an annotation, that was clicked. */
-  onFollow?: (address: string) => void;
+  onFollow?: (url: string) => void;
   /** Gets the x axis' new ends, or nothing when all of it is shown again. */
   onZoom?: (range?: [number, number]) => void;
 }
@@ -86,7 +86,7 @@ export function Plot({
 }
 
 function listen(plot: PlotlyHTMLElement, { onFollow, onZoom }: PlotEvents) {
-  const follow = (address: unknown) => typeof address === "string" && onFollow?.(address);
+  const follow = (url: unknown) => typeof url === "string" && onFollow?.(url);
   for (const event of ["plotly_click", "plotly_clickannotation", "plotly_relayout"]) {
     plot.removeAllListeners(event);
   }

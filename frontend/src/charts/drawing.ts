@@ -16,7 +16,7 @@ export interface Drawing {
   layout: Partial<Layout>;
   /** In pixels, where the content decides it. */
   height?: number;
-  /** For CSV, where the named traces' points do not tell the story. */
+  /** For CSV, when the named traces' points are not the data to export. */
   rows?: unknown[][];
   /** For CSV, where x is a commit's hash. */
   names?: CommitNames;
@@ -28,8 +28,8 @@ export const axisTitle = (text: string) => ({
   font: { size: 12 },
 });
 
-// Each is an element of the page, and thousands make a chart crawl.
-export const MOST_MARKERS = 400;
+// Each marker is a DOM element, and thousands make a chart slow.
+export const MAX_MARKERS = 400;
 
 export const bareAxis = (theme: Theme) => ({
   automargin: true,
@@ -96,7 +96,7 @@ export function measuredTrace(
   { colour, symbol, dotted }: VariantStyle,
   { unit }: ValueAxis,
 ): Trace {
-  const isCrowded = points.length > MOST_MARKERS;
+  const isCrowded = points.length > MAX_MARKERS;
   return {
     type: "scatter",
     mode: isCrowded ? "lines" : "lines+markers",

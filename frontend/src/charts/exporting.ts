@@ -18,12 +18,12 @@ function rowsOf({ traces, layout, names }: Drawing): unknown[][] {
   return [heading, ...rows].map((row) => row.map(text));
 }
 
-/** Text that a spreadsheet would run gets a quote before it. */
+/** Text that a spreadsheet would run as a formula is prefixed with a quote. */
 export const csvOf = (drawing: Drawing) =>
   Papa.unparse(drawing.rows ?? rowsOf(drawing), { escapeFormulae: /^[=+\-@\t\r]/ });
 
 export async function save(plotly: Plotly, drawing: Drawing, title: string, format: Format) {
-  // A picture leaves the page's heading and legend behind, so it gets Plotly's.
+  // An exported image lacks the page's heading and legend, so it uses Plotly's.
   const layout = {
     ...drawing.layout,
     showlegend: !drawing.rows,

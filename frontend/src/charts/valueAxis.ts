@@ -9,7 +9,7 @@ export interface ValueAxis {
   ticks: number[];
 }
 
-// Past this ratio a linear axis presses the smaller curves flat against zero.
+// Above this ratio, the smaller curves look flat on a linear axis.
 const WIDEST_LINEAR_RATIO = 25;
 
 export function valueAxis(

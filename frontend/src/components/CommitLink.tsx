@@ -3,7 +3,7 @@ import { useProject } from "../shell/useProject";
 import { CommitName } from "./CommitName";
 import { useCommitNames } from "../shell/useCommitNames";
 
-/** Leads to the forge, once the project's settings say where that is. */
+/** Links to the commit on its git host, if the project's settings have that URL. */
 export function CommitLink({ hash, subject }: { hash: string; subject?: string }) {
   const names = useCommitNames();
   const project = route.useQuery("get", "/api/v1/projects/{name}", inProject(useProject())).data;

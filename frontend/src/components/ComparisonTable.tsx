@@ -16,7 +16,8 @@ interface Props<Row> {
 }
 
 export function ComparisonTable<Row extends Comparison>({ rows, atMost, link }: Props<Row>) {
-  const level = (row: Row, value?: number | null) => (value ? formatValue(value, row.unit) : "–");
+  const valueCell = (row: Row, value?: number | null) =>
+    value ? formatValue(value, row.unit) : "–";
   const nameOf = ({ series }: Row) =>
     `${series.benchmark} ${series.metric} ${describeParams(series.params ?? {})}`.trimEnd();
   return (
@@ -36,15 +37,19 @@ export function ComparisonTable<Row extends Comparison>({ rows, atMost, link }: 
           cell: (row) => link?.(row, nameOf(row)) ?? nameOf(row),
           sortBy: nameOf,
         },
-        { title: "Variant", cell: (it) => it.series.variant, sortBy: (it) => it.series.variant },
+        {
+          title: "Variant",
+          cell: (row) => row.series.variant,
+          sortBy: (row) => row.series.variant,
+        },
         {
           title: "Ranks",
           numeric: true,
           cell: (row) => row.series.ranks,
           sortBy: (row) => row.series.ranks,
         },
-        { title: "Base", numeric: true, cell: (row) => level(row, row.base) },
-        { title: "Head", numeric: true, cell: (row) => level(row, row.head) },
+        { title: "Base", numeric: true, cell: (row) => valueCell(row, row.base) },
+        { title: "Head", numeric: true, cell: (row) => valueCell(row, row.head) },
         {
           title: "Change",
           numeric: true,

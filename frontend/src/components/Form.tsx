@@ -2,13 +2,13 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useId, type ComponentProps, type FormEvent, type ReactNode } from "react";
 import { ApiError } from "../api/client";
 
-/** A write, after which every view reads afresh. */
+/** A mutation that refetches every query afterwards. */
 function useWrite<Input, Answer>(write: (input: Input) => Promise<Answer>) {
   const queryClient = useQueryClient();
   return useMutation({ mutationFn: write, onSuccess: () => queryClient.invalidateQueries() });
 }
 
-function Refusal({ error }: { error: Error | null }) {
+function ErrorMessage({ error }: { error: Error | null }) {
   if (!error) return null;
   return (
     <p className="notice bad" role="alert">
@@ -20,15 +20,15 @@ function Refusal({ error }: { error: Error | null }) {
   );
 }
 
-export type Entered = (name: string) => string;
+export type FieldReader = (name: string) => string;
 
 interface FormProps<Answer> {
   label: string;
   /** What its button says. */
   verb: string;
-  write: (entered: Entered) => Promise<Answer>;
+  write: (entered: FieldReader) => Promise<Answer>;
   done?: (answer: Answer) => ReactNode;
-  /** Called once every view has read afresh. */
+  /** Called once every query has been refetched. */
   onSaved?: () => void;
   children: ReactNode;
 }
@@ -38,7 +38,7 @@ export function Form<Answer>({ label, verb, write, done, onSaved, children }: Fo
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
     const fields = new FormData(event.currentTarget);
-    // A refusal is shown from the mutation's own state.
+    // An error is shown from the mutation's own state.
     saving.mutateAsync((name) => String(fields.get(name) ?? "").trim()).then(onSaved, () => {});
   }
   return (
@@ -50,7 +50,7 @@ export function Form<Answer>({ label, verb, write, done, onSaved, children }: Fo
         </button>
       </div>
       <div role="status">{saving.isSuccess && (done ? done(saving.data) : <p>Saved.</p>)}</div>
-      <Refusal error={saving.error} />
+      <ErrorMessage error={saving.error} />
     </form>
   );
 }
@@ -96,7 +96,7 @@ export function Action({ write, children }: { write: () => Promise<unknown>; chi
       <button type="button" disabled={acting.isPending} onClick={() => acting.mutate(undefined)}>
         {children}
       </button>
-      <Refusal error={acting.error} />
+      <ErrorMessage error={acting.error} />
     </>
   );
 }

@@ -34,7 +34,7 @@ export function Loaded<Data>({ query, what, children }: Props<Data>) {
       Could not load {what}: {error.message}.{" "}
       {error instanceof ApiError && error.isRefusal ? (
         <>
-          Check the address, or <Link to="/">start from the overview</Link>.
+          Check the URL, or <Link to="/">start from the overview</Link>.
         </>
       ) : (
         <>

@@ -1,11 +1,11 @@
 import { Link } from "react-router-dom";
-import { failuresAddress } from "../addresses";
+import { failuresUrl } from "../routes";
 
 export function NeverMeasured({ project }: { project: string }) {
   return (
     <p className="empty">
       No commit of the main branch has a value for this.{" "}
-      <Link to={`${failuresAddress(project)}?unsupported=1`}>The failures</Link> may say why.
+      <Link to={`${failuresUrl(project)}?unsupported=1`}>The failures</Link> may say why.
     </p>
   );
 }

@@ -5,7 +5,7 @@ import {
   type SortingState,
 } from "@tanstack/react-table";
 import { useMemo, type ReactNode } from "react";
-import { useAddress } from "../shell/useAddress";
+import { useQueryParams } from "../shell/useQueryParams";
 
 export interface Column<Row> {
   title: string;
@@ -13,7 +13,7 @@ export interface Column<Row> {
   numeric?: boolean;
   /** For long names, which would push the figures out of sight. */
   wraps?: boolean;
-  /** Makes it sortable. The order is `sort` in the address, so one table a page may have these. */
+  /** Makes it sortable. The order is `sort` in the URL, so a page can have one sortable table. */
   sortBy?: (row: Row) => string | number;
 }
 
@@ -29,8 +29,8 @@ interface Props<Row> {
 }
 
 export function Table<Row>({ label, columns, rows, atMost, isCurrent, onRowClick }: Props<Row>) {
-  const { address, set } = useAddress();
-  const sort = address.get("sort") ?? "";
+  const { urlParams, set } = useQueryParams();
+  const sort = urlParams.get("sort") ?? "";
   const [sorted, desc] = [sort.replace(/^-/, ""), sort.startsWith("-")];
   const sortable = columns.filter((column) => column.sortBy);
   const isSorted = sortable.some((column) => column.title === sorted);

@@ -1,6 +1,8 @@
 const TONES = new Map([
-  ...["regression", "broke", "fails", "failed", "confirmed"].map((it) => [it, "bad"] as const),
-  ...["improvement", "holds"].map((it) => [it, "good"] as const),
+  ...["regression", "broke", "fails", "failed", "confirmed"].map(
+    (verdict) => [verdict, "bad"] as const,
+  ),
+  ...["improvement", "holds"].map((verdict) => [verdict, "good"] as const),
 ]);
 
 export function Verdict({ children }: { children: string }) {

@@ -31,12 +31,12 @@ export class CommitNames {
     return this.byHash.get(hash)?.name ?? fallback;
   }
 
-  /** For an address or a job. A tag can move, so only an invented hash gives way to its name. */
+  /** For a URL or a job. A tag can move, so only a synthetic hash is replaced by its name. */
   label(hash: string): string {
     return this.isLabel(hash) ? this.revision(hash) : hash;
   }
 
-  /** Its hash is made from its name, and neither git nor a forge knows it. */
+  /** Its hash is synthetic: derived from its name, and unknown to git. */
   isLabel(hash: string): boolean {
     return this.byHash.get(hash)?.is_label ?? false;
   }

@@ -1,21 +1,16 @@
+import unitTable from "../../../runners/pgaswatch/text/units.json";
+
 /** A unit for display: a stored value divided by `size` is the number to show beside `name`. */
 export interface DisplayUnit {
   name: string;
   size: number;
 }
 
-const ladder = (smallest: number, names: string[]): DisplayUnit[] =>
-  names.map((name, step) => ({ name, size: smallest * 1000 ** step }));
-
-const LADDERS = [
-  ladder(1, ["ns", "µs", "ms", "s"]),
-  ladder(1, ["B", "kB", "MB", "GB", "TB", "PB"]),
-  ladder(1, ["B/s", "kB/s", "MB/s", "GB/s", "TB/s", "PB/s"]),
-  ladder(1, ["DOF/s", "kDOF/s", "MDOF/s", "GDOF/s", "TDOF/s"]),
-  ladder(1, ["UP/s", "kUP/s", "MUP/s", "GUP/s"]),
-  ladder(1, ["Mflop/s", "Gflop/s", "Tflop/s", "Pflop/s"]),
-];
-const SPELLINGS = new Map([["us", "µs"]]);
+/** Each unit of a scale is 1,000 times the one before. */
+const SCALES: DisplayUnit[][] = unitTable.scales.map(({ units }) =>
+  units.map((name, step) => ({ name, size: 1000 ** step })),
+);
+const SPELLINGS = new Map(Object.entries(unitTable.spellings));
 
 const threeDigits = new Intl.NumberFormat("en-US", {
   minimumSignificantDigits: 3,
@@ -26,12 +21,13 @@ const wholeNumber = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 })
 /** The largest unit in which `value` reads as 1 or more. An unknown unit stays as it is. */
 export function displayUnit(value: number, unit: string): DisplayUnit {
   const name = SPELLINGS.get(unit) ?? unit;
-  for (const rungs of LADDERS) {
-    const stored = rungs.find((rung) => rung.name === name);
+  for (const scale of SCALES) {
+    const stored = scale.find((candidate) => candidate.name === name);
     if (!stored || value === 0) continue;
     // Rounded first, so that 999.7 ns reads "1.00 µs" and not "1,000 ns".
     const rounded = Number((value * stored.size).toPrecision(3));
-    const best = rungs.findLast((rung, step) => step === 0 || rung.size <= rounded) ?? stored;
+    const best =
+      scale.findLast((candidate, step) => step === 0 || candidate.size <= rounded) ?? stored;
     return { name: best.name, size: best.size / stored.size };
   }
   return { name, size: 1 };

@@ -5,7 +5,7 @@ import type { Series } from "../api/types";
 import { Loaded } from "../components/Loaded";
 import { NeverMeasured } from "../components/NeverMeasured";
 import { Select } from "../components/Select";
-import { useAddress } from "../shell/useAddress";
+import { useQueryParams } from "../shell/useQueryParams";
 import { useProject } from "../shell/useProject";
 import { chooseCommits } from "./commitChoice";
 import { useCommitNames } from "../shell/useCommitNames";
@@ -16,15 +16,15 @@ interface Props {
   children: (commit: string, base?: string) => ReactNode;
 }
 
-/** Among the commits at which what `like` measures has a value. */
+/** Offers the commits that have a value for the same measurement as `like`. */
 export function CommitPicker({ like, offersBase, children }: Props) {
   const names = useCommitNames();
   const project = useProject();
-  const { address, set } = useAddress();
+  const { urlParams, set } = useQueryParams();
   return (
     <Loaded query={useQuery(measuredCommitsQuery(project, like))} what="the measured commits">
       {(commits) => {
-        const { options, commit, base, unmet } = chooseCommits(commits, address, names);
+        const { options, commit, base, unmatched } = chooseCommits(commits, urlParams, names);
         if (commit === undefined) return <NeverMeasured project={project} />;
         const others = options.filter((option) => option.value !== commit);
         return (
@@ -45,10 +45,10 @@ export function CommitPicker({ like, offersBase, children }: Props) {
                 />
               )}
             </div>
-            {unmet.length > 0 && (
+            {unmatched.length > 0 && (
               <p className="notice" role="status">
-                The main branch has no value for this at {unmet.join(" or ")}. The pickers say what
-                is shown instead.
+                The main branch has no value for this at {unmatched.join(" or ")}. The pickers say
+                what is shown instead.
               </p>
             )}
             {children(commit, base)}

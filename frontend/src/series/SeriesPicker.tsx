@@ -3,13 +3,13 @@ import type { ReactNode } from "react";
 import { seriesQuery } from "../api/series";
 import type { Series } from "../api/types";
 import { Chips } from "../components/Chips";
-import { GettingData } from "../components/GettingData";
+import { EmptyState } from "../components/EmptyState";
 import { Loaded } from "../components/Loaded";
 import { Select } from "../components/Select";
 import type { Group } from "../groupBy";
-import { useAddress } from "../shell/useAddress";
+import { useQueryParams } from "../shell/useQueryParams";
 import { useProject } from "../shell/useProject";
-import { addressAfterPick, cascade, isShown, type Choice } from "./cascade";
+import { paramsAfterPick, cascade, isShown, type Choice } from "./cascade";
 import type { Facet } from "./facets";
 import { VariantName } from "./VariantName";
 import { variantStyles, type StyleOf } from "./variantStyles";
@@ -22,20 +22,20 @@ interface Props {
 /** Cascading pickers over the project's series, above a view of what they pick. */
 export function SeriesPicker({ facets, children }: Props) {
   const query = useQuery(seriesQuery(useProject()));
-  const { address, go } = useAddress();
+  const { urlParams, go } = useQueryParams();
   return (
     <Loaded query={query} what="the series">
       {(all) => {
-        const { choices, series } = cascade(all, facets, address);
+        const { choices, series } = cascade(all, facets, urlParams);
         const [first, ...others] = series;
-        if (!first) return <GettingData>This project has no measurements yet.</GettingData>;
+        if (!first) return <EmptyState>This project has no measurements yet.</EmptyState>;
         const styleOf = variantStyles(all);
         const pick = (facet: Facet, values: string[]) =>
-          go(addressAfterPick(all, facets, address, facet.name, values));
+          go(paramsAfterPick(all, facets, urlParams, facet.name, values));
         return (
           <>
             <Pickers choices={choices.filter(isShown)} styleOf={styleOf} onPick={pick} />
-            <UnmetWishes choices={choices} />
+            <UnmatchedParams choices={choices} />
             {children([first, ...others], styleOf)}
           </>
         );
@@ -82,14 +82,14 @@ function Pickers({ choices, styleOf, onPick }: PickersProps) {
   );
 }
 
-function UnmetWishes({ choices }: { choices: Choice[] }) {
-  const unmet = choices.flatMap(({ facet, unmet }) =>
-    unmet.map((value) => `${facet.name} “${value}”`),
+function UnmatchedParams({ choices }: { choices: Choice[] }) {
+  const unmatched = choices.flatMap(({ facet, unmatched }) =>
+    unmatched.map((value) => `${facet.name} “${value}”`),
   );
-  if (unmet.length === 0) return null;
+  if (unmatched.length === 0) return null;
   return (
     <p className="notice" role="status">
-      The address asks for {unmet.join(", ")}, which no series here has. The pickers say what is
+      The URL asks for {unmatched.join(", ")}, which no series here has. The pickers say what is
       shown instead.
     </p>
   );

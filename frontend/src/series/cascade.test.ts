@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { aSeries } from "../testing/examples";
-import { addressAfterPick, cascade } from "./cascade";
-import { addressOf, HISTORY_FACETS, sameMeasurement } from "./facets";
+import { paramsAfterPick, cascade } from "./cascade";
+import { queryParamsOf, HISTORY_FACETS, sameMeasurement } from "./facets";
 
 const names = fc.constantFrom("a", "b", "c&d=e");
 const anySeries = fc
@@ -18,30 +18,32 @@ const anySeries = fc
   .map(aSeries);
 const anyProject = fc.array(anySeries, { minLength: 1, maxLength: 30 });
 
-const pick = (all: ReturnType<typeof aSeries>[], address: string | URLSearchParams) =>
-  cascade(all, HISTORY_FACETS, new URLSearchParams(address));
+const pick = (all: ReturnType<typeof aSeries>[], urlParams: string | URLSearchParams) =>
+  cascade(all, HISTORY_FACETS, new URLSearchParams(urlParams));
 
-test("from any address, every option is honoured and leads to series that share an axis", () => {
+test("from any URL, every option is honoured and leads to series that share an axis", () => {
   fc.assert(
     fc.property(anyProject, anySeries, (all, stranger) => {
-      const address = addressOf(stranger, HISTORY_FACETS);
-      for (const { facet, options } of pick(all, address).choices) {
+      const urlParams = queryParamsOf(stranger, HISTORY_FACETS);
+      for (const { facet, options } of pick(all, urlParams).choices) {
         for (const { value } of options) {
-          const next = addressAfterPick(all, HISTORY_FACETS, address, facet.name, [value]);
+          const next = paramsAfterPick(all, HISTORY_FACETS, urlParams, facet.name, [value]);
           const { series, choices } = pick(all, next);
           expect(new Set(series.map(facet.valueOf))).toEqual(new Set([value]));
           expect(series.every((a) => series.every((b) => sameMeasurement(a, b)))).toBe(true);
-          expect(choices.flatMap((choice) => choice.unmet)).toEqual([]);
+          expect(choices.flatMap((choice) => choice.unmatched)).toEqual([]);
         }
       }
     }),
   );
 });
 
-test("every series has an address that picks it", () => {
+test("every series has a URL that picks it", () => {
   fc.assert(
     fc.property(anyProject, anySeries, (others, wanted) => {
-      expect(pick([...others, wanted], addressOf(wanted, HISTORY_FACETS)).series).toContain(wanted);
+      expect(pick([...others, wanted], queryParamsOf(wanted, HISTORY_FACETS)).series).toContain(
+        wanted,
+      );
     }),
   );
 });
@@ -61,7 +63,7 @@ test("the defaults are the smallest params, every variant and the most ranks", (
 test("a wish that no series meets is reported", () => {
   expect(pick([aSeries()], "machine=gone").choices[0]).toMatchObject({
     picked: ["cluster"],
-    unmet: ["gone"],
+    unmatched: ["gone"],
   });
 });
 

@@ -13,8 +13,8 @@ export interface Choice {
   facet: Facet;
   options: Option[];
   picked: string[];
-  /** What the address asks for and no series has. */
-  unmet: string[];
+  /** Values in the URL that no series has. */
+  unmatched: string[];
 }
 
 export interface Selection {
@@ -22,11 +22,11 @@ export interface Selection {
   series: Series[];
 }
 
-/** Narrows facet by facet. Each offers only what the earlier ones leave, so some series remains. */
-export function cascade(all: Series[], facets: Facet[], address: URLSearchParams): Selection {
+/** Filters by each facet in turn. Each offers only values that still match a series. */
+export function cascade(all: Series[], facets: Facet[], urlParams: URLSearchParams): Selection {
   let series = all;
   const choices = facets.map((facet) => {
-    const choice = choose(facet, optionsOf(facet, series), address.getAll(facet.name));
+    const choice = choose(facet, optionsOf(facet, series), urlParams.getAll(facet.name));
     if (choice.picked.length > 0) {
       series = series.filter((each) => choice.picked.includes(facet.valueOf(each)));
     }
@@ -37,15 +37,15 @@ export function cascade(all: Series[], facets: Facet[], address: URLSearchParams
 
 export const isShown = ({ facet, options }: Choice) => !facet.tieBreaker || options.length > 1;
 
-/** The address after a pick. It spells out the defaults, which later uploads could shift. */
-export function addressAfterPick(
+/** The query parameters after a pick. Defaults are included, since uploads could change them. */
+export function paramsAfterPick(
   all: Series[],
   facets: Facet[],
-  address: URLSearchParams,
+  urlParams: URLSearchParams,
   name: string,
   values: string[],
 ): URLSearchParams {
-  const next = new URLSearchParams(address);
+  const next = new URLSearchParams(urlParams);
   const replace = (key: string, replacements: string[]) => {
     next.delete(key);
     for (const value of replacements) next.append(key, value);
@@ -68,13 +68,13 @@ function optionsOf(facet: Facet, series: Series[]): Option[] {
     .sort((a, b) => compareNaturally(a.label, b.label));
 }
 
-function choose(facet: Facet, options: Option[], wished: string[]): Choice {
+function choose(facet: Facet, options: Option[], requested: string[]): Choice {
   const values = options.map((option) => option.value);
-  const met = values.filter((value) => wished.includes(value));
-  const unmet = wished.filter((value) => !values.includes(value));
-  if (facet.multiple) return { facet, options, picked: met, unmet };
+  const met = values.filter((value) => requested.includes(value));
+  const unmatched = requested.filter((value) => !values.includes(value));
+  if (facet.multiple) return { facet, options, picked: met, unmatched };
   const fallback = inOrderOfPreference(facet, options).map((option) => option.value);
-  return { facet, options, picked: [...met, ...fallback].slice(0, 1), unmet };
+  return { facet, options, picked: [...met, ...fallback].slice(0, 1), unmatched };
 }
 
 function inOrderOfPreference({ prefer }: Facet, options: Option[]): Option[] {

@@ -11,7 +11,7 @@ test.each([
   ["commit=V4.1&base=4.9-final", "ab22", undefined, ["4.9-final"]],
   ["base=cd33", "cd33", undefined, []],
   ["commit=ab&base=ffff", "cd33", undefined, ["ab", "ffff"]],
-])("?%s shows %s beside %s", (address, commit, base, unmet) => {
-  const choice = chooseCommits(measured, new URLSearchParams(address), names);
-  expect(choice).toMatchObject({ commit, base, unmet });
+])("?%s shows %s beside %s", (urlParams, commit, base, unmatched) => {
+  const choice = chooseCommits(measured, new URLSearchParams(urlParams), names);
+  expect(choice).toMatchObject({ commit, base, unmatched });
 });

@@ -1,27 +1,27 @@
 import type { Commit } from "../api/types";
 import type { CommitNames } from "../format/commitNames";
 
-/** Reads `commit` (default: the newest) and `base` from the address. Each is a name or a hash. */
+/** Reads `commit` (default: the newest) and `base` from the URL. Each is a name or a hash. */
 export function chooseCommits(
   newestFirst: Pick<Commit, "hash" | "subject">[],
-  address: URLSearchParams,
+  urlParams: URLSearchParams,
   names: CommitNames,
 ) {
   const options = newestFirst.map(({ hash, subject }) => ({
     value: hash,
     label: names.describe(hash, subject, 50),
   }));
-  const unmet: string[] = [];
+  const unmatched: string[] = [];
 
   function find(name: string): string | undefined {
-    const wished = address.get(name);
-    if (!wished) return undefined;
-    const [match, rival] = options.filter(({ value }) => value.startsWith(names.hashOf(wished)));
+    const requested = urlParams.get(name);
+    if (!requested) return undefined;
+    const [match, rival] = options.filter(({ value }) => value.startsWith(names.hashOf(requested)));
     if (match && !rival) return match.value;
-    unmet.push(names.showRevision(wished));
+    unmatched.push(names.showRevision(requested));
   }
 
   const commit = find("commit") ?? options[0]?.value;
   const base = find("base");
-  return { options, commit, base: base === commit ? undefined : base, unmet };
+  return { options, commit, base: base === commit ? undefined : base, unmatched };
 }

@@ -2,7 +2,7 @@ import { describeParams, paramsKey, type Measured } from "./identity";
 
 /** One field by which series are picked. */
 export interface Facet {
-  /** Its name in the address. */
+  /** The name of its query parameter. */
   name: string;
   label: string;
   valueOf: (series: Measured) => string;
@@ -10,9 +10,9 @@ export interface Facet {
   describe?: (series: Measured) => string;
   /** Any number of values can be picked, and none means all. */
   multiple?: boolean;
-  /** Seldom tells series apart, so it is shown only when it does. */
+  /** Rarely differs between series, so it is shown only when it does. */
   tieBreaker?: boolean;
-  /** Which value stands when none is asked for. By default, the first. */
+  /** The value to use when the URL has none. By default, the first. */
   prefer?: "last" | "most variants";
 }
 
@@ -53,7 +53,7 @@ export const HISTORY_FACETS: Facet[] = [
 export const sameMeasurement = (a: Measured, b: Measured) =>
   MEASUREMENT_FACETS.every((facet) => facet.valueOf(a) === facet.valueOf(b));
 
-export const addressOf = (series: Measured, facets: Facet[]) =>
+export const queryParamsOf = (series: Measured, facets: Facet[]) =>
   new URLSearchParams(facets.map((facet) => [facet.name, facet.valueOf(series)]));
 
 export const SINGLE_SERIES_FACETS = HISTORY_FACETS.map((facet) =>

@@ -27,29 +27,31 @@ export interface VariantStyle {
 export type StyleOf = (variant: string) => VariantStyle;
 
 /**
- * Deals styles in the order in which the project first saw its variants, so that a new one changes
- * no other. Each avoids the colours of those that share a benchmark, and so a chart, with it.
+ * Assigns styles in the order in which the project first saw its variants, so that a new one changes
+ * no existing style. Variants of one benchmark share a chart, so they get different colours.
  */
 export function variantStyles(oldestFirst: Series[]): StyleOf {
   const styles = new Map<string, VariantStyle>();
-  const dealtIn = new Map<string, VariantStyle[]>();
+  const stylesByBenchmark = new Map<string, VariantStyle[]>();
   for (const own of groupBy(oldestFirst, (series) => series.variant)) {
     const benchmarks = [...new Set(own.map((series) => series.benchmark))];
-    const neighbours = benchmarks.flatMap((benchmark) => dealtIn.get(benchmark) ?? []);
-    const style = leastLike(neighbours);
+    const neighbours = benchmarks.flatMap((benchmark) => stylesByBenchmark.get(benchmark) ?? []);
+    const style = mostDistinct(neighbours);
     styles.set(own[0].variant, style);
     for (const benchmark of benchmarks)
-      dealtIn.set(benchmark, [...(dealtIn.get(benchmark) ?? []), style]);
+      stylesByBenchmark.set(benchmark, [...(stylesByBenchmark.get(benchmark) ?? []), style]);
   }
-  return (variant) => styles.get(variant) ?? leastLike([...styles.values()]);
+  return (variant) => styles.get(variant) ?? mostDistinct([...styles.values()]);
 }
 
-function leastLike(others: VariantStyle[]): VariantStyle {
+function mostDistinct(others: VariantStyle[]): VariantStyle {
   const colour = rarest(
     COLOURS,
     others.map((other) => other.colour),
   );
-  const taken = new Set(others.filter((it) => it.colour === colour).map((it) => it.symbol));
+  const taken = new Set(
+    others.filter((other) => other.colour === colour).map((other) => other.symbol),
+  );
   const free = SYMBOLS.filter((symbol) => !taken.has(symbol));
   return {
     colour,

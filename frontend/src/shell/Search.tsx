@@ -1,17 +1,17 @@
 import { useCombobox } from "downshift";
 import { useState } from "react";
 import { useNavigate } from "react-router-dom";
-import { alertAddress, pageAddress } from "../addresses";
+import { alertUrl, pageUrl } from "../routes";
 import { inProject, route } from "../api/hooks";
 import type { Hit } from "../api/types";
 import { clipped } from "../format/text";
 import { useCommitNames } from "./useCommitNames";
 
-function addressOf(project: string, { kind, key }: Hit): string {
-  if (kind === "alert") return alertAddress(project, Number(key));
+function urlOf(project: string, { kind, key }: Hit): string {
+  if (kind === "alert") return alertUrl(project, Number(key));
   return kind === "commit"
-    ? pageAddress(project, "runs", { commit: key })
-    : pageAddress(project, "benchmark", { benchmark: key });
+    ? pageUrl(project, "runs", { commit: key })
+    : pageUrl(project, "benchmark", { benchmark: key });
 }
 
 export function Search({ project }: { project: string }) {
@@ -33,7 +33,7 @@ export function Search({ project }: { project: string }) {
       type === useCombobox.stateChangeTypes.InputBlur ? { ...state, isOpen: false } : changes,
     onSelectedItemChange({ selectedItem }) {
       setText("");
-      if (selectedItem) navigate(addressOf(project, selectedItem));
+      if (selectedItem) navigate(urlOf(project, selectedItem));
     },
   });
   const unlabelled = { "aria-labelledby": undefined };

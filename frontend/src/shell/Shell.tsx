@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, useLocation, useNavigate } from "react-router-dom";
-import { projectAddress } from "../addresses";
+import { projectUrl } from "../routes";
 import { projectsQuery } from "../api/projects";
 import { Account } from "./Account";
 import logo from "./logo.svg";
@@ -44,7 +44,7 @@ export function Shell({ project, children }: { project?: string; children: React
               <Account />
             </span>
           </header>
-          {/* Until the names have come, a release would show its invented hash. */}
+          {/* Until the names have come, a release would show its synthetic hash. */}
           <main style={isLoading ? { visibility: "hidden" } : undefined}>{children}</main>
         </>
       )}
@@ -66,7 +66,7 @@ function ProjectNavigation({ project }: { project: string }) {
       <select
         aria-label="Project"
         value={project}
-        onChange={(event) => navigate(projectAddress(event.target.value) + section)}
+        onChange={(event) => navigate(projectUrl(event.target.value) + section)}
       >
         {names.map((name) => (
           <option key={name}>{name}</option>
@@ -76,7 +76,7 @@ function ProjectNavigation({ project }: { project: string }) {
         {SECTIONS.map(({ path, name }) => (
           <Link
             key={name}
-            to={projectAddress(project) + path + searchFor(path)}
+            to={projectUrl(project) + path + searchFor(path)}
             aria-current={path === section ? "page" : undefined}
           >
             {name}

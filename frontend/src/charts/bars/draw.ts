@@ -19,7 +19,7 @@ export interface Bars {
   unit: string;
   better?: string;
   stacked?: boolean;
-  /** As a histogram. Otherwise they lie down, so that long names stay level. */
+  /** Vertical bars, as in a histogram. The default is horizontal, which suits long names. */
   upright?: boolean;
 }
 
@@ -30,7 +30,7 @@ export function drawBars(
   theme: Theme,
 ): Drawing {
   const unit = displayUnit(
-    Math.max(0, ...sets.flatMap((set) => set.values.map((it) => it ?? 0))),
+    Math.max(0, ...sets.flatMap((set) => set.values.map((value) => value ?? 0))),
     stored,
   );
   const labels = categories.map(escapeLabel);
@@ -61,7 +61,9 @@ export function drawBars(
       },
       text: !isLabelled
         ? []
-        : values.map((it) => (it === undefined ? "" : escapeLabel(formatValue(it, stored)))),
+        : values.map((value) =>
+            value === undefined ? "" : escapeLabel(formatValue(value, stored)),
+          ),
       textposition: "outside",
       cliponaxis: false,
       hoverinfo: "text",

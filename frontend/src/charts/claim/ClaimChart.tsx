@@ -18,7 +18,7 @@ interface Props {
 export function ClaimChart({ claim, place, verdicts, style }: Props) {
   const names = useCommitNames();
   const theme = useTheme();
-  const commits = verdicts.map((it) => it.commit);
+  const commits = verdicts.map((result) => result.commit);
   const points = verdicts.map(({ speedup: value, low, high }) => ({
     value,
     low: low ?? value,
@@ -31,8 +31,8 @@ export function ClaimChart({ claim, place, verdicts, style }: Props) {
   const trace = {
     ...measuredTrace(claim.subject, points, style, axis),
     x: commits,
-    hovertext: verdicts.map((it) =>
-      hoverBox([names.show(it.commit), formatSpeedup(it), it.verdict]),
+    hovertext: verdicts.map((result) =>
+      hoverBox([names.show(result.commit), formatSpeedup(result), result.verdict]),
     ),
   };
   const line = { color: theme.ink, width: 1, dash: "dash" } as const;
@@ -48,7 +48,7 @@ export function ClaimChart({ claim, place, verdicts, style }: Props) {
   return (
     <Figure
       title={`${claim.subject} over ${claim.reference}, on ${place}`}
-      hint={`The claim holds above the dashed line, at ${claim.at_least.toFixed(2)}×. Intervals are at 95%.`}
+      hint={`The claim holds above the dashed line, at ${claim.at_least.toFixed(2)}×. Error bars are 95% confidence intervals.`}
       drawing={{
         names,
         traces: [trace],

@@ -20,10 +20,10 @@ function labelOf({ verdict, slowdown }: HeatCell): string {
 function draw(cells: HeatCell[], theme: Theme): Drawing {
   const benchmarks = [...new Set(cells.map((cell) => cell.benchmark))];
   const ranks = [...new Set(cells.map((cell) => cell.ranks))].sort((a, b) => a - b);
-  const placed = cells.map((it) => ({
-    ...it,
-    x: ranks.indexOf(it.ranks),
-    y: benchmarks.indexOf(it.benchmark),
+  const placed = cells.map((cell) => ({
+    ...cell,
+    x: ranks.indexOf(cell.ranks),
+    y: benchmarks.indexOf(cell.benchmark),
   }));
   const colours = {
     broke: theme.bad,
@@ -42,7 +42,13 @@ function draw(cells: HeatCell[], theme: Theme): Drawing {
     height: 70 + 30 * benchmarks.length,
     rows: [
       ["benchmark", "ranks", "verdict", "slowdown", "series"],
-      ...cells.map((it) => [it.benchmark, it.ranks, it.verdict, it.slowdown, it.series_count]),
+      ...cells.map((cell) => [
+        cell.benchmark,
+        cell.ranks,
+        cell.verdict,
+        cell.slowdown,
+        cell.series_count,
+      ]),
     ],
     traces: [
       {
@@ -54,11 +60,11 @@ function draw(cells: HeatCell[], theme: Theme): Drawing {
         textfont: { color: theme.ink },
         customdata: cells.map((cell) => JSON.stringify([cell.benchmark, String(cell.ranks)])),
         hoverinfo: "text",
-        hovertext: cells.map((it) =>
+        hovertext: cells.map((cell) =>
           hoverBox([
-            `${it.benchmark}, ${counted(it.ranks, "rank")}`,
-            `${it.verdict}: ${formatSlowdown(it.slowdown)}`,
-            `the worst of ${counted(it.series_count, "series", "series")}`,
+            `${cell.benchmark}, ${counted(cell.ranks, "rank")}`,
+            `${cell.verdict}: ${formatSlowdown(cell.slowdown)}`,
+            `the worst of ${counted(cell.series_count, "series", "series")}`,
           ]),
         ),
       },

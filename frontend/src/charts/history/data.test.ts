@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { aChange, aHistoryPoint } from "../../testing/examples";
-import { levelsOf, marksOf, measuredCommits } from "./data";
+import { segmentsOf, marksOf, measuredCommits } from "./data";
 
 const COMMITS = ["a", "b", "c", "d", "e", "f"];
 
@@ -19,14 +19,14 @@ test("an alert's changes at one commit share a mark, and one off the axis has no
   ]);
 });
 
-test("levels stop at the neighbouring changes", () => {
+test("segments stop at the neighbouring changes", () => {
   const [first, second] = [aChange({ bad_commit: "c" }), aChange({ bad_commit: "e" })];
   const marks = marksOf([first, second], COMMITS);
-  expect(levelsOf(first, marks, COMMITS)).toEqual([
+  expect(segmentsOf(first, marks, COMMITS)).toEqual([
     { side: "before", value: 1, isUpper: false, from: 0, to: 1 },
     { side: "after", value: 2, isUpper: true, from: 2, to: 3 },
   ]);
-  expect(levelsOf(second, marks, COMMITS)).toMatchObject([
+  expect(segmentsOf(second, marks, COMMITS)).toMatchObject([
     { from: 2, to: 3 },
     { from: 4, to: 5 },
   ]);

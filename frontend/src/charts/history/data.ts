@@ -15,7 +15,7 @@ export interface Mark {
   changes: Group<Change>;
 }
 
-export interface Level {
+export interface Segment {
   side: "before" | "after";
   value: number;
   isUpper: boolean;
@@ -37,8 +37,8 @@ export function marksOf(changes: Change[], commits: string[]): Mark[] {
     .sort((a, b) => a.index - b.index);
 }
 
-/** The levels on both sides of a change. Each reaches as far as the next mark on its side. */
-export function levelsOf(change: Change, marks: Mark[], commits: string[]): Level[] {
+/** The segments before and after a change point. Each extends to the next change point. */
+export function segmentsOf(change: Change, marks: Mark[], commits: string[]): Segment[] {
   const step = commits.indexOf(change.bad_commit);
   if (step < 1) return [];
   const start = marks.findLast((mark) => mark.index < step)?.index ?? 0;
@@ -50,13 +50,13 @@ export function levelsOf(change: Change, marks: Mark[], commits: string[]): Leve
   ];
 }
 
-/** Something that happened at a place in the branch, measured or not. */
-export interface Landmark {
+/** An event at a commit of the branch, whether or not that commit was measured. */
+export interface CommitAnnotation {
   kind: "release" | "machine" | "note" | "failure";
   position: number;
   label: string;
   details: string[];
-  address?: string;
+  url?: string;
 }
 
 export interface Line extends History {
@@ -78,7 +78,9 @@ export function linesOf(histories: Group<History>, styleOf: StyleOf): Line[] {
       series.machine !== first.machine && series.machine,
       series.config !== first.config && series.config,
     ];
-    const earlier = histories.slice(0, index).filter((it) => it.series.variant === series.variant);
+    const earlier = histories
+      .slice(0, index)
+      .filter((history) => history.series.variant === series.variant);
     return {
       ...(isMixed ? relative(history) : history),
       name: [series.variant, ...differences].filter(Boolean).join(", "),

@@ -30,7 +30,7 @@ test("the mark names the commit, stands at its place and leads to the alert", ()
   });
 });
 
-test("values, spreads and levels share the axis' unit", () => {
+test("values, spreads and segments share the axis' unit", () => {
   const { traces, layout } = draw({});
   const near = (...values: number[]) => values.map((value) => expect.closeTo(value));
   expect(traces[0]).toMatchObject({
@@ -41,7 +41,7 @@ test("values, spreads and levels share the axis' unit", () => {
   expect(layout.shapes?.slice(1).map((shape) => shape.y0)).toEqual(near(1, 2));
 });
 
-test("on a log axis a level's label is placed by its exponent", () => {
+test("on a log axis a segment's label is placed by its exponent", () => {
   const { layout } = draw({ after: 1e-4 });
   expect(layout.shapes?.at(-1)?.y0).toBeCloseTo(100);
   expect(layout.annotations?.at(-1)?.y).toBeCloseTo(2);

@@ -1,6 +1,6 @@
-import { drawLandmarks } from "./landmarks";
+import { drawAnnotations } from "./annotations";
 import type { Annotations, Shape } from "plotly.js";
-import { alertAddress, runAddress } from "../../addresses";
+import { alertUrl, runUrl } from "../../routes";
 import type { Change } from "../../api/types";
 import { describeChange } from "../../format/alerts";
 import { clipped } from "../../format/text";
@@ -10,7 +10,7 @@ import type { StyleOf } from "../../series/variantStyles";
 import {
   baseLayout,
   commitAxis,
-  MOST_MARKERS,
+  MAX_MARKERS,
   type Trace,
   measuredTrace,
   measurementLines,
@@ -20,14 +20,14 @@ import { escapeLabel, hoverBox } from "../escape";
 import type { Theme } from "../theme";
 import { valueAxis, type ValueAxis } from "../valueAxis";
 import {
-  levelsOf,
+  segmentsOf,
   linesOf,
-  type Landmark,
+  type CommitAnnotation,
   type Line,
   marksOf,
   measuredCommits,
   type History,
-  type Level,
+  type Segment,
   type Mark,
 } from "./data";
 import type { CommitNames } from "../../format/commitNames";
@@ -36,9 +36,9 @@ export interface HistoryView {
   project: string;
   histories: Group<History>;
   styleOf: StyleOf;
-  /** The change whose levels are drawn. */
+  /** The change whose before and after values are drawn. */
   focus?: Change;
-  landmarks?: Landmark[];
+  annotations?: CommitAnnotation[];
   drag?: "zoom" | "pan";
   /** The indices of the first and the last commit in view. */
   range?: [number, number];
@@ -53,7 +53,7 @@ const MARK_ROWS = 3;
 const MARK_ROW_HEIGHT = 20;
 
 export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames): Drawing {
-  const { project, histories, styleOf, focus, drag, landmarks = [] } = view;
+  const { project, histories, styleOf, focus, drag, annotations = [] } = view;
   const lines = linesOf(histories, styleOf);
   const like = (lines[0] ?? histories[0]).series;
   const measured = measuredCommits(lines.map(({ points }) => points));
@@ -66,17 +66,17 @@ export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames)
     lines.flatMap((line) => line.changes),
     commits,
   );
-  const levels = focus ? levelsOf(focus, marks, commits) : [];
+  const segments = focus ? segmentsOf(focus, marks, commits) : [];
   const overlays = [
     ...marks.map((mark, turn) =>
       drawMark(mark, turn % MARK_ROWS, commits.length, project, theme, names),
     ),
-    ...levels.map((level) => drawLevel(level, like.unit, axis, theme)),
+    ...segments.map((segment) => drawSegment(segment, like.unit, axis, theme)),
   ];
   const traces = lines.map(({ name, style, points }) => ({
     ...measuredTrace(name, points, style, axis),
     x: points.map((point) => point.commit),
-    customdata: points.map((point) => runAddress(point.run_ids.at(-1) ?? "")),
+    customdata: points.map((point) => runUrl(point.run_ids.at(-1) ?? "")),
     hovertext: points.map((point) =>
       hoverBox([
         names.describe(point.commit, point.subject, 60),
@@ -100,8 +100,8 @@ export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames)
       shapes: overlays.map((overlay) => overlay.line),
       annotations: [
         ...overlays.map((overlay) => overlay.label),
-        ...drawLandmarks(
-          landmarks,
+        ...drawAnnotations(
+          annotations,
           measured.map((point) => point.position),
           theme,
         ),
@@ -112,7 +112,7 @@ export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames)
 
 /** A band, where there are too many points for each to have a bar. */
 function drawSpread({ points, style }: Line, { unit }: ValueAxis): Trace[] {
-  if (points.length <= MOST_MARKERS || points.every((point) => point.launches === 1)) return [];
+  if (points.length <= MAX_MARKERS || points.every((point) => point.launches === 1)) return [];
   const back = points.toReversed();
   return [
     {
@@ -121,7 +121,9 @@ function drawSpread({ points, style }: Line, { unit }: ValueAxis): Trace[] {
       fill: "toself",
       fillcolor: `${style.colour}30`,
       x: [...points, ...back].map((point) => point.commit),
-      y: [...points.map((it) => it.high), ...back.map((it) => it.low)].map((it) => it / unit.size),
+      y: [...points.map((point) => point.high), ...back.map((point) => point.low)].map(
+        (value) => value / unit.size,
+      ),
       hoverinfo: "skip",
       showlegend: false,
     },
@@ -141,7 +143,7 @@ function drawMark(
   const size = others.length === 0 ? describeChange(change) : change.kind;
   const x = mark.index;
   const label = {
-    name: alertAddress(project, change.alert_id),
+    name: alertUrl(project, change.alert_id),
     text: escapeLabel(`${names.show(change.bad_commit)} ${size}`),
     hovertext: "Open the alert",
     captureevents: true,
@@ -161,20 +163,20 @@ function drawMark(
   };
 }
 
-function drawLevel(level: Level, unit: string, axis: ValueAxis, theme: Theme): Overlay {
-  const y = level.value / axis.unit.size;
-  const [x0, x1] = [level.from - 0.5, level.to + 0.5];
-  const isBefore = level.side === "before";
+function drawSegment(segment: Segment, unit: string, axis: ValueAxis, theme: Theme): Overlay {
+  const y = segment.value / axis.unit.size;
+  const [x0, x1] = [segment.from - 0.5, segment.to + 0.5];
+  const isBefore = segment.side === "before";
   const line = { color: theme.muted, width: 1.5, dash: "dot" } as const;
   return {
     line: { type: "line", layer: "below", x0, x1, y0: y, y1: y, line },
     label: {
-      text: escapeLabel(`${level.side} ${formatValue(level.value, unit)}`),
-      // At the level's far end from the step, which may be too near the edge to leave room.
+      text: escapeLabel(`${segment.side} ${formatValue(segment.value, unit)}`),
+      // At the end away from the change point, which may be too near the edge to leave room.
       x: isBefore ? x0 : x1,
       xanchor: isBefore ? "left" : "right",
-      yanchor: level.isUpper ? "bottom" : "top",
-      yshift: level.isUpper ? 8 : -8,
+      yanchor: segment.isUpper ? "bottom" : "top",
+      yshift: segment.isUpper ? 8 : -8,
       // On a log axis Plotly places annotations, unlike shapes, by the exponent.
       y: axis.logarithmic ? Math.log10(y) : y,
       showarrow: false,

@@ -29,7 +29,7 @@ export function curvesOf(after: ScalingPoint[], before: ScalingPoint[]): Curve[]
   return groupBy(byRanks, variantOf)
     .flatMap((points) => {
       const variant = variantOf(points[0]);
-      if (!hasRivalPlacements(points)) return [curve(variant, variant, points)];
+      if (!hasSeveralPlacements(points)) return [curve(variant, variant, points)];
       return groupBy(points, ranksPerNode).map((placed) => {
         const density = Number(ranksPerNode(placed[0]).toFixed(2));
         return curve(variant, `${variant}, ${density} per node`, placed);
@@ -45,7 +45,7 @@ export function rankCounts(curves: Curve[]): number[] {
   return [...new Set(pointsOf(curves).map((point) => point.series.ranks))].sort((a, b) => a - b);
 }
 
-function hasRivalPlacements(points: ScalingPoint[]): boolean {
+function hasSeveralPlacements(points: ScalingPoint[]): boolean {
   return groupBy(points, (point) => point.series.ranks).some((alike) =>
     alike.some((point) => point.series.nodes !== alike[0].series.nodes),
   );
@@ -65,26 +65,26 @@ export function idealAt(ranks: number, first: ScalingPoint, scaling: Scaling): n
   return scaling === "strong" ? first.value / growth : first.value;
 }
 
-type Yardstick = (
-  point: ScalingPoint,
-  side: "before" | "after",
-  curve: Curve,
-) => number | undefined;
+type Baseline = (point: ScalingPoint, side: "before" | "after", curve: Curve) => number | undefined;
 
-/** Each point's speed over that of its yardstick. Those without one are left out. */
-function relativeTo(yardstick: Yardstick, curves: Curve[]): Curve[] {
+/** Each point's speed relative to its baseline. Those without one are left out. */
+function relativeTo(baseline: Baseline, curves: Curve[]): Curve[] {
   const along = (curve: Curve, side: "before" | "after") =>
     curve[side].flatMap((point) => {
-      const measure = yardstick(point, side, curve);
+      const measure = baseline(point, side, curve);
       if (!measure || !point.low) return [];
-      const speed = (it: number) =>
-        point.series.better === "higher" ? it / measure : measure / it;
+      const speed = (value: number) =>
+        point.series.better === "higher" ? value / measure : measure / value;
       const ends = [speed(point.low), speed(point.high)];
       return [
         { ...point, value: speed(point.value), low: Math.min(...ends), high: Math.max(...ends) },
       ];
     });
-  return curves.map((it) => ({ ...it, before: along(it, "before"), after: along(it, "after") }));
+  return curves.map((curve) => ({
+    ...curve,
+    before: along(curve, "before"),
+    after: along(curve, "after"),
+  }));
 }
 
 export const efficiencyOf = (curves: Curve[], scaling: Scaling) =>
@@ -95,6 +95,7 @@ export const efficiencyOf = (curves: Curve[], scaling: Scaling) =>
 
 export const speedOver = (reference: Curve, curves: Curve[]) =>
   relativeTo(
-    (point, side) => reference[side].find((it) => it.series.ranks === point.series.ranks)?.value,
+    (point, side) =>
+      reference[side].find((other) => other.series.ranks === point.series.ranks)?.value,
     curves,
   );

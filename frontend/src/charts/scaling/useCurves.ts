@@ -7,7 +7,7 @@ import { describePlace } from "../../series/identity";
 import { useProject } from "../../shell/useProject";
 import { curvesOf, type Curve } from "./data";
 
-/** The curves of every variant that measures what `like` does, and what those `elsewhere` do. */
+/** Every variant's curve for the measurement of `like`, and of each series in `elsewhere`. */
 export function useCurves(
   like: Series,
   commit: string,

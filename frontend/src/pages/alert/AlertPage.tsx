@@ -2,7 +2,7 @@ import { Commits } from "./Commits";
 import { Reruns } from "./Reruns";
 import { useQuery } from "@tanstack/react-query";
 import { Navigate, useLocation, useParams } from "react-router-dom";
-import { alertAddress } from "../../addresses";
+import { alertUrl } from "../../routes";
 import { alertQuery } from "../../api/alerts";
 import type { Alert } from "../../api/types";
 import { AlertBadges } from "../../components/AlertBadges";
@@ -15,7 +15,7 @@ import { useProject } from "../../shell/useProject";
 import "./alert.css";
 import { BuildChanges } from "./BuildChanges";
 import { Evidence } from "./Evidence";
-import { Standing } from "./Standing";
+import { AlertStatus } from "./AlertStatus";
 import { TriageForm } from "./TriageForm";
 
 const CAUSES: Record<Alert["cause"], string> = {
@@ -33,7 +33,7 @@ export function AlertPage() {
         alert.project === project ? (
           <AlertDetails key={alert.id} alert={alert} />
         ) : (
-          <Navigate to={alertAddress(alert.project, alert.id) + search} replace />
+          <Navigate to={alertUrl(alert.project, alert.id) + search} replace />
         )
       }
     </Loaded>
@@ -72,7 +72,7 @@ function AlertDetails({ alert }: { alert: Alert }) {
           ]}
         />
       </div>
-      <Standing alert={alert} />
+      <AlertStatus alert={alert} />
       <BuildChanges alert={alert} />
       <Evidence alert={alert} />
       <div className="columns">

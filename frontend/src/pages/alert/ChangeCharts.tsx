@@ -1,5 +1,5 @@
 import { Link } from "react-router-dom";
-import { historyAddress, scalingAddress } from "../../addresses";
+import { historyUrl, scalingUrl } from "../../routes";
 import type { Change } from "../../api/types";
 import { HistoryChart } from "../../charts/history/HistoryChart";
 import { useHistories } from "../../charts/history/useHistories";
@@ -27,7 +27,7 @@ export function ChangeCharts({ change, styleOf }: { change: Change; styleOf: Sty
             />
           )}
         </Loaded>
-        <Link to={historyAddress(project, series)}>Open in History</Link>
+        <Link to={historyUrl(project, series)}>Open in History</Link>
       </section>
       <section>
         <Loaded query={curvesOfMeasurement} what="the scaling curves">
@@ -41,7 +41,7 @@ export function ChangeCharts({ change, styleOf }: { change: Change; styleOf: Sty
             />
           )}
         </Loaded>
-        <Link to={scalingAddress(project, series, base, commit)}>
+        <Link to={scalingUrl(project, series, base, commit)}>
           Open in Scaling, to add other variants
         </Link>
       </section>

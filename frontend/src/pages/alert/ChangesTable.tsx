@@ -14,7 +14,7 @@ interface Props {
 }
 
 export function ChangesTable({ changes, selected, styleOf, onSelect }: Props) {
-  const level = (title: string, side: "before" | "after"): Column<Change> => ({
+  const valueColumn = (title: string, side: "before" | "after"): Column<Change> => ({
     title,
     numeric: true,
     cell: (change) => formatValue(change[side], change.series.unit),
@@ -39,8 +39,8 @@ export function ChangesTable({ changes, selected, styleOf, onSelect }: Props) {
       ),
     },
     { title: "Scale", numeric: true, cell: ({ series }) => describeScale(series) },
-    level("Before", "before"),
-    level("After", "after"),
+    valueColumn("Before", "before"),
+    valueColumn("After", "after"),
     { title: "Phase", cell: ({ phase }) => phase ?? "–" },
     { title: "Config", cell: ({ series }) => series.config },
   ];

@@ -1,5 +1,5 @@
 import { Link } from "react-router-dom";
-import { pageAddress } from "../../addresses";
+import { pageUrl } from "../../routes";
 import { inProject, route } from "../../api/hooks";
 import type { Alert } from "../../api/types";
 import { CommitLink } from "../../components/CommitLink";
@@ -31,7 +31,7 @@ export function Commits({ alert }: { alert: Alert }) {
         )}
       </Loaded>
       <Link
-        to={pageAddress(project, "compare", {
+        to={pageUrl(project, "compare", {
           base: names.label(good),
           head: names.label(bad),
           machine,

@@ -12,7 +12,7 @@ export function EnvironmentChanges({ changes }: { changes: Change[] }) {
     <section>
       <h2>Environment</h2>
       {distinct.length === 0 ? (
-        <p className="muted">No recorded fact of the environment changed with this step.</p>
+        <p className="muted">Nothing in the recorded environment changed at this change point.</p>
       ) : (
         <Table
           label="Environment changes"

@@ -1,11 +1,11 @@
-import { Anatomy } from "./Anatomy";
+import { PhaseBreakdown } from "./PhaseBreakdown";
 import { useQuery } from "@tanstack/react-query";
 import { changesQuery } from "../../api/alerts";
 import { seriesQuery } from "../../api/series";
 import type { Alert } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
 import { variantStyles } from "../../series/variantStyles";
-import { useAddress } from "../../shell/useAddress";
+import { useQueryParams } from "../../shell/useQueryParams";
 import { ChangeCharts } from "./ChangeCharts";
 import { ChangesTable } from "./ChangesTable";
 import { EnvironmentChanges } from "./EnvironmentChanges";
@@ -13,12 +13,14 @@ import { EnvironmentChanges } from "./EnvironmentChanges";
 export function Evidence({ alert }: { alert: Alert }) {
   const changesOfAlert = useQuery(changesQuery("alerts", alert.id));
   const seriesOfProject = useQuery(seriesQuery(alert.project));
-  const { address, set } = useAddress();
+  const { urlParams, set } = useQueryParams();
   return (
     <Loaded query={changesOfAlert} what="the changes">
       {(changes) => {
-        const wished = changes.find(({ series }) => String(series.id) === address.get("series"));
-        const selected = wished ?? changes[0];
+        const requested = changes.find(
+          ({ series }) => String(series.id) === urlParams.get("series"),
+        );
+        const selected = requested ?? changes[0];
         if (!selected) return null;
         return (
           <Loaded query={seriesOfProject} what="the series">
@@ -27,7 +29,7 @@ export function Evidence({ alert }: { alert: Alert }) {
               return (
                 <>
                   <ChangeCharts change={selected} styleOf={styleOf} />
-                  <Anatomy change={selected} styleOf={styleOf} />
+                  <PhaseBreakdown change={selected} styleOf={styleOf} />
                   <ChangesTable
                     changes={changes}
                     selected={selected}

@@ -1,5 +1,5 @@
 import { Link } from "react-router-dom";
-import { jobAddress } from "../../addresses";
+import { jobUrl } from "../../routes";
 import { api, bodyOf } from "../../api/client";
 import { byId } from "../../api/hooks";
 import type { Alert } from "../../api/types";
@@ -22,7 +22,7 @@ export function Reruns({ alert }: { alert: Alert }) {
   const argument = (hash: string) =>
     names.isLabel(hash) ? shellWord(names.revision(hash)) : hash.slice(0, 12);
   const found = confirmation?.comparison;
-  const job = (id: number) => <Link to={jobAddress(project, id)}>job {id}</Link>;
+  const job = (id: number) => <Link to={jobUrl(project, id)}>job {id}</Link>;
   return (
     <section className="card">
       <h2>Confirmation and bisection</h2>

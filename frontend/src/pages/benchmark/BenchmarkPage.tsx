@@ -10,7 +10,7 @@ import { describeMeasurement } from "../../series/identity";
 import { SeriesPicker } from "../../series/SeriesPicker";
 import type { StyleOf } from "../../series/variantStyles";
 import { PageTitle } from "../../shell/PageTitle";
-import { useAddress } from "../../shell/useAddress";
+import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import * as figures from "./figures";
 
@@ -21,7 +21,7 @@ export function BenchmarkPage() {
       <SeriesPicker facets={HISTORY_FACETS}>
         {(picked, styleOf) => (
           <CommitPicker like={picked[0]}>
-            {(commit) => <Gallery picked={picked} styleOf={styleOf} commit={commit} />}
+            {(commit) => <BenchmarkFigures picked={picked} styleOf={styleOf} commit={commit} />}
           </CommitPicker>
         )}
       </SeriesPicker>
@@ -29,7 +29,7 @@ export function BenchmarkPage() {
   );
 }
 
-function Gallery({
+function BenchmarkFigures({
   picked: [like],
   styleOf,
   commit,
@@ -39,7 +39,7 @@ function Gallery({
   commit: string;
 }) {
   const { machine, config, benchmark, ranks, nodes } = like;
-  const variants = useAddress().address.getAll("variant");
+  const variants = useQueryParams().urlParams.getAll("variant");
   const wanted = inProject(useProject(), {
     commit,
     machine,
@@ -71,8 +71,8 @@ function Gallery({
         const name = describeMeasurement(like);
         const bars = [
           {
-            title: `${name}: ${figures.hasLadder(results) ? "the natural-message ladder" : "by variant"}`,
-            hint: figures.hasLadder(results)
+            title: `${name}: ${figures.hasOptimisationSteps(results) ? "optimisations of naturally grained messages" : "by variant"}`,
+            hint: figures.hasOptimisationSteps(results)
               ? "Each natural variant adds one optimisation to the one above it."
               : "",
             ...figures.byVariant(results, like, styleOf),

@@ -10,7 +10,7 @@ const result = (series: Partial<Series>, value = 1, message_sizes = {}) => ({
   ...{ value, message_sizes, control: false, phases: {}, levels: {} },
 });
 
-test("the ladder runs in the order of its optimisations", () => {
+test("the natural variants are in the order of their optimisations", () => {
   const names = [
     "upcxx/bulk",
     "upcxx/natural",

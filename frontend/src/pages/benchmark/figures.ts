@@ -8,17 +8,28 @@ import { groupBy } from "../../groupBy";
 import { describeMeasurement } from "../../series/identity";
 import { colourOfPart, type StyleOf } from "../../series/variantStyles";
 
-// Each rung adds one optimisation to the one before.
-const LADDER = ["natural", "natural-shm", "natural-local", "natural-vis", "natural-sync"];
+// Each of these variants adds one optimisation to the one before.
+const OPTIMISATION_STEPS = [
+  "natural",
+  "natural-shm",
+  "natural-local",
+  "natural-vis",
+  "natural-sync",
+];
 const MODE = /(?<=[/-])(eager|defer)$/;
 
 const variantOf = (result: Breakdown) => result.series.variant;
-const rungOf = (result: Breakdown) => LADDER.indexOf(variantOf(result).split("/")[1] ?? "");
+const optimisationStepOf = (result: Breakdown) =>
+  OPTIMISATION_STEPS.indexOf(variantOf(result).split("/")[1] ?? "");
 
-export const hasLadder = (results: Breakdown[]) => results.some((result) => rungOf(result) > 0);
+export const hasOptimisationSteps = (results: Breakdown[]) =>
+  results.some((result) => optimisationStepOf(result) > 0);
 
 export const inReadingOrder = (results: Breakdown[]) =>
-  results.toSorted((a, b) => rungOf(a) - rungOf(b) || compareNaturally(variantOf(a), variantOf(b)));
+  results.toSorted(
+    (a, b) =>
+      optimisationStepOf(a) - optimisationStepOf(b) || compareNaturally(variantOf(a), variantOf(b)),
+  );
 
 /** A figure for each measurement that was taken at several message sizes. */
 export function bySize(
@@ -56,7 +67,7 @@ export function byVariant(
     categories,
     unit,
     better,
-    sets: [{ name: metric, colour, values: results.map((it) => it.value) }],
+    sets: [{ name: metric, colour, values: results.map((result) => result.value) }],
   };
 }
 
@@ -95,13 +106,13 @@ export function stacked(results: Breakdown[], kind: "phases" | "levels"): Bars {
   return { categories: own.map(variantOf), sets, unit: "s", better: "lower", stacked: true };
 }
 
-/** In bins that each reach four times as far as the one before. */
+/** A histogram whose bin limits are powers of four. */
 export function messageSizes(results: Breakdown[], styleOf: StyleOf): Bars {
   const binOf = (bytes: string) => 4 ** Math.ceil(Math.log2(Math.max(Number(bytes), 1)) / 2);
   const own = results.filter((result) => Object.keys(result.message_sizes).length > 0);
-  const bins = [...new Set(own.flatMap((it) => Object.keys(it.message_sizes).map(binOf)))].sort(
-    (a, b) => a - b,
-  );
+  const bins = [
+    ...new Set(own.flatMap((result) => Object.keys(result.message_sizes).map(binOf))),
+  ].sort((a, b) => a - b);
   const sets = own.map((result) => {
     const counts = Object.entries(result.message_sizes);
     const total = (those: typeof counts) => those.reduce((sum, [, count]) => sum + count, 0);

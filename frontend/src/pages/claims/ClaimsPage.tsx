@@ -10,7 +10,7 @@ import { formatSpeedup } from "../../format/slowdown";
 import { describePlace } from "../../series/identity";
 import { variantStyles } from "../../series/variantStyles";
 import { PageTitle } from "../../shell/PageTitle";
-import { useAddress } from "../../shell/useAddress";
+import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 
 type Latest = Claim["latest"][number];
@@ -19,7 +19,7 @@ type Row = { claim: Claim; latest?: Latest };
 const partsOf = ({ claim }: Row) => (claim.description || claim.name).split(" Paper: ");
 
 export function ClaimsPage() {
-  const { address, setAll } = useAddress();
+  const { urlParams, setAll } = useQueryParams();
   const query = route.useQuery("get", "/api/v1/projects/{name}/claims", inProject(useProject()));
   const pick = ({ claim, latest }: Row) =>
     latest && setAll({ claim: claim.name, on: describePlace(latest) });
@@ -37,11 +37,11 @@ export function ClaimsPage() {
           );
           const rows: Row[] = [
             ...measured,
-            ...items.filter((it) => it.latest.length === 0).map((claim) => ({ claim })),
+            ...items.filter((claim) => claim.latest.length === 0).map((claim) => ({ claim })),
           ];
-          const ofClaim = measured.filter(({ claim }) => claim.name === address.get("claim"));
+          const ofClaim = measured.filter(({ claim }) => claim.name === urlParams.get("claim"));
           const shown =
-            ofClaim.find(({ latest }) => describePlace(latest) === address.get("on")) ??
+            ofClaim.find(({ latest }) => describePlace(latest) === urlParams.get("on")) ??
             ofClaim[0] ??
             measured[0];
           return (

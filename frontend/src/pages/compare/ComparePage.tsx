@@ -4,13 +4,13 @@ import { inProject, route } from "../../api/hooks";
 import { machinesQuery } from "../../api/machines";
 import type { Machine, RunSummary } from "../../api/types";
 import { Choice, Input } from "../../components/Form";
-import { GettingData } from "../../components/GettingData";
+import { EmptyState } from "../../components/EmptyState";
 import { Loaded } from "../../components/Loaded";
 import { clipped, shortHash } from "../../format/text";
 import { groupBy } from "../../groupBy";
 import { describePlace } from "../../series/identity";
 import { PageTitle } from "../../shell/PageTitle";
-import { useAddress } from "../../shell/useAddress";
+import { useQueryParams } from "../../shell/useQueryParams";
 import { useCommitNames } from "../../shell/useCommitNames";
 import { useProject } from "../../shell/useProject";
 import { Differences } from "./Differences";
@@ -33,7 +33,7 @@ export function ComparePage() {
               items[0] ? (
                 <Picker places={places} runs={items} latest={items[0]} />
               ) : (
-                <GettingData>There is nothing to compare yet.</GettingData>
+                <EmptyState>There is nothing to compare yet.</EmptyState>
               )
             }
           </Loaded>
@@ -55,30 +55,34 @@ function Picker({
   const project = useProject();
   const names = useCommitNames();
   const revision = (hash: string) => names.revision(hash, shortHash(hash));
-  const { address, go } = useAddress();
+  const { urlParams, go } = useQueryParams();
   const main = route.useQuery("get", "/api/v1/projects/{name}", inProject(project)).data
     ?.main_branch;
   const branches = route.useQuery("get", "/api/v1/projects/{name}/branches", inProject(project));
   const releases = route.useQuery("get", "/api/v1/projects/{name}/releases", inProject(project));
   const place = {
-    machine: address.get("machine") ?? latest.machine,
-    config: address.get("config") ?? latest.config,
+    machine: urlParams.get("machine") ?? latest.machine,
+    config: urlParams.get("config") ?? latest.config,
   };
   const measured = inProject(project, { ...place, limit: 100 });
   const commits = route.useQuery("get", "/api/v1/projects/{name}/commits", measured).data?.items;
   const [newest, previous] = (commits ?? []).map((commit) => revision(commit.hash));
-  const wished = (end: string) => (address.has(end) ? names.label(address.get(end) ?? "") : null);
-  const [base, head] = [wished("base") ?? previous ?? newest, wished("head") ?? newest];
-  const baseConfig = address.get("base_config") ?? undefined;
-  const others = places.filter((it) => it.machine === place.machine && it.config !== place.config);
+  const requested = (end: string) =>
+    urlParams.has(end) ? names.label(urlParams.get(end) ?? "") : null;
+  const [base, head] = [requested("base") ?? previous ?? newest, requested("head") ?? newest];
+  const baseConfig = urlParams.get("base_config") ?? undefined;
+  const others = places.filter(
+    (other) => other.machine === place.machine && other.config !== place.config,
+  );
 
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
     const { place: name, ...fields } = Object.fromEntries(new FormData(event.currentTarget));
-    const { machine, config } = places.find((it) => describePlace(it) === name) ?? place;
-    const entries = Object.entries({ ...fields, machine, config }).map(([key, it]) => [
+    const { machine, config } =
+      places.find((candidate) => describePlace(candidate) === name) ?? place;
+    const entries = Object.entries({ ...fields, machine, config }).map(([key, value]) => [
       key,
-      String(it).trim(),
+      String(value).trim(),
     ]);
     go(new URLSearchParams(entries.filter(([, value]) => value)));
   }
@@ -117,7 +121,7 @@ function Picker({
             label="Base’s config"
             name="base_config"
             defaultValue={baseConfig}
-            options={[["", "the same"], ...others.map((it) => it.config)]}
+            options={[["", "the same"], ...others.map((other) => other.config)]}
           />
         )}
         <button type="submit">Compare</button>

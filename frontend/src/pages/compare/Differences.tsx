@@ -1,5 +1,5 @@
 import { Link } from "react-router-dom";
-import { historyAddress, pageAddress } from "../../addresses";
+import { historyUrl, pageUrl } from "../../routes";
 import { inProject, route } from "../../api/hooks";
 import { HeatMap } from "../../charts/heat/HeatMap";
 import { Chips } from "../../components/Chips";
@@ -7,7 +7,7 @@ import { CommitLink } from "../../components/CommitLink";
 import { ComparisonTable } from "../../components/ComparisonTable";
 import { Facts } from "../../components/Facts";
 import { Loaded } from "../../components/Loaded";
-import { useAddress } from "../../shell/useAddress";
+import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { useCommitNames } from "../../shell/useCommitNames";
 
@@ -24,11 +24,11 @@ interface Props {
 export function Differences(wanted: Props) {
   const names = useCommitNames();
   const project = useProject();
-  const { address, set, setAll } = useAddress();
+  const { urlParams, set, setAll } = useQueryParams();
   const [verdicts, benchmark, ranks] = [
-    address.getAll("verdict"),
-    address.get("benchmark"),
-    address.get("ranks"),
+    urlParams.getAll("verdict"),
+    urlParams.get("benchmark"),
+    urlParams.get("ranks"),
   ];
   const params = inProject(project, { ...wanted, nearest: true, limit: 10_000 });
   return (
@@ -50,7 +50,7 @@ export function Differences(wanted: Props) {
           machine: wanted.machine,
           config: wanted.config,
         };
-        const rerun = <Link to={pageAddress(project, "jobs", job)}>Re-run both, in turns</Link>;
+        const rerun = <Link to={pageUrl(project, "jobs", job)}>Re-run both, in turns</Link>;
         return (
           <>
             <Facts
@@ -65,7 +65,7 @@ export function Differences(wanted: Props) {
               <>
                 <p className="muted">
                   These are stored results, of each commit or else its nearest measured ancestor.{" "}
-                  {rerun}, to settle what is unclear.
+                  {rerun}, to resolve the unclear results.
                 </p>
                 <HeatMap
                   cells={cells}
@@ -91,7 +91,7 @@ export function Differences(wanted: Props) {
                   rows={rows}
                   atMost={ROWS_SHOWN}
                   link={(row, name) => (
-                    <Link to={historyAddress(project, { ...row, ...row.series })}>{name}</Link>
+                    <Link to={historyUrl(project, { ...row, ...row.series })}>{name}</Link>
                   )}
                 />
                 {rows.length > ROWS_SHOWN && (

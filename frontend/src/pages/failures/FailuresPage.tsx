@@ -1,6 +1,6 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Link } from "react-router-dom";
-import { runAddress } from "../../addresses";
+import { runUrl } from "../../routes";
 import { FAILED_STATUSES, failuresQuery } from "../../api/runs";
 import type { Failure, Status } from "../../api/types";
 import { CommitName } from "../../components/CommitName";
@@ -9,14 +9,14 @@ import { Loaded } from "../../components/Loaded";
 import { formatMoment } from "../../format/text";
 import { groupBy, type Group } from "../../groupBy";
 import { PageTitle } from "../../shell/PageTitle";
-import { useAddress } from "../../shell/useAddress";
+import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 
 const PAGE_SIZE = 500;
 
 export function FailuresPage() {
-  const { address, set } = useAddress();
-  const withUnsupported = address.has("unsupported");
+  const { urlParams, set } = useQueryParams();
+  const withUnsupported = urlParams.has("unsupported");
   const statuses: Status[] = withUnsupported
     ? [...FAILED_STATUSES, "unsupported"]
     : FAILED_STATUSES;
@@ -63,8 +63,8 @@ function FailedRun({ failures }: { failures: Group<Failure> }) {
         <CommitName hash={run.commit} subject={run.subject} />
       </h2>
       <p className="muted">
-        <Link to={runAddress(run.run_id)}>Run of {formatMoment(run.started_at)}</Link> on{" "}
-        {run.machine}, config {run.config}
+        <Link to={runUrl(run.run_id)}>Run of {formatMoment(run.started_at)}</Link> on {run.machine},
+        config {run.config}
       </p>
       <FailureLogs failures={failures} />
     </section>

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "react-router-dom";
-import { pageAddress, runAddress } from "../../addresses";
+import { pageUrl, runUrl } from "../../routes";
 import { seriesQuery } from "../../api/series";
 import type { Series } from "../../api/types";
 import { measuredCommits, type History } from "../../charts/history/data";
@@ -14,10 +14,10 @@ import { HISTORY_FACETS } from "../../series/facets";
 import { SeriesPicker } from "../../series/SeriesPicker";
 import type { StyleOf } from "../../series/variantStyles";
 import { PageTitle } from "../../shell/PageTitle";
-import { useAddress } from "../../shell/useAddress";
+import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { MarkedChanges } from "./MarkedChanges";
-import { useLandmarks } from "./useLandmarks";
+import { useAnnotations } from "./useAnnotations";
 import { ValuesTable } from "./ValuesTable";
 import { useCommitNames } from "../../shell/useCommitNames";
 
@@ -33,15 +33,15 @@ export function HistoryPage() {
 }
 
 function PickedHistories({ picked, styleOf }: { picked: Group<Series>; styleOf: StyleOf }) {
-  const { address } = useAddress();
+  const { urlParams } = useQueryParams();
   const kept = (useQuery(seriesQuery(useProject())).data ?? []).filter(
-    (series) => address.getAll("keep").includes(String(series.id)) && !picked.includes(series),
+    (series) => urlParams.getAll("keep").includes(String(series.id)) && !picked.includes(series),
   );
   return (
     <Loaded query={useHistories([...picked, ...kept])} what="the history">
       {(histories) => (
         <>
-          <Explorer histories={histories} styleOf={styleOf} />
+          <HistoryExplorer histories={histories} styleOf={styleOf} />
           <MarkedChanges histories={histories} styleOf={styleOf} />
           <ValuesTable histories={histories} />
         </>
@@ -50,24 +50,24 @@ function PickedHistories({ picked, styleOf }: { picked: Group<Series>; styleOf: 
   );
 }
 
-function Explorer({ histories, styleOf }: { histories: Group<History>; styleOf: StyleOf }) {
+function HistoryExplorer({ histories, styleOf }: { histories: Group<History>; styleOf: StyleOf }) {
   const names = useCommitNames();
   const project = useProject();
   const navigate = useNavigate();
-  const { address, set, setAll } = useAddress();
+  const { urlParams, set, setAll } = useQueryParams();
   const points = histories.flatMap((history) => history.points);
   const commits = measuredCommits([points]).map((point) => point.commit);
   const [from, to] = ["from", "to"].map((end) =>
-    commits.indexOf(names.hashOf(address.get(end) ?? "")),
+    commits.indexOf(names.hashOf(urlParams.get(end) ?? "")),
   ) as [number, number];
   const [drag, click] = [
-    address.get("drag") === "pan" ? ("pan" as const) : ("zoom" as const),
-    address.get("click") ?? "",
+    urlParams.get("drag") === "pan" ? ("pan" as const) : ("zoom" as const),
+    urlParams.get("click") ?? "",
   ];
-  const [picked, kept] = [address.get("picked"), address.getAll("keep")];
+  const [picked, kept] = [urlParams.get("picked"), urlParams.getAll("keep")];
 
   function follow(target: string) {
-    const point = points.find((it) => runAddress(it.run_ids.at(-1) ?? "") === target);
+    const point = points.find((candidate) => runUrl(candidate.run_ids.at(-1) ?? "") === target);
     if (!point || click !== "compare") return navigate(target);
     if (!picked || picked === point.commit) return set("picked", picked ? [] : [point.commit]);
     const [base = "", head = ""] = [picked, point.commit].sort(
@@ -75,7 +75,7 @@ function Explorer({ histories, styleOf }: { histories: Group<History>; styleOf: 
     );
     const { machine, config } = histories[0].series;
     navigate(
-      pageAddress(project, "compare", {
+      pageUrl(project, "compare", {
         base: names.label(base),
         head: names.label(head),
         machine,
@@ -137,7 +137,7 @@ function Explorer({ histories, styleOf }: { histories: Group<History>; styleOf: 
         project={project}
         histories={histories}
         styleOf={styleOf}
-        landmarks={useLandmarks(histories[0])}
+        annotations={useAnnotations(histories[0])}
         focus={histories.length === 1 ? histories[0].changes[0] : undefined}
         drag={drag}
         range={0 <= from && from <= to ? [from, to] : undefined}

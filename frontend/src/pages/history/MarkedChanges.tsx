@@ -1,5 +1,5 @@
 import { Link } from "react-router-dom";
-import { alertAddress } from "../../addresses";
+import { alertUrl } from "../../routes";
 import type { History } from "../../charts/history/data";
 import { ChangeSize } from "../../components/ChangeSize";
 import { CommitName } from "../../components/CommitName";
@@ -23,7 +23,7 @@ export function MarkedChanges({ histories, styleOf }: { histories: History[]; st
           {
             title: "Alert",
             cell: ({ alert_id: id, series }) => (
-              <Link to={`${alertAddress(project, id)}?series=${series.id}`}>Alert {id}</Link>
+              <Link to={`${alertUrl(project, id)}?series=${series.id}`}>Alert {id}</Link>
             ),
           },
           { title: "First after", cell: (change) => <CommitName hash={change.bad_commit} /> },
@@ -32,7 +32,7 @@ export function MarkedChanges({ histories, styleOf }: { histories: History[]; st
             cell: ({ series }) => <VariantName variant={series.variant} styleOf={styleOf} />,
           },
           {
-            title: "Level",
+            title: "Value",
             numeric: true,
             cell: ({ before, after, series: { unit } }) =>
               `${formatValue(before, unit)} → ${formatValue(after, unit)}`,

@@ -1,17 +1,17 @@
 import { Link } from "react-router-dom";
-import { runAddress } from "../../addresses";
+import { runUrl } from "../../routes";
 import type { HistoryPoint } from "../../api/types";
 import { measuredCommits, type History } from "../../charts/history/data";
 import { CommitName } from "../../components/CommitName";
 import { Table, type Column } from "../../components/Table";
 import { clipped } from "../../format/text";
 import { formatValue } from "../../format/units";
-import { useAddress } from "../../shell/useAddress";
+import { useQueryParams } from "../../shell/useQueryParams";
 
 /** The chart's points as links, for the keyboard and for the runs that a click does not reach. */
 export function ValuesTable({ histories }: { histories: History[] }) {
-  const { address, set } = useAddress();
-  const isOpen = address.has("values");
+  const { urlParams, set } = useQueryParams();
+  const isOpen = urlParams.has("values");
   return (
     <>
       <p>
@@ -53,7 +53,7 @@ function columnOf({ series, points }: History): Column<HistoryPoint> {
           )}{" "}
           {formatValue(point.value, series.unit)} <span className="muted">run</span>
           {point.run_ids.map((id, index) => (
-            <Link key={id} to={runAddress(id)} aria-label={`Run ${index + 1}`}>
+            <Link key={id} to={runUrl(id)} aria-label={`Run ${index + 1}`}>
               {` ${index + 1}`}
             </Link>
           ))}

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Navigate } from "react-router-dom";
-import { projectAddress } from "../../addresses";
+import { projectUrl } from "../../routes";
 import { projectsQuery } from "../../api/projects";
-import { GettingData } from "../../components/GettingData";
+import { EmptyState } from "../../components/EmptyState";
 import { Loaded } from "../../components/Loaded";
 import { PageTitle } from "../../shell/PageTitle";
 import { Shell } from "../../shell/Shell";
@@ -14,11 +14,11 @@ export function HomePage() {
       <Loaded query={projects} what="the projects">
         {([first]) =>
           first ? (
-            <Navigate to={projectAddress(first.name)} replace />
+            <Navigate to={projectUrl(first.name)} replace />
           ) : (
             <>
               <PageTitle>No projects yet</PageTitle>
-              <GettingData>This page opens the first project as soon as there is one.</GettingData>
+              <EmptyState>This page opens the first project as soon as there is one.</EmptyState>
             </>
           )
         }

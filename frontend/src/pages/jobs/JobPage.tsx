@@ -1,5 +1,5 @@
 import { Link, useParams } from "react-router-dom";
-import { alertAddress, runAddress } from "../../addresses";
+import { alertUrl, runUrl } from "../../routes";
 import { api, bodyOf } from "../../api/client";
 import { byId, route } from "../../api/hooks";
 import type { JobSummary } from "../../api/types";
@@ -44,10 +44,10 @@ export function JobPage() {
           />
           <p>
             {job.alert_id !== null && (
-              <Link to={alertAddress(job.project, job.alert_id)}>Its alert</Link>
+              <Link to={alertUrl(job.project, job.alert_id)}>Its alert</Link>
             )}
             {job.result?.run_ids.map((run, index) => (
-              <Link key={run} to={runAddress(run)}>{` Run ${index + 1} `}</Link>
+              <Link key={run} to={runUrl(run)}>{` Run ${index + 1} `}</Link>
             ))}
           </p>
           {isUnfinished(job) && (

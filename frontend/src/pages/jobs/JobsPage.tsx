@@ -1,5 +1,5 @@
 import { Link } from "react-router-dom";
-import { jobAddress } from "../../addresses";
+import { jobUrl } from "../../routes";
 import { inProject, route } from "../../api/hooks";
 import { Loaded } from "../../components/Loaded";
 import { Table } from "../../components/Table";
@@ -7,7 +7,7 @@ import { Verdict } from "../../components/Verdict";
 import { clipped, formatMoment } from "../../format/text";
 import { NeedsRole } from "../../session/NeedsRole";
 import { PageTitle } from "../../shell/PageTitle";
-import { useAddress } from "../../shell/useAddress";
+import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { describeJob } from "./describeJob";
 import { NewJob } from "./NewJob";
@@ -16,8 +16,8 @@ import { useCommitNames } from "../../shell/useCommitNames";
 export function JobsPage() {
   const names = useCommitNames();
   const project = useProject();
-  const { address, set } = useAddress();
-  const page = inProject(project, { cursor: address.get("cursor") ?? undefined, limit: 50 });
+  const { urlParams, set } = useQueryParams();
+  const page = inProject(project, { cursor: urlParams.get("cursor") ?? undefined, limit: 50 });
   const query = route.useQuery("get", "/api/v1/projects/{name}/jobs", page, {
     refetchInterval: 5_000,
   });
@@ -46,7 +46,7 @@ export function JobsPage() {
                   {
                     title: "Job",
                     cell: (job) => (
-                      <Link to={jobAddress(project, job.id)}>{describeJob(job, names)}</Link>
+                      <Link to={jobUrl(project, job.id)}>{describeJob(job, names)}</Link>
                     ),
                   },
                   { title: "State", cell: (job) => <Verdict>{job.verdict ?? job.state}</Verdict> },

@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Navigate } from "react-router-dom";
-import { jobAddress } from "../../addresses";
+import { jobUrl } from "../../routes";
 import { api, bodyOf } from "../../api/client";
 import { machinesQuery } from "../../api/machines";
 import type { JobSummary } from "../../api/types";
-import { Choice, Form, Input, type Entered } from "../../components/Form";
-import { useAddress } from "../../shell/useAddress";
+import { Choice, Form, Input, type FieldReader } from "../../components/Form";
+import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 
 const KINDS = [
@@ -19,17 +19,19 @@ function listed(text: string): string[] | undefined {
   return text ? text.split(/[\s,]+/).filter(Boolean) : undefined;
 }
 
-/** The address fills it in, so that other pages can propose a job. */
+/** Query parameters prefill it, so that other pages can propose a job. */
 export function NewJob() {
   const project = useProject();
-  const { address } = useAddress();
-  const machines = [...new Set(useQuery(machinesQuery(project)).data?.map((it) => it.machine))];
+  const { urlParams } = useQueryParams();
+  const machines = [
+    ...new Set(useQuery(machinesQuery(project)).data?.map((entry) => entry.machine)),
+  ];
   const [kind, setKind] = useState<JobSummary["kind"]>(
-    KINDS.find(([it]) => it === address.get("kind"))?.[0] ?? "compare",
+    KINDS.find(([kindName]) => kindName === urlParams.get("kind"))?.[0] ?? "compare",
   );
-  const proposed = (name: string) => ({ name, defaultValue: address.get(name) ?? undefined });
+  const proposed = (name: string) => ({ name, defaultValue: urlParams.get(name) ?? undefined });
 
-  function start(entered: Entered) {
+  function start(entered: FieldReader) {
     const body = {
       kind,
       project,
@@ -49,7 +51,7 @@ export function NewJob() {
       label="Start a job"
       verb="Start"
       write={start}
-      done={(job) => <Navigate to={jobAddress(project, job.id)} />}
+      done={(job) => <Navigate to={jobUrl(project, job.id)} />}
     >
       <Choice
         label="Kind"
@@ -63,7 +65,7 @@ export function NewJob() {
         label="Machine"
         name="machine"
         key={machines[0]}
-        defaultValue={address.get("machine") ?? machines[0]}
+        defaultValue={urlParams.get("machine") ?? machines[0]}
         list="machines"
         size={12}
         required

@@ -1,6 +1,6 @@
 import { Sparkline } from "./Sparkline";
 import { Link } from "react-router-dom";
-import { alertAddress } from "../../addresses";
+import { alertUrl } from "../../routes";
 import type { Alert } from "../../api/types";
 import { AlertBadges } from "../../components/AlertBadges";
 import { CommitName } from "../../components/CommitName";
@@ -10,7 +10,7 @@ export function AlertItem({ alert, hasChart = true }: { alert: Alert; hasChart?:
   return (
     <li>
       <div>
-        <Link to={alertAddress(alert.project, alert.id)}>{alert.summary}</Link>
+        <Link to={alertUrl(alert.project, alert.id)}>{alert.summary}</Link>
         <div className="alert-facts">
           <AlertBadges alert={alert} />
           <span>cause: {alert.cause}</span>

@@ -3,9 +3,9 @@ import { ALERTS_KEY } from "../../api/alerts";
 import { allPages, api } from "../../api/client";
 import { counted } from "../../format/text";
 
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
-/** No alert is good news only where the analysis worked. */
+/** Lists failed analyses, which could be the reason that there are no alerts. */
 export function AnalysisFailures({ project }: { project: string }) {
   const { data: failures = [] } = useQuery({
     queryKey: [...ALERTS_KEY, "failures", project],
@@ -25,10 +25,10 @@ export function AnalysisFailures({ project }: { project: string }) {
       return `${place || "the project"} (${error})`;
     }),
   );
-  const others = places.size - MOST_NAMED;
+  const others = places.size - MAX_NAMED;
   return (
     <p className="notice bad" role="alert">
-      The analysis failed for {[...places].slice(0, MOST_NAMED).join(", ")}
+      The analysis failed for {[...places].slice(0, MAX_NAMED).join(", ")}
       {others > 0 && ` and ${counted(others, "other")}`}, so alerts may be missing or out of date
       there. The worker’s log has the cause. The next upload, or a restart, tries again.
     </p>

@@ -1,6 +1,6 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Link } from "react-router-dom";
-import { failuresAddress } from "../../addresses";
+import { failuresUrl } from "../../routes";
 import { FAILED_STATUSES, failuresQuery } from "../../api/runs";
 import { CommitName } from "../../components/CommitName";
 import { formatMoment } from "../../format/text";
@@ -11,8 +11,7 @@ export function LatestFailure({ project }: { project: string }) {
   return (
     <p className="muted">
       The latest run with a failure was of <CommitName hash={latest.commit} /> on {latest.machine},{" "}
-      {formatMoment(latest.started_at)}. <Link to={failuresAddress(project)}>See the failures</Link>
-      .
+      {formatMoment(latest.started_at)}. <Link to={failuresUrl(project)}>See the failures</Link>.
     </p>
   );
 }

@@ -1,17 +1,17 @@
-import { Standing } from "./Standing";
+import { ProjectStatus } from "./ProjectStatus";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router-dom";
-import { projectAddress } from "../../addresses";
+import { projectUrl } from "../../routes";
 import { alertsQuery } from "../../api/alerts";
 import { hasResultsQuery } from "../../api/series";
 import type { Alert } from "../../api/types";
 import { Chips } from "../../components/Chips";
-import { GettingData } from "../../components/GettingData";
+import { EmptyState } from "../../components/EmptyState";
 import { Loaded } from "../../components/Loaded";
 import { STATE_NAMES, STATES } from "../../format/alerts";
 import { counted } from "../../format/text";
 import { PageTitle } from "../../shell/PageTitle";
-import { useAddress } from "../../shell/useAddress";
+import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { AlertItem } from "./AlertItem";
 import "./alerts.css";
@@ -47,7 +47,7 @@ export function OverviewPage() {
               <Suspected project={project} />
               <LatestFailure project={project} />
             </div>
-            <Standing project={project} />
+            <ProjectStatus project={project} />
           </div>
         )}
       </Loaded>
@@ -56,8 +56,8 @@ export function OverviewPage() {
 }
 
 function AlertList({ alerts }: { alerts: Alert[] }) {
-  const { address, set } = useAddress();
-  const picked = STATES.filter((state) => address.getAll("state").includes(state));
+  const { urlParams, set } = useQueryParams();
+  const picked = STATES.filter((state) => urlParams.getAll("state").includes(state));
   const shown = alerts.filter((alert) => picked.length === 0 || picked.includes(alert.state));
   const options = STATES.map((state) => ({
     value: state,
@@ -92,12 +92,11 @@ function NoAlerts({ project }: { project: string }) {
       {(hasResults) =>
         hasResults ? (
           <p className="empty">
-            No alerts: the analysis has found no lasting step so far.{" "}
-            <Link to={`${projectAddress(project)}/history`}>The history</Link> shows what was
-            measured.
+            No alerts: the analysis has found no change point so far.{" "}
+            <Link to={`${projectUrl(project)}/history`}>The history</Link> shows what was measured.
           </p>
         ) : (
-          <GettingData>This project has no runs yet.</GettingData>
+          <EmptyState>This project has no runs yet.</EmptyState>
         )
       }
     </Loaded>

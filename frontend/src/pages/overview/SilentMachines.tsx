@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { machinesQuery } from "../../api/machines";
 import { formatMoment } from "../../format/text";
 
-/** No alert is good news only while results keep coming. */
+/** Lists machines that stopped reporting, which could be the reason that there are no alerts. */
 export function SilentMachines({ project }: { project: string }) {
   const silent = useQuery(machinesQuery(project)).data?.filter((each) => each.silent) ?? [];
   return silent.map(({ machine, config, last_report }) => (

@@ -9,10 +9,10 @@ const COMMITS = 50;
 export function Sparkline({ alertId: id }: { alertId: number }) {
   const params = { path: { id }, query: { limit: 1 } };
   const change = route.useQuery("get", "/api/v1/alerts/{id}/changes", { params }).data?.items[0];
-  return <div className="sparkline">{change && <Around change={change} />}</div>;
+  return <div className="sparkline">{change && <ValuesAroundChange change={change} />}</div>;
 }
 
-function Around({ change }: { change: Change }) {
+function ValuesAroundChange({ change }: { change: Change }) {
   const query = { around: change.bad_commit, limit: COMMITS };
   const params = { path: { id: change.series.id }, query };
   const near = route.useQuery("get", "/api/v1/series/{id}/history", { params }).data?.items ?? [];
@@ -24,8 +24,8 @@ function Around({ change }: { change: Change }) {
     MARGIN + ((WIDTH - 2 * MARGIN) * index) / (values.length - 1),
     MARGIN + ((HEIGHT - 2 * MARGIN) * (most - value)) / (most - least || 1),
   ]);
-  const levels = [change.before, change.after]
-    .map((it) => formatValue(it, change.series.unit))
+  const beforeAndAfter = [change.before, change.after]
+    .map((value) => formatValue(value, change.series.unit))
     .join(" → ");
   return (
     <>
@@ -36,7 +36,7 @@ function Around({ change }: { change: Change }) {
           stroke={change.kind === "regression" ? "var(--bad)" : "var(--good)"}
         />
       </svg>
-      {levels}
+      {beforeAndAfter}
     </>
   );
 }

@@ -9,7 +9,8 @@ export function Suspected({ project }: { project: string }) {
     <section>
       <h2>Suspected</h2>
       <p className="muted">
-        Too recent to tell from a bad night. A re-run or later commits will bear each out, or not.
+        These changes are too recent to tell apart from noise. A re-run or later commits will
+        confirm or dismiss each one.
       </p>
       <ul className="card alerts">
         {suspected.map((alert) => (

@@ -10,6 +10,6 @@ function urgency(alert: Ranked): number {
   return alert.cause === "runtime" ? 3 : 2;
 }
 
-/** Open bad news (the runtime's first), other open alerts, the rest; newest first in each. */
+/** Open regressions and failures (the runtime's first), other open alerts, the rest. Newest first. */
 export const mostUrgentFirst = <Item extends Ranked>(alerts: Item[]) =>
   [...alerts].sort((a, b) => urgency(b) - urgency(a) || b.id - a.id);

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Link } from "react-router-dom";
-import { historyAddress } from "../../addresses";
+import { historyUrl } from "../../routes";
 import type { Result, Run } from "../../api/types";
 import { Table, type Column } from "../../components/Table";
 import { formatValue } from "../../format/units";
@@ -25,7 +25,7 @@ export function ResultsTable({ run, results }: { run: Run; results: Result[] }) 
     {
       title: "Measurement",
       wraps: true,
-      cell: (row) => <Link to={historyAddress(project, row)}>{describeMeasurement(row)}</Link>,
+      cell: (row) => <Link to={historyUrl(project, row)}>{describeMeasurement(row)}</Link>,
     },
     {
       title: "Variant",

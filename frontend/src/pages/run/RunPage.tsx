@@ -49,19 +49,20 @@ function RunDetails({ run }: { run: Run }) {
       />
       {disturbed > 0 && (
         <p className="notice" role="status">
-          Other work had the cores during {counted(disturbed, "result")} of this run. Disturbed
-          results raise no alert and decide no verdict. Measure again when the machine is quiet.
+          Other processes used the cores during {counted(disturbed, "result")} of this run.
+          Disturbed results raise no alert and decide no verdict. Measure again when the machine is
+          quiet.
         </p>
       )}
       {Object.keys({ ...run.runtime, ...run.dependencies }).length > 0 && (
         <div className="columns">
-          <Recorded title="Runtime" facts={run.runtime} />
-          <Recorded title="Dependencies" facts={run.dependencies} />
+          <FactsSection title="Runtime" facts={run.runtime} />
+          <FactsSection title="Dependencies" facts={run.dependencies} />
         </div>
       )}
       <div className="columns">
-        <Recorded title="Environment" facts={run.environment} />
-        <Recorded title="Context" facts={run.context} />
+        <FactsSection title="Environment" facts={run.environment} />
+        <FactsSection title="Context" facts={run.context} />
       </div>
       {failed.length > 0 && (
         <section className="card">
@@ -74,7 +75,7 @@ function RunDetails({ run }: { run: Run }) {
   );
 }
 
-function Recorded({ title, facts }: { title: string; facts: Run["environment"] }) {
+function FactsSection({ title, facts }: { title: string; facts: Run["environment"] }) {
   return (
     <section className="card">
       <h2>{title}</h2>

@@ -1,22 +1,25 @@
 import { Link } from "react-router-dom";
-import { failuresAddress, pageAddress, runAddress } from "../../addresses";
+import { failuresUrl, pageUrl, runUrl } from "../../routes";
 import { inProject, route } from "../../api/hooks";
 import { CommitLink } from "../../components/CommitLink";
-import { GettingData } from "../../components/GettingData";
+import { EmptyState } from "../../components/EmptyState";
 import { Loaded } from "../../components/Loaded";
 import { Table } from "../../components/Table";
 import { clipped, formatMoment } from "../../format/text";
 import { describePlace } from "../../series/identity";
 import { PageTitle } from "../../shell/PageTitle";
-import { useAddress } from "../../shell/useAddress";
+import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { useCommitNames } from "../../shell/useCommitNames";
 
 export function RunsPage() {
   const names = useCommitNames();
   const project = useProject();
-  const { address, set } = useAddress();
-  const [commit, cursor] = [address.get("commit") ?? undefined, address.get("cursor") ?? undefined];
+  const { urlParams, set } = useQueryParams();
+  const [commit, cursor] = [
+    urlParams.get("commit") ?? undefined,
+    urlParams.get("cursor") ?? undefined,
+  ];
   const query = route.useQuery(
     "get",
     "/api/v1/projects/{name}/runs",
@@ -26,8 +29,8 @@ export function RunsPage() {
     <>
       <PageTitle>{commit ? `Runs of ${names.showRevision(commit)}` : "Runs"}</PageTitle>
       <p>
-        A run has its samples and environment.{" "}
-        <Link to={failuresAddress(project)}>The failures</Link> have the logs of all runs.
+        A run has its samples and environment. <Link to={failuresUrl(project)}>The failures</Link>{" "}
+        have the logs of all runs.
       </p>
       <Loaded query={query} what="the runs">
         {({ items, next }) =>
@@ -39,9 +42,7 @@ export function RunsPage() {
                 columns={[
                   {
                     title: "Started",
-                    cell: (run) => (
-                      <Link to={runAddress(run.id)}>{formatMoment(run.started_at)}</Link>
-                    ),
+                    cell: (run) => <Link to={runUrl(run.id)}>{formatMoment(run.started_at)}</Link>,
                   },
                   {
                     title: "Commit",
@@ -62,13 +63,11 @@ export function RunsPage() {
           ) : commit ? (
             <p className="empty">
               This commit has not been measured.{" "}
-              <Link to={pageAddress(project, "jobs", { kind: "run", head: commit })}>
-                Start a job
-              </Link>{" "}
+              <Link to={pageUrl(project, "jobs", { kind: "run", head: commit })}>Start a job</Link>{" "}
               for it.
             </p>
           ) : (
-            <GettingData>This project has no runs yet.</GettingData>
+            <EmptyState>This project has no runs yet.</EmptyState>
           )
         }
       </Loaded>

@@ -15,7 +15,7 @@ import { describePlace } from "../../series/identity";
 import { SeriesPicker } from "../../series/SeriesPicker";
 import type { StyleOf } from "../../series/variantStyles";
 import { PageTitle } from "../../shell/PageTitle";
-import { useAddress } from "../../shell/useAddress";
+import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { ScalingTable } from "./ScalingTable";
 
@@ -43,22 +43,22 @@ interface Props {
 
 function Curves({ picked, ...rest }: Props) {
   const [like] = picked;
-  const { address, set } = useAddress();
+  const { urlParams, set } = useQueryParams();
   const alike = (useQuery(seriesQuery(useProject())).data ?? []).filter((series) =>
     sameMeasurement({ ...series, machine: like.machine, config: like.config }, like),
   );
   const places = groupBy(alike, describePlace)
     .map(([first]) => first)
-    .filter((it) => !sameMeasurement(it, like));
-  const also = places.filter((place) => address.getAll("also").includes(describePlace(place)));
+    .filter((other) => !sameMeasurement(other, like));
+  const also = places.filter((place) => urlParams.getAll("also").includes(describePlace(place)));
   const variants = new Set(picked.map((series) => series.variant));
   return (
     <Loaded query={useCurves(like, rest.commit, rest.base, also)} what="the scaling curves">
       {(all) => {
         const view = viewOf(
-          { like, curves: all.filter((it) => variants.has(it.variant)), ...rest },
+          { like, curves: all.filter((curve) => variants.has(curve.variant)), ...rest },
           all,
-          address,
+          urlParams,
         );
         const choose = (name: string) => (value: string) => set(name, value ? [value] : []);
         return (
@@ -66,7 +66,7 @@ function Curves({ picked, ...rest }: Props) {
             <div className="controls">
               <Select
                 label="Show"
-                value={address.get("show") ?? ""}
+                value={urlParams.get("show") ?? ""}
                 onChange={choose("show")}
                 options={[
                   { value: "", label: "the values" },
@@ -80,7 +80,7 @@ function Curves({ picked, ...rest }: Props) {
               />
               <Select
                 label="Scaling"
-                value={scalingIn(address, like)}
+                value={scalingIn(urlParams, like)}
                 onChange={choose("scaling")}
                 options={[
                   { value: "strong", label: "strong: the problem is fixed" },
@@ -106,13 +106,13 @@ function Curves({ picked, ...rest }: Props) {
   );
 }
 
-function scalingIn(address: URLSearchParams, like: Series) {
-  const wished = address.get("scaling");
-  return wished === "strong" || wished === "weak" ? wished : scalingOf(like);
+function scalingIn(urlParams: URLSearchParams, like: Series) {
+  const requested = urlParams.get("scaling");
+  return requested === "strong" || requested === "weak" ? requested : scalingOf(like);
 }
 
-function viewOf(view: ScalingView, all: Curve[], address: URLSearchParams): ScalingView {
-  const [show, scaling] = [address.get("show"), scalingIn(address, view.like)];
+function viewOf(view: ScalingView, all: Curve[], urlParams: URLSearchParams): ScalingView {
+  const [show, scaling] = [urlParams.get("show"), scalingIn(urlParams, view.like)];
   const asRatio = (unit: string, curves: Curve[]): ScalingView => ({
     ...view,
     curves,

@@ -17,7 +17,7 @@ export function Notifications() {
   return (
     <>
       <p className="muted">
-        Each destination hears once of each new regression or failure. There is also{" "}
+        Each destination is notified once of each new regression or failure. There is also{" "}
         <a href={`/api/v1/projects/${encodeURIComponent(project)}/feed.atom`}>an Atom feed</a>.
       </p>
       <Loaded query={query} what="the destinations">
@@ -27,13 +27,16 @@ export function Notifications() {
               label="Destinations"
               rows={items}
               columns={[
-                { title: "Kind", cell: (it) => it.kind },
-                { title: "To", cell: (it) => it.target },
-                { title: "When", cell: (it) => whenOf(it.digest_hour) },
+                { title: "Kind", cell: (destination) => destination.kind },
+                { title: "To", cell: (destination) => destination.target },
+                { title: "When", cell: (destination) => whenOf(destination.digest_hour) },
                 {
                   title: "Last attempt",
-                  cell: (it) =>
-                    it.last_error ?? (it.last_sent_at ? formatMoment(it.last_sent_at) : "none yet"),
+                  cell: (destination) =>
+                    destination.last_error ??
+                    (destination.last_sent_at
+                      ? formatMoment(destination.last_sent_at)
+                      : "none yet"),
                 },
                 {
                   title: "Action",

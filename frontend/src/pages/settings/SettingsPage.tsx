@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router-dom";
-import { projectAddress } from "../../addresses";
+import { projectUrl } from "../../routes";
 import { api, bodyOf } from "../../api/client";
 import { Machines } from "../../components/Machines";
 import { Form, Input } from "../../components/Form";
@@ -66,7 +66,7 @@ export function SettingsPage() {
                 }),
               )
             }
-            done={({ name }) => <Link to={projectAddress(name)}>Open {name}</Link>}
+            done={({ name }) => <Link to={projectUrl(name)}>Open {name}</Link>}
           >
             <Input label="Name" name="name" required />
             <Input label="Main branch" name="branch" defaultValue="main" required />

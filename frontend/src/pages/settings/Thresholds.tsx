@@ -4,7 +4,7 @@ import type { Series } from "../../api/types";
 import { EditForm } from "../../components/EditForm";
 import { Choice, Input } from "../../components/Form";
 import { Loaded } from "../../components/Loaded";
-import { SINGLE_SERIES_FACETS, addressOf } from "../../series/facets";
+import { SINGLE_SERIES_FACETS, queryParamsOf } from "../../series/facets";
 import { describeMeasurement, describePlace, describeScale } from "../../series/identity";
 import { SeriesPicker } from "../../series/SeriesPicker";
 import { Link } from "react-router-dom";
@@ -27,7 +27,7 @@ export function Thresholds() {
       <ul>
         {tuned.data?.items.map((series) => (
           <li key={series.id}>
-            <Link to={`?${addressOf(series, SINGLE_SERIES_FACETS)}`} preventScrollReset>
+            <Link to={`?${queryParamsOf(series, SINGLE_SERIES_FACETS)}`} preventScrollReset>
               {describeMeasurement(series)}, {series.variant}, {describeScale(series)}, on{" "}
               {describePlace(series)}
             </Link>
@@ -54,7 +54,7 @@ function SeriesForm({ series }: { series: Series }) {
             alerts: settings.muted ? "muted" : "on",
           }}
           save={({ threshold, baseline, alerts }) => {
-            // The generated type takes a field that has a default for one that must be sent.
+            // The generated type marks fields that have a default as required.
             const body = {
               ...(threshold !== undefined && { smallest_change: fromPercent(threshold) }),
               ...(baseline !== undefined && { baseline_commit: baseline || null }),

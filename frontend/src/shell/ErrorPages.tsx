@@ -7,7 +7,7 @@ export function NotFoundPage() {
     <Shell>
       <PageTitle>No such page</PageTitle>
       <p>
-        Check the address, or <Link to="/">start from the alerts</Link>.
+        Check the URL, or <Link to="/">start from the alerts</Link>.
       </p>
     </Shell>
   );
@@ -18,7 +18,7 @@ export function CrashPage() {
   return (
     <Shell>
       <PageTitle>The dashboard failed</PageTitle>
-      <p>Reload the page. If it fails again, report this message with the page’s address.</p>
+      <p>Reload the page. If it fails again, report this message with the page’s URL.</p>
       <pre>{String(error)}</pre>
     </Shell>
   );

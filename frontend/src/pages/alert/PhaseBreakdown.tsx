@@ -29,7 +29,7 @@ function useBreakdowns({ series }: Change, commit: string) {
 }
 
 /** The change by phase, and what the controls did meanwhile. */
-export function Anatomy({ change, styleOf }: { change: Change; styleOf: StyleOf }) {
+export function PhaseBreakdown({ change, styleOf }: { change: Change; styleOf: StyleOf }) {
   const [old, now] = [
     useBreakdowns(change, change.good_commit),
     useBreakdowns(change, change.bad_commit),
@@ -66,13 +66,13 @@ function Phases({ change, before, after, colour }: Sides & { change: Change; col
     {
       name: `before, ${names.show(change.good_commit)}`,
       colour: categories.map(() => colour),
-      values: categories.map((it) => old[it]),
+      values: categories.map((phase) => old[phase]),
       hatched: true,
     },
     {
       name: `after, ${names.show(change.bad_commit)}`,
       colour: categories.map(() => colour),
-      values: categories.map((it) => now[it]),
+      values: categories.map((phase) => now[phase]),
     },
   ];
   return (
@@ -88,7 +88,7 @@ function Phases({ change, before, after, colour }: Sides & { change: Change; col
 
 function Controls({ before, after }: Sides) {
   const facts = after.flatMap<[string, string]>(({ series, value, control }) => {
-    const old = before.find((it) => it.series.id === series.id)?.value;
+    const old = before.find((earlier) => earlier.series.id === series.id)?.value;
     if (!control || old === undefined) return [];
     return [
       [
@@ -103,7 +103,7 @@ function Controls({ before, after }: Sides) {
       {facts.length > 0 && <Facts facts={facts} />}
       <p className="muted">
         {facts.length > 0
-          ? "The same work on the machine’s own MPI, in the same runs. If these moved as much, the machine did it."
+          ? "The same work on the machine’s own MPI, in the same runs. If these changed as much, the machine is the cause."
           : "None ran beside this series. The runner’s suite.controls adds them, to tell the machine’s changes from the runtime’s."}
       </p>
     </section>

@@ -45,5 +45,5 @@ def fill(project):
     }
     project.api.post(f"{project.route}/commits", json=graph).raise_for_status()
     project.patch(project.route, commit_url="https://forge.example.org/commit/{hash}")
-    [alert] = [it for it in project.alerts() if it["kind"] == "regression"]
+    [alert] = [alert for alert in project.alerts() if alert["kind"] == "regression"]
     return alert

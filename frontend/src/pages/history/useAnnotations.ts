@@ -1,14 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
-import { alertAddress, runAddress } from "../../addresses";
+import { alertUrl, runUrl } from "../../routes";
 import { alertsQuery } from "../../api/alerts";
 import { byId, inProject, route } from "../../api/hooks";
-import type { History, Landmark } from "../../charts/history/data";
+import type { History, CommitAnnotation } from "../../charts/history/data";
 import { formatJson, shortHash } from "../../format/text";
 import { useProject } from "../../shell/useProject";
 import { useCommitNames } from "../../shell/useCommitNames";
 
 /** Each kind joins the chart as it arrives; the chart does not wait for any. */
-export function useLandmarks({ series, points, changes }: History): Landmark[] {
+export function useAnnotations({ series, points, changes }: History): CommitAnnotation[] {
   const names = useCommitNames();
   const project = useProject();
   const place = inProject(project, { machine: series.machine, config: series.config });
@@ -17,7 +17,7 @@ export function useLandmarks({ series, points, changes }: History): Landmark[] {
   const failures = route.useQuery("get", "/api/v1/series/{id}/failures", byId(series.id));
   const alerts = useQuery(alertsQuery(project)).data ?? [];
 
-  const notes = changes.flatMap<Landmark>(({ alert_id: id, bad_commit: commit }) => {
+  const notes = changes.flatMap<CommitAnnotation>(({ alert_id: id, bad_commit: commit }) => {
     const note = alerts.find((alert) => alert.id === id)?.note;
     const position = points.find((point) => point.commit === commit)?.position;
     if (!note || position === undefined) return [];
@@ -27,7 +27,7 @@ export function useLandmarks({ series, points, changes }: History): Landmark[] {
         position,
         label: `✎ ${note}`,
         details: [note],
-        address: alertAddress(project, id),
+        url: alertUrl(project, id),
       },
     ];
   });
@@ -35,13 +35,13 @@ export function useLandmarks({ series, points, changes }: History): Landmark[] {
     ...notes,
     ...(releases.data?.items ?? [])
       .filter(({ commit }) => !names.isLabel(commit))
-      .map<Landmark>(({ name, commit, position }) => ({
+      .map<CommitAnnotation>(({ name, commit, position }) => ({
         kind: "release",
         position,
         label: `◆ ${name}`,
         details: [`release ${name}`, shortHash(commit)],
       })),
-    ...(machine.data?.items ?? []).map<Landmark>(({ position, facts }) => ({
+    ...(machine.data?.items ?? []).map<CommitAnnotation>(({ position, facts }) => ({
       kind: "machine",
       position,
       label: "▲ machine",
@@ -49,12 +49,14 @@ export function useLandmarks({ series, points, changes }: History): Landmark[] {
         ([key, [old, now]]) => `${key}: ${formatJson(old)} → ${formatJson(now)}`,
       ),
     })),
-    ...(failures.data?.items ?? []).map<Landmark>(({ position, commit, status, run_id: run }) => ({
-      kind: "failure",
-      position,
-      label: "×",
-      details: [`${names.show(commit)}: ${status}`, "Click for its log."],
-      address: runAddress(run),
-    })),
+    ...(failures.data?.items ?? []).map<CommitAnnotation>(
+      ({ position, commit, status, run_id: run }) => ({
+        kind: "failure",
+        position,
+        label: "×",
+        details: [`${names.show(commit)}: ${status}`, "Click for its log."],
+        url: runUrl(run),
+      }),
+    ),
   ];
 }

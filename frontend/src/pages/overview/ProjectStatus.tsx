@@ -1,5 +1,5 @@
 import { Link } from "react-router-dom";
-import { pageAddress } from "../../addresses";
+import { pageUrl } from "../../routes";
 import { inProject, route } from "../../api/hooks";
 import { Facts } from "../../components/Facts";
 import { Loaded } from "../../components/Loaded";
@@ -11,8 +11,8 @@ import { describePlace } from "../../series/identity";
 
 const DAYS = 30;
 
-/** What is not an alert, and still belongs on the first screen. */
-export function Standing({ project }: { project: string }) {
+/** The overview's summary of everything other than alerts. */
+export function ProjectStatus({ project }: { project: string }) {
   return (
     <aside aria-label="Machines, claims and node-hours">
       <section className="card">
@@ -48,9 +48,7 @@ function FailingClaims({ project }: { project: string }) {
           );
         return failing.map(({ claim, latest }, index) => (
           <p key={index}>
-            <Link
-              to={pageAddress(project, "claims", { claim: claim.name, on: describePlace(latest) })}
-            >
+            <Link to={pageUrl(project, "claims", { claim: claim.name, on: describePlace(latest) })}>
               {claim.name}
             </Link>
             : {formatSpeedup(latest)} on {describePlace(latest)}
@@ -76,7 +74,7 @@ function NodeHours({ project }: { project: string }) {
         <Facts
           facts={groupBy(items, (usage) => usage.machine).map((days) => [
             days[0].machine,
-            `${total(days.map((it) => it.measuring))} measuring, ${total(days.map((it) => it.rerunning))} re-running`,
+            `${total(days.map((day) => day.measuring))} measuring, ${total(days.map((day) => day.rerunning))} re-running`,
           ])}
         />
       )}

@@ -1,15 +1,15 @@
 import { Link } from "react-router-dom";
-import { alertAddress, failuresAddress } from "../../addresses";
+import { alertUrl, failuresUrl } from "../../routes";
 import type { Alert } from "../../api/types";
 import { CommitName } from "../../components/CommitName";
 
-/** What has become of the alert, and where to read on. */
-export function Standing({ alert }: { alert: Alert }) {
+/** The alert's current status, with links to the details. */
+export function AlertStatus({ alert }: { alert: Alert }) {
   if (alert.merged_into !== null) {
     return (
       <p className="notice">
         This alert was merged into{" "}
-        <Link to={alertAddress(alert.project, alert.merged_into)}>another</Link>.
+        <Link to={alertUrl(alert.project, alert.merged_into)}>another</Link>.
       </p>
     );
   }
@@ -17,17 +17,18 @@ export function Standing({ alert }: { alert: Alert }) {
     <>
       {alert.withdrawn && (
         <p className="notice">
-          This alert is withdrawn: later results, a force-push or a setting took its evidence away.
+          This alert is withdrawn: after later results, a force-push or a changed setting, the data
+          no longer supports it.
         </p>
       )}
       {alert.fixed_commit !== null && (
         <p className="notice">
-          Its series returned at <CommitName hash={alert.fixed_commit} />.
+          Its series recovered at <CommitName hash={alert.fixed_commit} />.
         </p>
       )}
       {alert.kind === "failure" && (
         <p>
-          <Link to={failuresAddress(alert.project)}>The failures</Link> have the logs.
+          <Link to={failuresUrl(alert.project)}>The failures</Link> have the logs.
         </p>
       )}
       {alert.note && <p>Note: {alert.note}</p>}

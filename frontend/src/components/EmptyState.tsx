@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-export function GettingData({ children }: { children: ReactNode }) {
+export function EmptyState({ children }: { children: ReactNode }) {
   return (
     <div className="empty">
       <p>{children}</p>
@@ -12,7 +12,7 @@ export function GettingData({ children }: { children: ReactNode }) {
         folder, then run:
       </p>
       <pre>{"pgaswatch init CHECKOUT\npgaswatch agent --config pgaswatch.toml --once"}</pre>
-      <p>Results that you already have come in with:</p>
+      <p>Import results that you already have with:</p>
       <pre>pgaswatch import FILE</pre>
     </div>
   );

@@ -1,0 +1,23 @@
+import type { Measured } from "./series/identity";
+import { queryParamsOf, HISTORY_FACETS, SCALING_FACETS } from "./series/facets";
+
+export const projectUrl = (project: string) => `/projects/${encodeURIComponent(project)}`;
+export const alertUrl = (project: string, id: number) => `${projectUrl(project)}/alerts/${id}`;
+export const failuresUrl = (project: string) => `${projectUrl(project)}/failures`;
+export const runUrl = (id: string) => `/runs/${encodeURIComponent(id)}`;
+
+export function historyUrl(project: string, series: Measured): string {
+  return `${projectUrl(project)}/history?${queryParamsOf(series, HISTORY_FACETS)}`;
+}
+
+export function scalingUrl(project: string, series: Measured, base: string, commit: string) {
+  const search = queryParamsOf(series, SCALING_FACETS);
+  search.set("commit", commit);
+  search.set("base", base);
+  return `${projectUrl(project)}/scaling?${search}`;
+}
+
+export const jobUrl = (project: string, id: number) => `${projectUrl(project)}/jobs/${id}`;
+
+export const pageUrl = (project: string, page: string, query: Record<string, string>) =>
+  `${projectUrl(project)}/${page}?${new URLSearchParams(query)}`;
