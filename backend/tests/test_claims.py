@@ -70,8 +70,7 @@ def test_a_users_claim_that_stops_holding_raises_an_alert_of_its_own(project, ap
 
 @pytest.mark.parametrize("claim", SHIPPED_CLAIMS, ids=lambda claim: claim.name)
 def test_a_shipped_claim_names_variants_of_the_suite(claim):
-    if claim.benchmark not in catalogue.families():
-        pytest.skip(f"the suite has no {claim.benchmark} family")
+    assert claim.benchmark in catalogue.families()
 
     for variant in (claim.subject, claim.reference):
         assert variant in catalogue.variants(claim.benchmark, variant.partition("/")[0])

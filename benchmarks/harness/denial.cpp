@@ -67,7 +67,8 @@ std::optional<double> DenialMeter::share() const {
   if (!queued || !queued_seconds_) return std::nullopt;
   const double helpers = read_helper_seconds() - helper_seconds_;
   const double elapsed = now() - start_;
-  // What the rank's own threads could not run on its other cores, they took from this one.
+  // Time that the rank's own threads could not get on its other cores came from this core, and is
+  // not other work.
   const double taken_by_helpers = std::max(0.0, helpers - (cores_ - 1) * elapsed);
   const double waited = std::max(0.0, *queued - *queued_seconds_ - taken_by_helpers);
   return std::min(1.0, (waited + stolen_seconds()) / elapsed);

@@ -7,7 +7,7 @@
 namespace pgaswatch {
 
 // A result whose ranks were denied more than this share of their time is marked `disturbed`.
-constexpr double most_denied_share = 0.05;
+constexpr double max_denied_share = 0.05;
 
 // Measures from its construction on. It reads files, so it belongs outside the timed region.
 class DenialMeter {

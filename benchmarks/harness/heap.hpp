@@ -1,4 +1,4 @@
-// Keeps count of the shared heap, so that a launch that runs out can say how much it takes.
+// Tracks shared heap use, so that a launch that runs out can report how much it needs.
 #pragma once
 
 #include <cstddef>
@@ -11,17 +11,19 @@ struct HeapTooSmall {
   std::size_t megabytes;
 };
 
-// Stands for one block of the shared heap while it lives.
-class HeapClaim {
+// Accounts for one block of the shared heap during its lifetime.
+class HeapReservation {
  public:
   // Collective. `block` is what the runtime gave this rank; if any rank got null, all throw.
-  HeapClaim(const void* block, std::size_t bytes, const char* variable);
-  HeapClaim(const HeapClaim&) = delete;
-  HeapClaim& operator=(const HeapClaim&) = delete;
-  ~HeapClaim();
+  HeapReservation(const void* block, std::size_t bytes, const char* variable);
+  HeapReservation(const HeapReservation&) = delete;
+  HeapReservation& operator=(const HeapReservation&) = delete;
+  ~HeapReservation();
 
  private:
   std::size_t bytes_;
 };
+
+using HeapClaim = HeapReservation;  // the former name, for users' families
 
 }  // namespace pgaswatch

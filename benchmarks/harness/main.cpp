@@ -33,7 +33,7 @@ std::string advice(const HeapTooSmall& heap) {
 // Returns the heap that the variant needs, if it got less.
 std::optional<HeapTooSmall> run_variant(const Variant& variant, Session& session) {
   try {
-    if (variant.lacking) unsupported(variant.lacking);
+    if (variant.unsupported_reason) unsupported(variant.unsupported_reason);
     variant.run(session);
   } catch (const Unsupported& reason) {
     session.report_unsupported({"launch", {}}, reason.what());
@@ -84,7 +84,7 @@ int run_program(int argc, char** argv) {
   world::start(argc, argv);
   const bool right = run_variants(variants, options);
   world::stop();
-  // Whoever asks for events reads each result's status, and takes a failing exit for a crash.
+  // With --events the caller reads each result's status, and treats a nonzero exit as a crash.
   return right || options.events ? 0 : 3;
 }
 

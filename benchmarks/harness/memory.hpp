@@ -1,4 +1,4 @@
-// Refuses a problem that cannot fit, before the kernel kills a rank without a word.
+// Refuses a problem that cannot fit in memory, before the kernel's OOM killer ends a rank.
 #pragma once
 
 #include <unistd.h>

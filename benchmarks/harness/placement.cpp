@@ -15,34 +15,34 @@
 namespace pgaswatch {
 namespace {
 
-struct Seat {
+struct RankLocation {
   std::uint64_t host;
   cpu_set_t cores;
 };
 
-Seat own_seat() {
+RankLocation own_location() {
   char name[256] = {};
   gethostname(name, sizeof name - 1);
-  Seat seat{std::hash<std::string_view>()(name), {}};
-  if (sched_getaffinity(0, sizeof seat.cores, &seat.cores) != 0) {
-    std::memset(&seat.cores, 0xff, sizeof seat.cores);  // more cores than the mask can name
+  RankLocation location{std::hash<std::string_view>()(name), {}};
+  if (sched_getaffinity(0, sizeof location.cores, &location.cores) != 0) {
+    std::memset(&location.cores, 0xff, sizeof location.cores);  // more cores than the mask can name
   }
-  return seat;
+  return location;
 }
 
-// A sum over slots that only their owners fill is a gather.
-std::vector<Seat> all_seats() {
-  constexpr std::size_t seat_words = sizeof(Seat) / sizeof(std::uint64_t);
-  const Seat own = own_seat();
-  std::vector<std::uint64_t> words(world::ranks() * seat_words);
-  std::memcpy(&words[world::rank() * seat_words], &own, sizeof own);
+// An all-gather, as a sum: each rank fills only its own slot.
+std::vector<RankLocation> all_locations() {
+  constexpr std::size_t location_words = sizeof(RankLocation) / sizeof(std::uint64_t);
+  const RankLocation own = own_location();
+  std::vector<std::uint64_t> words(world::ranks() * location_words);
+  std::memcpy(&words[world::rank() * location_words], &own, sizeof own);
   world::sum_each(words.data(), words.size());
-  std::vector<Seat> seats(world::ranks());
-  std::memcpy(seats.data(), words.data(), seats.size() * sizeof(Seat));
-  return seats;
+  std::vector<RankLocation> locations(world::ranks());
+  std::memcpy(locations.data(), words.data(), locations.size() * sizeof(RankLocation));
+  return locations;
 }
 
-// A container can see every core, and yet be given the time of a few.
+// A container can see every core, although its CPU quota covers only a few.
 double core_quota() {
   double cores = HUGE_VAL;
   if (std::FILE* file = std::fopen("/sys/fs/cgroup/cpu.max", "r")) {
@@ -56,21 +56,21 @@ double core_quota() {
 }  // namespace
 
 Placement find_placement() {
-  const std::vector<Seat> seats = all_seats();
+  const std::vector<RankLocation> locations = all_locations();
   Placement placement;
   std::set<std::uint64_t> hosts;
   cpu_set_t cores_here{};  // a union, since the launcher may bind each rank to one core
-  const cpu_set_t& own_cores = seats[world::rank()].cores;
+  const cpu_set_t& own_cores = locations[world::rank()].cores;
   int ranks_here = 0, sharers = 0;
   for (int rank = 0; rank < world::ranks(); ++rank) {
-    const Seat& seat = seats[rank];
-    hosts.insert(seat.host);
-    if (seat.host == seats[0].host) placement.first_node.push_back(rank);
-    if (seat.host == seats[world::rank()].host) {
-      CPU_OR(&cores_here, &cores_here, &seat.cores);
+    const RankLocation& location = locations[rank];
+    hosts.insert(location.host);
+    if (location.host == locations[0].host) placement.first_node.push_back(rank);
+    if (location.host == locations[world::rank()].host) {
+      CPU_OR(&cores_here, &cores_here, &location.cores);
       ++ranks_here;
       cpu_set_t common;
-      CPU_AND(&common, &own_cores, &seat.cores);
+      CPU_AND(&common, &own_cores, &location.cores);
       sharers += CPU_COUNT(&common) > 0;
     }
   }

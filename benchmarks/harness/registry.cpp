@@ -14,8 +14,9 @@ std::map<std::string, const Variant*>& registry() {
 
 }  // namespace
 
-Variant::Variant(const char* family, const char* name, void (*run)(Session&), const char* lacking)
-    : family(family), name(name), run(run), lacking(lacking) {
+Variant::Variant(const char* family, const char* name, void (*run)(Session&),
+                 const char* unsupported_reason)
+    : family(family), name(name), run(run), unsupported_reason(unsupported_reason) {
   registry()[name] = this;
 }
 

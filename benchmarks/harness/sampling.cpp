@@ -37,7 +37,7 @@ double median(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-// Every decision here rests on a reduced value, so that all ranks take it alike.
+// Every decision here uses a reduced value, so that all ranks decide the same way.
 class Sampler {
  public:
   Sampler(const Measurement& measurement, Plan plan, int cores)
@@ -82,17 +82,17 @@ class Sampler {
     return slowest_seconds_;
   }
 
-  // It takes two long runs in a row to settle, since one may only have been interrupted.
+  // Calibration ends after two long enough runs in a row, since one may only have been interrupted.
   void calibrate() {
-    constexpr double most_growth = 32;
-    constexpr std::uint64_t most_repetitions = 1 << 30;  // for a rank that has nothing to time
-    for (int long_runs = 0; long_runs < 2 && repetitions_ < most_repetitions && right();) {
-      const double shortfall = plan_.sample_seconds / run_once();
-      if (shortfall < 1.5) {
+    constexpr double max_growth = 32;
+    constexpr std::uint64_t max_repetitions = 1 << 30;  // for a rank that has nothing to time
+    for (int long_runs = 0; long_runs < 2 && repetitions_ < max_repetitions && right();) {
+      const double growth = plan_.sample_seconds / run_once();
+      if (growth < 1.5) {
         ++long_runs;
       } else {
         long_runs = 0;
-        repetitions_ = std::ceil(repetitions_ * std::min(shortfall, most_growth));
+        repetitions_ = std::ceil(repetitions_ * std::min(growth, max_growth));
       }
     }
   }

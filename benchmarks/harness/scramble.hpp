@@ -1,4 +1,4 @@
-// Random choices that every rank makes alike, in any order.
+// Stateless random numbers, which are the same on every rank and in any order.
 #pragma once
 
 #include <cstdint>

@@ -32,15 +32,15 @@ std::optional<std::string> Session::text_setting(const std::string& name) const 
 
 void Session::measure(const Measurement& measurement) {
   const Samples samples = take_samples(measurement, options_, placement_.cores);
-  const bool crowded = world::sum(measurement.threads > placement_.cores) > 0;
-  report(measurement, measurement.series, samples, crowded);
-  if (measurement.rate) report(measurement, *measurement.rate, samples, crowded);
+  const bool too_many_threads = world::sum(measurement.threads > placement_.cores) > 0;
+  report(measurement, measurement.series, samples, too_many_threads);
+  if (measurement.rate) report(measurement, *measurement.rate, samples, too_many_threads);
 }
 
 void Session::report(const Measurement& measurement, const Series& series, Samples samples,
-                     bool crowded) {
+                     bool too_many_threads) {
   const bool right = samples.verdict.error.empty();
-  JsonObject result = begin_result(series, right ? "ok" : "wrong", crowded);
+  JsonObject result = begin_result(series, right ? "ok" : "wrong", too_many_threads);
   if (right) {
     if (series.is_rate()) {
       for (double& sample : samples.seconds) sample = series.work / sample;
@@ -62,9 +62,9 @@ void Session::report(const Measurement& measurement, const Series& series, Sampl
     if (measurement.level_seconds) result.add("levels", levels);
     if (measurement.message_sizes) result.add("message_sizes", sizes);
     if (samples.denied) {
-      const bool oversubscribed = placement_.oversubscribed || crowded;
+      const bool oversubscribed = placement_.oversubscribed || too_many_threads;
       result.add("denied", *samples.denied);
-      result.add("disturbed", !oversubscribed && *samples.denied > most_denied_share);
+      result.add("disturbed", !oversubscribed && *samples.denied > max_denied_share);
     }
   } else {
     any_wrong_ = true;
@@ -86,7 +86,8 @@ void Session::report_unsupported(const Series& series, const std::string& reason
   print_line(result);
 }
 
-JsonObject Session::begin_result(const Series& series, const char* status, bool crowded) const {
+JsonObject Session::begin_result(const Series& series, const char* status,
+                                 bool too_many_threads) const {
   return {{"benchmark", variant_.family},
           {"variant", variant_.name},
           {"metric", series.metric},
@@ -95,7 +96,7 @@ JsonObject Session::begin_result(const Series& series, const char* status, bool 
           {"nodes", placement_.nodes},
           {"unit", series.unit},
           {"better", series.is_rate() ? "higher" : "lower"},
-          {"oversubscribed", placement_.oversubscribed || crowded},
+          {"oversubscribed", placement_.oversubscribed || too_many_threads},
           {"status", status}};
 }
 

@@ -1,4 +1,4 @@
-// One variant's turn in a launch: what a family asks of the harness.
+// The harness's interface to a family, for one variant of a launch.
 #pragma once
 
 #include <initializer_list>
@@ -33,9 +33,11 @@ class Session {
   bool any_wrong() const { return any_wrong_; }
 
  private:
-  // `crowded` says that some rank had more threads than cores.
-  void report(const Measurement& measurement, const Series& series, Samples samples, bool crowded);
-  JsonObject begin_result(const Series& series, const char* status, bool crowded = false) const;
+  // `too_many_threads` says that some rank had more threads than cores.
+  void report(const Measurement& measurement, const Series& series, Samples samples,
+              bool too_many_threads);
+  JsonObject begin_result(const Series& series, const char* status,
+                          bool too_many_threads = false) const;
 
   const Variant& variant_;
   const Options& options_;

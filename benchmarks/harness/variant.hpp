@@ -5,18 +5,28 @@
 #include <cstddef>
 #include <cstdint>
 
+// A runtime's header may hide these with a definition of its own in namespace pgaswatch.
+namespace pgaswatch_defaults {
+constexpr const char* unsupported_reason = nullptr;  // why the runtime cannot run this variant
+constexpr const char* lacking = nullptr;             // the former name, for users' families
+}  // namespace pgaswatch_defaults
+
 namespace pgaswatch {
+
+using namespace pgaswatch_defaults;
 
 class Session;
 
 // Registers itself when constructed.
 struct Variant {
-  Variant(const char* family, const char* name, void (*run)(Session&), const char* lacking);
+  Variant(const char* family, const char* name, void (*run)(Session&),
+          const char* unsupported_reason);
 
   const char* family;
   const char* name;
   void (*run)(Session&);
-  const char* lacking;  // why this runtime cannot run it, or null
+  const char* unsupported_reason;            // why this runtime cannot run it, or null
+  const char* lacking = unsupported_reason;  // the former name, for users' families
 };
 
 // Operations handed to the runtime, and their payload.
@@ -54,7 +64,8 @@ class FunctionRef<Result(Arguments...)> {
 
 }  // namespace pgaswatch
 
-// The build supplies the names, from the file's path; the runtime's header supplies `lacking`.
-#define PGASWATCH_VARIANT(run)                                                                  \
-  static const ::pgaswatch::Variant variant(PGASWATCH_FAMILY_NAME, PGASWATCH_VARIANT_NAME, run, \
-                                            ::pgaswatch::lacking)
+// The build supplies the names, from the file's path.
+#define PGASWATCH_VARIANT(run)                            \
+  static const ::pgaswatch::Variant variant(              \
+      PGASWATCH_FAMILY_NAME, PGASWATCH_VARIANT_NAME, run, \
+      ::pgaswatch::unsupported_reason ? ::pgaswatch::unsupported_reason : ::pgaswatch::lacking)

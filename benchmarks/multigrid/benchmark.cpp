@@ -50,14 +50,15 @@ struct Reference {
   Verdict verdict;
 };
 
-Reference audited_solve(const Family& family, const Grid& grid, Solver& solver, Courier& courier) {
-  courier.begin_audit(solver.levels());
+Reference audited_solve(const Family& family, const Grid& grid, Solver& solver,
+                        ExchangeRunner& runner) {
+  runner.begin_audit(solver.levels());
   solver.zero_solution();
   const Answer answer{family.solve(solver), solver.error()};
   Verdict verdict = family.judge(solver, answer);
   const double side = *std::min_element(grid.cells.begin(), grid.cells.end());
   const double bound = family.error_bound / (side * side);
-  if (!courier.audit_balances()) {
+  if (!runner.audit_balances()) {
     verdict.error = "the cells that were received differ from those that were sent";
   } else if (!(answer.error <= bound)) {
     verdict.error = "the solution is off by " + rounded(answer.error) +
@@ -82,7 +83,8 @@ std::string difference(const Family& family, const Answer& timed, const Answer& 
          rounded(timed.error - audited.error) + " higher in a timed one";
 }
 
-void measure_scale(const Family& family, const Scale& scale, Session& session, Courier& courier) {
+void measure_scale(const Family& family, const Scale& scale, Session& session,
+                   ExchangeRunner& runner) {
   const Grid grid = make_grid(scale, world::ranks());
   Measurement measurement;
   measurement.series = series(scale, "solve_time", "s", 0);
@@ -92,8 +94,8 @@ void measure_scale(const Family& family, const Scale& scale, Session& session, C
     return session.report_unsupported(*measurement.rate, fault);
   }
   measurement.threads = start_threads(session.placement().cores);
-  Solver solver(family.problem, family.smoother, own_layout(family, grid), courier);
-  const Reference reference = audited_solve(family, grid, solver, courier);
+  Solver solver(family.problem, family.smoother, own_layout(family, grid), runner);
+  const Reference reference = audited_solve(family, grid, solver, runner);
 
   Answer answer;
   measurement.phases = {"compute", "put", "sync", "bottom"};
@@ -102,17 +104,17 @@ void measure_scale(const Family& family, const Scale& scale, Session& session, C
     solver.zero_solution();
   };
   measurement.run = [&](std::uint64_t, PhaseClock& clock) {
-    courier.begin_timing(solver.levels(), clock);
+    runner.begin_timing(solver.levels(), clock);
     answer.residuals = family.solve(solver);
     Traffic traffic;
-    for (const auto& [bytes, count] : courier.tally().counts()) {
+    for (const auto& [bytes, count] : runner.tally().counts()) {
       traffic.messages += count;
       traffic.bytes += count * bytes;
     }
     return traffic;
   };
-  measurement.level_seconds = &courier.level_seconds();
-  measurement.message_sizes = &courier.tally().counts();
+  measurement.level_seconds = &runner.level_seconds();
+  measurement.message_sizes = &runner.tally().counts();
   measurement.verify = [&](std::uint64_t) {
     answer.error = solver.error();
     Verdict verdict = reference.verdict;
@@ -141,8 +143,8 @@ Footprint footprint(const Family& family, const Session& session) {
 }
 
 void measure(const Family& family, Session& session, double* heap, Deliver deliver, Sum sum) {
-  Courier courier(heap, deliver, sum);
-  for (const Scale& scale : scales(family, session)) measure_scale(family, scale, session, courier);
+  ExchangeRunner runner(heap, deliver, sum);
+  for (const Scale& scale : scales(family, session)) measure_scale(family, scale, session, runner);
 }
 
 std::string rounded(double value) {

@@ -7,7 +7,7 @@ namespace {
 
 constexpr double reduction = 1e-3;
 // A wrong message can keep it from converging. The solve then goes on, and fails verification.
-constexpr int most_iterations = 1000;
+constexpr int max_iterations = 1000;
 
 double dot(const Vector& a, const Vector& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
@@ -25,7 +25,7 @@ Vector bicgstab(FunctionRef<void(const Vector&, Vector&)> multiply, Sum sum, Vec
   double rho = dot(rhs, rhs);
   sum(&rho, 1);
   const double goal = reduction * reduction * rho;
-  for (int iteration = 0; iteration < most_iterations && rho != 0; ++iteration) {
+  for (int iteration = 0; iteration < max_iterations && rho != 0; ++iteration) {
     multiply(direction, image);
     double projection = dot(rhs, image);
     sum(&projection, 1);

@@ -35,7 +35,7 @@ void copy_cells(const double* source, const View& from, double* target, const Vi
 // Counts messages by their size.
 class Tally {
  public:
-  // Runs of one size are the rule, so the lookup is rare.
+  // Consecutive messages usually have the same size, so the lookup is rare.
   void add(std::uint64_t bytes) {
     if (bytes != latest_bytes_) select(bytes);
     ++*latest_count_;
@@ -51,8 +51,8 @@ class Tally {
   std::uint64_t* latest_count_ = nullptr;
 };
 
-// One replay of a plan. All ranks take part in each, though some may have no message. It begins in
-// Phase::put, and is over when every receive is in place and every send's source may be reused.
+// One execution of a plan. All ranks take part in each, though some may have no message. It begins
+// in Phase::put, and is over when every receive is in place and every send's source may be reused.
 struct Exchange {
   const std::vector<Message>& sends;
   const std::vector<Message>& receives;
@@ -84,8 +84,9 @@ void for_each_pencil(const Message& message, const Copy& copy) {
 
 using Deliver = FunctionRef<void(const Exchange&)>;
 
-// Adds up to `most_summands` values over all ranks, in place.
+// Adds up to `max_summands` values over all ranks, in place.
 using Sum = FunctionRef<void(double* values, int count)>;
-constexpr int most_summands = 2;
+constexpr int max_summands = 2;
+constexpr int most_summands = max_summands;  // the former name, for users' families
 
 }  // namespace pgaswatch::multigrid

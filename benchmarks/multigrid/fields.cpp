@@ -24,7 +24,7 @@ Fields::Fields(const Box& box, int count) : box_(box) {
   const std::size_t rounded = (bytes + alignment - 1) / alignment * alignment;
   memory_.reset(static_cast<double*>(std::aligned_alloc(alignment, rounded)));
   if (!memory_) throw std::bad_alloc();
-  // Only advice: where it is refused, the sweeps miss the TLB more often.
+  // Only a hint: if the kernel refuses it, the sweeps miss the TLB more often.
   if (alignment == huge_page) madvise(memory_.get(), rounded, MADV_HUGEPAGE);
   for (int index = 0; index < count; ++index) clear_field(box, (*this)[index]);
 }

@@ -21,7 +21,7 @@ struct Grid {
 
 constexpr long longest_side = 4096;
 
-// Each says what would work instead, or is empty when nothing is wrong.
+// Each returns an error message that names valid values, or an empty string.
 std::string side_fault(const Scale& scale);
 std::string ranks_fault(const Scale& scale, int ranks);
 

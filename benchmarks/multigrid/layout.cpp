@@ -93,7 +93,8 @@ class Planner {
       Message message = reserve(from, to, from.domain.intersect(to.domain.with_ghosts()));
       if (!level.own) continue;
       if ((message.peer = owner(level, here + step)) >= 0) plan.sends.push_back(message);
-      // All boxes are alike, so what comes from behind lands where this one does ahead.
+      // All boxes are alike, so the message from the opposite side arrives at the same offset as
+      // this one.
       if ((message.peer = owner(level, here - step)) >= 0) plan.receives.push_back(message);
     }
     return plan;

@@ -36,7 +36,7 @@ struct Staging {
 struct LevelLayout {
   Point cells, ranks;
   Box box;
-  std::optional<Domain> own;  // none on a rank that sits this level out
+  std::optional<Domain> own;  // none on a rank that has no box on this level
   SharedField solution, scratch;
   long rhs = 0;
   Plan surroundings;  // the solution's faces, edges and corners

@@ -15,8 +15,8 @@ Patch patch(const LevelLayout& level) { return {level.cells, *level.own}; }
 
 }  // namespace
 
-Solver::Solver(const Problem& problem, Smoother smoother, Layout layout, Courier& courier)
-    : problem_(problem), smoother_(smoother), courier_(courier) {
+Solver::Solver(const Problem& problem, Smoother smoother, Layout layout, ExchangeRunner& runner)
+    : problem_(problem), smoother_(smoother), runner_(runner) {
   for (LevelLayout& planned : layout.levels) {
     const int samples = levels_.empty() ? 1 : 2;  // a coarse face covers 2 × 2 finer ones
     Level& level = levels_.emplace_back(Level{std::move(planned), {}});
@@ -32,7 +32,7 @@ Solver::Solver(const Problem& problem, Smoother smoother, Layout layout, Courier
 
 void Solver::zero_solution() { zero_cells(levels_[0].box, at(levels_[0].solution.offset)); }
 
-Solver::Underlay Solver::underlay(std::size_t level) const {
+Solver::CoarseCells Solver::coarse_cells(std::size_t level) const {
   if (const auto& staging = levels_[level].staging) {
     return {staging->box, at(staging->rhs), at(staging->solution)};
   }
@@ -41,11 +41,11 @@ Solver::Underlay Solver::underlay(std::size_t level) const {
 }
 
 void Solver::gather(std::size_t level) {
-  if (const auto& staging = levels_[level].staging) courier_.exchange(staging->gather, level);
+  if (const auto& staging = levels_[level].staging) runner_.exchange(staging->gather, level);
 }
 
 void Solver::scatter(std::size_t level) {
-  if (const auto& staging = levels_[level].staging) courier_.exchange(staging->scatter, level);
+  if (const auto& staging = levels_[level].staging) runner_.exchange(staging->scatter, level);
 }
 
 void Solver::smooth(std::size_t index) {
@@ -54,7 +54,7 @@ void Solver::smooth(std::size_t index) {
   if (smoother_ == Smoother::red_black) {
     const auto [i, j, k] = level.own->low;
     for (int sweep = 0; sweep < red_black_sweeps; ++sweep) {
-      courier_.exchange(level.solution.faces, index);
+      runner_.exchange(level.solution.faces, index);
       gauss_seidel(stencil, at(level.solution.offset), at(level.rhs), (i + j + k + sweep) & 1);
     }
     return;
@@ -62,7 +62,7 @@ void Solver::smooth(std::size_t index) {
   static_assert(chebyshev_degree % 2 == 0, "the last iterate must land in the solution");
   const SharedField *current = &level.solution, *other = &level.scratch;
   for (const ChebyshevStep& step : chebyshev_steps()) {
-    courier_.exchange(current->faces, index);
+    runner_.exchange(current->faces, index);
     if (level.own) chebyshev(stencil, at(current->offset), at(other->offset), at(level.rhs), step);
     std::swap(current, other);
   }
@@ -77,14 +77,14 @@ void Solver::solve_bottom() {
   double* const solution = at(level.solution.offset);
   const auto multiply = [&](const Vector& x, Vector& product) {
     copy_cells(x.data(), dense, at(level.scratch.offset), cells);
-    courier_.exchange(level.scratch.faces, levels() - 1);
+    runner_.exchange(level.scratch.faces, levels() - 1);
     apply(level.coefficients.stencil(), at(level.scratch.offset), solution);
     copy_cells(solution, cells, product.data(), dense);
   };
   const auto sum = [&](double* values, int count) {
-    if (volume(level.ranks) > 1) courier_.sum(values, count);
+    if (volume(level.ranks) > 1) runner_.sum(values, count);
   };
-  courier_.in_bottom_phase([&] {
+  runner_.in_bottom_phase([&] {
     Vector rhs(volume(box.size));
     copy_cells(at(level.rhs), cells, rhs.data(), dense);
     copy_cells(bicgstab(multiply, sum, rhs).data(), dense, solution, cells);
@@ -94,37 +94,38 @@ void Solver::solve_bottom() {
 void Solver::v_cycle(std::size_t index) {
   if (index + 1 == levels()) return solve_bottom();
   const Level &level = levels_[index], &coarse = levels_[index + 1];
-  const Underlay under = underlay(index);
+  const CoarseCells coarse_part = coarse_cells(index);
   double* const solution = at(level.solution.offset);
 
   smooth(index);
-  courier_.exchange(level.solution.faces, index);
+  runner_.exchange(level.solution.faces, index);
   if (level.own) {
-    restrict_residual(level.coefficients.stencil(), solution, at(level.rhs), under.box, under.rhs);
+    restrict_residual(level.coefficients.stencil(), solution, at(level.rhs), coarse_part.box,
+                      coarse_part.rhs);
   }
   gather(index);
   if (coarse.own) zero_cells(coarse.box, at(coarse.solution.offset));
   v_cycle(index + 1);
   scatter(index);
-  if (level.own) add_correction(under.box, under.solution, level.box, solution);
+  if (level.own) add_correction(coarse_part.box, coarse_part.solution, level.box, solution);
   smooth(index);
 }
 
 void Solver::f_cycle() {
   for (std::size_t index = 0; index + 1 < levels(); ++index) {
     const Level& level = levels_[index];
-    const Underlay under = underlay(index);
-    if (level.own) restrict_field(level.box, at(level.rhs), under.box, under.rhs);
+    const CoarseCells coarse_part = coarse_cells(index);
+    if (level.own) restrict_field(level.box, at(level.rhs), coarse_part.box, coarse_part.rhs);
     gather(index);
   }
   solve_bottom();
   for (std::size_t index = levels() - 1; index-- > 0;) {
     const Level& level = levels_[index];
-    const Underlay under = underlay(index);
-    courier_.exchange(levels_[index + 1].surroundings, index + 1);
+    const CoarseCells coarse_part = coarse_cells(index);
+    runner_.exchange(levels_[index + 1].surroundings, index + 1);
     scatter(index);
     if (level.own) {
-      interpolate(under.box, under.solution, walls(problem_, patch(level)), level.box,
+      interpolate(coarse_part.box, coarse_part.solution, walls(problem_, patch(level)), level.box,
                   at(level.solution.offset));
     }
     v_cycle(index);
@@ -133,10 +134,10 @@ void Solver::f_cycle() {
 
 double Solver::residual_norm() {
   const Level& finest = levels_[0];
-  courier_.exchange(finest.solution.faces, 0);
+  runner_.exchange(finest.solution.faces, 0);
   double squares =
       residual_squares(finest.coefficients.stencil(), at(finest.solution.offset), at(finest.rhs));
-  courier_.sum(&squares, 1);
+  runner_.sum(&squares, 1);
   return std::sqrt(squares / volume(finest.cells));
 }
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "multigrid/courier.hpp"
+#include "multigrid/exchange_runner.hpp"
 #include "multigrid/layout.hpp"
 #include "multigrid/problem.hpp"
 
@@ -16,10 +16,10 @@ enum class Smoother {
 
 // With the Chebyshev smoother and gathered levels, no rank sends a plan's message again before it
 // has heard, directly or through others, that the receiver is done with the last one. Variants that
-// synchronise only once an exchange depend on that.
+// synchronise only once per exchange depend on that.
 class Solver {
  public:
-  Solver(const Problem& problem, Smoother smoother, Layout layout, Courier& courier);
+  Solver(const Problem& problem, Smoother smoother, Layout layout, ExchangeRunner& runner);
 
   std::size_t levels() const { return levels_.size(); }
 
@@ -38,13 +38,13 @@ class Solver {
   };
 
   // The next coarser level's cells that lie under this rank's box.
-  struct Underlay {
+  struct CoarseCells {
     const Box& box;
     double *rhs, *solution;
   };
 
-  double* at(long offset) const { return courier_.heap() + offset; }
-  Underlay underlay(std::size_t level) const;
+  double* at(long offset) const { return runner_.heap() + offset; }
+  CoarseCells coarse_cells(std::size_t level) const;
   void gather(std::size_t level);
   void scatter(std::size_t level);
   void smooth(std::size_t level);
@@ -52,7 +52,7 @@ class Solver {
 
   const Problem problem_;
   const Smoother smoother_;
-  Courier& courier_;
+  ExchangeRunner& runner_;
   std::vector<Level> levels_;
 };
 

@@ -9,8 +9,6 @@
 
 namespace pgaswatch {
 
-constexpr const char* lacking = nullptr;
-
 // The caller frees it.
 inline MPI_Group group_of(const int* ranks, int count) {
   MPI_Group everyone, group;

@@ -8,15 +8,13 @@
 
 namespace pgaswatch {
 
-constexpr const char* lacking = nullptr;
-
 // On the symmetric heap. Made and destroyed by all ranks together, with the same count.
 template <class T>
 class SymmetricArray {
  public:
   explicit SymmetricArray(std::size_t count)
       : data_(static_cast<T*>(shmem_align(64, count * sizeof(T)))),
-        claim_(data_, count * sizeof(T), "SHMEM_SYMMETRIC_SIZE") {}
+        reservation_(data_, count * sizeof(T), "SHMEM_SYMMETRIC_SIZE") {}
   SymmetricArray(const SymmetricArray&) = delete;
   SymmetricArray& operator=(const SymmetricArray&) = delete;
   ~SymmetricArray() {
@@ -27,7 +25,7 @@ class SymmetricArray {
 
  private:
   T* data_;
-  HeapClaim claim_;
+  HeapReservation reservation_;
 };
 
 }  // namespace pgaswatch

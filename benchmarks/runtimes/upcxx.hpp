@@ -15,9 +15,7 @@
 namespace pgaswatch {
 
 #if defined(PGASWATCH_NAMED_EAGER) && UPCXX_VERSION < 20210900
-constexpr const char* lacking = "eager completion needs UPC++ 2021.9.0 or later";
-#else
-constexpr const char* lacking = nullptr;
+constexpr const char* unsupported_reason = "eager completion needs UPC++ 2021.9.0 or later";
 #endif
 
 // An array in each rank's shared segment, with a pointer to every one of them. Made and destroyed
@@ -28,7 +26,7 @@ class SharedArrays {
   // The typed allocate takes its alignment differently from one version to another.
   explicit SharedArrays(std::size_t count)
       : own_(upcxx::to_global_ptr(static_cast<T*>(upcxx::allocate(count * sizeof(T), 64)))),
-        claim_(own_.local(), count * sizeof(T), "UPCXX_SHARED_HEAP_SIZE") {
+        reservation_(own_.local(), count * sizeof(T), "UPCXX_SHARED_HEAP_SIZE") {
     upcxx::dist_object<upcxx::global_ptr<T>> directory(own_);
     for (int rank = 0; rank < upcxx::rank_n(); ++rank) {
       all_.push_back(directory.fetch(rank).wait());
@@ -48,7 +46,7 @@ class SharedArrays {
 
  private:
   upcxx::global_ptr<T> own_;
-  HeapClaim claim_;
+  HeapReservation reservation_;
   std::vector<upcxx::global_ptr<T>> all_;
 };
 

@@ -1,4 +1,4 @@
-// Preloaded into an OpenSHMEM program: spoils rank 0's first call of each operation.
+// Preloaded into an OpenSHMEM program: corrupts rank 0's first call of each operation.
 #include <pshmem.h>
 #include <shmem.h>
 
@@ -7,13 +7,13 @@
 
 namespace {
 
-bool spoils(bool& done) {
+bool corrupts(bool& done) {
   const bool first = !done && pshmem_my_pe() == 0;
   done = true;
   return first;
 }
 
-const void* spoilt_copy(const void* source, std::size_t bytes) {
+const void* corrupted_copy(const void* source, std::size_t bytes) {
   auto* const copy = static_cast<char*>(std::memcpy(std::malloc(bytes), source, bytes));
   copy[bytes - 1] ^= 1;
   return copy;
@@ -23,43 +23,43 @@ const void* spoilt_copy(const void* source, std::size_t bytes) {
 
 void shmem_putmem(void* target, const void* source, std::size_t bytes, int pe) {
   static bool done;
-  pshmem_putmem(target, spoils(done) ? spoilt_copy(source, bytes) : source, bytes, pe);
+  pshmem_putmem(target, corrupts(done) ? corrupted_copy(source, bytes) : source, bytes, pe);
 }
 
 void shmem_putmem_nbi(void* target, const void* source, std::size_t bytes, int pe) {
   static bool done;
-  pshmem_putmem_nbi(target, spoils(done) ? spoilt_copy(source, bytes) : source, bytes, pe);
+  pshmem_putmem_nbi(target, corrupts(done) ? corrupted_copy(source, bytes) : source, bytes, pe);
 }
 
 void shmem_getmem(void* target, const void* source, std::size_t bytes, int pe) {
   static bool done;
   pshmem_getmem(target, source, bytes, pe);
-  *static_cast<char*>(target) ^= spoils(done);
+  *static_cast<char*>(target) ^= corrupts(done);
 }
 
 long shmem_long_g(const long* source, int pe) {
   static bool done;
-  return pshmem_long_g(source, pe) ^ spoils(done);
+  return pshmem_long_g(source, pe) ^ corrupts(done);
 }
 
 long shmem_long_atomic_fetch_add(long* target, long value, int pe) {
   static bool done;
-  return pshmem_long_atomic_fetch_add(target, value + spoils(done), pe);
+  return pshmem_long_atomic_fetch_add(target, value + corrupts(done), pe);
 }
 
 void shmem_ulong_atomic_xor(unsigned long* target, unsigned long value, int pe) {
   static bool done;
-  pshmem_ulong_atomic_xor(target, value ^ spoils(done), pe);
+  pshmem_ulong_atomic_xor(target, value ^ corrupts(done), pe);
 }
 
 void shmem_long_atomic_add(long* target, long value, int pe) {
   static bool done;
-  pshmem_long_atomic_add(target, value + spoils(done), pe);
+  pshmem_long_atomic_add(target, value + corrupts(done), pe);
 }
 
 long shmem_long_atomic_compare_swap(long* target, long expected, long value, int pe) {
   static bool done;
-  return pshmem_long_atomic_compare_swap(target, expected + spoils(done), value, pe);
+  return pshmem_long_atomic_compare_swap(target, expected + corrupts(done), value, pe);
 }
 
 // Also writes into the first gap, which leaves every piece right.
@@ -67,13 +67,13 @@ void shmem_iput64(void* target, const void* source, std::ptrdiff_t target_stride
                   std::ptrdiff_t source_stride, std::size_t count, int pe) {
   static bool done;
   pshmem_iput64(target, source, target_stride, source_stride, count, pe);
-  if (spoils(done)) pshmem_long_p(static_cast<long*>(target) + 1, 1, pe);
+  if (corrupts(done)) pshmem_long_p(static_cast<long*>(target) + 1, 1, pe);
 }
 
 void shmem_iget64(void* target, const void* source, std::ptrdiff_t target_stride,
                   std::ptrdiff_t source_stride, std::size_t count, int pe) {
   static bool done;
-  pshmem_iget64(target, source, target_stride, source_stride, count - spoils(done), pe);
+  pshmem_iget64(target, source, target_stride, source_stride, count - corrupts(done), pe);
 }
 
 // The racy GUPS variant may lose some words, so here it takes every call.

@@ -54,7 +54,7 @@ def greedy(edges):
 def generated(name):
     if name == "power-law":
         shares = (stream(0)(index) for index in range(6 * VERTICES))
-        ends = [int(it * it * it * VERTICES) * 2654435761 % VERTICES for it in shares]
+        ends = [int(share * share * share * VERTICES) * 2654435761 % VERTICES for share in shares]
         return greedy(zip(ends[::2], ends[1::2], strict=True))
     if name == "mesh":
         points, reach = list(itertools.product(range(8), repeat=3)), 1.5
@@ -78,9 +78,11 @@ def assert_greedy(result, expected):
 def test_each_generators_graph_gets_the_serial_greedy_matching(suite, runtime, ranks):
     arguments = ["--samples", "2", "--set", f"vertices={VERTICES}"]
 
-    results = [it for it in suite.results("matching", runtime, ranks, *arguments) if it.samples]
+    results = [
+        result for result in suite.results("matching", runtime, ranks, *arguments) if result.samples
+    ]
 
-    assert {it.params["graph"] for it in results} == {"mesh", "power-law", "geometric"}
+    assert {result.params["graph"] for result in results} == {"mesh", "power-law", "geometric"}
     for result in results:
         assert_greedy(result, generated(result.params["graph"]))
         assert (result.counts["messages"] > 0) == (ranks > 1)
@@ -108,7 +110,7 @@ def test_notes_arrive_without_shared_memory(suite, off_node):
 
 
 def test_garbled_notes_make_the_result_wrong(corrupted):
-    assert "wrong" in {it.status for it in corrupted("matching-shmem")}
+    assert "wrong" in {result.status for result in corrupted("matching-shmem")}
 
 
 @pytest.fixture

@@ -21,10 +21,11 @@ long setting(const char* name) {
 }  // namespace
 
 void shmem_putmem_nbi(void* target, const void* source, std::size_t bytes, int pe) {
-  static const long spoilt = setting("SPOIL_PUT"), bit = setting("SPOIL_BIT");
+  static const long corrupted_put = setting("SPOIL_PUT"), bit = setting("SPOIL_BIT");
   static long puts;
   ++counts[bytes];
-  if (++puts != spoilt || pshmem_my_pe() != 0) return pshmem_putmem_nbi(target, source, bytes, pe);
+  if (++puts != corrupted_put || pshmem_my_pe() != 0)
+    return pshmem_putmem_nbi(target, source, bytes, pe);
   const char* const first = static_cast<const char*>(source);
   std::vector<char> copy(first, first + bytes);
   copy[bit / 8] ^= 1 << bit % 8;

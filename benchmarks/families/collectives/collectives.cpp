@@ -28,14 +28,14 @@ Series sized_series(const char* metric, Scope scope, std::size_t bytes) {
   return {metric, {{"team", name_of(scope)}, {"bytes", bytes}}};
 }
 
-// A barrier leaves no data to check. So one member comes late to one more, which no member may
-// leave before that delay has passed. No rank compares its clock with another's.
-Verdict check_barrier(bool comes_late, FunctionRef<void(Word times)> loop) {
+// A barrier leaves no data to check, so one member enters an extra barrier late, and no member may
+// leave it before that delay has passed. No rank compares its clock with another's.
+Verdict check_barrier(bool is_late, FunctionRef<void(Word times)> loop) {
   constexpr std::chrono::duration<double> delay = std::chrono::milliseconds(1);
   constexpr double clock_tolerance = 0.9;
   const double start = now();
   world::sum(0);  // every rank has read its clock before the delay begins
-  if (comes_late) std::this_thread::sleep_for(delay);
+  if (is_late) std::this_thread::sleep_for(delay);
   loop(1);
   const std::uint64_t early = world::sum(now() - start < clock_tolerance * delay.count());
   Verdict verdict{"", {{"checked_ranks", world::ranks()}, {"early_ranks", early}}};

@@ -26,24 +26,24 @@ const ProblemClass& chosen_class(const Session& session) {
 
 std::vector<Grid> grids(const Session& session, const ProblemClass& problem) {
   const int ranks = world::ranks();
-  const int most_ty = std::min(problem.nx, problem.ny), most_tz = std::min(problem.ny, problem.nz);
-  if ((ranks & (ranks - 1)) != 0 || ranks > most_ty * most_tz) {
+  const int max_ty = std::min(problem.nx, problem.ny), max_tz = std::min(problem.ny, problem.nz);
+  if ((ranks & (ranks - 1)) != 0 || ranks > max_ty * max_tz) {
     unsupported(("class " + problem.name +
                  " takes 1, 2, 4, 8 or another power of two ranks, up to " +
-                 std::to_string(most_ty * most_tz))
+                 std::to_string(max_ty * max_tz))
                     .c_str());
   }
-  const int least_ty = std::max(ranks / most_tz, 1);
-  if (const auto ty = session.integer_setting("ty", least_ty, std::min(ranks, most_ty))) {
+  const int min_ty = std::max(ranks / max_tz, 1);
+  if (const auto ty = session.integer_setting("ty", min_ty, std::min(ranks, max_ty))) {
     if (ranks % *ty != 0) {
       throw UsageError("ty takes a power of two, not '" + std::to_string(*ty) + "'");
     }
     return {{static_cast<int>(*ty), {{"class", problem.name}, {"ty", *ty}}}};
   }
-  int square_ty = least_ty;
+  int square_ty = min_ty;
   while (4 * square_ty * square_ty <= ranks) square_ty *= 2;
   std::vector<Grid> grids;
-  if (least_ty == 1) grids.push_back({1, {{"class", problem.name}, {"layout", "1d"}}});
+  if (min_ty == 1) grids.push_back({1, {{"class", problem.name}, {"layout", "1d"}}});
   if (square_ty > 1) grids.push_back({square_ty, {{"class", problem.name}, {"layout", "2d"}}});
   return grids;
 }
@@ -82,7 +82,8 @@ Verdict compare(const ProblemClass& problem, int ty, const std::vector<Complex>&
     largest = std::max(largest, error);
     if (error > tolerance && verdict.error.empty()) {
       char text[120];
-      std::snprintf(text, sizeof text, "checksum %zu differs from NAS's by %.1e of it; %.0e may",
+      std::snprintf(text, sizeof text,
+                    "checksum %zu differs from NAS's by a relative %.1e; the limit is %.0e",
                     real.size(), error, tolerance);
       verdict.error = text;
     }
@@ -99,7 +100,7 @@ Verdict compare(const ProblemClass& problem, int ty, const std::vector<Complex>&
 
 std::size_t heap_elements(const Session& session) {
   const ProblemClass& problem = chosen_class(session);
-  if (lacking_fftw) unsupported(lacking_fftw);
+  if (fftw_unsupported_reason) unsupported(fftw_unsupported_reason);
   grids(session, problem);  // refuses a rank count before anything is allocated
   const std::size_t share = problem.points() / world::ranks();
   require_memory(session, (heap_arrays + 1) * share * sizeof(Complex));

@@ -12,7 +12,7 @@ namespace pgaswatch::ft {
 namespace {
 
 constexpr std::size_t line = 64 / sizeof(Complex);
-constexpr std::size_t most_in_block = 32;
+constexpr std::size_t max_in_block = 32;
 // Rows are too short and too far apart for the hardware to prefetch them.
 constexpr std::size_t rows_ahead = 2 * line;
 
@@ -49,8 +49,8 @@ Buffer allocate(std::size_t elements) {
 Pencils::Pencils(std::size_t length, std::size_t count, [[maybe_unused]] Direction direction)
     : length(length),
       count(count),
-      block(std::min(count, most_in_block)),
-      pitch(length + line),  // or every pencil would fall in the same cache sets
+      block(std::min(count, max_in_block)),
+      pitch(length + line),  // otherwise every pencil would fall in the same cache sets
       input_(allocate(block * pitch)),
       output_(allocate(block * pitch)) {
 #ifdef PGASWATCH_HAS_FFTW
@@ -65,11 +65,12 @@ Pencils::Pencils(std::size_t length, std::size_t count, [[maybe_unused]] Directi
 }
 
 #ifdef PGASWATCH_HAS_FFTW
-const char* const lacking_fftw = nullptr;
+const char* const fftw_unsupported_reason = nullptr;
 void Pencils::transform() const { fftw_execute(plan_.get()); }
 #else
-const char* const lacking_fftw = "ft needs FFTW 3; install it, or set FFTW_ROOT to its prefix";
-void Pencils::transform() const { unsupported(lacking_fftw); }
+const char* const fftw_unsupported_reason =
+    "ft needs FFTW 3; install it, or set FFTW_ROOT to its prefix";
+void Pencils::transform() const { unsupported(fftw_unsupported_reason); }
 #endif
 
 void Pencils::load_across(const Complex* source, std::size_t stride, std::size_t first,

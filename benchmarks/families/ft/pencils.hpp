@@ -11,7 +11,7 @@ struct fftw_plan_s;
 namespace pgaswatch::ft {
 
 // Why this build cannot transform, or null.
-extern const char* const lacking_fftw;
+extern const char* const fftw_unsupported_reason;
 
 using Buffer = std::unique_ptr<Complex[], decltype(&std::free)>;
 Buffer allocate(std::size_t elements);

@@ -49,14 +49,16 @@ std::vector<Table> tables(const Session& session) {
 // An update is lost when its word lies between some get and the put that follows it. Two limits
 // keep the loss well under 1%, and the batch the same on 1 to 8 ranks.
 std::size_t racy_batch(const Table& table) {
-  // Some ranks * batch words lie so at any moment, and about four times as many end up wrong.
+  // About ranks * batch words are in that state at any moment, and about four times as many end up
+  // wrong.
   const std::uint64_t among_ranks = table.words() / (2048 * std::max(world::ranks(), 8));
   // The stream revisits words far sooner than chance would: at 2^20, batches of 128 lose 1% alone.
   const std::uint64_t within_batch = std::max<std::uint64_t>(table.words() >> 16, 16);
-  return std::clamp<std::uint64_t>(std::min(among_ranks, within_batch), 1, most_in_flight);
+  return std::clamp<std::uint64_t>(std::min(among_ranks, within_batch), 1, max_in_flight);
 }
 
-// Replays the whole stream, so that the answer owes nothing to the runtime or to the jump ahead.
+// Replays the whole stream, so that the expected table depends on neither the runtime nor the jump
+// ahead.
 std::vector<Word> expected_share(const Table& table) {
   const std::uint64_t first = table.first_word(world::rank());
   std::vector<Word> share(table.first_word(world::rank() + 1) - first);
@@ -131,13 +133,14 @@ void measure(Session& session, Word* share, Consistency consistency,
     for (int rank = 0; rank <= world::ranks(); ++rank) {
       first_words.push_back(table.first_word(rank));
     }
-    const std::size_t batch = consistency == Consistency::racy ? racy_batch(table) : most_in_flight;
+    const std::size_t batch = consistency == Consistency::racy ? racy_batch(table) : max_in_flight;
     const Updates updates = own_updates(table, batch, first_words.data());
     const std::vector<Word> expected = expected_share(table);
 
     Measurement measurement;
     measurement.series = {"update_rate", table.params, "GUP/s", 1e-9 * table.updates()};
-    measurement.warm_ups = session.size() == Size::smoke ? 0 : 1;  // one pass may be all it affords
+    measurement.warm_ups =
+        session.size() == Size::smoke ? 0 : 1;  // there may be time for only one pass
     measurement.prepare = [&] {
       std::iota(share, share + expected.size(), first_words[world::rank()]);
       synchronise();

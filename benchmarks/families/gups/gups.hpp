@@ -9,7 +9,7 @@
 namespace pgaswatch::gups {
 
 // The benchmark's limit on the updates that a rank has in flight.
-constexpr std::size_t most_in_flight = 1024;
+constexpr std::size_t max_in_flight = 1024;
 
 struct Update {
   Word value;
@@ -29,7 +29,7 @@ struct Updates {
   std::uint64_t ranks;
   const std::uint64_t* first_words;  // of each rank's share
 
-  // Claims the next batch and returns its length, which is zero at the end.
+  // Takes the next batch and returns its length, which is zero at the end.
   std::size_t next_batch() {
     if (until_wrap == 0) {
       value = value_after_wrap;

@@ -1,4 +1,4 @@
-// What the cells hold. It goes by coordinates alone, and so owes nothing to the plan.
+// The cells' expected values. They depend only on coordinates, so they check the plan too.
 #pragma once
 
 #include "families/halo/mesh.hpp"
@@ -7,7 +7,7 @@ namespace pgaswatch::halo {
 
 struct Tally {
   std::uint64_t ghost_cells = 0;
-  std::uint64_t index_sum = 0;  // of the cells that the ghost cells say they stand for
+  std::uint64_t index_sum = 0;  // of the source indices that the ghost cells hold
   std::uint64_t wrong_cells = 0;
 };
 

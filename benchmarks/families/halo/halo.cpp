@@ -16,7 +16,7 @@ struct Step {
   std::size_t array_offset;
 };
 
-Verdict judge(const Problem& problem, const Tally& own) {
+Verdict verdict_of(const Problem& problem, const Tally& own) {
   std::uint64_t totals[] = {own.ghost_cells, own.index_sum, own.wrong_cells};
   world::sum_each(totals, 3);
   const auto [ghost_cells, index_sum, wrong_cells] = totals;
@@ -45,7 +45,7 @@ void measure_problem(Session& session, const Problem& problem,
     steps.push_back({problem.meshes[grid], plans[grid], offset});
     offset += problem.meshes[grid].array_words();
   }
-  // Never repeats, so that nothing left in a buffer can pass for a message.
+  // Never repeats, so that stale data in a buffer cannot hide a lost message.
   static std::uint64_t first_iteration = 0;
   const Plan* last_plan = nullptr;
 
@@ -72,7 +72,7 @@ void measure_problem(Session& session, const Problem& problem,
     for (const Step& step : steps) {
       inspect(step.mesh, iteration++, arrays + step.array_offset, tally);
     }
-    return judge(problem, tally);
+    return verdict_of(problem, tally);
   };
   session.measure(measurement);
 }

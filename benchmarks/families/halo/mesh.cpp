@@ -35,7 +35,7 @@ Mesh Mesh::irregular(long side, long longest_box, std::uint64_t seed, long depth
 
 Mesh::Mesh(const Point& cells, const Cut& cut, Stencil stencil, int ranks) : stencil_(stencil) {
   bisect({{}, cells}, cut);
-  deal_out(ranks);
+  assign_owners(ranks);
 }
 
 void Mesh::bisect(const Region& region, const Cut& cut) {
@@ -60,15 +60,15 @@ void Mesh::bisect(const Region& region, const Cut& cut) {
 }
 
 // Boxes that are near in the tree's order are near in space, so each rank takes a run of them.
-void Mesh::deal_out(int ranks) {
+void Mesh::assign_owners(int ranks) {
   const double share = 1.0 * tree_[0].region.volume() / ranks;
   std::vector<std::size_t> words(ranks);
-  long dealt = 0;
+  long assigned = 0;
   for (Box& box : boxes_) {
-    box.owner = static_cast<int>((dealt + 0.5 * box.cells.volume()) / share);
+    box.owner = static_cast<int>((assigned + 0.5 * box.cells.volume()) / share);
     box.offset = words[box.owner];
     words[box.owner] += box.padded.volume();
-    dealt += box.cells.volume();
+    assigned += box.cells.volume();
   }
   array_words_ = *std::max_element(words.begin(), words.end());
 }

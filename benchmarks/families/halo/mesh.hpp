@@ -1,4 +1,4 @@
-// A periodic 3-D grid, tiled by boxes that are dealt out to the ranks.
+// A periodic 3-D grid, tiled by boxes that are distributed over the ranks.
 #pragma once
 
 #include <array>
@@ -67,7 +67,7 @@ class Mesh {
 
   Mesh(const Point& cells, const Cut& cut, Stencil stencil, int ranks);
   void bisect(const Region& region, const Cut& cut);
-  void deal_out(int ranks);
+  void assign_owners(int ranks);
 
   Stencil stencil_;
   std::vector<Node> tree_;

@@ -5,7 +5,7 @@
 namespace pgaswatch::halo {
 namespace {
 
-// A width of zero stands for the block's own.
+// A width of zero means the block's own width.
 template <std::size_t fixed_width>
 void copy_pencils(const Block& block, const Word* source, View from, Word* target, View to) {
   const std::size_t bytes = (fixed_width ? fixed_width : block.extent[0]) * sizeof(Word);

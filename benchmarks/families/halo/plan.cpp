@@ -33,7 +33,7 @@ void add_ghosts(const Mesh& mesh, const Box& box, const Point& direction, Messag
 }
 
 Messages messages_to(const Mesh& mesh, int receiver) {
-  const long most_axes = mesh.stencil().neighbours == 6 ? 1 : 3;
+  const long max_axes = mesh.stencil().neighbours == 6 ? 1 : 3;
   Messages messages;
   auto box = std::partition_point(mesh.boxes().begin(), mesh.boxes().end(),
                                   [=](const Box& other) { return other.owner < receiver; });
@@ -41,7 +41,7 @@ Messages messages_to(const Mesh& mesh, int receiver) {
     for (long i = 0; i < 27; ++i) {
       const Point direction{i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
       const long axes = std::abs(direction[0]) + std::abs(direction[1]) + std::abs(direction[2]);
-      if (axes > 0 && axes <= most_axes) add_ghosts(mesh, *box, direction, messages);
+      if (axes > 0 && axes <= max_axes) add_ghosts(mesh, *box, direction, messages);
     }
   }
   std::size_t filled = 0;

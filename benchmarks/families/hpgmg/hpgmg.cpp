@@ -8,7 +8,7 @@ namespace pgaswatch::hpgmg {
 namespace {
 
 constexpr int converging_cycles = 4;
-constexpr double most_excess = 2;  // of the F-cycle's error over the converged solution's
+constexpr double max_excess = 2;  // of the F-cycle's error over the converged solution's
 
 // The solution and β are those of HPGMG-FV's second-order problem, so that errors can be compared.
 // This is 2x⁶ − 6x⁵ + 5x⁴ − x², written in s = x(1 − x).
@@ -37,7 +37,7 @@ Verdict judge(Solver& solver, const Answer& answer) {
   for (int cycle = 0; cycle < converging_cycles; ++cycle) solver.v_cycle();
   const double converged = solver.error();
   Verdict verdict{"", {{"discretisation_error", converged}}};
-  if (!(answer.error <= most_excess * converged)) {
+  if (!(answer.error <= max_excess * converged)) {
     verdict.error = "the F-cycle left an error of " + rounded(answer.error) +
                     ", where the discretisation's is " + rounded(converged);
   }

@@ -51,7 +51,7 @@ class Edges {
   }
   void add(Vertex a, Vertex b) { add(a, b, unit_interval(edge_key(a, b))); }
 
-  // For a generator that comes to the other end by itself.
+  // For a generator that adds the reverse arc itself.
   void add_arc(Vertex from, Vertex to) {
     if (from != to) arcs.push_back({from, to, unit_interval(edge_key(from, to))});
   }

@@ -34,9 +34,9 @@ Edges mesh(std::uint64_t vertices) {
   return edges;
 }
 
-// Three edges a vertex, like "youtube". Cubing a uniform number gives degrees an exponent of 2.5.
+// Three edges per vertex, like "youtube". Cubing a uniform number gives degrees an exponent of 2.5.
 Edges power_law(std::uint64_t vertices, std::uint64_t seed) {
-  constexpr std::uint64_t prime = 2654435761;  // deals the hubs out among the ranks
+  constexpr std::uint64_t prime = 2654435761;  // spreads the hubs over the ranks
   const Stream ends(seed, 0);
   const auto end = [&](std::uint64_t index) {
     const double share = ends[index];
@@ -49,8 +49,8 @@ Edges power_law(std::uint64_t vertices, std::uint64_t seed) {
   return edges;
 }
 
-// Four random points in each cell of a square grid. The reach gives the paper's six edges a vertex,
-// once 15% more are added between any two points.
+// Four random points in each cell of a square grid. The reach gives the paper's six edges per
+// vertex, once 15% more are added between any two points.
 Edges geometric(std::uint64_t vertices, std::uint64_t seed) {
   constexpr long per_cell = 4;
   constexpr double reach = 0.95;

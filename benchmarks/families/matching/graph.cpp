@@ -33,7 +33,7 @@ Graph::Graph(Edges edges) : vertices(edges.vertices), arcs(std::move(edges.arcs)
               [](const Arc& a, const Arc& b) { return a.beats(b); });
   }
   number_nodes(edges);
-  find_stretches();
+  find_regions();
 }
 
 void Graph::number_nodes(const Edges& edges) {
@@ -59,17 +59,17 @@ void Graph::number_nodes(const Edges& edges) {
   for (const auto& [rank, key, index] : crossing) {
     targets[index] = own_nodes() + ghosts.size();
     if (links.empty() || links.back().rank != rank) {
-      links.push_back({rank, ghosts.size() + Link::tallies * links.size(), 0, 0});
+      links.push_back({rank, ghosts.size() + Link::counters * links.size(), 0, 0});
       first_ghosts.push_back(targets[index]);
     }
     const std::uint32_t link = links.size() - 1;
     ghosts.push_back({node_of(arcs[index].from), link, links.back().edges++});
   }
-  inbox_notes = world::max(ghosts.size() + Link::tallies * links.size()) + 1;
+  inbox_notes = world::max(ghosts.size() + Link::counters * links.size()) + 1;
 }
 
-// A few ranks at a time tell where their stretches start, so no rank holds a table of all pairs.
-void Graph::find_stretches() {
+// A few ranks at a time tell where their regions start, so no rank holds a table of all pairs.
+void Graph::find_regions() {
   constexpr int at_a_time = 64;
   const int ranks = world::ranks(), rank = world::rank();
   for (int first = 0; first < ranks; first += at_a_time) {

@@ -32,7 +32,7 @@ struct Graph {
 
  private:
   void number_nodes(const Edges& edges);
-  void find_stretches();
+  void find_regions();
 };
 
 }  // namespace pgaswatch::matching

@@ -61,7 +61,7 @@ bool Lines::next(std::string_view& line) {
   std::size_t length = 0;
   do {
     length = std::strcspn(buffer_.c_str() + position_, "\r\n");
-    if (buffer_.size() - position_ > chunk + chunk) refuse("the line is too long for a graph's");
+    if (buffer_.size() - position_ > chunk + chunk) refuse("the line is too long for a graph file");
     // One more, to see whether a line feed follows a carriage return.
   } while (position_ + length + 1 >= buffer_.size() && read_more());
   if (position_ == buffer_.size()) return false;

@@ -74,11 +74,12 @@ void Matcher::write(Node node, Kind kind) {
   outbox_[link.note_here(link.written++)] = ghost.number << 1 | kind;
 }
 
-// The limits keep a runtime that delivers nonsense to a wrong answer, and not a crash.
+// The bounds checks turn corrupt data from the runtime into a wrong answer instead of a crash.
 void Matcher::read_notes(std::size_t parity) {
   for (std::size_t index = 0; index < links_.size(); ++index) {
     Link& link = links_[index];
-    for (const Note tally = std::min(inbox_[link.here + parity], link.edges); link.read < tally;) {
+    for (const Note counter = std::min(inbox_[link.here + parity], link.edges);
+         link.read < counter;) {
       const Note note = inbox_[link.note_here(link.read++)];
       const Node ghost = graph_.first_ghosts[index] + std::min(note >> 1, link.edges - 1);
       const Node node = graph_.ghosts[ghost - own_nodes_].neighbour;

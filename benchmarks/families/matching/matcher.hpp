@@ -13,7 +13,7 @@ class Matcher {
   void reset();
   Traffic run(PhaseClock& clock, Grain grain, Exchange exchange);
 
-  // Null for a node that stayed single.
+  // Null for an unmatched node.
   const Arc* matched_arc(Node node) const {
     return is_taken_[node] ? &graph_.arcs[cursors_[node]] : nullptr;
   }

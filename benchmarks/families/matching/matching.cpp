@@ -1,8 +1,8 @@
 #include "families/matching/matching.hpp"
 
 #include "families/matching/generators.hpp"
-#include "families/matching/proof.hpp"
 #include "families/matching/reader.hpp"
+#include "families/matching/verifier.hpp"
 #include "harness/session.hpp"
 
 namespace pgaswatch::matching {
@@ -47,20 +47,20 @@ std::size_t inbox_notes(const Problem& problem) { return problem.graph.inbox_not
 
 void measure(Problem& problem, Note* inbox, Grain grain, Exchange exchange) {
   Matcher matcher(problem.graph, inbox);
-  Proof proof(problem.graph);
+  Verifier verifier(problem.graph);
   Measurement measurement;
   measurement.series = {"solve_time", problem.params};
   measurement.phases = {"compute", "send", "sync"};
   measurement.prepare = [&] {
     matcher.reset();
-    // Or the last sample's notes could stand in for ones that never arrive.
+    // Otherwise the previous sample's notes could hide ones that never arrive.
     std::fill_n(inbox, problem.graph.inbox_notes, 0);
   };
   measurement.run = [&](std::uint64_t, PhaseClock& clock) {
     return matcher.run(clock, grain, exchange);
   };
   measurement.verify = [&](std::uint64_t) {
-    return proof.check(matcher);
+    return verifier.check(matcher);
   };
   problem.session.measure(measurement);
 }

@@ -16,18 +16,18 @@ inline void enter(PhaseClock& clock, Phase phase) { clock.enter(static_cast<std:
 // A request or a refusal along one edge between two ranks. No edge carries two in one direction.
 using Note = std::uint32_t;
 
-// Another rank, and the stretch of each inbox that is kept for the notes between the two. A stretch
-// starts with two tallies of the notes in it, which even and odd rounds use in turn.
+// Another rank, and the region of each inbox that is kept for the notes between the two. A region
+// starts with two counters of the notes in it, which even and odd rounds use in turn.
 struct Link {
-  static constexpr std::size_t tallies = 2;
+  static constexpr std::size_t counters = 2;
 
   int rank;
-  std::size_t here, there;  // where the stretch starts; the outbox is laid out like the inbox
+  std::size_t here, there;  // where the region starts; the outbox is laid out like the inbox
   Note edges;
   Note delivered = 0, written = 0, read = 0;
 
-  std::size_t note_here(Note number) const { return here + tallies + number; }
-  std::size_t note_there(Note number) const { return there + tallies + number; }
+  std::size_t note_here(Note number) const { return here + counters + number; }
+  std::size_t note_there(Note number) const { return there + counters + number; }
 };
 
 struct Round {
@@ -42,8 +42,9 @@ struct Round {
   PhaseClock& clock;
 };
 
-// Delivers each link's notes from `delivered` to `written`, and `written` to the tally of the
-// round's parity. Returns the sum of all ranks' `notes`, once this rank's inbox has what it is due.
+// Delivers each link's notes from `delivered` to `written`, and `written` to the counter of the
+// round's parity. Returns the sum of all ranks' `notes`, once all of this rank's notes have
+// arrived.
 using Exchange = FunctionRef<long(const Round&)>;
 
 enum class Grain { note, link };

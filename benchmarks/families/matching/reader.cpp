@@ -42,7 +42,9 @@ class Fields {
   }
 
  private:
-  static bool is_gap(char it) { return it == ' ' || it == '\t' || it == ',' || it == ';'; }
+  static bool is_gap(char character) {
+    return character == ' ' || character == '\t' || character == ',' || character == ';';
+  }
   static std::string quoted(std::string_view text) {
     std::string shown(text.substr(0, 30));
     for (char& letter : shown) letter = letter >= ' ' && letter <= '~' ? letter : '?';
@@ -59,7 +61,7 @@ class Fields {
     const std::string_view field = rest_.substr(0, length);
     rest_.remove_prefix(length);
     skip_gap();
-    // Or "1;2;0,5" would get the weight 0.
+    // Otherwise "1;2;0,5" would get the weight 0.
     if (field.end()[0] == ';' && rest_.find(',') != rest_.npos) {
       lines_.refuse("write decimals with a point, not a comma");
     }

@@ -8,8 +8,8 @@ namespace pgaswatch::minigmg {
 namespace {
 
 constexpr int cycles = 10;
-constexpr double least_gain = 4;         // of each cycle
-constexpr double rounding_floor = 1e-9;  // as a share of the first residual
+constexpr double min_reduction_factor = 4;  // of each cycle
+constexpr double rounding_floor = 1e-9;     // as a share of the first residual
 constexpr double turn = 2 * M_PI;
 
 // The shifts leave no symmetry that could hide a face sent the wrong way.
@@ -40,11 +40,11 @@ Verdict judge(Solver&, const Answer& answer) {
   const std::vector<double>& norms = answer.residuals;
   // The first cycle's piecewise-constant correction leaves a residual that grows as 1/h.
   for (int cycle = 2; cycle <= cycles; ++cycle) {
-    if (norms[cycle] <= norms[cycle - 1] / least_gain) continue;
+    if (norms[cycle] <= norms[cycle - 1] / min_reduction_factor) continue;
     if (norms[cycle] <= rounding_floor * norms[0]) continue;
     return {"V-cycle " + std::to_string(cycle) + " took the residual from " +
                 rounded(norms[cycle - 1]) + " to " + rounded(norms[cycle]) +
-                "; it must fall by a factor of " + rounded(least_gain),
+                "; it must fall by a factor of " + rounded(min_reduction_factor),
             {}};
   }
   return {};

@@ -1,7 +1,7 @@
 // miniGMG: ten V-cycles on a periodic Helmholtz problem. Each rank keeps its box on every level,
 // and exchanges faces with six neighbours, any of which may be itself.
 //
-// A variant allocates the heap, and hands over its ways to deliver an exchange and to form a sum.
+// A variant allocates the heap, and supplies one function for an exchange and one for a global sum.
 #pragma once
 
 #include "multigrid/exchange.hpp"

@@ -1,7 +1,7 @@
 // Single operations: rank 0 issues them, and the other ranks are its targets.
 //
 // A variant hands over one loop for each operation that its runtime has. The family chooses sizes,
-// targets and patterns, and checks what arrived. A loop is called once a sample, on rank 0.
+// targets and patterns, and checks what arrived. A loop is called once per sample, on rank 0.
 #pragma once
 
 #include "families/rma/layouts.hpp"

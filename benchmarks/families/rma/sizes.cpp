@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::size_t KiB = 1024;
 constexpr std::size_t MiB = 1024 * KiB;
-constexpr std::size_t most_bytes_in_flight = 32 * MiB;  // to one peer, whose window holds them all
+constexpr std::size_t max_bytes_in_flight = 32 * MiB;  // to one peer, whose window holds them all
 
 std::vector<FloodShape> combinations(const std::vector<std::size_t>& sizes,
                                      const std::vector<int>& depths,
@@ -14,7 +14,7 @@ std::vector<FloodShape> combinations(const std::vector<std::size_t>& sizes,
   for (const int peers : peer_counts) {
     for (const int depth : depths) {
       for (const std::size_t bytes : sizes) {
-        if (bytes * depth <= most_bytes_in_flight) shapes.push_back({bytes, depth, peers});
+        if (bytes * depth <= max_bytes_in_flight) shapes.push_back({bytes, depth, peers});
       }
     }
   }

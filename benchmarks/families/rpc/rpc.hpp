@@ -51,7 +51,7 @@ struct Inbox {
 
 extern Inbox inbox;
 
-// Collective. `loop` is called once a sample, on rank 0. Each call must pass its argument to
+// Collective. `loop` is called once per sample, on rank 0. Each call must pass its argument to
 // `inbox.receive`.
 void measure(Session& session, const Case& shape,
              FunctionRef<void(int target, std::uint64_t rounds)> loop);

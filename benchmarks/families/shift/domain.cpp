@@ -1,28 +1,28 @@
 #include <algorithm>
 
-#include "families/shift/itinerary.hpp"
+#include "families/shift/plan.hpp"
 #include "harness/world.hpp"
 
 namespace pgaswatch::shift {
 
-Domain::Domain(const Itinerary& itinerary, std::size_t chunk, Word* heap)
-    : itinerary_(itinerary),
+Domain::Domain(const ShiftPlan& plan, std::size_t chunk, Word* heap)
+    : plan_(plan),
       chunk_(chunk),
       heap_(heap),
-      capacity_(itinerary.capacity),
+      capacity_(plan.capacity),
       inbox_(capacity_ * fields),
-      outbox_(inbox_ + itinerary.buffer_capacity * fields),
+      outbox_(inbox_ + plan.buffer_capacity * fields),
       neighbours_{(world::rank() + world::ranks() - 1) % world::ranks(),
                   (world::rank() + 1) % world::ranks()},
       holes_(capacity_),
       leavers_{holes_, holes_} {}
 
 void Domain::populate() {
-  // Or what the last sample left could pass for a message that never came.
-  std::fill_n(heap_, itinerary_.heap_words(), ~Word{0});
+  // Otherwise data left by the previous sample could hide a lost message.
+  std::fill_n(heap_, plan_.heap_words(), ~Word{0});
   size_ = scanned_ = round_ = hole_count_ = 0;
-  for (const Word id : itinerary_.starters) {
-    const Particle particle = itinerary_.population.particle(id);
+  for (const Word id : plan_.initial_ids) {
+    const Particle particle = plan_.population.particle(id);
     for (std::size_t f = 0; f < fields; ++f) field(f)[size_] = particle[f];
     ++size_;
   }
@@ -39,7 +39,7 @@ Traffic Domain::shift(FunctionRef<void(Domain&)> rounds, PhaseClock& clock) {
 // Both loops store first and count afterwards, since a branch on a random angle is mispredicted.
 std::size_t Domain::find_leavers() {
   enter(Phase::pack);
-  const Arc arc = itinerary_.arc;
+  const Arc arc = plan_.arc;
   const Word* const angles = field(angle_field);
   std::uint32_t* const found = holes_.data() + hole_count_;
   std::size_t count = 0;
@@ -54,8 +54,9 @@ std::size_t Domain::find_leavers() {
     to_left += goes_left;
     to_right += !goes_left;
   }
-  // Particles that a bad message led astray could overflow a neighbour. They stay, to be found out.
-  const auto& planned = itinerary_.leavers;
+  // Particles misrouted by a corrupt message could overflow a neighbour's buffer. They stay here,
+  // and verification reports them.
+  const auto& planned = plan_.leavers;
   if (round_ >= planned.size() || planned[round_] != std::array{to_left, to_right}) {
     count = to_left = to_right = 0;
   }
@@ -67,7 +68,7 @@ std::size_t Domain::find_leavers() {
   return count;
 }
 
-Parcel Domain::pack(Side side, std::size_t place) {
+Message Domain::pack(Side side, std::size_t place) {
   enter(Phase::pack);
   Word* const records = outbox(side);
   const std::size_t count = leaving_[side], stride = capacity_;
@@ -80,7 +81,7 @@ Parcel Domain::pack(Side side, std::size_t place) {
 
 void Domain::unpack(std::size_t arrivals) {
   enter(Phase::unpack);
-  arrivals = std::min({arrivals, capacity_ - size_, itinerary_.buffer_capacity});
+  arrivals = std::min({arrivals, capacity_ - size_, plan_.buffer_capacity});
   const Word* const records = inbox(0);
   Word* const end = heap_ + size_;
   const std::size_t stride = capacity_;
@@ -90,7 +91,7 @@ void Domain::unpack(std::size_t arrivals) {
   admit(arrivals);
 }
 
-void Domain::pack_in_chunks(Side side, std::size_t place, FunctionRef<void(const Parcel&)> put) {
+void Domain::pack_in_chunks(Side side, std::size_t place, FunctionRef<void(const Message&)> put) {
   Word* chunk = outbox(side);
   for (std::size_t f = 0; f < fields; ++f) {
     const Word* const values = field(f);
@@ -112,11 +113,11 @@ Word* Domain::outbox(Side side) const {
   return heap_ + outbox_ + (side == left ? 0 : leaving_[left] * fields);
 }
 
-Parcel Domain::counted(const Parcel& parcel) {
+Message Domain::counted(const Message& message) {
   traffic_.messages += 1;
-  traffic_.bytes += parcel.words * sizeof(Word);
+  traffic_.bytes += message.words * sizeof(Word);
   enter(Phase::communicate);
-  return parcel;
+  return message;
 }
 
 // Once, at the end: until then a neighbour may be writing just past the last particle.

@@ -19,7 +19,7 @@ int hops_to_owner(Word id) {
     if (draw < share.thousandths) return share.hops;
     draw -= share.thousandths;
   }
-  return -Population::most_hops;
+  return -Population::max_hops;
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ Particle Population::particle(Word id) const {
 Ids Population::owned_by(int rank) const { return {first_id(rank), first_id(rank + 1)}; }
 
 int Population::start(Word id, int owner) const {
-  return (owner - hops_to_owner(id) + most_hops * ranks_) % ranks_;
+  return (owner - hops_to_owner(id) + max_hops * ranks_) % ranks_;
 }
 
 Word Population::first_id(int rank) const {

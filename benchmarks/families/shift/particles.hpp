@@ -31,7 +31,7 @@ struct Ids {
 // A particle's fields are the same at any rank count. Only the rank that it starts on differs.
 class Population {
  public:
-  static constexpr int most_hops = 3;
+  static constexpr int max_hops = 3;
 
   Population(Word count, int ranks) : count_(count), step_(~Word{0} / count), ranks_(ranks) {}
 

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "families/shift/itinerary.hpp"
+#include "families/shift/plan.hpp"
 #include "harness/memory.hpp"
 
 namespace pgaswatch::shift {
 namespace {
 
 // Keeps an index within 32 bits, and a message's words within MPI's count.
-constexpr long most_per_rank = 1L << 28;
+constexpr long max_per_rank = 1L << 28;
 
 struct Problem {
   Word particles;
@@ -26,7 +26,7 @@ Problem weak(Word each) {
 
 std::vector<Problem> problems(const Session& session) {
   session.accept_settings({"chunk", "particles"});
-  if (const auto chosen = session.integer_setting("particles", 1, most_per_rank * world::ranks())) {
+  if (const auto chosen = session.integer_setting("particles", 1, max_per_rank * world::ranks())) {
     return {strong(*chosen)};
   }
   if (session.size() == Size::smoke) return {strong(1 << 15)};
@@ -34,14 +34,14 @@ std::vector<Problem> problems(const Session& session) {
   return {strong(1 << 27), weak(1 << 22)};
 }
 
-// At `smoke`, small enough that a field still takes several.
+// At `smoke`, small enough that a field still takes several chunks.
 std::size_t chunk_words(const Session& session) {
   const long usual = session.size() == Size::smoke ? 256 : 4096;
-  return session.integer_setting("chunk", 1, most_per_rank).value_or(usual);
+  return session.integer_setting("chunk", 1, max_per_rank).value_or(usual);
 }
 
-Verdict inspect(const Itinerary& itinerary, const Domain& domain) {
-  const Ids owned = itinerary.population.owned_by(world::rank());
+Verdict inspect(const ShiftPlan& plan, const Domain& domain) {
+  const Ids owned = plan.population.owned_by(world::rank());
   std::vector<bool> seen(owned.end - owned.first);
   std::uint64_t totals[5] = {};
   auto& [particles, missing, surplus, sum, moves] = totals;
@@ -49,7 +49,7 @@ Verdict inspect(const Itinerary& itinerary, const Domain& domain) {
     Particle held;
     for (std::size_t f = 0; f < fields; ++f) sum += held[f] = domain.field(f)[i];
     const Word id = held[id_field], slot = id - owned.first;
-    if (slot < seen.size() && !seen[slot] && held == itinerary.population.particle(id)) {
+    if (slot < seen.size() && !seen[slot] && held == plan.population.particle(id)) {
       seen[slot] = true;
     } else {
       ++surplus;
@@ -57,7 +57,7 @@ Verdict inspect(const Itinerary& itinerary, const Domain& domain) {
   }
   particles = domain.size();
   missing = std::count(seen.begin(), seen.end(), false);
-  for (const auto& [to_left, to_right] : itinerary.leavers) moves += to_left + to_right;
+  for (const auto& [to_left, to_right] : plan.leavers) moves += to_left + to_right;
   world::sum_each(totals, 5);
 
   Verdict verdict{"",
@@ -66,9 +66,9 @@ Verdict inspect(const Itinerary& itinerary, const Domain& domain) {
                    {"missing", missing},
                    {"surplus", surplus},
                    {"moves", moves},
-                   {"rounds", static_cast<long>(world::max(itinerary.leavers.size()))}}};
+                   {"rounds", static_cast<long>(world::max(plan.leavers.size()))}}};
   if (missing + surplus > 0) {
-    verdict.error = "the owners lack " + std::to_string(missing) +
+    verdict.error = "the owners are missing " + std::to_string(missing) +
                     " of their particles, and hold " + std::to_string(surplus) +
                     " changed, repeated or stray";
   }
@@ -78,20 +78,20 @@ Verdict inspect(const Itinerary& itinerary, const Domain& domain) {
 }  // namespace
 
 std::size_t heap_words(const Session& session) {
-  // Judged before planning, which itself takes memory: the heap, the lists and the ids.
+  // Checked before planning, which itself takes memory: the heap, the lists and the ids.
   constexpr std::size_t bytes_per_particle = 2 * (fields + 2) * sizeof(Word);
   std::size_t words = 0;
   for (const Problem& problem : problems(session)) {
     require_memory(session, problem.particles / world::ranks() * bytes_per_particle);
-    words = std::max(words, plan_itinerary(problem.particles).heap_words());
+    words = std::max(words, plan_shift(problem.particles).heap_words());
   }
   return words;
 }
 
 void measure(Session& session, Word* heap, FunctionRef<void(Domain&)> rounds) {
   for (const Problem& problem : problems(session)) {
-    const Itinerary itinerary = plan_itinerary(problem.particles);
-    Domain domain(itinerary, chunk_words(session), heap);
+    const ShiftPlan plan = plan_shift(problem.particles);
+    Domain domain(plan, chunk_words(session), heap);
 
     Measurement measurement;
     measurement.series = {"shift_time", problem.params};
@@ -103,7 +103,7 @@ void measure(Session& session, Word* heap, FunctionRef<void(Domain&)> rounds) {
       return domain.shift(rounds, clock);
     };
     measurement.verify = [&](std::uint64_t) {
-      return inspect(itinerary, domain);
+      return inspect(plan, domain);
     };
     session.measure(measurement);
   }

@@ -1,4 +1,4 @@
-// Moves particles round a ring of domains, one step a round, until each is with its owner.
+// Moves particles round a ring of domains, one step per round, until each is with its owner.
 //
 // A variant allocates the heap and hands over the loop of rounds. Offsets are into the heap, in
 // words, and the same on every rank.
@@ -22,18 +22,18 @@ constexpr Side opposite(Side side) { return side == left ? right : left; }
 enum class Phase { pack, communicate, unpack, imbalance };
 
 // Words that are ready to send, and where they belong on the neighbour.
-struct Parcel {
+struct Message {
   const Word* source;
   std::size_t words;
   std::size_t target;
 };
 
-struct Itinerary;
+struct ShiftPlan;
 
 // One rank's particles, as an array for each field. Arrivals join the arrays' ends.
 class Domain {
  public:
-  Domain(const Itinerary& itinerary, std::size_t chunk, Word* heap);
+  Domain(const ShiftPlan& plan, std::size_t chunk, Word* heap);
 
   int neighbour(Side side) const { return neighbours_[side]; }
   std::size_t size() const { return size_; }  // those that have left still count
@@ -45,18 +45,18 @@ class Domain {
   std::size_t find_leavers();
 
   // Whole particles go to the neighbour's inbox, which holds both sides'. `place` counts particles.
-  Parcel pack(Side side, std::size_t place);
+  Message pack(Side side, std::size_t place);
   Word* inbox(std::size_t place) const { return heap_ + inbox_ + place * fields; }
   void unpack(std::size_t arrivals);
 
-  // Or each field goes straight into the neighbour's array, from index `place` on. Each chunk is
-  // handed to `put` before the next is packed, and keeps its memory for the whole round.
-  void pack_in_chunks(Side side, std::size_t place, FunctionRef<void(const Parcel&)> put);
+  // Alternatively, each field goes straight into the neighbour's array, from index `place` on. Each
+  // chunk is handed to `put` before the next is packed, and keeps its memory for the whole round.
+  void pack_in_chunks(Side side, std::size_t place, FunctionRef<void(const Message&)> put);
   void admit(std::size_t arrivals);
 
   void enter(Phase phase) const { clock_->enter(static_cast<std::size_t>(phase)); }
 
-  // Parcels are counted as they are packed. This is for the rest: counts, places and signals.
+  // Messages are counted as they are packed. This is for the rest: counts, places and signals.
   void count_control_messages(std::size_t count) {
     traffic_.messages += count;
     traffic_.bytes += count * sizeof(Word);
@@ -69,10 +69,10 @@ class Domain {
 
  private:
   Word* outbox(Side side) const;
-  Parcel counted(const Parcel& parcel);
+  Message counted(const Message& message);
   void close_holes();
 
-  const Itinerary& itinerary_;
+  const ShiftPlan& plan_;
   const std::size_t chunk_;
   Word* const heap_;
   const std::size_t capacity_, inbox_, outbox_;

@@ -70,7 +70,7 @@ void report(long side) {
   };
   for (int round = 0; round < rounds; ++round) {
     for (Kernel& kernel : kernels) {
-      kernel.sweep();  // leaves the cache as a solve would, to a sweep that follows its like
+      kernel.sweep();  // warms the cache as the previous sweep of a solve would
       const double start = now();
       kernel.sweep();
       kernel.seconds.push_back(now() - start);

@@ -34,7 +34,7 @@ void add_squares(const Stencil& stencil, Pencil pencil, const double* u, const d
 
 // Leaves `sums` zero for the next two planes.
 PGASWATCH_VECTORISED
-void drain_means(double* sums, long length, double* coarse) {
+void flush_means(double* sums, long length, double* coarse) {
 #pragma omp simd
   for (long i = 0; i < length / 2; ++i) {
     coarse[i] = (sums[2 * i] + sums[2 * i + 1]) / 8;
@@ -84,7 +84,7 @@ void restrict_residual(const Stencil& stencil, const double* u, const double* rh
       for (long j = tile.j_begin; j < tile.j_end; ++j) {
         double* const sums = &plane_sums[(j - tile.j_begin) / 2 * length];
         add_residuals(stencil, pencil_at(box, tile, j, k), u, rhs, sums);
-        if (j & k & 1) drain_means(sums, length, coarse + coarse_box.at(j / 2, k / 2));
+        if (j & k & 1) flush_means(sums, length, coarse + coarse_box.at(j / 2, k / 2));
       }
     }
   });

@@ -31,15 +31,15 @@ class AllReduce {
  private:
   struct Space {
     long sync[SHMEM_REDUCE_SYNC_SIZE];
-    double source[most_summands], result[most_summands];
-    double work[most_summands + SHMEM_REDUCE_MIN_WRKDATA_SIZE];
+    double source[max_summands], result[max_summands];
+    double work[max_summands + SHMEM_REDUCE_MIN_WRKDATA_SIZE];
   };
 
   const SymmetricArray<Space> spaces_{2};
   mutable int turn_ = 0;
 };
 
-// Tells each receiver that its message has landed, and waits to be told the same.
+// Signals each receiver that its message has arrived, and waits for the senders' signals.
 class Flags {
  public:
   explicit Flags(std::size_t slots) : flags_(slots) {
@@ -63,6 +63,7 @@ class Flags {
   const SymmetricArray<long> flags_;
 };
 
+// For users' families. The shipped variants write their puts out.
 inline void put_packed(const Exchange& exchange, const Message& send) {
   shmem_putmem_nbi(exchange.heap + send.inbox, exchange.pack(send), send.words() * sizeof(double),
                    send.peer);

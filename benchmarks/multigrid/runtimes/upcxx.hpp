@@ -1,6 +1,8 @@
 // What the solvers' UPC++ variants have in common.
 #pragma once
 
+#include <array>
+
 #include "multigrid/exchange.hpp"
 #include "runtimes/upcxx.hpp"
 
@@ -26,6 +28,18 @@ void put_between_barriers(const Exchange& exchange, const Put& put) {
   upcxx::barrier();
 }
 
+// A view's shape, as rput_strided takes it.
+inline std::array<std::ptrdiff_t, 3> byte_strides(const View& view) {
+  constexpr std::ptrdiff_t word = sizeof(double);
+  return {word, word * view.pencil, word * view.plane};
+}
+
+inline std::array<std::size_t, 3> extents(const View& view) {
+  const Point size = view.domain.size();
+  return {std::size_t(size[0]), std::size_t(size[1]), std::size_t(size[2])};
+}
+
+// The next two are for users' families. The shipped variants write their puts out.
 inline void put_pencils(const Exchange& exchange, const Message& send,
                         upcxx::global_ptr<double> target, upcxx::promise<>& done) {
   for_each_pencil(send, [&](long from, long to, long words) {
@@ -37,14 +51,9 @@ inline void put_pencils(const Exchange& exchange, const Message& send,
 // The two views cover the same domain.
 inline void put_strided(const Exchange& exchange, const View& from,
                         upcxx::global_ptr<double> target, const View& to, upcxx::promise<>& done) {
-  constexpr std::ptrdiff_t word = sizeof(double);
-  const Point size = from.domain.size();
-  const std::ptrdiff_t from_strides[] = {word, word * from.pencil, word * from.plane};
-  const std::ptrdiff_t to_strides[] = {word, word * to.pencil, word * to.plane};
-  const std::size_t extents[] = {std::size_t(size[0]), std::size_t(size[1]), std::size_t(size[2])};
-  upcxx::rput_strided<3>(exchange.heap + from.offset, from_strides, target + to.offset, to_strides,
-                         extents, upcxx::operation_cx::as_promise(done));
-  exchange.count(volume(size));
+  upcxx::rput_strided<3>(exchange.heap + from.offset, byte_strides(from), target + to.offset,
+                         byte_strides(to), extents(from), upcxx::operation_cx::as_promise(done));
+  exchange.count(volume(from.domain.size()));
 }
 
 }  // namespace pgaswatch::multigrid

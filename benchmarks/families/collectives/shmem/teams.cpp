@@ -20,16 +20,16 @@ struct SyncArrays {
 
 // The team is the ranks from `first` on.
 void measure_team(Session& session, Scope scope, int first, int members) {
-  const std::size_t most_words = buffer_words(session);
-  const SymmetricArray<Word> buffers(2 * most_words);
-  const SymmetricArray<long> work(most_words / 2 + 1 + SHMEM_REDUCE_MIN_WRKDATA_SIZE);
+  const std::size_t max_words = buffer_words(session);
+  const SymmetricArray<Word> buffers(2 * max_words);
+  const SymmetricArray<long> work(max_words / 2 + 1 + SHMEM_REDUCE_MIN_WRKDATA_SIZE);
   const SymmetricArray<SyncArrays> sync_block(1);
   SyncArrays& sync = *sync_block.data();
   std::fill_n(sync.barrier, SHMEM_BARRIER_SYNC_SIZE, SHMEM_SYNC_VALUE);
   std::fill_n(sync.broadcast, SHMEM_BCAST_SYNC_SIZE, SHMEM_SYNC_VALUE);
   std::fill_n(sync.reduction, SHMEM_REDUCE_SYNC_SIZE, SHMEM_SYNC_VALUE);
   const Team team{scope, shmem_my_pe() - first, members, buffers.data(),
-                  buffers.data() + most_words};
+                  buffers.data() + max_words};
 
   measure_barrier(session, team, [&](Word times) {
     if (scope == Scope::world) {

@@ -1,4 +1,4 @@
-// Each slab's puts travel under the next slab's transform, and all are waited for once.
+// Each slab's puts overlap the next slab's transform, and all are waited for once.
 #include "families/ft/ft.hpp"
 #include "runtimes/upcxx.hpp"
 

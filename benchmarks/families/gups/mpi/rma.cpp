@@ -1,4 +1,4 @@
-// One MPI_Accumulate an update.
+// One MPI_Accumulate per update.
 #include "families/gups/gups.hpp"
 #include "runtimes/mpi.hpp"
 
@@ -10,7 +10,7 @@ static void run(Session& session) {
 
   const auto accumulate = [=](Updates updates) {
     const Traffic traffic = updates.traffic(1);
-    Word values[most_in_flight];  // MPI may read an operand until the flush
+    Word values[max_in_flight];  // MPI may read an operand until the flush
     while (const std::size_t length = updates.next_batch()) {
       for (std::size_t i = 0; i < length; ++i) {
         const Update update = updates.take();

@@ -1,4 +1,4 @@
-// One remote atomic xor an update.
+// One remote atomic xor per update.
 #include "families/gups/gups.hpp"
 #include "runtimes/shmem.hpp"
 

@@ -10,8 +10,8 @@ static void run(Session& session) {
 
   measure(session, share.data(), Consistency::racy, [=](Updates updates) {
     const Traffic traffic = updates.traffic(2);
-    Update batch[most_in_flight];
-    Word words[most_in_flight];
+    Update batch[max_in_flight];
+    Word words[max_in_flight];
     while (const std::size_t length = updates.next_batch()) {
       for (std::size_t i = 0; i < length; ++i) {
         batch[i] = updates.take();

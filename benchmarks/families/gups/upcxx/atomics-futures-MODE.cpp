@@ -1,4 +1,4 @@
-// One remote atomic xor an update. Each batch's futures are conjoined into one.
+// One remote atomic xor per update. Each batch's futures are conjoined into one.
 #include "families/gups/gups.hpp"
 #include "runtimes/upcxx.hpp"
 

@@ -1,4 +1,4 @@
-// One remote atomic xor an update. A promise counts each batch's operations.
+// One remote atomic xor per update. A promise counts each batch's operations.
 #include "families/gups/gups.hpp"
 #include "runtimes/upcxx.hpp"
 

@@ -9,8 +9,8 @@ static void run(Session& session) {
 
   measure(session, table.local(), Consistency::racy, [&](Updates updates) {
     std::uint64_t messages = 0;
-    upcxx::global_ptr<Word> targets[most_in_flight];
-    Word values[most_in_flight], words[most_in_flight];
+    upcxx::global_ptr<Word> targets[max_in_flight];
+    Word values[max_in_flight], words[max_in_flight];
     while (const std::size_t length = updates.next_batch()) {
       std::size_t remote = 0;
       for (std::size_t i = 0; i < length; ++i) {

@@ -1,4 +1,4 @@
-// One send and one receive a neighbour, on both kinds of mesh.
+// One send and one receive per neighbour, on both kinds of mesh.
 #include <memory>
 
 #include "families/halo/halo.hpp"

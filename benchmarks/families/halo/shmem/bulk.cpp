@@ -1,4 +1,4 @@
-// Packs, and makes one put a neighbour, between two barriers.
+// Packs, and makes one put per neighbour, between two barriers.
 #include "families/halo/halo.hpp"
 #include "runtimes/shmem.hpp"
 

@@ -6,7 +6,7 @@
 
 namespace pgaswatch::halo {
 
-// Calls put(neighbour, done) for each neighbour, and copies locally while the puts travel.
+// Calls put(neighbour, done) for each neighbour, and copies locally while the puts are in flight.
 template <class Put>
 void between_barriers(const Exchange& exchange, const Put& put) {
   exchange.enter(Phase::wait);

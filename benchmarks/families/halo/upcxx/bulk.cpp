@@ -1,4 +1,4 @@
-// Packs, and makes one put a neighbour.
+// Packs, and makes one put per neighbour.
 #include "families/halo/upcxx/barriers.hpp"
 
 namespace pgaswatch::halo {

@@ -1,4 +1,4 @@
-// One put a pencil, straight into the neighbour's ghost cells.
+// One put per pencil, straight into the neighbour's ghost cells.
 #include "families/halo/upcxx/barriers.hpp"
 
 namespace pgaswatch::halo {

@@ -31,14 +31,14 @@ static void fill_offers(const Exchange& exchange, const Word* outbox, upcxx::pro
   const auto signal = [](int sender) {
     landed.push_back(neighbour_index[sender]);
   };
-  std::vector<const Neighbour*> unserved;
-  for (const Neighbour& neighbour : exchange.plan.neighbours) unserved.push_back(&neighbour);
-  for (std::size_t i = 0; !unserved.empty(); ++i) {
-    if (i >= unserved.size()) {
+  std::vector<const Neighbour*> pending;
+  for (const Neighbour& neighbour : exchange.plan.neighbours) pending.push_back(&neighbour);
+  for (std::size_t i = 0; !pending.empty(); ++i) {
+    if (i >= pending.size()) {
       i = 0;
       upcxx::progress();
     }
-    const Neighbour& neighbour = *unserved[i];
+    const Neighbour& neighbour = *pending[i];
     if (!offers[neighbour.rank]) continue;
     exchange.enter(Phase::send);
     upcxx::rput(
@@ -47,8 +47,8 @@ static void fill_offers(const Exchange& exchange, const Word* outbox, upcxx::pro
         upcxx::source_cx::as_promise(sent) | upcxx::remote_cx::as_rpc(signal, upcxx::rank_me()));
     exchange.count_message(neighbour.send.words);
     exchange.enter(Phase::address_exchange);
-    unserved[i] = unserved.back();
-    unserved.pop_back();
+    pending[i] = pending.back();
+    pending.pop_back();
   }
 }
 

@@ -1,4 +1,4 @@
-// One strided put a face, edge or corner, straight into the neighbour's ghost cells.
+// One strided put per face, edge or corner, straight into the neighbour's ghost cells.
 #include <array>
 
 #include "families/halo/upcxx/barriers.hpp"

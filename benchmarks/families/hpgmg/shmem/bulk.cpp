@@ -10,7 +10,11 @@ static void run(Session& session) {
   const Flags flags(needed.slots);
 
   const auto deliver = [&](const Exchange& exchange) {
-    for (const Message& send : exchange.sends) put_packed(exchange, send);
+    for (const Message& send : exchange.sends) {
+      shmem_putmem_nbi(exchange.heap + send.inbox, exchange.pack(send),
+                       send.words() * sizeof(double), send.peer);
+      exchange.count(send.words());
+    }
     flags.raise(exchange);
     for (const Message& receive : exchange.receives) {
       exchange.enter(Phase::sync);

@@ -8,19 +8,20 @@ namespace pgaswatch::hpgmg {
 // OpenSHMEM's strided put has one dimension, which is enough for a plane of an i face.
 static void put_block(const Exchange& exchange, const Message& send) {
   double* const heap = exchange.heap;
-  const Point size = send.size();
-  if (size[0] == 1) {
-    for (long k = 0; k < size[2]; ++k) {
+  const auto [words, rows, planes] = send.size();
+  for (long k = 0; k < planes; ++k) {
+    if (words == 1) {
       shmem_double_iput(heap + send.to.at(0, k), heap + send.from.at(0, k), send.to.pencil,
-                        send.from.pencil, size[1], send.peer);
-      exchange.count(size[1]);
+                        send.from.pencil, rows, send.peer);
+      exchange.count(rows);
+    } else {
+      for (long j = 0; j < rows; ++j) {
+        shmem_putmem_nbi(heap + send.to.at(j, k), heap + send.from.at(j, k), words * sizeof(double),
+                         send.peer);
+        exchange.count(words);
+      }
     }
-    return;
   }
-  for_each_pencil(send, [&](long from, long to, long words) {
-    shmem_putmem_nbi(heap + to, heap + from, words * sizeof(double), send.peer);
-    exchange.count(words);
-  });
 }
 
 static void run(Session& session) {

@@ -31,7 +31,7 @@ static void run(Session& session) {
     }
     exchange.enter(Phase::sync);
     sent.finalize().wait();
-    upcxx::discharge();  // or a signal could wait here until the next exchange
+    upcxx::discharge();  // otherwise a signal could wait here until the next exchange
   };
   measure(session, heaps.local(), deliver, all_reduce);
 }

@@ -13,7 +13,14 @@ static void run(Session& session) {
       if (target.is_local()) {
         copy_cells(exchange.heap, send.from, target.local(), send.to);
       } else {
-        put_pencils(exchange, send, target, done);
+        const auto [words, rows, planes] = send.size();
+        for (long k = 0; k < planes; ++k) {
+          for (long j = 0; j < rows; ++j) {
+            upcxx::rput(exchange.heap + send.from.at(j, k), target + send.to.at(j, k), words,
+                        upcxx::operation_cx::as_promise(done));
+            exchange.count(words);
+          }
+        }
       }
     });
   };

@@ -12,11 +12,24 @@ static void run(Session& session) {
   const auto deliver = [&](const Exchange& exchange) {
     put_between_barriers(exchange, [&](const Message& send, upcxx::promise<>& done) {
       const auto target = heaps[send.peer];
-      if (!target.is_local()) return put_pencils(exchange, send, target, done);
-      double* const neighbour = target.local();
-      for_each_pencil(send, [&](long from, long to, long words) {
-        std::memcpy(neighbour + to, exchange.heap + from, words * sizeof(double));
-      });
+      const auto [words, rows, planes] = send.size();
+      if (target.is_local()) {
+        double* const neighbour = target.local();
+        for (long k = 0; k < planes; ++k) {
+          for (long j = 0; j < rows; ++j) {
+            std::memcpy(neighbour + send.to.at(j, k), exchange.heap + send.from.at(j, k),
+                        words * sizeof(double));
+          }
+        }
+      } else {
+        for (long k = 0; k < planes; ++k) {
+          for (long j = 0; j < rows; ++j) {
+            upcxx::rput(exchange.heap + send.from.at(j, k), target + send.to.at(j, k), words,
+                        upcxx::operation_cx::as_promise(done));
+            exchange.count(words);
+          }
+        }
+      }
     });
   };
   measure(session, heaps.local(), deliver, all_reduce);

@@ -19,7 +19,10 @@ static void run(Session& session) {
       if (target.is_local()) {
         copy_cells(exchange.heap, send.from, target.local(), send.to);
       } else {
-        put_strided(exchange, send.from, target, send.to, landed);
+        upcxx::rput_strided<3>(exchange.heap + send.from.offset, byte_strides(send.from),
+                               target + send.to.offset, byte_strides(send.to), extents(send.from),
+                               upcxx::operation_cx::as_promise(landed));
+        exchange.count(send.words());
       }
     }
     exchange.enter(Phase::sync);

@@ -1,4 +1,4 @@
-// As natural-local, but a neighbour off this node gets one strided put a block.
+// As natural-local, but a neighbour off this node gets one strided put per block.
 #include "families/hpgmg/hpgmg.hpp"
 #include "multigrid/runtimes/upcxx.hpp"
 
@@ -13,7 +13,10 @@ static void run(Session& session) {
       if (target.is_local()) {
         copy_cells(exchange.heap, send.from, target.local(), send.to);
       } else {
-        put_strided(exchange, send.from, target, send.to, done);
+        upcxx::rput_strided<3>(exchange.heap + send.from.offset, byte_strides(send.from),
+                               target + send.to.offset, byte_strides(send.to), extents(send.from),
+                               upcxx::operation_cx::as_promise(done));
+        exchange.count(send.words());
       }
     });
   };

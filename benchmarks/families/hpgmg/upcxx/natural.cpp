@@ -1,4 +1,4 @@
-// One put a pencil, between barriers.
+// One put per pencil, between barriers.
 #include "families/hpgmg/hpgmg.hpp"
 #include "multigrid/runtimes/upcxx.hpp"
 
@@ -9,7 +9,15 @@ static void run(Session& session) {
 
   const auto deliver = [&](const Exchange& exchange) {
     put_between_barriers(exchange, [&](const Message& send, upcxx::promise<>& done) {
-      put_pencils(exchange, send, heaps[send.peer], done);
+      const auto target = heaps[send.peer];
+      const auto [words, rows, planes] = send.size();
+      for (long k = 0; k < planes; ++k) {
+        for (long j = 0; j < rows; ++j) {
+          upcxx::rput(exchange.heap + send.from.at(j, k), target + send.to.at(j, k), words,
+                      upcxx::operation_cx::as_promise(done));
+          exchange.count(words);
+        }
+      }
     });
   };
   measure(session, heaps.local(), deliver, all_reduce);

@@ -1,4 +1,4 @@
-// One message a round to each neighbour, with all its notes.
+// One message per round to each neighbour, with all its notes.
 #include <vector>
 
 #include "families/matching/matching.hpp"

@@ -1,4 +1,4 @@
-// One put a note.
+// One put per note.
 #include "families/matching/matching.hpp"
 #include "runtimes/shmem.hpp"
 

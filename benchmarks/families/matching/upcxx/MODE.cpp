@@ -1,4 +1,4 @@
-// One put a note, also to a rank on the same node: that is what eager completion makes cheaper.
+// One put per note, also to a rank on the same node: that is what eager completion makes cheaper.
 #include "families/matching/matching.hpp"
 #include "runtimes/upcxx.hpp"
 

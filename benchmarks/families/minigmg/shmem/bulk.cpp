@@ -11,7 +11,11 @@ static void run(Session& session) {
     exchange.enter(Phase::sync);
     shmem_barrier_all();
     exchange.enter(Phase::put);
-    for (const Message& send : exchange.sends) put_packed(exchange, send);
+    for (const Message& send : exchange.sends) {
+      shmem_putmem_nbi(exchange.heap + send.inbox, exchange.pack(send),
+                       send.words() * sizeof(double), send.peer);
+      exchange.count(send.words());
+    }
     exchange.enter(Phase::sync);
     shmem_barrier_all();
     exchange.enter(Phase::put);

@@ -12,11 +12,14 @@ static void run(Session& session) {
     shmem_barrier_all();
     exchange.enter(Phase::put);
     for (const Message& send : exchange.sends) {
-      for_each_pencil(send, [&](long from, long to, long words) {
-        shmem_putmem_nbi(exchange.heap + to, exchange.heap + from, words * sizeof(double),
-                         send.peer);
-        exchange.count(words);
-      });
+      const auto [words, rows, planes] = send.size();
+      for (long k = 0; k < planes; ++k) {
+        for (long j = 0; j < rows; ++j) {
+          shmem_putmem_nbi(exchange.heap + send.to.at(j, k), exchange.heap + send.from.at(j, k),
+                           words * sizeof(double), send.peer);
+          exchange.count(words);
+        }
+      }
     }
     exchange.enter(Phase::sync);
     shmem_barrier_all();

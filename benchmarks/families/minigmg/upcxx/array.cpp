@@ -14,7 +14,10 @@ struct GlobalArray {
   // Copies the cells that both arrays have.
   void copy(const Exchange& exchange, const View& source, upcxx::promise<>& done) const {
     const Domain common = view.domain.intersect(source.domain);
-    put_strided(exchange, source.over(common), heap, view.over(common), done);
+    const View from = source.over(common), to = view.over(common);
+    upcxx::rput_strided<3>(exchange.heap + from.offset, byte_strides(from), heap + to.offset,
+                           byte_strides(to), extents(from), upcxx::operation_cx::as_promise(done));
+    exchange.count(volume(common.size()));
   }
 };
 

@@ -58,7 +58,7 @@ static void measure_futures(Session& session) {
 static void measure_progress(Session& session) {
   upcxx::persona& self = upcxx::current_persona();
 
-  // One callback a sample shows that the calls do make progress.
+  // One callback per sample shows that the calls do make progress.
   static bool called_back;
   measure(session, "progress", [&](Word times) {
     called_back = false;

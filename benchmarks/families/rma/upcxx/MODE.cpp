@@ -169,8 +169,9 @@ static void run(Session& session) {
   });
 
   operations.put_on_node(put_words);
-  const auto next_door = windows[neighbour(session)];
-  operations.store_on_node(windows.local(), next_door.is_local() ? next_door.local() : nullptr);
+  const auto neighbour_window = windows[neighbour(session)];
+  operations.store_on_node(windows.local(),
+                           neighbour_window.is_local() ? neighbour_window.local() : nullptr);
 
   atomics.destroy();
 

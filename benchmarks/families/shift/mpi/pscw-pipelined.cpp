@@ -12,7 +12,7 @@ static void run(Session& session) {
       const BySide places = trade_places(domain, domain.size(), arrivals);
       window.open();
       for (const Side side : sides) {
-        domain.pack_in_chunks(side, places.of[side], [&](const Parcel& chunk) {
+        domain.pack_in_chunks(side, places.of[side], [&](const Message& chunk) {
           window.put(chunk, domain.neighbour(side));
         });
       }

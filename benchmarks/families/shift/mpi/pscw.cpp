@@ -1,4 +1,4 @@
-// One put a side into the neighbour's inbox, between post, start, complete and wait.
+// One put per side into the neighbour's inbox, between post, start, complete and wait.
 #include "families/shift/mpi/window.hpp"
 
 namespace pgaswatch::shift {
@@ -10,10 +10,10 @@ static void run(Session& session) {
     while (any_leavers(domain)) {
       const BySide arrivals = trade_counts(domain);
       const BySide places = trade_places(domain, 0, arrivals);
-      const Parcel parcels[] = {domain.pack(left, places.of[left]),
-                                domain.pack(right, places.of[right])};
+      const Message messages[] = {domain.pack(left, places.of[left]),
+                                  domain.pack(right, places.of[right])};
       window.open();
-      for (const Side side : sides) window.put(parcels[side], domain.neighbour(side));
+      for (const Side side : sides) window.put(messages[side], domain.neighbour(side));
       window.close();
       domain.unpack(arrivals.total());
     }

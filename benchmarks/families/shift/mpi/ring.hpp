@@ -21,15 +21,15 @@ struct BySide {
 };
 
 // Tells each neighbour a number, and returns theirs.
-inline BySide trade(Domain& domain, BySide told) {
-  BySide heard;
+inline BySide trade(Domain& domain, BySide sent) {
+  BySide received;
   for (const Side side : sides) {
-    MPI_Sendrecv(&told.of[side], 1, MPI_UINT64_T, domain.neighbour(side), side,
-                 &heard.of[opposite(side)], 1, MPI_UINT64_T, domain.neighbour(opposite(side)), side,
-                 MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Sendrecv(&sent.of[side], 1, MPI_UINT64_T, domain.neighbour(side), side,
+                 &received.of[opposite(side)], 1, MPI_UINT64_T, domain.neighbour(opposite(side)),
+                 side, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   }
   domain.count_control_messages(2);
-  return heard;
+  return received;
 }
 
 inline BySide trade_counts(Domain& domain) {

@@ -31,8 +31,8 @@ class RingWindow {
     MPI_Win_start(neighbours_, 0, window_);
   }
 
-  void put(const Parcel& parcel, int rank) const {
-    MPI_Put(parcel.source, parcel.words, MPI_UINT64_T, rank, parcel.target, parcel.words,
+  void put(const Message& message, int rank) const {
+    MPI_Put(message.source, message.words, MPI_UINT64_T, rank, message.target, message.words,
             MPI_UINT64_T, window_);
   }
 

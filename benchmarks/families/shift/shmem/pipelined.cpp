@@ -12,7 +12,7 @@ static void run(Session& session) {
       const std::size_t places[] = {ring.reserve_place(domain, left),
                                     ring.reserve_place(domain, right)};
       for (const Side side : sides) {
-        domain.pack_in_chunks(side, places[side], [&](const Parcel& chunk) {
+        domain.pack_in_chunks(side, places[side], [&](const Message& chunk) {
           shmem_putmem_nbi(heap.data() + chunk.target, chunk.source, chunk.words * sizeof(Word),
                            domain.neighbour(side));
         });

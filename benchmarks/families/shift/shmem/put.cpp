@@ -1,4 +1,4 @@
-// One put a side into the neighbour's inbox, then a fence and a flag.
+// One put per side into the neighbour's inbox, then a fence and a flag.
 #include "families/shift/shmem/ring.hpp"
 
 namespace pgaswatch::shift {
@@ -9,11 +9,11 @@ static void run(Session& session) {
 
   measure(session, heap.data(), [&](Domain& domain) {
     while (ring.any_leavers(domain, 0)) {
-      const Parcel parcels[] = {domain.pack(left, ring.reserve_place(domain, left)),
-                                domain.pack(right, ring.reserve_place(domain, right))};
+      const Message messages[] = {domain.pack(left, ring.reserve_place(domain, left)),
+                                  domain.pack(right, ring.reserve_place(domain, right))};
       for (const Side side : sides) {
-        const Parcel& parcel = parcels[side];
-        shmem_putmem_nbi(heap.data() + parcel.target, parcel.source, parcel.words * sizeof(Word),
+        const Message& message = messages[side];
+        shmem_putmem_nbi(heap.data() + message.target, message.source, message.words * sizeof(Word),
                          domain.neighbour(side));
       }
       for (const Side side : sides) ring.signal(domain, side);

@@ -21,7 +21,7 @@ class Ring {
     Reduction& sum = own.reductions[turn_ ^= 1];
     sum.source = domain.find_leavers();
     domain.enter(Phase::communicate);
-    own.arrived[left] = own.arrived[right] = none_yet;
+    own.arrived[left] = own.arrived[right] = not_arrived;
     shmem_ulong_atomic_set(&own.next_place, first_place, shmem_my_pe());
     shmem_quiet();
     domain.enter(Phase::imbalance);
@@ -52,12 +52,12 @@ class Ring {
   std::size_t await_signals() const {
     unsigned long* const arrived = shared().arrived;
     shmem_quiet();
-    for (const Side side : sides) shmem_ulong_wait_until(&arrived[side], SHMEM_CMP_NE, none_yet);
+    for (const Side side : sides) shmem_ulong_wait_until(&arrived[side], SHMEM_CMP_NE, not_arrived);
     return arrived[left] + arrived[right];
   }
 
  private:
-  static constexpr unsigned long none_yet = ~0UL;
+  static constexpr unsigned long not_arrived = ~0UL;
 
   struct Reduction {
     long source, result;

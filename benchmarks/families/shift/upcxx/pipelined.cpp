@@ -1,5 +1,5 @@
 // Puts each chunk as soon as it is packed, straight into the neighbour's arrays. An RPC follows
-// once a side's last chunk has landed.
+// once per side's last chunk has landed.
 #include "families/shift/upcxx/ring.hpp"
 
 namespace pgaswatch::shift {
@@ -14,7 +14,7 @@ static void run(Session& session) {
       for (const Side side : sides) {
         const int neighbour = domain.neighbour(side);
         upcxx::promise<> landed;
-        domain.pack_in_chunks(side, places[side], [&](const Parcel& chunk) {
+        domain.pack_in_chunks(side, places[side], [&](const Message& chunk) {
           upcxx::rput(chunk.source, heaps[neighbour] + chunk.target, chunk.words,
                       upcxx::operation_cx::as_promise(landed));
           upcxx::progress();  // a network without RDMA takes in the neighbours' chunks here

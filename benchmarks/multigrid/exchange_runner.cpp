@@ -1,4 +1,4 @@
-#include "multigrid/courier.hpp"
+#include "multigrid/exchange_runner.hpp"
 
 #include <cstring>
 #include <utility>
@@ -16,7 +16,7 @@ std::uint64_t absorb(std::uint64_t hash, std::uint64_t word) {
 
 }  // namespace
 
-void Courier::begin(std::size_t levels, PhaseClock* clock, bool auditing) {
+void ExchangeRunner::begin(std::size_t levels, PhaseClock* clock, bool auditing) {
   level_seconds_.assign(levels, 0);
   tally_ = {};
   clock_ = clock;
@@ -24,11 +24,11 @@ void Courier::begin(std::size_t levels, PhaseClock* clock, bool auditing) {
   balance_ = 0;
 }
 
-void Courier::enter(Phase phase) {
+void ExchangeRunner::enter(Phase phase) {
   if (clock_) clock_->enter(static_cast<std::size_t>(phase));
 }
 
-void Courier::exchange(const Plan& plan, std::size_t level) {
+void ExchangeRunner::exchange(const Plan& plan, std::size_t level) {
   if (!plan.needed) return;
   ++exchanges_;
   if (auditing_) {
@@ -46,13 +46,13 @@ void Courier::exchange(const Plan& plan, std::size_t level) {
   }
 }
 
-void Courier::sum(double* values, int count) {
+void ExchangeRunner::sum(double* values, int count) {
   enter(Phase::sync);
   sum_(values, count);
   enter(Phase::compute);
 }
 
-void Courier::in_bottom_phase(FunctionRef<void()> solve) {
+void ExchangeRunner::in_bottom_phase(FunctionRef<void()> solve) {
   enter(Phase::bottom);
   PhaseClock* const clock = std::exchange(clock_, nullptr);
   solve();
@@ -60,9 +60,9 @@ void Courier::in_bottom_phase(FunctionRef<void()> solve) {
   enter(Phase::compute);
 }
 
-bool Courier::audit_balances() const { return world::sum(balance_) == 0; }
+bool ExchangeRunner::audit_balances() const { return world::sum(balance_) == 0; }
 
-std::uint64_t Courier::hash(const Message& message, const View& view, int receiver) const {
+std::uint64_t ExchangeRunner::hash(const Message& message, const View& view, int receiver) const {
   std::uint64_t hash = absorb(absorb(absorb(0, exchanges_), receiver), message.slot);
   const Point size = message.size();
   for (long k = 0; k < size[2]; ++k) {

@@ -1,4 +1,4 @@
-// Proves a matching to be the serial greedy one, without gathering the graph anywhere.
+// Verifies that a matching is the serial greedy one, without gathering the graph anywhere.
 #pragma once
 
 #include <optional>
@@ -8,9 +8,9 @@
 
 namespace pgaswatch::matching {
 
-class Proof {
+class Verifier {
  public:
-  explicit Proof(const Graph& graph) : graph_(graph) {}
+  explicit Verifier(const Graph& graph) : graph_(graph) {}
 
   // Collective.
   Verdict check(const Matcher& matcher);
@@ -19,7 +19,7 @@ class Proof {
   std::uint64_t count_faults(const Matcher& matcher, const std::vector<Arc>& matched) const;
 
   const Graph& graph_;
-  std::optional<std::uint64_t> proven_;  // the fingerprint of a matching that has passed
+  std::optional<std::uint64_t> verified_;  // the fingerprint of a matching that has passed
 };
 
 }  // namespace pgaswatch::matching

@@ -1,4 +1,4 @@
-#include "families/matching/proof.hpp"
+#include "families/matching/verifier.hpp"
 
 #include <cstring>
 #include <numeric>
@@ -6,9 +6,9 @@
 namespace pgaswatch::matching {
 namespace {
 
-// Shows every rank all ranks' arcs, in order of their vertices, a limited number at a time.
+// Visits all ranks' arcs on every rank, in order of their vertices, a limited number at a time.
 template <class Visit>
-void show_everywhere(const std::vector<Arc>& own, Visit visit) {
+void visit_on_all_ranks(const std::vector<Arc>& own, Visit visit) {
   constexpr std::uint64_t at_a_time = 1 << 18;
   static_assert(sizeof(Arc) == 2 * sizeof(std::uint64_t));
   std::vector<std::uint64_t> counts(world::ranks());
@@ -31,7 +31,7 @@ void show_everywhere(const std::vector<Arc>& own, Visit visit) {
 
 }  // namespace
 
-Verdict Proof::check(const Matcher& matcher) {
+Verdict Verifier::check(const Matcher& matcher) {
   std::vector<Arc> matched;
   std::uint64_t fingerprint = 0;
   for (Node node = 0; node < graph_.own_nodes(); ++node) {
@@ -47,18 +47,19 @@ Verdict Proof::check(const Matcher& matcher) {
                    {"edges", world::sum(graph_.arcs.size()) / 2},
                    {"matched_edges", world::sum(matched.size()) / 2},
                    {"fingerprint", std::to_string(fingerprint)}};
-  if (fingerprint == proven_) return verdict;
+  if (fingerprint == verified_) return verdict;
   if (const std::uint64_t faults = world::sum(count_faults(matcher, matched))) {
     verdict.error = "this is not the greedy matching, at " + std::to_string(faults) + " edge ends";
   } else {
-    proven_ = fingerprint;
+    verified_ = fingerprint;
   }
   return verdict;
 }
 
 // A matching is the greedy one exactly when every edge is matched at both ends, or loses to the
 // matched edge at one. So each arc that a vertex passed over must lose at its far end.
-std::uint64_t Proof::count_faults(const Matcher& matcher, const std::vector<Arc>& matched) const {
+std::uint64_t Verifier::count_faults(const Matcher& matcher,
+                                     const std::vector<Arc>& matched) const {
   struct Claim {
     Arc arc;
     bool is_matched;
@@ -76,7 +77,7 @@ std::uint64_t Proof::count_faults(const Matcher& matcher, const std::vector<Arc>
 
   std::uint64_t upheld = 0;
   auto claim = claims.begin();
-  show_everywhere(matched, [&](const std::vector<Arc>& shown) {
+  visit_on_all_ranks(matched, [&](const std::vector<Arc>& shown) {
     for (const Arc& far : shown) {
       for (; claim != claims.end() && claim->arc.to <= far.from; ++claim) {
         if (claim->arc.to != far.from) continue;

@@ -1,5 +1,5 @@
-// What a shift will do on one rank, worked out beforehand. It sizes the heap and checks the rounds;
-// the timed code still has to find its leavers and tell its neighbours.
+// What a shift will do on one rank, computed in advance to size the heap and check the rounds. The
+// timed code still has to find the departing particles and tell its neighbours.
 #pragma once
 
 #include <array>
@@ -9,10 +9,10 @@
 
 namespace pgaswatch::shift {
 
-struct Itinerary {
+struct ShiftPlan {
   Population population;
   Arc arc;
-  std::vector<Word> starters;                       // ids
+  std::vector<Word> initial_ids;                    // ids
   std::vector<std::array<std::size_t, 2>> leavers;  // by round, then by side
 
   // In particles, and enough for any rank.
@@ -23,6 +23,6 @@ struct Itinerary {
 };
 
 // Collective.
-Itinerary plan_itinerary(Word particles);
+ShiftPlan plan_shift(Word particles);
 
 }  // namespace pgaswatch::shift
