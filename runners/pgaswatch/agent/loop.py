@@ -2,10 +2,11 @@
 
 import platform
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import TypeVar
 from uuid import uuid4
 
 from pgaswatch.agent.jobs import Jobs
@@ -19,7 +20,10 @@ from pgaswatch.system.disk import write_atomically
 from pgaswatch.system.interrupts import raise_if_interrupted, sleep, stop_other_threads
 from pgaswatch.text.progress import log
 
+T = TypeVar("T")
+
 _LONGEST_PAUSE_AFTER_FAILURES = 1_800.0
+_SECONDS_BETWEEN_SIGNAL_CHECKS = 0.25
 # One task works at a time, since a build must not share the cores with a local launch, and two
 # tasks share a git mirror and a spool. A task gives the lock up whenever it waits.
 _working = threading.Lock()
@@ -65,7 +69,7 @@ def run_agent(configs: Sequence[RunnerConfig], *, once: bool) -> None:
 
 
 def _run_for_ever(tasks: Sequence[_Task], threads: Executor) -> None:
-    ended, _ = wait([threads.submit(task.run_for_ever) for task in tasks], None, FIRST_COMPLETED)
+    ended = _first_to_end([threads.submit(task.run_for_ever) for task in tasks])
     # Only a bug ends a task, and then the agent must not go on without it.
     ended.pop().result()
 
@@ -80,7 +84,7 @@ def _run_until_idle(tasks: Sequence[_Task], threads: Executor) -> None:
             if task in due and task not in running.values():
                 due.remove(task)
                 running[threads.submit(task.run_once)] = task
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
+        for future in _first_to_end(running):
             task = running.pop(future)
             try:
                 due |= set(tasks) if future.result() else set()
@@ -94,6 +98,13 @@ def _run_until_idle(tasks: Sequence[_Task], threads: Executor) -> None:
         for other in others:
             log(str(other))
         raise last
+
+
+def _first_to_end(futures: Collection[Future[T]]) -> set[Future[T]]:
+    # With a timeout, since a signal that the kernel gives to another thread does not wake this one.
+    while not (ended := wait(futures, _SECONDS_BETWEEN_SIGNAL_CHECKS, FIRST_COMPLETED).done):
+        pass
+    return ended
 
 
 def _wait_unlocked(seconds: float) -> None:

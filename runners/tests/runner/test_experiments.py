@@ -19,7 +19,7 @@ def observe(experiment, levels, noise, seed, series=1):
     chance, observations = random.Random(seed), []
     while steps := experiment.next_round(observations):
         for step in steps:
-            times = (levels[step.subject] * chance.lognormvariate(0, noise) for _ in range(series))
+            times = (levels[step.build] * chance.lognormvariate(0, noise) for _ in range(series))
             results = [
                 Result(benchmark="b", metric=f"m{n}", unit="s", better="lower", samples=[time])
                 for n, time in enumerate(times)
