@@ -38,7 +38,7 @@ services:
       POSTGRES_PASSWORD: ${DATABASE_PASSWORD:?set it in .env}
     volumes: ["database:/var/lib/postgresql"]
     healthcheck:
-      # Over TCP, which the server that only sets the database up does not answer.
+      # Over TCP, because the temporary server that initialises the database has no TCP port.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=pgaswatch]
       interval: 5s
       retries: 24

@@ -1,1 +1,1 @@
-"""The service: API, workers and the supervisor behind `pgaswatch up`."""
+"""The server: the API, the workers, and the supervisor behind `pgaswatch up`."""

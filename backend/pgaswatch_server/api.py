@@ -6,28 +6,30 @@ from importlib.metadata import version
 from fastapi import Depends, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 
-from pgaswatch_server.access import views as access
 from pgaswatch_server.access.guard import guard
+from pgaswatch_server.accounts import sign_in_views as sign_in
+from pgaswatch_server.accounts import views as accounts
 from pgaswatch_server.alerts import views as alerts
 from pgaswatch_server.analysis import views as analysis
-from pgaswatch_server.broker import connect_broker
 from pgaswatch_server.claims import views as claims
 from pgaswatch_server.commits import views as commits
 from pgaswatch_server.comparisons import views as comparisons
-from pgaswatch_server.database import CONNECTIONS, connect
+from pgaswatch_server.core.broker import connect_broker
+from pgaswatch_server.core.database import CONNECTIONS, connect
+from pgaswatch_server.core.settings import Settings
 from pgaswatch_server.exports import views as exports
-from pgaswatch_server.health import views as health
+from pgaswatch_server.ingest import views as ingest
+from pgaswatch_server.ingest.ingest_process import IngestProcess
 from pgaswatch_server.jobs import views as jobs
 from pgaswatch_server.machines import views as machines
+from pgaswatch_server.monitoring import health, metrics
+from pgaswatch_server.monitoring.requests import ObserveRequests
 from pgaswatch_server.notifications import views as notifications
-from pgaswatch_server.operations import metrics
+from pgaswatch_server.notifications.channels import check_channel_settings
 from pgaswatch_server.projects import views as projects
 from pgaswatch_server.runs import views as runs
-from pgaswatch_server.runs.side_process import SideProcess
 from pgaswatch_server.search import views as search
 from pgaswatch_server.series import views as series
-from pgaswatch_server.settings import Settings
-from pgaswatch_server.sign_in import views as sign_in
 from pgaswatch_server.triage import views as triage
 from pgaswatch_server.web.dashboard import serve_dashboard
 from pgaswatch_server.web.limits import BodyLimit, RateLimit
@@ -36,9 +38,10 @@ from pgaswatch_server.web.problems import PROBLEM_RESPONSES, answer_errors_with_
 _PREFIX = "/api/v1"
 _GUARDED = (
     sign_in,
-    access,
+    accounts,
     projects,
     commits,
+    ingest,
     runs,
     series,
     machines,
@@ -56,7 +59,7 @@ _GUARDED = (
 
 
 def define_api() -> FastAPI:
-    """The routes, connected to nothing: enough for the OpenAPI schema."""
+    """The routes without a database or broker, which is enough for the OpenAPI schema."""
     app = FastAPI(
         title="pgaswatch",
         version=version("pgaswatch"),
@@ -82,14 +85,15 @@ def define_api() -> FastAPI:
 
 
 def create_app() -> FastAPI:
-    settings = Settings.from_environment()
+    settings = Settings.load()
+    check_channel_settings()
     app = define_api()
     app.state.settings = settings
-    app.state.database_turns = Semaphore(CONNECTIONS)
+    app.state.database_slots = Semaphore(CONNECTIONS)
     app.state.engine = connect(settings.database_url)
-    app.state.side_process = SideProcess(settings.database_url)
+    app.state.ingest_process = IngestProcess(settings.database_url)
     app.state.celery = connect_broker(settings.broker_url)
     app.add_middleware(RateLimit, settings.requests_a_minute)
-    app.add_middleware(metrics.ObserveRequests)
+    app.add_middleware(ObserveRequests)
     serve_dashboard(app)
     return app

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.system.locations import checkout_folder
-from pgaswatch_server.access.service import set_token
-from pgaswatch_server.database import connect
+from pgaswatch_server.access.tokens import set_token
+from pgaswatch_server.core.database import connect
 
 
 def migrate(engine: Engine) -> None:

@@ -6,28 +6,30 @@ from collections.abc import Callable
 from celery.signals import setup_logging, worker_ready
 
 from pgaswatch_server.analysis.service import analyse_pending, retry_failures
-from pgaswatch_server.broker import ANALYSE_TASK, connect_broker, wake_worker
-from pgaswatch_server.database import connect
+from pgaswatch_server.core.broker import ANALYSE_TASK, connect_broker, wake_worker
+from pgaswatch_server.core.database import connect
+from pgaswatch_server.core.logs import log_as_json
+from pgaswatch_server.core.settings import Settings
+from pgaswatch_server.notifications.channels import check_channel_settings
 from pgaswatch_server.notifications.service import deliver_due
-from pgaswatch_server.operations.logs import log_as_json
-from pgaswatch_server.settings import Settings
 
-SWEEP_SECONDS = 15
+POLL_SECONDS = 15
 
-settings = Settings.from_environment()
+settings = Settings.load()
+check_channel_settings()
 engine = connect(settings.database_url)
 app = connect_broker(settings.broker_url)
 app.conf.beat_schedule = {
-    "sweep": {
+    "poll": {
         "task": ANALYSE_TASK,
-        "schedule": SWEEP_SECONDS,
-        "options": {"expires": SWEEP_SECONDS},
+        "schedule": POLL_SECONDS,
+        "options": {"expires": POLL_SECONDS},
     }
 }
 
 
 class OneAtATime:
-    """One call runs and one waits. More would find nothing that the waiting one does not."""
+    """At most one call runs and one waits. The waiting call covers any further ones."""
 
     def __init__(self, work: Callable[[], None]) -> None:
         self._work, self._waiting, self._running = work, threading.Lock(), threading.Lock()

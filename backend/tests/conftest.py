@@ -3,7 +3,7 @@ import psutil
 import pytest
 
 from backend.tests.generated import Project
-from pgaswatch_server.database import connect
+from pgaswatch_server.core.database import connect
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from threading import Thread
 
 @contextmanager
 def http_server(answer, port=0):
-    """`answer(path, headers, body)` gives a status and a JSON document. Yields the address."""
+    """`answer(path, headers, body)` gives a status and a JSON document. Yields its URL."""
 
     class Handler(BaseHTTPRequestHandler):
         def respond(self):

@@ -8,8 +8,8 @@ from sqlalchemy import select, update
 
 from backend.tests.generated import Project, commit, result, sha, upload_step
 from pgaswatch.client import Client
-from pgaswatch_server.access.models import Token
 from pgaswatch_server.api import define_api
+from pgaswatch_server.models.access import Token
 
 ROLES = ["read", "upload", "triage", "admin"]
 # Every operation of the schema, with the least role that may call it and how far that must reach:
@@ -152,12 +152,15 @@ def test_a_stranger_reads_a_project_until_it_is_private(project, stranger):
     project.upload(0, [result()])
     series_id = project.series()[0]["id"]
     # Each of these spellings reaches the same series.
-    routes = [project.route, *(f"/series/{it}" for it in (series_id, f"+{series_id}.0"))]
+    routes = [
+        project.route,
+        *(f"/series/{spelling}" for spelling in (series_id, f"+{series_id}.0")),
+    ]
 
     def visible(**headers):
         listed = stranger.get("/projects", params={"limit": 10_000}, **headers).json()["items"]
         statuses = {stranger.get(route, **headers).status_code for route in routes}
-        return project.name in [it["name"] for it in listed], statuses
+        return project.name in [listed_project["name"] for listed_project in listed], statuses
 
     assert visible() == visible(headers={"Authorization": "Bearer stale"}) == (True, {200})
     assert stranger.patch(project.route, json={}).status_code == 401
@@ -192,7 +195,7 @@ def test_a_project_admin_sees_and_makes_only_its_own_tokens(service, api, projec
     own, other = project.token("admin"), Project(service, api).token("read")
     stranger.headers.update(bearer(own))
 
-    assert [it["id"] for it in stranger.get("/tokens").json()["items"]] == [own["id"]]
+    assert [token["id"] for token in stranger.get("/tokens").json()["items"]] == [own["id"]]
     for wider in (None, other["project"]):
         new = {"name": "wider", "role": "admin", "project": wider}
         assert stranger.post("/tokens", json=new).status_code == 403

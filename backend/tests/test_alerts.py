@@ -16,7 +16,7 @@ from backend.tests.generated import (
     sha,
     upload_step,
 )
-from pgaswatch_server.analysis import queue
+from pgaswatch_server import queue
 from pgaswatch_server.analysis.service import _take_requests
 from pgaswatch_server.projects.service import find_project
 
@@ -70,7 +70,7 @@ def test_noise_and_two_bad_nights_raise_nothing(project):
     for number in range(20):
         bad_night = 1.5 if number in (7, 8, 18, 19) else 1.0
         values = [noisy(bad_night, number, box, deviation=0.02) for box in range(100)]
-        project.upload(number, [result(it, params={"box": n}) for n, it in enumerate(values)])
+        project.upload(number, [result(value, params={"box": n}) for n, value in enumerate(values)])
 
     assert project.alerts() == []
 
@@ -208,7 +208,9 @@ def test_the_order_of_uploads_and_repeating_them_change_nothing(service, api):
             assert api.post("/runs", json=run).status_code == 200
             if number % 4 == 0:
                 service.wait_until_analysed()
-        return sorted((it["summary"], it["state"], it["series_count"]) for it in project.alerts())
+        return sorted(
+            (alert["summary"], alert["state"], alert["series_count"]) for alert in project.alerts()
+        )
 
     in_order = alerts_after(range(28))
 
@@ -247,7 +249,9 @@ def test_a_slow_mode_that_a_pool_of_series_shares_is_no_step(project):
         for launch in range(3):
             mode = 1.5 if launch < slow_launches else 1.0
             values = [noisy(mode, number, launch, box, deviation=0.02) for box in range(6)]
-            project.upload(number, [result(it, params={"box": n}) for n, it in enumerate(values)])
+            project.upload(
+                number, [result(value, params={"box": n}) for n, value in enumerate(values)]
+            )
 
     assert project.alerts() == []
 
@@ -318,7 +322,7 @@ def test_a_step_that_fast_and_slow_launches_hide_is_suspected(project):
 
     found = [*project.alerts(), *project.alerts(suspected=True)]
 
-    assert [(it["kind"], it["bad_commit"]) for it in found] == [("regression", sha(8))]
+    assert [(alert["kind"], alert["bad_commit"]) for alert in found] == [("regression", sha(8))]
 
 
 def test_a_threshold_set_just_as_an_analysis_begins_is_heeded(project, engine, monkeypatch):

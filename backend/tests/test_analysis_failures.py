@@ -13,16 +13,17 @@ from sqlalchemy.orm import Session
 
 from backend.tests.generated import commit, level, night, noisy, result, upload_step
 from pgaswatch.documents import Run
-from pgaswatch_server.alerts.models import Alert
-from pgaswatch_server.analysis import alerts, changes, findings, queue, service
-from pgaswatch_server.analysis.models import AnalysisFailure
-from pgaswatch_server.database import connect
+from pgaswatch_server import queue
+from pgaswatch_server.analysis import alert_candidates, alerts, changes, service
+from pgaswatch_server.core.database import connect
+from pgaswatch_server.ingest.service import store_run
 from pgaswatch_server.migrate import migrate
+from pgaswatch_server.models.alerts import Alert
+from pgaswatch_server.models.analysis import AnalysisFailure
 from pgaswatch_server.projects.schemas import NewProject
 from pgaswatch_server.projects.service import create_project, find_project
-from pgaswatch_server.runs.ingest import store_run
 from pgaswatch_server.statistics.launches import Launches
-from pgaswatch_server.statistics.steps import find_moves
+from pgaswatch_server.statistics.steps import detect_changes
 
 
 @pytest.fixture
@@ -105,7 +106,7 @@ def hostile_history(chance):
 @given(seed=st.integers(0, 10**6))
 def test_no_history_makes_it_fail(own_database, monkeypatch, caplog, seed):
     runs, name = hostile_history(random.Random(seed)), f"p{uuid4().hex}"
-    # Every other history goes through reviews and, if it is long, a quick look.
+    # Every other history goes through full analyses and, if it is long, an incremental one.
     monkeypatch.setattr(service, "_ANALYSED_AT_ONCE", 50_000 * (seed % 2))
     for some in (runs[:-2], runs[-2:]):
         store(own_database, name, some)
@@ -119,9 +120,9 @@ def test_every_possible_place_of_a_step_has_commits_on_both_sides():
         sizes = [chance.choice([-3, -2, -1.5, 1.5, 2, 3]) / 100 for _ in range(4)]
         levels = [sum(sizes[:index]) for index in range(5) for _ in range(chance.randint(3, 25))]
         launches = Launches.of([[math.exp(chance.gauss(mean, 0.01))] for mean in levels])
-        moves = find_moves(launches)
-        for cut in moves.steps + moves.creep:
-            assert cut.start < cut.earliest <= cut.index <= cut.latest < cut.end, seed
+        detected = detect_changes(launches)
+        for point in detected.steps + detected.drift:
+            assert point.start < point.earliest <= point.index <= point.latest < point.end, seed
 
 
 def two_steps(numbers):
@@ -138,17 +139,17 @@ def two_steps(numbers):
     ]
 
 
-def break_the_transaction(track, explainer, _):
-    if track.series.benchmark == "faulty":
-        explainer._session.execute(text("SELECT 1 / 0"))
+def break_the_transaction(state, context, _):
+    if state.series.benchmark == "faulty":
+        context._session.execute(text("SELECT 1 / 0"))
 
 
 FAULTS = {
-    "series": (changes, "timing_changes", lambda track, *_: track.series.benchmark == "faulty"),
+    "series": (changes, "timing_changes", lambda state, *_: state.series.benchmark == "faulty"),
     "query": (changes, "timing_changes", break_the_transaction),
-    "cause": (findings, "cause_of", lambda change, _: change.kind == "improvement"),
-    "group": (findings, "group_steps", lambda steps: steps[0].likeliest.bad > 6),
-    "sentence": (alerts, "summarise", lambda finding, *_: finding.kind == "improvement"),
+    "cause": (alert_candidates, "cause_of", lambda change, _: change.kind == "improvement"),
+    "group": (alert_candidates, "group_steps", lambda steps: steps[0].likeliest.bad > 6),
+    "sentence": (alerts, "summarise", lambda candidate, *_: candidate.kind == "improvement"),
 }
 
 

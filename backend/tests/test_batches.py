@@ -144,7 +144,7 @@ def test_a_few_slow_launches_in_ten_do_not_hide_a_step(project):
     assert outline(project.alerts()) == [("regression", sha(1), "open")]
 
 
-def test_a_quick_look_finds_it_at_the_end_of_a_long_history(project):
+def test_an_incremental_analysis_finds_it_at_the_end_of_a_long_history(project):
     def results_at(number, launch=0):
         def value(size):
             return noisy(

@@ -25,11 +25,11 @@ def test_a_comparison_lists_the_worst_first_with_intervals(project):
 
     page = compare(project, base=sha(3)[:8], head="main").json()
 
-    verdicts = [(it["series"]["ranks"], it["verdict"]) for it in page["items"]]
+    verdicts = [(row["series"]["ranks"], row["verdict"]) for row in page["items"]]
     assert verdicts == [(8, "broke"), (2, "regression"), (4, "improvement"), (1, "unchanged")]
     assert page["items"][1]["low"] < 0.12 < page["items"][1]["high"] < 0.14
     assert page["items"][2]["head"] == pytest.approx(1.12, rel=0.01)
-    assert {(it["ranks"], it["verdict"]) for it in page["cells"]} == set(verdicts)
+    assert {(cell["ranks"], cell["verdict"]) for cell in page["cells"]} == set(verdicts)
 
 
 def test_one_launch_of_each_without_a_history_decides_nothing(project):
@@ -61,7 +61,7 @@ def test_releases_branches_and_configs_can_be_compared(project, api):
         {"name": "v1", "commit": sha(2), "position": 2}
     ]
     between = project.items(f"{project.route}/commits/between", good=sha(2), bad=sha(4))
-    assert [it["hash"] for it in between] == [sha(4), sha(3)]
+    assert [listed["hash"] for listed in between] == [sha(4), sha(3)]
 
 
 def test_one_search_finds_benchmarks_commits_and_alerts(project):
@@ -69,7 +69,9 @@ def test_one_search_finds_benchmarks_commits_and_alerts(project):
     [alert] = project.alerts()
 
     def found(text):
-        return [(it["kind"], it["key"]) for it in project.items(f"{project.route}/search", q=text)]
+        return [
+            (hit["kind"], hit["key"]) for hit in project.items(f"{project.route}/search", q=text)
+        ]
 
     assert found("MINIGMG solve") == [("benchmark", "minigmg"), ("alert", str(alert["id"]))]
     assert found(sha(3)[:7]) == [("commit", sha(3))]

@@ -25,11 +25,11 @@ def test_a_shipped_claim_is_judged_at_each_commit_and_joins_the_alert_that_broke
     history = verdicts(project, SHIPPED)
     [alert] = project.alerts()
 
-    assert [it["verdict"] for it in history] == ["holds"] * BAD + ["fails"] * 6
+    assert [point["verdict"] for point in history] == ["holds"] * BAD + ["fails"] * 6
     assert history[-1]["low"] < 1 / 1.12 < history[-1]["high"]
     assert (alert["shape"], alert["broken_claims"], alert["series_count"]) == ("step", [SHIPPED], 1)
-    claims = {it["name"]: it for it in project.items(f"{project.route}/claims")}
-    assert [(it["commit"], it["verdict"]) for it in claims[SHIPPED]["latest"]] == [
+    claims = {claim["name"]: claim for claim in project.items(f"{project.route}/claims")}
+    assert [(latest["commit"], latest["verdict"]) for latest in claims[SHIPPED]["latest"]] == [
         (sha(15), "fails")
     ]
     assert claims["one-sided-slabs"]["latest"] == []
@@ -37,12 +37,12 @@ def test_a_shipped_claim_is_judged_at_each_commit_and_joins_the_alert_that_broke
 
 def test_one_run_or_a_tie_decides_nothing(project):
     upload_pairs(project, [0], lambda _: 0.5)
-    assert [(it["verdict"], it["low"]) for it in verdicts(project, SHIPPED)] == [
+    assert [(point["verdict"], point["low"]) for point in verdicts(project, SHIPPED)] == [
         ("undecided", None)
     ]
 
     upload_pairs(project, range(1, 12), lambda _: 1 / 0.95)
-    assert [it["verdict"] for it in verdicts(project, SHIPPED)].count("undecided") >= 9
+    assert [point["verdict"] for point in verdicts(project, SHIPPED)].count("undecided") >= 9
 
 
 def test_a_users_claim_that_stops_holding_raises_an_alert_of_its_own(project, api):

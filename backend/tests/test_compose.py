@@ -13,9 +13,9 @@ import yaml
 from backend.tests.generated import Project, upload_step
 from backend.tests.waiting import eventually
 from pgaswatch.system.locations import checkout_folder
-from pgaswatch_server.embedded.borrowing import database_in
 from pgaswatch_server.embedded.folder import DataFolder
 from pgaswatch_server.embedded.ports import free_port
+from pgaswatch_server.embedded.temporary_database import database_in
 from pgaswatch_server.embedded.valkey import broker_part
 from testbed.service import Service
 
@@ -26,7 +26,7 @@ TOKEN = "a-token-that-is-long-enough"
 
 def test_no_secret_has_a_default_and_nothing_runs_as_root():
     assert set(re.findall(r"\$\{\w*(?:PASSWORD|TOKEN)(..)", TEXT)) == {":?"}
-    assert {it.get("user") for it in SERVICES.values() if "build" not in it} == {
+    assert {service.get("user") for service in SERVICES.values() if "build" not in service} == {
         "postgres",
         "valkey",
     }
@@ -36,7 +36,9 @@ def test_the_parts_work_together_and_limit_the_rate(tmp_path):
     port = free_port()
 
     def here(command):
-        words = (it.replace("0.0.0.0", "127.0.0.1").replace("8742", str(port)) for it in command)
+        words = (
+            word.replace("0.0.0.0", "127.0.0.1").replace("8742", str(port)) for word in command
+        )
         return [sys.executable if word == "python" else word for word in words]
 
     with ExitStack() as stack:
@@ -71,6 +73,8 @@ def test_the_parts_work_together_and_limit_the_rate(tmp_path):
         assert [alert["kind"] for alert in project.alerts()] == ["regression"]
         assert [part.poll() for part in parts] == [None] * 3
 
-        refusal = next(it for it in map(api.get, ["/nowhere"] * 900) if it.status_code == 429)
+        refusal = next(
+            answer for answer in map(api.get, ["/nowhere"] * 900) if answer.status_code == 429
+        )
         assert "400 requests a minute" in refusal.json()["detail"]
         assert 1 <= int(refusal.headers["Retry-After"]) <= 60

@@ -1,42 +1,44 @@
 from backend.tests.generated import noisy, result, sha
 
 
-def creep(project, numbers):
+def drift(project, numbers):
     """0.2% a commit from commit 10 on."""
     project.measure(
         numbers, lambda at: [result(noisy(1.002 ** max(0, at - 10), at, deviation=0.004))]
     )
 
 
-def test_a_creep_is_reported_once_it_adds_up_and_blames_no_commit(project):
-    creep(project, range(20))
+def test_a_drift_is_reported_once_it_adds_up_and_blames_no_commit(project):
+    drift(project, range(20))
     assert project.alerts() == []
 
-    creep(project, range(20, 60))
+    drift(project, range(20, 60))
     [alert] = project.alerts()
     assert (alert["kind"], alert["shape"]) == ("regression", "drift")
     assert alert["summary"].startswith(f"A creep over the 59 commits since {sha(0)[:7]} made")
 
-    creep(project, range(60, 70))
-    assert [(it["id"], it["bad_commit"]) for it in project.alerts()] == [(alert["id"], sha(69))]
+    drift(project, range(60, 70))
+    assert [(alert["id"], alert["bad_commit"]) for alert in project.alerts()] == [
+        (alert["id"], sha(69))
+    ]
 
 
 def test_an_accepted_drift_is_the_level_that_the_next_is_measured_from(project):
-    creep(project, range(60))
+    drift(project, range(60))
     [alert] = project.alerts()
 
     project.patch(f"/alerts/{alert['id']}", state="expected")
-    creep(project, range(60, 70))
+    drift(project, range(60, 70))
     assert project.alerts(state="open") == []
 
-    creep(project, range(70, 105))
+    drift(project, range(70, 105))
     [again] = project.alerts(state="open")
     assert again["good_commit"] == sha(59)
-    assert [it["id"] for it in project.alerts(state="expected")] == [alert["id"]]
+    assert [alert["id"] for alert in project.alerts(state="expected")] == [alert["id"]]
 
 
 def test_drift_is_measured_from_a_pinned_release(project, api):
-    creep(project, range(80))
+    drift(project, range(80))
 
     project.patch(project.route, pinned_commit=sha(40)[:10])
     assert [alert["good_commit"] for alert in project.alerts()] == [sha(40)]

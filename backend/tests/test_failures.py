@@ -55,6 +55,9 @@ def test_a_machine_that_misses_three_of_its_usual_reports_is_silent(project):
             started_at = (datetime.now(timezone.utc) - timedelta(days=days)).isoformat()
             project.upload(number, [result()], machine=machine, started_at=started_at)
 
-    silent = {it["machine"]: it["silent"] for it in project.items(f"{project.route}/machines")}
+    silent = {
+        machine["machine"]: machine["silent"]
+        for machine in project.items(f"{project.route}/machines")
+    }
 
     assert silent == {"nightly": False, "stopped": True, "weekly": False}

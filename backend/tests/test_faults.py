@@ -27,7 +27,11 @@ def api_of(service):
 
 def processes_of(service, part):
     children = psutil.Process(service.process.pid).children()
-    return [it for it in children if part in it.cmdline() or it.name().endswith(MARK_OF[part])]
+    return [
+        child
+        for child in children
+        if part in child.cmdline() or child.name().endswith(MARK_OF[part])
+    ]
 
 
 def upload_while(project, fault):
@@ -57,19 +61,21 @@ def upload_while(project, fault):
             fault()
         finally:
             enough.set()
-    assert [it.result() for it in runners] == [None] * 3
+    assert [runner.result() for runner in runners] == [None] * 3
     return stored, set(refusals)
 
 
 def assert_whole(project, runs):
     [alert] = project.alerts()
     assert (alert["bad_commit"], alert["series_count"]) == (sha(10), 20)
-    assert sorted(it["id"] for it in project.items(f"{project.route}/runs")) == sorted(
+    assert sorted(stored["id"] for stored in project.items(f"{project.route}/runs")) == sorted(
         run["id"] for run in runs
     )
     for run in runs:
         results = project.api.get(f"/runs/{run['id']}").json()["results"]
-        assert [it["samples"] for it in results] == [it["samples"] for it in run["results"]]
+        assert [result["samples"] for result in results] == [
+            sent["samples"] for sent in run["results"]
+        ]
 
 
 def pgaswatch(*arguments):
@@ -84,7 +90,9 @@ def test_nothing_acknowledged_is_lost_whichever_part_is_killed(tmp_path):
             project, victims = Project(service, api), processes_of(service, part)
             assert victims
 
-            runs, refusals = upload_while(project, lambda them=victims: [it.kill() for it in them])
+            runs, refusals = upload_while(
+                project, lambda them=victims: [process.kill() for process in them]
+            )
 
             assert_whole(project, runs)
             assert refusals <= {(503, True)}, part

@@ -113,6 +113,7 @@ def test_the_agent_learns_that_its_job_was_cancelled(project):
     ("changes", "cause"),
     [
         ({"kind": "compare"}, "a compare job needs a base"),
+        ({"kind": "profile"}, "kind: "),
         ({"base": "v1"}, "takes no base"),
         ({"command": "make"}, "unknown field"),
         ({"project": "absent"}, "there is no project 'absent'"),
@@ -126,7 +127,7 @@ def test_a_faulty_job_is_refused_with_its_cause(project, changes, cause):
 
 def test_a_confirmed_alert_is_bisected_and_then_names_one_commit(project):
     project.push([commit(number) for number in range(64)])
-    project.measure(range(0, 64, 4), lambda it: [result(noisy(level(it, at=38), it))])
+    project.measure(range(0, 64, 4), lambda number: [result(noisy(level(number, at=38), number))])
 
     confirming = lease(project)
     request = confirming["request"]
@@ -175,4 +176,7 @@ def test_usage_adds_up_runs_and_reruns(project):
 
     days = project.items(f"{project.route}/usage")
 
-    assert [sum(day[it] for day in days) for it in ("measuring", "rerunning")] == [0.75, 2]
+    assert [sum(day[purpose] for day in days) for purpose in ("measuring", "rerunning")] == [
+        0.75,
+        2,
+    ]

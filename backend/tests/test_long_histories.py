@@ -6,35 +6,37 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from backend.tests.generated import noisy, result, sha, upload_step
-from pgaswatch_server.analysis.models import Review
-from pgaswatch_server.analysis.queue import queue_reviews
 from pgaswatch_server.analysis.service import analyse_pending
-from pgaswatch_server.projects.models import Project
+from pgaswatch_server.models.analysis import FullAnalysis
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.series_groups import SeriesGroup
 from pgaswatch_server.projects.service import find_project
-from pgaswatch_server.series.families import Family
-from pgaswatch_server.statistics.screening import deserves_a_look
+from pgaswatch_server.queue import queue_full_analyses
+from pgaswatch_server.statistics.screening import may_have_changed
 
 FAMILIES, RANKS, COMMITS = "abcdefghij", range(1, 101), 52
 
 
 def results(number):
-    def one(family, ranks):
-        factor = 1.2 if family == "a" and ranks <= 3 and 8 <= number < COMMITS else 1
-        factor *= 1.15 if family == "b" and ranks <= 2 and number >= COMMITS else 1
-        factor *= 1.02 if family == "c" and number >= COMMITS + 1 else 1
-        if (family, ranks) == ("d", 1) and number >= COMMITS + 2:
-            return result(benchmark=family, ranks=ranks, status="failed", message="no", samples=[])
-        value = noisy(factor, number, family, ranks, deviation=0.02 if family == "c" else 0.004)
-        return result(value, benchmark=family, ranks=ranks)
+    def one(group, ranks):
+        factor = 1.2 if group == "a" and ranks <= 3 and 8 <= number < COMMITS else 1
+        factor *= 1.15 if group == "b" and ranks <= 2 and number >= COMMITS else 1
+        factor *= 1.02 if group == "c" and number >= COMMITS + 1 else 1
+        if (group, ranks) == ("d", 1) and number >= COMMITS + 2:
+            return result(benchmark=group, ranks=ranks, status="failed", message="no", samples=[])
+        value = noisy(factor, number, group, ranks, deviation=0.02 if group == "c" else 0.004)
+        return result(value, benchmark=group, ranks=ranks)
 
-    return [one(family, ranks) for family in FAMILIES for ranks in RANKS]
+    return [one(group, ranks) for group in FAMILIES for ranks in RANKS]
 
 
 def outline(alerts):
-    return {(it["kind"], it["bad_commit"], it["state"]) for it in alerts}
+    return {(alert["kind"], alert["bad_commit"], alert["state"]) for alert in alerts}
 
 
-def test_steps_returns_shared_steps_and_failures_need_no_review_of_everything(project, engine):
+def test_steps_returns_shared_steps_and_failures_need_no_full_analysis_of_everything(
+    project, engine
+):
     project.measure(range(COMMITS), results)
     project.patch(project.route, smallest_change=0.015)
     assert outline(project.alerts()) == {("regression", sha(8), "open")}
@@ -45,7 +47,7 @@ def test_steps_returns_shared_steps_and_failures_need_no_review_of_everything(pr
         project.measure([number], results)
         quick = project.alerts()
     with Session(engine) as session:
-        waiting = select(Review.benchmark).filter_by(
+        waiting = select(FullAnalysis.benchmark).filter_by(
             project_id=find_project(session, project.name).id
         )
         assert "j" in session.scalars(waiting).all()
@@ -65,15 +67,19 @@ def test_alerts_do_not_wait_for_a_follow_up_under_way(project, engine):
     assert len(project.alerts()) == 1
     with Session(engine) as session:
         project_id = find_project(session, project.name).id
-        queue_reviews(session, project_id, {Family("m", "default", "slow"): 1}, urgent=False)
-        session.execute(update(Review).filter_by(project_id=project_id).values(due_at=func.now()))
+        queue_full_analyses(
+            session, project_id, {SeriesGroup("m", "default", "slow"): 1}, urgent=False
+        )
+        session.execute(
+            update(FullAnalysis).filter_by(project_id=project_id).values(due_at=func.now())
+        )
         session.commit()
-        session.execute(select(Review).filter_by(project_id=project_id).with_for_update())
+        session.execute(select(FullAnalysis).filter_by(project_id=project_id).with_for_update())
 
         with Session(engine) as other, other.begin():
             other.get_one(Project, project_id).smallest_change = 0.5
-            family = Family("cluster-a", "default", "minigmg")
-            queue_reviews(other, project_id, {family: 1}, urgent=True)
+            group = SeriesGroup("cluster-a", "default", "minigmg")
+            queue_full_analyses(other, project_id, {group: 1}, urgent=True)
         analyse_pending(engine)
 
         assert project.alerts() == []
@@ -85,7 +91,7 @@ def test_the_screen_passes_steps_on_and_little_else(commits_ago, size):
     levels[:, 5] = np.nan
     levels[:1_000, -commits_ago:] += size
 
-    flags = deserves_a_look(levels, 0.015, 0.05)
+    flags = may_have_changed(levels, 0.015, 0.05)
 
     assert flags[:1_000].mean() > 0.95
     assert flags[1_000:].mean() < 0.03

@@ -13,7 +13,7 @@ from standardwebhooks import Webhook
 from backend.tests.generated import commit, level, noisy, result, upload_step
 from backend.tests.local_servers import http_server
 from backend.tests.waiting import eventually
-from pgaswatch_server.notifications.models import Destination
+from pgaswatch_server.models.notifications import Destination
 
 SUBJECT = "<!channel> & <b>\r\nBcc: x@example.org\x1b"
 
@@ -29,7 +29,7 @@ def regress(project, **changes):
 
 
 def once_delivered(project, condition):
-    """Each look wakes the worker, as the sweep would."""
+    """Each look wakes the worker, as the poll would."""
     return eventually(lambda: project.push([commit(0)], branch="other") or condition())
 
 
@@ -70,15 +70,22 @@ def test_each_destination_hears_once_of_each_new_alert_and_a_failure_is_retried(
 
     (failed, _), (headers, body) = calls["/signed"]
     assert failed["webhook-id"] == headers["webhook-id"]
-    assert [it["id"] for it in Webhook(secret).verify(body, headers)["alerts"]] == [new["id"]]
+    assert [alert["id"] for alert in Webhook(secret).verify(body, headers)["alerts"]] == [new["id"]]
     assert (len(calls["/slack"]), len(inbox)) == (1, 1)
     assert f"/alerts/{new['id']}" in inbox[0][1].get_content()
-    assert [it["target"] for it in listed] == ["team@example.org", "127.0.0.1", "127.0.0.1"]
+    assert [destination["target"] for destination in listed] == [
+        "team@example.org",
+        "127.0.0.1",
+        "127.0.0.1",
+    ]
 
 
 def all_sent(project):
     listed = project.items(f"{project.route}/destinations")
-    return all(it["last_sent_at"] and not it["last_error"] for it in listed) and listed
+    return (
+        all(destination["last_sent_at"] and not destination["last_error"] for destination in listed)
+        and listed
+    )
 
 
 def test_a_commits_subject_stays_text(project, inbox, api):
@@ -121,7 +128,7 @@ def test_where_an_agent_works_the_message_waits_for_its_re_run(project, inbox, a
 
     once_delivered(project, lambda: all_sent(project))
 
-    [without_agent] = [it["id"] for it in project.alerts() if it["machine"] == "cluster-b"]
+    [without_agent] = [alert["id"] for alert in project.alerts() if alert["machine"] == "cluster-b"]
     assert [mail.get_content().split()[-1].rpartition("/")[2] for _, mail in inbox] == [
         str(without_agent)
     ]

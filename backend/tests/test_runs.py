@@ -13,8 +13,8 @@ from sqlalchemy.orm import Session
 from backend.tests.generated import commit, result, sha
 from pgaswatch.documents import Run
 from pgaswatch.experiments.estimates import best_half_mean
+from pgaswatch_server.ingest.series_registry import series_ids_for
 from pgaswatch_server.projects.service import find_project
-from pgaswatch_server.series.registry import series_ids_for
 from pgaswatch_server.web.limits import MAX_BODY_BYTES
 
 
@@ -145,7 +145,7 @@ def test_failures_are_listed_newest_first_with_their_logs(project):
 
     failures = project.items(f"{project.route}/failures")
 
-    assert [(it["commit"], it["message"]) for it in failures] == [
+    assert [(failure["commit"], failure["message"]) for failure in failures] == [
         (sha(1), "hung"),
         (sha(0), "error: no member"),
     ]

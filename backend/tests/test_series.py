@@ -16,7 +16,7 @@ def test_each_identifying_field_is_a_filter(project):
         "nodes": 2,
         "metric": "rate",
     }
-    project.upload(0, [result(), *(result(**{field: it}) for field, it in others.items())])
+    project.upload(0, [result(), *(result(**{field: value}) for field, value in others.items())])
     project.upload(0, [result()], machine="cluster-b")
     project.upload(0, [result()], config="udp")
 
@@ -32,9 +32,9 @@ def test_series_and_commits_without_a_value_can_be_left_out(project):
 
     commits = project.items(f"{project.route}/commits", benchmark="minigmg")
 
-    assert [it["hash"] for it in commits] == [sha(0)]
-    assert [it["benchmark"] for it in project.series(measured=True)] == ["minigmg", "gups"]
-    assert [it["benchmark"] for it in project.series(measured=False)] == ["ft"]
+    assert [listed["hash"] for listed in commits] == [sha(0)]
+    assert [series["benchmark"] for series in project.series(measured=True)] == ["minigmg", "gups"]
+    assert [series["benchmark"] for series in project.series(measured=False)] == ["ft"]
 
 
 def test_pages_cover_a_list_exactly_once(project, api):
@@ -130,4 +130,4 @@ def test_scaling_gives_each_rank_count_at_one_commit(project):
 
     points = project.items(f"{project.route}/scaling", commit=sha(0), benchmark="minigmg")
 
-    assert {it["series"]["ranks"]: it["value"] for it in points} == {1: 8, 2: 4, 4: 2}
+    assert {point["series"]["ranks"]: point["value"] for point in points} == {1: 8, 2: 4, 4: 2}

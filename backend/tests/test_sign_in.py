@@ -41,6 +41,7 @@ class Provider:
             return 400, {"error": "invalid_grant"}
         claims = {"iss": self.url, "aud": "dashboard", "sub": "7", "exp": int(time.time()) + 60}
         claims |= {"nonce": self.asked["nonce"], "email": self.email, "email_verified": True}
+        claims["iat"] = int(time.time())
         header = {"alg": "ES256", "kid": "one"}
         return 200, {"id_token": jwt.encode(header, claims | self.changes, self.key)}
 
@@ -137,6 +138,7 @@ def test_a_domain_can_be_a_member_and_the_way_back_stays_here(service, project, 
     [
         ({"aud": "another-client"}, {}, KEY, "id_token"),
         ({"iss": "http://127.0.0.1:1"}, {}, KEY, "id_token"),
+        ({"azp": "another-client"}, {}, KEY, "id_token"),
         ({"nonce": "replayed"}, {}, KEY, "id_token"),
         ({"exp": 1_000_000_000}, {}, KEY, "id_token"),
         ({}, {}, FORGED_KEY, "id_token"),

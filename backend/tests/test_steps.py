@@ -9,25 +9,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pgaswatch.documents import MAX_SAMPLE
-from pgaswatch_server.statistics.cuts import SHORTEST_STRETCH
+from pgaswatch_server.statistics.change_points import MIN_SEGMENT_LENGTH
 from pgaswatch_server.statistics.drift import find_drift
 from pgaswatch_server.statistics.grouping import Evidence, Span, group_steps, is_convincing
 from pgaswatch_server.statistics.launches import Launches
 from pgaswatch_server.statistics.newest import find_newest_step
 from pgaswatch_server.statistics.ratios import judge
-from pgaswatch_server.statistics.segmentation import best_cuts, running_totals
-from pgaswatch_server.statistics.steps import find_moves
+from pgaswatch_server.statistics.segmentation import best_change_points, running_totals
+from pgaswatch_server.statistics.steps import detect_changes
 
 seeds = st.integers(0, 10**6)
 
 
 def history(levels, seed, deviation=0.01, launches=1):
     rng = random.Random(seed)
-    return [[it * math.exp(rng.gauss(0, deviation)) for _ in range(launches)] for it in levels]
+    return [[mean * math.exp(rng.gauss(0, deviation)) for _ in range(launches)] for mean in levels]
 
 
 def find_steps(values):
-    return find_moves(Launches.of(values)).steps
+    return detect_changes(Launches.of(values)).steps
 
 
 def indices(values):
@@ -59,14 +59,17 @@ def test_one_or_two_bad_nights_are_no_step(seed, first, nights):
 @given(st.lists(st.lists(st.floats(0, MAX_SAMPLE), min_size=1, max_size=3), max_size=30))
 def test_any_valid_history_gives_well_formed_steps(values):
     for step in find_steps(values):
-        assert step.start + SHORTEST_STRETCH <= step.index <= step.end - SHORTEST_STRETCH
+        assert step.start + MIN_SEGMENT_LENGTH <= step.index <= step.end - MIN_SEGMENT_LENGTH
         assert step.start < step.earliest <= step.index <= step.latest < step.end <= len(values)
         assert step.size != 0
         assert 0 < step.evidence < math.inf
     if values:
         launches = Launches.of(values)
-        moves = find_moves(launches)
-        newest, drift = find_newest_step(launches, moves, 0), find_drift(launches, moves, 0, 0)
+        detected = detect_changes(launches)
+        newest, drift = (
+            find_newest_step(launches, detected, 0),
+            find_drift(launches, detected, 0, 0),
+        )
         assert all(math.isfinite(found.evidence) for found in (newest, drift) if found)
 
 
@@ -74,12 +77,14 @@ def test_any_valid_history_gives_well_formed_steps(values):
 def test_the_segmentation_is_the_best_of_all(seed, length):
     fit = np.random.default_rng(seed).normal(0, 2, (length, 3))
 
-    def score(cuts):
-        stretches = pairwise([0, *cuts, length])
-        return sum(fit[start:end].sum(axis=0).max() for start, end in stretches) - 1.5 * len(cuts)
+    def score(points):
+        stretches = pairwise([0, *points, length])
+        return sum(fit[start:end].sum(axis=0).max() for start, end in stretches) - 1.5 * len(points)
 
-    every = (cuts for count in range(length) for cuts in combinations(range(1, length), count))
-    assert score(best_cuts(running_totals(fit), 1.5)) == pytest.approx(max(map(score, every)))
+    every = (points for count in range(length) for points in combinations(range(1, length), count))
+    assert score(best_change_points(running_totals(fit), 1.5)) == pytest.approx(
+        max(map(score, every))
+    )
 
 
 def test_a_long_history_gives_each_step_once_also_at_the_seams_of_its_windows():
@@ -97,7 +102,7 @@ def test_intervals_of_a_ratio_cover_the_truth():
         for judgement in judge([[rng.gauss(0, 0.1) for _ in range(runs)] for _ in range(20)], 1.0)
     ]
 
-    assert 0.92 < sum(it.verdict == "undecided" for it in judged) / len(judged) < 0.99
+    assert 0.92 < sum(judgement.verdict == "undecided" for judgement in judged) / len(judged) < 0.99
 
 
 @pytest.mark.parametrize(
@@ -145,5 +150,5 @@ def test_a_step_that_noise_displaced_joins_the_clear_one():
 
 
 @given(st.lists(st.floats(-50, 6), min_size=1), st.integers(0, 10**6))
-def test_weak_evidence_never_convinces(log_odds, series_watched):
-    assert not is_convincing(log_odds, series_watched)
+def test_weak_evidence_never_convinces(log_odds, active_series_count):
+    assert not is_convincing(log_odds, active_series_count)

@@ -5,7 +5,7 @@ from backend.tests.generated import BAD, level, noisy, result, sha, upload_step
 
 def events(project, alert):
     listed = project.items(f"/alerts/{alert['id']}/events")
-    return [(it["actor"], it["action"], it["details"].get("new")) for it in listed]
+    return [(event["actor"], event["action"], event["details"].get("new")) for event in listed]
 
 
 def test_the_journal_says_who_changed_what(project, api):
@@ -46,7 +46,7 @@ def test_an_alert_is_fixed_when_its_series_return_and_a_person_has_the_last_word
 def test_half_a_recovery_fixes_nothing(project):
     project.measure(range(26), lambda at: [result(noisy(level(at, 1.3) * level(at, 0.9, 20), at))])
 
-    assert {it["kind"]: it["state"] for it in project.alerts()} == {
+    assert {alert["kind"]: alert["state"] for alert in project.alerts()} == {
         "regression": "open",
         "improvement": "open",
     }
@@ -62,7 +62,9 @@ def test_merges_and_splits_outlive_analysis(project, api):
 
     def arrangement(next_commit):
         project.measure([next_commit], results_at)
-        return {it["id"]: (it["series_count"], it["bad_commit"]) for it in project.alerts()}
+        return {
+            alert["id"]: (alert["series_count"], alert["bad_commit"]) for alert in project.alerts()
+        }
 
     project.measure(range(20), results_at)
     first, second = sorted(project.alerts(), key=lambda alert: -alert["series_count"])

@@ -14,11 +14,11 @@ from alembic.migration import MigrationContext
 from sqlalchemy.orm import Session
 
 from backend.tests.generated import Project, result, upload_step
-from pgaswatch_server.analysis.queue import request_analysis
-from pgaswatch_server.database import is_in_the_database
+from pgaswatch_server.core.database import is_in_the_database
 from pgaswatch_server.embedded.ports import free_port
+from pgaswatch_server.models.tables import metadata
 from pgaswatch_server.projects.service import find_project
-from pgaswatch_server.tables import metadata
+from pgaswatch_server.queue import request_analysis
 from testbed.service import PGASWATCH, running_service
 
 
@@ -125,7 +125,7 @@ def test_the_sweep_finds_work_whose_message_was_lost(service, project, engine):
 
 
 def test_health_says_when_the_worker_does_not_answer(service, project, api):
-    workers = [it for it in parts_of(service) if "worker" in it.cmdline()]
+    workers = [part for part in parts_of(service) if "worker" in part.cmdline()]
     for worker in workers:
         worker.suspend()
     try:

@@ -1,31 +1,51 @@
 """A database of each earlier format opens whole."""
 
+import json
 from pathlib import Path
 
 import psycopg
-import pytest
+from fastapi.testclient import TestClient
 from sqlalchemy import make_url, select
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.access.models import Token
 from pgaswatch_server.alerts.service import get_alert, view_of
 from pgaswatch_server.analysis.service import analyse_pending
-from pgaswatch_server.database import connect
-from pgaswatch_server.migrate import migrate
-from pgaswatch_server.runs.ingest import store_run
+from pgaswatch_server.api import create_app
+from pgaswatch_server.core.database import connect
+from pgaswatch_server.ingest.service import store_run
+from pgaswatch_server.migrate import migrate, prepare_database
+from pgaswatch_server.models.access import Token
+from pgaswatch_server.models.notifications import Destination
+from pgaswatch_server.queue import request_analysis
 from pgaswatch_server.runs.queries import load_run
 
-STORED = sorted(Path(__file__).with_name("stored").glob("*.sql"))
+STORED = Path(__file__).with_name("stored")
+ADMIN_TOKEN = "a-token-for-the-upgraded-server"
 
 
-@pytest.mark.parametrize("dump", STORED, ids=lambda dump: dump.stem)
-def test_runs_triage_and_tokens_survive_the_migrations(engine, dump):
+def restored(engine, dump, name):
+    """The URL of a new database that holds the dump."""
     server = engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
-    url = make_url(server).set(database=f"stored_{dump.stem}").render_as_string(hide_password=False)
+    url = make_url(server).set(database=name).render_as_string(hide_password=False)
     with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE stored_{dump.stem}")
+        connection.execute(f"CREATE DATABASE {name}")
     with psycopg.connect(url) as connection:
         connection.execute(dump.read_bytes())
+    return url
+
+
+def known_fields(answer, earlier):
+    """`answer` without the fields that the API has gained since it gave `earlier`."""
+    if isinstance(earlier, dict):
+        return {key: known_fields(answer[key], value) for key, value in earlier.items()}
+    if isinstance(earlier, list):
+        return [known_fields(new, old) for new, old in zip(answer, earlier, strict=True)]
+    return answer
+
+
+def test_runs_triage_and_tokens_survive_the_migrations(engine):
+    url = restored(engine, STORED / "0002.sql", "stored_0002")
+    with psycopg.connect(url) as connection:
         stored = "SELECT uuid, samples FROM runs JOIN results ON run_id = runs.id"
         samples = dict(connection.execute(stored).fetchall())
     upgraded = connect(url)
@@ -43,3 +63,42 @@ def test_runs_triage_and_tokens_survive_the_migrations(engine, dump):
         assert alert.confirmation.verdict == "confirmed"
         assert session.scalars(select(Token.role)).all() == ["admin"]
     upgraded.dispose()
+
+
+def test_revision_0004_answers_as_before_even_after_a_new_analysis(engine, monkeypatch):
+    """0004.json holds the secrets that the server of that revision issued, and its answers."""
+    earlier = json.loads((STORED / "0004.json").read_bytes())
+    url = restored(engine, STORED / "0004.sql", "stored_0004")
+    with psycopg.connect(url) as connection:
+        stored = "SELECT uuid, samples FROM runs JOIN results ON run_id = runs.id"
+        samples = connection.execute(f"{stored} ORDER BY run_id, position").fetchall()
+    monkeypatch.setenv("PGASWATCH_DATABASE_URL", url)
+    monkeypatch.setenv("PGASWATCH_BROKER_URL", "memory://")
+
+    prepare_database(url, ADMIN_TOKEN)
+    app = create_app()
+    with Session(app.state.engine) as session, session.begin():
+        request_analysis(session, project_id=1)
+    analyse_pending(app.state.engine)
+
+    api = TestClient(app, "http://127.0.0.1/api/v1", headers=bearer(ADMIN_TOKEN))
+    answers = {route: api.get(route).raise_for_status().json() for route in earlier["answers"]}
+    # The first and the last are the admin's tokens, of which the new one revoked the old.
+    answers["/tokens"]["items"] = answers["/tokens"]["items"][1:-1]
+    earlier["answers"]["/tokens"]["items"].pop()
+    assert known_fields(answers, earlier["answers"]) == earlier["answers"]
+    assert api.get("/alerts/1").json()["note"] == "Kept note"
+    runs = [api.get(f"/runs/{run_id}").json() for run_id in dict(samples)]
+    assert len(runs) == 16
+    assert [result["samples"] for run in runs for result in run["results"]] == [
+        values for _, values in samples
+    ]
+    repeated = api.post("/runs", json=runs[0], headers=bearer(earlier["token"]))
+    assert repeated.status_code == 200
+    with Session(app.state.engine) as session:
+        assert session.scalars(select(Destination.secret)).all() == [earlier["webhook_secret"]]
+    app.state.engine.dispose()
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"}

@@ -1,4 +1,4 @@
-"""Reviews that workers share, releases, and destinations for notifications."""
+"""The queue of full analyses, releases, and destinations for notifications."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from fastapi import Request, Response
 
 from pgaswatch_server.access.identity import SIGNED_IN_FOR
-from pgaswatch_server.refusals import ForbiddenError
+from pgaswatch_server.core.errors import ForbiddenError
 from pgaswatch_server.web.dependencies import settings_of
 
 
@@ -20,7 +20,7 @@ class Cookie:
         return request.cookies.get(self._full_name(request))
 
     def write(self, request: Request, response: Response, value: str) -> None:
-        """An empty value removes it."""
+        """An empty value removes the cookie."""
         response.set_cookie(
             self._full_name(request),
             value,
@@ -31,7 +31,7 @@ class Cookie:
         )
 
     def _full_name(self, request: Request) -> str:
-        # With the prefix, a browser lets no other host of the same domain set it.
+        # The prefix stops other hosts of the same domain from setting the cookie.
         return f"__Host-{self.name}" if _is_secure(request) else self.name
 
 
@@ -44,14 +44,14 @@ def _is_secure(request: Request) -> bool:
 
 
 def require_own_page(request: Request) -> None:
-    """SameSite is not enough: it counts a lab's other hosts, and other ports, as the same site."""
+    """Prevents CSRF. SameSite alone trusts other ports and other hosts of the same domain."""
     if site := request.headers.get("Sec-Fetch-Site"):
         is_own = site == "same-origin"
     elif origin := request.headers.get("Origin"):
         own_hosts = (request.headers.get("Host"), urlsplit(settings_of(request).public_url).netloc)
         is_own = origin.partition("://")[2] in own_hosts
     else:
-        # Every browser sends one of the two with a write.
+        # A browser sends one of the two headers with every write, so this is not a browser.
         is_own = True
     if not is_own:
         raise ForbiddenError("Origin", "a browser may write only from this server's own pages")

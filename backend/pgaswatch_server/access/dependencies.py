@@ -1,4 +1,4 @@
-"""Who is asking."""
+"""Identifies the caller of a request."""
 
 from base64 import b64decode
 from contextlib import suppress
@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 from pgaswatch_server.access.cookies import SIGN_IN, require_own_page
 from pgaswatch_server.access.identity import caller_of_cookie, caller_of_token
 from pgaswatch_server.access.roles import Caller
-from pgaswatch_server.access.service import find_token
-from pgaswatch_server.refusals import UnauthorisedError
+from pgaswatch_server.access.tokens import find_token
+from pgaswatch_server.core.errors import UnauthorisedError
 from pgaswatch_server.web.dependencies import Database
 
 
@@ -24,7 +24,7 @@ def identify(session: Session, request: Request) -> Caller:
         if request.method != "GET":
             require_own_page(request)
         return caller_of_cookie(session, cookie)
-    # For feed readers. A browser would repeat it for any site, so it never allows a write.
+    # For feed readers. Browsers resend Basic credentials for any site, so they allow no write.
     if scheme.lower() == "basic" and request.method == "GET":
         with suppress(ValueError):
             password = b64decode(credentials).decode().partition(":")[2]
@@ -40,12 +40,12 @@ def _caller(
     return identify(session, request)
 
 
-Asking = Annotated[Caller, Depends(_caller)]
+CurrentCaller = Annotated[Caller, Depends(_caller)]
 
 
-async def _actor(caller: Asking) -> str:
+async def _actor(caller: CurrentCaller) -> str:
     if caller.name is None:
-        raise UnauthorisedError("Authorization", caller.why_unknown)
+        raise UnauthorisedError("Authorization", caller.anonymous_reason)
     return caller.name
 
 

@@ -1,24 +1,24 @@
-"""Stands before every route. One that says nothing needs `read` for a GET, and else `admin`."""
+"""Checks the role for every route. By default a GET needs `read`, and a write needs `admin`."""
 
 from typing import Any, Literal
 
 from fastapi import Request
 
-from pgaswatch_server.access.dependencies import Asking
+from pgaswatch_server.access.dependencies import CurrentCaller
 from pgaswatch_server.access.owners import owner_of
 from pgaswatch_server.access.roles import Role
 from pgaswatch_server.web.dependencies import Database
 
 
-def needs(role: Role | Literal["nothing"], *, narrows: bool = False) -> dict[str, Any]:
+def needs(role: Role | Literal["nothing"], *, checks_scope_itself: bool = False) -> dict[str, Any]:
     """A route's `openapi_extra`.
 
-    With `narrows`, the route itself checks the project or machine that its body names.
+    With `checks_scope_itself`, the route checks the project or machine that its body names.
     """
-    return {"x-role": role, "x-narrows": narrows}
+    return {"x-role": role, "x-narrows": checks_scope_itself}
 
 
-def guard(request: Request, session: Database, caller: Asking) -> None:
+def guard(request: Request, session: Database, caller: CurrentCaller) -> None:
     route = request.scope["route"]
     rule = needs("read" if request.method == "GET" else "admin") | (route.openapi_extra or {})
     role = rule["x-role"]

@@ -6,20 +6,20 @@ from datetime import datetime, timedelta, timezone
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.access.models import Member, SignIn, Token
 from pgaswatch_server.access.roles import Caller, Grant
-from pgaswatch_server.access.service import digest_of
+from pgaswatch_server.access.tokens import digest_of
+from pgaswatch_server.models.access import Member, SignIn, Token
 
 SIGNED_IN_FOR = timedelta(days=14)
 
 
 def caller_of_token(token: Token | None) -> Caller:
     if token is None:
-        return Caller(why_unknown="this server does not know that token")
+        return Caller(anonymous_reason="this server does not know that token")
     if token.revoked_at:
-        return Caller(why_unknown=f"that token was revoked on {token.revoked_at:%Y-%m-%d}")
+        return Caller(anonymous_reason=f"that token was revoked on {token.revoked_at:%Y-%m-%d}")
     if token.expires_at and token.expires_at <= datetime.now(timezone.utc):
-        return Caller(why_unknown=f"that token expired on {token.expires_at:%Y-%m-%d}")
+        return Caller(anonymous_reason=f"that token expired on {token.expires_at:%Y-%m-%d}")
     grant = Grant(token.role, token.project_id, token.machine)
     return Caller(token.name, f"token {token.id}", (grant,))
 
@@ -35,14 +35,14 @@ def caller_of_cookie(session: Session, cookie: str) -> Caller:
     current = select(SignIn).where(SignIn.expires_at > func.now())
     sign_in = session.scalar(current.filter_by(digest=digest_of(cookie)))
     if sign_in is None:
-        return Caller(why_unknown="the sign-in has ended; sign in again")
+        return Caller(anonymous_reason="the sign-in has ended; sign in again")
     if sign_in.email:
         return caller_of_person(session, sign_in.email)
     return caller_of_token(sign_in.token)
 
 
 def start_sign_in(session: Session, *, token: Token | None = None, email: str | None = None) -> str:
-    """The cookie's value."""
+    """Returns the value for the session cookie."""
     session.execute(delete(SignIn).where(SignIn.expires_at < func.now()))
     cookie, until = secrets.token_urlsafe(32), func.now() + SIGNED_IN_FOR
     session.add(SignIn(digest=digest_of(cookie), token=token, email=email, expires_at=until))

@@ -1,4 +1,4 @@
-"""Finds the project and machine that a route's address belongs to."""
+"""Finds the project and machine of the resource in a request's path."""
 
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -9,14 +9,14 @@ from sqlalchemy.orm import Session
 
 from pgaswatch.documents import Name
 from pgaswatch.text.validation import first_error
-from pgaswatch_server.access.models import Member, Token
-from pgaswatch_server.alerts.models import Alert
-from pgaswatch_server.jobs.models import Job
-from pgaswatch_server.notifications.models import Destination
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.refusals import InvalidError, NotFoundError
-from pgaswatch_server.runs.models import Run
-from pgaswatch_server.series.models import Series
+from pgaswatch_server.core.errors import InvalidError, NotFoundError
+from pgaswatch_server.models.access import Member, Token
+from pgaswatch_server.models.alerts import Alert
+from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.notifications import Destination
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.runs import Run
+from pgaswatch_server.models.series import Series
 from pgaswatch_server.web.dependencies import RowId
 
 
@@ -48,7 +48,7 @@ _COLLECTIONS = {
 
 
 def owner_of(session: Session, template: str, parameters: dict[str, str]) -> Owner | None:
-    """None if the address names nothing that belongs to a project."""
+    """None if the path names no resource that belongs to a project."""
     collection = _COLLECTIONS.get("/".join(template.removeprefix("/api/v1").split("/")[:3]))
     if collection is None:
         return None

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from sqlalchemy import ColumnElement, SQLColumnExpression, true
 
-from pgaswatch_server.refusals import ForbiddenError, UnauthorisedError
+from pgaswatch_server.core.errors import ForbiddenError, UnauthorisedError
 
 # Each role includes those before it.
 Role = Literal["read", "upload", "triage", "admin"]
@@ -16,7 +16,7 @@ _RANK: dict[str, int] = {role: rank for rank, role in enumerate(get_args(Role))}
 class Grant:
     role: str
     project_id: int | None
-    """None is every project, and the server itself."""
+    """None means every project, and the server itself."""
     machine: str | None = None
     """Limits writing only."""
 
@@ -27,11 +27,11 @@ class Grant:
 @dataclass(frozen=True)
 class Caller:
     name: str | None = None
-    """A token's name or a person's address; None for a stranger."""
+    """A token's name or a person's email address. None for an anonymous caller."""
     key: str | None = None
     """Unlike the name, unique to the caller."""
     grants: tuple[Grant, ...] = ()
-    why_unknown: str = "this needs a token: send the header 'Bearer TOKEN', or sign in"
+    anonymous_reason: str = "this needs a token: send the header 'Bearer TOKEN', or sign in"
 
     def holding(self, role: Role) -> list[Grant]:
         return [grant for grant in self.grants if _RANK[grant.role] >= _RANK[role]]
@@ -46,19 +46,19 @@ class Caller:
 
     def require_somewhere(self, role: Role) -> None:
         if self.name is None:
-            raise UnauthorisedError("Authorization", self.why_unknown)
+            raise UnauthorisedError("Authorization", self.anonymous_reason)
         if not self.holding(role):
             raise ForbiddenError("Authorization", f"'{self.name}' lacks the role '{role}'")
 
     def require_in_project(self, role: Role, project_id: int | None) -> None:
-        """On any of its machines. None asks for the role on the whole server."""
+        """Accepts the role on any of the project's machines. None means the whole server."""
         self.require_somewhere(role)
         if not self.may(role, project_id):
             place = "on the whole server" if project_id is None else "in this project"
             raise ForbiddenError("Authorization", f"'{self.name}' lacks the role '{role}' {place}")
 
     def require(self, role: Role, project_id: int | None, machine: str | None = None) -> None:
-        """Without `machine`, the action concerns all of the project's."""
+        """Without `machine`, the caller needs the role on all of the project's machines."""
         self.require_in_project(role, project_id)
         machines = [grant.machine for grant in self.holding(role) if grant.covers(project_id)]
         if role != "read" and None not in machines and machine not in machines:

@@ -1,1 +1,1 @@
-"""What a person should look at, and their triage of it."""
+"""Alerts, the changes behind them, and the journal of their triage."""

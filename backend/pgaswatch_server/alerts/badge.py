@@ -1,9 +1,9 @@
-"""A small picture of a project's open alerts, for a README."""
+"""An SVG badge with a project's count of open alerts, for a README."""
 
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 _LABEL = "performance"
-# Verdana's letters at 11 px average this; textLength makes any font fit.
+# The mean width of Verdana at 11 px. `textLength` makes other fonts fit.
 _LETTER_WIDTH = 6.5
 _PADDING = 6
 

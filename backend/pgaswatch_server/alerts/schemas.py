@@ -16,13 +16,15 @@ BuildChanges = dict[str, tuple[str | None, str | None]]
 
 
 class Confirmation(BaseModel):
-    """The old and the new build, launched in turn within one allocation."""
+    """A re-run of the old and the new build, interleaved within one allocation."""
 
     job_id: int
     verdict: ConfirmationVerdict
     base: str
     head: str
-    comparison: Comparison | None = Field(default=None, description="Of its worst series.")
+    comparison: Comparison | None = Field(
+        default=None, description="The comparison of its worst series."
+    )
 
 
 class Bisection(BaseModel):
@@ -50,7 +52,9 @@ class AlertView(BaseModel):
     bad_name: CommitName
     good_subject: str
     bad_subject: str
-    fixed_commit: str | None = Field(description="Where its series returned, if they have.")
+    fixed_commit: str | None = Field(
+        description="The commit at which its series recovered, if any."
+    )
     fixed_name: CommitName
     runtime_changes: BuildChanges = Field(
         description="Each fact of `runtime` that differs between the two commits, old and new. "
@@ -60,14 +64,14 @@ class AlertView(BaseModel):
     series_count: int
     min_ranks: int = Field(description="The smallest rank count that moved.")
     phase: str | None = Field(description="The phase that explains most of the change.")
-    level: str | None = Field(description="The multigrid level that does.")
+    level: str | None = Field(description="The multigrid level that explains most of it.")
     grows_with_scale: bool
     broken_claims: list[str]
-    suspected: bool = Field(description="Not borne out yet, and so not in the alert list.")
+    suspected: bool = Field(description="Too little evidence so far to be in the alert list.")
     confirmation: Confirmation | None
     bisection: Bisection | None
     merged_into: int | None
-    withdrawn: bool = Field(description="Later data or a force-push took its evidence away.")
+    withdrawn: bool = Field(description="Later data or a force-push removed its evidence.")
     created_at: datetime
 
 
@@ -77,7 +81,7 @@ class ChangeView(BaseModel):
     kind: Kind
     good_commit: str
     bad_commit: str
-    before: float = Field(description="The level before the step, in the series' unit.")
+    before: float = Field(description="The median before the step, in the series' unit.")
     after: float
     evidence: float = Field(description="The log odds that it is real.")
     pooled: bool = Field(description="Seen only in an average of many series.")

@@ -3,10 +3,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, func, select
 from sqlalchemy.orm import Session, joinedload
 
-from pgaswatch_server.alerts.models import Alert, Change
+from pgaswatch_server.alerts.badge import badge
 from pgaswatch_server.alerts.schemas import AlertView, ChangeView, State
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.refusals import NotFoundError
+from pgaswatch_server.core.errors import NotFoundError
+from pgaswatch_server.models.alerts import BLAMES_THE_RUNTIME, Alert, Change
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.series import Series
 from pgaswatch_server.web.paging import Page, PageRequest
 
 
@@ -45,7 +47,7 @@ def view_of(session: Session, alert: Alert) -> AlertView:
     )
 
 
-def list_changes(
+def _list_changes(
     session: Session, which: ColumnElement[bool], paging: PageRequest
 ) -> Page[ChangeView]:
     """The steps and drifts that belong to an alert, largest first."""
@@ -73,3 +75,21 @@ def _change_view(row: Row[Any]) -> ChangeView:
             "bad_commit": change.bad.hash,
         }
     )
+
+
+def project_badge(session: Session, project: Project, machine: str | None) -> str:
+    place = {"project_id": project.id, **({"machine": machine} if machine else {})}
+    alerts = select(func.count(Alert.id)).filter_by(**place, state="open")
+    count = session.execute(alerts.where(BLAMES_THE_RUNTIME)).scalar_one()
+    has_results = session.execute(select(select(Series).filter_by(**place).exists())).scalar_one()
+    return badge(count, has_results=has_results)
+
+
+def list_series_changes(session: Session, series: Series, paging: PageRequest) -> Page[ChangeView]:
+    raised = select(Alert.id).where(Alert.project_id == series.project_id, ~Alert.suspected)
+    which = (Change.series_id == series.id) & Change.alert_id.in_(raised)
+    return _list_changes(session, which, paging)
+
+
+def list_alert_changes(session: Session, alert: Alert, paging: PageRequest) -> Page[ChangeView]:
+    return _list_changes(session, Change.alert_id == alert.id, paging)

@@ -1,13 +1,9 @@
 from fastapi import APIRouter, Response
-from sqlalchemy import func, select
 
 from pgaswatch.documents import Name
 from pgaswatch_server.alerts import service
-from pgaswatch_server.alerts.badge import badge
-from pgaswatch_server.alerts.models import BLAMES_THE_RUNTIME, Alert, Change
 from pgaswatch_server.alerts.schemas import AlertView, ChangeView, State
 from pgaswatch_server.projects.dependencies import NamedProject
-from pgaswatch_server.series.models import Series
 from pgaswatch_server.series.queries import get_series
 from pgaswatch_server.web.dependencies import Database, RowId
 from pgaswatch_server.web.paging import Page, Paging
@@ -23,7 +19,7 @@ def list_alerts(
     state: State | None = None,
     suspected: bool = False,
 ) -> Page[AlertView]:
-    """Newest first. `suspected=true` lists instead what is not borne out yet.
+    """Newest first. `suspected=true` lists instead those that have too little evidence so far.
 
     A withdrawn alert is listed only if someone has triaged it.
     """
@@ -37,12 +33,8 @@ def list_alerts(
 )
 def get_badge(session: Database, project: NamedProject, machine: Name | None = None) -> Response:
     """Counts the open regressions and failures that the runtime caused."""
-    place = {"project_id": project.id, **({"machine": machine} if machine else {})}
-    alerts = select(func.count(Alert.id)).filter_by(**place, state="open")
-    count = session.execute(alerts.where(BLAMES_THE_RUNTIME)).scalar_one()
-    has_results = session.execute(select(select(Series).filter_by(**place).exists())).scalar_one()
-    picture = badge(count, has_results=has_results)
-    # A forge's image proxy would otherwise keep yesterday's.
+    picture = service.project_badge(session, project, machine)
+    # Otherwise the image proxy of a site such as GitHub would serve a stale badge.
     return Response(picture, media_type="image/svg+xml", headers={"Cache-Control": "no-cache"})
 
 
@@ -54,14 +46,10 @@ def get_alert(session: Database, id: RowId) -> AlertView:
 @router.get("/alerts/{id}/changes")
 def list_alert_changes(session: Database, id: RowId, paging: Paging) -> Page[ChangeView]:
     """The steps that make up the alert, largest first."""
-    alert = service.get_alert(session, id)
-    return service.list_changes(session, Change.alert_id == alert.id, paging)
+    return service.list_alert_changes(session, service.get_alert(session, id), paging)
 
 
 @router.get("/series/{id}/changes")
 def list_series_changes(session: Database, id: RowId, paging: Paging) -> Page[ChangeView]:
     """The series' steps on the main branch that belong to an alert, largest first."""
-    series = get_series(session, id)
-    raised = select(Alert.id).where(Alert.project_id == series.project_id, ~Alert.suspected)
-    which = (Change.series_id == series.id) & Change.alert_id.in_(raised)
-    return service.list_changes(session, which, paging)
+    return service.list_series_changes(session, get_series(session, id), paging)

@@ -1,4 +1,4 @@
-"""What differs between two commits' builds, by their own descriptions."""
+"""What differs between the builds of two commits, as their runs describe them."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -7,9 +7,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.schemas import BuildChanges
-from pgaswatch_server.commits.models import Commit
-from pgaswatch_server.runs.models import Run
-from pgaswatch_server.series.models import Series
+from pgaswatch_server.models.commits import Commit
+from pgaswatch_server.models.runs import Run
+from pgaswatch_server.models.series import Series
 
 _LONGEST_WHOLE_TEXT = 60
 
@@ -22,7 +22,7 @@ class BuildDifferences(NamedTuple):
 def build_differences(
     session: Session, series: Series, good: Commit, bad: Commit
 ) -> BuildDifferences:
-    """Between the first run of `bad` there and the run of `good` that is nearest to it in time."""
+    """Compares the first run of `bad` with the run of `good` that is nearest to it in time."""
     query = select(Run.commit_id, Run.started_at, Run.batch)
     query = query.add_columns(*(Run.header[name].label(name) for name in BuildDifferences._fields))
     query = query.where(Run.commit_id.in_([good.id, bad.id]))

@@ -1,17 +1,17 @@
-"""Asks of each change whether the machine, and not the commit, is to blame."""
+"""Decides whether a change was caused by the machine or by the runtime."""
 
 import math
 from collections.abc import Sequence
 
-from pgaswatch_server.alerts.models import Change
 from pgaswatch_server.alerts.schemas import Cause
+from pgaswatch_server.models.alerts import Change
 
-# A change is the runtime's if it exceeds its controls' by this much, and by half of theirs.
+# The runtime is the cause if a change exceeds its controls' by this much and by 50%.
 _LEAST_EXCESS = math.log(1.04)
 
 
 def machine_size(change: Change, simultaneous_controls: Sequence[Change]) -> float | None:
-    """How far the controls most like the series moved the same way; None if none did."""
+    """The size of the same change in the most similar controls. None if no control changed."""
     alike = [
         control
         for control in simultaneous_controls
@@ -20,7 +20,7 @@ def machine_size(change: Change, simultaneous_controls: Sequence[Change]) -> flo
     ]
     for field in ("benchmark", "metric", "ranks", "params"):
         own = getattr(change.series, field)
-        alike = [it for it in alike if getattr(it.series, field) == own] or alike
+        alike = [control for control in alike if getattr(control.series, field) == own] or alike
     return max((control.size for control in alike), default=None)
 
 
@@ -28,7 +28,7 @@ def cause_of(change: Change, controls_moved_by: float | None) -> Cause:
     if change.control:
         return "machine"
     if controls_moved_by is None:
-        # Launches that took turns in one allocation had the same machine.
+        # Launches that were interleaved in one allocation ran on the same machine state.
         return "machine" if change.environment_changes and not change.in_batch else "runtime"
     excess = change.size - controls_moved_by
     return "runtime" if excess >= max(_LEAST_EXCESS, controls_moved_by / 2) else "machine"

@@ -1,23 +1,23 @@
-"""Replaces the changes of whole families of series with what their results show now."""
+"""Recomputes the changes of whole series groups from their results."""
 
 from collections.abc import Collection, Sequence
 
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.alerts.models import Change
 from pgaswatch_server.analysis.batch_steps import COMMITS_FOR_BUILD_NOISE, BatchSteps
-from pgaswatch_server.analysis.explaining import Explainer
+from pgaswatch_server.analysis.change_context import ChangeContext
+from pgaswatch_server.analysis.failure_periods import broken_claims, failure_changes
 from pgaswatch_server.analysis.failures import Failures
-from pgaswatch_server.analysis.lapses import broken_claims, failure_changes
 from pgaswatch_server.analysis.pools import add_shared_steps
+from pgaswatch_server.analysis.series_state import SeriesState
 from pgaswatch_server.analysis.timings import timing_changes
-from pgaswatch_server.analysis.tracks import Track
 from pgaswatch_server.claims.schemas import Claim
 from pgaswatch_server.claims.service import claims_of
 from pgaswatch_server.commits.timeline import Timeline
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.series.families import Family, members_of
+from pgaswatch_server.models.alerts import Change
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.series_groups import SeriesGroup, members_of
 from pgaswatch_server.series.histories import History, Runs
 from pgaswatch_server.statistics.noise import neighbour_deviation
 from pgaswatch_server.statistics.steps import without
@@ -26,26 +26,26 @@ _COMMITS_FOR_NOISE = 100
 
 
 def rebuild_changes(
-    session: Session, project: Project, timeline: Timeline, families: Collection[Family]
+    session: Session, project: Project, timeline: Timeline, groups: Collection[SeriesGroup]
 ) -> None:
-    members = members_of(session, project.id, families)
-    everyone = [series for family in members.values() for series in family]
+    members = members_of(session, project.id, groups)
+    everyone = [series for group in members.values() for series in group]
     runs = Runs(session, project.id, timeline)
     histories = {history.series: history for history in runs.histories(everyone)}
-    explainer, claims = Explainer(session, timeline), claims_of(session, project)
+    context, claims = ChangeContext(session, timeline), claims_of(session, project)
     failures = Failures(session, project.id, "changes")
-    # Without autoflush, since the explainer's queries would each write a few series' noise.
+    # With autoflush, each query for context would write the noise of a few series.
     with session.no_autoflush:
         found = [
             change
-            for family, series in members.items()
+            for group, series in members.items()
             for change in _changes_of(
-                family,
-                [histories[it] for it in series],
-                [claim for claim in claims if claim.benchmark == family.benchmark],
-                runs.comparisons_in_batches(family.machine),
+                group,
+                [histories[member] for member in series],
+                [claim for claim in claims if claim.benchmark == group.benchmark],
+                runs.comparisons_in_batches(group.machine),
                 project,
-                explainer,
+                context,
                 failures,
             )
         ]
@@ -57,53 +57,54 @@ def rebuild_changes(
     alert_of = {
         row[:-1]: row[-1] for row in session.execute(removal.returning(*identity, Change.alert_id))
     }
-    # So that an alert keeps its evidence until the changes are grouped again.
-    for it in found:
-        it.alert_id = alert_of.get((it.series_id, it.bad_commit_id, it.kind, it.shape))
+    # Keeps each change on its alert until the changes are grouped again.
+    for change in found:
+        key = change.series_id, change.bad_commit_id, change.kind, change.shape
+        change.alert_id = alert_of.get(key)
     session.add_all(found)
 
 
 def _changes_of(
-    family: Family,
+    group: SeriesGroup,
     histories: Sequence[History],
     claims: Sequence[Claim],
     comparisons: int,
     project: Project,
-    explainer: Explainer,
+    context: ChangeContext,
     failures: Failures,
 ) -> list[Change]:
-    heard = [history for history in histories if not history.series.muted]
-    tracks: list[Track] = []
+    unmuted = [history for history in histories if not history.series.muted]
+    states: list[SeriesState] = []
     found: list[Change] = []
-    for history in heard:
+    for history in unmuted:
         with failures.isolating(history.series):
-            found += failure_changes(history, histories, explainer)
-            if track := Track.of(history, project.smallest_change):
-                tracks.append(track)
-    with failures.isolating(family):
-        add_shared_steps([track for track in tracks if not track.is_short])
-    batch_steps = BatchSteps(heard, comparisons)
-    for track in tracks:
-        with failures.isolating(track.series):
-            batch_steps.examine(track)
-    batch_steps.add_to_tracks()
-    pinned = explainer.timeline.position_of_hash.get(project.pinned_commit, 0)
-    for track in tracks:
-        with failures.isolating(track.series):
-            track.series.noise = _noise_between_commits(track)
-            found += timing_changes(track, explainer, pinned)
+            found += failure_changes(history, histories, context)
+            if state := SeriesState.of(history, project.smallest_change):
+                states.append(state)
+    with failures.isolating(group):
+        add_shared_steps([state for state in states if not state.is_short])
+    batch_steps = BatchSteps(unmuted, comparisons)
+    for state in states:
+        with failures.isolating(state.series):
+            batch_steps.examine(state)
+    batch_steps.add_to_states()
+    pinned = context.timeline.position_of_hash.get(project.pinned_commit, 0)
+    for state in states:
+        with failures.isolating(state.series):
+            state.series.noise = _noise_between_commits(state)
+            found += timing_changes(state, context, pinned)
     for claim in claims:
-        with failures.isolating(family):
-            found += broken_claims([claim], heard, explainer)
+        with failures.isolating(group):
+            found += broken_claims([claim], unmuted, context)
     return found
 
 
-def _noise_between_commits(track: Track) -> float | None:
-    """None where the launches say more: a few releases can all differ, and that is no noise."""
-    batches = set(track.rows["batch"].tolist())
-    if track.is_short or (
-        len(track) < COMMITS_FOR_BUILD_NOISE and len(batches) == 1 and 0 not in batches
+def _noise_between_commits(state: SeriesState) -> float | None:
+    """None for a few commits in one batch, whose differences may all be real changes."""
+    batches = set(state.rows["batch"].tolist())
+    if state.is_short or (
+        len(state) < COMMITS_FOR_BUILD_NOISE and len(batches) == 1 and 0 not in batches
     ):
         return None
-    medians = without(list(track.batch_steps.values()), track.launches.medians)
+    medians = without(list(state.batch_steps.values()), state.launches.medians)
     return round(neighbour_deviation(medians[-_COMMITS_FOR_NOISE:]), 4)

@@ -3,50 +3,50 @@
 import logging
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import Literal
 
 from sqlalchemy import delete, func, select, tuple_
 from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.analysis.models import AnalysisFailure
-from pgaswatch_server.series.families import Family
-from pgaswatch_server.series.models import Series
+from pgaswatch_server.analysis.schemas import AnalysisFailureView, Stage
+from pgaswatch_server.models.analysis import AnalysisFailure
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.series import Series
+from pgaswatch_server.models.series_groups import SeriesGroup
+from pgaswatch_server.web.paging import Page, PageRequest
 
 logger = logging.getLogger(__name__)
 
-Stage = Literal["changes", "alerts", "project"]
-
 
 class Failures:
-    """Those of one stage of one analysis."""
+    """The failures of one stage of one analysis."""
 
     def __init__(self, session: Session, project_id: int, stage: Stage) -> None:
         self._session, self._project_id, self._stage = session, project_id, stage
         self.recorded: list[AnalysisFailure] = []
 
-    def clear_earlier(self, families: Collection[Family] | None = None) -> bool:
+    def clear_earlier(self, groups: Collection[SeriesGroup] | None = None) -> bool:
         """True if there were any."""
         earlier = delete(AnalysisFailure).filter_by(project_id=self._project_id, stage=self._stage)
-        if families is not None:
-            family = AnalysisFailure.machine, AnalysisFailure.config, AnalysisFailure.benchmark
-            earlier = earlier.where(tuple_(*family).in_(list(families)))
+        if groups is not None:
+            group = AnalysisFailure.machine, AnalysisFailure.config, AnalysisFailure.benchmark
+            earlier = earlier.where(tuple_(*group).in_(list(groups)))
         return bool(self._session.scalars(earlier.returning(AnalysisFailure.id)).all())
 
     @contextmanager
-    def isolating(self, part: Series | Family | str | None) -> Iterator[None]:
-        """For work that writes nothing until it has succeeded. A text names a machine."""
+    def isolating(self, part: Series | SeriesGroup | str | None) -> Iterator[None]:
+        """For work that writes nothing until it has succeeded. A string names a machine."""
         try:
             yield
         except DBAPIError:
-            # It has ended the transaction, which only a savepoint can undo.
+            # A database error aborts the transaction, and only a savepoint can recover from that.
             raise
         except Exception as error:
             self._record(part, error)
 
     @contextmanager
-    def rolling_back(self, part: Family | None) -> Iterator[None]:
-        """For work that writes. A lost connection or a deadlock is left to the next sweep."""
+    def rolling_back(self, part: SeriesGroup | None) -> Iterator[None]:
+        """For work that writes. A lost connection or a deadlock is retried at the next poll."""
         try:
             with self._session.begin_nested():
                 yield
@@ -55,10 +55,10 @@ class Failures:
         except Exception as error:
             self._record(part, error)
 
-    def _record(self, part: Series | Family | str | None, error: Exception) -> None:
+    def _record(self, part: Series | SeriesGroup | str | None, error: Exception) -> None:
         place: dict[str, object] = {"machine": part}
-        if isinstance(part, Series | Family):
-            place = {field: getattr(part, field) for field in Family._fields}
+        if isinstance(part, Series | SeriesGroup):
+            place = {field: getattr(part, field) for field in SeriesGroup._fields}
         if isinstance(part, Series):
             place["series_id"] = part.id
         place |= {"project_id": self._project_id, "stage": self._stage}
@@ -73,3 +73,12 @@ def count_failures(session: Session) -> int:
 
 def failing_projects(session: Session) -> list[int]:
     return list(session.scalars(select(AnalysisFailure.project_id).distinct()))
+
+
+def list_failures(
+    session: Session, project: Project, paging: PageRequest
+) -> Page[AnalysisFailureView]:
+    query = select(AnalysisFailure).filter_by(project_id=project.id)
+    return paging.fetch(
+        session, query, AnalysisFailure.id, lambda row: AnalysisFailureView.model_validate(row[0])
+    )

@@ -1,34 +1,34 @@
-"""Lets what re-runs measured overrule what the history alone suggests."""
+"""Applies the results of re-runs, which take precedence over the history."""
 
 from dataclasses import replace
 
-from pgaswatch_server.alerts.models import Alert
 from pgaswatch_server.alerts.schemas import Bisection, Confirmation
-from pgaswatch_server.analysis.findings import Finding
+from pgaswatch_server.analysis.alert_candidates import AlertCandidate
 from pgaswatch_server.commits.timeline import Timeline
+from pgaswatch_server.models.alerts import Alert
 from pgaswatch_server.statistics.grouping import Span
 
 
-def with_reruns(finding: Finding, alert: Alert, timeline: Timeline) -> Finding:
+def with_reruns(candidate: AlertCandidate, alert: Alert, timeline: Timeline) -> AlertCandidate:
     if alert.confirmation is None:
-        return finding
+        return candidate
     confirmation = Confirmation.model_validate(alert.confirmation)
     tested = _span(confirmation.base, confirmation.head, timeline)
-    if not tested & finding.possible:
-        # The alert has moved to other commits, and so is due another confirmation.
+    if not tested & candidate.possible:
+        # The alert has moved to other commits, so it needs a new confirmation.
         if confirmation.verdict != "pending":
             alert.confirmation = alert.bisection = None
-        return finding
+        return candidate
 
-    finding = replace(finding, rerun=confirmation.verdict)
+    candidate = replace(candidate, rerun=confirmation.verdict)
     if confirmation.verdict != "confirmed":
-        return finding
+        return candidate
     if alert.bisection is not None:
         bisection = Bisection.model_validate(alert.bisection)
         tested = _span(bisection.good_commit, bisection.bad_commit, timeline) or tested
-    likeliest = (finding.likeliest & tested) or tested
-    possible = (finding.possible & tested) or tested
-    return replace(finding, suspected=False, likeliest=likeliest, possible=possible)
+    likeliest = (candidate.likeliest & tested) or tested
+    possible = (candidate.possible & tested) or tested
+    return replace(candidate, suspected=False, likeliest=likeliest, possible=possible)
 
 
 def _span(good: str | None, bad: str | None, timeline: Timeline) -> Span:

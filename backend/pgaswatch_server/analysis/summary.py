@@ -1,15 +1,15 @@
-"""The alert's one sentence."""
+"""Writes an alert's one-sentence summary."""
 
 import math
 from collections.abc import Iterable
 
 from pgaswatch.documents import DATED_LABEL
 from pgaswatch.text.units import format_value, is_time_or_rate
-from pgaswatch_server.alerts.models import Change
 from pgaswatch_server.alerts.schemas import BuildChanges
-from pgaswatch_server.analysis.findings import Finding
-from pgaswatch_server.analysis.watched import Watched
-from pgaswatch_server.commits.models import Commit
+from pgaswatch_server.analysis.active_series import ActiveSeries
+from pgaswatch_server.analysis.alert_candidates import AlertCandidate
+from pgaswatch_server.models.alerts import Change
+from pgaswatch_server.models.commits import Commit
 
 _MOST_NAMED = 3
 _RERUNS: dict[str | None, str] = {
@@ -19,54 +19,58 @@ _RERUNS: dict[str | None, str] = {
 
 
 def summarise(
-    finding: Finding, good: Commit, bad: Commit, watched: Watched, dependencies: BuildChanges
+    candidate: AlertCandidate,
+    good: Commit,
+    bad: Commit,
+    active: ActiveSeries,
+    dependencies: BuildChanges,
 ) -> str:
-    who, largest = _who(finding, good, bad), finding.largest
-    claims = _listed(f"“{name}”" for name in finding.broken_claims)
+    who, largest = _who(candidate, good, bad), candidate.largest
+    claims = _listed(f"“{name}”" for name in candidate.broken_claims)
     versions = _new_versions(dependencies)
     if largest.shape == "claim":
         return f"{', '.join([f'{who} broke the claim {claims}', *versions])}: {largest.message}."
-    benchmarks = _listed(sorted({change.series.benchmark for change in finding.leading}))
-    scale = _scale(finding.leading, watched)
+    benchmarks = _listed(sorted({change.series.benchmark for change in candidate.leading}))
+    scale = _scale(candidate.leading, active)
     if largest.kind == "failure":
         verb, _, cause = (largest.message or "").partition(": ")
         what = ", ".join([f"{who} made {benchmarks} {verb} {scale}", *versions])
         return f"{what}: {_short(cause, 200).rstrip('.')}."
 
-    made = "may have made" if finding.suspected or finding.rerun == "not_reproduced" else "made"
-    clauses = [f"{who} {made} {benchmarks} {_how_much(finding)} {scale}"]
+    made = "may have made" if candidate.suspected or candidate.rerun == "not_reproduced" else "made"
+    clauses = [f"{who} {made} {benchmarks} {_how_much(candidate)} {scale}"]
     if largest.machine_size:
         clauses.append("beyond what the machine did to the controls")
-    if finding.grows_with_scale:
+    if candidate.grows_with_scale:
         clauses.append("growing with scale")
-    places = [f"in the {finding.phase} phase"] if finding.phase else []
-    places += [f"on level {finding.level}"] if finding.level else []
+    places = [f"in the {candidate.phase} phase"] if candidate.phase else []
+    places += [f"on level {candidate.level}"] if candidate.level else []
     if places:
         clauses.append(" ".join(places))
     if claims:
         clauses.append(f"breaking the claim {claims}")
     if largest.pooled:
-        clauses.append(f"on average over {len(finding.leading)} series")
+        clauses.append(f"on average over {len(candidate.leading)} series")
     clauses += versions
-    if finding.rerun in _RERUNS:
-        clauses.append(_RERUNS[finding.rerun])
+    if candidate.rerun in _RERUNS:
+        clauses.append(_RERUNS[candidate.rerun])
     if largest.pooled:
         return f"{', '.join(clauses)}."
-    return f"{', '.join(clauses)}: {_example(largest, finding.leading)}."
+    return f"{', '.join(clauses)}: {_example(largest, candidate.leading)}."
 
 
-def _who(finding: Finding, good: Commit, bad: Commit) -> str:
-    is_drift, noun = finding.shape == "drift", "release" if bad.is_label else "commit"
+def _who(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
+    is_drift, noun = candidate.shape == "drift", "release" if bad.is_label else "commit"
     old, new = (_short(commit.short_name, 72) for commit in (good, bad))
-    if finding.cause == "machine":
+    if candidate.cause == "machine":
         when = f"since {old}" if is_drift else f"at {new}"
-        return f"A change of {finding.machine} ({_machine_evidence(finding)}) {when}"
+        return f"A change of {candidate.machine} ({_machine_evidence(candidate)}) {when}"
     if is_drift:
-        return f"A creep over the {len(finding.likeliest)} {noun}s since {old}"
+        return f"A creep over the {len(candidate.likeliest)} {noun}s since {old}"
     # History may have gaps, so only git's own link shows that nothing lies between two commits.
-    if len(finding.likeliest) > 1 or bad.parents[:1] not in ([], [good.hash]):
+    if len(candidate.likeliest) > 1 or bad.parents[:1] not in ([], [good.hash]):
         return f"A {noun} in {old}..{new}"
-    doubt = ", or one near it," if len(finding.possible) > 1 else ""
+    doubt = ", or one near it," if len(candidate.possible) > 1 else ""
     if bad.is_label and new.startswith(DATED_LABEL):
         return f"A change on {new.removeprefix(DATED_LABEL)}{doubt}"
     subject = f" (“{_short(bad.subject, 72)}”)" if bad.subject.strip() and not bad.is_label else ""
@@ -88,24 +92,26 @@ def _short(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
-def _machine_evidence(finding: Finding) -> str:
+def _machine_evidence(candidate: AlertCandidate) -> str:
     facts = {
-        key: it for change in finding.changes for key, it in change.environment_changes.items()
+        key: values
+        for change in candidate.changes
+        for key, values in change.environment_changes.items()
     }
     if not facts:
         return "the controls moved too"
     return _listed([f"{key} went from {old} to {new}" for key, (old, new) in facts.items()])
 
 
-def _how_much(finding: Finding) -> str:
-    largest = finding.largest
+def _how_much(candidate: AlertCandidate) -> str:
+    largest = candidate.largest
     unit = largest.series.unit
     is_speed = is_time_or_rate(unit)
     worse, better = ("slower", "faster") if is_speed else ("worse", "better")
     direction = worse if largest.kind == "regression" else better
     if not (largest.before and largest.after):
         return direction
-    varies = not largest.pooled and len({_amount(change) for change in finding.leading}) > 1
+    varies = not largest.pooled and len({_amount(change) for change in candidate.leading}) > 1
     return f"{'up to ' if varies else ''}{_amount(largest)} {direction}"
 
 
@@ -117,9 +123,9 @@ def _amount(change: Change) -> str:
     return f"{factor - 1 if rose else 1 - 1 / factor:.0%}"
 
 
-def _scale(changes: list[Change], watched: Watched) -> str:
+def _scale(changes: list[Change], active: ActiveSeries) -> str:
     moved = sorted({change.series.ranks for change in changes})
-    measured = watched.ranks_like(change.series for change in changes)
+    measured = active.ranks_like(change.series for change in changes)
     if len(moved) > 1 and all(ranks in moved for ranks in measured if ranks > moved[0]):
         return f"from {_ranks(moved[:1])} up"
     if len(moved) > _MOST_NAMED + 1:
@@ -135,7 +141,7 @@ def _example(change: Change, among: list[Change]) -> str:
         settings.append(_ranks([series.ranks]))
     where = f" ({', '.join(settings)})" if settings else ""
     before, after = (
-        format_value(level or 0, series.unit) for level in (change.before, change.after)
+        format_value(median or 0, series.unit) for median in (change.before, change.after)
     )
     return f"{variant}{series.metric}{where} went from {before} to {after}"
 

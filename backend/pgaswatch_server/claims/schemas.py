@@ -28,8 +28,12 @@ class Claim(Document):
 
 class CommitVerdict(BaseModel):
     commit: str
-    speedup: float = Field(description="Of the subject over the reference: a geometric mean.")
-    low: float | None = Field(description="Of the 95% interval; null with too little data.")
+    speedup: float = Field(
+        description="The subject's speed over the reference's, as a geometric mean."
+    )
+    low: float | None = Field(
+        description="The lower end of the 95% confidence interval; null with too little data."
+    )
     high: float | None
     verdict: Verdict
 

@@ -5,16 +5,16 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.analysis.queue import request_analysis
-from pgaswatch_server.claims.models import UserClaim
 from pgaswatch_server.claims.schemas import Claim, ClaimView, CommitVerdict, LatestVerdict
 from pgaswatch_server.claims.shipped import SHIPPED_CLAIMS
 from pgaswatch_server.claims.verdicts import judge_claim
 from pgaswatch_server.commits.timeline import Timeline, load_timeline
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.refusals import ConflictError, NotFoundError
+from pgaswatch_server.core.errors import ConflictError, NotFoundError
+from pgaswatch_server.models.claims import UserClaim
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.series import Series
+from pgaswatch_server.queue import request_analysis
 from pgaswatch_server.series.histories import Runs
-from pgaswatch_server.series.models import Series
 
 _COMMITS_FOR_THE_LATEST = 40
 
@@ -66,7 +66,7 @@ class Judge:
     def verdicts(
         self, claim: Claim, machine: str, config: str, commits: int | None = None
     ) -> list[CommitVerdict]:
-        """At every measured commit, or at as many of the newest."""
+        """The verdicts at all measured commits, or at the newest `commits` of them."""
         query = select(Series).where(Series.variant.in_([claim.subject, claim.reference]))
         query = query.filter_by(project_id=self._project.id, machine=machine, config=config)
         members = self._session.scalars(query.filter_by(benchmark=claim.benchmark, muted=False))

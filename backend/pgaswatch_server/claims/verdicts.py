@@ -1,4 +1,4 @@
-"""Compares a claim's two variants within each run, where they shared the machine's mood."""
+"""Compares a claim's two variants within each run, where both saw the same machine conditions."""
 
 import json
 import math
@@ -7,15 +7,19 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from pgaswatch_server.claims.schemas import Claim
+from pgaswatch_server.models.series import Series
 from pgaswatch_server.series.histories import History
-from pgaswatch_server.series.models import Series
 from pgaswatch_server.statistics.ratios import Judgement, judge
 
 
-def pairs_of(claim: Claim, family: Sequence[History]) -> Iterator[tuple[History, History]]:
-    """Each of the subject's series, with the reference's that differs in nothing else."""
-    references = {_case(it.series): it for it in family if it.series.variant == claim.reference}
-    for history in family:
+def pairs_of(claim: Claim, group: Sequence[History]) -> Iterator[tuple[History, History]]:
+    """Pairs each series of the subject with the matching series of the reference."""
+    references = {
+        _case(history.series): history
+        for history in group
+        if history.series.variant == claim.reference
+    }
+    for history in group:
         series = history.series
         in_scope = series.metric in (claim.metrics or [series.metric]) and all(
             series.params.get(key) == value for key, value in claim.params.items()
@@ -29,12 +33,12 @@ def _case(series: Series) -> tuple[object, ...]:
     return series.metric, series.unit, series.better, params, series.ranks, series.nodes
 
 
-def judge_claim(claim: Claim, family: Sequence[History]) -> dict[int, Judgement]:
-    """By the commit's position, oldest first."""
+def judge_claim(claim: Claim, group: Sequence[History]) -> dict[int, Judgement]:
+    """Maps each commit's position to its judgement, oldest first."""
     speedups: defaultdict[int, defaultdict[int, list[float]]] = defaultdict(
         lambda: defaultdict(list)
     )
-    for subject, reference in pairs_of(claim, family):
+    for subject, reference in pairs_of(claim, group):
         sign = 1 if subject.series.better == "higher" else -1
         rows = reference.timed_rows
         theirs = dict(zip(rows["run"].tolist(), rows["value"].tolist(), strict=True))

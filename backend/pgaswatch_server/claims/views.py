@@ -44,5 +44,6 @@ def get_claim_history(
     """The verdict at each commit of the main branch that measured both variants, oldest first."""
     definition = service.get_claim(session, project, claim)
     return paging.slice(
-        service.Judge(session, project).verdicts(definition, machine, config), lambda it: it
+        service.Judge(session, project).verdicts(definition, machine, config),
+        lambda verdict: verdict,
     )

@@ -1,9 +1,9 @@
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.commits.models import Branch, BranchCommit, Commit
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.refusals import NotFoundError
+from pgaswatch_server.core.errors import NotFoundError
+from pgaswatch_server.models.commits import Branch, BranchCommit, Commit
+from pgaswatch_server.models.projects import Project
 
 
 def in_history(

@@ -6,16 +6,16 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents import label_hash
-from pgaswatch_server.commits.models import Branch, BranchCommit, Commit, Release
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.refusals import InvalidError, NotFoundError
-from pgaswatch_server.runs.models import Run
+from pgaswatch_server.core.errors import InvalidError, NotFoundError
+from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.runs import Run
 
 SHORTEST_HASH = 4
 
 
 def find_named(session: Session, project: Project, name: str) -> Commit | None:
-    """By a tag, or else by a label."""
+    """Looks for a tag first, and then for a label."""
     commits = select(Commit).where(Commit.project_id == project.id)
     tagged = session.scalar(commits.join(Release).where(Release.name == name))
     return tagged or session.scalar(commits.where(Commit.hash == label_hash(name)))
@@ -45,10 +45,12 @@ def resolve(session: Session, project: Project, field: str, revision: str) -> Co
 
 
 def fork_point(session: Session, base: Commit, head: Commit) -> Commit:
-    """The nearest of `head`'s ancestors that `base` has too; `base` if that is `head` itself."""
+    """The merge base of the two commits, or `base` if the merge base is `head` itself."""
     graph = _graph(session, base.project_id)
     of_base = set(_ancestry(graph, base.hash))
-    shared = next((it for it in _ancestry(graph, head.hash) if it in of_base), None)
+    shared = next(
+        (ancestor for ancestor in _ancestry(graph, head.hash) if ancestor in of_base), None
+    )
     if shared is None:
         raise InvalidError("base", "no commit that the server knows is an ancestor of both")
     return base if shared == head.hash else session.get_one(Commit, graph[shared][0])
@@ -60,8 +62,10 @@ def nearest_measured(session: Session, commit: Commit, machine: str | None) -> C
     if session.scalar(runs.where(Run.commit_id == commit.id)):
         return commit
     graph, measured = _graph(session, commit.project_id), set(session.scalars(runs))
-    ids = (graph[it][0] for it in _ancestry(graph, commit.hash))
-    return session.get_one(Commit, next((it for it in ids if it in measured), commit.id))
+    ids = (graph[ancestor][0] for ancestor in _ancestry(graph, commit.hash))
+    return session.get_one(
+        Commit, next((commit_id for commit_id in ids if commit_id in measured), commit.id)
+    )
 
 
 def _graph(session: Session, project_id: int) -> dict[str, tuple[int, list[str]]]:
@@ -70,10 +74,10 @@ def _graph(session: Session, project_id: int) -> dict[str, tuple[int, list[str]]
 
 
 def _ancestry(graph: dict[str, tuple[int, list[str]]], start: str) -> Iterator[str]:
-    """Itself, then its ancestors, the nearest first."""
+    """Yields `start` and then its ancestors, nearest first."""
     found, seen = [start], {start}
     for commit in found:
         yield commit
-        parents = [it for it in graph[commit][1] if it in graph and it not in seen]
+        parents = [parent for parent in graph[commit][1] if parent in graph and parent not in seen]
         seen.update(parents)
         found.extend(parents)

@@ -10,7 +10,7 @@ CommitName = Annotated[
 ]
 
 
-# It has no more fields than a commit's document, as which earlier clients read it.
+# Earlier clients parse this as a commit document, so it must not gain fields.
 class CommitView(FromRow):
     hash: str
     parents: list[str]

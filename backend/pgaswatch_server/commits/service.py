@@ -7,12 +7,12 @@ from sqlalchemy.dialects.postgresql import ARRAY, insert
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
-from pgaswatch_server.analysis.queue import request_analysis, request_grouping
-from pgaswatch_server.commits.models import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.commits.ordering import Node, branch_history, first_parent_chain
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.refusals import InvalidError
-from pgaswatch_server.runs.models import Run
+from pgaswatch_server.core.errors import InvalidError
+from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.runs import Run
+from pgaswatch_server.queue import request_analysis, request_grouping
 
 
 def record_graph(session: Session, project: Project, graph: documents.CommitGraph) -> None:
@@ -45,7 +45,7 @@ def record_measured_commit(
     if not (is_new_here and _append(session, branch, commit)):
         before, after = _reorder(session, branch, commit.hash)
         others_moved = before != [other for other in after if other != commit.hash]
-    # The commit may link others, or bring earlier runs along: series beyond this run's move.
+    # If other commits moved or it has earlier runs, series beyond this run's are affected.
     if others_moved or session.scalar(select(exists().where(Run.commit_id == commit.id))):
         request_analysis(session, project.id)
     return commit
@@ -54,12 +54,14 @@ def record_measured_commit(
 def restore_branch(
     session: Session, project: Project, name: str, head: str | None, members: Mapping[int, bool]
 ) -> None:
-    """`members` says for each commit's id whether a head ever led to it."""
+    """`members` maps each commit's id to whether it was ever an ancestor of the head."""
     branch = _branch(session, project, name)
     branch.head = branch.head or head
     statement = insert(BranchCommit).values(branch_id=branch.id)
     either = {"was_under_head": BranchCommit.was_under_head | statement.excluded.was_under_head}
-    if rows := [{"commit_id": it, "was_under_head": was} for it, was in members.items()]:
+    if rows := [
+        {"commit_id": commit_id, "was_under_head": was} for commit_id, was in members.items()
+    ]:
         upsert = statement.on_conflict_do_update("pk_branch_commits", set_=either)
         session.connection().execute(upsert, rows)
     _reorder(session, branch)
@@ -72,7 +74,7 @@ def find_commit(session: Session, project: Project, commit_hash: str) -> Commit 
 
 
 def _moves_results(session: Session, project: Project, before: list[str], after: list[str]) -> bool:
-    """Each night's graph adds commits at the end, which alone changes no analysis."""
+    """Appending unmeasured commits, as each night's graph does, needs no new analysis."""
     if after[: len(before)] != before:
         return True
     added = Commit.hash == any_(literal(after[len(before) :], ARRAY(Text)))
@@ -119,11 +121,15 @@ def relink_labels(session: Session, project: Project, commits: Iterable[document
 
 
 def store_releases(session: Session, project: Project, releases: dict[str, str]) -> bool:
-    """Those whose commit is known. True if any was new or has moved."""
+    """Stores the releases whose commit is known. True if any was new or has moved."""
     is_tagged = Commit.hash == any_(literal(list(releases.values()), ARRAY(Text)))
     tagged = select(Commit.hash, Commit.id).where(Commit.project_id == project.id, is_tagged)
     ids = dict(session.execute(tagged).all())
-    rows = [{"name": name, "commit_id": ids[it]} for name, it in releases.items() if it in ids]
+    rows = [
+        {"name": name, "commit_id": ids[commit]}
+        for name, commit in releases.items()
+        if commit in ids
+    ]
     statement = insert(Release).values(project_id=project.id)
     moved = {"commit_id": statement.excluded.commit_id}
     has_moved = Release.commit_id != statement.excluded.commit_id

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.commits.models import BranchCommit, Commit
 from pgaswatch_server.commits.queries import in_history
-from pgaswatch_server.projects.models import Project
+from pgaswatch_server.models.commits import BranchCommit, Commit
+from pgaswatch_server.models.projects import Project
 from pgaswatch_server.statistics.grouping import Span
 
 

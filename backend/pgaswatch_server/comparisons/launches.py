@@ -1,4 +1,4 @@
-"""One commit's timings by series. Controls, and timings that lacked their cores, are left out."""
+"""One commit's timings by series, without controls and oversubscribed or disturbed launches."""
 
 import math
 from dataclasses import dataclass
@@ -7,17 +7,19 @@ import numpy as np
 from sqlalchemy import ColumnElement, Text, cast, func, null, select
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.commits.models import Commit
-from pgaswatch_server.packing import Packing
-from pgaswatch_server.runs.models import HAD_ITS_CORES, Result, Run
-from pgaswatch_server.series.filters import SeriesFilter
-from pgaswatch_server.series.models import Series
+from pgaswatch_server.core.binary_fetch import BinaryFetch
+from pgaswatch_server.models.commits import Commit
+from pgaswatch_server.models.runs import HAD_DEDICATED_CORES, Result, Run
+from pgaswatch_server.models.series import Series
 from pgaswatch_server.statistics.differences import Side
 from pgaswatch_server.statistics.launches import Integers
+from pgaswatch_server.web.series_filter import SeriesFilter
 
 NAME = (Series.benchmark, Series.variant, Series.params, Series.ranks, Series.nodes, Series.metric)
-_WHOLE_NAME = func.concat_ws("\n", Series.machine, *(cast(it, Text) for it in NAME), Series.unit)
-_LAUNCH = Packing(
+_WHOLE_NAME = func.concat_ws(
+    "\n", Series.machine, *(cast(column, Text) for column in NAME), Series.unit
+)
+_LAUNCH = BinaryFetch(
     id=("i4", Series.id),
     ranks=("i4", Series.ranks),
     is_lower_better=("?", Series.better == "lower"),
@@ -36,7 +38,7 @@ class Launches:
     """Its public arrays have an entry for each series."""
 
     def __init__(self, session: Session, chosen: Selection, by_name: bool) -> None:
-        """Across configs, a series is known by its name and not by its id."""
+        """`by_name` is for comparing configs, whose series have the same names but other ids."""
         runs = session.scalars(select(Run.id).where(Run.commit_id == chosen.commit.id)).all()
         self.conditions: list[ColumnElement[bool]] = [Result.run_id.in_(runs), ~Result.control]
         self.conditions += [~Series.muted, *chosen.series.conditions()]
@@ -45,7 +47,7 @@ class Launches:
             func.array_agg(Series.benchmark),
             func.array_agg(_WHOLE_NAME) if by_name else null(),
         ).join_from(Result, Series)
-        query = query.where(*self.conditions, Result.value > 0, HAD_ITS_CORES)
+        query = query.where(*self.conditions, Result.value > 0, HAD_DEDICATED_CORES)
         packed, benchmarks, names = session.execute(query).one()
         rows = _LAUNCH.unpack(packed)
 
@@ -64,7 +66,8 @@ class Launches:
         starts = counts.cumsum() - counts
         means = np.bincount(series_of, self._badness) / counts
         return Side(
-            level=(ordered[starts + (counts - 1) // 2] + ordered[starts + counts // 2])[chosen] / 2,
+            median=(ordered[starts + (counts - 1) // 2] + ordered[starts + counts // 2])[chosen]
+            / 2,
             best=ordered[starts][chosen],
             worst=ordered[starts + counts - 1][chosen],
             launches=counts[chosen].astype(float),

@@ -12,7 +12,7 @@ class StoredComparison(Comparison):
 
 
 class HeatCell(BaseModel):
-    """A benchmark at one rank count, by its worst verdict and the largest change with that."""
+    """A benchmark at one rank count: its worst verdict, and the largest such change."""
 
     benchmark: str
     ranks: int

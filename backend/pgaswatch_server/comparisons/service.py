@@ -13,9 +13,9 @@ from sqlalchemy.orm import Session
 from pgaswatch.job_documents import SeriesVerdict
 from pgaswatch_server.comparisons.launches import NAME, Launches, Selection
 from pgaswatch_server.comparisons.schemas import ComparisonPage
-from pgaswatch_server.database import as_dicts
-from pgaswatch_server.runs.models import HAS_FAILED, Result
-from pgaswatch_server.series.models import Series
+from pgaswatch_server.core.database import as_dicts
+from pgaswatch_server.models.runs import HAS_FAILED, Result
+from pgaswatch_server.models.series import Series
 from pgaswatch_server.statistics.differences import differences
 from pgaswatch_server.web.paging import PageRequest
 
@@ -46,24 +46,29 @@ class _Judged(NamedTuple):
 # Thousands of series are judged and few are shown, so they stay in columns until then.
 _Table = NDArray[Any]
 _ROW = np.dtype(
-    [(name, it if it in (int, float) else object) for name, it in _Judged.__annotations__.items()]
+    [
+        (name, kind if kind in (int, float) else object)
+        for name, kind in _Judged.__annotations__.items()
+    ]
 )
 
 
 def compare(
     session: Session, base: Selection, head: Selection, paging: PageRequest
 ) -> ComparisonPage:
-    old, new = (Launches(session, it, base.series != head.series) for it in (base, head))
+    old, new = (
+        Launches(session, selection, base.series != head.series) for selection in (base, head)
+    )
     judged = _timings(old, new)
     if broken := _breakages(session, old, new):
         judged = np.concatenate([np.array(broken, _ROW), judged])
     page = paging.slice(range(len(judged)), lambda index: _Judged(*judged.item(index)))
-    ids = literal([it.series_id for it in page.items], ARRAY(Integer))
+    ids = literal([row.series_id for row in page.items], ARRAY(Integer))
     shown = select(Series.id, *NAME, Series.machine, Series.config, Series.unit, Series.better)
     series = {row["id"]: row for row in as_dicts(session, shown.where(Series.id == any_(ids)))}
     return ComparisonPage.model_validate(
         {
-            "items": [_comparison(it, series[it.series_id]) for it in page.items],
+            "items": [_comparison(row, series[row.series_id]) for row in page.items],
             "next": page.next,
             "base": base.commit,
             "head": head.commit,
@@ -86,8 +91,8 @@ def _timings(old: Launches, new: Launches) -> _Table:
         "ranks": new.ranks[in_new],
         "verdict": np.array(found.verdicts, object),
         "launches": np.minimum(base.launches, head.launches).astype(int),
-        "base": np.exp(base.level * old.signs[in_old]),
-        "head": np.exp(head.level * new.signs[in_new]),
+        "base": np.exp(base.median * old.signs[in_old]),
+        "head": np.exp(head.median * new.signs[in_new]),
         "size": found.size,
         "margin": found.margin,
     }
@@ -100,7 +105,7 @@ def _timings(old: Launches, new: Launches) -> _Table:
 
 
 def _breakages(session: Session, old: Launches, new: Launches) -> list[_Judged]:
-    """What only fails at the head, where the base had timings and no such fault."""
+    """Series that fail in every launch at the head, but had timings and no failure at the base."""
     launch = (Series.machine, Series.benchmark, Series.variant, Series.ranks, Series.metric)
     failures = select(Series.id, Result.details["message"].as_string(), *launch)
     failures = failures.join_from(Result, Series).where(HAS_FAILED).order_by(Series.id)
@@ -147,7 +152,7 @@ def _cells(worst_first: _Table) -> list[dict[str, Any]]:
     first_row = dict(zip(reversed(cells), reversed(range(len(cells))), strict=True))
     worst = (_Judged(*worst_first.item(first_row[cell])) for cell in sorted(counts))
     return [
-        {"benchmark": it.benchmark, "ranks": it.ranks, "verdict": it.verdict}
-        | {"series_count": counts[it.benchmark, it.ranks], "slowdown": it.slowdown()}
-        for it in worst
+        {"benchmark": row.benchmark, "ranks": row.ranks, "verdict": row.verdict}
+        | {"series_count": counts[row.benchmark, row.ranks], "slowdown": row.slowdown()}
+        for row in worst
     ]

@@ -7,11 +7,11 @@ from pgaswatch_server.commits.revisions import fork_point, nearest_measured, res
 from pgaswatch_server.comparisons.launches import Selection
 from pgaswatch_server.comparisons.schemas import ComparisonPage
 from pgaswatch_server.comparisons.service import compare
+from pgaswatch_server.core.errors import InvalidError
 from pgaswatch_server.projects.dependencies import NamedProject
-from pgaswatch_server.refusals import InvalidError
-from pgaswatch_server.series.filters import Filter
 from pgaswatch_server.web.dependencies import Database
 from pgaswatch_server.web.paging import Paging
+from pgaswatch_server.web.series_filter import Filter
 
 router = APIRouter(tags=["comparisons"])
 
@@ -28,17 +28,18 @@ def compare_commits(
     merge_base: bool = False,
     nearest: bool = False,
 ) -> ComparisonPage:
-    """`base` and `head` are hashes, their beginnings, branches or releases.
+    """`base` and `head` are hashes, hash prefixes, branches or releases.
 
-    `merge_base` takes the last commit that both have instead of `base`. `nearest` takes, for a
-    commit without runs, its newest ancestor with some. `base_config` compares it with `config`.
+    `merge_base` replaces `base` with the merge base of the two. `nearest` replaces a commit that
+    has no runs with its newest measured ancestor. `base_config` sets the config of the base, and
+    `config` that of the head.
     """
     if base_config and not wanted.config:
-        raise InvalidError("config", "is needed beside base_config")
+        raise InvalidError("config", "is required with base_config")
     old, new = resolve(session, project, "base", base), resolve(session, project, "head", head)
     if merge_base:
         old = fork_point(session, old, new)
     if nearest:
-        old, new = (nearest_measured(session, it, wanted.machine) for it in (old, new))
+        old, new = (nearest_measured(session, commit, wanted.machine) for commit in (old, new))
     of_base = replace(wanted, config=base_config or wanted.config)
     return compare(session, Selection(old, of_base), Selection(new, wanted), paging)

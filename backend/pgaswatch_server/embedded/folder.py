@@ -23,7 +23,7 @@ class DataFolder:
         return self.path / "logs" / f"{part}.log"
 
     def secret(self, name: str) -> str:
-        """The content of the file `name`, made up on first use."""
+        """The content of the file `name`, which is generated at random on first use."""
         file = self.path / name
         if not file.exists() or not file.read_text().strip():
             write_private(file, secrets.token_hex(24) + "\n")

@@ -54,7 +54,7 @@ def running_database(folder: DataFolder) -> str | None:
 
 
 def client_program(name: str, server_version: int) -> Path:
-    """One of an older version would refuse the server."""
+    """Finds a client that is at least as new as the server. An older one refuses to connect."""
     for folder in _candidates(name):
         if int(_major_version(folder / name)) >= server_version:
             return folder / name

@@ -1,4 +1,4 @@
-"""PostgreSQL refuses to run as root, so root lends its files to an unprivileged account."""
+"""PostgreSQL refuses to run as root, so under root it runs as an unprivileged account."""
 
 import os
 import pwd
@@ -26,7 +26,7 @@ def hand_over(path: Path) -> None:
 
 
 def unprivileged_prefix(program: Path, folder: Path) -> list[str]:
-    """The words to put before a command so that it can run `program` on `folder`, not as root."""
+    """A command prefix that runs `program` on `folder` without root."""
     if os.geteuid() != 0:
         return []
     account = _account()
@@ -35,8 +35,13 @@ def unprivileged_prefix(program: Path, folder: Path) -> list[str]:
     # Either path may lie below a folder that only root can enter, such as /root. The account then
     # keeps the weakest capability that gets it there, and nobody's permissions have to change.
     prefixes = [become] + [
-        [*become, f"--inh-caps=+{it}", f"--ambient-caps=+{it}", "--securebits=+no_setuid_fixup"]
-        for it in ("dac_read_search", "dac_override")
+        [
+            *become,
+            f"--inh-caps=+{capability}",
+            f"--ambient-caps=+{capability}",
+            "--securebits=+no_setuid_fixup",
+        ]
+        for capability in ("dac_read_search", "dac_override")
     ]
     can_reach = ["sh", "-c", 'test -x "$1" && test -w "$2"', "sh", str(program), str(folder)]
     for prefix in prefixes:

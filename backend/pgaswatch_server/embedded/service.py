@@ -7,13 +7,13 @@ from pathlib import Path
 import httpx
 
 from pgaswatch.text.progress import log
+from pgaswatch_server.core.settings import child_environment
 from pgaswatch_server.embedded.folder import claim_folder
 from pgaswatch_server.embedded.ports import LOOPBACK, require_free
 from pgaswatch_server.embedded.postgres import start_postgres
 from pgaswatch_server.embedded.supervisor import Part, Supervisor
 from pgaswatch_server.embedded.valkey import broker_part
 from pgaswatch_server.migrate import prepare_database
-from pgaswatch_server.settings import Settings
 
 _OWN_COMMAND = [sys.executable, "-m", "pgaswatch_server"]
 
@@ -24,10 +24,10 @@ def serve(data: Path, port: int, workers: int = 2) -> None:
         require_free(port)
         broker, broker_url = broker_part(folder)
         database_url = start_postgres(folder, parts)
-        environment = Settings.around(database_url, broker_url, url).as_environment()
+        environment = child_environment(database_url, broker_url, url)
         parts.start(broker)
         prepare_database(database_url, folder.secret(folder.admin_token_file.name))
-        parts.start(Part("worker", [*_OWN_COMMAND, "worker", "--sweep"], environment))
+        parts.start(Part("worker", [*_OWN_COMMAND, "worker", "--schedule"], environment))
         parts.start(Part("api", [*_OWN_COMMAND, "api", f"--port={port}"], environment))
         parts.wait_until(lambda: _is_healthy(url), "the service")
         log(f"pgaswatch is up at {url}; the admin token is in {folder.admin_token_file}")

@@ -43,7 +43,7 @@ class _Running:
     process: subprocess.Popen[bytes]
     started: float
     pause: float = _SHORTEST_PAUSE
-    """Between starts. It grows while the part keeps dying."""
+    """The delay between restarts. It grows while the process keeps exiting."""
 
 
 class Supervisor:
@@ -53,13 +53,17 @@ class Supervisor:
         self._record = folder.path / "processes.json"
 
     def __enter__(self) -> "Supervisor":
-        self._outwait_leftovers()
+        self._wait_for_leftovers()
         return self
 
     def __exit__(self, *_: object) -> None:
         ignore_stop_requests()
         for are_servers in (False, True):
-            stopping = [it for it in self._running if it.part.serves_the_others == are_servers]
+            stopping = [
+                running
+                for running in self._running
+                if running.part.serves_the_others == are_servers
+            ]
             for running in stopping:
                 running.process.send_signal(running.part.stop_signal)
             for running in stopping:
@@ -77,19 +81,19 @@ class Supervisor:
         while not ready():
             for running in self._running:
                 if running.process.poll() is not None:
-                    raise PgaswatchError(self._obituary(running))
+                    raise PgaswatchError(self._exit_description(running))
             if time.monotonic() > deadline:
                 logs = self._folder.log(what).parent
                 raise PgaswatchError(f"{what} did not answer in {_START_SECONDS} s; see {logs}")
             time.sleep(0.1)
 
     def watch(self) -> None:
-        """Starts again each part that dies, until a signal asks us to stop."""
+        """Restarts each process that exits, until a signal stops the supervisor."""
         while True:
             for running in self._running:
                 age = time.monotonic() - running.started
                 if running.process.poll() is not None and age >= running.pause:
-                    log(f"{self._obituary(running)}; starting it again")
+                    log(f"{self._exit_description(running)}; starting it again")
                     _kill_group(running.process)
                     is_settled = age > 2 * _LONGEST_PAUSE
                     running.pause = (
@@ -112,31 +116,33 @@ class Supervisor:
                 preexec_fn=lambda: _stop_when_parent_dies(part.stop_signal),
             )
 
-    def _obituary(self, running: _Running) -> str:
+    def _exit_description(self, running: _Running) -> str:
         name, status = running.part.name, running.process.returncode
         last_line = log_tail(self._folder.log(name)).strip().rpartition("\n")[2]
         return f"{name} stopped with status {status}; {self._folder.log(name)} ends: {last_line}"
 
     def _write_record(self) -> None:
-        births = {it.process.pid: _birth_of(it.process.pid) for it in self._running}
+        start_times = {
+            running.process.pid: _start_time(running.process.pid) for running in self._running
+        }
         # A full disk is a likely reason for a restart, and must not prevent it.
         with suppress(OSError):
-            write_atomically(self._record, json.dumps(list(births.items())))
+            write_atomically(self._record, json.dumps(list(start_times.items())))
 
-    def _outwait_leftovers(self) -> None:
+    def _wait_for_leftovers(self) -> None:
         """The parts of a supervisor that was killed take a moment to stop, and hold its ports."""
         recorded = json.loads(self._record.read_text()) if self._record.exists() else []
         deadline = time.monotonic() + _STOP_SECONDS
         for pid, birth in recorded:
-            while birth and _birth_of(pid) == birth:
+            while birth and _start_time(pid) == birth:
                 if time.monotonic() > deadline:
                     with suppress(ProcessLookupError):
                         os.killpg(pid, signal.SIGKILL)
                 time.sleep(0.1)
 
 
-def _birth_of(pid: int) -> float | None:
-    """Tells a process from a later one with its number. None if it has ended."""
+def _start_time(pid: int) -> float | None:
+    """The start time, which detects a reused PID. None if the process has ended."""
     with suppress(psutil.Error):
         process = psutil.Process(pid)
         return None if process.status() == psutil.STATUS_ZOMBIE else process.create_time()
@@ -144,7 +150,7 @@ def _birth_of(pid: int) -> float | None:
 
 
 def _await_end(process: subprocess.Popen[bytes]) -> None:
-    """Not by Popen: a signal that interrupts its `poll` can leave its lock held for ever."""
+    """Avoids `Popen.wait`: a signal that interrupts `poll` can leave Popen's lock held for ever."""
     if process.returncode is None:
         with suppress(psutil.Error):
             process.returncode = psutil.Process(process.pid).wait(_STOP_SECONDS)

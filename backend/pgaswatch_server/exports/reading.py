@@ -3,14 +3,13 @@
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import BigInteger, ColumnElement, Row, cast, select
+from sqlalchemy import BigInteger, Row, cast, select
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
-from pgaswatch_server.alerts.models import Alert
-from pgaswatch_server.claims.models import UserClaim
 from pgaswatch_server.claims.schemas import Claim
-from pgaswatch_server.commits.models import Branch, BranchCommit, Commit, Release
+from pgaswatch_server.commits.queries import in_history
+from pgaswatch_server.commits.revisions import resolve
 from pgaswatch_server.exports.schemas import (
     AlertRecord,
     BranchRecord,
@@ -19,22 +18,36 @@ from pgaswatch_server.exports.schemas import (
     Records,
     SeriesRecord,
 )
-from pgaswatch_server.jobs.models import Job
 from pgaswatch_server.jobs.service import UNFINISHED
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.runs.models import Result, Run
+from pgaswatch_server.models.alerts import Alert
+from pgaswatch_server.models.claims import UserClaim
+from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
+from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.runs import Result, Run
+from pgaswatch_server.models.series import Series
+from pgaswatch_server.models.triage import AlertEvent
 from pgaswatch_server.runs.queries import POSITIONS_A_RUN, RESULT_COLUMNS
-from pgaswatch_server.series.models import Series
-from pgaswatch_server.triage.models import AlertEvent
 from pgaswatch_server.triage.schemas import ProjectSettings
 from pgaswatch_server.web.paging import Page, PageRequest
+from pgaswatch_server.web.series_filter import SeriesFilter
 
 Record = TypeVar("Record", bound=BaseModel)
 
 
 def list_results(
-    session: Session, project: Project, conditions: list[ColumnElement[bool]], paging: PageRequest
+    session: Session,
+    project: Project,
+    series: SeriesFilter,
+    branch: str | None,
+    commit: str | None,
+    paging: PageRequest,
 ) -> Page[documents.StoredResult]:
+    conditions = series.conditions()
+    if branch:
+        conditions.append(select(BranchCommit).where(in_history(session, project, branch)).exists())
+    if commit:
+        conditions.append(Commit.id == resolve(session, project, "commit", commit).id)
     run_id = cast(Result.run_id, BigInteger)
     query = (
         select(Result.details, Result.value, *RESULT_COLUMNS, Run.uuid.label("run"))
@@ -67,14 +80,18 @@ def read_records(session: Session, project: Project) -> Records:
     events = select(AlertEvent).join(Alert).where(Alert.project_id == project.id)
     return Records(
         settings=_record(ProjectSettings, project),
-        commits=[_record(documents.Commit, it) for it in commits],
-        branches=[_branch(session, it, hashes) for it in own(Branch)],
+        commits=[_record(documents.Commit, commit) for commit in commits],
+        branches=[_branch(session, branch, hashes) for branch in own(Branch)],
         releases={release.name: hashes[release.commit_id] for release in own(Release)},
-        series=[_record(SeriesRecord, it, digest=it.digest.hex()) for it in own(Series)],
-        claims=[Claim.model_validate(it.definition) for it in own(UserClaim)],
-        alerts=[_alert(it, hashes, jobs) for it in own(Alert)],
-        events=[_record(EventRecord, it) for it in session.scalars(events.order_by(AlertEvent.id))],
-        jobs=[_record(JobRecord, it) for it in jobs.values()],
+        series=[
+            _record(SeriesRecord, series, digest=series.digest.hex()) for series in own(Series)
+        ],
+        claims=[Claim.model_validate(claim.definition) for claim in own(UserClaim)],
+        alerts=[_alert(alert, hashes, jobs) for alert in own(Alert)],
+        events=[
+            _record(EventRecord, event) for event in session.scalars(events.order_by(AlertEvent.id))
+        ],
+        jobs=[_record(JobRecord, job) for job in jobs.values()],
     )
 
 
@@ -85,12 +102,16 @@ def _record(model: type[Record], row: object, **others: object) -> Record:
 
 def _branch(session: Session, branch: Branch, hashes: dict[int, str]) -> BranchRecord:
     members = session.scalars(select(BranchCommit).filter_by(branch_id=branch.id))
-    commits = {hashes[it.commit_id]: it.was_under_head for it in members if it.commit_id in hashes}
+    commits = {
+        hashes[member.commit_id]: member.was_under_head
+        for member in members
+        if member.commit_id in hashes
+    }
     return _record(BranchRecord, branch, commits=commits)
 
 
 def _alert(alert: Alert, hashes: dict[int, str], jobs: dict[int, Job]) -> AlertRecord:
-    """A re-run that is under way stays behind; the next server queues its own."""
+    """Leaves out unfinished re-runs. The importing server queues its own."""
     reruns = {"confirmation": alert.confirmation, "bisection": alert.bisection}
     return _record(
         AlertRecord,
@@ -98,5 +119,8 @@ def _alert(alert: Alert, hashes: dict[int, str], jobs: dict[int, Job]) -> AlertR
         good_commit=alert.good.hash,
         bad_commit=alert.bad.hash,
         fixed_commit=hashes.get(alert.fixed_commit_id or 0),
-        **{name: it if it and it["job_id"] in jobs else None for name, it in reruns.items()},
+        **{
+            name: rerun if rerun and rerun["job_id"] in jobs else None
+            for name, rerun in reruns.items()
+        },
     )

@@ -6,27 +6,27 @@ from typing import Any, TypeVar
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.alerts.models import Alert, Change
-from pgaswatch_server.analysis.queue import request_analysis
-from pgaswatch_server.analysis.service import keep_workers_off
-from pgaswatch_server.claims.models import UserClaim
+from pgaswatch_server.analysis.service import lock_analysis
 from pgaswatch_server.commits import service as commits
-from pgaswatch_server.commits.models import Commit
+from pgaswatch_server.core.errors import ConflictError, InvalidError
 from pgaswatch_server.exports.schemas import AlertRecord, JobRecord, Records
-from pgaswatch_server.jobs.models import Job
-from pgaswatch_server.notifications.models import Destination
-from pgaswatch_server.projects.models import Project
+from pgaswatch_server.models.alerts import Alert, Change
+from pgaswatch_server.models.claims import UserClaim
+from pgaswatch_server.models.commits import Commit
+from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.notifications import Destination
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.series import Series
+from pgaswatch_server.models.triage import AlertEvent
 from pgaswatch_server.projects.service import lock_project
-from pgaswatch_server.refusals import ConflictError, InvalidError
-from pgaswatch_server.series.models import Series
-from pgaswatch_server.triage.models import AlertEvent
+from pgaswatch_server.queue import request_analysis
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
 def restore_records(session: Session, project: Project, records: Records) -> None:
-    keep_workers_off(session, project.id)
+    lock_analysis(session, project.id)
     lock_project(session, project)
     if _was_restored(session, project, records):
         return
@@ -38,7 +38,9 @@ def restore_records(session: Session, project: Project, records: Records) -> Non
     known = select(Commit.hash, Commit.id).where(Commit.project_id == project.id)
     commit_ids = dict(session.execute(known).all())
     for branch in records.branches:
-        members = {_found(commit_ids, it, "branches"): was for it, was in branch.commits.items()}
+        members = {
+            _found(commit_ids, commit, "branches"): was for commit, was in branch.commits.items()
+        }
         commits.restore_branch(session, project, branch.name, branch.head, members)
     for claim in records.claims:
         session.merge(
@@ -53,18 +55,20 @@ def restore_records(session: Session, project: Project, records: Records) -> Non
 
 def _found(known: Mapping[Key, Value], key: Key, field: str) -> Value:
     if key not in known:
-        raise InvalidError(field, f"{key} is named, but neither stored nor among the records")
+        raise InvalidError(field, f"{key} is referenced, but is neither stored nor in the records")
     return known[key]
 
 
 def _was_restored(session: Session, project: Project, records: Records) -> bool:
-    """Times of creation travel with the records, and are exact to the microsecond."""
+    """Recognises a repeated import by the creation times, which are exact to the microsecond."""
     stored = {
         moment
         for table in (Alert, Job)
         for moment in session.scalars(select(table.created_at).filter_by(project_id=project.id))
     }
-    arriving = {it.created_at for it in records.alerts} | {it.created_at for it in records.jobs}
+    arriving = {alert.created_at for alert in records.alerts} | {
+        job.created_at for job in records.jobs
+    }
     return bool(arriving) and arriving <= stored
 
 
@@ -81,7 +85,7 @@ def _restore_series(session: Session, project: Project, records: Records) -> dic
 
 
 def _clear_alerts(session: Session, project: Project) -> None:
-    """The arriving runs have raised some, which the records' own replace."""
+    """Deletes the alerts that the imported runs raised, since the records replace them."""
     alerts = select(Alert.id).where(Alert.project_id == project.id)
     events = AlertEvent.alert_id.in_(alerts)
     obstacles = {
@@ -104,11 +108,16 @@ def _restore_alerts(
     commit_ids: Mapping[str, int],
     series_ids: Mapping[int, int],
 ) -> None:
-    alerts = {it.id: _alert(project, it, commit_ids) for it in records.alerts}
+    alerts = {alert.id: _alert(project, alert, commit_ids) for alert in records.alerts}
     session.add_all(alerts.values())
     session.flush()
-    alert_ids: dict[Any, int | None] = {None: None, **{old: it.id for old, it in alerts.items()}}
-    jobs = {it.id: _job(project, it, _found(alert_ids, it.alert_id, "jobs")) for it in records.jobs}
+    alert_ids: dict[Any, int | None] = {
+        None: None,
+        **{old: alert.id for old, alert in alerts.items()},
+    }
+    jobs = {
+        job.id: _job(project, job, _found(alert_ids, job.alert_id, "jobs")) for job in records.jobs
+    }
     session.add_all(jobs.values())
     session.flush()
     for record in records.alerts:
@@ -125,7 +134,9 @@ def _restore_alerts(
         if "alert" in details:
             details["alert"] = _found(alert_ids, details["alert"], "events")
         if "series" in details:
-            details["series"] = [_found(series_ids, it, "events") for it in details["series"]]
+            details["series"] = [
+                _found(series_ids, series_id, "events") for series_id in details["series"]
+            ]
         session.add(AlertEvent(**fields))
 
 

@@ -1,4 +1,4 @@
-"""All that a project holds beside its runs. Commits go by hash, and ids count only in here."""
+"""A project's data other than its runs. Commits are named by hash, and ids are local."""
 
 from typing import Annotated, Literal
 
@@ -26,7 +26,9 @@ Amount = Annotated[int, Field(ge=0, lt=2**31)]
 class BranchRecord(Document):
     name: Name
     head: CommitHash | None
-    commits: dict[CommitHash, StrictBool] = Field(description="Whether a head ever led to each.")
+    commits: dict[CommitHash, StrictBool] = Field(
+        description="Whether each was ever an ancestor of the head."
+    )
 
 
 class SeriesRecord(SeriesSettings):
@@ -73,7 +75,7 @@ class _StateChange(Document):
     new: State
 
 
-class _Parting(Merge, Split):
+class _SplitDetails(Merge, Split):
     pass
 
 
@@ -86,7 +88,7 @@ class EventRecord(Document):
 
     @model_validator(mode="after")
     def _details_fit_the_action(self) -> "EventRecord":
-        forms: dict[str, type[Document]] = {"state": _StateChange, "split": _Parting}
+        forms: dict[str, type[Document]] = {"state": _StateChange, "split": _SplitDetails}
         usual = _Edit if self.action in ("note", "ticket") else Merge
         forms.get(self.action, usual).model_validate(self.details)
         return self
@@ -118,4 +120,4 @@ class Records(Document):
     claims: list[Claim]
     alerts: list[AlertRecord]
     events: list[EventRecord]
-    jobs: list[JobRecord] = Field(description="Those that have ended.")
+    jobs: list[JobRecord] = Field(description="The jobs that have ended.")

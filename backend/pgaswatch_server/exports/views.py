@@ -1,18 +1,14 @@
 from fastapi import APIRouter
-from sqlalchemy import select
 
 from pgaswatch.documents import Name, StoredResult
 from pgaswatch_server.access.guard import needs
-from pgaswatch_server.commits.models import BranchCommit, Commit
-from pgaswatch_server.commits.queries import in_history
-from pgaswatch_server.commits.revisions import resolve
 from pgaswatch_server.exports import reading
 from pgaswatch_server.exports.restoring import restore_records
 from pgaswatch_server.exports.schemas import Records
 from pgaswatch_server.projects.dependencies import NamedProject
-from pgaswatch_server.series.filters import Filter
 from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
 from pgaswatch_server.web.paging import Page, Paging
+from pgaswatch_server.web.series_filter import Filter
 
 router = APIRouter(tags=["exports"])
 
@@ -26,24 +22,19 @@ def list_results(
     branch: Name | None = None,
     commit: Name | None = None,
 ) -> Page[StoredResult]:
-    """With every sample, in the order of their upload."""
-    conditions = series.conditions()
-    if branch:
-        conditions.append(select(BranchCommit).where(in_history(session, project, branch)).exists())
-    if commit:
-        conditions.append(Commit.id == resolve(session, project, "commit", commit).id)
-    return reading.list_results(session, project, conditions, paging)
+    """Results with all their samples, in upload order."""
+    return reading.list_results(session, project, series, branch, commit, paging)
 
 
 @router.get("/projects/{name}/records")
 def get_records(session: Database, project: NamedProject) -> Records:
-    """All but the runs, and never a token, a member or a destination."""
+    """The project's data other than its runs. Tokens, members and destinations are left out."""
     return reading.read_records(session, project)
 
 
 @router.put("/projects/{name}/records", dependencies=WAKES_WORKER, openapi_extra=needs("admin"))
 def put_records(session: Database, project: NamedProject, records: Records) -> dict[str, int]:
-    """Takes what another server gave, once its runs have been uploaded."""
+    """Restores records that another server exported. Upload the project's runs first."""
     restore_records(session, project, records)
     session.commit()
     return {"alerts": len(records.alerts), "jobs": len(records.jobs)}

@@ -6,11 +6,11 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import LeaseRequest, Report
-from pgaswatch_server.jobs.models import Job
+from pgaswatch_server.core.errors import ConflictError
 from pgaswatch_server.jobs.service import UNFINISHED, end_job
-from pgaswatch_server.refusals import ConflictError
+from pgaswatch_server.models.jobs import Job
 
-# A job that brings down each agent that takes it must not do so for ever.
+# Stops a job that crashes every agent from being retried for ever.
 _MOST_ATTEMPTS = 20
 _HANDED_BACK_FOR = timedelta(hours=1)
 
@@ -20,17 +20,17 @@ def requeue_lost(session: Session, project_id: int) -> None:
         Job.project_id == project_id, Job.state == "running", Job.leased_until < func.now()
     )
     for job in session.scalars(lost.with_for_update(skip_locked=True)):
-        job.state, job.status = "queued", f"{job.agent} fell silent; waiting for an agent"
+        job.state, job.status = "queued", f"{job.agent} stopped reporting; waiting for an agent"
 
 
-def lease_job(session: Session, project_id: int, asking: LeaseRequest) -> Job | None:
+def lease_job(session: Session, project_id: int, request: LeaseRequest) -> Job | None:
     """An agent that was restarted gets the job back that it was working on."""
-    is_own = Job.agent.is_not_distinct_from(asking.agent)
+    is_own = Job.agent.is_not_distinct_from(request.agent)
     is_free = (Job.state == "queued") & (Job.not_before <= func.now())
     query = (
         select(Job)
-        .where(Job.project_id == project_id, Job.machine == asking.machine)
-        .where(Job.config.is_(None) | (Job.config == asking.config))
+        .where(Job.project_id == project_id, Job.machine == request.machine)
+        .where(Job.config.is_(None) | (Job.config == request.config))
         .where(is_free | ((Job.state == "running") & is_own))
         .order_by(is_own.desc(), Job.priority.desc(), Job.id)
         .with_for_update(skip_locked=True)
@@ -41,8 +41,8 @@ def lease_job(session: Session, project_id: int, asking: LeaseRequest) -> Job | 
     if job.attempts >= _MOST_ATTEMPTS:
         end_job(job, "failed", f"agents took it {job.attempts} times, and none finished it")
         return job
-    job.agent, job.config, job.lease_seconds = asking.agent, asking.config, asking.seconds
-    job.attempts, job.status = job.attempts + 1, f"taken by {asking.agent}"
+    job.agent, job.config, job.lease_seconds = request.agent, request.config, request.seconds
+    job.attempts, job.status = job.attempts + 1, f"taken by {request.agent}"
     job.started_at = job.started_at or func.now()
     _extend(job)
     return job

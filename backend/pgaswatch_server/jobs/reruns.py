@@ -1,4 +1,4 @@
-"""Queues the confirmation and bisection of alerts, and brings their verdicts back."""
+"""Queues the jobs that confirm and bisect alerts, and records their verdicts."""
 
 import math
 from collections.abc import Sequence
@@ -7,18 +7,19 @@ from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import AgentIdentity, JobRequest, JobResult, SeriesName, Suspect
-from pgaswatch_server.alerts.models import Alert, Change
 from pgaswatch_server.alerts.schemas import Bisection, Confirmation, ConfirmationVerdict
-from pgaswatch_server.commits.models import Commit
+from pgaswatch_server.analysis.service import regrouping
 from pgaswatch_server.commits.timeline import Timeline, load_timeline
-from pgaswatch_server.jobs.models import Job
+from pgaswatch_server.core.errors import ConflictError
 from pgaswatch_server.jobs.service import UNFINISHED, queue_job
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.refusals import ConflictError
-from pgaswatch_server.series.models import Series
+from pgaswatch_server.models.alerts import Alert, Change
+from pgaswatch_server.models.commits import Commit
+from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.series import Series
 
 _MOST_SUSPECTS = 8
-# After people's own jobs. Finishing one alert comes before starting on the next.
+# Lower than users' jobs. Bisecting one alert comes before confirming the next.
 _CONFIRMATION_PRIORITY, _BISECTION_PRIORITY = -20, -10
 _VERDICTS: dict[str, ConfirmationVerdict] = {
     "regression": "confirmed",
@@ -27,21 +28,21 @@ _VERDICTS: dict[str, ConfirmationVerdict] = {
 }
 
 
-def queue_confirmations(session: Session, project: Project, worker: AgentIdentity) -> None:
-    """Called when an agent asks for work, so a machine without one gathers no jobs."""
+def queue_confirmations(session: Session, project: Project, agent: AgentIdentity) -> None:
+    """Called when an agent asks for work, so no jobs pile up for a machine without an agent."""
     in_config = exists().where(
-        Change.alert_id == Alert.id, Change.series_id == Series.id, Series.config == worker.config
+        Change.alert_id == Alert.id, Change.series_id == Series.id, Series.config == agent.config
     )
     query = (
         select(Alert)
-        .filter_by(project_id=project.id, machine=worker.machine, withdrawn=False, merged_into=None)
+        .filter_by(project_id=project.id, machine=agent.machine, withdrawn=False, merged_into=None)
         .filter_by(kind="regression", cause="runtime", shape="step")
         .where(Alert.state.in_(["open", "acknowledged"]), Alert.confirmation.is_(None), in_config)
         .order_by(Alert.id.desc())
         .with_for_update(skip_locked=True, of=Alert)
     )
     for alert in session.scalars(query).all():
-        if changes := _changes_of(session, alert, worker.config):
+        if changes := _changes_of(session, alert, agent.config):
             _queue_confirmation(session, project, alert, changes, None)
 
 
@@ -59,8 +60,8 @@ def confirm_again(session: Session, alert: Alert, actor: str) -> Job:
     return job
 
 
-def record_ending(session: Session, job: Job) -> None:
-    """The caller then has the alerts rewritten."""
+def _record_result(session: Session, job: Job) -> None:
+    """Stores the job's verdict on its alert, and queues a bisection if one is needed."""
     alert = session.get_one(Alert, job.alert_id)
     request = JobRequest.model_validate(job.request)
     result = JobResult.model_validate(job.result) if job.result else None
@@ -68,6 +69,8 @@ def record_ending(session: Session, job: Job) -> None:
         alert.bisection = _bisection(job, result).model_dump(mode="json")
         return
 
+    if request.kind != "compare":
+        raise ValueError(f"job {job.id} is a {request.kind} job, which cannot re-run an alert")
     worst = result.comparisons[0] if result and result.comparisons else None
     verdict = _VERDICTS.get(result.verdict if result else "", "unclear")
     confirmation = Confirmation.model_validate(alert.confirmation)
@@ -98,26 +101,28 @@ def _adjacent(session: Session, job: Job, request: JobRequest) -> bool:
 
 
 def _changes_of(session: Session, alert: Alert, config: str | None) -> list[Change]:
-    """The largest ones of one config, on the fewest nodes that show the slowdown well."""
+    """The largest changes of one config, on the fewest nodes that show the slowdown well."""
     query = select(Change).filter_by(alert_id=alert.id, kind="regression", control=False)
     changes = [
         change
         for change in session.scalars(query.where(Change.size > 0).order_by(Change.size.desc()))
         if config in (None, change.series.config)
     ]
-    changes = [it for it in changes if not it.pooled] or changes
+    changes = [change for change in changes if not change.pooled] or changes
     if not changes:
         return []
-    large = [it for it in changes if it.size >= changes[0].size / 2]
+    large = [change for change in changes if change.size >= changes[0].size / 2]
     cheapest = min(large, key=lambda change: change.series.nodes).series
     place = cheapest.config, cheapest.nodes
-    return [it for it in large if (it.series.config, it.series.nodes) == place][:_MOST_SUSPECTS]
+    return [change for change in large if (change.series.config, change.series.nodes) == place][
+        :_MOST_SUSPECTS
+    ]
 
 
 def _queue_confirmation(
     session: Session, project: Project, alert: Alert, changes: Sequence[Change], actor: str | None
 ) -> Job | None:
-    ends = _surely_around(changes, load_timeline(session, project))
+    ends = _plausible_range(changes, load_timeline(session, project))
     if ends is None:
         return None
     base, head = (session.get_one(Commit, commit_id).hash for commit_id in ends)
@@ -143,10 +148,20 @@ def _queue_confirmation(
     return job
 
 
-def _surely_around(changes: Sequence[Change], timeline: Timeline) -> tuple[int, int] | None:
-    """Noise blurs a step's place, and a re-run beside the step would wrongly clear it."""
-    spans = [timeline.span(it.surely_good_commit_id, it.surely_bad_commit_id) for it in changes]
+def _plausible_range(changes: Sequence[Change], timeline: Timeline) -> tuple[int, int] | None:
+    """The whole range of plausible commits. A re-run that missed the step would clear it."""
+    spans = [
+        timeline.span(change.surely_good_commit_id, change.surely_bad_commit_id)
+        for change in changes
+    ]
     if not all(spans):
         return None
     sharpest = min(spans, key=len)
     return timeline.commit_ids[sharpest.good], timeline.commit_ids[sharpest.bad]
+
+
+def update_alert(session: Session, job: Job) -> None:
+    if job.alert_id is not None:
+        session.flush()
+        with regrouping(session, job.project_id):
+            _record_result(session, job)

@@ -6,27 +6,27 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import Coverage, Reservation
-from pgaswatch_server.commits.models import Commit
-from pgaswatch_server.jobs.models import ReservedCommit
-from pgaswatch_server.projects.models import Project
+from pgaswatch_server.models.commits import Commit
+from pgaswatch_server.models.jobs import ReservedCommit
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.runs import Run
 from pgaswatch_server.projects.service import lock_project
-from pgaswatch_server.runs.models import Run
 
-# A batch job may wait in a queue for a weekend, with no agent alive to speak for it.
+# A batch job may be queued for a weekend, with no agent running to renew the reservation.
 _HELD_FOR = timedelta(hours=72)
 
 
-def reserve(session: Session, project: Project, wish: Reservation) -> Coverage:
+def reserve(session: Session, project: Project, reservation: Reservation) -> Coverage:
     lock_project(session, project)
-    place = {"project_id": project.id, "machine": wish.machine, "config": wish.config}
-    ended = (ReservedCommit.agent == wish.agent) | (ReservedCommit.until < func.now())
+    place = {"project_id": project.id, "machine": reservation.machine, "config": reservation.config}
+    ended = (ReservedCommit.agent == reservation.agent) | (ReservedCommit.until < func.now())
     session.execute(delete(ReservedCommit).filter_by(**place).where(ended))
 
     measured = select(Commit.hash).where(Commit.id.in_(select(Run.commit_id).filter_by(**place)))
     taken = set(session.scalars(measured.union(select(ReservedCommit.hash).filter_by(**place))))
-    granted = [commit for commit in dict.fromkeys(wish.commits) if commit not in taken]
+    granted = [commit for commit in dict.fromkeys(reservation.commits) if commit not in taken]
     session.add_all(
-        ReservedCommit(**place, hash=commit, agent=wish.agent, until=func.now() + _HELD_FOR)
+        ReservedCommit(**place, hash=commit, agent=reservation.agent, until=func.now() + _HELD_FOR)
         for commit in granted
     )
     return Coverage(granted=granted, taken=sorted(taken))

@@ -21,7 +21,7 @@ class JobSummary(JobRequest):
 
 
 class JobView(JobSummary):
-    log: str = Field(description="Its last lines.")
+    log: str = Field(description="The last lines of the job's log.")
     result: JobResult | None
 
 

@@ -4,10 +4,10 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import JobRequest, JobState
-from pgaswatch_server.jobs.models import Job
+from pgaswatch_server.core.errors import NotFoundError
 from pgaswatch_server.jobs.schemas import JobSummary, JobView
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.refusals import NotFoundError
+from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.projects import Project
 from pgaswatch_server.web.paging import Page, PageRequest
 
 UNFINISHED = ("queued", "running")

@@ -6,10 +6,10 @@ from datetime import date, timedelta
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.jobs.models import Job
 from pgaswatch_server.jobs.schemas import Usage
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.runs.models import Run
+from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.runs import Run
 
 
 def usage_of(session: Session, project: Project, days: int) -> list[Usage]:
@@ -17,7 +17,7 @@ def usage_of(session: Session, project: Project, days: int) -> list[Usage]:
     runs = select(func.date(Run.started_at), Run.machine, Run.header["context"]["node_hours"])
     runs = runs.where(Run.project_id == project.id, Run.started_at >= since)
     jobs = select(func.date(Job.started_at), Job.machine, Job.node_hours)
-    # What a run job used is in its runs.
+    # A run job's node-hours are already counted in its runs.
     jobs = jobs.where(Job.project_id == project.id, Job.request["kind"].as_string() != "run")
 
     totals: defaultdict[tuple[date, str], list[float]] = defaultdict(lambda: [0.0, 0.0])

@@ -13,27 +13,27 @@ from pgaswatch.job_documents import (
     Report,
     Reservation,
 )
-from pgaswatch_server.access.dependencies import Actor, Asking
+from pgaswatch_server.access.dependencies import Actor, CurrentCaller
 from pgaswatch_server.access.guard import needs
 from pgaswatch_server.alerts.service import get_alert
-from pgaswatch_server.analysis.queue import count_requests
 from pgaswatch_server.analysis.service import regrouping
+from pgaswatch_server.core.errors import ConflictError
 from pgaswatch_server.jobs import leases, reruns, service
-from pgaswatch_server.jobs.models import Job
 from pgaswatch_server.jobs.reservations import reserve
 from pgaswatch_server.jobs.schemas import JobSummary, JobView, Usage
 from pgaswatch_server.jobs.usage import usage_of
+from pgaswatch_server.models.jobs import Job
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.projects.service import project_in_body
-from pgaswatch_server.refusals import ConflictError
+from pgaswatch_server.queue import count_requests
 from pgaswatch_server.web.dependencies import Database, RowId
 from pgaswatch_server.web.paging import Page, Paging
 
 router = APIRouter(tags=["jobs"])
 
 
-@router.post("/jobs", status_code=202, openapi_extra=needs("triage", narrows=True))
-def create_job(session: Database, caller: Asking, request: JobRequest) -> JobView:
+@router.post("/jobs", status_code=202, openapi_extra=needs("triage", checks_scope_itself=True))
+def create_job(session: Database, caller: CurrentCaller, request: JobRequest) -> JobView:
     project = project_in_body(session, request.project)
     caller.require("triage", project.id, request.machine)
     return _saved(session, service.queue_job(session, project.id, request, caller.name))
@@ -62,11 +62,11 @@ def list_jobs(
 
 @router.post("/jobs/{id}/cancel", openapi_extra=needs("triage"))
 def cancel_job(session: Database, actor: Actor, id: RowId) -> JobView:
-    """Its agent learns of it with its next report, and cancels the batch jobs."""
+    """The agent is told at its next report, and then cancels its batch jobs."""
     job = service.get_job(session, id, locked=True)
     if job.state in service.UNFINISHED:
         service.end_job(job, "cancelled", f"cancelled by {actor}")
-        _tell_alert(session, job)
+        reruns.update_alert(session, job)
     elif job.state != "cancelled":
         raise ConflictError("id", f"job {id} has ended already")
     return _saved(session, job)
@@ -89,23 +89,23 @@ def list_usage(
     days: Annotated[int, Query(ge=1, le=366)] = 30,
 ) -> Page[Usage]:
     """Node-hours by UTC day and machine, oldest first."""
-    return paging.slice(usage_of(session, project, days), lambda it: it)
+    return paging.slice(usage_of(session, project, days), lambda usage: usage)
 
 
-@router.post("/projects/{name}/leases", openapi_extra=needs("upload", narrows=True))
+@router.post("/projects/{name}/leases", openapi_extra=needs("upload", checks_scope_itself=True))
 def lease_job(
-    session: Database, caller: Asking, project: NamedProject, asking: LeaseRequest
+    session: Database, caller: CurrentCaller, project: NamedProject, request: LeaseRequest
 ) -> Lease:
     """For agents: the most urgent job of a machine and config."""
-    caller.require("upload", project.id, asking.machine)
+    caller.require("upload", project.id, request.machine)
     analysing = count_requests(session, project.id) > 0
     # Half-way through a night's uploads, an alert's commits and series are not settled.
     if not analysing:
-        reruns.queue_confirmations(session, project, asking)
+        reruns.queue_confirmations(session, project, request)
     leases.requeue_lost(session, project.id)
     session.commit()
-    while (job := leases.lease_job(session, project.id, asking)) and job.state == "failed":
-        _tell_alert(session, job)
+    while (job := leases.lease_job(session, project.id, request)) and job.state == "failed":
+        reruns.update_alert(session, job)
     session.commit()
     leased = job and LeasedJob.model_validate(job, from_attributes=True)
     return Lease(job=leased, analysing=analysing)
@@ -118,26 +118,21 @@ def report_on_job(session: Database, id: RowId, report: Report) -> JobView:
     was_unfinished = job.state in service.UNFINISHED
     leases.take_report(job, report)
     if was_unfinished and job.state not in service.UNFINISHED:
-        _tell_alert(session, job)
+        reruns.update_alert(session, job)
     return _saved(session, job)
 
 
-@router.post("/projects/{name}/reservations", openapi_extra=needs("upload", narrows=True))
+@router.post(
+    "/projects/{name}/reservations", openapi_extra=needs("upload", checks_scope_itself=True)
+)
 def reserve_commits(
-    session: Database, caller: Asking, project: NamedProject, wish: Reservation
+    session: Database, caller: CurrentCaller, project: NamedProject, reservation: Reservation
 ) -> Coverage:
-    """For agents: claims commits to measure. An empty list gives them up."""
-    caller.require("upload", project.id, wish.machine)
-    coverage = reserve(session, project, wish)
+    """For agents: reserves commits to measure. An empty list releases them."""
+    caller.require("upload", project.id, reservation.machine)
+    coverage = reserve(session, project, reservation)
     session.commit()
     return coverage
-
-
-def _tell_alert(session: Session, job: Job) -> None:
-    if job.alert_id is not None:
-        session.flush()
-        with regrouping(session, job.project_id):
-            reruns.record_ending(session, job)
 
 
 def _saved(session: Session, job: Job) -> JobView:

@@ -2,22 +2,15 @@ from datetime import datetime, timedelta, timezone
 from itertools import pairwise
 from statistics import median_high
 
-from pydantic import BaseModel, Field
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.runs.models import Run
+from pgaswatch_server.machines.schemas import MachineView
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.runs import Run
 
 _DAYS_CONSIDERED = 15
 _MISSED_REPORTS = 3
-
-
-class MachineView(BaseModel):
-    machine: str
-    config: str
-    last_report: datetime = Field(description="When its newest run started.")
-    silent: bool = Field(description="For three times its usual gap, and at least three days.")
 
 
 def machines_of(session: Session, project: Project) -> list[MachineView]:

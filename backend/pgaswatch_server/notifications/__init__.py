@@ -1,1 +1,1 @@
-"""Tells people of new alerts: by mail, by webhook and in a feed."""
+"""Notifications of new alerts, through channels such as email, and in an Atom feed."""

@@ -4,10 +4,27 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
 from pgaswatch.text.decoding import printable
 from pgaswatch_server.alerts.schemas import AlertView
-from pgaswatch_server.notifications.notices import address_of
-from pgaswatch_server.settings import Settings
+from pgaswatch_server.alerts.service import view_of
+from pgaswatch_server.core.settings import Settings
+from pgaswatch_server.models.alerts import Alert
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.notifications.notices import alert_url
+from pgaswatch_server.notifications.service import IS_NOTIFIABLE
+
+_ENTRIES = 50
+
+
+def feed_alerts(session: Session, project: Project) -> list[AlertView]:
+    news = select(Alert).where(Alert.project_id == project.id, IS_NOTIFIABLE)
+    return [
+        view_of(session, alert)
+        for alert in session.scalars(news.order_by(-Alert.id).limit(_ENTRIES))
+    ]
 
 
 def atom_feed(project: str, alerts: Sequence[AlertView], settings: Settings) -> bytes:
@@ -17,13 +34,13 @@ def atom_feed(project: str, alerts: Sequence[AlertView], settings: Settings) -> 
     SubElement(SubElement(feed, "author"), "name").text = "pgaswatch"
     for alert in alerts:
         entry = SubElement(feed, "entry")
-        _describe(entry, alert.summary, address_of(alert, settings), alert.created_at)
+        _describe(entry, alert.summary, alert_url(alert, settings), alert.created_at)
     document: bytes = tostring(feed, encoding="utf-8", xml_declaration=True)
     return document
 
 
-def _describe(element: Element, title: str, address: str, updated: datetime) -> None:
+def _describe(element: Element, title: str, url: str, updated: datetime) -> None:
     SubElement(element, "title", type="text").text = printable(title)
-    SubElement(element, "id").text = address
-    SubElement(element, "link", href=address)
+    SubElement(element, "id").text = url
+    SubElement(element, "link", href=url)
     SubElement(element, "updated").text = updated.isoformat()

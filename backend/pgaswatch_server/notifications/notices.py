@@ -1,4 +1,4 @@
-"""Some alerts on their way to one destination."""
+"""The alerts of one message to one destination."""
 
 import hashlib
 import json
@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pgaswatch_server.alerts.schemas import AlertView
-from pgaswatch_server.notifications.models import Destination
-from pgaswatch_server.settings import Settings
+from pgaswatch_server.core.settings import Settings
+from pgaswatch_server.models.notifications import Destination
 
 
 class UndeliveredError(Exception):
     pass
 
 
-def address_of(alert: AlertView, settings: Settings) -> str:
+def alert_url(alert: AlertView, settings: Settings) -> str:
     return f"{settings.public_url}/projects/{alert.project}/alerts/{alert.id}"
 
 
@@ -27,5 +27,8 @@ class Notice:
     @property
     def id(self) -> str:
         """The same at each attempt, so that a receiver can drop a repeat."""
-        about = [self.destination.id, *((it.id, it.created_at.isoformat()) for it in self.alerts)]
+        about = [
+            self.destination.id,
+            *((alert.id, alert.created_at.isoformat()) for alert in self.alerts),
+        ]
         return hashlib.sha256(json.dumps(about).encode()).hexdigest()[:32]

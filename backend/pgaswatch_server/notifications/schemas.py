@@ -1,17 +1,22 @@
-import re
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import BaseModel, Field, HttpUrl, StrictInt, ValidationInfo, field_validator
+from pydantic import BaseModel, Field, StrictInt, ValidationInfo, field_validator
 
 from pgaswatch.documents import Document, Message
+from pgaswatch_server.notifications.channels import CHANNELS
 
-DestinationKind = Literal["email", "slack", "webhook"]
+if TYPE_CHECKING:
+    DestinationKind = str
+else:
+    DestinationKind = Literal[tuple(CHANNELS)]
 
 
 class NewDestination(Document):
     kind: DestinationKind
-    target: Annotated[Message, Field(max_length=2_000)] = Field(description="An address or a URL.")
+    target: Annotated[Message, Field(max_length=2_000)] = Field(
+        description="An email address or a URL."
+    )
     digest_hour: Annotated[StrictInt, Field(ge=0, le=23)] | None = Field(
         default=None, description="Send once a day, at this hour of UTC."
     )
@@ -19,20 +24,14 @@ class NewDestination(Document):
     @field_validator("target")
     @classmethod
     def _suits_its_kind(cls, target: str, info: ValidationInfo) -> str:
-        if info.data.get("kind") == "email":
-            if not re.fullmatch(r"[A-Za-z0-9._%+=-]+@[A-Za-z0-9.-]+", target):
-                raise ValueError("must be one mail address, such as team@example.org")
-            return target
-        try:
-            return str(HttpUrl(target))
-        except ValueError:
-            raise ValueError("must be a URL that starts with http:// or https://") from None
+        channel = CHANNELS.get(info.data.get("kind", ""))
+        return channel.validate_target(target) if channel else target
 
 
 class DestinationView(BaseModel):
     id: int
     kind: DestinationKind
-    target: str = Field(description="Of a URL only the host, since its path may be a secret.")
+    target: str = Field(description="For a URL, only the host, since its path may be a secret.")
     digest_hour: int | None
     last_sent_at: datetime | None
     last_error: str | None = Field(description="Null unless the latest attempt failed.")

@@ -1,44 +1,25 @@
-"""Decides who has yet to hear of which alert. An alert is news once to each destination."""
+"""Sends each new alert once to each destination, and retries failed deliveries."""
 
-import base64
 import logging
-import secrets
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import Engine, Select, exists, func, literal, select
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import Engine, Select, exists, func, select
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.alerts.models import BLAMES_THE_RUNTIME, Alert
 from pgaswatch_server.alerts.service import view_of
-from pgaswatch_server.jobs.models import Job
-from pgaswatch_server.notifications.models import Delivery, Destination
+from pgaswatch_server.core.settings import Settings
+from pgaswatch_server.models.alerts import BLAMES_THE_RUNTIME, Alert
+from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.notifications import Delivery, Destination
+from pgaswatch_server.notifications.channels import CHANNELS
 from pgaswatch_server.notifications.notices import Notice, UndeliveredError
-from pgaswatch_server.notifications.schemas import NewDestination
-from pgaswatch_server.notifications.senders import send
-from pgaswatch_server.settings import Settings
 
 logger = logging.getLogger(__name__)
 
 _LONGEST_WAIT_FOR_A_RERUN = timedelta(hours=6)
 _FIRST_RETRY, _LONGEST_RETRY = timedelta(seconds=2), timedelta(hours=1)
 
-IS_NEWS = BLAMES_THE_RUNTIME & ~Alert.is_split_off
-
-
-def add_destination(session: Session, project_id: int, new: NewDestination) -> Destination:
-    secret = f"whsec_{base64.b64encode(secrets.token_bytes(24)).decode()}"
-    destination = Destination(
-        project_id=project_id,
-        secret=secret if new.kind == "webhook" else None,
-        not_before=_next_turn(new.digest_hour),
-        **new.model_dump(),
-    )
-    session.add(destination)
-    session.flush()
-    old = select(literal(destination.id), Alert.id).where(Alert.project_id == project_id, IS_NEWS)
-    session.execute(insert(Delivery).from_select(["destination_id", "alert_id"], old))
-    return destination
+IS_NOTIFIABLE = BLAMES_THE_RUNTIME & ~Alert.is_split_off
 
 
 def deliver_due(engine: Engine, settings: Settings) -> None:
@@ -57,29 +38,33 @@ def deliver_due(engine: Engine, settings: Settings) -> None:
 
 def _deliver_next(session: Session, destination: Destination, settings: Settings) -> bool:
     is_digest = destination.digest_hour is not None
-    alerts = session.scalars(_unheard(destination).limit(None if is_digest else 1)).all()
+    alerts = session.scalars(_undelivered(destination).limit(None if is_digest else 1)).all()
     if alerts:
+        views = [view_of(session, alert) for alert in alerts]
         try:
-            send(Notice(destination, [view_of(session, alert) for alert in alerts], settings))
-        except UndeliveredError as error:
+            CHANNELS[destination.kind].send(Notice(destination, views, settings))
+        except (UndeliveredError, OSError, UnicodeError) as error:
             logger.warning("destination %d was not reached: %s", destination.id, error)
             pause = min(_FIRST_RETRY * 2 ** min(destination.failures, 20), _LONGEST_RETRY)
             destination.not_before = datetime.now(UTC) + pause
-            destination.failures, destination.last_error = destination.failures + 1, str(error)
+            destination.failures += 1
+            destination.last_error = str(error) or type(error).__name__
             return False
-        session.add_all(Delivery(destination_id=destination.id, alert_id=it.id) for it in alerts)
+        session.add_all(
+            Delivery(destination_id=destination.id, alert_id=alert.id) for alert in alerts
+        )
         destination.failures, destination.last_error = 0, None
         destination.last_sent_at = datetime.now(UTC)
     if is_digest:
-        destination.not_before = _next_turn(destination.digest_hour)
+        destination.not_before = next_delivery_time(destination.digest_hour)
     return bool(alerts)
 
 
-def _unheard(destination: Destination) -> Select[Alert]:
-    """Where an agent re-runs alerts, the message waits to say what came of that."""
+def _undelivered(destination: Destination) -> Select[Alert]:
+    """On a machine with an agent, an alert is held back until its re-run has a verdict."""
     has_agent = exists().where(Job.project_id == Alert.project_id, Job.machine == Alert.machine)
     confirmation, bisection = (
-        it["verdict"].as_string() for it in (Alert.confirmation, Alert.bisection)
+        rerun["verdict"].as_string() for rerun in (Alert.confirmation, Alert.bisection)
     )
     awaits_a_rerun = (
         (Alert.kind == "regression")
@@ -91,13 +76,15 @@ def _unheard(destination: Destination) -> Select[Alert]:
             | bisection.is_not_distinct_from("pending")
         )
     )
-    heard = exists().where(Delivery.destination_id == destination.id, Delivery.alert_id == Alert.id)
+    delivered = exists().where(
+        Delivery.destination_id == destination.id, Delivery.alert_id == Alert.id
+    )
     query = select(Alert).where(Alert.project_id == destination.project_id, Alert.state == "open")
-    query = query.where(IS_NEWS, confirmation.is_distinct_from("not_reproduced"))
-    return query.where(~heard, ~awaits_a_rerun).order_by(Alert.id)
+    query = query.where(IS_NOTIFIABLE, confirmation.is_distinct_from("not_reproduced"))
+    return query.where(~delivered, ~awaits_a_rerun).order_by(Alert.id)
 
 
-def _next_turn(digest_hour: int | None) -> datetime:
+def next_delivery_time(digest_hour: int | None) -> datetime:
     now = datetime.now(UTC)
     if digest_hour is None:
         return now

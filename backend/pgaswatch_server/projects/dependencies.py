@@ -3,9 +3,9 @@ from typing import Annotated
 from fastapi import Depends
 
 from pgaswatch.documents import Name
-from pgaswatch_server.projects.models import Project
+from pgaswatch_server.core.errors import NotFoundError
+from pgaswatch_server.models.projects import Project
 from pgaswatch_server.projects.service import find_project
-from pgaswatch_server.refusals import NotFoundError
 from pgaswatch_server.web.dependencies import Database
 
 

@@ -2,9 +2,11 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.projects.schemas import NewProject
-from pgaswatch_server.refusals import ConflictError, InvalidError
+from pgaswatch_server.access.roles import Caller
+from pgaswatch_server.core.errors import ConflictError, InvalidError
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.projects.schemas import NewProject, ProjectView
+from pgaswatch_server.web.paging import Page, PageRequest
 
 
 def create_project(session: Session, new: NewProject) -> Project:
@@ -33,4 +35,11 @@ def lock_project(session: Session, project: Project) -> None:
     """Until the transaction ends, no other one adds commits or series to the project."""
     session.execute(
         select(Project.id).where(Project.id == project.id).with_for_update(key_share=True)
+    )
+
+
+def list_projects(session: Session, caller: Caller, paging: PageRequest) -> Page[ProjectView]:
+    query = select(Project).where(~Project.private | caller.where("read", Project.id))
+    return paging.fetch(
+        session, query, Project.id, lambda row: ProjectView.model_validate(row.Project)
     )

@@ -1,11 +1,9 @@
 from fastapi import APIRouter
-from sqlalchemy import select
 
-from pgaswatch_server.access.dependencies import Asking
+from pgaswatch_server.access.dependencies import CurrentCaller
 from pgaswatch_server.access.guard import needs
 from pgaswatch_server.projects import service
 from pgaswatch_server.projects.dependencies import NamedProject
-from pgaswatch_server.projects.models import Project
 from pgaswatch_server.projects.schemas import NewProject, ProjectView
 from pgaswatch_server.web.dependencies import Database
 from pgaswatch_server.web.paging import Page, Paging
@@ -13,8 +11,8 @@ from pgaswatch_server.web.paging import Page, Paging
 router = APIRouter(tags=["projects"])
 
 
-@router.post("/projects", status_code=201, openapi_extra=needs("upload", narrows=True))
-def create_project(session: Database, caller: Asking, new: NewProject) -> ProjectView:
+@router.post("/projects", status_code=201, openapi_extra=needs("upload", checks_scope_itself=True))
+def create_project(session: Database, caller: CurrentCaller, new: NewProject) -> ProjectView:
     """Needs an admin of the whole server. A runner learns from the 409 that its project exists."""
     existing = service.find_project(session, new.name)
     if existing:
@@ -27,12 +25,9 @@ def create_project(session: Database, caller: Asking, new: NewProject) -> Projec
 
 
 @router.get("/projects", openapi_extra=needs("nothing"))
-def list_projects(session: Database, caller: Asking, paging: Paging) -> Page[ProjectView]:
-    """Those that the caller may read."""
-    query = select(Project).where(~Project.private | caller.where("read", Project.id))
-    return paging.fetch(
-        session, query, Project.id, lambda row: ProjectView.model_validate(row.Project)
-    )
+def list_projects(session: Database, caller: CurrentCaller, paging: Paging) -> Page[ProjectView]:
+    """The projects that the caller may read."""
+    return service.list_projects(session, caller, paging)
 
 
 @router.get("/projects/{name}")

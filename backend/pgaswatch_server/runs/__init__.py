@@ -1,1 +1,1 @@
-"""Uploads, stored whole and never changed."""
+"""Reads stored runs and their failures. A run never changes."""

@@ -6,13 +6,13 @@ from sqlalchemy import BigInteger, cast, func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
-from pgaswatch_server.commits.models import BranchCommit, Commit
 from pgaswatch_server.commits.queries import in_history
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.refusals import NotFoundError
-from pgaswatch_server.runs.models import HAS_FAILED, Result, Run
+from pgaswatch_server.core.errors import NotFoundError
+from pgaswatch_server.models.commits import BranchCommit, Commit
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.runs import HAS_FAILED, Result, Run
+from pgaswatch_server.models.series import Series
 from pgaswatch_server.runs.schemas import EnvironmentChange, Failure, RunSummary
-from pgaswatch_server.series.models import Series
 from pgaswatch_server.web.paging import Page, PageRequest
 
 # More than a run can have results, so that a run and a position make one paging key.
@@ -85,7 +85,11 @@ def environment_changes(
     changes, last = [], None
     for commit, position, facts in session.execute(query.order_by(BranchCommit.position, Run.id)):
         if commit != last:
-            moved = {key: (known[key], it) for key, it in facts.items() if known.get(key, it) != it}
+            moved = {
+                key: (known[key], value)
+                for key, value in facts.items()
+                if known.get(key, value) != value
+            }
             if moved:
                 changes.append(EnvironmentChange(commit=commit, position=position, facts=moved))
             known, last = known | facts, commit

@@ -1,41 +1,17 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Query
 
 from pgaswatch.documents import Name, Run, Status
-from pgaswatch_server.access.dependencies import Asking
-from pgaswatch_server.access.guard import needs
 from pgaswatch_server.commits.revisions import resolve
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.runs import queries
-from pgaswatch_server.runs.ingest import accept_run
-from pgaswatch_server.runs.schemas import EnvironmentChange, Failure, RunReceipt, RunSummary
-from pgaswatch_server.runs.side_process import SideProcess
-from pgaswatch_server.web.bodies import RawBody, parse, takes
-from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
+from pgaswatch_server.runs.schemas import EnvironmentChange, Failure, RunSummary
+from pgaswatch_server.web.dependencies import Database
 from pgaswatch_server.web.paging import Page, Paging
 
 router = APIRouter(tags=["runs"])
-
-
-@router.post(
-    "/runs",
-    status_code=201,
-    dependencies=WAKES_WORKER,
-    openapi_extra=needs("upload", narrows=True) | takes(Run),
-    responses={200: {"model": RunReceipt, "description": "The same run was stored before."}},
-)
-async def upload_run(
-    request: Request, session: Database, caller: Asking, response: Response, body: RawBody
-) -> RunReceipt:
-    side: SideProcess = request.app.state.side_process
-    accepted = await side.try_to_accept(caller, body) or await run_in_threadpool(
-        lambda: accept_run(session, caller, parse(Run, body))
-    )
-    response.status_code = 201 if accepted.is_new else 200
-    return accepted.receipt
 
 
 @router.get("/runs/{id}")
@@ -72,5 +48,5 @@ def list_environment_changes(
     config: Name = "default",
 ) -> Page[EnvironmentChange]:
     return paging.slice(
-        queries.environment_changes(session, project, machine, config), lambda it: it
+        queries.environment_changes(session, project, machine, config), lambda change: change
     )

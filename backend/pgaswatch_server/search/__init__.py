@@ -1,1 +1,1 @@
-"""One box that finds benchmarks, commits and alerts."""
+"""Search over benchmarks, commits and alerts."""

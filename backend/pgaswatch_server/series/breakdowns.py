@@ -7,13 +7,13 @@ from typing import Any
 from sqlalchemy import Row, func, select
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.commits.models import Commit
-from pgaswatch_server.runs.models import Result, Run
-from pgaswatch_server.series.filters import SeriesFilter
-from pgaswatch_server.series.models import Series
+from pgaswatch_server.models.commits import Commit
+from pgaswatch_server.models.runs import Result, Run
+from pgaswatch_server.models.series import Series
 from pgaswatch_server.series.queries import MEDIAN_LAUNCH
 from pgaswatch_server.series.schemas import Breakdown
 from pgaswatch_server.web.paging import Page, PageRequest
+from pgaswatch_server.web.series_filter import SeriesFilter
 
 
 def breakdowns(

@@ -17,20 +17,20 @@ from sqlalchemy.orm import Session
 
 from pgaswatch.documents import Status
 from pgaswatch_server.commits.timeline import Timeline
-from pgaswatch_server.packing import Packing
-from pgaswatch_server.runs.models import HAD_ITS_CORES, Result, Run
-from pgaswatch_server.series.models import Series
+from pgaswatch_server.core.binary_fetch import BinaryFetch
+from pgaswatch_server.models.runs import HAD_DEDICATED_CORES, Result, Run
+from pgaswatch_server.models.series import Series
 
 _STATUSES: tuple[Status, ...] = get_args(Status)
 _OK, _UNSUPPORTED = _STATUSES.index("ok"), _STATUSES.index("unsupported")
 _STATUS = case({name: code for code, name in enumerate(_STATUSES)}, value=Result.status)
-_LAUNCH = Packing(
+_LAUNCH = BinaryFetch(
     run=("i4", Result.run_id),
     value=("f8", func.coalesce(Result.value, 0)),
     estimate=("f8", func.coalesce(Result.estimate, 0)),
     status=("i2", cast(_STATUS, SmallInteger)),
     control=("?", Result.control),
-    had_its_cores=("?", HAD_ITS_CORES),
+    had_its_cores=("?", HAD_DEDICATED_CORES),
 )
 _AS_KEPT = np.dtype([*_LAUNCH.fields, ("position", "i4"), ("batch", "i4")])
 _MOST_LAUNCHES_A_QUERY = 500_000
@@ -57,7 +57,7 @@ class History:
 
     @property
     def timed_rows(self) -> Rows:
-        """The launches whose timing is evidence."""
+        """The successful launches that had dedicated cores."""
         is_timed = (self.rows["status"] == _OK) & self.rows["had_its_cores"]
         return self.rows if is_timed.all() else self.rows[is_timed]
 
@@ -95,7 +95,9 @@ class Runs:
         self._session, self._project_id, self._timeline = session, project_id, timeline
         query = select(Run.id, Run.commit_id, Run.started_at, Run.machine, Run.config, Run.batch)
         query = query.where(Run.project_id == project_id).order_by(Run.started_at, Run.uuid)
-        self._runs = [it for it in session.execute(query) if it.commit_id in timeline.position_of]
+        self._runs = [
+            run for run in session.execute(query) if run.commit_id in timeline.position_of
+        ]
         self._runs.sort(key=lambda run: timeline.position_of[run.commit_id])
         self.position_of = {run.id: timeline.position_of[run.commit_id] for run in self._runs}
         self._started_at = {run.id: run.started_at for run in self._runs}
@@ -115,7 +117,7 @@ class Runs:
         return self._batch_neighbours.get((machine, config), [])
 
     def comparisons_in_batches(self, machine: str) -> int:
-        """Each of the machine's series at each such pair of its config."""
+        """The number of tests: each of the machine's series at each such pair of commits."""
         return sum(
             len(pairs) * self._series_counts.get(place, 0)
             for place, pairs in self._batch_neighbours.items()

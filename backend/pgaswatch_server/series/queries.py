@@ -5,16 +5,16 @@ from sqlalchemy import ColumnElement, Text, case, cast, exists, func, select
 from sqlalchemy.dialects.postgresql import aggregate_order_by, distinct_on
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.commits.models import BranchCommit, Commit
 from pgaswatch_server.commits.queries import in_history
 from pgaswatch_server.commits.revisions import hash_of
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.refusals import NotFoundError
-from pgaswatch_server.runs.models import HAS_FAILED, Result, Run
-from pgaswatch_server.series.filters import SeriesFilter
-from pgaswatch_server.series.models import Series
+from pgaswatch_server.core.errors import NotFoundError
+from pgaswatch_server.models.commits import BranchCommit, Commit
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.runs import HAS_FAILED, Result, Run
+from pgaswatch_server.models.series import Series
 from pgaswatch_server.series.schemas import FailedCommit, HistoryPoint, ScalingPoint, SeriesView
 from pgaswatch_server.web.paging import Page, PageRequest
+from pgaswatch_server.web.series_filter import SeriesFilter
 
 _SERIES = [getattr(Series, field) for field in SeriesView.model_fields]
 # Disturbed launches count only where there is no other.

@@ -31,7 +31,7 @@ class Measurement(BaseModel):
     high: float = Field(description="The highest launch median.")
     launches: int
     disturbed_launches: int = Field(
-        description="Of `launches`. They count in the values only if there is no other."
+        description="Included in `launches`. They affect the values only if all are disturbed."
     )
     oversubscribed: bool = Field(description="Every launch had more ranks than cores.")
 

@@ -5,7 +5,6 @@ from pgaswatch_server.commits.revisions import resolve
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.series import queries
 from pgaswatch_server.series.breakdowns import breakdowns
-from pgaswatch_server.series.filters import Filter
 from pgaswatch_server.series.schemas import (
     Breakdown,
     FailedCommit,
@@ -15,6 +14,7 @@ from pgaswatch_server.series.schemas import (
 )
 from pgaswatch_server.web.dependencies import Database, RowId
 from pgaswatch_server.web.paging import Page, Paging
+from pgaswatch_server.web.series_filter import Filter
 
 router = APIRouter(tags=["series"])
 

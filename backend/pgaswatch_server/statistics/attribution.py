@@ -9,7 +9,7 @@ from typing import Any
 Facts = Mapping[str, Any]
 Phases = Mapping[str, Sequence[float]]
 
-# Where a run landed is not a change of the machine, even if an uploader lists it among them.
+# A run's hosts and job id are not changes of the machine, even if listed as environment.
 _PLACEMENT = re.compile(r"(.*[_.-])?(host(_?name)?s?|node_?list|job_?id)|job", re.IGNORECASE)
 
 
@@ -18,8 +18,8 @@ def changed_facts(before: Sequence[Facts], after: Sequence[Facts]) -> dict[str, 
     changed = {}
     for key in sorted(before[0].keys() & after[0].keys()):
         old, new = before[0][key], after[0][key]
-        steady = all(it.get(key) == old for it in before) and all(
-            it.get(key) == new for it in after
+        steady = all(facts.get(key) == old for facts in before) and all(
+            facts.get(key) == new for facts in after
         )
         if steady and old != new and not _PLACEMENT.fullmatch(key):
             changed[key] = [old, new]
@@ -27,7 +27,7 @@ def changed_facts(before: Sequence[Facts], after: Sequence[Facts]) -> dict[str, 
 
 
 def dominant_part(before: Sequence[Phases], after: Sequence[Phases], slower: bool) -> str | None:
-    """The phase, or level, with more than half of the time by which all of them moved."""
+    """The phase or multigrid level that accounts for more than half of the change in time."""
     old, new = _typical_times(before), _typical_times(after)
     sign = 1 if slower else -1
     moved = {phase: sign * (new[phase] - old[phase]) for phase in old.keys() & new.keys()}

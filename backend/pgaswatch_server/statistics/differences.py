@@ -14,29 +14,29 @@ _FREEDOM_OF_A_HISTORY = 10
 
 @dataclass(frozen=True)
 class Side:
-    """Logarithms that grow when worse. Each array has an entry for each series."""
+    """Logarithms, signed so that larger is worse. Each array has an entry for each series."""
 
-    level: Floats
+    median: Floats
     best: Floats
     worst: Floats
     launches: Floats
     squares: Floats
     """The sum of the launches' squared distances from their mean."""
     noise: Floats
-    """From one commit to the next, or NaN without a history."""
+    """The standard deviation between commits, or NaN without a history."""
 
 
 @dataclass(frozen=True)
 class Differences:
     size: Floats
     margin: Floats
-    """At 95%, or NaN if nothing shows the noise."""
+    """Half the width of the 95% confidence interval, or NaN if the noise is unknown."""
     verdicts: list[str]
 
 
 def differences(base: Side, head: Side) -> Differences:
-    """A verdict needs every launch on its side, and its risk is shared among all series."""
-    size, repeats = head.level - base.level, base.launches + head.launches - 2
+    """The two commits' launches must not overlap. The risk is Bonferroni-corrected over series."""
+    size, repeats = head.median - base.median, base.launches + head.launches - 2
     with np.errstate(divide="ignore", invalid="ignore"):
         variance = (base.squares + head.squares) / repeats
         by_launches = np.sqrt(variance * (1 / base.launches + 1 / head.launches))

@@ -1,4 +1,4 @@
-"""Adds up the creep since a baseline."""
+"""Measures the drift since a baseline."""
 
 import math
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pgaswatch_server.statistics.launches import Launches
-from pgaswatch_server.statistics.steps import LARGE_CHANGE, Moves, without
+from pgaswatch_server.statistics.steps import LARGE_CHANGE, DetectedChanges, without
 
 _COMMITS_AT_EACH_END = 5
 
@@ -14,22 +14,24 @@ _COMMITS_AT_EACH_END = 5
 @dataclass(frozen=True)
 class Drift:
     size: float
-    """The logarithm of the newest level over the baseline's, less the steps between them."""
+    """The logarithm of the newest median over the baseline's, without the steps between them."""
     evidence: float
 
 
-def find_drift(launches: Launches, moves: Moves, baseline: int, smallest: float) -> Drift | None:
+def find_drift(
+    launches: Launches, detected: DetectedChanges, baseline: int, smallest: float
+) -> Drift | None:
     """`baseline` is the index of the commit to compare with."""
-    creep = [cut for cut in moves.creep if cut.index > baseline]
-    if not creep:
+    drift = [point for point in detected.drift if point.index > baseline]
+    if not drift:
         return None
-    values = without(moves.steps, launches.medians)
+    values = without(detected.steps, launches.medians)
     first = max(0, baseline - _COMMITS_AT_EACH_END // 2)
     old = np.median(values[first : first + _COMMITS_AT_EACH_END])
     size = float(np.median(values[-_COMMITS_AT_EACH_END:]) - old)
-    # The newest few commits alone could be a run of bad luck; the cuts must bear them out.
-    borne_out = math.copysign(1, size) * sum(cut.size for cut in creep)
+    # The newest few commits could be outliers, so the change points must support the size.
+    supported = math.copysign(1, size) * sum(point.size for point in drift)
     least = math.log1p(max(smallest, LARGE_CHANGE))
-    if abs(size) < least or borne_out < least * 0.6:
+    if abs(size) < least or supported < least * 0.6:
         return None
-    return Drift(size, sum(cut.evidence for cut in creep if cut.size * size > 0))
+    return Drift(size, sum(point.evidence for point in drift if point.size * size > 0))

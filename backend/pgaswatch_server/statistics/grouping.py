@@ -34,7 +34,7 @@ class Evidence:
     likeliest: Span
     possible: Span
     is_exact: bool = False
-    """Its place is beyond doubt, however little evidence it has."""
+    """Its commit is certain, however little evidence it has."""
 
 
 @dataclass
@@ -45,24 +45,26 @@ class Group:
     possible: Span
 
 
-def is_convincing(log_odds: Sequence[float], series_watched: int) -> bool:
-    """Among many quiet series some show a step by chance, but few large groups of them do."""
+def is_convincing(log_odds: Sequence[float], active_series_count: int) -> bool:
+    """Corrects for multiple comparisons: the more series agree, the less evidence is needed."""
     best = max(log_odds)
     alike = sum(each >= best / 2 for each in log_odds)
-    return best > 6 and best > 4 * math.log(max(series_watched, 1) / alike) - 2
+    return best > 6 and best > 4 * math.log(max(active_series_count, 1) / alike) - 2
 
 
 def group_steps(evidence: Sequence[Evidence]) -> list[Group]:
-    """Steps that could all have one cause form a group. The clearest steps found the groups."""
+    """Groups steps whose plausible commits overlap. The strongest step starts each group."""
     groups: list[Group] = []
     for index in sorted(range(len(evidence)), key=lambda at: -evidence[at].log_odds):
         step = evidence[index]
         compatible = [group for group in groups if group.possible & step.possible]
         if compatible:
-            group = min(compatible, key=lambda it: it.likeliest.distance_to(step.likeliest))
+            group = min(compatible, key=lambda other: other.likeliest.distance_to(step.likeliest))
             group.members.append(index)
             group.possible &= step.possible
-        elif hosts := [it for it in groups if _is_echo(step, evidence[it.members[0]])]:
+        elif hosts := [
+            group for group in groups if _is_weak_neighbour(step, evidence[group.members[0]])
+        ]:
             hosts[0].members.append(index)
         else:
             groups.append(Group([index], step.likeliest, step.possible))
@@ -71,14 +73,14 @@ def group_steps(evidence: Sequence[Evidence]) -> list[Group]:
     return groups
 
 
-def _is_echo(step: Evidence, clear: Evidence) -> bool:
-    """A slow night just before a step moves it in the series that feel it only faintly."""
+def _is_weak_neighbour(step: Evidence, clear: Evidence) -> bool:
+    """An outlier just before a step can shift its position in series that show it weakly."""
     is_faint = not step.is_exact and step.log_odds < min(_FAINT, clear.log_odds / 2)
     return is_faint and step.likeliest.distance_to(clear.likeliest) <= 2
 
 
 def _vote(steps: list[Evidence], possible: Span) -> Span:
-    """What is common to the steps that agree on the best-supported commit."""
+    """The intersection of the steps that agree on the commit with the most evidence."""
 
     def backers(commit: int) -> list[Evidence]:
         return [step for step in steps if step.likeliest.good < commit <= step.likeliest.bad]
@@ -86,7 +88,7 @@ def _vote(steps: list[Evidence], possible: Span) -> Span:
     def support(commit: int) -> float:
         return sum(step.log_odds for step in backers(commit))
 
-    candidates = {min(max(it.likeliest.bad, possible.good + 1), possible.bad) for it in steps}
+    candidates = {min(max(step.likeliest.bad, possible.good + 1), possible.bad) for step in steps}
     agreed = possible
     for step in backers(max(sorted(candidates), key=support)):
         agreed &= step.likeliest

@@ -12,21 +12,13 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 
 
-def best_half_means(samples: Floats, is_higher_better: NDArray[np.bool_]) -> Floats:
-    """`pgaswatch.experiments.estimates.best_half_mean` of each row, for a large upload."""
-    ordered, half = np.sort(samples), (samples.shape[1] + 1) // 2
-    lowest, highest = ordered[:, :half].mean(axis=1), ordered[:, -half:].mean(axis=1)
-    means: Floats = np.where(is_higher_better, highest, lowest)
-    return means
-
-
 def logarithms(raw: Floats) -> Floats:
     values: Floats = np.log(np.maximum(raw, _floor(raw)))
     return values
 
 
 def _floor(raw: Floats) -> float:
-    """Zero has no logarithm, so it stands at half of the smallest value that has one."""
+    """Before taking logarithms, a zero is replaced by half the smallest positive value."""
     return max(float(raw[raw > 0].min()) / 2, 1e-300) if raw.any() else 1.0
 
 
@@ -36,7 +28,7 @@ class Launches:
     counts: Integers
     """How many of `values` belong to each commit, oldest first."""
     medians: Floats
-    """Of each commit."""
+    """The median of each commit's launches."""
 
     @classmethod
     def of(cls, history: Sequence[Sequence[float]]) -> "Launches":
@@ -65,13 +57,13 @@ class Launches:
         first, last = self.counts[:start].sum(), self.counts[:end].sum()
         return Launches(self.values[first:last], self.counts[start:end], self.medians[start:end])
 
-    def level(self, start: int, end: int) -> float:
-        level: float = median(self.medians[start:end].tolist())
-        return level
+    def segment_median(self, start: int, end: int) -> float:
+        centre: float = median(self.medians[start:end].tolist())
+        return centre
 
-    def levels(self, cuts: Sequence[int]) -> Floats:
-        """For each commit, the level of its stretch."""
-        levels = np.empty(len(self))
-        for start, end in pairwise([0, *cuts, len(self)]):
-            levels[start:end] = self.level(start, end)
-        return levels
+    def segment_medians(self, points: Sequence[int]) -> Floats:
+        """For each commit, the median of its segment."""
+        centres = np.empty(len(self))
+        for start, end in pairwise([0, *points, len(self)]):
+            centres[start:end] = self.segment_median(start, end)
+        return centres

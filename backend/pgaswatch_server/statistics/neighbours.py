@@ -1,4 +1,4 @@
-"""Judges a step between two commits by launches that took turns in one allocation.
+"""Tests for a step between two commits whose launches were interleaved in one allocation.
 
 Every value is a logarithm. docs/detection.md gives the method.
 """
@@ -12,9 +12,9 @@ from scipy.special import gammaincc, ndtr
 from pgaswatch_server.statistics.launches import Floats, Integers
 
 FEWEST_LAUNCHES = 2
-# Of an alert from launch noise, over all of a machine's series and neighbours.
+# The accepted risk of a false alert, over all of a machine's series and commit pairs.
 _RISK = 0.04
-# Series that step together lower the bar, but only so far: one bad launch moves hundreds.
+# Series that step together lower the threshold, up to a cap: one bad launch moves hundreds.
 _MOST_IN_SUPPORT = 10
 # Each launch is paired with this many of the commit's next ones, so the cost stays linear.
 _PARTNERS = 4
@@ -28,9 +28,9 @@ _MOST_MODES = 3
 SIZES = np.geomspace(1e-3, 10, 100)
 # A difference that was seen makes one that is 15% larger or smaller nearly as likely.
 _AT_LEAST = ndtr(np.log(SIZES[:, None] / SIZES) / 0.15)
-# What few launches cannot rule out: placement that costs 2.5 times, and an outlier of any size.
-_UNSEEN = 0.3 * ndtr(np.log(math.log(2.5) / SIZES) / 0.3) + 0.01
-_WEIGHT_OF_THE_UNSEEN = 2
+# The prior: a placement that is 2.5 times slower, and an outlier of any size.
+_PRIOR_TAIL = 0.3 * ndtr(np.log(math.log(2.5) / SIZES) / 0.3) + 0.01
+_PRIOR_WEIGHT = 2
 
 
 def launch_differences(values: Floats, groups: Integers) -> tuple[Integers, Integers]:
@@ -41,19 +41,19 @@ def launch_differences(values: Floats, groups: Integers) -> tuple[Integers, Inte
 
 
 def noise_tail(own: Integers, related: Integers, repeats: int) -> Floats:
-    """For each of `SIZES`, the chance that two launches of one commit differ by as much.
+    """For each of `SIZES`, the probability that two launches of one commit differ by as much.
 
-    `own` and `related` count differences by bin. Only the series' own repeated launches weigh
-    against the unseen, since its relatives were measured in those same launches.
+    `own` and `related` count differences by bin. Only the series' own repeated launches outweigh
+    the prior, since related series were measured in those same launches.
     """
     seen = np.maximum(*(counts @ _AT_LEAST / max(counts.sum(), 1) for counts in (own, related)))
-    weights = repeats + _WEIGHT_OF_THE_UNSEEN
-    tail: Floats = (repeats * seen + _WEIGHT_OF_THE_UNSEEN * _UNSEEN) / weights
+    weights = repeats + _PRIOR_WEIGHT
+    tail: Floats = (repeats * seen + _PRIOR_WEIGHT * _PRIOR_TAIL) / weights
     return tail
 
 
 def step_evidence(before: Floats, after: Floats, tail: Floats) -> float:
-    """Minus the logarithm of the chance that noise sets them as far apart. Larger is worse."""
+    """Minus the logarithm of the p-value of the step. Larger input values must be worse."""
     fast, slow = sorted((before[-_MOST_LAUNCHES:], after[-_MOST_LAUNCHES:]), key=_median)
     chances = [_chance_of_the_pairs(fast, slow, tail)]
     if min(len(fast), len(slow)) >= _FEWEST_TO_RANK:
@@ -71,7 +71,7 @@ def _chance_of_the_pairs(fast: Floats, slow: Floats, tail: Floats) -> float:
     gaps = (slow[:, None] - fast).ravel()
     if np.mean(gaps > 0) < _LEAST_AGREEMENT:
         return 1.0
-    # An outlier says no more than a typical pair does.
+    # Cap each gap at the median, so that an outlier counts no more than a typical pair.
     gaps = np.minimum(gaps, np.median(gaps))
     either_way = np.interp(np.abs(gaps), SIZES, tail)
     chances = np.where(gaps > 0, either_way / 2, 1 - either_way / 2)
@@ -80,9 +80,10 @@ def _chance_of_the_pairs(fast: Floats, slow: Floats, tail: Floats) -> float:
 
 
 def _chance_of_the_best(fast: Floats, slow: Floats, tail: Floats) -> float:
-    """That most of `fast` beat all of `slow`, by such a gap. A few slow launches cannot hide it.
+    """The p-value that most of `fast` beat all of `slow` by this gap. Robust to slow outliers.
 
-    Without a step the order of the launches is independent of their gaps, so the chances multiply.
+    Without a step, the order of launches is independent of their gaps, so the probabilities
+    multiply.
     """
     ordered, total = np.sort(fast), len(fast) + len(slow)
     counts = range(math.ceil(_LEAST_AHEAD * len(fast)), len(fast) + 1)
@@ -96,7 +97,7 @@ def _chance_of_the_best(fast: Floats, slow: Floats, tail: Floats) -> float:
 
 
 def _chance_of_a_gap(ahead: int, total: int, differing: float) -> float:
-    """At worst: for noise with two modes, of which two launches straddle the gap that often."""
+    """For the worst case: bimodal noise whose pairs span the gap with probability `differing`."""
     if differing >= 0.5:
         return 1.0
     rare, fewer = (1 - math.sqrt(1 - 2 * differing)) / 2, min(ahead, total - ahead)
@@ -105,7 +106,7 @@ def _chance_of_a_gap(ahead: int, total: int, differing: float) -> float:
 
 
 def evidence_needed(evidence: Sequence[float], comparisons: int) -> float:
-    """Of related series at one commit, by the Benjamini-Hochberg rule. Infinite if none has it."""
+    """The Benjamini-Hochberg threshold for related series at a commit. Infinite if none passes."""
     strongest = sorted(evidence, reverse=True)[:_MOST_IN_SUPPORT]
     for count in range(len(strongest), 0, -1):
         if strongest[count - 1] >= (needed := math.log(max(comparisons / count, 1) / _RISK)):

@@ -1,4 +1,4 @@
-"""Learns the shape of a series' noise, be it skewed, heavy-tailed or bimodal."""
+"""Estimates the distribution of a series' noise, which may be skewed, heavy-tailed or bimodal."""
 
 import math
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ import numpy as np
 
 from pgaswatch_server.statistics.launches import Floats, Integers, Launches
 
-# Exact counts have no noise at all, and a deviation is a divisor.
+# Exact counts have no noise, and this floor avoids a division by zero.
 _LEAST_DEVIATION = 1e-3
 # However far off a launch is, it is at most e^6.5 times less likely than a typical one.
-_MOST_A_LAUNCH_SAYS = 6.5
+_MAX_LOG_RATIO = 6.5
 TICKS_PER_DEVIATION = 4
 _REACH = 40 * TICKS_PER_DEVIATION
 _PRIOR_LAUNCHES = 6
@@ -31,15 +31,15 @@ _KERNELS = _normalised(np.exp(-(((_WARPED - _CENTRES[:, None]) / 0.18) ** 2) / 2
 _STUDENT_3 = _normalised((1 + _Z**2 / 3) ** -2)
 
 
-def robust_deviation(residuals: Floats, share: float) -> float:
-    """The deviation of the normal noise that has as large a `share` this close to zero."""
+def robust_deviation(residuals: Floats, fraction: float) -> float:
+    """The standard deviation of a normal distribution with the same quantile at `fraction`."""
     sizes = np.sort(np.abs(residuals))
-    quantile = float(sizes[int(share * (len(sizes) - 1))])
-    return max(quantile / NormalDist().inv_cdf((1 + share) / 2), _LEAST_DEVIATION)
+    quantile = float(sizes[int(fraction * (len(sizes) - 1))])
+    return max(quantile / NormalDist().inv_cdf((1 + fraction) / 2), _LEAST_DEVIATION)
 
 
 def neighbour_deviation(values: Floats) -> float:
-    """Needs no levels, since a step disturbs only the few differences that straddle it."""
+    """Estimates the noise from differences between neighbours, few of which span a step."""
     differences = np.concatenate((values[1:] - values[:-1], values[2:] - values[:-2]))
     return robust_deviation(differences / math.sqrt(2), 0.55)
 
@@ -47,41 +47,43 @@ def neighbour_deviation(values: Floats) -> float:
 @dataclass(frozen=True)
 class Noise:
     deviation: float
-    """Of one launch, ignoring outliers."""
+    """The standard deviation of one launch, ignoring outliers."""
     weight: float
-    """Below 1 when neighbouring commits resemble each other, and so say less than strangers."""
+    """Below 1 if neighbouring commits are correlated, and so carry less information."""
     _log_density: Floats
 
     @classmethod
-    def around(cls, launches: Launches, cuts: list[int]) -> "Noise":
-        """From what is left once the levels between `cuts` are taken out."""
-        levels = launches.levels(cuts)
-        residuals = launches.values - np.repeat(levels, launches.counts)
-        freedom = len(residuals) - len(cuts) - 1
+    def around(cls, launches: Launches, points: list[int]) -> "Noise":
+        """Estimated from the residuals around the medians of the segments."""
+        centres = launches.segment_medians(points)
+        residuals = launches.values - np.repeat(centres, launches.counts)
+        freedom = len(residuals) - len(points) - 1
         deviation = robust_deviation(residuals, 0.7) * math.sqrt(len(residuals) / freedom)
 
         kernels = _KERNEL_OF.take(_ticks(residuals, deviation) + _REACH, mode="clip")
         density = np.bincount(kernels, minlength=len(_KERNELS)) @ _KERNELS
         density += _PRIOR_LAUNCHES * _STUDENT_3
-        log_density = np.log(density / density.max() + math.exp(-_MOST_A_LAUNCH_SAYS))
-        memory = _memory((launches.medians - levels) / deviation, len(cuts) + 1)
-        return cls(deviation, (1 - memory) / (1 + memory), log_density)
+        log_density = np.log(density / density.max() + math.exp(-_MAX_LOG_RATIO))
+        autocorrelation = _autocorrelation(
+            (launches.medians - centres) / deviation, len(points) + 1
+        )
+        return cls(deviation, (1 - autocorrelation) / (1 + autocorrelation), log_density)
 
     def ticks(self, values: Floats) -> Integers:
         return _ticks(values, self.deviation)
 
-    def log_likelihood(self, ticks_off_level: Integers) -> Floats:
-        return self._log_density.take(ticks_off_level + _REACH, mode="clip")
+    def log_likelihood(self, residual_ticks: Integers) -> Floats:
+        return self._log_density.take(residual_ticks + _REACH, mode="clip")
 
 
 def _ticks(values: Floats, deviation: float) -> Integers:
     return np.rint(values * (TICKS_PER_DEVIATION / deviation)).astype(np.intp)
 
 
-def _memory(residuals: Floats, levels_fitted: int) -> float:
-    """The correlation of neighbours. Fitting levels lowers it; few commits make it unsure."""
+def _autocorrelation(residuals: Floats, segments: int) -> float:
+    """The lag-1 autocorrelation, corrected for the fitted segments and shrunk for few commits."""
     count = len(residuals)
     clipped = np.minimum(np.maximum(residuals, -2.5), 2.5)
     clipped -= clipped.sum() / count
     correlation = float(clipped[1:] @ clipped[:-1]) / (float(clipped @ clipped) + 1e-9)
-    return min(max(correlation + (levels_fitted + 1) / count, 0.0), 0.7) * count / (count + 20)
+    return min(max(correlation + (segments + 1) / count, 0.0), 0.7) * count / (count + 20)

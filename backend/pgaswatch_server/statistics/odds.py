@@ -1,4 +1,4 @@
-"""The odds of a step at each commit of a stretch, against there being none."""
+"""The posterior odds of a step at each commit of a segment, against no step."""
 
 import math
 from dataclasses import dataclass
@@ -16,34 +16,34 @@ _LEAST_JUMP, _MOST_JUMP = 1.2, 30.0
 
 
 @dataclass(frozen=True)
-class LevelFit:
-    """How well each of a grid of levels explains each commit."""
+class MeanFit:
+    """The likelihood of each commit under each of a grid of segment means."""
 
     noise: Noise
     totals: Floats
     _jump_prior: Floats
 
     @classmethod
-    def of(cls, launches: Launches, cuts: list[int]) -> "LevelFit":
-        noise = Noise.around(launches, cuts)
+    def of(cls, launches: Launches, points: list[int]) -> "MeanFit":
+        noise = Noise.around(launches, points)
         ticks = noise.ticks(launches.medians)
         left, middle, right = ticks[:-2], ticks[1:-1], ticks[2:]
         smoothed = np.maximum(np.minimum(left, middle), np.minimum(np.maximum(left, middle), right))
-        levels = distinct(np.concatenate((smoothed - 1, smoothed, smoothed + 1, ticks[-1:])))
+        means = distinct(np.concatenate((smoothed - 1, smoothed, smoothed + 1, ticks[-1:])))
 
-        fit = noise.log_likelihood(noise.ticks(launches.values)[:, None] - levels) * noise.weight
+        fit = noise.log_likelihood(noise.ticks(launches.values)[:, None] - means) * noise.weight
         if len(fit) > len(launches):
             # Launches of one commit share a binary and often a night, so n of them count as √n.
             firsts = np.cumsum(launches.counts) - launches.counts
             fit = np.add.reduceat(fit, firsts) / np.sqrt(launches.counts)[:, None]
 
-        jumps = np.abs(levels[:, None] - levels) / TICKS_PER_DEVIATION
+        jumps = np.abs(means[:, None] - means) / TICKS_PER_DEVIATION
         prior = (jumps >= _LEAST_JUMP) / np.minimum(np.maximum(jumps, _LEAST_JUMP), _MOST_JUMP)
         prior /= 2 * TICKS_PER_DEVIATION * math.log(_MOST_JUMP)
         return cls(noise, running_totals(fit), prior)
 
     def log_odds(self, start: int, end: int) -> Floats:
-        """For a step at start + 1, … end - 1, summed over all pairs of levels."""
+        """For a step at start + 1, … end - 1, summed over all pairs of segment means."""
         before = self.totals[start + 1 : end] - self.totals[start]
         after = self.totals[end] - self.totals[start + 1 : end]
         best_before, best_after = before.max(axis=1), after.max(axis=1)

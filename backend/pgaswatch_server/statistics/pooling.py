@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pgaswatch_server.statistics.cuts import SHORTEST_STRETCH, Cut
+from pgaswatch_server.statistics.change_points import MIN_SEGMENT_LENGTH, ChangePoint
 from pgaswatch_server.statistics.launches import Floats, Integers, Launches
 from pgaswatch_server.statistics.noise import neighbour_deviation
-from pgaswatch_server.statistics.steps import find_moves
+from pgaswatch_server.statistics.steps import detect_changes
 
 SMALLEST_POOL = 5
 
@@ -24,9 +24,9 @@ class Member:
 
     runs: Integers
     positions: Integers
-    """Of the launch's commit in the branch."""
+    """The position of each launch's commit in the branch."""
     badness: Floats
-    """Logarithms about its own median, larger when worse, with outliers clipped."""
+    """Logarithms centred on their median, signed so that larger is worse, with outliers clipped."""
     weight: float
 
     @classmethod
@@ -38,7 +38,7 @@ class Member:
 
 
 def _average(members: Sequence[Member]) -> tuple[Integers, Launches]:
-    """Run by run, so that a commit's runs still show how much a launch varies."""
+    """Averages run by run, so that a commit's runs still show how much a launch varies."""
     first = min(int(member.runs.min()) for member in members)
     runs = max(int(member.runs.max()) for member in members) - first + 1
     positions, counts, weights, sums = np.zeros((4, runs))
@@ -56,26 +56,31 @@ def _average(members: Sequence[Member]) -> tuple[Integers, Launches]:
     return np.array(commits, np.intp), Launches.of([by_commit[commit] for commit in commits])
 
 
-def find_shared_steps(members: Sequence[Member]) -> Iterator[tuple[int, Cut]]:
-    """Each member that takes part, and the step with the size and evidence of the whole pool."""
+def find_shared_steps(members: Sequence[Member]) -> Iterator[tuple[int, ChangePoint]]:
+    """Yields each member that moved, and the step with the size and evidence of the whole pool."""
     shared, average = _average(members)
-    for step in find_moves(average).steps:
-        shares = [_share_of(step, shared, member) for member in members]
-        moved = {number: it[0] for number, it in enumerate(shares) if it and it[1] >= 0.25}
+    for step in detect_changes(average).steps:
+        parts = [_part_in(step, shared, member) for member in members]
+        moved = {number: part[0] for number, part in enumerate(parts) if part and part[1] >= 0.25}
         # A few series with a large step of their own also move the average.
-        if np.median([it[1] for it in shares if it] or [0]) >= 0.5 and len(moved) >= SMALLEST_POOL:
+        if (
+            np.median([part[1] for part in parts if part] or [0]) >= 0.5
+            and len(moved) >= SMALLEST_POOL
+        ):
             yield from moved.items()
 
 
-def _share_of(step: Cut, shared: Integers, member: Member) -> tuple[Cut, float] | None:
-    """The step in the member's own indices, and how much of it the member shows."""
+def _part_in(
+    step: ChangePoint, shared: Integers, member: Member
+) -> tuple[ChangePoint, float] | None:
+    """The step in the member's own indices, and the fraction of its size that the member shows."""
     places = [step.start, step.earliest - 1, step.index, step.latest, step.end - 1]
     commits, commit_of = np.unique(member.positions, return_inverse=True)
     start, good, index, bad, last = commits.searchsorted(shared[places]).tolist()
     end = min(last + 1, len(commits))
-    if min(index - start, end - index) < SHORTEST_STRETCH:
+    if min(index - start, end - index) < MIN_SEGMENT_LENGTH:
         return None
     earliest, latest = min(good + 1, index), min(bad, end - 1)
-    cut = replace(step, index=index, earliest=earliest, latest=latest, start=start, end=end)
+    point = replace(step, index=index, earliest=earliest, latest=latest, start=start, end=end)
     before, after = np.split(member.badness, commit_of.searchsorted([start, index, end]))[1:3]
-    return cut, float((after.mean() - before.mean()) / step.size)
+    return point, float((after.mean() - before.mean()) / step.size)

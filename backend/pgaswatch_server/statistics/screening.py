@@ -1,4 +1,4 @@
-"""Tells at once, for thousands of series, which few have moved lately. It errs towards yes.
+"""Screens thousands of series for recent changes, preferring false positives to misses.
 
 A matrix has a row for each series and a column for each commit. Its entries are logarithms, or NaN.
 """
@@ -20,20 +20,20 @@ _FEWEST_TO_JUDGE_BY = 8
 _MEDIAN_DIFFERENCE = 0.954
 
 
-def residuals(levels: Floats) -> tuple[Floats, Floats]:
-    """About each row's median, and the row's deviation."""
+def residuals(means: Floats) -> tuple[Floats, Floats]:
+    """The residuals around each row's median, and the row's standard deviation."""
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-        steps = np.nanmedian(np.abs(np.diff(levels)), axis=1, keepdims=True)
-        centred = levels - np.nanmedian(levels, axis=1, keepdims=True)
+        steps = np.nanmedian(np.abs(np.diff(means)), axis=1, keepdims=True)
+        centred = means - np.nanmedian(means, axis=1, keepdims=True)
     return centred, np.fmax(steps / _MEDIAN_DIFFERENCE, 1e-3)
 
 
-def has_stepped(levels: Floats, smallest: float, shortest: int = 2) -> Flags:
+def has_stepped(means: Floats, smallest: float, shortest: int = 2) -> Flags:
     """Whether a row's last commits, at least `shortest` and at most half, differ from the rest."""
-    centred, deviation = residuals(levels)
+    centred, deviation = residuals(means)
     scaled = np.clip(centred / deviation, -_CLIPPED_AT, _CLIPPED_AT)[:, ::-1]
     sums, counts = np.nancumsum(scaled, axis=1), np.cumsum(~np.isnan(scaled), axis=1)
-    late = slice(shortest - 1, levels.shape[1] // 2)
+    late = slice(shortest - 1, means.shape[1] // 2)
     after, before = counts[:, late], counts[:, -1:] - counts[:, late]
     with np.errstate(divide="ignore", invalid="ignore"):
         shift = np.abs(sums[:, late] / after - (sums[:, -1:] - sums[:, late]) / before)
@@ -44,25 +44,25 @@ def has_stepped(levels: Floats, smallest: float, shortest: int = 2) -> Flags:
     return stepped
 
 
-def deserves_a_look(levels: Floats, smallest: float, large: float) -> Flags:
-    centred, deviation = residuals(levels)
+def may_have_changed(means: Floats, smallest: float, large: float) -> Flags:
+    centred, deviation = residuals(means)
     bound = np.maximum(_DEVIATIONS_FOR_THE_NEWEST * deviation, 0.8 * large)
     has_leapt = (np.abs(centred[:, -2:]) >= bound).any(axis=1)
-    known = (~np.isnan(levels)).sum(axis=1)
+    known = (~np.isnan(means)).sum(axis=1)
     is_young = (known > 0) & (known < _FEWEST_TO_JUDGE_BY)
-    flags: Flags = has_stepped(levels, smallest) | has_leapt | is_young
+    flags: Flags = has_stepped(means, smallest) | has_leapt | is_young
     return flags
 
 
-def has_jumped(levels: Floats, columns: list[int], least: float, deviations: float) -> Flags:
+def has_jumped(means: Floats, columns: list[int], least: float, deviations: float) -> Flags:
     """Whether a row differs, at any of `columns`, from the column before."""
-    jumps = np.abs(np.diff(levels)[:, [column - 1 for column in columns]])
-    return np.asarray((jumps >= np.maximum(deviations * residuals(levels)[1], least)).any(axis=1))
+    jumps = np.abs(np.diff(means)[:, [column - 1 for column in columns]])
+    return np.asarray((jumps >= np.maximum(deviations * residuals(means)[1], least)).any(axis=1))
 
 
-def averages_of(levels: Floats, pools: list[list[int]]) -> Floats:
-    """A row for each pool of rows, without their outliers."""
-    centred, deviation = residuals(levels)
+def averages_of(means: Floats, pools: list[list[int]]) -> Floats:
+    """The average of each pool of rows, with outliers clipped."""
+    centred, deviation = residuals(means)
     clipped = np.clip(centred, -_CLIPPED_AT * deviation, _CLIPPED_AT * deviation)
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         return np.array([np.nanmean(clipped[rows], axis=0) for rows in pools])

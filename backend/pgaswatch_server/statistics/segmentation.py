@@ -1,4 +1,4 @@
-"""The likeliest way to cut a sequence into level stretches."""
+"""Optimal partitioning of a sequence into segments of constant mean."""
 
 from typing import TypeVar
 
@@ -22,29 +22,29 @@ def running_totals(fit: Floats) -> Floats:
     return totals
 
 
-def best_cuts(totals: Floats, cost_of_a_cut: float) -> list[int]:
-    """`totals` are running log-likelihoods, a column for each candidate level.
+def best_change_points(totals: Floats, penalty: float) -> list[int]:
+    """`totals` are cumulative log-likelihoods, with a column for each candidate mean.
 
-    Exact: each round allows one more cut, for every prefix at once, until none gains by it.
+    The result is exact: each round allows every prefix one more change point, until none improves.
     """
-    # A row for each level: NumPy is much quicker along the long axis.
+    # A row for each candidate mean, since NumPy is much faster along the long axis.
     totals = totals.T.copy()
     best = totals.max(axis=0)
     rounds = []
     while True:
-        on_entering = best - cost_of_a_cut - totals
-        with_last_level = np.maximum.accumulate(on_entering, axis=1) + totals
-        improved = with_last_level.max(axis=0)
+        on_entering = best - penalty - totals
+        with_last_mean = np.maximum.accumulate(on_entering, axis=1) + totals
+        improved = with_last_mean.max(axis=0)
         gained = improved > best + 1e-9
         if not gained.any():
             break
-        rounds.append((gained, on_entering, with_last_level))
+        rounds.append((gained, on_entering, with_last_mean))
         best = np.maximum(best, improved)
 
-    cuts = []
+    points = []
     end = len(best) - 1
-    for gained, on_entering, with_last_level in reversed(rounds):
+    for gained, on_entering, with_last_mean in reversed(rounds):
         if gained[end]:
-            end = int(on_entering[with_last_level[:, end].argmax(), : end + 1].argmax())
-            cuts.append(end)
-    return cuts[::-1]
+            end = int(on_entering[with_last_mean[:, end].argmax(), : end + 1].argmax())
+            points.append(end)
+    return points[::-1]

@@ -7,7 +7,7 @@ from pgaswatch.documents import Count, Document, Message, Name
 from pgaswatch_server.alerts.schemas import State
 from pgaswatch_server.web.schemas import FromRow
 
-# Only the web's own schemes, since the dashboard makes it a link. Empty removes it.
+# Only http and https, since the dashboard shows it as a link. An empty string removes it.
 Ticket = Annotated[str, Field(pattern=r"^(https?://[^\s\x00]+)?$", max_length=2_000)]
 Threshold = Annotated[float, Field(gt=0, le=100)]
 
@@ -43,7 +43,7 @@ class SeriesSettings(Document):
 
 def _links_to_a_commit(url: str) -> str:
     if not url.startswith(("http://", "https://")) or "{hash}" not in url:
-        raise ValueError("must start with http:// or https://, and hold {hash}")
+        raise ValueError("must start with http:// or https://, and contain {hash}")
     return url
 
 
@@ -65,7 +65,7 @@ class ProjectSettings(Document):
 class EventView(FromRow):
     at: datetime
     actor: str | None = Field(
-        description="A token's name or a person's address; null for the service itself."
+        description="A token's name or a person's email address; null for the service itself."
     )
     action: Literal["state", "note", "ticket", "merge", "merged_into", "split", "split_from"]
     details: dict[str, JsonValue]

@@ -1,16 +1,18 @@
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.alerts.models import Alert, Change
-from pgaswatch_server.analysis.queue import request_analysis
+from pgaswatch_server.alerts.journal import record, set_field
 from pgaswatch_server.analysis.service import regrouping
 from pgaswatch_server.commits.revisions import SHORTEST_HASH, hash_of
 from pgaswatch_server.commits.timeline import load_timeline
-from pgaswatch_server.projects.models import Project
-from pgaswatch_server.refusals import ConflictError, InvalidError
-from pgaswatch_server.series.models import Series
-from pgaswatch_server.triage.journal import record, set_field
-from pgaswatch_server.triage.schemas import ProjectSettings, SeriesSettings, Triage
+from pgaswatch_server.core.errors import ConflictError, InvalidError
+from pgaswatch_server.models.alerts import Alert, Change
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.series import Series
+from pgaswatch_server.models.triage import AlertEvent
+from pgaswatch_server.queue import request_analysis
+from pgaswatch_server.triage.schemas import EventView, ProjectSettings, SeriesSettings, Triage
+from pgaswatch_server.web.paging import Page, PageRequest
 
 _NOT_INHERITED = {"id", "created_at", "is_split_off"}
 
@@ -43,7 +45,7 @@ def split(session: Session, alert: Alert, actor: str, series_ids: list[int]) -> 
     with regrouping(session, alert.project_id):
         if not set(series_ids) < _series_of(session, alert):
             raise InvalidError("series", "must be some of the alert's series, but not all")
-        inherited = {it.name for it in Alert.__table__.columns} - _NOT_INHERITED
+        inherited = {column.name for column in Alert.__table__.columns} - _NOT_INHERITED
         new = Alert(is_split_off=True, **{name: getattr(alert, name) for name in inherited})
         session.add(new)
         session.flush()
@@ -98,3 +100,10 @@ def _commit_on_main(
             field, f"{revision} names {len(matches)} commits of {project.main_branch}"
         )
     return matches[0]
+
+
+def list_events(session: Session, alert: Alert, paging: PageRequest) -> Page[EventView]:
+    query = select(AlertEvent).where(AlertEvent.alert_id == alert.id)
+    return paging.fetch(
+        session, query, AlertEvent.id, lambda row: EventView.model_validate(row.AlertEvent)
+    )

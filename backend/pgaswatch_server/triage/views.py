@@ -1,7 +1,6 @@
 from fastapi import APIRouter
-from sqlalchemy import select
 
-from pgaswatch_server.access.dependencies import Actor, Asking
+from pgaswatch_server.access.dependencies import Actor, CurrentCaller
 from pgaswatch_server.access.guard import needs
 from pgaswatch_server.alerts.schemas import AlertView
 from pgaswatch_server.alerts.service import get_alert, view_of
@@ -9,7 +8,6 @@ from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.projects.schemas import ProjectView
 from pgaswatch_server.series.queries import get_series
 from pgaswatch_server.triage import service
-from pgaswatch_server.triage.models import AlertEvent
 from pgaswatch_server.triage.schemas import (
     EventView,
     Merge,
@@ -26,7 +24,7 @@ router = APIRouter(tags=["triage"])
 
 @router.patch("/alerts/{id}", dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
 def triage_alert(session: Database, actor: Actor, id: RowId, triage: Triage) -> AlertView:
-    """Marking a drift `expected` also accepts its newest level as the one to compare with."""
+    """Marking a drift `expected` also makes its newest commit the baseline for further drift."""
     alert = get_alert(session, id)
     service.apply_triage(session, alert, actor, triage)
     session.commit()
@@ -56,10 +54,7 @@ def split_alert(session: Database, actor: Actor, id: RowId, split: Split) -> Ale
 @router.get("/alerts/{id}/events")
 def list_alert_events(session: Database, id: RowId, paging: Paging) -> Page[EventView]:
     """Who changed what, oldest first."""
-    query = select(AlertEvent).where(AlertEvent.alert_id == get_alert(session, id).id)
-    return paging.fetch(
-        session, query, AlertEvent.id, lambda row: EventView.model_validate(row.AlertEvent)
-    )
+    return service.list_events(session, get_alert(session, id), paging)
 
 
 @router.get("/series/{id}/settings")
@@ -77,7 +72,7 @@ def configure_series(session: Database, id: RowId, settings: SeriesSettings) -> 
 
 @router.patch("/projects/{name}", dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
 def configure_project(
-    session: Database, caller: Asking, project: NamedProject, settings: ProjectSettings
+    session: Database, caller: CurrentCaller, project: NamedProject, settings: ProjectSettings
 ) -> ProjectView:
     if settings.private is not None:
         caller.require("admin", project.id)

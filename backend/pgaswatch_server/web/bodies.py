@@ -8,7 +8,7 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
 
-from pgaswatch_server.refusals import InvalidError
+from pgaswatch_server.core.errors import InvalidError
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -42,5 +42,5 @@ def parse(model: type[Model], body: bytes) -> Model:
     except ValidationError as error:
         faults = error.errors(include_url=False)
         raise RequestValidationError(
-            [{**it, "loc": ("body", *it["loc"])} for it in faults]
+            [{**fault, "loc": ("body", *fault["loc"])} for fault in faults]
         ) from None

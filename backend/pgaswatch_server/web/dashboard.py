@@ -1,4 +1,4 @@
-"""Serves the built dashboard at every address that no route of the API takes."""
+"""Serves the built dashboard at every path that is not an API route."""
 
 from pathlib import Path
 
@@ -28,7 +28,7 @@ class _Dashboard(StaticFiles):
         top_folder = path.partition("/")[0]
         if top_folder == "api":
             raise HTTPException(404, "no such route; /api/v1/openapi.json lists them")
-        # An asset's name holds a hash of its content. Every other address is a view of the app.
+        # An asset's name contains a hash of its content. Every other path is a page of the app.
         is_asset = top_folder == "assets" and "\0" not in path
         response = await super().get_response(path if is_asset else "index.html", scope)
         response.headers["Cache-Control"] = (

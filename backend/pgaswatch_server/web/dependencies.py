@@ -1,4 +1,4 @@
-"""What a route can ask for."""
+"""FastAPI dependencies that routes share."""
 
 from collections.abc import AsyncIterator
 from typing import Annotated
@@ -8,15 +8,15 @@ from fastapi import BackgroundTasks, Depends, Path, Request
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.broker import wake_worker
-from pgaswatch_server.settings import Settings
+from pgaswatch_server.core.broker import wake_worker
+from pgaswatch_server.core.settings import Settings
 
 
 async def _session(request: Request) -> AsyncIterator[Session]:
     """Rolls back whatever the route did not commit."""
     # Requests wait here, not in the pool: there they would hold every thread, and those that have
     # a connection could never finish.
-    async with request.app.state.database_turns:
+    async with request.app.state.database_slots:
         session = Session(request.app.state.engine, expire_on_commit=False)
         try:
             yield session
@@ -43,5 +43,5 @@ async def _wake_worker_afterwards(celery: Broker, afterwards: BackgroundTasks) -
     afterwards.add_task(wake_worker, celery)
 
 
-# For a route that may queue analysis. The doorbell rings once the answer is sent.
+# For a route that may queue analysis. A worker is woken after the response is sent.
 WAKES_WORKER = [Depends(_wake_worker_afterwards)]

@@ -15,7 +15,7 @@ from pgaswatch_server.web.middleware import HttpMiddleware
 from pgaswatch_server.web.problems import problem
 
 MAX_BODY_BYTES = 64 * 2**20
-_MAX_BODY_BYTES_OF_A_STRANGER = 2**20
+_MAX_ANONYMOUS_BODY_BYTES = 2**20
 _GZIP = 16 + zlib.MAX_WBITS
 
 
@@ -43,7 +43,7 @@ class BodyLimit(HttpMiddleware):
             if size > MAX_BODY_BYTES:
                 raise HTTPException(413, f"body: over the limit of {MAX_BODY_BYTES >> 20} MiB")
             has_credentials = "authorization" in headers or "cookie" in headers
-            if size > _MAX_BODY_BYTES_OF_A_STRANGER and not has_credentials:
+            if size > _MAX_ANONYMOUS_BODY_BYTES and not has_credentials:
                 raise HTTPException(401, "Authorization: this needs a token")
             return message
 
@@ -57,11 +57,11 @@ class RateLimit(HttpMiddleware):
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
-        address = (scope.get("client") or [""])[0]
-        if self._limiter.hit(self._limit, address):
+        client_ip = (scope.get("client") or [""])[0]
+        if self._limiter.hit(self._limit, client_ip):
             await self.app(scope, receive, send)
             return
-        seconds = self._limiter.get_window_stats(self._limit, address).reset_time - time.time()
-        cause = f"over the limit of {self._limit.amount:,} requests a minute from one address"
+        seconds = self._limiter.get_window_stats(self._limit, client_ip).reset_time - time.time()
+        cause = f"over the limit of {self._limit.amount:,} requests a minute from one IP address"
         refusal = problem(429, cause, {"Retry-After": str(max(math.ceil(seconds), 1))})
         await refusal(scope, receive, send)

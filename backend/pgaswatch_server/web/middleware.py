@@ -4,7 +4,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 
 class HttpMiddleware(ABC):
-    """Lets a server's other messages pass, such as those of its start and stop."""
+    """Passes on ASGI messages other than HTTP, such as lifespan events."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app

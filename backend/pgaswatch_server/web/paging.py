@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from sqlalchemy import BigInteger, Row, Select, SQLColumnExpression, literal
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.database import as_dicts
+from pgaswatch_server.core.database import as_dicts
 
 Item = TypeVar("Item")
 Source = TypeVar("Source")

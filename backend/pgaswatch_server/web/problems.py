@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 
 from pgaswatch.documents import MAX_NESTING
 from pgaswatch.text.validation import cause_of, field_path
-from pgaswatch_server.refusals import RefusalError, UnauthorisedError
+from pgaswatch_server.core.errors import RequestError, UnauthorisedError
 
 _FAULTS_LISTED = 20
 _FAULTS_IN_DETAIL = 3
@@ -62,8 +62,8 @@ def _fault(error: Mapping[str, Any]) -> Fault:
 
 
 def answer_errors_with_problems(app: FastAPI) -> None:
-    @app.exception_handler(RefusalError)
-    async def refused(_: Request, error: RefusalError) -> JSONResponse:
+    @app.exception_handler(RequestError)
+    async def refused(_: Request, error: RequestError) -> JSONResponse:
         headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, UnauthorisedError) else None
         return problem(error.status, [Fault(field=error.field, cause=error.cause)], headers)
 

@@ -1,4 +1,4 @@
-"""The base of answers that are read from a table's row."""
+"""The base class of responses that are read from a table's row."""
 
 from pydantic import BaseModel, ConfigDict
 

@@ -52,7 +52,7 @@ export interface paths {
         };
         /**
          * Start Openid
-         * @description Sends the browser to the provider, and afterwards to the dashboard's address `next`.
+         * @description Redirects the browser to the provider, and afterwards to the dashboard path `next`.
          */
         get: operations["start_openid"];
         put?: never;
@@ -92,7 +92,7 @@ export interface paths {
         };
         /**
          * List Tokens
-         * @description Those of `project`, or all that the caller administers. Newest first.
+         * @description The tokens of `project`, or of all projects that the caller administers. Newest first.
          */
         get: operations["list_tokens"];
         put?: never;
@@ -133,7 +133,7 @@ export interface paths {
         };
         /**
          * List Members
-         * @description Those of `project`, or all that the caller administers.
+         * @description The members of `project`, or of all projects that the caller administers.
          */
         get: operations["list_members"];
         put?: never;
@@ -174,7 +174,7 @@ export interface paths {
         };
         /**
          * List Projects
-         * @description Those that the caller may read.
+         * @description The projects that the caller may read.
          */
         get: operations["list_projects"];
         put?: never;
@@ -549,7 +549,7 @@ export interface paths {
         };
         /**
          * List Alerts
-         * @description Newest first. `suspected=true` lists instead what is not borne out yet.
+         * @description Newest first. `suspected=true` lists instead those that have too little evidence so far.
          *
          *     A withdrawn alert is listed only if someone has triaged it.
          */
@@ -598,7 +598,7 @@ export interface paths {
         head?: never;
         /**
          * Triage Alert
-         * @description Marking a drift `expected` also accepts its newest level as the one to compare with.
+         * @description Marking a drift `expected` also makes its newest commit the baseline for further drift.
          */
         patch: operations["triage_alert"];
         trace?: never;
@@ -858,7 +858,7 @@ export interface paths {
         put?: never;
         /**
          * Cancel Job
-         * @description Its agent learns of it with its next report, and cancels the batch jobs.
+         * @description The agent is told at its next report, and then cancels its batch jobs.
          */
         post: operations["cancel_job"];
         delete?: never;
@@ -958,7 +958,7 @@ export interface paths {
         put?: never;
         /**
          * Reserve Commits
-         * @description For agents: claims commits to measure. An empty list gives them up.
+         * @description For agents: reserves commits to measure. An empty list releases them.
          */
         post: operations["reserve_commits"];
         delete?: never;
@@ -976,10 +976,11 @@ export interface paths {
         };
         /**
          * Compare Commits
-         * @description `base` and `head` are hashes, their beginnings, branches or releases.
+         * @description `base` and `head` are hashes, hash prefixes, branches or releases.
          *
-         *     `merge_base` takes the last commit that both have instead of `base`. `nearest` takes, for a
-         *     commit without runs, its newest ancestor with some. `base_config` compares it with `config`.
+         *     `merge_base` replaces `base` with the merge base of the two. `nearest` replaces a commit that
+         *     has no runs with its newest measured ancestor. `base_config` sets the config of the base, and
+         *     `config` that of the head.
          */
         get: operations["compare_commits"];
         put?: never;
@@ -999,7 +1000,7 @@ export interface paths {
         };
         /**
          * Search
-         * @description The first few of each kind that hold every word of `q`.
+         * @description The first few benchmarks, commits and alerts that contain every word of `q`.
          */
         get: operations["search"];
         put?: never;
@@ -1019,7 +1020,7 @@ export interface paths {
         };
         /**
          * List Results
-         * @description With every sample, in the order of their upload.
+         * @description Results with all their samples, in upload order.
          */
         get: operations["list_results"];
         put?: never;
@@ -1039,12 +1040,12 @@ export interface paths {
         };
         /**
          * Get Records
-         * @description All but the runs, and never a token, a member or a destination.
+         * @description The project's data other than its runs. Tokens, members and destinations are left out.
          */
         get: operations["get_records"];
         /**
          * Put Records
-         * @description Takes what another server gave, once its runs have been uploaded.
+         * @description Restores records that another server exported. Upload the project's runs first.
          */
         put: operations["put_records"];
         post?: never;
@@ -1066,7 +1067,7 @@ export interface paths {
         put?: never;
         /**
          * Add Destination
-         * @description It hears of the alerts that are raised from now on.
+         * @description The destination is notified of alerts that are raised from now on.
          */
         post: operations["add_destination"];
         delete?: never;
@@ -1147,7 +1148,7 @@ export interface components {
             kind: "email" | "slack" | "webhook";
             /**
              * Target
-             * @description Of a URL only the host, since its path may be a secret.
+             * @description For a URL, only the host, since its path may be a secret.
              */
             target: string;
             /** Digest Hour */
@@ -1292,7 +1293,7 @@ export interface components {
             bad_subject: string;
             /**
              * Fixed Commit
-             * @description Where its series returned, if they have.
+             * @description The commit at which its series recovered, if any.
              */
             fixed_commit: string | null;
             /**
@@ -1334,7 +1335,7 @@ export interface components {
             phase: string | null;
             /**
              * Level
-             * @description The multigrid level that does.
+             * @description The multigrid level that explains most of it.
              */
             level: string | null;
             /** Grows With Scale */
@@ -1343,7 +1344,7 @@ export interface components {
             broken_claims: string[];
             /**
              * Suspected
-             * @description Not borne out yet, and so not in the alert list.
+             * @description Too little evidence so far to be in the alert list.
              */
             suspected: boolean;
             confirmation: components["schemas"]["Confirmation"] | null;
@@ -1352,7 +1353,7 @@ export interface components {
             merged_into: number | null;
             /**
              * Withdrawn
-             * @description Later data or a force-push took its evidence away.
+             * @description Later data or a force-push removed its evidence.
              */
             withdrawn: boolean;
             /**
@@ -1416,7 +1417,7 @@ export interface components {
             head: string | null;
             /**
              * Commits
-             * @description Whether a head ever led to each.
+             * @description Whether each was ever an ancestor of the head.
              */
             commits: {
                 [key: string]: boolean;
@@ -1468,7 +1469,7 @@ export interface components {
             bad_commit: string;
             /**
              * Before
-             * @description The level before the step, in the series' unit.
+             * @description The median before the step, in the series' unit.
              */
             before: number;
             /** After */
@@ -1638,12 +1639,12 @@ export interface components {
             commit: string;
             /**
              * Speedup
-             * @description Of the subject over the reference: a geometric mean.
+             * @description The subject's speed over the reference's, as a geometric mean.
              */
             speedup: number;
             /**
              * Low
-             * @description Of the 95% interval; null with too little data.
+             * @description The lower end of the 95% confidence interval; null with too little data.
              */
             low: number | null;
             /** High */
@@ -1734,7 +1735,7 @@ export interface components {
         };
         /**
          * Confirmation
-         * @description The old and the new build, launched in turn within one allocation.
+         * @description A re-run of the old and the new build, interleaved within one allocation.
          */
         Confirmation: {
             /** Job Id */
@@ -1748,7 +1749,7 @@ export interface components {
             base: string;
             /** Head */
             head: string;
-            /** @description Of its worst series. */
+            /** @description The comparison of its worst series. */
             comparison?: components["schemas"]["Comparison"] | null;
         };
         /** Coverage */
@@ -1775,7 +1776,7 @@ export interface components {
             kind: "email" | "slack" | "webhook";
             /**
              * Target
-             * @description Of a URL only the host, since its path may be a secret.
+             * @description For a URL, only the host, since its path may be a secret.
              */
             target: string;
             /** Digest Hour */
@@ -1838,7 +1839,7 @@ export interface components {
             at: string;
             /**
              * Actor
-             * @description A token's name or a person's address; null for the service itself.
+             * @description A token's name or a person's email address; null for the service itself.
              */
             actor: string | null;
             /**
@@ -1933,7 +1934,7 @@ export interface components {
             role: "read" | "upload" | "triage" | "admin";
             /**
              * Project
-             * @description Null stands for every project, and for the server itself.
+             * @description Null means every project, and the server itself.
              */
             project: string | null;
             /** Machine */
@@ -1960,7 +1961,7 @@ export interface components {
         };
         /**
          * HeatCell
-         * @description A benchmark at one rank count, by its worst verdict and the largest change with that.
+         * @description A benchmark at one rank count: its worst verdict, and the largest such change.
          */
         HeatCell: {
             /** Benchmark */
@@ -1998,7 +1999,7 @@ export interface components {
             launches: number;
             /**
              * Disturbed Launches
-             * @description Of `launches`. They count in the values only if there is no other.
+             * @description Included in `launches`. They affect the values only if all are disturbed.
              */
             disturbed_launches: number;
             /**
@@ -2376,7 +2377,7 @@ export interface components {
             ended_at: string | null;
             /**
              * Log
-             * @description Its last lines.
+             * @description The last lines of the job's log.
              */
             log: string;
             result: components["schemas"]["JobResult"] | null;
@@ -2388,12 +2389,12 @@ export interface components {
             commit: string;
             /**
              * Speedup
-             * @description Of the subject over the reference: a geometric mean.
+             * @description The subject's speed over the reference's, as a geometric mean.
              */
             speedup: number;
             /**
              * Low
-             * @description Of the 95% interval; null with too little data.
+             * @description The lower end of the 95% confidence interval; null with too little data.
              */
             low: number | null;
             /** High */
@@ -2461,7 +2462,7 @@ export interface components {
             last_report: string;
             /**
              * Silent
-             * @description For three times its usual gap, and at least three days.
+             * @description No report for three times its usual interval, and for at least three days.
              */
             silent: boolean;
         };
@@ -2527,7 +2528,7 @@ export interface components {
             kind: "email" | "slack" | "webhook";
             /**
              * Target
-             * @description An address or a URL.
+             * @description An email address or a URL.
              */
             target: string;
             /**
@@ -2540,7 +2541,7 @@ export interface components {
         NewMember: {
             /**
              * Email
-             * @description An address, or `@example.org` for all there.
+             * @description An email address, or `@example.org` for a domain.
              */
             email: string;
             /**
@@ -2550,7 +2551,7 @@ export interface components {
             role: "read" | "upload" | "triage" | "admin";
             /**
              * Project
-             * @description Null stands for every project, and for the server itself.
+             * @description Null means every project, and the server itself.
              */
             project: string | null;
         };
@@ -2584,12 +2585,12 @@ export interface components {
             role: "read" | "upload" | "triage" | "admin";
             /**
              * Project
-             * @description Null stands for every project, and for the server itself.
+             * @description Null means every project, and the server itself.
              */
             project: string | null;
             /**
              * Machine
-             * @description The only one that it may write for.
+             * @description The only machine that it may write for.
              */
             machine?: string | null;
             /** Expires At */
@@ -2862,7 +2863,7 @@ export interface components {
             events: components["schemas"]["EventRecord"][];
             /**
              * Jobs
-             * @description Those that have ended.
+             * @description The jobs that have ended.
              */
             jobs: components["schemas"]["JobRecord"][];
         };
@@ -3167,7 +3168,7 @@ export interface components {
             launches: number;
             /**
              * Disturbed Launches
-             * @description Of `launches`. They count in the values only if there is no other.
+             * @description Included in `launches`. They affect the values only if all are disturbed.
              */
             disturbed_launches: number;
             /**

@@ -1,14 +1,22 @@
+"""Incoming webhooks of Slack and Mattermost."""
+
 import html
 import json
 
-from pgaswatch_server.notifications.channels.posting import post
-from pgaswatch_server.notifications.notices import Notice, address_of
+from pgaswatch_server.notifications.channel import HttpChannel
+from pgaswatch_server.notifications.notices import Notice, alert_url
 
 
-def send(notice: Notice) -> None:
-    # Or a commit's subject could hold <!channel>, or a link under a false name.
-    lines = (
-        f"{html.escape(it.summary, quote=False)} <{address_of(it, notice.settings)}|Evidence>"
-        for it in notice.alerts
-    )
-    post(notice.destination.target, json.dumps({"text": "\n".join(lines), "mrkdwn": False}), {})
+class SlackChannel(HttpChannel):
+    def send(self, notice: Notice) -> None:
+        # Unescaped, a commit's subject could contain <!channel> or a misleading link.
+        lines = (
+            f"{html.escape(alert.summary, quote=False)} "
+            f"<{alert_url(alert, notice.settings)}|Evidence>"
+            for alert in notice.alerts
+        )
+        body = json.dumps({"text": "\n".join(lines), "mrkdwn": False})
+        self.post(notice.destination.target, body)
+
+
+CHANNEL = SlackChannel()

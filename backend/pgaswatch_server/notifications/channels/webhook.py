@@ -1,24 +1,35 @@
+"""JSON for any receiver, signed according to the Standard Webhooks specification."""
+
 import base64
-import hmac
 import json
-import time
+import secrets
+from datetime import UTC, datetime
 
-from pgaswatch_server.notifications.channels.posting import post
-from pgaswatch_server.notifications.notices import Notice, address_of
+from standardwebhooks import Webhook
+
+from pgaswatch_server.notifications.channel import HttpChannel
+from pgaswatch_server.notifications.notices import Notice, alert_url
 
 
-def send(notice: Notice) -> None:
-    """Signed as standardwebhooks.com specifies."""
-    alerts = [
-        {**it.model_dump(mode="json"), "url": address_of(it, notice.settings)}
-        for it in notice.alerts
-    ]
-    body, now = json.dumps({"type": "alerts.raised", "alerts": alerts}), str(int(time.time()))
-    key = base64.b64decode((notice.destination.secret or "").removeprefix("whsec_"))
-    signature = hmac.digest(key, f"{notice.id}.{now}.{body}".encode(), "sha256")
-    headers = {"webhook-id": notice.id, "webhook-timestamp": now}
-    post(
-        notice.destination.target,
-        body,
-        {**headers, "webhook-signature": f"v1,{base64.b64encode(signature).decode()}"},
-    )
+class WebhookChannel(HttpChannel):
+    def new_secret(self) -> str:
+        return f"whsec_{base64.b64encode(secrets.token_bytes(24)).decode()}"
+
+    def send(self, notice: Notice) -> None:
+        alerts = [
+            {**alert.model_dump(mode="json"), "url": alert_url(alert, notice.settings)}
+            for alert in notice.alerts
+        ]
+        body = json.dumps({"type": "alerts.raised", "alerts": alerts})
+        now = datetime.now(UTC).replace(microsecond=0)
+        headers = {
+            "webhook-id": notice.id,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": Webhook(notice.destination.secret or "").sign(
+                notice.id, now, body
+            ),
+        }
+        self.post(notice.destination.target, body, headers)
+
+
+CHANNEL = WebhookChannel()

@@ -1,0 +1,1 @@
+"""Tokens, members, and browser sign-in by token or OpenID Connect."""

@@ -1,0 +1,150 @@
+"""Groups a machine's changes into alert candidates: alerts that have no id yet."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from pgaswatch_server.alerts.schemas import Cause, ConfirmationVerdict
+from pgaswatch_server.analysis.causes import cause_of, machine_size
+from pgaswatch_server.analysis.failures import Failures
+from pgaswatch_server.commits.timeline import Timeline
+from pgaswatch_server.models.alerts import Change
+from pgaswatch_server.statistics.grouping import Evidence, Span, group_steps, is_convincing
+
+
+@dataclass
+class AlertCandidate:
+    machine: str
+    kind: str
+    cause: Cause
+    shape: str
+    likeliest: Span
+    possible: Span
+    changes: list[Change]
+    suspected: bool
+    rerun: ConfirmationVerdict | None = None
+
+    @property
+    def leading(self) -> list[Change]:
+        """The changes that the summary describes. Controls and claims only as a last resort."""
+        own = [
+            change
+            for change in self.changes
+            if (change.kind, change.shape) == (self.kind, self.shape)
+        ]
+        return [change for change in own if not change.control] or own or self.changes
+
+    @property
+    def largest(self) -> Change:
+        return max(
+            self.leading, key=lambda change: (not change.pooled, change.size - change.machine_size)
+        )
+
+    @property
+    def phase(self) -> str | None:
+        return _majority(change.phase for change in self.leading)
+
+    @property
+    def level(self) -> str | None:
+        return _majority(change.level for change in self.leading)
+
+    @property
+    def broken_claims(self) -> list[str]:
+        return sorted({change.claim for change in self.changes if change.claim})
+
+    @property
+    def grows_with_scale(self) -> bool:
+        """The largest change is at least 1.5 times as large at the most ranks as at the fewest."""
+        wanted = _curve_of(self.largest)
+        curve = [change for change in self.leading if _curve_of(change) == wanted]
+        curve.sort(key=lambda change: change.series.ranks)
+        return curve[-1].size >= max(1.5 * curve[0].size, curve[0].size + 0.02)
+
+
+def _majority(names: Iterable[str | None]) -> str | None:
+    counts = Counter(name for name in names if name)
+    return next((name for name, count in counts.items() if 2 * count > counts.total()), None)
+
+
+def _curve_of(change: Change) -> tuple[object, ...]:
+    series = change.series
+    return series.config, series.benchmark, series.variant, series.metric, series.params
+
+
+def candidates_of(
+    machine: str,
+    changes: list[Change],
+    active_series_count: int,
+    timeline: Timeline,
+    failures: Failures,
+) -> list[AlertCandidate]:
+    evidence = {}
+    for change in changes:
+        with failures.isolating(change.series):
+            if own := evidence_of(change, timeline):
+                evidence[change] = own
+    controls = [change for change in evidence if change.control]
+    alike: defaultdict[tuple[str, Cause, str], list[Change]] = defaultdict(list)
+    for change, own in evidence.items():
+        with failures.isolating(change.series):
+            simultaneous = [
+                control for control in controls if evidence[control].possible & own.possible
+            ]
+            moved_by = machine_size(change, simultaneous)
+            cause = cause_of(change, moved_by)
+            change.machine_size = (moved_by or 0.0) if cause == "runtime" else 0.0
+            alike[change.kind, cause, change.shape].append(change)
+
+    candidates = []
+    for category, similar in alike.items():
+        groups = []
+        with failures.isolating(machine):
+            groups = group_steps([evidence[change] for change in similar])
+        for group in groups:
+            members = [similar[index] for index in group.members]
+            with failures.isolating(members[0].series):
+                suspected = not _has_enough_evidence(members, active_series_count)
+                if suspected:
+                    members = [change for change in members if change.fresh]
+                if members:
+                    spans = group.likeliest, group.possible
+                    candidates.append(
+                        AlertCandidate(machine, *category, *spans, members, suspected)
+                    )
+    return list(_with_claims_attached(candidates))
+
+
+def _has_enough_evidence(group: list[Change], active_series_count: int) -> bool:
+    return any(change.in_batch for change in group) or is_convincing(
+        [change.evidence for change in group], active_series_count
+    )
+
+
+def _with_claims_attached(candidates: list[AlertCandidate]) -> Iterator[AlertCandidate]:
+    """A claim that a step or a drift broke belongs to its alert."""
+    hosts = [
+        other
+        for other in candidates
+        if other.shape != "claim" and other.kind != "failure" and not other.suspected
+    ]
+    hosts.sort(
+        key=lambda other: (
+            other.kind != "regression",
+            other.shape != "step",
+            other.cause != "runtime",
+        )
+    )
+    for candidate in candidates:
+        host = next((other for other in hosts if other.possible & candidate.possible), None)
+        if candidate.shape == "claim" and host:
+            host.changes += candidate.changes
+        else:
+            yield candidate
+
+
+def evidence_of(change: Change, timeline: Timeline) -> Evidence | None:
+    """None when the branch has moved since the change was found; its re-analysis is queued."""
+    likeliest = timeline.span(change.good_commit_id, change.bad_commit_id)
+    possible = timeline.span(change.surely_good_commit_id, change.surely_bad_commit_id)
+    evidence = Evidence(change.evidence, likeliest, possible, is_exact=change.in_batch)
+    return evidence if likeliest & possible else None

@@ -1,0 +1,86 @@
+"""Pages of a project's commits, branches and releases."""
+
+from sqlalchemy import select, union
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.commits.queries import in_history
+from pgaswatch_server.commits.revisions import hash_of
+from pgaswatch_server.commits.schemas import BranchView, CommitView, NameView, ReleaseView
+from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.runs import Result, Run
+from pgaswatch_server.models.series import Series
+from pgaswatch_server.web.paging import Page, PageRequest
+from pgaswatch_server.web.series_filter import SeriesFilter
+
+
+def list_commits(
+    session: Session,
+    project: Project,
+    wanted: SeriesFilter,
+    branch: str | None,
+    paging: PageRequest,
+) -> Page[CommitView]:
+    query = select(Commit).join(BranchCommit, in_history(session, project, branch))
+    if conditions := wanted.conditions():
+        # One index lookup for each commit of the page. The planner cannot make this a full scan.
+        measured = (
+            select(Run.id)
+            .join_from(Run, Result)
+            .join(Series, Series.id == Result.series_id)
+            .where(Series.project_id == project.id, Result.status == "ok", *conditions)
+            .where(Run.commit_id == Commit.id)
+        )
+        query = query.where(measured.limit(1).scalar_subquery().is_not(None))
+    return paging.fetch(
+        session, query, -BranchCommit.position, lambda row: CommitView.model_validate(row.Commit)
+    )
+
+
+def list_branches(session: Session, project: Project, paging: PageRequest) -> Page[BranchView]:
+    query = select(Branch).where(Branch.project_id == project.id)
+    return paging.fetch(
+        session, query, Branch.id, lambda row: BranchView.model_validate(row.Branch)
+    )
+
+
+def list_releases(
+    session: Session, project: Project, branch: str | None, paging: PageRequest
+) -> Page[ReleaseView]:
+    query = select(Release.name, Commit.hash.label("commit"), BranchCommit.position)
+    query = query.join_from(Release, Commit).join(
+        BranchCommit, in_history(session, project, branch)
+    )
+    rows = session.execute(query.order_by(-BranchCommit.position, Release.name)).all()
+    return paging.slice(rows, ReleaseView.model_validate)
+
+
+def list_commit_names(session: Session, project: Project, paging: PageRequest) -> Page[NameView]:
+    own = select(Commit.hash.label("commit"), Commit.is_label.label("is_label")).where(
+        Commit.project_id == project.id
+    )
+    labels = own.add_columns(Commit.subject.label("name")).where(Commit.is_label)
+    names = union(labels, own.add_columns(Release.name).join_from(Commit, Release)).subquery()
+    is_shown = names.c.name == Commit.name
+    query = select(names).join(
+        Commit, (Commit.project_id == project.id) & (Commit.hash == names.c.commit)
+    )
+    rows = session.execute(query.order_by(is_shown.desc(), names.c.name, names.c.commit)).all()
+    return paging.slice(rows, NameView.model_validate)
+
+
+def list_commits_between(
+    session: Session, project: Project, good: str, bad: str, paging: PageRequest
+) -> Page[CommitView]:
+    on_main = in_history(session, project)
+    after, up_to = (
+        session.scalar(select(BranchCommit.position).where(on_main, Commit.hash == end))
+        for end in (hash_of(session, project, good), hash_of(session, project, bad))
+    )
+    query = select(Commit).join(BranchCommit, on_main)
+    if after is None or up_to is None:
+        return Page(items=[], next=None)
+    query = query.where(BranchCommit.position > after, BranchCommit.position <= up_to)
+    return paging.fetch(
+        session, query, -BranchCommit.position, lambda row: CommitView.model_validate(row.Commit)
+    )

@@ -1,0 +1,1 @@
+"""Infrastructure that knows no subject: settings, database, broker, errors and logs."""

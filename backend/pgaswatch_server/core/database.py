@@ -1,0 +1,59 @@
+"""The connection to PostgreSQL, and the base class of its tables."""
+
+from datetime import datetime
+from typing import Any, ClassVar
+
+from sqlalchemy import DateTime, Double, Engine, MetaData, Select, Text, create_engine, make_url
+from sqlalchemy.orm import DeclarativeBase, Session
+from sqlalchemy.schema import SchemaItem
+
+
+class Base(DeclarativeBase):
+    # Predictable names let a migration refer to a constraint.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        str: Text,
+        float: Double,
+        datetime: DateTime(timezone=True),
+    }
+
+
+UNENFORCED = {"is_enforced": False}
+
+
+def is_in_the_database(item: SchemaItem, *_: object) -> bool:
+    """For Alembic's comparison of the models with the database."""
+    return bool(item.info.get("is_enforced", True))
+
+
+CONNECTIONS = 20
+# JIT compilation and parallel workers cost more than they save on these queries. Only a custom plan
+# uses a hash table to look values up in a long array parameter.
+_OPTIONS = (
+    "-c timezone=UTC -c jit=off -c max_parallel_workers_per_gather=0 -c work_mem=32MB"
+    " -c plan_cache_mode=force_custom_plan"
+)
+
+
+def connect(database_url: str) -> Engine:
+    return create_engine(
+        make_url(database_url).set(drivername="postgresql+psycopg"),
+        pool_size=CONNECTIONS,
+        pool_use_lifo=True,
+        pool_pre_ping=True,
+        connect_args={"connect_timeout": 5, "options": _OPTIONS},
+    )
+
+
+def as_dicts(session: Session, query: "Select[*tuple[Any, ...]]") -> list[dict[str, Any]]:
+    """For plain columns. Several times quicker than the session's own rows and their mappings."""
+    result = session.connection().execute(query)
+    names = list(result.keys())
+    return [dict(zip(names, row, strict=True)) for row in result.all()]

@@ -1,0 +1,36 @@
+"""Errors of a request. The web layer renders each as a problem document."""
+
+
+class RequestError(Exception):
+    status: int
+
+    def __init__(self, field: str, cause: str) -> None:
+        super().__init__(f"{field}: {cause}")
+        self.field = field
+        self.cause = cause
+
+
+class UnauthorisedError(RequestError):
+    status = 401
+
+
+class ForbiddenError(RequestError):
+    status = 403
+
+
+class NotFoundError(RequestError):
+    status = 404
+
+
+class ConflictError(RequestError):
+    status = 409
+
+
+class InvalidError(RequestError):
+    status = 422
+
+
+class UpstreamError(RequestError):
+    """A server that this one depends on failed."""
+
+    status = 502

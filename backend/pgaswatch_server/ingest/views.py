@@ -1,0 +1,31 @@
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from pgaswatch.documents import Run
+from pgaswatch_server.access.dependencies import CurrentCaller
+from pgaswatch_server.access.guard import needs
+from pgaswatch_server.ingest.ingest_process import IngestProcess
+from pgaswatch_server.ingest.service import accept_run
+from pgaswatch_server.runs.schemas import RunReceipt
+from pgaswatch_server.web.bodies import RawBody, parse, takes
+from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
+
+router = APIRouter(tags=["runs"])
+
+
+@router.post(
+    "/runs",
+    status_code=201,
+    dependencies=WAKES_WORKER,
+    openapi_extra=needs("upload", checks_scope_itself=True) | takes(Run),
+    responses={200: {"model": RunReceipt, "description": "The same run was stored before."}},
+)
+async def upload_run(
+    request: Request, session: Database, caller: CurrentCaller, response: Response, body: RawBody
+) -> RunReceipt:
+    process: IngestProcess = request.app.state.ingest_process
+    accepted = await process.try_to_accept(caller, body) or await run_in_threadpool(
+        lambda: accept_run(session, caller, parse(Run, body))
+    )
+    response.status_code = 201 if accepted.is_new else 200
+    return accepted.receipt

@@ -1,0 +1,1 @@
+"""The database tables, with a module for each subject."""

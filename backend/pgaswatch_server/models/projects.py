@@ -1,0 +1,19 @@
+from sqlalchemy import false
+from sqlalchemy.orm import Mapped, mapped_column
+
+from pgaswatch_server.core.database import Base
+
+
+class Project(Base):
+    __tablename__ = "projects"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(unique=True)
+    main_branch: Mapped[str]
+    # The hash of a release to measure drift against.
+    pinned_commit: Mapped[str | None]
+    private: Mapped[bool] = mapped_column(server_default=false())
+    # For its series that have none of their own.
+    smallest_change: Mapped[float | None]
+    # The URL of a commit's web page, with {hash} for the commit.
+    commit_url: Mapped[str | None]

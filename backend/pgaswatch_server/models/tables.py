@@ -1,0 +1,33 @@
+"""Every table, for the migrations to compare against."""
+
+from pgaswatch_server.core.database import Base
+from pgaswatch_server.models import (
+    access,
+    alerts,
+    analysis,
+    claims,
+    commits,
+    jobs,
+    notifications,
+    projects,
+    runs,
+    series,
+    triage,
+)
+
+__all__ = [
+    "access",
+    "alerts",
+    "analysis",
+    "claims",
+    "commits",
+    "jobs",
+    "metadata",
+    "notifications",
+    "projects",
+    "runs",
+    "series",
+    "triage",
+]
+
+metadata = Base.metadata

@@ -1,0 +1,42 @@
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+from sqlalchemy.exc import OperationalError
+
+from pgaswatch_server.analysis.failures import count_failures
+from pgaswatch_server.core.broker import broker_answers, worker_answers
+from pgaswatch_server.queue import count_pending
+from pgaswatch_server.web.dependencies import Broker, Database
+
+router = APIRouter(tags=["health"])
+
+
+class Health(BaseModel):
+    database: bool
+    broker: bool
+    worker: bool
+    pending_analysis: int | None = Field(
+        description="0 only when alerts reflect every upload so far; null without the database."
+    )
+    failed_analyses: int | None = Field(
+        description="Series, benchmarks, alerts and projects whose latest analysis failed."
+    )
+
+
+@router.get("/health", responses={503: {"model": Health}})
+def get_health(session: Database, celery: Broker, response: Response) -> Health:
+    broker = broker_answers(celery)
+    worker = broker and worker_answers(celery)
+    try:
+        pending, failed = count_pending(session), count_failures(session)
+    except OperationalError:
+        pending, failed = None, None
+    if pending is None or not worker:
+        response.status_code = 503
+        response.headers["Retry-After"] = "5"
+    return Health(
+        database=pending is not None,
+        broker=broker,
+        worker=worker,
+        pending_analysis=pending,
+        failed_analyses=failed,
+    )

@@ -1,0 +1,50 @@
+"""Adds, lists and removes the destinations of a project."""
+
+from sqlalchemy import delete, literal, select
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.core.errors import InvalidError
+from pgaswatch_server.models.alerts import Alert
+from pgaswatch_server.models.notifications import Delivery, Destination
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.notifications.channels import CHANNELS
+from pgaswatch_server.notifications.schemas import AddedDestination, DestinationView, NewDestination
+from pgaswatch_server.notifications.service import IS_NOTIFIABLE, next_delivery_time
+from pgaswatch_server.web.paging import Page, PageRequest
+
+
+def add_destination(session: Session, project_id: int, new: NewDestination) -> AddedDestination:
+    channel = CHANNELS[new.kind]
+    if reason := channel.unavailable_reason():
+        raise InvalidError("kind", reason)
+    destination = Destination(
+        project_id=project_id,
+        secret=channel.new_secret(),
+        not_before=next_delivery_time(new.digest_hour),
+        **new.model_dump(),
+    )
+    session.add(destination)
+    session.flush()
+    old = select(literal(destination.id), Alert.id).where(
+        Alert.project_id == project_id, IS_NOTIFIABLE
+    )
+    session.execute(insert(Delivery).from_select(["destination_id", "alert_id"], old))
+    return AddedDestination(**_view_of(destination).model_dump(), secret=destination.secret)
+
+
+def _view_of(destination: Destination) -> DestinationView:
+    view = DestinationView.model_validate(destination, from_attributes=True)
+    view.target = CHANNELS[destination.kind].displayed_target(destination.target)
+    return view
+
+
+def list_destinations(
+    session: Session, project: Project, paging: PageRequest
+) -> Page[DestinationView]:
+    query = select(Destination).where(Destination.project_id == project.id)
+    return paging.fetch(session, query, Destination.id, lambda row: _view_of(row.Destination))
+
+
+def remove_destination(session: Session, destination_id: int) -> None:
+    session.execute(delete(Destination).where(Destination.id == destination_id))

@@ -1,1 +1,0 @@
-"""What keeps a server running: logs, metrics, backups, and the commands of its parts."""

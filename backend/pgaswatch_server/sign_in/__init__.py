@@ -1,1 +1,0 @@
-"""Signs a browser in, by token or through OpenID Connect."""
