@@ -108,7 +108,7 @@ def test_the_migrations_equal_the_models(engine):
         assert compare_metadata(context, metadata) == []
 
 
-def test_the_sweep_finds_work_whose_message_was_lost(service, project, engine):
+def test_the_poll_finds_work_whose_message_was_lost(service, project, engine):
     project.upload(0, [result()])
     service.wait_until_analysed()
     with Session(engine) as session, session.begin():
@@ -121,6 +121,7 @@ def test_the_sweep_finds_work_whose_message_was_lost(service, project, engine):
         "broker": True,
         "worker": True,
         "pending_analysis": 0,
+        "failed_analyses": 0,
     }
 
 
@@ -141,4 +142,5 @@ def test_health_says_when_the_worker_does_not_answer(service, project, api):
         "broker": True,
         "worker": False,
         "pending_analysis": 1,
+        "failed_analyses": 0,
     }
