@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
-from pgaswatch.experiments.estimates import best_half_mean
+from pgaswatch.experiments.estimates import mean_of_first_half
 from pgaswatch_server.models.runs import Result
 from pgaswatch_server.models.series import Series
 
@@ -72,7 +72,8 @@ def _rows(
     status, samples = batch[0].status, np.array([result.samples for result in batch], float)
     timings = [constant(2 * _NULL)]
     if status == "ok":
-        estimates = [best_half_mean(result.samples, result.better) for result in batch]
+        ordered, is_rate = np.sort(samples).T, [result.better == "higher" for result in batch]
+        estimates = mean_of_first_half(list(np.where(is_rate, ordered[::-1], ordered)))
         timings = [fields(np.median(samples, axis=1), ">f8"), fields(estimates, ">f8")]
     columns = [
         constant(_FIELDS + _sized(run_id.to_bytes(4))),

@@ -1,6 +1,7 @@
 """One number for the samples of one launch."""
 
 from collections.abc import Sequence
+from typing import Any
 
 
 def best_half_mean(samples: Sequence[float], better: str) -> float:
@@ -8,5 +9,11 @@ def best_half_mean(samples: Sequence[float], better: str) -> float:
 
     Interference only ever slows a sample, so this is steadier than the median.
     """
-    best = sorted(samples, reverse=better == "higher")[: (len(samples) + 1) // 2]
+    mean: float = mean_of_first_half(sorted(samples, reverse=better == "higher"))
+    return mean
+
+
+def mean_of_first_half(best_first: Sequence[Any]) -> Any:
+    """Of numbers, or of arrays that hold one sample of many launches each."""
+    best = best_first[: (len(best_first) + 1) // 2]
     return sum(best) / len(best)
