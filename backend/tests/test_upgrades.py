@@ -2,21 +2,28 @@
 
 import json
 from pathlib import Path
+from uuid import uuid4
 
 import psycopg
 from fastapi.testclient import TestClient
 from sqlalchemy import make_url, select
 from sqlalchemy.orm import Session
 
+from backend.tests.generated import commit, night, result, sha
+from backend.tests.local_servers import http_server
+from pgaswatch.documents import Run
 from pgaswatch_server.alerts.service import get_alert, view_of
 from pgaswatch_server.analysis.service import analyse_pending
 from pgaswatch_server.api import create_app
 from pgaswatch_server.core.database import connect
+from pgaswatch_server.core.settings import Settings
 from pgaswatch_server.ingest.service import store_run
 from pgaswatch_server.migrate import migrate, prepare_database
 from pgaswatch_server.models.access import Token
+from pgaswatch_server.models.alerts import Alert
 from pgaswatch_server.models.notifications import Destination
-from pgaswatch_server.queue import request_analysis
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.notifications.service import deliver_due
 from pgaswatch_server.runs.queries import load_run
 
 STORED = Path(__file__).with_name("stored")
@@ -77,8 +84,6 @@ def test_revision_0004_answers_as_before_even_after_a_new_analysis(engine, monke
 
     prepare_database(url, ADMIN_TOKEN)
     app = create_app()
-    with Session(app.state.engine) as session, session.begin():
-        request_analysis(session, project_id=1)
     analyse_pending(app.state.engine)
 
     api = TestClient(app, "http://127.0.0.1/api/v1", headers=bearer(ADMIN_TOKEN))
@@ -98,6 +103,46 @@ def test_revision_0004_answers_as_before_even_after_a_new_analysis(engine, monke
     with Session(app.state.engine) as session:
         assert session.scalars(select(Destination.secret)).all() == [earlier["webhook_secret"]]
     app.state.engine.dispose()
+
+
+def test_an_upgrade_keeps_triage_and_sends_only_what_is_new(engine):
+    url = restored(engine, STORED / "0004.sql", "stored_0004_with_a_missed_step")
+    heard = []
+
+    def answer(path, headers, body):
+        heard.extend(alert["kind"] for alert in json.loads(body)["alerts"])
+        return 200, {}
+
+    with http_server(answer) as target:
+        with psycopg.connect(url) as connection:
+            connection.execute("UPDATE destinations SET target = %s, not_before = now()", [target])
+            # A step at commit 5 that has no alert, as if only the new analysis could find it.
+            connection.execute(
+                "UPDATE results SET value = value / 2, estimate = estimate / 2 WHERE run_id <= 5"
+            )
+        upgraded = connect(url)
+        migrate(upgraded)
+        with Session(upgraded) as session, session.begin():
+            name = session.get_one(Project, 1).name
+            failure = result(params={"box": 32}, status="failed", message="no", samples=[])
+            run = {"id": str(uuid4()), "project": name, "machine": "cluster-a"}
+            run |= {"commit": commit(16), "started_at": night(16), "results": [failure]}
+            store_run(session, Run.model_validate_json(json.dumps(run)))
+        analyse_pending(upgraded)
+        deliver_due(upgraded, Settings.load(database_url=url, broker_url="memory://"))
+
+    assert heard == ["failure"]
+    with Session(upgraded) as session:
+        alerts = session.scalars(select(Alert).filter_by(withdrawn=False).order_by(Alert.id))
+        assert [(alert.bad.hash, alert.state, alert.note) for alert in alerts] == [
+            (sha(10), "acknowledged", "Kept note"),
+            (sha(10), "expected", "Larger boxes"),
+            (sha(5), "open", ""),
+            (sha(16), "open", ""),
+        ]
+        assert session.scalars(select(Destination.lowest_priority)).all() == ["low"]
+        assert session.get_one(Project, 1).last_run_before_upgrade is None
+    upgraded.dispose()
 
 
 def bearer(token):

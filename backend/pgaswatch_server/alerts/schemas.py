@@ -11,6 +11,8 @@ Kind = Literal["regression", "improvement", "failure"]
 Shape = Literal["step", "drift", "claim"]
 Cause = Literal["runtime", "machine"]
 State = Literal["open", "acknowledged", "expected", "false_alarm", "fixed"]
+# From the highest to the lowest.
+Priority = Literal["high", "normal", "low"]
 ConfirmationVerdict = Literal["pending", "confirmed", "not_reproduced", "unclear"]
 BuildChanges = dict[str, tuple[str | None, str | None]]
 
@@ -40,14 +42,16 @@ class AlertView(BaseModel):
     project: str
     machine: str
     summary: str
+    priority: Priority
+    priority_reason: str
     kind: Kind
     cause: Cause
     shape: Shape = Field(description="`claim` when only a claim broke, and no series stepped.")
     state: State
     note: str
     ticket: str
-    good_commit: str = Field(description="The last commit measured before the change, re-runs too.")
-    bad_commit: str = Field(description="The first commit measured after it.")
+    good_commit: str = Field(description="The last commit that is surely before the change.")
+    bad_commit: str = Field(description="The first commit that is surely after it.")
     good_name: CommitName
     bad_name: CommitName
     good_subject: str
@@ -82,7 +86,7 @@ class ChangeView(BaseModel):
     good_commit: str
     bad_commit: str
     before: float = Field(description="The median before the step, in the series' unit.")
-    after: float
+    after: float = Field(description="For a drift, the series' steps are left out of it.")
     evidence: float = Field(description="The log odds that it is real.")
     pooled: bool = Field(description="Seen only in an average of many series.")
     phase: str | None

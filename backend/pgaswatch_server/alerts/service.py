@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, Row, func, select
 from sqlalchemy.orm import Session, joinedload
 
 from pgaswatch_server.alerts.badge import badge
-from pgaswatch_server.alerts.schemas import AlertView, ChangeView, State
+from pgaswatch_server.alerts.schemas import AlertView, ChangeView, Priority, State
 from pgaswatch_server.core.errors import NotFoundError
 from pgaswatch_server.models.alerts import BLAMES_THE_RUNTIME, Alert, Change
 from pgaswatch_server.models.projects import Project
@@ -20,13 +20,20 @@ def get_alert(session: Session, alert_id: int) -> Alert:
 
 
 def list_alerts(
-    session: Session, project: Project, state: State | None, suspected: bool, paging: PageRequest
+    session: Session,
+    project: Project,
+    state: State | None,
+    priority: Priority | None,
+    suspected: bool,
+    paging: PageRequest,
 ) -> Page[AlertView]:
     stands = ~Alert.withdrawn & (Alert.suspected == suspected)
     query = select(Alert).where(Alert.project_id == project.id, Alert.merged_into.is_(None))
     query = query.where(stands if suspected else stands | Alert.is_triaged)
     if state is not None:
         query = query.where(Alert.state == state)
+    if priority is not None:
+        query = query.where(Alert.priority == priority)
     return paging.fetch(session, query, -Alert.id, lambda row: view_of(session, row.Alert))
 
 
@@ -48,10 +55,12 @@ def view_of(session: Session, alert: Alert) -> AlertView:
 
 
 def _list_changes(
-    session: Session, which: ColumnElement[bool], paging: PageRequest
+    session: Session, which: ColumnElement[bool], paging: PageRequest, *first: ColumnElement[bool]
 ) -> Page[ChangeView]:
-    """The steps and drifts that belong to an alert, largest first."""
-    rank = func.row_number().over(order_by=[-Change.size, Change.series_id, Change.bad_commit_id])
+    """The steps and drifts that belong to an alert, in the order of `first` and then by size."""
+    rank = func.row_number().over(
+        order_by=[*first, -Change.size, Change.series_id, Change.bad_commit_id]
+    )
     ranked = (
         select(Change.id, rank.label("rank"))
         .where(which, Change.alert_id.is_not(None), Change.before.is_not(None))
@@ -92,4 +101,4 @@ def list_series_changes(session: Session, series: Series, paging: PageRequest) -
 
 
 def list_alert_changes(session: Session, alert: Alert, paging: PageRequest) -> Page[ChangeView]:
-    return _list_changes(session, Change.alert_id == alert.id, paging)
+    return _list_changes(session, Change.alert_id == alert.id, paging, Change.is_headline.desc())

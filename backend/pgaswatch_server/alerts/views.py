@@ -2,7 +2,7 @@ from fastapi import APIRouter, Response
 
 from pgaswatch.documents import Name
 from pgaswatch_server.alerts import service
-from pgaswatch_server.alerts.schemas import AlertView, ChangeView, State
+from pgaswatch_server.alerts.schemas import AlertView, ChangeView, Priority, State
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.series.queries import get_series
 from pgaswatch_server.web.dependencies import Database, RowId
@@ -17,13 +17,14 @@ def list_alerts(
     project: NamedProject,
     paging: Paging,
     state: State | None = None,
+    priority: Priority | None = None,
     suspected: bool = False,
 ) -> Page[AlertView]:
     """Newest first. `suspected=true` lists instead those that have too little evidence so far.
 
     A withdrawn alert is listed only if someone has triaged it.
     """
-    return service.list_alerts(session, project, state, suspected, paging)
+    return service.list_alerts(session, project, state, priority, suspected, paging)
 
 
 @router.get(
@@ -45,7 +46,7 @@ def get_alert(session: Database, id: RowId) -> AlertView:
 
 @router.get("/alerts/{id}/changes")
 def list_alert_changes(session: Database, id: RowId, paging: Paging) -> Page[ChangeView]:
-    """The steps that make up the alert, largest first."""
+    """The steps that make up the alert: the one in its summary, and then the largest first."""
     return service.list_alert_changes(session, service.get_alert(session, id), paging)
 
 

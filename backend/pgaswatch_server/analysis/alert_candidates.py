@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pgaswatch_server.alerts.schemas import Cause, ConfirmationVerdict
 from pgaswatch_server.analysis.causes import cause_of, machine_size
+from pgaswatch_server.analysis.certainty import surest, unrecovered
 from pgaswatch_server.analysis.failures import Failures
 from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.models.alerts import Change
@@ -26,7 +27,7 @@ class AlertCandidate:
 
     @property
     def leading(self) -> list[Change]:
-        """The changes that the summary describes. Controls and claims only as a last resort."""
+        """The changes of its own kind. Controls and claims only as a last resort."""
         own = [
             change
             for change in self.changes
@@ -35,18 +36,34 @@ class AlertCandidate:
         return [change for change in own if not change.control] or own or self.changes
 
     @property
-    def largest(self) -> Change:
-        return max(
-            self.leading, key=lambda change: (not change.pooled, change.size - change.machine_size)
-        )
+    def current(self) -> list[Change]:
+        """What remains of the leading changes. All of them once the alert is fixed."""
+        if self.kind == "improvement":
+            return self.leading
+        return unrecovered(self.leading) or self.leading
+
+    @property
+    def headline(self) -> Change:
+        """The change whose figures the summary gives: the largest of the surest."""
+        return max(surest(self.current), key=lambda change: change.size - change.machine_size)
+
+    @property
+    def like_headline(self) -> list[Change]:
+        """The current changes of the headline's benchmark."""
+        benchmark = self.headline.series.benchmark
+        return [change for change in self.current if change.series.benchmark == benchmark]
 
     @property
     def phase(self) -> str | None:
-        return _majority(change.phase for change in self.leading)
+        return _majority(change.phase for change in self._described)
 
     @property
     def level(self) -> str | None:
-        return _majority(change.level for change in self.leading)
+        return _majority(change.level for change in self._described)
+
+    @property
+    def _described(self) -> list[Change]:
+        return self.like_headline if self.headline.pooled else [self.headline]
 
     @property
     def broken_claims(self) -> list[str]:
@@ -54,9 +71,9 @@ class AlertCandidate:
 
     @property
     def grows_with_scale(self) -> bool:
-        """The largest change is at least 1.5 times as large at the most ranks as at the fewest."""
-        wanted = _curve_of(self.largest)
-        curve = [change for change in self.leading if _curve_of(change) == wanted]
+        """The headline is at least 1.5 times as large at the most ranks as at the fewest."""
+        wanted = _curve_of(self.headline)
+        curve = [change for change in self.current if _curve_of(change) == wanted]
         curve.sort(key=lambda change: change.series.ranks)
         return curve[-1].size >= max(1.5 * curve[0].size, curve[0].size + 0.02)
 

@@ -30,6 +30,7 @@ def match_alerts(
                     alert.suspected != candidate.suspected,
                     distance,
                     alert.cause != candidate.cause,
+                    timeline.span(alert.good_commit_id, alert.bad_commit_id) != candidate.possible,
                 )
                 pairs.append((forgotten, unlike, alert.id, index))
 

@@ -1,6 +1,5 @@
 """Updates the stored alerts from the current changes, keeping their ids and triage."""
 
-import math
 from collections import defaultdict
 from itertools import chain
 
@@ -12,9 +11,12 @@ from pgaswatch_server.analysis.active_series import ActiveSeries, active_series_
 from pgaswatch_server.analysis.alert_candidates import AlertCandidate, candidates_of
 from pgaswatch_server.analysis.alert_matching import match_alerts, rearrange
 from pgaswatch_server.analysis.builds import build_differences
+from pgaswatch_server.analysis.certainty import surest, unrecovered
 from pgaswatch_server.analysis.failures import Failures
+from pgaswatch_server.analysis.priority import priority_of
 from pgaswatch_server.analysis.reruns import with_reruns
 from pgaswatch_server.analysis.summary import summarise
+from pgaswatch_server.analysis.upgrades import without_messages_about_old_changes
 from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.models.alerts import Alert, Change
 from pgaswatch_server.models.commits import Commit
@@ -28,6 +30,11 @@ _COPIED = (
 
 
 def rebuild_alerts(session: Session, project: Project, timeline: Timeline) -> None:
+    with without_messages_about_old_changes(session, project):
+        _rebuild(session, project, timeline)
+
+
+def _rebuild(session: Session, project: Project, timeline: Timeline) -> None:
     active = active_series_by_machine(session, project.id)
     stored = session.scalars(select(Alert).where(Alert.project_id == project.id)).all()
     by_machine = _changes_by_machine(session, project)
@@ -41,7 +48,7 @@ def rebuild_alerts(session: Session, project: Project, timeline: Timeline) -> No
     partly_grouped = {failure.machine for failure in failures.recorded}
     candidates.sort(key=lambda candidate: candidate.likeliest)
     subjects = [
-        _commit(session, timeline, candidate.likeliest.bad).subject for candidate in candidates
+        _commit(session, timeline, candidate.possible.bad).subject for candidate in candidates
     ]
     matched = match_alerts(candidates, subjects, stored, timeline)
 
@@ -85,18 +92,14 @@ def _commit(session: Session, timeline: Timeline, position: int) -> Commit:
 
 
 def _fixing_commit(candidate: AlertCandidate, timeline: Timeline) -> int | None:
-    """The commit by which the largest change, and 75% of all changes, had been reverted."""
-    if candidate.kind == "improvement" or candidate.suspected:
+    """The commit at which the last of its surest changes was reverted."""
+    if candidate.kind == "improvement" or candidate.suspected or unrecovered(candidate.leading):
         return None
     never = len(timeline.commit_ids)
-
-    def returned(change: Change) -> int:
-        return timeline.position_of.get(change.returned_commit_id or -1, never)
-
-    returns = sorted(map(returned, candidate.leading))
-    # A recovery can be too small to detect in a series that barely moved. A failure is exact.
-    enough = len(returns) if candidate.kind == "failure" else math.ceil(0.75 * len(returns))
-    position = max(returns[enough - 1], returned(candidate.largest))
+    position = max(
+        timeline.position_of.get(change.returned_commit_id or -1, never)
+        for change in surest(candidate.leading)
+    )
     return None if position == never else timeline.commit_ids[position]
 
 
@@ -112,6 +115,9 @@ def _write(
     fixing_commit = _fixing_commit(candidate, timeline)
     for name, value in _fields(session, candidate, active, timeline).items():
         setattr(alert, name, value)
+    headline = candidate.headline
+    for change in candidate.changes:
+        change.is_headline = change is headline
     session.add(alert)
     session.flush()
     follow_fix(session, alert, fixing_commit)
@@ -121,15 +127,18 @@ def _fields(
     session: Session, candidate: AlertCandidate, active: ActiveSeries, timeline: Timeline
 ) -> dict[str, object]:
     """All that an analysis writes to an alert."""
-    good = _commit(session, timeline, candidate.likeliest.good)
-    bad = _commit(session, timeline, candidate.likeliest.bad)
+    good = _commit(session, timeline, candidate.possible.good)
+    bad = _commit(session, timeline, candidate.possible.bad)
     moved = [change for change in candidate.changes if change.shape != "claim"] or candidate.changes
-    builds = build_differences(session, candidate.largest.series, good, bad)
+    builds = build_differences(session, candidate.headline.series, good, bad)
+    priority, reason = priority_of(candidate, active.count, timeline)
     return {
         **{name: getattr(candidate, name) for name in _COPIED},
         "good": good,
         "bad": bad,
         "summary": summarise(candidate, good, bad, active, builds.dependencies),
+        "priority": priority,
+        "priority_reason": reason,
         "runtime_changes": builds.runtime,
         "dependency_changes": builds.dependencies,
         "series_count": len({change.series_id for change in moved}),

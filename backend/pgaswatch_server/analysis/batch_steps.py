@@ -63,6 +63,8 @@ class BatchSteps:
             return
         medians, least = state.launches.medians, math.log1p(max(state.smallest, LARGE_CHANGE))
         for index in (np.flatnonzero(np.abs(np.diff(medians)) >= least) + 1).tolist():
+            if _is_switch(state, index):
+                continue
             nearby = medians[max(index - 2 * _REACH, 0) : index + _REACH]
             sides = state.rows_in_shared_batches(index)
             if min(map(len, sides)) < FEWEST_LAUNCHES:
@@ -108,6 +110,12 @@ class BatchSteps:
             np.concatenate([own.positions for own in each]),
             np.concatenate([own.bins for own in each]),
         )
+
+
+def _is_switch(state: SeriesState, index: int) -> bool:
+    """A mode can belong to the build, as code alignment does, and then shows within a batch too."""
+    jump = state.launches.medians[index] - state.launches.medians[index - 1]
+    return bool(abs(jump - state.detected.switches[index]) < abs(jump) / 3)
 
 
 def _launch_sets(rows: Rows) -> Integers:

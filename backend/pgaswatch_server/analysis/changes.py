@@ -12,6 +12,7 @@ from pgaswatch_server.analysis.failures import Failures
 from pgaswatch_server.analysis.pools import add_shared_steps
 from pgaswatch_server.analysis.series_state import SeriesState
 from pgaswatch_server.analysis.timings import timing_changes
+from pgaswatch_server.analysis.unstable_series import record_switches
 from pgaswatch_server.claims.schemas import Claim
 from pgaswatch_server.claims.service import claims_of
 from pgaswatch_server.commits.timeline import Timeline
@@ -81,6 +82,7 @@ def _changes_of(
             found += failure_changes(history, histories, context)
             if state := SeriesState.of(history, project.smallest_change):
                 states.append(state)
+            record_switches(history.series, state)
     with failures.isolating(group):
         add_shared_steps([state for state in states if not state.is_short])
     batch_steps = BatchSteps(unmuted, comparisons)

@@ -44,7 +44,7 @@ def add_shared_steps(states: list[SeriesState]) -> None:
 
 def _member(state: SeriesState) -> Member:
     alone = [step for step in state.detected.steps if step.evidence >= STRONG_EVIDENCE]
-    launches = state.launches
+    launches = state.launches.without(state.detected.switches)
     removed = np.repeat(launches.medians - without(alone, launches.medians), launches.counts)
     badness = state.worse * (launches.values - removed)
     return Member.of(state.rows["run"], state.rows["position"], badness)

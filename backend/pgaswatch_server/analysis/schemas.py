@@ -3,6 +3,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from pgaswatch_server.series.schemas import SeriesView
 from pgaswatch_server.web.schemas import FromRow
 
 Stage = Literal["changes", "alerts", "project"]
@@ -16,3 +17,8 @@ class AnalysisFailureView(FromRow):
     series_id: int | None
     error: str = Field(description="The kind of error. The worker's log has the details.")
     failed_at: datetime
+
+
+class UnstableSeries(SeriesView):
+    switches: int = Field(description="How often it changed mode in its newest 150 commits.")
+    mode_ratio: float = Field(description="The higher value over the lower, in a typical switch.")

@@ -80,6 +80,22 @@ class SeriesState:
         centre: float = median(values)
         return centre
 
+    def medians_around(self, step: ChangePoint) -> tuple[float, float]:
+        """Before and after the step. In an unstable series, both are of the same mode."""
+        sides = range(step.start, step.index), range(step.index, step.end)
+        switches = self.detected.switches
+        if switches[step.start + 1 : step.end].any():
+            offsets = switches.cumsum()
+            in_mode = np.abs(offsets - offsets[step.index]) < np.abs(switches).max() / 4
+            before, after = (
+                [self.segment_median(index, index + 1) for index in side if in_mode[index]]
+                for side in sides
+            )
+            if before:
+                return median(before), median(after)
+        old, new = (self.segment_median(side.start, side.stop) for side in sides)
+        return old, new
+
     def span(self, good: int, bad: int) -> Span:
         return Span(int(self.positions[good]), int(self.positions[bad]))
 

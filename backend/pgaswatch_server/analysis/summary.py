@@ -25,21 +25,22 @@ def summarise(
     active: ActiveSeries,
     dependencies: BuildChanges,
 ) -> str:
-    who, largest = _who(candidate, good, bad), candidate.largest
+    """Its figures, phase and scale are those of one benchmark. The others are only named."""
+    who, headline = _who(candidate, good, bad), candidate.headline
     claims = _listed(f"“{name}”" for name in candidate.broken_claims)
     versions = _new_versions(dependencies)
-    if largest.shape == "claim":
-        return f"{', '.join([f'{who} broke the claim {claims}', *versions])}: {largest.message}."
-    benchmarks = _listed(sorted({change.series.benchmark for change in candidate.leading}))
-    scale = _scale(candidate.leading, active)
-    if largest.kind == "failure":
-        verb, _, cause = (largest.message or "").partition(": ")
-        what = ", ".join([f"{who} made {benchmarks} {verb} {scale}", *versions])
-        return f"{what}: {_short(cause, 200).rstrip('.')}."
+    if headline.shape == "claim":
+        return f"{', '.join([f'{who} broke the claim {claims}', *versions])}: {headline.message}."
+    benchmark, alike = headline.series.benchmark, candidate.like_headline
+    if headline.kind == "failure":
+        verb, _, cause = (headline.message or "").partition(": ")
+        alike = [change for change in alike if (change.message or "").startswith(verb)]
+        what = ", ".join([f"{who} made {benchmark} {verb} {_scale(alike, active)}", *versions])
+        return f"{what}: {_short(cause, 200).rstrip('.')}{_the_rest(candidate)}."
 
     made = "may have made" if candidate.suspected or candidate.rerun == "not_reproduced" else "made"
-    clauses = [f"{who} {made} {benchmarks} {_how_much(candidate)} {scale}"]
-    if largest.machine_size:
+    clauses = [f"{who} {made} {benchmark} {_how_much(headline, alike)} {_scale(alike, active)}"]
+    if headline.machine_size:
         clauses.append("beyond what the machine did to the controls")
     if candidate.grows_with_scale:
         clauses.append("growing with scale")
@@ -49,32 +50,54 @@ def summarise(
         clauses.append(" ".join(places))
     if claims:
         clauses.append(f"breaking the claim {claims}")
-    if largest.pooled:
-        clauses.append(f"on average over {len(candidate.leading)} series")
+    if headline.pooled:
+        clauses.append(f"on average over {len(alike)} series")
     clauses += versions
     if candidate.rerun in _RERUNS:
         clauses.append(_RERUNS[candidate.rerun])
-    if largest.pooled:
-        return f"{', '.join(clauses)}."
-    return f"{', '.join(clauses)}: {_example(largest, candidate.leading)}."
+    example = "" if headline.pooled else f": {_example(headline, alike)}"
+    return f"{', '.join(clauses)}{example}{_the_rest(candidate)}."
+
+
+def _the_rest(candidate: AlertCandidate) -> str:
+    current, total = candidate.current, len(candidate.leading)
+    benchmarks = {change.series.benchmark for change in current}
+    if recovered := total - len(current):
+        have = "has" if recovered == 1 else "have"
+        own = candidate.headline.series.benchmark
+        remaining = _listed([own, *sorted(benchmarks - {own})])
+        return (
+            f"; {recovered} of {total} series {have} recovered, and what remains is in {remaining}"
+        )
+    others = _listed(sorted(benchmarks - {candidate.headline.series.benchmark}))
+    return (
+        f"; it also {'broke' if candidate.kind == 'failure' else 'affected'} {others}"
+        if others
+        else ""
+    )
 
 
 def _who(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
     is_drift, noun = candidate.shape == "drift", "release" if bad.is_label else "commit"
     old, new = (_short(commit.short_name, 72) for commit in (good, bad))
+    is_exact = len(candidate.possible) == 1 and _are_neighbours(good, bad)
     if candidate.cause == "machine":
-        when = f"since {old}" if is_drift else f"at {new}"
+        when = f"since {old}" if is_drift else f"at {new}" if is_exact else f"in {old}..{new}"
         return f"A change of {candidate.machine} ({_machine_evidence(candidate)}) {when}"
     if is_drift:
-        return f"A creep over the {len(candidate.likeliest)} {noun}s since {old}"
-    # History may have gaps, so only git's own link shows that nothing lies between two commits.
-    if len(candidate.likeliest) > 1 or bad.parents[:1] not in ([], [good.hash]):
-        return f"A {noun} in {old}..{new}"
-    doubt = ", or one near it," if len(candidate.possible) > 1 else ""
+        return f"A creep over the {len(candidate.possible)} {noun}s since {old}"
     if bad.is_label and new.startswith(DATED_LABEL):
-        return f"A change on {new.removeprefix(DATED_LABEL)}{doubt}"
+        first, last = (name.removeprefix(DATED_LABEL) for name in (old, new))
+        return f"A change on {last}" if is_exact else f"A change between {first} and {last}"
+    if not is_exact:
+        return f"A {noun} in {old}..{new}"
     subject = f" (“{_short(bad.subject, 72)}”)" if bad.subject.strip() and not bad.is_label else ""
-    return f"{'Release' if bad.name else 'Commit'} {new}{subject}{doubt}"
+    return f"{'Release' if bad.name else 'Commit'} {new}{subject}"
+
+
+def _are_neighbours(good: Commit, bad: Commit) -> bool:
+    """The history may have gaps, so only git's own link shows that no commit lies between."""
+    return bad.parents[0] == good.hash if bad.parents else bad.is_label
 
 
 def _new_versions(dependencies: BuildChanges) -> list[str]:
@@ -103,19 +126,19 @@ def _machine_evidence(candidate: AlertCandidate) -> str:
     return _listed([f"{key} went from {old} to {new}" for key, (old, new) in facts.items()])
 
 
-def _how_much(candidate: AlertCandidate) -> str:
-    largest = candidate.largest
-    unit = largest.series.unit
-    is_speed = is_time_or_rate(unit)
+def _how_much(headline: Change, alike: list[Change]) -> str:
+    is_speed = is_time_or_rate(headline.series.unit)
     worse, better = ("slower", "faster") if is_speed else ("worse", "better")
-    direction = worse if largest.kind == "regression" else better
-    if not (largest.before and largest.after):
+    direction = worse if headline.kind == "regression" else better
+    if not (headline.before and headline.after):
         return direction
-    varies = not largest.pooled and len({_amount(change) for change in candidate.leading}) > 1
-    return f"{'up to ' if varies else ''}{_amount(largest)} {direction}"
+    varies = not headline.pooled and len({amount(change) for change in alike}) > 1
+    is_largest = all(change.size <= headline.size for change in alike)
+    return f"{'up to ' if varies and is_largest else ''}{amount(headline)} {direction}"
 
 
-def _amount(change: Change) -> str:
+def amount(change: Change) -> str:
+    """The change of the value itself: a rate that falls from 100 to 60 changes by 40%."""
     factor = math.exp(min(change.size - change.machine_size, 700))
     rose = (change.kind == "regression") == (change.series.better == "lower")
     if factor >= 2:
@@ -143,7 +166,10 @@ def _example(change: Change, among: list[Change]) -> str:
     before, after = (
         format_value(median or 0, series.unit) for median in (change.before, change.after)
     )
-    return f"{variant}{series.metric}{where} went from {before} to {after}"
+    name = f"{variant}{series.metric}{where}"
+    if change.excludes_steps:
+        return f"without its steps, {name} would have gone from {before} to {after}"
+    return f"{name} went from {before} to {after}"
 
 
 def _ranks(counts: list[int]) -> str:

@@ -7,11 +7,13 @@ from dataclasses import replace
 from datetime import timedelta
 from statistics import median
 
+from pgaswatch.documents import MAX_SAMPLE
 from pgaswatch_server.analysis.batch_steps import with_batch_steps
 from pgaswatch_server.analysis.change_context import ChangeContext
 from pgaswatch_server.analysis.series_state import SeriesState
 from pgaswatch_server.models.alerts import Change
 from pgaswatch_server.statistics.change_points import MIN_SEGMENT_LENGTH, ChangePoint
+from pgaswatch_server.statistics.clarity import step_clarity
 from pgaswatch_server.statistics.drift import find_drift
 from pgaswatch_server.statistics.newest import find_newest_step, find_step_of_the_best
 from pgaswatch_server.statistics.steps import LARGE_CHANGE
@@ -32,14 +34,17 @@ def step_changes(state: SeriesState, context: ChangeContext) -> Iterator[Change]
     if newest := find_newest_step(state.launches, state.detected, state.smallest):
         steps.append(newest if _was_run_again(state, newest) else replace(newest, evidence=0.0))
     recent = len(state) - _FRESH_COMMITS
-    if not any(step.index >= recent - MIN_SEGMENT_LENGTH for step in steps):
+    lately = max(recent - MIN_SEGMENT_LENGTH, 0)
+    if not (any(step.index >= lately for step in steps) or state.detected.switches[lately:].any()):
         tentative = find_step_of_the_best(state.launches, state.worse, state.smallest)
         steps += (
             [replace(tentative, evidence=0.0)] if tentative and tentative.index >= recent else []
         )
     steps = with_batch_steps(steps, state)
     for number, step in enumerate(steps):
-        if change := _step_change(state, step, steps[number + 1 :], context):
+        revisits = [other for other in state.detected.revisits if other.index > step.index]
+        later = sorted(steps[number + 1 :] + revisits, key=lambda other: other.index)
+        if change := _step_change(state, step, later, context):
             yield change
 
 
@@ -48,10 +53,7 @@ def _was_run_again(state: SeriesState, step: ChangePoint) -> bool:
     times = [launch.started_at for launch in state.between(step.index, step.index + 1)]
     if len(times) < 2:
         return False
-    old, new = (
-        state.segment_median(step.start, step.index),
-        state.segment_median(step.index, step.end),
-    )
+    old, new = state.medians_around(step)
     predecessor = state.between(step.index - 1, step.index)
     alongside = [launch.value for launch in predecessor if launch.started_at > min(times)]
     if alongside:
@@ -62,10 +64,7 @@ def _was_run_again(state: SeriesState, step: ChangePoint) -> bool:
 def _step_change(
     state: SeriesState, step: ChangePoint, later: list[ChangePoint], context: ChangeContext
 ) -> Change | None:
-    before, after = (
-        state.segment_median(step.start, step.index),
-        state.segment_median(step.index, step.end),
-    )
+    before, after = state.medians_around(step)
     sides = (
         state.between(max(step.start, step.earliest - MIN_SEGMENT_LENGTH), step.earliest),
         state.between(step.latest, min(step.end, step.latest + MIN_SEGMENT_LENGTH)),
@@ -86,6 +85,10 @@ def _step_change(
     measured = before > 0 and after > 0 and not change.pooled
     size = math.log(after) - math.log(before) if measured else step.size
     _describe(change, state, "step", before, after, size, step.evidence)
+    switches = state.detected.switches
+    # The smaller size, since medians and the detector's estimates can disagree in bimodal noise.
+    shown = replace(step, size=min(abs(size), abs(step.size)))
+    change.clarity = step_clarity(shown, state.launches.without(switches).medians, switches)
     is_recent = len(state) - step.index <= _FRESH_COMMITS
     change.fresh = is_recent and abs(step.size) >= math.log1p(LARGE_CHANGE)
     context.name_parts(change, sides)
@@ -123,10 +126,20 @@ def _drift_change(state: SeriesState, since: int, context: ChangeContext) -> Cha
     # Over a long period some fact always changes, and a sudden change cannot cause drift.
     change.environment_changes = {}
     before, after = (
-        state.segment_median(baseline, baseline + near),
-        state.segment_median(end - near, end),
+        state.segment_median(side.start, side.stop) for side in (drift.first, drift.last)
     )
-    _describe(change, state, "drift", before, after, drift.size, drift.evidence)
+    start, size = drift.first.start + 1, drift.size
+    change.excludes_steps = bool(state.detected.switches[start:].any()) or any(
+        step.index >= start for step in state.detected.steps
+    )
+    if change.excludes_steps:
+        after = min(before * math.exp(min(size, 700)), MAX_SAMPLE)
+    if (after - before) * size <= 0:
+        return None
+    if before > 0 and after > 0:
+        size = math.log(after) - math.log(before)
+    _describe(change, state, "drift", before, after, size, drift.evidence)
+    change.clarity = drift.clarity
     context.name_parts(change, sides)
     return change
 

@@ -1,7 +1,8 @@
 from fastapi import APIRouter
 
 from pgaswatch_server.analysis.failures import list_failures
-from pgaswatch_server.analysis.schemas import AnalysisFailureView
+from pgaswatch_server.analysis.schemas import AnalysisFailureView, UnstableSeries
+from pgaswatch_server.analysis.unstable_series import list_unstable_series
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.web.dependencies import Database
 from pgaswatch_server.web.paging import Page, Paging
@@ -15,3 +16,9 @@ def list_analysis_failures(
 ) -> Page[AnalysisFailureView]:
     """The parts of the project whose latest analysis failed, so that alerts may be missing."""
     return list_failures(session, project, paging)
+
+
+@router.get("/projects/{name}/unstable-series")
+def list_unstable(session: Database, project: NamedProject, paging: Paging) -> Page[UnstableSeries]:
+    """The series that keep switching between modes. Their switches raise no alert."""
+    return list_unstable_series(session, project, paging)

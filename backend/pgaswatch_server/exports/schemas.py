@@ -16,7 +16,15 @@ from pgaswatch.documents import (
     Text,
 )
 from pgaswatch.job_documents import JobRequest, JobResult, NodeHours
-from pgaswatch_server.alerts.schemas import Bisection, Cause, Confirmation, Kind, Shape, State
+from pgaswatch_server.alerts.schemas import (
+    Bisection,
+    Cause,
+    Confirmation,
+    Kind,
+    Priority,
+    Shape,
+    State,
+)
 from pgaswatch_server.claims.schemas import Claim
 from pgaswatch_server.triage.schemas import Merge, ProjectSettings, SeriesSettings, Split, Ticket
 
@@ -52,6 +60,8 @@ class AlertRecord(Document):
     cause: Cause
     shape: Shape
     summary: Text
+    priority: Priority = "normal"
+    priority_reason: Text = ""
     good_commit: CommitHash
     bad_commit: CommitHash
     fixed_commit: CommitHash | None

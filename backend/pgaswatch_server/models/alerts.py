@@ -37,6 +37,9 @@ class Alert(Base):
     cause: Mapped[str]
     shape: Mapped[str]
     summary: Mapped[str]
+    priority: Mapped[str] = mapped_column(server_default="normal")
+    priority_reason: Mapped[str] = mapped_column(server_default="")
+    # The cause lies after the good commit, up to and including the bad one.
     good_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
     bad_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
     fixed_commit_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"))
@@ -89,11 +92,15 @@ class Change(Base):
     # Medians in the series' unit. Null for a failure or a claim.
     before: Mapped[float | None]
     after: Mapped[float | None]
+    # A drift's `after` is what the value would be without the series' steps.
+    excludes_steps: Mapped[bool] = mapped_column(default=False, server_default=false())
     # The absolute logarithm of the ratio, and the part of it that the controls also show.
     size: Mapped[float] = mapped_column(default=0.0)
     machine_size: Mapped[float] = mapped_column(default=0.0)
     # The log odds that the change is real.
     evidence: Mapped[float]
+    # Its size in standard deviations of the commits around it.
+    clarity: Mapped[float] = mapped_column(default=0.0, server_default="0")
     # Detected only in the average of many series. The size is that of the average.
     pooled: Mapped[bool] = mapped_column(default=False)
     # The launches of one batch show it clearly enough for an alert.
@@ -110,6 +117,8 @@ class Change(Base):
     environment_changes: Mapped[dict[str, Any]] = mapped_column(JSON)
     # Null while the evidence is too weak for an alert.
     alert_id: Mapped[int | None] = mapped_column(ForeignKey("alerts.id"), index=True)
+    # The alert's summary describes this change.
+    is_headline: Mapped[bool] = mapped_column(default=False, server_default=false())
 
     series: Mapped[Series] = relationship(lazy="joined")
     good: Mapped[Commit] = relationship(foreign_keys=[good_commit_id])

@@ -17,6 +17,7 @@ class Destination(Base):
     secret: Mapped[str | None]
     # Null unless alerts are gathered into a daily digest.
     digest_hour: Mapped[int | None]
+    lowest_priority: Mapped[str] = mapped_column(server_default="low")
     not_before: Mapped[datetime]
     failures: Mapped[int] = mapped_column(default=0)
     last_error: Mapped[str | None]

@@ -17,3 +17,5 @@ class Project(Base):
     smallest_change: Mapped[float | None]
     # The URL of a commit's web page, with {hash} for the commit.
     commit_url: Mapped[str | None]
+    # Set by a migration that asks for a new analysis, until that analysis is done.
+    last_run_before_upgrade: Mapped[int | None]

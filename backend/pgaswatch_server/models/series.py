@@ -28,6 +28,9 @@ class Series(Base):
 
     # The standard deviation of its logarithm between commits, from the latest analysis.
     noise: Mapped[float | None]
+    # How often it switched between modes lately, and the typical ratio of two modes.
+    switches: Mapped[int] = mapped_column(server_default="0")
+    mode_ratio: Mapped[float | None]
 
     # People's settings. A commit is named by its hash, and counts only while it is on the branch.
     smallest_change: Mapped[float | None]

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import BaseModel, Field, StrictInt, ValidationInfo, field_validator
 
 from pgaswatch.documents import Document, Message
+from pgaswatch_server.alerts.schemas import Priority
 from pgaswatch_server.notifications.channels import CHANNELS
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ class NewDestination(Document):
     digest_hour: Annotated[StrictInt, Field(ge=0, le=23)] | None = Field(
         default=None, description="Send once a day, at this hour of UTC."
     )
+    lowest_priority: Priority = Field(default="normal", description="Lower alerts are not sent.")
 
     @field_validator("target")
     @classmethod
@@ -33,6 +35,7 @@ class DestinationView(BaseModel):
     kind: DestinationKind
     target: str = Field(description="For a URL, only the host, since its path may be a secret.")
     digest_hour: int | None
+    lowest_priority: Priority
     last_sent_at: datetime | None
     last_error: str | None = Field(description="Null unless the latest attempt failed.")
 

@@ -2,10 +2,12 @@
 
 import logging
 from datetime import UTC, datetime, timedelta
+from typing import get_args
 
 from sqlalchemy import Engine, Select, exists, func, select
 from sqlalchemy.orm import Session
 
+from pgaswatch_server.alerts.schemas import Priority
 from pgaswatch_server.alerts.service import view_of
 from pgaswatch_server.core.settings import Settings
 from pgaswatch_server.models.alerts import BLAMES_THE_RUNTIME, Alert
@@ -81,7 +83,9 @@ def _undelivered(destination: Destination) -> Select[Alert]:
     )
     query = select(Alert).where(Alert.project_id == destination.project_id, Alert.state == "open")
     query = query.where(IS_NOTIFIABLE, confirmation.is_distinct_from("not_reproduced"))
-    return query.where(~delivered, ~awaits_a_rerun).order_by(Alert.id)
+    priorities = get_args(Priority)
+    wanted = Alert.priority.in_(priorities[: priorities.index(destination.lowest_priority) + 1])
+    return query.where(wanted, ~delivered, ~awaits_a_rerun).order_by(Alert.id)
 
 
 def next_delivery_time(digest_hour: int | None) -> datetime:

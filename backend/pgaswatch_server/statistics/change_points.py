@@ -17,6 +17,9 @@ MIN_SEGMENT_LENGTH = 3
 _STABLE_SEGMENT_LENGTH = 8
 # A position is plausible if its log odds are within this margin of the best one's.
 _PLAUSIBLE_LOG_ODDS = 4.0
+_LARGE_DEVIATIONS = 7.0
+# A commit within a third of the step from one mean is clearly nearer to that one.
+_CLEARLY_NEARER = 1 / 3
 _NEARBY = np.ones(5)
 
 
@@ -49,11 +52,49 @@ def find_change_points(launches: Launches) -> list[ChangePoint]:
         points = _assessed(launches, fit, places)
         weakest = min(points, key=lambda point: point.evidence)
         if weakest.evidence > 0:
-            return points
+            return _placed_by_nearness(points, launches, fit.noise.deviation)
         places = [point.index for point in points if point is not weakest]
         if places:
             fit = MeanFit.of(launches, places)
     return []
+
+
+def _placed_by_nearness(
+    points: list[ChangePoint], launches: Launches, deviation: float
+) -> list[ChangePoint]:
+    """Beside a large step, a commit between the two means is an outlier under either.
+
+    The likelihood cannot place it, so it goes with the mean that it is clearly nearer to.
+    """
+    points = list(points)
+    for at in range(len(points)):
+        point = points[at]
+        if point.earliest == point.latest or abs(point.size) < _LARGE_DEVIATIONS * deviation:
+            continue
+        points[at] = point = _nearest_placement(point, launches)
+        if at:
+            previous = points[at - 1]
+            latest = min(previous.latest, point.index - 1)
+            points[at - 1] = replace(previous, end=point.index, latest=latest)
+        if at + 1 < len(points):
+            following = points[at + 1]
+            earliest = max(following.earliest, point.index + 1)
+            points[at + 1] = replace(following, start=point.index, earliest=earliest)
+    return points
+
+
+def _nearest_placement(point: ChangePoint, launches: Launches) -> ChangePoint:
+    old = launches.segment_median(point.start, point.index)
+    shares = (launches.medians[point.earliest : point.latest] - old) / point.size
+    # A commit far beyond either mean is a slow night, which favours neither.
+    favours_new = np.where(np.abs(shares - 0.5) < 1, np.clip(2 * shares - 1, -1, 1), 0)
+    support = -np.append(0, favours_new.cumsum())
+    places = point.earliest + np.arange(len(support))
+    is_allowed = np.minimum(places - point.start, point.end - places) >= MIN_SEGMENT_LENGTH
+    nearest_first = np.where(is_allowed, support - 1e-9 * np.abs(places - point.index), -np.inf)
+    index = int(places[nearest_first.argmax()])
+    plausible = places[support >= support[index - point.earliest] - _CLEARLY_NEARER]
+    return replace(point, index=index, earliest=int(plausible[0]), latest=int(plausible[-1]))
 
 
 def _first_guess(launches: Launches) -> list[int]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pgaswatch_server.statistics.clarity import drift_clarity
 from pgaswatch_server.statistics.launches import Launches
 from pgaswatch_server.statistics.steps import LARGE_CHANGE, DetectedChanges, without
 
@@ -16,6 +17,10 @@ class Drift:
     size: float
     """The logarithm of the newest median over the baseline's, without the steps between them."""
     evidence: float
+    clarity: float
+    first: range
+    last: range
+    """The commits at each end whose medians were compared."""
 
 
 def find_drift(
@@ -25,13 +30,14 @@ def find_drift(
     drift = [point for point in detected.drift if point.index > baseline]
     if not drift:
         return None
-    values = without(detected.steps, launches.medians)
-    first = max(0, baseline - _COMMITS_AT_EACH_END // 2)
-    old = np.median(values[first : first + _COMMITS_AT_EACH_END])
-    size = float(np.median(values[-_COMMITS_AT_EACH_END:]) - old)
+    values = without(detected.steps, launches.without(detected.switches).medians)
+    commits = range(max(0, baseline - _COMMITS_AT_EACH_END // 2), len(values))
+    first, last = commits[:_COMMITS_AT_EACH_END], commits[-_COMMITS_AT_EACH_END:]
+    size = float(np.median(values[last]) - np.median(values[first]))
     # The newest few commits could be outliers, so the change points must support the size.
     supported = math.copysign(1, size) * sum(point.size for point in drift)
     least = math.log1p(max(smallest, LARGE_CHANGE))
     if abs(size) < least or supported < least * 0.6:
         return None
-    return Drift(size, sum(point.evidence for point in drift if point.size * size > 0))
+    evidence = sum(point.evidence for point in drift if point.size * size > 0)
+    return Drift(size, evidence, drift_clarity(size, values[commits]), first, last)

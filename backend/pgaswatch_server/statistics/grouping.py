@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 
 _FAINT = 20.0
 
@@ -69,14 +71,27 @@ def group_steps(evidence: Sequence[Evidence]) -> list[Group]:
         else:
             groups.append(Group([index], step.likeliest, step.possible))
     for group in groups:
-        group.likeliest = _vote([evidence[index] for index in group.members], group.possible)
+        steps = [evidence[index] for index in group.members]
+        group.likeliest = _vote(steps, group.possible)
+        group.possible = _sure_range(steps, group.possible)
     return groups
+
+
+def _sure_range(steps: list[Evidence], agreed: Span) -> Span:
+    """Only strong steps narrow the range. Among many faint ones, some would exclude the cause."""
+    strong = [step for step in steps if not _is_faint(step, steps[0])]
+    return reduce(
+        and_, (step.possible for step in strong if step.possible & agreed), steps[0].possible
+    )
+
+
+def _is_faint(step: Evidence, clear: Evidence) -> bool:
+    return not step.is_exact and step.log_odds < min(_FAINT, clear.log_odds / 2)
 
 
 def _is_weak_neighbour(step: Evidence, clear: Evidence) -> bool:
     """An outlier just before a step can shift its position in series that show it weakly."""
-    is_faint = not step.is_exact and step.log_odds < min(_FAINT, clear.log_odds / 2)
-    return is_faint and step.likeliest.distance_to(clear.likeliest) <= 2
+    return _is_faint(step, clear) and step.likeliest.distance_to(clear.likeliest) <= 2
 
 
 def _vote(steps: list[Evidence], possible: Span) -> Span:

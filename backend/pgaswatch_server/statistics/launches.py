@@ -57,6 +57,14 @@ class Launches:
         first, last = self.counts[:start].sum(), self.counts[:end].sum()
         return Launches(self.values[first:last], self.counts[start:end], self.medians[start:end])
 
+    def without(self, jumps: Floats) -> "Launches":
+        """`jumps` has an entry for each commit, which is subtracted from that commit on."""
+        if not jumps.any():
+            return self
+        offsets = jumps.cumsum()
+        values = self.values - np.repeat(offsets, self.counts)
+        return Launches(values, self.counts, self.medians - offsets)
+
     def segment_median(self, start: int, end: int) -> float:
         centre: float = median(self.medians[start:end].tolist())
         return centre

@@ -8,6 +8,7 @@ from pgaswatch_server.statistics.change_points import MIN_SEGMENT_LENGTH, Change
 from pgaswatch_server.statistics.launches import Launches
 from pgaswatch_server.statistics.noise import Noise
 from pgaswatch_server.statistics.odds import PRIOR_LOG_ODDS
+from pgaswatch_server.statistics.revisits import is_revisit
 from pgaswatch_server.statistics.steps import LARGE_CHANGE, DetectedChanges, detect_changes
 
 _LARGE_DEVIATIONS = 5.0
@@ -37,25 +38,26 @@ def find_newest_step(
     launches: Launches, detected: DetectedChanges, smallest: float
 ) -> ChangePoint | None:
     """Its evidence counts every launch in full, so it holds only if they were independent."""
-    end = len(launches)
+    end, steady = len(launches), launches.without(detected.switches)
     start = max(
         [0, end - _MOST_HISTORY, *(point.index for point in detected.steps + detected.drift)]
     )
     for index in range(end - MIN_SEGMENT_LENGTH + 1, end):
         if index - start < _LEAST_HISTORY:
             continue
-        old, new = launches.segment_median(start, index), launches.segment_median(index, end)
+        old, new = steady.segment_median(start, index), steady.segment_median(index, end)
         if abs(new - old) < math.log1p(max(smallest, LARGE_CHANGE)):
             continue
-        noise = Noise.around(launches.window(start, index), [])
-        values = launches.window(index, end).values
+        noise = Noise.around(steady.window(start, index), [])
+        values = steady.window(index, end).values
         log_ratios = noise.log_likelihood(noise.ticks(values - new))
         log_ratios -= noise.log_likelihood(noise.ticks(values - old))
         all_moved = np.all((values - old) / (new - old) > 0.5)
         large = abs(new - old) >= _LARGE_DEVIATIONS * noise.deviation
         if large and all_moved and log_ratios.max() >= _MIN_LOG_RATIO:
             evidence = float(log_ratios.sum()) + PRIOR_LOG_ODDS
-            return ChangePoint(
+            step = ChangePoint(
                 index, index, index, start, end, new - old, evidence, location_probability=1.0
             )
+            return None if is_revisit(step, launches.medians, launches.medians) else step
     return None

@@ -6,6 +6,9 @@ export function AlertBadges({ alert }: { alert: Alert }) {
   return (
     <span className="badges">
       <span className={`badge ${alert.kind === "improvement" ? "good" : "bad"}`}>{alert.kind}</span>
+      <span className={alert.priority === "high" ? "badge bad" : "badge"}>
+        {alert.priority} priority
+      </span>
       {alert.shape !== "step" && <span className="badge">{alert.shape}</span>}
       <span className="badge">
         {alert.suspected ? "suspected" : STATE_NAMES[alert.state].toLowerCase()}

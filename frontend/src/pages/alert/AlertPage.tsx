@@ -61,12 +61,12 @@ function AlertDetails({ alert }: { alert: Alert }) {
         />
         <Facts
           facts={[
+            ["Priority", `${alert.priority}. ${alert.priority_reason}`],
             ["Cause", CAUSES[alert.cause]],
             [
               "Moved",
               `${counted(alert.series_count, "series", "series")} on ${alert.machine}` +
-                (alert.min_ranks > 1 ? `, none below ${alert.min_ranks} ranks` : "") +
-                (alert.phase === null ? "" : `, mostly in phase “${alert.phase}”`),
+                (alert.min_ranks > 1 ? `, none below ${alert.min_ranks} ranks` : ""),
             ],
             ["Found", formatMoment(alert.created_at)],
           ]}

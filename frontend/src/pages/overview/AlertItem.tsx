@@ -21,6 +21,7 @@ export function AlertItem({ alert, hasChart = true }: { alert: Alert; hasChart?:
           <span>{counted(alert.series_count, "series", "series")}</span>
           <span>found {formatMoment(alert.created_at)}</span>
         </div>
+        {alert.priority_reason && <p className="muted">{alert.priority_reason}</p>}
         {alert.note && <p className="muted">Note: {clipped(alert.note, 200)}</p>}
       </div>
       {hasChart && <Sparkline alertId={alert.id} />}

@@ -18,23 +18,28 @@ import "./alerts.css";
 import { AnalysisFailures } from "./AnalysisFailures";
 import { HealthNotice } from "./HealthNotice";
 import { LatestFailure } from "./LatestFailure";
+import { LowPriority } from "./LowPriority";
 import { isOpen, mostUrgentFirst } from "./order";
 import { SilentMachines } from "./SilentMachines";
 import { Suspected } from "./Suspected";
+import { UnstableSeries } from "./UnstableSeries";
 
 const CHARTS_SHOWN = 8;
+const isLow = (alert: Alert) => alert.priority === "low";
 
 export function OverviewPage() {
   const project = useProject();
   const query = useQuery(alertsQuery(project));
+  const unresolved = query.data?.filter((alert) => isOpen(alert) && alert.kind !== "improvement");
   const open = (["regression", "failure"] as const).flatMap((kind) => {
-    const count = query.data?.filter((alert) => isOpen(alert) && alert.kind === kind).length;
+    const count = unresolved?.filter((alert) => !isLow(alert) && alert.kind === kind).length;
     return count ? [counted(count, `open ${kind}`)] : [];
   });
+  const none = `No open regression${unresolved?.length ? " above low priority" : ""}`;
   return (
     <>
       <PageTitle>
-        {open.length > 0 ? open.join(", ") : query.data ? "No open regression" : "Overview"}
+        {open.length > 0 ? open.join(", ") : query.data ? none : "Overview"}
       </PageTitle>
       <HealthNotice />
       <AnalysisFailures project={project} />
@@ -45,6 +50,7 @@ export function OverviewPage() {
             <div>
               {alerts.length > 0 ? <AlertList alerts={alerts} /> : <NoAlerts project={project} />}
               <Suspected project={project} />
+              <UnstableSeries project={project} />
               <LatestFailure project={project} />
             </div>
             <ProjectStatus project={project} />
@@ -58,7 +64,10 @@ export function OverviewPage() {
 function AlertList({ alerts }: { alerts: Alert[] }) {
   const { urlParams, set } = useQueryParams();
   const picked = STATES.filter((state) => urlParams.getAll("state").includes(state));
-  const shown = alerts.filter((alert) => picked.length === 0 || picked.includes(alert.state));
+  const shown = mostUrgentFirst(
+    alerts.filter((alert) => picked.length === 0 || picked.includes(alert.state)),
+  );
+  const aboveLow = shown.filter((alert) => !isLow(alert));
   const options = STATES.map((state) => ({
     value: state,
     label: `${STATE_NAMES[state]} ${alerts.filter((alert) => alert.state === state).length}`,
@@ -73,15 +82,17 @@ function AlertList({ alerts }: { alerts: Alert[] }) {
           onChange={(to) => set("state", to)}
         />
       </div>
-      {shown.length === 0 ? (
+      {shown.length === 0 && (
         <p className="empty">No alert is in that state. Pick “All” to see the others.</p>
-      ) : (
+      )}
+      {aboveLow.length > 0 && (
         <ul className="card alerts">
-          {mostUrgentFirst(shown).map((alert, index) => (
+          {aboveLow.map((alert, index) => (
             <AlertItem key={alert.id} alert={alert} hasChart={index < CHARTS_SHOWN} />
           ))}
         </ul>
       )}
+      <LowPriority alerts={shown.filter(isLow)} />
     </>
   );
 }

@@ -5,7 +5,7 @@ import { formatValue } from "../../format/units";
 const [WIDTH, HEIGHT, MARGIN] = [160, 44, 4];
 const COMMITS = 50;
 
-/** The alert's largest change. Drawn by hand, so that the first page needs no Plotly. */
+/** The change in the alert's summary. Drawn by hand, so that the first page needs no Plotly. */
 export function Sparkline({ alertId: id }: { alertId: number }) {
   const params = { path: { id }, query: { limit: 1 } };
   const change = route.useQuery("get", "/api/v1/alerts/{id}/changes", { params }).data?.items[0];

@@ -8,6 +8,7 @@ import { useProject } from "../../shell/useProject";
 import { Secret } from "./Secret";
 
 const KINDS = ["email", "slack", "webhook"] as const;
+const PRIORITIES = { high: "high only", normal: "high and normal", low: "all" };
 const whenOf = (hour: number | null) => (hour === null ? "at once" : `daily at ${hour}:00 UTC`);
 const HOURS = Array.from({ length: 24 }, (_, hour) => [String(hour), whenOf(hour)] as const);
 
@@ -17,7 +18,7 @@ export function Notifications() {
   return (
     <>
       <p className="muted">
-        Each destination is notified once of each new regression or failure. There is also{" "}
+        Each destination is notified once of each new regression or failure of its priorities. There is also{" "}
         <a href={`/api/v1/projects/${encodeURIComponent(project)}/feed.atom`}>an Atom feed</a>.
       </p>
       <Loaded query={query} what="the destinations">
@@ -29,6 +30,7 @@ export function Notifications() {
               columns={[
                 { title: "Kind", cell: (destination) => destination.kind },
                 { title: "To", cell: (destination) => destination.target },
+                { title: "Priorities", cell: (destination) => PRIORITIES[destination.lowest_priority] },
                 { title: "When", cell: (destination) => whenOf(destination.digest_hour) },
                 {
                   title: "Last attempt",
@@ -59,6 +61,7 @@ export function Notifications() {
           const body = {
             kind,
             target: entered("target"),
+            lowest_priority: entered("priority") as keyof typeof PRIORITIES,
             digest_hour: entered("hour") ? Number(entered("hour")) : null,
           };
           return bodyOf(
@@ -69,6 +72,7 @@ export function Notifications() {
       >
         <Choice label="Kind" name="kind" options={KINDS} />
         <Input label="Address or URL" name="target" size={36} required />
+        <Choice label="Priorities" name="priority" options={Object.entries(PRIORITIES)} defaultValue="normal" />
         <Choice label="When" name="hour" options={[["", whenOf(null)], ...HOURS]} />
       </Form>
     </>

@@ -1,0 +1,89 @@
+import json
+import math
+
+import pytest
+
+from backend.tests.generated import level, noisy, result
+from backend.tests.local_servers import http_server
+from backend.tests.test_notifications import add, once_delivered
+from pgaswatch_server.analysis.alert_candidates import AlertCandidate
+from pgaswatch_server.analysis.priority import priority_of
+from pgaswatch_server.commits.timeline import Timeline
+from pgaswatch_server.models.alerts import Change
+from pgaswatch_server.models.series import Series
+from pgaswatch_server.statistics.grouping import Span
+
+TIMELINE = Timeline(list(range(100)), {number: number for number in range(100)}, {})
+
+
+def judged(factor, count, of=1_700, kind="regression", cause="runtime", rerun=None, **fields):
+    usual = {"clarity": 20.0, "evidence": 50.0, "machine_size": 0.0, "bad_commit_id": 10}
+    changes = [
+        Change(
+            series=Series(benchmark="ft", metric=f"m{number}", ranks=1, better="lower"),
+            kind=kind,
+            shape="step",
+            before=1.0,
+            after=factor,
+            size=math.log(factor),
+            **usual | fields,
+        )
+        for number in range(count)
+    ]
+    spans = Span(9, 10), Span(9, 10)
+    return priority_of(
+        AlertCandidate("m", kind, cause, "step", *spans, changes, False, rerun), of, TIMELINE
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "priority", "words"),
+    [
+        ({"factor": 1.26, "count": 5, "of": 50_000}, "high", "5 of the machine's 50,000 series"),
+        ({"factor": 3.0, "count": 1, "of": 50_000}, "normal", "by 3×"),
+        ({"factor": 1.12, "count": 1, "of": 20}, "normal", "by 12%"),
+        ({"factor": 1.12, "count": 1}, "low", "among so many series"),
+        ({"factor": 1.02, "count": 1, "of": 1}, "low", "a small change"),
+        ({"factor": 1.5, "count": 9, "clarity": 1.5}, "low", "noise"),
+        ({"factor": 1.5, "count": 9, "returned_commit_id": 13}, "low", "gone within"),
+        ({"factor": 1.5, "count": 9, "returned_commit_id": 40}, "high", "by up to 50%"),
+        ({"factor": 1.5, "count": 9, "rerun": "not_reproduced"}, "low", "did not reproduce"),
+        ({"factor": 1.5, "count": 9, "cause": "machine"}, "normal", "the machine is the cause"),
+        ({"factor": 1.0, "count": 1, "kind": "failure"}, "high", "stopped working"),
+        ({"factor": 1.02, "count": 1, "rerun": "confirmed"}, "normal", "confirmed"),
+        ({"factor": 1.3, "count": 1, "in_batch": True, "clarity": 0}, "normal", "Interleaved"),
+    ],
+)
+def test_priority_and_its_reason(arguments, priority, words):
+    found, reason = judged(**arguments)
+
+    assert found == priority
+    assert words in reason
+
+
+def test_low_alerts_are_listed_and_sent_only_to_those_who_ask(project):
+    heard = {"/default": [], "/low": [], "/high": []}
+
+    def answer(path, headers, body):
+        heard[path] += [alert["priority"] for alert in json.loads(body)["alerts"]]
+        return 200, {}
+
+    with http_server(answer) as url:
+        add(project, kind="webhook", target=f"{url}/default")
+        for lowest in ("low", "high"):
+            add(project, kind="webhook", target=f"{url}/{lowest}", lowest_priority=lowest)
+        for machine, factor in {"a": 1.03, "b": 1.12, "c": 2.0}.items():
+            for number in range(16):
+                timing = result(noisy(level(number, factor), number))
+                project.upload(number, [timing], machine=machine)
+        once_delivered(project, lambda: all("high" in priorities for priorities in heard.values()))
+
+    assert heard == {
+        "/default": ["normal", "high"],
+        "/low": ["low", "normal", "high"],
+        "/high": ["high"],
+    }
+    assert len(project.alerts()) == 3
+    assert [alert["machine"] for alert in project.alerts(priority="low")] == ["a"]
+    exported = project.api.get(f"{project.route}/records").json()["alerts"]
+    assert [alert["priority"] for alert in exported] == ["low", "normal", "high"]

@@ -1,0 +1,135 @@
+"""An alert's sentence agrees with the series that it names."""
+
+import math
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from backend.tests.generated import BAD, level, noisy, result, sha
+from pgaswatch_server.analysis.active_series import ActiveSeries
+from pgaswatch_server.analysis.alert_candidates import AlertCandidate
+from pgaswatch_server.analysis.summary import summarise
+from pgaswatch_server.models.alerts import Change
+from pgaswatch_server.models.commits import Commit
+from pgaswatch_server.models.series import Series
+from pgaswatch_server.statistics.grouping import Span
+
+RANKS = {"ft": (2, 4), "minigmg": (8, 16), "gups": (32, 64)}
+SENTENCE = re.compile(
+    r".* made (?P<benchmark>\w+) (up to )?(?P<amount>[\d.]+)(?P<sign>[%×]) (?P<direction>\w+) "
+    r"(at|from) (?P<scale>[^,:]*)(, growing with scale)?(, in the (?P<phase>\w+) phase)?: "
+    r"m(?P<number>\d+) (\((?P<ranks>\d+) ranks\) )?went from (?P<before>[\d.]+) \S+ "
+    r"to (?P<after>[\d.]+) [^;]+(?P<rest>;.*)?\."
+)
+
+
+@st.composite
+def alerts(draw):
+    kind, changes = draw(st.sampled_from(["regression", "improvement"])), []
+    for number in range(draw(st.integers(1, 6))):
+        benchmark, is_time = draw(st.sampled_from(list(RANKS))), draw(st.booleans())
+        series = Series(
+            benchmark=benchmark,
+            config="default",
+            variant="default",
+            metric=f"m{number}",
+            params={},
+            ranks=draw(st.sampled_from(RANKS[benchmark])),
+            unit="ms" if is_time else "ops/sec",
+            better="lower" if is_time else "higher",
+        )
+        size, before = draw(st.floats(0.03, 1.5)), draw(st.floats(10, 100))
+        rises = is_time == (kind == "regression")
+        change = Change(
+            series=series,
+            kind=kind,
+            shape="step",
+            before=before,
+            after=before * math.exp(size if rises else -size),
+            size=size,
+            machine_size=0.0,
+            evidence=draw(st.floats(1, 100)),
+            clarity=draw(st.floats(0.5, 30)),
+            phase=draw(st.sampled_from([None, f"phase{number}"])),
+            returned_commit_id=draw(st.sampled_from([None, None, 7])),
+        )
+        changes.append(change)
+    return AlertCandidate("m", kind, "runtime", "step", Span(0, 1), Span(0, 1), changes, False)
+
+
+@given(alerts())
+def test_every_figure_phase_and_scale_belongs_to_the_named_series(candidate):
+    good, bad = Commit(hash=sha(0)), Commit(hash=sha(1), parents=[sha(0)], subject="")
+
+    said = SENTENCE.fullmatch(summarise(candidate, good, bad, ActiveSeries(), {}))
+
+    named = candidate.changes[int(said["number"])]
+    ratio = named.after / named.before
+    assert (said["benchmark"], said["phase"]) == (named.series.benchmark, named.phase)
+    assert said["direction"] == ("slower" if candidate.kind == "regression" else "faster")
+    assert [float(said["before"]), float(said["after"])] == pytest.approx(
+        [named.before, named.after], rel=0.006
+    )
+    if said["sign"] == "%":
+        assert float(said["amount"]) == pytest.approx(100 * abs(ratio - 1), abs=0.51)
+    else:
+        assert float(said["amount"]) == pytest.approx(max(ratio, 1 / ratio), abs=0.051)
+    scale = {int(ranks) for ranks in re.findall(r"\d+", said["scale"])}
+    assert scale <= set(RANKS[said["benchmark"]])
+    assert min(scale) <= named.series.ranks == int(said["ranks"] or min(scale))
+
+
+def test_the_headline_is_a_clean_step_and_not_a_larger_one_in_noise(project):
+    def results_at(number):
+        scattered = noisy(level(number, 1.6, at=20), number, deviation=0.17)
+        clean = [noisy(level(number, 1.1, at=20), number, box) for box in range(3)]
+        return [
+            result(scattered, benchmark="gups"),
+            *(result(value, params={"box": box}) for box, value in enumerate(clean)),
+        ]
+
+    project.measure(range(40), results_at)
+
+    [alert] = project.alerts()
+    assert "made minigmg 10% slower" in alert["summary"]
+    assert alert["summary"].endswith("; it also affected gups.")
+    first = project.items(f"/alerts/{alert['id']}/changes")[0]
+    assert f"box={first['series']['params']['box']}" in alert["summary"]
+
+
+def test_a_drift_under_a_larger_step_agrees_with_its_numbers(project):
+    project.measure(
+        range(80),
+        lambda at: [result(noisy(19 * 0.998**at * level(at, 1.25, at=40), at, deviation=0.004))],
+    )
+
+    [drift] = [alert for alert in project.alerts() if alert["shape"] == "drift"]
+
+    pattern = r"(\d+)% faster.*without its steps.* from ([\d.]+) s to ([\d.]+) s"
+    percent, before, after = map(float, re.search(pattern, drift["summary"]).groups())
+    assert percent == pytest.approx(100 * (1 - after / before), abs=1)
+
+
+def test_what_has_not_recovered_stays_open_by_name(project):
+    def results_at(number):
+        ends = {"ft": 20, "gups": 20, "rma": 20, "halo": 30}
+        return [
+            result(
+                noisy(1.0, number, name)
+                * ((1.4 if name == "halo" else 1.8) if BAD <= number < end else 1),
+                benchmark=name,
+            )
+            for name, end in ends.items()
+        ]
+
+    project.measure(range(30), results_at)
+    [alert] = [alert for alert in project.alerts() if alert["kind"] == "regression"]
+    assert (alert["state"], alert["fixed_commit"]) == ("open", None)
+    assert "made halo 40% slower" in alert["summary"]
+    assert alert["summary"].endswith("3 of 4 series have recovered, and what remains is in halo.")
+
+    project.measure(range(30, 36), results_at)
+    [fixed] = project.alerts(state="fixed")
+    assert (fixed["id"], fixed["fixed_commit"]) == (alert["id"], sha(30))
