@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from pgaswatch.documents import label_hash
 from pgaswatch_server.core.errors import InvalidError, NotFoundError
@@ -51,9 +51,24 @@ def fork_point(session: Session, base: Commit, head: Commit) -> Commit:
     shared = next(
         (ancestor for ancestor in _ancestry(graph, head.hash) if ancestor in of_base), None
     )
+    shared = shared or _shared_in_a_history(session, base, _ancestry(graph, head.hash))
     if shared is None:
         raise InvalidError("base", "no commit that the server knows is an ancestor of both")
     return base if shared == head.hash else session.get_one(Commit, graph[shared][0])
+
+
+def _shared_in_a_history(session: Session, base: Commit, of_head: Iterator[str]) -> str | None:
+    """Where parents are unknown, a branch's order says which commit is the ancestor."""
+    own = aliased(BranchCommit)
+    in_its_branches = (
+        select(Commit.hash, BranchCommit.position < own.position)
+        .join(BranchCommit, BranchCommit.commit_id == Commit.id)
+        .join(own, own.branch_id == BranchCommit.branch_id)
+        .where(own.commit_id == base.id, own.position >= 0, BranchCommit.position >= 0)
+    )
+    is_earlier = dict(session.execute(in_its_branches).all())
+    nearest = next((ancestor for ancestor in of_head if ancestor in is_earlier), None)
+    return nearest if nearest is None or is_earlier[nearest] else base.hash
 
 
 def nearest_measured(session: Session, commit: Commit, machine: str | None) -> Commit:

@@ -1,12 +1,14 @@
 from pydantic import BaseModel, Field
 
+from pgaswatch.documents import Better
+from pgaswatch.experiments.coverage import Omission
 from pgaswatch.job_documents import Comparison, SeriesVerdict
 from pgaswatch_server.commits.schemas import NamedCommitView
 from pgaswatch_server.web.paging import Page
 
 
 class StoredComparison(Comparison):
-    series_id: int = Field(description="The head's series.")
+    series_id: int = Field(description="The head's series, or the base's if it vanished.")
     machine: str
     config: str
 
@@ -19,6 +21,10 @@ class HeatCell(BaseModel):
     verdict: SeriesVerdict
     slowdown: float | None
     series_count: int
+    unit: str = Field(description="Of the series with that change, as are the fields below.")
+    better: Better
+    base: float | None
+    head: float | None
 
 
 class ComparisonPage(Page[StoredComparison]):
@@ -27,4 +33,7 @@ class ComparisonPage(Page[StoredComparison]):
     base: NamedCommitView
     head: NamedCommitView
     verdicts: dict[SeriesVerdict, int]
+    not_compared: dict[Omission, int] = Field(
+        description="How many series of either commit are not among the items, by reason."
+    )
     cells: list[HeatCell]

@@ -11,12 +11,13 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import SeriesVerdict
+from pgaswatch_server.comparisons.coverage import account_for_the_rest
 from pgaswatch_server.comparisons.launches import NAME, Launches, Selection
 from pgaswatch_server.comparisons.schemas import ComparisonPage
 from pgaswatch_server.core.database import as_dicts
-from pgaswatch_server.models.runs import HAS_FAILED, Result
 from pgaswatch_server.models.series import Series
 from pgaswatch_server.statistics.differences import differences
+from pgaswatch_server.statistics.launches import Integers
 from pgaswatch_server.web.paging import PageRequest
 
 _WORST_FIRST: tuple[SeriesVerdict, ...] = get_args(SeriesVerdict)
@@ -42,6 +43,10 @@ class _Judged(NamedTuple):
             return None
         return math.expm1(min(logarithm, _LARGEST_LOGARITHM))
 
+    def values(self) -> dict[str, float | None]:
+        sides = {"base": self.base, "head": self.head}
+        return {side: None if math.isnan(value) else value for side, value in sides.items()}
+
 
 # Thousands of series are judged and few are shown, so they stay in columns until then.
 _Table = NDArray[Any]
@@ -56,14 +61,15 @@ _ROW = np.dtype(
 def compare(
     session: Session, base: Selection, head: Selection, paging: PageRequest
 ) -> ComparisonPage:
-    old, new = (
-        Launches(session, selection, base.series != head.series) for selection in (base, head)
-    )
-    judged = _timings(old, new)
-    if broken := _breakages(session, old, new):
-        judged = np.concatenate([np.array(broken, _ROW), judged])
+    alike = base.series == head.series
+    old, new = (Launches(session, selection, by_name=not alike) for selection in (base, head))
+    compared = _timed_at_both(old, new)
+    coverage = account_for_the_rest(session, old, new, compared, alike)
+    broken = [_Judged(verdict="broke", **breakage._asdict()) for breakage in coverage.broken]
+    judged = np.concatenate([np.array(broken, _ROW), _timings(old, new, *compared)])
+    cells = _cells(judged)
     page = paging.slice(range(len(judged)), lambda index: _Judged(*judged.item(index)))
-    ids = literal([row.series_id for row in page.items], ARRAY(Integer))
+    ids = literal([row.series_id for row in [*page.items, *cells]], ARRAY(Integer))
     shown = select(Series.id, *NAME, Series.machine, Series.config, Series.unit, Series.better)
     series = {row["id"]: row for row in as_dicts(session, shown.where(Series.id == any_(ids)))}
     return ComparisonPage.model_validate(
@@ -73,16 +79,27 @@ def compare(
             "base": base.commit,
             "head": head.commit,
             "verdicts": Counter(judged["verdict"].tolist()),
-            "cells": _cells(judged),
+            "not_compared": coverage.omitted,
+            "cells": [_cell(row, count, series[row.series_id]) for row, count in cells.items()],
         }
     )
 
 
-def _timings(old: Launches, new: Launches) -> _Table:
+def _timed_at_both(old: Launches, new: Launches) -> tuple[Integers, Integers]:
+    """Each such series' index on either side."""
+    in_old, in_new = np.flatnonzero(old.is_comparable), np.flatnonzero(new.is_comparable)
+    if not len(in_old) or not len(in_new):
+        return in_old[:0], in_new[:0]
+    _, of_old, of_new = np.intersect1d(
+        old.keys[in_old], new.keys[in_new], assume_unique=True, return_indices=True
+    )
+    return in_old[of_old], in_new[of_new]
+
+
+def _timings(old: Launches, new: Launches, in_old: Integers, in_new: Integers) -> _Table:
     """Worst first."""
-    if not len(old.keys) or not len(new.keys):
+    if not len(in_new):
         return np.empty(0, _ROW)
-    _, in_old, in_new = np.intersect1d(old.keys, new.keys, assume_unique=True, return_indices=True)
     base, head = old.side(in_old), new.side(in_new)
     found = differences(base, head)
     columns = {
@@ -91,8 +108,8 @@ def _timings(old: Launches, new: Launches) -> _Table:
         "ranks": new.ranks[in_new],
         "verdict": np.array(found.verdicts, object),
         "launches": np.minimum(base.launches, head.launches).astype(int),
-        "base": np.exp(base.median * old.signs[in_old]),
-        "head": np.exp(head.median * new.signs[in_new]),
+        "base": old.medians(in_old),
+        "head": new.medians(in_new),
         "size": found.size,
         "margin": found.margin,
     }
@@ -104,41 +121,14 @@ def _timings(old: Launches, new: Launches) -> _Table:
     return table
 
 
-def _breakages(session: Session, old: Launches, new: Launches) -> list[_Judged]:
-    """Series that fail in every launch at the head, but had timings and no failure at the base."""
-    launch = (Series.machine, Series.benchmark, Series.variant, Series.ranks, Series.metric)
-    failures = select(Series.id, Result.details["message"].as_string(), *launch)
-    failures = failures.join_from(Result, Series).where(HAS_FAILED).order_by(Series.id)
-    if not (failed := session.execute(failures.where(*new.conditions)).all()):
-        return []
-    already = {tuple(row[2:]) for row in session.execute(failures.where(*old.conditions))}
-    worked = set(zip(old.benchmarks, old.ranks.tolist(), strict=True))
-    # A disturbed launch has no timing to judge, but it shows that the commit works.
-    works = set(
-        session.scalars(
-            select(Series.id).join(Result).where(*new.conditions, Result.status == "ok")
-        )
-    )
-    broken = {
-        row.id: _Judged(row.id, row.benchmark, row.ranks, "broke", message=row[1])
-        for row in failed
-        if tuple(row[2:]) not in already
-        and (row.benchmark, row.ranks) in worked
-        and row.id not in works
-    }
-    return list(broken.values())
-
-
 def _comparison(judged: _Judged, series: dict[str, Any]) -> dict[str, Any]:
-    is_broken = judged.verdict == "broke"
     return {
         "series": {field: series[field] for field in _NAME_FIELDS},
         **{field: series[field] for field in ("machine", "config", "unit", "better")},
         "series_id": judged.series_id,
         "verdict": judged.verdict,
         "launches": judged.launches,
-        "base": None if is_broken else judged.base,
-        "head": None if is_broken else judged.head,
+        **judged.values(),
         "slowdown": judged.slowdown(),
         "low": judged.slowdown(-1),
         "high": judged.slowdown(1),
@@ -146,13 +136,19 @@ def _comparison(judged: _Judged, series: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _cells(worst_first: _Table) -> list[dict[str, Any]]:
+def _cells(worst_first: _Table) -> dict[_Judged, int]:
+    """The worst series of each benchmark and rank count, and how many series it stands for."""
     cells = list(zip(worst_first["benchmark"].tolist(), worst_first["ranks"].tolist(), strict=True))
     counts = Counter(cells)
     first_row = dict(zip(reversed(cells), reversed(range(len(cells))), strict=True))
-    worst = (_Judged(*worst_first.item(first_row[cell])) for cell in sorted(counts))
-    return [
-        {"benchmark": row.benchmark, "ranks": row.ranks, "verdict": row.verdict}
-        | {"series_count": counts[row.benchmark, row.ranks], "slowdown": row.slowdown()}
-        for row in worst
-    ]
+    return {_Judged(*worst_first.item(first_row[cell])): counts[cell] for cell in sorted(counts)}
+
+
+def _cell(worst: _Judged, count: int, series: dict[str, Any]) -> dict[str, Any]:
+    return {
+        **{field: series[field] for field in ("benchmark", "ranks", "unit", "better")},
+        **worst.values(),
+        "verdict": worst.verdict,
+        "slowdown": worst.slowdown(),
+        "series_count": count,
+    }

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Comparison } from "../api/types";
-import { formatInterval, formatSlowdown } from "../format/slowdown";
+import { costRatio, formatDifference, formatInterval } from "../format/slowdown";
 import { clipped } from "../format/text";
 import { formatValue } from "../format/units";
 import { describeParams } from "../series/identity";
@@ -17,7 +17,7 @@ interface Props<Row> {
 
 export function ComparisonTable<Row extends Comparison>({ rows, atMost, link }: Props<Row>) {
   const valueCell = (row: Row, value?: number | null) =>
-    value ? formatValue(value, row.unit) : "–";
+    typeof value === "number" ? formatValue(value, row.unit) : "–";
   const nameOf = ({ series }: Row) =>
     `${series.benchmark} ${series.metric} ${describeParams(series.params ?? {})}`.trimEnd();
   return (
@@ -53,10 +53,10 @@ export function ComparisonTable<Row extends Comparison>({ rows, atMost, link }: 
         {
           title: "Change",
           numeric: true,
-          cell: (row) => (row.message ? clipped(row.message, 40) : formatSlowdown(row.slowdown)),
-          sortBy: (row) => row.slowdown ?? Infinity,
+          cell: (row) => (row.message ? clipped(row.message, 40) : formatDifference(row)),
+          sortBy: (row) => costRatio(row) ?? Infinity,
         },
-        { title: "Slowdown, at 95%", numeric: true, cell: formatInterval },
+        { title: "95% interval", numeric: true, cell: (row) => formatInterval(row) ?? "–" },
       ]}
     />
   );

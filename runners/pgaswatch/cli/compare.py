@@ -34,7 +34,7 @@ def compare(
 
     With --config it builds both, and launches them in turns until each series is settled.
     Without, it judges by the results that the server holds.
-    Exits with 1 if something got slower or broke, and with 3 if there is nothing to compare.
+    Exits with 1 if something got slower, broke or vanished, and 3 with nothing to compare.
     """
     from pgaswatch.gate.formats import FAILING, FORMATS
     from pgaswatch.gate.measuring import compare_by_measuring

@@ -6,6 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
+from pgaswatch.experiments.coverage import (
+    LAUNCH_METRIC,
+    NO_LONGER_REPORTED,
+    Omission,
+    Outcome,
+    omission,
+)
+from pgaswatch.experiments.large_slowdowns import Estimate, large_slowdowns
 from pgaswatch.experiments.rank_sums import Shift
 from pgaswatch.experiments.samples_by_series import (
     Observation,
@@ -24,6 +32,8 @@ VERDICT_THRESHOLD = 0.05
 _INTERIM_TESTS = (MOST_ROUNDS - FEWEST_ROUNDS) // 2 + 2
 _ROUNDS_TO_SEE_A_FAULT = 4
 _ROUNDS_TO_GIVE_UP = 12
+# A series that sometimes fails at the base must have worked this often there to count as broken.
+_SUCCESSES_TO_BREAK = 5
 _LARGEST_SHIFT = 200
 
 
@@ -40,7 +50,8 @@ class ComparisonExperiment:
         latest = max(rounds.values(), default=0)
         running = [launch for launch in range(self.launches) if rounds[launch] == latest]
         if latest >= _ROUNDS_TO_SEE_A_FAULT and latest % 2 == 0:
-            judged = self._judge(observations)
+            all_series = samples_by_series(observations)
+            judged = self._judge(all_series)
             if self.suspects and any(
                 comparison.verdict == "regression" for _, comparison in judged
             ):
@@ -48,28 +59,62 @@ class ComparisonExperiment:
             unsettled = {
                 series.launch for series, comparison in judged if self._is_worth_more(comparison)
             }
+            if latest < _ROUNDS_TO_GIVE_UP:
+                launched = Counter(step for step, _ in observations)
+                unsettled |= {
+                    series.launch
+                    for series in all_series
+                    if _stopped(series)
+                    and self._wanted(series)
+                    and not self._broke(series, launched)
+                }
             running = [launch for launch in running if launch in unsettled]
         if latest >= MOST_ROUNDS:
             return []
         return [Step(build, launch) for launch in running for build in (BASE, HEAD)]
 
     def comparisons(self, observations: Sequence[Observation]) -> list[Comparison]:
-        return [comparison for _, comparison in self._judge(observations)]
-
-    def _judge(self, observations: Sequence[Observation]) -> list[tuple[SeriesSamples, Comparison]]:
+        """The series that have timings of both commits, and those that broke."""
         all_series = samples_by_series(observations)
+        launched = Counter(step for step, _ in observations)
+        timed = [comparison for _, comparison in self._judge(all_series)]
+        return _with_large_slowdowns(timed) + [
+            _breakage(series) for series in all_series if self._broke(series, launched)
+        ]
+
+    def omissions(self, observations: Sequence[Observation]) -> Counter[Omission]:
+        """Counts every series that `comparisons` leaves out."""
+        launched = Counter(step for step, _ in observations)
+        return Counter(
+            omission(series.outcome(BASE), series.outcome(HEAD))
+            for series in samples_by_series(observations)
+            if not (series.values[BASE] and series.values[HEAD])
+            and self._wanted(series)
+            and not self._broke(series, launched)
+            and (series.example.metric != LAUNCH_METRIC or series.outcome(HEAD))
+        )
+
+    def _judge(self, all_series: Sequence[SeriesSamples]) -> list[tuple[SeriesSamples, Comparison]]:
         timed = [
             series
             for series in all_series
             if series.values[BASE] and series.values[HEAD] and self._wanted(series)
         ]
-        judged = [
+        return [
             (series, self._compare(series, self.risk / _INTERIM_TESTS / len(timed)))
             for series in timed
         ]
-        return judged + [
-            (series, _breakage(series)) for series in all_series if _broke(series, observations)
-        ]
+
+    def _broke(self, series: SeriesSamples, launched: Counter[Step]) -> bool:
+        """It fails or is missing in every launch of the head. Sporadic failures do not count."""
+        of_base, of_head = (launched[Step(build, series.launch)] for build in (BASE, HEAD))
+        if of_base < 1 or of_head < 2 or series.outcome(HEAD).worked:
+            return False
+        at_base = series.outcomes[BASE]
+        if series.outcomes[HEAD][Outcome.FAILED] >= of_head and not at_base[Outcome.FAILED]:
+            return True
+        successes = sum(count for outcome, count in at_base.items() if outcome.worked)
+        return successes >= min(of_base, _SUCCESSES_TO_BREAK) and self._wanted(series)
 
     def _wanted(self, series: SeriesSamples) -> bool:
         return not self.suspects or self._suspected_slowdown(series) is not None
@@ -120,11 +165,25 @@ def _verdict(shift: Shift, risk: float, suspected: float | None) -> SeriesVerdic
     return "unchanged" if -smallest < low and high < smallest else "unclear"
 
 
-def _broke(series: SeriesSamples, observations: Sequence[Observation]) -> bool:
-    """It fails in every launch of the head and none of the base. Sporadic failures do not count."""
-    launched = Counter(step.build for step, _ in observations if step.launch == series.launch)
-    always = len(series.faults[HEAD]) == launched[HEAD] >= 2
-    return always and launched[BASE] > 0 and not series.faults[BASE]
+def _with_large_slowdowns(comparisons: list[Comparison]) -> list[Comparison]:
+    """Applies only at the end. While launches remain, they settle such a series more surely."""
+    estimates = [_estimate(comparison) for comparison in comparisons]
+    for index in large_slowdowns(estimates, math.log1p(VERDICT_THRESHOLD)):
+        comparisons[index].verdict = "regression"
+    return comparisons
+
+
+def _estimate(comparison: Comparison) -> Estimate:
+    size, low, high = (
+        math.nan if end is None else math.log1p(end) if end > -1 else -_LARGEST_SHIFT
+        for end in (comparison.slowdown, comparison.low, comparison.high)
+    )
+    # A 95% interval is about four standard errors wide.
+    return Estimate(size, size - low, (high - low) / 4)
+
+
+def _stopped(series: SeriesSamples) -> bool:
+    return series.outcome(BASE).worked and not series.outcome(HEAD).worked
 
 
 def _breakage(series: SeriesSamples) -> Comparison:
@@ -133,8 +192,9 @@ def _breakage(series: SeriesSamples) -> Comparison:
         unit=series.example.unit,
         better=series.example.better,
         verdict="broke",
-        launches=len(series.faults[HEAD]),
-        message=series.faults[HEAD][0],
+        base=median(series.values[BASE]) if series.values[BASE] else None,
+        launches=max(series.outcomes[build].total() for build in (BASE, HEAD)),
+        message=series.messages.get((HEAD, series.outcome(HEAD))) or NO_LONGER_REPORTED,
     )
 
 

@@ -1,10 +1,12 @@
 """Summarizes a comparison in one verdict and one sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.experiments.comparison import FEWEST_ROUNDS, VERDICT_THRESHOLD
+from pgaswatch.experiments.coverage import NO_LONGER_REPORTED, Omission, describe_omissions
+from pgaswatch.experiments.wording import describe_change, describe_zero
 from pgaswatch.job_documents import Comparison, JobResult, SeriesVerdict
 
 _WORST_FIRST: tuple[SeriesVerdict, ...] = get_args(SeriesVerdict)
@@ -18,26 +20,30 @@ def summarize(
     of_suspects: bool = False,
     fewest: int = FEWEST_ROUNDS,
     names: tuple[str, str] | None = None,
+    omitted: Mapping[Omission, int] | None = None,
 ) -> JobResult:
     """`names` are what people call the base and the head. The default is their short hashes."""
+    not_compared = describe_omissions(omitted or {})
     ordered = sorted(
         comparisons,
         key=lambda comparison: (
             _WORST_FIRST.index(comparison.verdict),
+            comparison.message == NO_LONGER_REPORTED,
             -abs(comparison.slowdown or 0),
         ),
     )
     if not ordered:
         raise PgaswatchError(
             "nothing to compare: no series has timings at both commits, "
-            "with a core for each rank that no other work disturbed"
+            f"with a core for each rank that no other work disturbed.{not_compared}"
         )
     if all(
         comparison.verdict == "unclear" and (comparison.low is None or comparison.launches < fewest)
         for comparison in ordered
     ):
         raise PgaswatchError(
-            "nothing to compare: no series has enough launches of both commits to show its noise"
+            "nothing to compare: no series has enough launches of both commits to show its noise."
+            + not_compared
         )
 
     in_doubt = [
@@ -52,17 +58,8 @@ def summarize(
     elif verdict == "unclear":
         verdict = "unchanged"
     base_name, head_name = names or (base[:7], head[:7])
-    summary = f"{head_name} against {base_name}: {_finding(verdict, first, ordered)}."
+    summary = f"{head_name} against {base_name}: {_finding(verdict, first, ordered)}.{not_compared}"
     return JobResult(verdict=verdict, summary=summary, base=base, head=head, comparisons=ordered)
-
-
-def describe_change(comparison: Comparison) -> str:
-    """Such as "12% slower (+9% to +14%)"."""
-    slowdown = comparison.slowdown or 0
-    change = f"{slowdown:.1%} slower" if slowdown >= 0 else f"{-slowdown:.1%} faster"
-    if comparison.low is None or comparison.high is None:
-        return change
-    return f"{change} ({comparison.low:+.1%} to {comparison.high:+.1%})"
 
 
 def _finding(verdict: SeriesVerdict, first: Comparison, all_of: Sequence[Comparison]) -> str:
@@ -71,10 +68,16 @@ def _finding(verdict: SeriesVerdict, first: Comparison, all_of: Sequence[Compari
         noisy = sum(comparison.verdict == "unclear" for comparison in all_of)
         caveat = f", though {noisy} were too noisy to rule out a small change" if noisy else ""
         return f"none of {total} series moved{caveat}"
+    through_zero = describe_zero(first)
     if verdict == "unclear":
-        return f"{label} may be {describe_change(first)}; {first.launches} launches left it open"
+        change = f"{through_zero} in some launches" if through_zero else None
+        change = change or f"may be {describe_change(first)}"
+        return f"{label} {change}; {first.launches} launches left it open"
     others = sum(comparison.verdict == verdict for comparison in all_of) - 1
     more = f"; likewise {others} more of {total} series" if others else ""
-    if verdict == "broke":
-        return f"{label} broke{more}"
-    return f"{label} is {describe_change(first)}{more}"
+    if verdict != "broke":
+        return f"{label} {through_zero or f'is {describe_change(first)}'}{more}"
+    if regressions := sum(comparison.verdict == "regression" for comparison in all_of):
+        more += f"; {regressions} series regressed"
+    how = f"is {NO_LONGER_REPORTED}" if first.message == NO_LONGER_REPORTED else "broke"
+    return f"{label} {how}{more}"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from pgaswatch.experiments.comparison import VERDICT_THRESHOLD
-from pgaswatch.experiments.verdicts import describe_change
+from pgaswatch.experiments.wording import describe_change
 from pgaswatch.job_documents import Comparison, JobResult
 from pgaswatch.text.decoding import printable
 
@@ -50,6 +50,7 @@ def as_junit(result: JobResult) -> str:
     suite.set("tests", str(len(suite)))
     suite.set("failures", str(len(suite.findall("*/failure"))))
     suite.set("skipped", str(len(suite.findall("*/skipped"))))
+    SubElement(suite, "system-out").text = printable(result.summary)
     root = Element("testsuites")
     root.append(suite)
     indent(root)

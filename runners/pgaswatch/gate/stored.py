@@ -25,7 +25,14 @@ def compare_stored(
     ]
     old, new = pages[0]["base"], pages[0]["head"]
     old_name, new_name = (commit.get("name") or commit["hash"][:7] for commit in (old, new))
-    return summarize(comparisons, old["hash"], new["hash"], fewest=1, names=(old_name, new_name))
+    return summarize(
+        comparisons,
+        old["hash"],
+        new["hash"],
+        fewest=1,
+        names=(old_name, new_name),
+        omitted=pages[0].get("not_compared"),
+    )
 
 
 def _as_meant_here(revision: str) -> str:

@@ -1,5 +1,6 @@
 """Compares and bisects by interleaved launches. These judge commits, and add nothing to history."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,9 +10,10 @@ from pgaswatch.builds.builder import FailedBuild, failure_of
 from pgaswatch.documents import Commit
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.experiments.comparison import FALSE_ALARM_RISK
+from pgaswatch.experiments.coverage import Omission
 from pgaswatch.experiments.verdicts import summarize
 from pgaswatch.history.releases import ReleaseList
-from pgaswatch.job_documents import JobResult, Suspect
+from pgaswatch.job_documents import Comparison, JobResult, Suspect
 from pgaswatch.measure.context import RunnerContext
 from pgaswatch.scheduling.batches import require_measurements, require_no_setup_errors
 from pgaswatch.scheduling.budget import spent_on
@@ -53,17 +55,19 @@ class Rerun:
             folders = self._create(name, "compare", [old, new], _TURNS_TO_COMPARE)
         outcomes = self.context.run_batches(folders)
         require_measurements(folders, outcomes)
-        comparisons = [
-            comparison
-            for folder, outcome in zip(folders, outcomes, strict=True)
-            for comparison in folder.plan.comparison().comparisons(outcome.observations)
-        ]
+        comparisons: list[Comparison] = []
+        omitted = Counter[Omission]()
+        for folder, outcome in zip(folders, outcomes, strict=True):
+            experiment = folder.plan.comparison()
+            comparisons += experiment.comparisons(outcome.observations)
+            omitted += experiment.omissions(outcome.observations)
         return summarize(
             comparisons,
             base.hash,
             head.hash,
             of_suspects=bool(self.suspects),
             names=(base_name, head_name),
+            omitted=omitted,
         )
 
     def bisect(self, base: Commit, head: Commit) -> JobResult:

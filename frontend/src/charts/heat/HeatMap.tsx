@@ -1,7 +1,6 @@
 import type { HeatCell } from "../../api/types";
-import { formatSlowdown } from "../../format/slowdown";
+import { formatDifference } from "../../format/slowdown";
 import { counted } from "../../format/text";
-import { formatChange } from "../../format/units";
 import { axisTitle, bareAxis, frame, type Drawing } from "../drawing";
 import { escapeLabel, hoverBox } from "../escape";
 import { Figure } from "../Figure";
@@ -11,10 +10,11 @@ import { useTheme, type Theme } from "../theme";
 const strengthOf = ({ slowdown }: HeatCell) =>
   Math.min(Math.abs(Math.log1p(slowdown ?? 1)) / 0.3, 1);
 
-function labelOf({ verdict, slowdown }: HeatCell): string {
+function labelOf(cell: HeatCell): string {
+  const { verdict, slowdown } = cell;
   if (verdict === "unchanged") return "·";
   if (slowdown === null) return verdict;
-  return formatChange(1, 1 + slowdown) + (verdict === "unclear" ? "?" : "");
+  return formatDifference(cell) + (verdict === "unclear" ? "?" : "");
 }
 
 function draw(cells: HeatCell[], theme: Theme): Drawing {
@@ -63,7 +63,7 @@ function draw(cells: HeatCell[], theme: Theme): Drawing {
         hovertext: cells.map((cell) =>
           hoverBox([
             `${cell.benchmark}, ${counted(cell.ranks, "rank")}`,
-            `${cell.verdict}: ${formatSlowdown(cell.slowdown)}`,
+            `${cell.verdict}: ${formatDifference(cell)}`,
             `the worst of ${counted(cell.series_count, "series", "series")}`,
           ]),
         ),
@@ -98,7 +98,7 @@ export function HeatMap({ cells, onPick }: Props) {
   return (
     <Figure
       title="Slowdown by benchmark and rank count"
-      hint="Lower is better. A cell shows its worst series; “?” is within the noise. Click one to list its series."
+      hint="A cell shows its worst series; “?” is within the noise. Click one to list its series."
       drawing={draw(cells, useTheme())}
       onFollow={(cell) => onPick(...(JSON.parse(cell) as [string, string]))}
     />

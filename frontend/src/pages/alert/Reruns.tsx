@@ -7,7 +7,7 @@ import { CommitLink } from "../../components/CommitLink";
 import { Facts } from "../../components/Facts";
 import { Action } from "../../components/Form";
 import { Verdict } from "../../components/Verdict";
-import { formatInterval, formatSlowdown } from "../../format/slowdown";
+import { formatDifferenceWithInterval } from "../../format/slowdown";
 import { counted, shellWord } from "../../format/text";
 import { useRole } from "../../session/useSession";
 import { useCommitNames } from "../../shell/useCommitNames";
@@ -34,7 +34,7 @@ export function Reruns({ alert }: { alert: Alert }) {
               <>
                 <Verdict>{confirmation.verdict}</Verdict>{" "}
                 {found &&
-                  `${formatSlowdown(found.slowdown)} (${formatInterval(found)}) in ${counted(found.launches, "launch", "launches")} each, `}
+                  `${formatDifferenceWithInterval(found)} in ${counted(found.launches, "launch", "launches")} each, `}
                 {job(confirmation.job_id)}
               </>
             ) : (

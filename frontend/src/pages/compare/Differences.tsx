@@ -10,6 +10,7 @@ import { Loaded } from "../../components/Loaded";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { useCommitNames } from "../../shell/useCommitNames";
+import { NotCompared } from "./NotCompared";
 
 const ROWS_SHOWN = 300;
 
@@ -36,7 +37,7 @@ export function Differences(wanted: Props) {
       query={route.useQuery("get", "/api/v1/projects/{name}/compare", params)}
       what="the comparison"
     >
-      {({ base, head, items, cells, verdicts: counts }) => {
+      {({ base, head, items, cells, verdicts: counts, not_compared }) => {
         const rows = items.filter(
           ({ verdict, series }) =>
             (verdicts.length === 0 || verdicts.includes(verdict)) &&
@@ -59,6 +60,7 @@ export function Differences(wanted: Props) {
                 ["Head", <CommitLink {...head} />],
               ]}
             />
+            <NotCompared counts={not_compared} />
             {items.length === 0 ? (
               <p className="empty">No series has timings at both commits here. {rerun}.</p>
             ) : (

@@ -1,0 +1,165 @@
+"""A re-run accounts for every series, and its words agree with its values."""
+
+import random
+import re
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pgaswatch.documents import Result
+from pgaswatch.experiments.comparison import ComparisonExperiment
+from pgaswatch.experiments.verdicts import summarize
+from pgaswatch.experiments.wording import describe_change
+from pgaswatch.gate.formats import as_junit, as_markdown, as_table
+from pgaswatch.job_documents import Comparison, SeriesName
+
+FAILED = {"status": "failed", "message": "crashed"}
+BEFORE, AFTER = "a" * 40, "b" * 40
+
+
+def result(metric, value=1.0, **changes):
+    fields = {"benchmark": "b", "unit": "s", "better": "lower", "samples": [float(value)]}
+    return Result(metric=metric, **fields | changes)
+
+
+def gate(results_of, rounds=30):
+    """`results_of` gives a launch's results from its commit, 0 or 1, and its round."""
+    experiment, observations = ComparisonExperiment(1), []
+    for turn in range(rounds):
+        if not (steps := experiment.next_round(observations)):
+            break
+        observations += [(step, results_of(step.build, turn)) for step in steps]
+    comparisons = experiment.comparisons(observations)
+    return summarize(comparisons, BEFORE, AFTER, omitted=experiment.omissions(observations))
+
+
+def verdicts(outcome):
+    return {comparison.series.metric: comparison.verdict for comparison in outcome.comparisons}
+
+
+def test_every_series_is_judged_or_counted():
+    def results_of(is_head, turn):
+        return [
+            result("steady"),
+            result("idle", 0),
+            result("bandwidth", 0 if is_head else 900, better="higher", unit="MB/s"),
+            result("retries", 12 * is_head),
+            result("crashes", **FAILED if is_head else {}),
+            result("lacking", **{"status": "unsupported", "message": "no"} if is_head else {}),
+            result("added" if is_head else "gone"),
+            result("busy", disturbed=bool(is_head)),
+            result("crowded", oversubscribed=True),
+            result("never", **FAILED),
+        ]
+
+    outcome = gate(results_of)
+
+    assert verdicts(outcome) == {
+        **dict.fromkeys(["crashes", "lacking", "gone"], "broke"),
+        **dict.fromkeys(["bandwidth", "retries"], "regression"),
+        **dict.fromkeys(["steady", "idle"], "unchanged"),
+    }
+    counts = "not compared: 1 new; 1 disturbed; 1 oversubscribed; 1 failing."
+    for text in (as_table(outcome), as_markdown(outcome), as_junit(outcome)):
+        for words in ("fell to 0", "rose from 0", "no longer reported", "crashed", counts):
+            assert words in text
+    assert ElementTree.fromstring(as_junit(outcome)).find("testsuite").get("failures") == "5"
+
+
+def test_one_failure_at_the_base_does_not_excuse_the_head():
+    def results_of(is_head, turn):
+        return [result("m", **FAILED if is_head or turn == 1 else {})]
+
+    assert gate(results_of).verdict == "broke"
+
+
+def test_a_series_that_rarely_reports_has_not_vanished():
+    def results_of(is_head, turn):
+        return [result("steady"), *[result("rare")] * (not is_head and turn == 0)]
+
+    assert verdicts(gate(results_of)) == {"steady": "unchanged"}
+
+
+@pytest.mark.parametrize("rounds", [4, 6])
+def test_a_large_slowdown_fails_though_the_budget_ended(rounds):
+    chance = random.Random(1)
+
+    def results_of(is_head, turn):
+        quiet = [result(f"m{index}", chance.lognormvariate(0, 0.03)) for index in range(200)]
+        return [*quiet, result("slow", (3 if is_head else 1) * [1, 1.4, 0.7][turn % 3])]
+
+    outcome = gate(results_of, rounds)
+
+    assert (outcome.verdict, outcome.comparisons[0].series.metric) == ("regression", "slow")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_commit_passes_against_itself_among_hundreds_of_noisy_series(seed):
+    chance = random.Random(seed)
+
+    def results_of(is_head, turn):
+        return [result(f"m{index}", chance.lognormvariate(0, 0.4)) for index in range(200)]
+
+    assert gate(results_of, rounds=6).verdict != "regression"
+
+
+def test_the_gate_fails_when_a_command_stops_printing_a_series(napper):
+    script = napper.folder / "nap.sh"
+    extra = '{"metric": "extra", "unit": "us", "better": "lower", "samples": [1]}'
+    script.write_text(f"{script.read_text()}[ $seconds = 0.010 ] || echo '{extra}'\n")
+
+    assert napper("compare", *napper.add("0.01", "0.010"))[0] == 1
+    assert "nap extra (1 rank) is no longer reported" in napper.output
+
+
+def compared(base, head, better="lower", unit="s", **fields):
+    series = SeriesName(benchmark="b", metric="m")
+    return Comparison(
+        series=series, unit=unit, better=better, verdict="unclear", base=base, head=head, **fields
+    )
+
+
+@pytest.mark.parametrize(
+    ("comparison", "words"),
+    [
+        (compared(100, 60, "higher", "MB/s", slowdown=0.667), "40% slower"),
+        (compared(60, 100, "higher", "MB/s"), "67% faster"),
+        (compared(100, 25, "higher", "MB/s"), "4× slower"),
+        (compared(100, 104, unit="instructions"), "4.0% worse"),
+        (compared(1, 2.92, low=0.28, high=5.69), "2.9× slower (28% to 6.7× slower)"),
+        (compared(1, 0.8, low=-0.25, high=-0.1), "20% faster (10% to 25% faster)"),
+        (
+            compared(0.236, 0.165, slowdown=0.14, low=-0.2, high=0.5),
+            "30% faster (30% faster to 50% slower)",
+        ),
+        (compared(0, 0), "the same"),
+        (compared(0, 3, slowdown=1e86, low=1e86, high=1e86), "rose from 0"),
+    ],
+)
+def test_a_change_is_worded_by_its_values(comparison, words):
+    assert describe_change(comparison) == words
+
+
+@given(
+    launches=st.lists(st.tuples(*[st.floats(0.01, 10)] * 2), min_size=6, max_size=6),
+    better=st.sampled_from(["lower", "higher"]),
+)
+def test_the_words_lead_from_the_base_value_to_the_head_value(launches, better):
+    outcome = gate(lambda build, turn: [result("m", launches[turn][build], better=better)], 6)
+    [row] = outcome.comparisons
+    words = describe_change(row)
+
+    if words.startswith("the same"):
+        assert row.head == pytest.approx(row.base, rel=0.001)
+        return
+    amount, sign, direction = re.match(r"([\d.]+)([%×]) (slower|faster)", words).groups()
+    rose = (direction == "slower") == (better == "lower")
+    assert rose == (row.head > row.base)
+    factor = max(row.head / row.base, row.base / row.head)
+    if sign == "×":
+        assert 2 <= float(amount) == pytest.approx(factor, rel=0.05)
+    else:
+        assert float(amount) == pytest.approx(100 * abs(row.head / row.base - 1), abs=0.501)
+        assert factor < 2.001
