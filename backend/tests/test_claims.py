@@ -68,6 +68,53 @@ def test_a_users_claim_that_stops_holding_raises_an_alert_of_its_own(project, ap
     assert project.alerts() == []
 
 
+def latest(project):
+    claims = {claim["name"]: claim for claim in project.items(f"{project.route}/claims")}
+    [only] = claims[SHIPPED]["latest"]
+    return only["verdict"], only["commit"], only["lapse"]
+
+
+def both(**changes):
+    return [
+        result(0.5, variant="upcxx/bulk", **changes),
+        result(variant="mpi/two-sided", **changes),
+    ]
+
+
+def faulty(status, **changes):
+    return result(variant="upcxx/bulk", status=status, message="no", samples=[], **changes)
+
+
+@pytest.mark.parametrize(
+    ("later", "commits", "reason"),
+    [
+        ([faulty("wrong"), both()[1]], 1, "wrong"),
+        ([faulty("wrong", ranks=2), both(ranks=2)[1], *both()], 2, "wrong"),
+        ([faulty("timeout", metric="launch"), both()[1]], 1, "failed"),
+        ([both()[1]], 3, "unreported"),
+        ([result(benchmark="other")], 41, "unreported"),
+    ],
+)
+def test_a_verdict_lapses_until_the_claim_is_measured_again(project, later, commits, reason):
+    upload_pairs(project, range(6), lambda _: 0.5)
+    project.measure(range(6, 6 + commits), lambda _: later)
+
+    lapse = {"reason": reason, "since": sha(6), "last_verdict": "holds"}
+    assert latest(project) == ("undecided", sha(5), lapse)
+
+    project.upload(6 + commits, both())
+    assert latest(project) == ("holds", sha(6 + commits), None)
+
+
+def test_a_verdict_outlasts_a_short_gap_disturbed_launches_and_a_sporadic_crash(project):
+    upload_pairs(project, range(6), lambda _: 0.5)
+    project.upload(5, [faulty("failed", metric="launch")])
+    project.measure(range(6, 10), lambda _: both(disturbed=True))
+    project.measure(range(10, 12), lambda _: [result(benchmark="other")])
+
+    assert latest(project) == ("holds", sha(5), None)
+
+
 @pytest.mark.parametrize("claim", SHIPPED_CLAIMS, ids=lambda claim: claim.name)
 def test_a_shipped_claim_names_variants_of_the_suite(claim):
     assert claim.benchmark in catalogue.families()

@@ -1,9 +1,11 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, ValidationInfo, field_validator
 
 from pgaswatch.documents import Document, Message, Name, Params, ProjectName
 from pgaswatch_server.statistics.ratios import Verdict
+
+LapseReason = Literal["wrong", "failed", "unreported"]
 
 
 class Claim(Document):
@@ -38,9 +40,18 @@ class CommitVerdict(BaseModel):
     verdict: Verdict
 
 
+class Lapse(BaseModel):
+    reason: LapseReason = Field(
+        description="The claim's series gave wrong answers, failed, or are no longer reported."
+    )
+    since: str = Field(description="The first commit at which they did.")
+    last_verdict: Verdict
+
+
 class LatestVerdict(CommitVerdict):
     machine: str
     config: str
+    lapse: Lapse | None = Field(description="If it has lapsed, `verdict` is `undecided`.")
 
 
 class ClaimView(Claim):

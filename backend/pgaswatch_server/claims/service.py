@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
 
@@ -5,9 +6,10 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from pgaswatch_server.claims.lapses import newest_verdict
 from pgaswatch_server.claims.schemas import Claim, ClaimView, CommitVerdict, LatestVerdict
 from pgaswatch_server.claims.shipped import SHIPPED_CLAIMS
-from pgaswatch_server.claims.verdicts import judge_claim
+from pgaswatch_server.claims.verdicts import judge_claim, pairs_of
 from pgaswatch_server.commits.timeline import Timeline, load_timeline
 from pgaswatch_server.core.errors import ConflictError, NotFoundError
 from pgaswatch_server.models.claims import UserClaim
@@ -63,15 +65,9 @@ class Judge:
     def _runs(self) -> Runs:
         return Runs(self._session, self._project.id, self._timeline)
 
-    def verdicts(
-        self, claim: Claim, machine: str, config: str, commits: int | None = None
-    ) -> list[CommitVerdict]:
-        """The verdicts at all measured commits, or at the newest `commits` of them."""
-        query = select(Series).where(Series.variant.in_([claim.subject, claim.reference]))
-        query = query.filter_by(project_id=self._project.id, machine=machine, config=config)
-        members = self._session.scalars(query.filter_by(benchmark=claim.benchmark, muted=False))
-        only_runs = self._runs.latest(machine, config, commits) if commits else None
-        judged = judge_claim(claim, self._runs.histories(members.all(), only_runs))
+    def verdicts(self, claim: Claim, machine: str, config: str) -> list[CommitVerdict]:
+        """At each commit that measured both variants."""
+        judged = judge_claim(claim, self._runs.histories(self._members(claim, machine, config)))
         hashes = list(self._timeline.position_of_hash)
         return [
             CommitVerdict.model_validate({"commit": hashes[position], **asdict(judgement)})
@@ -84,8 +80,34 @@ class Judge:
             project_id=self._project.id, benchmark=claim.benchmark, variant=claim.subject
         )
         latest = [
-            LatestVerdict(machine=machine, config=config, **newest.model_dump())
+            verdict
             for machine, config in sorted(self._session.execute(measuring))
-            for newest in self.verdicts(claim, machine, config, _COMMITS_FOR_THE_LATEST)[-1:]
+            if (verdict := self._latest(claim, machine, config))
         ]
         return ClaimView(**claim.model_dump(), shipped=claim in SHIPPED_CLAIMS, latest=latest)
+
+    def _members(self, claim: Claim, machine: str, config: str) -> Sequence[Series]:
+        query = select(Series).where(Series.variant.in_([claim.subject, claim.reference]))
+        query = query.filter_by(project_id=self._project.id, machine=machine, config=config)
+        return self._session.scalars(query.filter_by(benchmark=claim.benchmark, muted=False)).all()
+
+    def _latest(self, claim: Claim, machine: str, config: str) -> LatestVerdict | None:
+        """Reads the newest commits, and older ones only while it finds no verdict."""
+        members, commits = self._members(claim, machine, config), _COMMITS_FOR_THE_LATEST
+        while True:
+            runs = self._runs.latest(machine, config, commits)
+            histories, measured = self._runs.histories(members, runs), sorted(set(runs.values()))
+            if judged := judge_claim(claim, histories):
+                break
+            if len(measured) < commits or not any(pairs_of(claim, histories)):
+                return None
+            commits *= 4
+        position, lapsed = newest_verdict(claim, histories, list(judged), measured)
+        hashes, judgement = list(self._timeline.position_of_hash), judged[position]
+        fields = {"machine": machine, "config": config, "commit": hashes[position], "lapse": None}
+        fields = asdict(judgement) | fields
+        if lapsed:
+            lapse = {"reason": lapsed.reason, "since": hashes[lapsed.since]}
+            lapse["last_verdict"] = judgement.verdict
+            return LatestVerdict.model_validate(fields | {"verdict": "undecided", "lapse": lapse})
+        return LatestVerdict.model_validate(fields)

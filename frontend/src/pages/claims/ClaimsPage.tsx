@@ -3,6 +3,7 @@ import { inProject, route } from "../../api/hooks";
 import { seriesQuery } from "../../api/series";
 import type { Claim } from "../../api/types";
 import { ClaimChart } from "../../charts/claim/ClaimChart";
+import { CommitName } from "../../components/CommitName";
 import { Loaded } from "../../components/Loaded";
 import { Table } from "../../components/Table";
 import { Verdict } from "../../components/Verdict";
@@ -15,6 +16,12 @@ import { useProject } from "../../shell/useProject";
 
 type Latest = Claim["latest"][number];
 type Row = { claim: Claim; latest?: Latest };
+
+const LAPSES = {
+  wrong: "wrong answers",
+  failed: "failures",
+  unreported: "not reported",
+};
 
 const partsOf = ({ claim }: Row) => (claim.description || claim.name).split(" Paper: ");
 
@@ -69,7 +76,11 @@ export function ClaimsPage() {
                     { title: "Variant", cell: ({ claim }) => claim.subject },
                     {
                       title: "Verdict",
-                      cell: ({ latest }) => <Verdict>{latest?.verdict ?? "not measured"}</Verdict>,
+                      cell: ({ latest }) => <LatestVerdict latest={latest} />,
+                    },
+                    {
+                      title: "Judged at",
+                      cell: ({ latest }) => (latest ? <CommitName hash={latest.commit} /> : "–"),
                     },
                     {
                       title: "Speed here",
@@ -85,6 +96,16 @@ export function ClaimsPage() {
           );
         }}
       </Loaded>
+    </>
+  );
+}
+
+function LatestVerdict({ latest }: { latest?: Latest }) {
+  if (!latest?.lapse) return <Verdict>{latest?.verdict ?? "not measured"}</Verdict>;
+  return (
+    <>
+      <Verdict>lapsed</Verdict> {LAPSES[latest.lapse.reason]} since{" "}
+      <CommitName hash={latest.lapse.since} />
     </>
   );
 }

@@ -40,10 +40,12 @@ function FailingClaims({ project }: { project: string }) {
       {({ items }) => {
         const judged = items.flatMap((claim) => claim.latest.map((latest) => ({ claim, latest })));
         const failing = judged.filter(({ latest }) => latest.verdict === "fails");
+        const lapsed = judged.filter(({ latest }) => latest.lapse).length;
         if (failing.length === 0)
           return (
             <p className="muted">
-              {judged.length ? `None of ${judged.length}.` : "None is measured here."}
+              {judged.length ? `None of ${judged.length}.` : "None is measured here."}{" "}
+              {lapsed > 0 && <Link to={pageUrl(project, "claims", {})}>{lapsed} lapsed.</Link>}
             </p>
           );
         return failing.map(({ claim, latest }, index) => (
