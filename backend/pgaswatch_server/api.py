@@ -29,6 +29,7 @@ from pgaswatch_server.notifications.channels import check_channel_settings
 from pgaswatch_server.projects import views as projects
 from pgaswatch_server.runs import views as runs
 from pgaswatch_server.search import views as search
+from pgaswatch_server.series import stopped_views as stopped_series
 from pgaswatch_server.series import views as series
 from pgaswatch_server.triage import views as triage
 from pgaswatch_server.web.dashboard import serve_dashboard
@@ -44,6 +45,7 @@ _GUARDED = (
     ingest,
     runs,
     series,
+    stopped_series,
     machines,
     alerts,
     analysis,

@@ -33,6 +33,7 @@ RULES = {
         list_environment_changes list_results get_records get_badge""".split(),  # noqa: SIM905
         ("read", "any machine"),
     ),
+    "list_stopped_series": ("read", "any machine"),
     "get_metrics": ("read", "server"),
     "put_records": ("admin", "project"),
     "list_destinations": ("admin", "project"),

@@ -21,6 +21,7 @@ import { LatestFailure } from "./LatestFailure";
 import { LowPriority } from "./LowPriority";
 import { isOpen, mostUrgentFirst } from "./order";
 import { SilentMachines } from "./SilentMachines";
+import { StoppedSeries } from "./StoppedSeries";
 import { Suspected } from "./Suspected";
 import { UnstableSeries } from "./UnstableSeries";
 
@@ -52,6 +53,7 @@ export function OverviewPage() {
               <Suspected project={project} />
               <UnstableSeries project={project} />
               <LatestFailure project={project} />
+              <StoppedSeries project={project} />
             </div>
             <ProjectStatus project={project} />
           </div>
