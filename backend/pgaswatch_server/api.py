@@ -9,6 +9,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from pgaswatch_server.access.guard import guard
 from pgaswatch_server.accounts import sign_in_views as sign_in
 from pgaswatch_server.accounts import views as accounts
+from pgaswatch_server.alerts import machine_views as alert_machines
 from pgaswatch_server.alerts import views as alerts
 from pgaswatch_server.analysis import views as analysis
 from pgaswatch_server.claims import views as claims
@@ -48,6 +49,7 @@ _GUARDED = (
     stopped_series,
     machines,
     alerts,
+    alert_machines,
     analysis,
     triage,
     claims,

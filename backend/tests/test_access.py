@@ -34,6 +34,7 @@ RULES = {
         ("read", "any machine"),
     ),
     "list_stopped_series": ("read", "any machine"),
+    "get_alert_machines": ("read", "any machine"),
     "get_metrics": ("read", "server"),
     "put_records": ("admin", "project"),
     "list_destinations": ("admin", "project"),

@@ -16,6 +16,7 @@ import "./alert.css";
 import { BuildChanges } from "./BuildChanges";
 import { Evidence } from "./Evidence";
 import { AlertStatus } from "./AlertStatus";
+import { OtherMachines } from "./OtherMachines";
 import { TriageForm } from "./TriageForm";
 
 const CAUSES: Record<Alert["cause"], string> = {
@@ -79,6 +80,7 @@ function AlertDetails({ alert }: { alert: Alert }) {
         <Commits alert={alert} />
         <Reruns alert={alert} />
       </div>
+      <OtherMachines alert={alert} />
       <TriageForm alert={alert} />
     </>
   );
