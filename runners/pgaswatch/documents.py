@@ -31,6 +31,8 @@ MAX_MESSAGE_LENGTH = 20_000
 MAX_SUBJECT_LENGTH = 2_000
 MAX_RESULTS = 200_000
 MAX_NESTING = 100
+# An environment fact whose key is this and a benchmark's name concerns that benchmark alone.
+BENCHMARK_FACT_PREFIX = "suite."
 # Far above any measurement, and small enough that sums and squares stay finite.
 MAX_SAMPLE = 1e100
 # Begins the label of imported results that have only a date.

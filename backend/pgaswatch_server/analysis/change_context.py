@@ -11,7 +11,7 @@ from pgaswatch_server.models.alerts import Change
 from pgaswatch_server.models.runs import Result, Run
 from pgaswatch_server.models.series import Series
 from pgaswatch_server.series.histories import Launch
-from pgaswatch_server.statistics.attribution import changed_facts, dominant_part
+from pgaswatch_server.statistics.attribution import changed_facts, dominant_part, facts_about
 from pgaswatch_server.statistics.grouping import Span
 
 
@@ -40,7 +40,7 @@ class ChangeContext:
             surely_bad_commit_id=commit_ids[possible.bad],
             returned_commit_id=None if returned is None else commit_ids[returned],
             control=any(launch.control for launch in sides[1]),
-            environment_changes=changed_facts(before, after),
+            environment_changes=facts_about(series.benchmark, changed_facts(before, after)),
         )
 
     def name_parts(self, change: Change, sides: tuple[Sequence[Launch], Sequence[Launch]]) -> None:

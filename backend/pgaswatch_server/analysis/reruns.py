@@ -28,7 +28,10 @@ def with_reruns(candidate: AlertCandidate, alert: Alert, timeline: Timeline) -> 
         tested = _span(bisection.good_commit, bisection.bad_commit, timeline) or tested
     likeliest = (candidate.likeliest & tested) or tested
     possible = (candidate.possible & tested) or tested
-    return replace(candidate, suspected=False, likeliest=likeliest, possible=possible)
+    # Both builds ran in the same environment, so the machine cannot be the cause.
+    return replace(
+        candidate, cause="runtime", suspected=False, likeliest=likeliest, possible=possible
+    )
 
 
 def _span(good: str | None, bad: str | None, timeline: Timeline) -> Span:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from sqlalchemy import exists, select
+from sqlalchemy import Text, cast, exists, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import AgentIdentity, JobRequest, JobResult, SeriesName, Suspect
@@ -33,10 +33,15 @@ def queue_confirmations(session: Session, project: Project, agent: AgentIdentity
     in_config = exists().where(
         Change.alert_id == Alert.id, Change.series_id == Series.id, Series.config == agent.config
     )
+    # A commit may have come on the same night as a new environment. Only a re-run can tell.
+    with_new_environment = exists().where(
+        Change.alert_id == Alert.id, ~Change.control, cast(Change.environment_changes, Text) != "{}"
+    )
     query = (
         select(Alert)
         .filter_by(project_id=project.id, machine=agent.machine, withdrawn=False, merged_into=None)
-        .filter_by(kind="regression", cause="runtime", shape="step")
+        .filter_by(kind="regression", shape="step")
+        .where((Alert.cause == "runtime") | with_new_environment)
         .where(Alert.state.in_(["open", "acknowledged"]), Alert.confirmation.is_(None), in_config)
         .order_by(Alert.id.desc())
         .with_for_update(skip_locked=True, of=Alert)

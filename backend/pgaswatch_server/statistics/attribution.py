@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import Any
 
+from pgaswatch.documents import BENCHMARK_FACT_PREFIX
+
 Facts = Mapping[str, Any]
 Phases = Mapping[str, Sequence[float]]
 
@@ -24,6 +26,16 @@ def changed_facts(before: Sequence[Facts], after: Sequence[Facts]) -> dict[str, 
         if steady and old != new and not _PLACEMENT.fullmatch(key):
             changed[key] = [old, new]
     return changed
+
+
+def facts_about(benchmark: str, facts: Facts) -> dict[str, Any]:
+    """Without those of other benchmarks, so that editing one cannot excuse a step in another."""
+    own = f"{BENCHMARK_FACT_PREFIX}{benchmark}"
+    return {
+        key: value
+        for key, value in facts.items()
+        if key == own or not key.startswith(BENCHMARK_FACT_PREFIX)
+    }
 
 
 def dominant_part(before: Sequence[Phases], after: Sequence[Phases], slower: bool) -> str | None:

@@ -7,7 +7,8 @@ import subprocess
 from pydantic import JsonValue
 
 from pgaswatch.config.settings import RunnerConfig
-from pgaswatch.suite.catalogue import suite_version
+from pgaswatch.documents import BENCHMARK_FACT_PREFIX
+from pgaswatch.suite.catalogue import family_version, harness_version
 from pgaswatch.system.environment import Variables, environment_with
 from pgaswatch.system.programs import require_compiler
 
@@ -34,7 +35,11 @@ def fingerprint(config: RunnerConfig) -> dict[str, JsonValue]:
         suite.control_launcher,
     ]
     return {
-        "suite": suite_version(suite.folders),
+        "suite": harness_version(),
+        **{
+            f"{BENCHMARK_FACT_PREFIX}{family}": family_version(family, suite.folders)
+            for family in suite.all_families
+        },
         "size": suite.size,
         # A digest, since steps and variables may hold secrets.
         "settings": digest(

@@ -12,7 +12,7 @@ from pgaswatch.runtimes.registry import (
 from pgaswatch.system.locations import checkout_folder
 
 _MODE = "MODE"
-_SOURCE_FOLDERS = ("cmake", "families", "harness", "multigrid", "runtimes")
+_SHARED_SOURCES = ("CMakeLists.txt", "cmake", "harness", "runtimes")
 _SOURCE_SUFFIXES = {".cmake", ".cpp", ".h", ".hpp", ".sh", ".txt"}
 
 
@@ -33,8 +33,7 @@ def variants(family: str, runtime: str, folders: Sequence[Path] = ()) -> list[st
 def programs(family: str, runtime: str, folders: Sequence[Path] = ()) -> dict[str, list[str]]:
     """The variants of each program, by the program's name."""
     require_known("family", family, families(folders))
-    own = next((folder for folder in folders if folder.name == family), None)
-    sources = ((own or suite_folder() / "families" / family) / runtime).glob("*.cpp")
+    sources = (_folder_of(family, folders) / runtime).glob("*.cpp")
     names = sorted(f"{runtime}/{source.stem}" for source in sources)
     if RUNTIMES[runtime].has_completion_modes:
         found = {
@@ -49,16 +48,38 @@ def programs(family: str, runtime: str, folders: Sequence[Path] = ()) -> dict[st
 
 
 def suite_version(folders: Sequence[Path] = ()) -> str:
-    """A digest of the sources that can move a timing."""
-    root = suite_folder()
-    sources = [path for folder in _SOURCE_FOLDERS for path in (root / folder).rglob("*")]
+    """A digest of all sources, which says whether a build can be used again."""
+    versions = [harness_version(), *(family_version(name, folders) for name in families(folders))]
+    return hashlib.sha256("".join(versions).encode()).hexdigest()[:12]
+
+
+def harness_version() -> str:
+    """A digest of the sources that every family is built from."""
+    return _digest([suite_folder() / name for name in _SHARED_SOURCES])
+
+
+def family_version(family: str, folders: Sequence[Path] = ()) -> str:
+    """A digest of the family's own sources, and of the multigrid library if it uses that."""
+    own = _folder_of(family, folders)
+    uses_multigrid = any(b'"multigrid/' in source.read_bytes() for source in _sources_in(own))
+    return _digest([own, suite_folder() / "multigrid"] if uses_multigrid else [own])
+
+
+def _folder_of(family: str, folders: Sequence[Path]) -> Path:
+    shipped = suite_folder() / "families" / family
+    return next((folder for folder in folders if folder.name == family), shipped)
+
+
+def _sources_in(path: Path) -> list[Path]:
+    files = sorted([path, *path.rglob("*")])
+    return [file for file in files if file.suffix in _SOURCE_SUFFIXES and file.is_file()]
+
+
+def _digest(paths: Sequence[Path]) -> str:
     digest = hashlib.sha256()
-    named = [(path.relative_to(root), path) for path in sorted([root / "CMakeLists.txt", *sources])]
-    named += [
-        (path.relative_to(own.parent), path) for own in folders for path in sorted(own.rglob("*"))
-    ]
-    for name, source in named:
-        if source.suffix in _SOURCE_SUFFIXES and source.is_file():
+    for path in paths:
+        for source in _sources_in(path):
+            name = source.relative_to(path.parent)
             digest.update(f"{name}\0".encode() + source.read_bytes() + b"\0")
     return digest.hexdigest()[:12]
 
