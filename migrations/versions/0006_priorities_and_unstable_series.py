@@ -1,4 +1,4 @@
-"""Alerts' priorities, unstable series, and a new analysis of every project."""
+"""Alerts' priorities, unstable series, release branches, and a new analysis of every project."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -16,9 +16,12 @@ def upgrade() -> None:
         ("changes", "is_headline", sa.Boolean(), "false"),
         # Existing destinations go on hearing of everything.
         ("destinations", "lowest_priority", sa.Text(), "low"),
+        ("projects", "release_branches", sa.ARRAY(sa.Text()), "{}"),
         ("series", "switches", sa.Integer(), "0"),
     ):
         op.add_column(table, sa.Column(name, kind, server_default=default, nullable=False))
+    for table in ("alerts", "changes"):
+        op.add_column(table, sa.Column("branch", sa.Text()))
     op.add_column("series", sa.Column("mode_ratio", sa.Double()))
     op.add_column("projects", sa.Column("last_run_before_upgrade", sa.Integer()))
     op.execute(

@@ -47,11 +47,12 @@ def other_machines(session: Session, alert: Alert) -> OtherMachines:
     project = session.get_one(Project, alert.project_id)
     others = select(Run.machine).where(Run.project_id == project.id, Run.machine != alert.machine)
     machines = set(session.scalars(others.distinct()))
-    timeline = load_timeline(session, project)
+    timeline = load_timeline(session, project, alert.branch)
     own = _span(alert, timeline)
     alike = select(Alert).filter_by(
         project_id=project.id, kind=alert.kind, shape=alert.shape, withdrawn=False, merged_into=None
     )
+    alike = alike.filter_by(branch=alert.branch)
     alike = alike.where(Alert.machine != alert.machine, Alert.state != "false_alarm")
     overlapping = [
         other

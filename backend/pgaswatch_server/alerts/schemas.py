@@ -41,6 +41,7 @@ class AlertView(BaseModel):
     id: int
     project: str
     machine: str
+    branch: str | None = Field(description="A release branch, or null for the main branch.")
     summary: str
     priority: Priority
     priority_reason: str
@@ -82,6 +83,7 @@ class AlertView(BaseModel):
 class ChangeView(BaseModel):
     alert_id: int
     series: SeriesView
+    branch: str | None = Field(description="A release branch, or null for the main branch.")
     kind: Kind
     good_commit: str
     bad_commit: str

@@ -88,14 +88,19 @@ def _change_view(row: Row[Any]) -> ChangeView:
 
 def project_badge(session: Session, project: Project, machine: str | None) -> str:
     place = {"project_id": project.id, **({"machine": machine} if machine else {})}
-    alerts = select(func.count(Alert.id)).filter_by(**place, state="open")
+    alerts = select(func.count(Alert.id)).filter_by(**place, state="open", branch=None)
     count = session.execute(alerts.where(BLAMES_THE_RUNTIME)).scalar_one()
     has_results = session.execute(select(select(Series).filter_by(**place).exists())).scalar_one()
     return badge(count, has_results=has_results)
 
 
-def list_series_changes(session: Session, series: Series, paging: PageRequest) -> Page[ChangeView]:
+def list_series_changes(
+    session: Session, series: Series, branch: str | None, paging: PageRequest
+) -> Page[ChangeView]:
+    if branch == session.get_one(Project, series.project_id).main_branch:
+        branch = None
     raised = select(Alert.id).where(Alert.project_id == series.project_id, ~Alert.suspected)
+    raised = raised.where(Alert.branch == branch)
     which = (Change.series_id == series.id) & Change.alert_id.in_(raised)
     return _list_changes(session, which, paging)
 

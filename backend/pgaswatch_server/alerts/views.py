@@ -33,7 +33,7 @@ def list_alerts(
     responses={200: {"content": {"image/svg+xml": {}}}},
 )
 def get_badge(session: Database, project: NamedProject, machine: Name | None = None) -> Response:
-    """Counts the open regressions and failures that the runtime caused."""
+    """Counts the open regressions and failures that the runtime caused on the main branch."""
     picture = service.project_badge(session, project, machine)
     # Otherwise the image proxy of a site such as GitHub would serve a stale badge.
     return Response(picture, media_type="image/svg+xml", headers={"Cache-Control": "no-cache"})
@@ -51,6 +51,8 @@ def list_alert_changes(session: Database, id: RowId, paging: Paging) -> Page[Cha
 
 
 @router.get("/series/{id}/changes")
-def list_series_changes(session: Database, id: RowId, paging: Paging) -> Page[ChangeView]:
-    """The series' steps on the main branch that belong to an alert, largest first."""
-    return service.list_series_changes(session, get_series(session, id), paging)
+def list_series_changes(
+    session: Database, id: RowId, paging: Paging, branch: Name | None = None
+) -> Page[ChangeView]:
+    """The series' steps on the main branch, or `branch`, that belong to an alert, largest first."""
+    return service.list_series_changes(session, get_series(session, id), branch, paging)

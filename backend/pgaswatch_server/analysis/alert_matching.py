@@ -53,8 +53,8 @@ def _distance(
         # A rebase gives the same commit another hash.
         return _SLACK_IN_COMMITS if subject and subject == alert.bad.subject else None
     if "drift" in (alert.shape, candidate.shape):
-        # Accepting a drift closes its alert, so further drift raises a new one.
-        if alert.shape != candidate.shape or alert.state == "expected":
+        # Accepting a drift on the main branch moves its baseline, so further drift is a new alert.
+        if alert.shape != candidate.shape or (alert.state == "expected" and alert.branch is None):
             return None
         return 0 if span & candidate.possible else None
     distance = span.distance_to(candidate.likeliest)

@@ -1,6 +1,7 @@
 """Updates the stored alerts from the current changes, keeping their ids and triage."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from sqlalchemy import select
@@ -10,6 +11,7 @@ from pgaswatch_server.alerts.journal import follow_fix, rearrangements
 from pgaswatch_server.analysis.active_series import ActiveSeries, active_series_by_machine
 from pgaswatch_server.analysis.alert_candidates import AlertCandidate, candidates_of
 from pgaswatch_server.analysis.alert_matching import match_alerts, rearrange
+from pgaswatch_server.analysis.branches import without_inherited
 from pgaswatch_server.analysis.builds import build_differences
 from pgaswatch_server.analysis.certainty import surest, unrecovered
 from pgaswatch_server.analysis.failures import Failures
@@ -17,7 +19,7 @@ from pgaswatch_server.analysis.priority import priority_of
 from pgaswatch_server.analysis.reruns import with_reruns
 from pgaswatch_server.analysis.summary import summarise
 from pgaswatch_server.analysis.upgrades import without_messages_about_old_changes
-from pgaswatch_server.commits.timeline import Timeline
+from pgaswatch_server.commits.timeline import Timeline, release_timelines
 from pgaswatch_server.models.alerts import Alert, Change
 from pgaswatch_server.models.commits import Commit
 from pgaswatch_server.models.projects import Project
@@ -29,17 +31,39 @@ _COPIED = (
 )
 
 
-def rebuild_alerts(session: Session, project: Project, timeline: Timeline) -> None:
+def rebuild_alerts(session: Session, project: Project, main: Timeline) -> None:
     with without_messages_about_old_changes(session, project):
-        _rebuild(session, project, timeline)
+        active = active_series_by_machine(session, project.id)
+        failures = Failures(session, project.id, "alerts")
+        failures.clear_earlier()
+        changes = _changes_by_branch(session, project)
+        alerts = defaultdict(list)
+        for alert in session.scalars(select(Alert).where(Alert.project_id == project.id)):
+            alerts[alert.branch].append(alert)
+
+        _rebuild(session, project, main, changes[None], alerts.pop(None, []), active, failures)
+        for branch in release_timelines(session, project, main):
+            own = without_inherited(changes[branch.branch], branch, changes[None], main)
+            for change in set(changes[branch.branch]) - set(own):
+                change.alert_id = None
+            _rebuild(session, project, branch, own, alerts.pop(branch.branch, []), active, failures)
+        # These are of branches that the project no longer names, or that main now contains.
+        for alert in chain.from_iterable(alerts.values()):
+            _withdraw(session, alert)
 
 
-def _rebuild(session: Session, project: Project, timeline: Timeline) -> None:
-    active = active_series_by_machine(session, project.id)
-    stored = session.scalars(select(Alert).where(Alert.project_id == project.id)).all()
-    by_machine = _changes_by_machine(session, project)
-    failures = Failures(session, project.id, "alerts")
-    failures.clear_earlier()
+def _rebuild(
+    session: Session,
+    project: Project,
+    timeline: Timeline,
+    changes_of_branch: Sequence[Change],
+    stored: Sequence[Alert],
+    active: Mapping[str, ActiveSeries],
+    failures: Failures,
+) -> None:
+    by_machine = defaultdict(list)
+    for change in changes_of_branch:
+        by_machine[change.series.machine].append(change)
     candidates = []
     for machine, changes in by_machine.items():
         with failures.isolating(machine):
@@ -57,7 +81,7 @@ def _rebuild(session: Session, project: Project, timeline: Timeline) -> None:
         with failures.isolating(None):
             rearrange(by_alert, event, timeline)
     new = [
-        (Alert(project_id=project.id), candidate)
+        (Alert(project_id=project.id, branch=timeline.branch), candidate)
         for at, candidate in enumerate(candidates)
         if at not in matched
     ]
@@ -71,19 +95,23 @@ def _rebuild(session: Session, project: Project, timeline: Timeline) -> None:
             own = (change for change in by_machine[alert.machine] if change.alert_id == alert.id)
             alert_of = dict.fromkeys(own, alert.id) | alert_of
         else:
-            alert.withdrawn = True
-            follow_fix(session, alert, None)
+            _withdraw(session, alert)
     # Assigned once, so that only the changes that move to another alert are written.
-    for change in chain.from_iterable(by_machine.values()):
+    for change in changes_of_branch:
         change.alert_id = alert_of.get(change)
 
 
-def _changes_by_machine(session: Session, project: Project) -> dict[str, list[Change]]:
+def _withdraw(session: Session, alert: Alert) -> None:
+    alert.withdrawn = True
+    follow_fix(session, alert, None)
+
+
+def _changes_by_branch(session: Session, project: Project) -> dict[str | None, list[Change]]:
     """In an order that does not depend on the order of uploads."""
     changes = defaultdict(list)
     query = select(Change).join(Series).where(Series.project_id == project.id)
     for change in session.scalars(query.order_by(Series.digest, Change.id)):
-        changes[change.series.machine].append(change)
+        changes[change.branch].append(change)
     return changes
 
 

@@ -34,6 +34,7 @@ class ChangeContext:
         before, after = ([self._environment(launch.run_id) for launch in side] for side in sides)
         return Change(
             series_id=series.id,
+            branch=self.timeline.branch,
             good_commit_id=commit_ids[likeliest.good],
             bad_commit_id=commit_ids[likeliest.bad],
             surely_good_commit_id=commit_ids[possible.good],

@@ -1,11 +1,12 @@
 """Recomputes the changes of whole series groups from their results."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.analysis.batch_steps import COMMITS_FOR_BUILD_NOISE, BatchSteps
+from pgaswatch_server.analysis.branches import groups_measured_on
 from pgaswatch_server.analysis.change_context import ChangeContext
 from pgaswatch_server.analysis.failure_periods import broken_claims, failure_changes
 from pgaswatch_server.analysis.failures import Failures
@@ -15,9 +16,10 @@ from pgaswatch_server.analysis.timings import timing_changes
 from pgaswatch_server.analysis.unstable_series import record_switches
 from pgaswatch_server.claims.schemas import Claim
 from pgaswatch_server.claims.service import claims_of
-from pgaswatch_server.commits.timeline import Timeline
+from pgaswatch_server.commits.timeline import Timeline, release_timelines
 from pgaswatch_server.models.alerts import Change
 from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.series import Series
 from pgaswatch_server.models.series_groups import SeriesGroup, members_of
 from pgaswatch_server.series.histories import History, Runs
 from pgaswatch_server.statistics.noise import neighbour_deviation
@@ -31,25 +33,12 @@ def rebuild_changes(
 ) -> None:
     members = members_of(session, project.id, groups)
     everyone = [series for group in members.values() for series in group]
-    runs = Runs(session, project.id, timeline)
-    histories = {history.series: history for history in runs.histories(everyone)}
-    context, claims = ChangeContext(session, timeline), claims_of(session, project)
     failures = Failures(session, project.id, "changes")
-    # With autoflush, each query for context would write the noise of a few series.
-    with session.no_autoflush:
-        found = [
-            change
-            for group, series in members.items()
-            for change in _changes_of(
-                group,
-                [histories[member] for member in series],
-                [claim for claim in claims if claim.benchmark == group.benchmark],
-                runs.comparisons_in_batches(group.machine),
-                project,
-                context,
-                failures,
-            )
-        ]
+    found = _changes_on(session, project, timeline, members, failures)
+    for branch in release_timelines(session, project, timeline):
+        if measured := groups_measured_on(session, branch, groups):
+            there = {group: members[group] for group in measured if group in members}
+            found += _changes_on(session, project, branch, there, failures)
     # A series whose analysis failed keeps its changes, so that its alerts stay.
     analysed = {series.id for series in everyone} - {part.series_id for part in failures.recorded}
     found = [change for change in found if change.series_id in analysed]
@@ -65,6 +54,36 @@ def rebuild_changes(
     session.add_all(found)
 
 
+def _changes_on(
+    session: Session,
+    project: Project,
+    timeline: Timeline,
+    members: Mapping[SeriesGroup, Sequence[Series]],
+    failures: Failures,
+) -> list[Change]:
+    """The changes at the branch's own commits."""
+    runs = Runs(session, project.id, timeline)
+    everyone = [series for group in members.values() for series in group]
+    histories = {history.series: history for history in runs.histories(everyone)}
+    context, claims = ChangeContext(session, timeline), claims_of(session, project)
+    # With autoflush, each query for context would write the noise of a few series.
+    with session.no_autoflush:
+        return [
+            change
+            for group, series in members.items()
+            for change in _changes_of(
+                group,
+                [histories[member] for member in series],
+                [claim for claim in claims if claim.benchmark == group.benchmark],
+                runs.comparisons_in_batches(group.machine),
+                project,
+                context,
+                failures,
+            )
+            if timeline.position_of[change.bad_commit_id] >= timeline.shared
+        ]
+
+
 def _changes_of(
     group: SeriesGroup,
     histories: Sequence[History],
@@ -75,6 +94,7 @@ def _changes_of(
     failures: Failures,
 ) -> list[Change]:
     unmuted = [history for history in histories if not history.series.muted]
+    is_main = context.timeline.branch is None
     states: list[SeriesState] = []
     found: list[Change] = []
     for history in unmuted:
@@ -82,7 +102,8 @@ def _changes_of(
             found += failure_changes(history, histories, context)
             if state := SeriesState.of(history, project.smallest_change):
                 states.append(state)
-            record_switches(history.series, state)
+            if is_main:
+                record_switches(history.series, state)
     with failures.isolating(group):
         add_shared_steps([state for state in states if not state.is_short])
     batch_steps = BatchSteps(unmuted, comparisons)
@@ -93,7 +114,8 @@ def _changes_of(
     pinned = context.timeline.position_of_hash.get(project.pinned_commit, 0)
     for state in states:
         with failures.isolating(state.series):
-            state.series.noise = _noise_between_commits(state)
+            if is_main:
+                state.series.noise = _noise_between_commits(state)
             found += timing_changes(state, context, pinned)
     for claim in claims:
         with failures.isolating(group):

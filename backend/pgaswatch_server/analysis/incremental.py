@@ -123,7 +123,7 @@ class IncrementalAnalysis:
 
     def _stored_steps(self, group: SeriesGroup) -> dict[int, list[Change]]:
         query = select(Change).where(Change.shape == "step", Change.kind != "failure")
-        query = query.where(
+        query = query.where(Change.branch.is_(None)).where(
             Change.series.has(
                 project_id=self._project.id, machine=group.machine, config=group.config
             )

@@ -51,7 +51,7 @@ def _by_measurements(
 ) -> tuple[Priority, str]:
     if candidate.kind == "failure":
         return "high", "A benchmark stopped working"
-    if candidate.rerun == "not_reproduced":
+    if candidate.rerun == "not_reproduced" and candidate.cause == "runtime":
         return "low", "A re-run did not reproduce it"
     clear = [change for change in candidate.leading if _is_clear(change)]
     if not clear:

@@ -10,10 +10,11 @@ from sqlalchemy.orm import Session
 
 from pgaswatch_server import queue
 from pgaswatch_server.analysis.alerts import rebuild_alerts
+from pgaswatch_server.analysis.branches import groups_measured_on
 from pgaswatch_server.analysis.changes import rebuild_changes
 from pgaswatch_server.analysis.failures import Failures, failing_projects
 from pgaswatch_server.analysis.incremental import IncrementalAnalysis
-from pgaswatch_server.commits.timeline import Timeline, load_timeline
+from pgaswatch_server.commits.timeline import Timeline, load_timeline, release_timelines
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.runs import Result
 from pgaswatch_server.models.series import Series
@@ -107,9 +108,10 @@ def _analyse(
     elif None in run_ids:
         queue.queue_full_analyses(session, project.id, sizes, urgent=True)
     else:
-        unsettled = _analyse_incrementally(
-            session, project, timeline, set(filter(None, run_ids)), sizes
-        )
+        new_runs = set(filter(None, run_ids))
+        unsettled = _analyse_incrementally(session, project, timeline, new_runs, sizes)
+        for branch in release_timelines(session, project, timeline):
+            unsettled += groups_measured_on(session, branch, sizes, new_runs)
         queue.queue_full_analyses(
             session, project.id, {group: sizes[group] for group in unsettled}, urgent=True
         )

@@ -27,6 +27,8 @@ def summarise(
 ) -> str:
     """Its figures, phase and scale are those of one benchmark. The others are only named."""
     who, headline = _who(candidate, good, bad), candidate.headline
+    if headline.branch:
+        who += f" on the branch {_short(headline.branch, 72)}"
     claims = _listed(f"“{name}”" for name in candidate.broken_claims)
     versions = _new_versions(dependencies)
     if headline.shape == "claim":
@@ -38,7 +40,9 @@ def summarise(
         what = ", ".join([f"{who} made {benchmark} {verb} {_scale(alike, active)}", *versions])
         return f"{what}: {_short(cause, 200).rstrip('.')}{_the_rest(candidate)}."
 
-    made = "may have made" if candidate.suspected or candidate.rerun == "not_reproduced" else "made"
+    # If the two builds are equally fast in a re-run, that speaks for the machine as the cause.
+    was_refuted = candidate.rerun == "not_reproduced" and candidate.cause == "runtime"
+    made = "may have made" if candidate.suspected or was_refuted else "made"
     clauses = [f"{who} {made} {benchmark} {_how_much(headline, alike)} {_scale(alike, active)}"]
     if headline.machine_size:
         clauses.append("beyond what the machine did to the controls")
@@ -53,7 +57,9 @@ def summarise(
     if headline.pooled:
         clauses.append(f"on average over {len(alike)} series")
     clauses += versions
-    if candidate.rerun in _RERUNS:
+    if candidate.rerun == "not_reproduced" and not was_refuted:
+        clauses.append("and a re-run found the commits not to blame")
+    elif candidate.rerun in _RERUNS:
         clauses.append(_RERUNS[candidate.rerun])
     example = "" if headline.pooled else f": {_example(headline, alike)}"
     return f"{', '.join(clauses)}{example}{_the_rest(candidate)}."

@@ -25,7 +25,8 @@ _ANOTHER_OCCASION = timedelta(hours=4)
 def timing_changes(state: SeriesState, context: ChangeContext, pinned: int) -> Iterator[Change]:
     yield from step_changes(state, context)
     accepted = context.timeline.position_of_hash.get(state.series.accepted_commit, 0)
-    if change := _drift_change(state, max(pinned, accepted), context):
+    fork = context.timeline.shared - 1
+    if change := _drift_change(state, max(pinned, accepted, fork), context):
         yield change
 
 

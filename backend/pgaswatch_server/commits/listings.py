@@ -70,16 +70,24 @@ def list_commit_names(session: Session, project: Project, paging: PageRequest) -
 
 
 def list_commits_between(
-    session: Session, project: Project, good: str, bad: str, paging: PageRequest
+    session: Session,
+    project: Project,
+    good: str,
+    bad: str,
+    branch: str | None,
+    paging: PageRequest,
 ) -> Page[CommitView]:
-    on_main = in_history(session, project)
+    on_branch = in_history(session, project, branch)
     after, up_to = (
-        session.scalar(select(BranchCommit.position).where(on_main, Commit.hash == end))
+        session.scalar(select(BranchCommit.position).where(on_branch, Commit.hash == end))
         for end in (hash_of(session, project, good), hash_of(session, project, bad))
     )
-    query = select(Commit).join(BranchCommit, on_main)
+    if after is None and branch is not None:
+        # Without a commit graph, a branch's history begins after its fork.
+        after = -1
     if after is None or up_to is None:
         return Page(items=[], next=None)
+    query = select(Commit).join(BranchCommit, on_branch)
     query = query.where(BranchCommit.position > after, BranchCommit.position <= up_to)
     return paging.fetch(
         session, query, -BranchCommit.position, lambda row: CommitView.model_validate(row.Commit)

@@ -64,7 +64,12 @@ def list_commit_names(session: Database, project: NamedProject, paging: Paging) 
 
 @router.get("/projects/{name}/commits/between")
 def list_commits_between(
-    session: Database, project: NamedProject, paging: Paging, good: Name, bad: Name
+    session: Database,
+    project: NamedProject,
+    paging: Paging,
+    good: Name,
+    bad: Name,
+    branch: Name | None = None,
 ) -> Page[CommitView]:
-    """The main branch after `good` and up to `bad`, newest first."""
-    return listings.list_commits_between(session, project, good, bad, paging)
+    """The main branch, or `branch`, after `good` and up to `bad`, newest first."""
+    return listings.list_commits_between(session, project, good, bad, branch, paging)

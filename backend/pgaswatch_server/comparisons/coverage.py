@@ -48,7 +48,7 @@ def account_for_the_rest(
     old_faults, new_faults = _faults(session, old), _faults(session, new)
     worked = {
         (old.place(index)[0], old.benchmarks[index], old.ranks[index])
-        for index in (np.flatnonzero(old.outcomes > Outcome.FAILED) if new_faults else [])
+        for index in (np.flatnonzero(old.outcomes > Outcome.FAILED).tolist() if new_faults else [])
     }
     for key in in_new | in_old:
         base = Outcome(old.outcomes[in_old[key]]) if key in in_old else Outcome.ABSENT

@@ -92,7 +92,9 @@ class Launches:
 
     def medians(self, chosen: Integers) -> Floats:
         starts, counts = self._starts[chosen], self._counts[chosen]
-        return (self._values[starts + (counts - 1) // 2] + self._values[starts + counts // 2]) / 2
+        low, high = self._values[starts + (counts - 1) // 2], self._values[starts + counts // 2]
+        medians: Floats = (low + high) / 2
+        return medians
 
     def side(self, chosen: Integers) -> Side:
         series_of, signs = self._series_of, self._signs[chosen]

@@ -55,6 +55,7 @@ class AlertRecord(Document):
     merged_into: Count | None
     confirmation: Confirmation | None
     bisection: Bisection | None
+    branch: Name | None = None
     machine: Name
     kind: Kind
     cause: Cause

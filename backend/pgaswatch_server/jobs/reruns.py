@@ -127,7 +127,7 @@ def _changes_of(session: Session, alert: Alert, config: str | None) -> list[Chan
 def _queue_confirmation(
     session: Session, project: Project, alert: Alert, changes: Sequence[Change], actor: str | None
 ) -> Job | None:
-    ends = _plausible_range(changes, load_timeline(session, project))
+    ends = _plausible_range(changes, load_timeline(session, project, alert.branch))
     if ends is None:
         return None
     base, head = (session.get_one(Commit, commit_id).hash for commit_id in ends)

@@ -18,6 +18,8 @@ class Alert(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
     created_at: Mapped[datetime] = mapped_column(server_default=func.now())
+    # A release branch. Null for the main branch.
+    branch: Mapped[str | None]
 
     # Triage.
     state: Mapped[str] = mapped_column(default="open")
@@ -75,12 +77,13 @@ BLAMES_THE_RUNTIME = (
 
 
 class Change(Base):
-    """What happened to one series on the main branch. Derived, and replaced by each analysis."""
+    """What happened to one series on one branch. Derived, and replaced by each analysis."""
 
     __tablename__ = "changes"
 
     id: Mapped[int] = mapped_column(BigInteger, primary_key=True)
     series_id: Mapped[int] = mapped_column(ForeignKey("series.id"), index=True)
+    branch: Mapped[str | None]
     kind: Mapped[str]
     shape: Mapped[str]
     good_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))

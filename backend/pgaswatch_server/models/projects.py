@@ -1,4 +1,4 @@
-from sqlalchemy import false
+from sqlalchemy import ARRAY, Text, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pgaswatch_server.core.database import Base
@@ -10,6 +10,8 @@ class Project(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
     main_branch: Mapped[str]
+    # Names or patterns of the other branches that raise alerts.
+    release_branches: Mapped[list[str]] = mapped_column(ARRAY(Text), server_default="{}")
     # The hash of a release to measure drift against.
     pinned_commit: Mapped[str | None]
     private: Mapped[bool] = mapped_column(server_default=false())

@@ -13,6 +13,7 @@ class NewProject(Document):
 class ProjectView(FromRow):
     name: str
     main_branch: str
+    release_branches: list[str]
     pinned_commit: str | None
     private: bool
     smallest_change: float | None

@@ -1,4 +1,4 @@
-"""Series' results on the main branch, as arrays: years of them must fit a worker's memory."""
+"""Series' results on a branch, as arrays: years of them must fit a worker's memory."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -89,7 +89,7 @@ class History:
 
 
 class Runs:
-    """A project's runs on the main branch, and through them its series' histories."""
+    """A project's runs on one branch, and through them its series' histories."""
 
     def __init__(self, session: Session, project_id: int, timeline: Timeline) -> None:
         self._session, self._project_id, self._timeline = session, project_id, timeline

@@ -47,7 +47,7 @@ def stopped_series(session: Session, project: Project) -> list[Stopped]:
     )
     places = defaultdict(list)
     for machine, config, commit_id, run_ids in session.execute(query):
-        places[machine, config].append(_Measured(commit_id, run_ids))
+        places[machine, config].append(_Measured(commit_id, list(run_ids)))
     return sorted(
         stopped
         for (machine, config), commits in places.items()

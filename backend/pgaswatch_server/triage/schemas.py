@@ -59,6 +59,10 @@ class ProjectSettings(Document):
     commit_url: Annotated[Name, AfterValidator(_links_to_a_commit)] | None = Field(
         default=None, description="Such as https://example.org/runtime/commit/{hash}"
     )
+    release_branches: Annotated[list[Name], Field(max_length=50)] | None = Field(
+        default=None,
+        description="Other branches that raise alerts, as names or patterns such as release/*.",
+    )
     private: StrictBool | None = Field(default=None, description="Only an admin may set it.")
 
 

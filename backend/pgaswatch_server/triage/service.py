@@ -19,7 +19,7 @@ _NOT_INHERITED = {"id", "created_at", "is_split_off"}
 
 def apply_triage(session: Session, alert: Alert, actor: str, triage: Triage) -> None:
     session.refresh(alert, ["state", "note", "ticket"], with_for_update=True)
-    if alert.shape == "drift" and triage.state == "expected":
+    if alert.shape == "drift" and triage.state == "expected" and alert.branch is None:
         accepted = update(Series).where(Series.id.in_(_series_of(session, alert)))
         session.execute(accepted.values(accepted_commit=alert.bad.hash))
         request_analysis(session, alert.project_id)
@@ -33,6 +33,8 @@ def merge(session: Session, alert: Alert, actor: str, other_id: int) -> None:
         place = (alert.project_id, alert.machine)
         if other is None or other is alert or (other.project_id, other.machine) != place:
             raise InvalidError("alert", "must be another alert of the same project and machine")
+        if other.branch != alert.branch:
+            raise InvalidError("alert", "must be an alert of the same branch")
         for each in (alert, other):
             if each.merged_into:
                 raise ConflictError("alert", f"{each.id} is merged into {each.merged_into} already")
@@ -68,6 +70,9 @@ def configure_project(session: Session, project: Project, settings: ProjectSetti
         project.private = settings.private
     if "pinned_commit" in settings.model_fields_set:
         pin(session, project, settings.pinned_commit)
+    if settings.release_branches is not None:
+        project.release_branches = settings.release_branches
+        request_analysis(session, project.id)
     if "commit_url" in settings.model_fields_set:
         project.commit_url = settings.commit_url
     if "smallest_change" in settings.model_fields_set:

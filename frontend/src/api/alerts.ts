@@ -24,11 +24,14 @@ export const alertQuery = (id: number) =>
       bodyOf(api.GET("/api/v1/alerts/{id}", { params: { path: { id } }, signal })),
   });
 
-export const changesQuery = (owner: "alerts" | "series", id: number) =>
+export const changesQuery = (owner: "alerts" | "series", id: number, branch?: string) =>
   queryOptions({
-    queryKey: [...ALERTS_KEY, "changes", owner, id],
+    queryKey: [...ALERTS_KEY, "changes", owner, id, branch],
     queryFn: ({ signal }) =>
-      allPages((query) =>
-        api.GET(`/api/v1/${owner}/{id}/changes`, { params: { path: { id }, query }, signal }),
+      allPages((paging) =>
+        api.GET(`/api/v1/${owner}/{id}/changes`, {
+          params: { path: { id }, query: { branch, ...paging } },
+          signal,
+        }),
       ),
   });

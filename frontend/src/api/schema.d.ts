@@ -297,7 +297,7 @@ export interface paths {
         };
         /**
          * List Commits Between
-         * @description The main branch after `good` and up to `bad`, newest first.
+         * @description The main branch, or `branch`, after `good` and up to `bad`, newest first.
          */
         get: operations["list_commits_between"];
         put?: never;
@@ -520,6 +520,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/stopped-series": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Stopped Series
+         * @description Series that are missing from the newest commits that their machine and config measured.
+         *
+         *     A series must have missed three times its usual interval. The most recent come first.
+         */
+        get: operations["list_stopped_series"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/machines": {
         parameters: {
             query?: never;
@@ -571,7 +593,7 @@ export interface paths {
         };
         /**
          * Get Badge
-         * @description Counts the open regressions and failures that the runtime caused.
+         * @description Counts the open regressions and failures that the runtime caused on the main branch.
          */
         get: operations["get_badge"];
         put?: never;
@@ -612,7 +634,7 @@ export interface paths {
         };
         /**
          * List Alert Changes
-         * @description The steps that make up the alert, largest first.
+         * @description The steps that make up the alert: the one in its summary, and then the largest first.
          */
         get: operations["list_alert_changes"];
         put?: never;
@@ -632,9 +654,29 @@ export interface paths {
         };
         /**
          * List Series Changes
-         * @description The series' steps on the main branch that belong to an alert, largest first.
+         * @description The series' steps on the main branch, or `branch`, that belong to an alert, largest first.
          */
         get: operations["list_series_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/{id}/machines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Alert Machines
+         * @description What each of the project's other machines saw at the alert's commits.
+         */
+        get: operations["get_alert_machines"];
         put?: never;
         post?: never;
         delete?: never;
@@ -655,6 +697,26 @@ export interface paths {
          * @description The parts of the project whose latest analysis failed, so that alerts may be missing.
          */
         get: operations["list_analysis_failures"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/unstable-series": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Unstable
+         * @description The series that keep switching between modes. Their switches raise no alert.
+         */
+        get: operations["list_unstable"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1153,6 +1215,11 @@ export interface components {
             target: string;
             /** Digest Hour */
             digest_hour: number | null;
+            /**
+             * Lowest Priority
+             * @enum {string}
+             */
+            lowest_priority: "high" | "normal" | "low";
             /** Last Sent At */
             last_sent_at: string | null;
             /**
@@ -1165,6 +1232,19 @@ export interface components {
              * @description Signs a webhook. Shown only this once.
              */
             secret: string | null;
+        };
+        /**
+         * AgreedRange
+         * @description The commits after `good`, up to and including `bad`.
+         */
+        AgreedRange: {
+            good: components["schemas"]["NamedCommitView"];
+            bad: components["schemas"]["NamedCommitView"];
+            /**
+             * Commit Count
+             * @description Of the commits that the server knows.
+             */
+            commit_count: number;
         };
         /** AlertRecord */
         AlertRecord: {
@@ -1190,6 +1270,8 @@ export interface components {
             merged_into: number | null;
             confirmation: components["schemas"]["Confirmation"] | null;
             bisection: components["schemas"]["Bisection"] | null;
+            /** Branch */
+            branch?: string | null;
             /** Machine */
             machine: string;
             /**
@@ -1209,6 +1291,17 @@ export interface components {
             shape: "step" | "drift" | "claim";
             /** Summary */
             summary: string;
+            /**
+             * Priority
+             * @default normal
+             * @enum {string}
+             */
+            priority: "high" | "normal" | "low";
+            /**
+             * Priority Reason
+             * @default
+             */
+            priority_reason: string;
             /** Good Commit */
             good_commit: string;
             /** Bad Commit */
@@ -1240,8 +1333,20 @@ export interface components {
             project: string;
             /** Machine */
             machine: string;
+            /**
+             * Branch
+             * @description A release branch, or null for the main branch.
+             */
+            branch: string | null;
             /** Summary */
             summary: string;
+            /**
+             * Priority
+             * @enum {string}
+             */
+            priority: "high" | "normal" | "low";
+            /** Priority Reason */
+            priority_reason: string;
             /**
              * Kind
              * @enum {string}
@@ -1269,12 +1374,12 @@ export interface components {
             ticket: string;
             /**
              * Good Commit
-             * @description The last commit measured before the change, re-runs too.
+             * @description The last commit that is surely before the change.
              */
             good_commit: string;
             /**
              * Bad Commit
-             * @description The first commit measured after it.
+             * @description The first commit that is surely after it.
              */
             bad_commit: string;
             /**
@@ -1459,6 +1564,11 @@ export interface components {
             alert_id: number;
             series: components["schemas"]["SeriesView"];
             /**
+             * Branch
+             * @description A release branch, or null for the main branch.
+             */
+            branch: string | null;
+            /**
              * Kind
              * @enum {string}
              */
@@ -1472,7 +1582,10 @@ export interface components {
              * @description The median before the step, in the series' unit.
              */
             before: number;
-            /** After */
+            /**
+             * After
+             * @description For a drift, the series' steps are left out of it.
+             */
             after: number;
             /**
              * Evidence
@@ -1730,6 +1843,13 @@ export interface components {
             verdicts: {
                 [key: string]: number;
             };
+            /**
+             * Not Compared
+             * @description How many series of either commit are not among the items, by reason.
+             */
+            not_compared: {
+                [key: string]: number;
+            };
             /** Cells */
             cells: components["schemas"]["HeatCell"][];
         };
@@ -1781,6 +1901,11 @@ export interface components {
             target: string;
             /** Digest Hour */
             digest_hour: number | null;
+            /**
+             * Lowest Priority
+             * @enum {string}
+             */
+            lowest_priority: "high" | "normal" | "low";
             /** Last Sent At */
             last_sent_at: string | null;
             /**
@@ -1977,6 +2102,20 @@ export interface components {
             slowdown: number | null;
             /** Series Count */
             series_count: number;
+            /**
+             * Unit
+             * @description Of the series with that change, as are the fields below.
+             */
+            unit: string;
+            /**
+             * Better
+             * @enum {string}
+             */
+            better: "lower" | "higher";
+            /** Base */
+            base: number | null;
+            /** Head */
+            head: number | null;
         };
         /** HistoryPoint */
         HistoryPoint: {
@@ -2383,6 +2522,25 @@ export interface components {
             result: components["schemas"]["JobResult"] | null;
         };
         JsonValue: unknown;
+        /** Lapse */
+        Lapse: {
+            /**
+             * Reason
+             * @description The claim's series gave wrong answers, failed, or are no longer reported.
+             * @enum {string}
+             */
+            reason: "wrong" | "failed" | "unreported";
+            /**
+             * Since
+             * @description The first commit at which they did.
+             */
+            since: string;
+            /**
+             * Last Verdict
+             * @enum {string}
+             */
+            last_verdict: "holds" | "fails" | "undecided";
+        };
         /** LatestVerdict */
         LatestVerdict: {
             /** Commit */
@@ -2408,6 +2566,8 @@ export interface components {
             machine: string;
             /** Config */
             config: string;
+            /** @description If it has lapsed, `verdict` is `undecided`. */
+            lapse: components["schemas"]["Lapse"] | null;
         };
         /** Lease */
         Lease: {
@@ -2536,6 +2696,13 @@ export interface components {
              * @description Send once a day, at this hour of UTC.
              */
             digest_hour?: number | null;
+            /**
+             * Lowest Priority
+             * @description Lower alerts are not sent.
+             * @default normal
+             * @enum {string}
+             */
+            lowest_priority: "high" | "normal" | "low";
         };
         /** NewMember */
         NewMember: {
@@ -2595,6 +2762,26 @@ export interface components {
             machine?: string | null;
             /** Expires At */
             expires_at?: string | null;
+        };
+        /** OtherMachines */
+        OtherMachines: {
+            /**
+             * Alerts
+             * @description Other machines' alerts of the same kind and shape whose ranges overlap.
+             */
+            alerts: components["schemas"]["AlertView"][];
+            /** @description What the ranges share, which holds the cause if they have one cause. Null if no other machine's alert is firm enough, or if they share no commit. */
+            agreed_range: components["schemas"]["AgreedRange"] | null;
+            /**
+             * Unmoved
+             * @description Machines that measured the alert's series on both sides, and did not move.
+             */
+            unmoved: string[];
+            /**
+             * Undecided
+             * @description The rest: they did not measure both sides, or moved without such an alert.
+             */
+            undecided: string[];
         };
         /** Page[AlertView] */
         Page_AlertView_: {
@@ -2764,6 +2951,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[StoppedSeries] */
+        Page_StoppedSeries_: {
+            /** Items */
+            items: components["schemas"]["StoppedSeries"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[StoredResult] */
         Page_StoredResult_: {
             /** Items */
@@ -2775,6 +2969,13 @@ export interface components {
         Page_TokenView_: {
             /** Items */
             items: components["schemas"]["TokenView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[UnstableSeries] */
+        Page_UnstableSeries_: {
+            /** Items */
+            items: components["schemas"]["UnstableSeries"][];
             /** Next */
             next: string | null;
         };
@@ -2822,6 +3023,11 @@ export interface components {
              */
             commit_url?: string | null;
             /**
+             * Release Branches
+             * @description Other branches that raise alerts, as names or patterns such as release/*.
+             */
+            release_branches?: string[] | null;
+            /**
              * Private
              * @description Only an admin may set it.
              */
@@ -2833,6 +3039,8 @@ export interface components {
             name: string;
             /** Main Branch */
             main_branch: string;
+            /** Release Branches */
+            release_branches: string[];
             /** Pinned Commit */
             pinned_commit: string | null;
             /** Private */
@@ -3308,6 +3516,51 @@ export interface components {
              */
             series: number[];
         };
+        /** StoppedSeries */
+        StoppedSeries: {
+            /** Id */
+            id: number;
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /** Benchmark */
+            benchmark: string;
+            /** Variant */
+            variant: string;
+            /** Params */
+            params: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** Ranks */
+            ranks: number;
+            /** Nodes */
+            nodes: number;
+            /** Metric */
+            metric: string;
+            /** Unit */
+            unit: string;
+            /**
+             * Better
+             * @enum {string}
+             */
+            better: "lower" | "higher";
+            /**
+             * Last Commit
+             * @description The newest commit at which it has a result.
+             */
+            last_commit: string;
+            /**
+             * Last Name
+             * @description The commit's release, imported label or tag, if it has one.
+             */
+            last_name: string | null;
+            /**
+             * Missed Commits
+             * @description How many its machine and config have measured since.
+             */
+            missed_commits: number;
+        };
         /** StoredComparison */
         StoredComparison: {
             series: components["schemas"]["SeriesName"];
@@ -3352,7 +3605,7 @@ export interface components {
             message?: string | null;
             /**
              * Series Id
-             * @description The head's series.
+             * @description The head's series, or the base's if it vanished.
              */
             series_id: number;
             /** Machine */
@@ -3552,6 +3805,46 @@ export interface components {
             note?: string | null;
             /** Ticket */
             ticket?: string | null;
+        };
+        /** UnstableSeries */
+        UnstableSeries: {
+            /** Id */
+            id: number;
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /** Benchmark */
+            benchmark: string;
+            /** Variant */
+            variant: string;
+            /** Params */
+            params: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** Ranks */
+            ranks: number;
+            /** Nodes */
+            nodes: number;
+            /** Metric */
+            metric: string;
+            /** Unit */
+            unit: string;
+            /**
+             * Better
+             * @enum {string}
+             */
+            better: "lower" | "higher";
+            /**
+             * Switches
+             * @description How often it changed mode in its newest 150 commits.
+             */
+            switches: number;
+            /**
+             * Mode Ratio
+             * @description The higher value over the lower, in a typical switch.
+             */
+            mode_ratio: number;
         };
         /** Usage */
         Usage: {
@@ -4277,6 +4570,7 @@ export interface operations {
             query: {
                 good: string;
                 bad: string;
+                branch?: string | null;
                 limit?: number;
                 cursor?: string | null;
             };
@@ -4721,6 +5015,40 @@ export interface operations {
             };
         };
     };
+    list_stopped_series: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_StoppedSeries_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_machines: {
         parameters: {
             query?: {
@@ -4759,6 +5087,7 @@ export interface operations {
         parameters: {
             query?: {
                 state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed") | null;
+                priority?: ("high" | "normal" | "low") | null;
                 suspected?: boolean;
                 limit?: number;
                 cursor?: string | null;
@@ -4927,6 +5256,7 @@ export interface operations {
     list_series_changes: {
         parameters: {
             query?: {
+                branch?: string | null;
                 limit?: number;
                 cursor?: string | null;
             };
@@ -4945,6 +5275,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_ChangeView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_alert_machines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OtherMachines"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */
@@ -4979,6 +5340,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_AnalysisFailureView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_unstable: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_UnstableSeries_"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */

@@ -27,12 +27,15 @@ export const hasResultsQuery = (name: string) =>
     refetchInterval: ({ state }) => (state.data ? false : 5_000),
   });
 
-export const historyQuery = (id: number) =>
+export const historyQuery = (id: number, branch?: string) =>
   queryOptions({
-    queryKey: ["history", id],
+    queryKey: ["history", id, branch],
     queryFn: ({ signal }) =>
-      allPages((query) =>
-        api.GET("/api/v1/series/{id}/history", { params: { path: { id }, query }, signal }),
+      allPages((paging) =>
+        api.GET("/api/v1/series/{id}/history", {
+          params: { path: { id }, query: { branch, ...paging } },
+          signal,
+        }),
       ),
   });
 

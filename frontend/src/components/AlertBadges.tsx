@@ -9,6 +9,7 @@ export function AlertBadges({ alert }: { alert: Alert }) {
       <span className={alert.priority === "high" ? "badge bad" : "badge"}>
         {alert.priority} priority
       </span>
+      {alert.branch && <span className="badge">branch {alert.branch}</span>}
       {alert.shape !== "step" && <span className="badge">{alert.shape}</span>}
       <span className="badge">
         {alert.suspected ? "suspected" : STATE_NAMES[alert.state].toLowerCase()}

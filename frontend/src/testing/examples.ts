@@ -53,6 +53,7 @@ export const aScalingPoint = (series: Partial<Series>, value = 1): ScalingPoint 
 
 export const aChange = (fields: Partial<Change>): Change => ({
   alert_id: 1,
+  branch: null,
   series: aSeries(),
   kind: "regression",
   good_commit: "aaaa",

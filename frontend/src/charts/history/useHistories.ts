@@ -6,10 +6,10 @@ import type { Series } from "../../api/types";
 import type { Group } from "../../groupBy";
 import type { History } from "./data";
 
-export function useHistories(picked: Group<Series>): Loadable<Group<History>> {
-  const points = useQueries({ queries: picked.map(({ id }) => historyQuery(id)), combine });
+export function useHistories(picked: Group<Series>, branch?: string): Loadable<Group<History>> {
+  const points = useQueries({ queries: picked.map(({ id }) => historyQuery(id, branch)), combine });
   const changes = useQueries({
-    queries: picked.map(({ id }) => changesQuery("series", id)),
+    queries: picked.map(({ id }) => changesQuery("series", id, branch)),
     combine,
   });
   const histories = picked.map((series, index) => ({

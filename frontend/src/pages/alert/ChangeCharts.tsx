@@ -12,7 +12,7 @@ import { useProject } from "../../shell/useProject";
 export function ChangeCharts({ change, styleOf }: { change: Change; styleOf: StyleOf }) {
   const project = useProject();
   const { series, good_commit: base, bad_commit: commit } = change;
-  const historyOfSeries = useHistories([series]);
+  const historyOfSeries = useHistories([series], change.branch ?? undefined);
   const curvesOfMeasurement = useCurves(series, commit, base);
   return (
     <div className="columns change-charts">

@@ -47,7 +47,10 @@ export function ChangesTable({ changes, selected, styleOf, onSelect }: Props) {
   return (
     <section className="changes">
       <h2>Series that moved</h2>
-      <p className="muted">The series in the summary is first, and then the largest change. Pick one to see it in the charts.</p>
+      <p className="muted">
+        The series in the summary is first, and then the largest change. Pick one to see it in the
+        charts.
+      </p>
       <Table
         label="Series that moved"
         columns={columns}

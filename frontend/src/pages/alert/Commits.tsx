@@ -8,11 +8,11 @@ import { useCommitNames } from "../../shell/useCommitNames";
 
 export function Commits({ alert }: { alert: Alert }) {
   const names = useCommitNames();
-  const { project, machine, good_commit: good, bad_commit: bad } = alert;
+  const { project, machine, branch, good_commit: good, bad_commit: bad } = alert;
   const query = route.useQuery(
     "get",
     "/api/v1/projects/{name}/commits/between",
-    inProject(project, { good, bad, limit: 12 }),
+    inProject(project, { good, bad, branch, limit: 12 }),
   );
   return (
     <section className="card">
@@ -26,7 +26,7 @@ export function Commits({ alert }: { alert: Alert }) {
               </li>
             ))}
             {next && <li>and older ones</li>}
-            {items.length === 0 && <li>They have left the main branch.</li>}
+            {items.length === 0 && <li>They have left {branch ?? "the main branch"}.</li>}
           </ul>
         )}
       </Loaded>

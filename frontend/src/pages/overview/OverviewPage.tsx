@@ -39,9 +39,7 @@ export function OverviewPage() {
   const none = `No open regression${unresolved?.length ? " above low priority" : ""}`;
   return (
     <>
-      <PageTitle>
-        {open.length > 0 ? open.join(", ") : query.data ? none : "Overview"}
-      </PageTitle>
+      <PageTitle>{open.length > 0 ? open.join(", ") : query.data ? none : "Overview"}</PageTitle>
       <HealthNotice />
       <AnalysisFailures project={project} />
       <SilentMachines project={project} />

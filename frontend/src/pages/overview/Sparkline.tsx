@@ -13,7 +13,7 @@ export function Sparkline({ alertId: id }: { alertId: number }) {
 }
 
 function ValuesAroundChange({ change }: { change: Change }) {
-  const query = { around: change.bad_commit, limit: COMMITS };
+  const query = { around: change.bad_commit, limit: COMMITS, branch: change.branch };
   const params = { path: { id: change.series.id }, query };
   const near = route.useQuery("get", "/api/v1/series/{id}/history", { params }).data?.items ?? [];
   const step = near.findIndex((point) => point.commit === change.bad_commit);

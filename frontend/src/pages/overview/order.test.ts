@@ -2,7 +2,13 @@ import { expect, test } from "vitest";
 import { mostUrgentFirst } from "./order";
 
 test("open regressions come first, by priority and then the runtime's before the machine's", () => {
-  const open = { kind: "regression", cause: "runtime", state: "open", withdrawn: false, priority: "normal" } as const;
+  const open = {
+    kind: "regression",
+    cause: "runtime",
+    state: "open",
+    withdrawn: false,
+    priority: "normal",
+  } as const;
   const sorted = mostUrgentFirst([
     { ...open, id: 1 },
     { ...open, id: 2 },

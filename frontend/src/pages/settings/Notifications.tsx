@@ -18,7 +18,8 @@ export function Notifications() {
   return (
     <>
       <p className="muted">
-        Each destination is notified once of each new regression or failure of its priorities. There is also{" "}
+        Each destination is notified once of each new regression or failure of its priorities. There
+        is also{" "}
         <a href={`/api/v1/projects/${encodeURIComponent(project)}/feed.atom`}>an Atom feed</a>.
       </p>
       <Loaded query={query} what="the destinations">
@@ -30,7 +31,10 @@ export function Notifications() {
               columns={[
                 { title: "Kind", cell: (destination) => destination.kind },
                 { title: "To", cell: (destination) => destination.target },
-                { title: "Priorities", cell: (destination) => PRIORITIES[destination.lowest_priority] },
+                {
+                  title: "Priorities",
+                  cell: (destination) => PRIORITIES[destination.lowest_priority],
+                },
                 { title: "When", cell: (destination) => whenOf(destination.digest_hour) },
                 {
                   title: "Last attempt",
@@ -72,7 +76,12 @@ export function Notifications() {
       >
         <Choice label="Kind" name="kind" options={KINDS} />
         <Input label="Address or URL" name="target" size={36} required />
-        <Choice label="Priorities" name="priority" options={Object.entries(PRIORITIES)} defaultValue="normal" />
+        <Choice
+          label="Priorities"
+          name="priority"
+          options={Object.entries(PRIORITIES)}
+          defaultValue="normal"
+        />
         <Choice label="When" name="hour" options={[["", whenOf(null)], ...HOURS]} />
       </Form>
     </>

@@ -25,13 +25,17 @@ export function ProjectForm() {
             link: project.commit_url ?? "",
             threshold: toPercent(project.smallest_change),
             pinned: names.label(project.pinned_commit ?? ""),
+            branches: project.release_branches.join(" "),
             access: project.private ? "private" : "public",
           }}
-          save={({ link, threshold, pinned, access }) => {
+          save={({ link, threshold, pinned, branches, access }) => {
             const body = {
               ...(link !== undefined && { commit_url: link || null }),
               ...(threshold !== undefined && { smallest_change: fromPercent(threshold) }),
               ...(pinned !== undefined && { pinned_commit: pinned || null }),
+              ...(branches !== undefined && {
+                release_branches: branches.split(/[\s,]+/).filter(Boolean),
+              }),
               ...(access !== undefined && { private: access === "private" }),
             };
             return bodyOf(api.PATCH("/api/v1/projects/{name}", { ...inProject(name), body }));
@@ -50,6 +54,11 @@ export function ProjectForm() {
                 label="Measure drift from commit"
                 {...field("pinned")}
                 placeholder="the oldest"
+              />
+              <Input
+                label="Release branches"
+                {...field("branches")}
+                placeholder="release/* stable"
               />
               <Choice
                 label="Access"
