@@ -59,8 +59,9 @@ def import_(
     from pgaswatch.importing.dates import parse_date
     from pgaswatch.importing.source import Hints, Origin
     from pgaswatch.transfer.archives import import_archive, is_archive
-    from pgaswatch.transfer.files import import_files
+    from pgaswatch.transfer.files import files_in, import_files
 
+    files = tuple(file for path in files for file in files_in(path))
     hints = Hints(
         {name: value for name, value in defaults.items() if value}, better, decimal, dates
     )

@@ -32,3 +32,13 @@ def direction(source: Source, line: int | None, unit: str, name: str) -> Better:
         return better
     what = f"{name!r} in {unit!r}" if unit else repr(name)
     raise source.fault(line, f"is lower or higher better for {what}? Say so with --better")
+
+
+def direction_or_lower(source: Source, line: int | None, unit: str, name: str) -> Better:
+    """For a tool that itself takes lower as better unless it is told otherwise."""
+    if better := guess_direction(unit, name) or source.hints.better:
+        return better
+    source.warn(
+        line, f"taking lower as better for {name!r}, as for a time; --better says otherwise"
+    )
+    return "lower"

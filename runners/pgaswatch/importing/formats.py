@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from pgaswatch.importing.readers import (
+    asv,
     bencher,
     chapel,
     gasnet,
@@ -29,7 +30,7 @@ class Reader(Protocol):
 
 
 # The first of these that recognises a file reads all of it.
-_DOCUMENTS: list[Reader] = [google_benchmark, reframe, bencher, json_lines, chapel, table]
+_DOCUMENTS: list[Reader] = [asv, google_benchmark, reframe, bencher, json_lines, chapel, table]
 # One job's log may hold the output of several of these.
 _LOGS: list[Reader] = [osu, imb, gasnet, hpcc, npb, hpgmg]
 

@@ -65,6 +65,13 @@ class Reading:
     origin: Origin
 
 
+class RunFacts(NamedTuple):
+    """What a file says of the runs at one origin, beyond their results."""
+
+    started_at: datetime | None = None
+    environment: Mapping[str, Any] = {}
+
+
 class Measure(NamedTuple):
     metric: str
     unit: str
@@ -82,6 +89,7 @@ class Source:
     text: str
     hints: Hints = field(default_factory=Hints)
     warnings: list[str] = field(default_factory=list)
+    run_facts: dict[Origin, RunFacts] = field(default_factory=dict)
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -12,6 +12,7 @@ from pgaswatch.client import Client, ConflictError, RejectedError
 from pgaswatch.documents import Commit, Run
 from pgaswatch.errors import InputError
 from pgaswatch.importing.formats import read_source
+from pgaswatch.importing.readers import asv
 from pgaswatch.importing.source import Hints, Origin, Reading, Source
 from pgaswatch.text.decoding import decode_text, printable
 from pgaswatch.text.progress import log
@@ -24,6 +25,13 @@ _NOT_TEXT = {
     b"\xd0\xcf\x11\xe0": "a workbook; save the sheet as CSV",
     b"PAR1": "Parquet; export as JSON Lines or CSV to import it again",
 }
+
+
+def files_in(path: str) -> list[str]:
+    if not Path(path).is_dir():
+        return [path]
+    found = sorted(file for file in Path(path).rglob("*") if file.is_file())
+    return [str(file) for file in found if file.name not in asv.DESCRIPTIONS]
 
 
 def read_file(file: str, hints: Hints) -> tuple[Source, list[Reading]]:

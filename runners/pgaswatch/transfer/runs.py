@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from pgaswatch.documents import Commit, Result, Run
 from pgaswatch.errors import InputError
-from pgaswatch.importing.source import Origin, Reading, Source
+from pgaswatch.importing.source import Origin, Reading, RunFacts, Source
 from pgaswatch.text.validation import first_error
 
 DEFAULT_MACHINE = "imported"
@@ -40,6 +40,7 @@ def gather_runs(
     runs = []
     for (origin, launch), members in launches.items():
         results = [reading.result for reading in members]
+        facts = source.run_facts.get(members[0].origin, RunFacts())
         try:
             commit = commit_of(origin)
             runs.append(
@@ -50,7 +51,8 @@ def gather_runs(
                     config=origin.config or "default",
                     branch=origin.branch,
                     commit=commit,
-                    started_at=origin.date or commit.committed_at,
+                    started_at=facts.started_at or origin.date or commit.committed_at,
+                    environment=dict(facts.environment),
                     context={"imported_from": source.name.encode(errors="replace").decode()},
                     results=results,
                 )
