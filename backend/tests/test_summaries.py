@@ -101,8 +101,8 @@ def test_the_headline_is_a_clean_step_and_not_a_larger_one_in_noise(project):
 
 def test_a_drift_under_a_larger_step_agrees_with_its_numbers(project):
     project.measure(
-        range(80),
-        lambda at: [result(noisy(19 * 0.998**at * level(at, 1.25, at=40), at, deviation=0.004))],
+        range(120),
+        lambda at: [result(noisy(19 * 0.998**at * level(at, 1.25, at=60), at, deviation=0.01))],
     )
 
     [drift] = [alert for alert in project.alerts() if alert["shape"] == "drift"]

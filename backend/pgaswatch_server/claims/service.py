@@ -17,6 +17,7 @@ from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.series import Series
 from pgaswatch_server.queue import request_analysis
 from pgaswatch_server.series.histories import Runs
+from pgaswatch_server.statistics.ratios import LEAST_COMMITS
 
 _COMMITS_FOR_THE_LATEST = 40
 
@@ -92,16 +93,18 @@ class Judge:
         return self._session.scalars(query.filter_by(benchmark=claim.benchmark, muted=False)).all()
 
     def _latest(self, claim: Claim, machine: str, config: str) -> LatestVerdict | None:
-        """Reads the newest commits, and older ones only while it finds no verdict."""
+        """Reads the newest commits, and older ones only while too few have a verdict."""
         members, commits = self._members(claim, machine, config), _COMMITS_FOR_THE_LATEST
         while True:
             runs = self._runs.latest(machine, config, commits)
             histories, measured = self._runs.histories(members, runs), sorted(set(runs.values()))
-            if judged := judge_claim(claim, histories):
+            judged = judge_claim(claim, histories)
+            has_read_all = len(measured) < commits or not any(pairs_of(claim, histories))
+            if len(judged) >= LEAST_COMMITS or has_read_all:
                 break
-            if len(measured) < commits or not any(pairs_of(claim, histories)):
-                return None
             commits *= 4
+        if not judged:
+            return None
         position, lapsed = newest_verdict(claim, histories, list(judged), measured)
         hashes, judgement = list(self._timeline.position_of_hash), judged[position]
         fields = {"machine": machine, "config": config, "commit": hashes[position], "lapse": None}

@@ -13,7 +13,7 @@ from pgaswatch_server.statistics.noise import neighbour_deviation
 
 Verdict = Literal["holds", "fails", "undecided"]
 _CONFIDENCE = 0.95
-_LEAST_COMMITS = 5
+LEAST_COMMITS = 5
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def judge(history: Sequence[Sequence[float]], at_least: float) -> list[Judgement
     )
     within = math.sqrt(squares / repeats) if repeats else 0.0
     # A single run has no spread of its own, but neighbouring commits show what it would be.
-    has_neighbours = len(means) >= _LEAST_COMMITS
+    has_neighbours = len(means) >= LEAST_COMMITS
     between = neighbour_deviation(np.array(means)) if has_neighbours else 0.0
     freedom = repeats + (len(means) // 2 if has_neighbours else 0)
     if not freedom:

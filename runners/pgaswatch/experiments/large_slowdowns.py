@@ -36,16 +36,16 @@ def large_slowdowns(estimates: Sequence[Estimate], threshold: float) -> list[int
     # As in the Benjamini-Hochberg rule, the more series agree, the more risk each may carry.
     while large:
         smallest = estimates[large[-1]]
-        by_chance = sum(_chance(smallest.size, other, threshold) for other in estimates)
-        if by_chance - _chance(smallest.size, smallest, threshold) <= _RISK * len(large):
+        by_chance = sum(_chance(smallest.size, other) for other in estimates)
+        if by_chance - _chance(smallest.size, smallest) <= _RISK * len(large):
             break
         large.pop()
     return large
 
 
-def _chance(size: float, series: Estimate, threshold: float) -> float:
-    """That noise alone makes the series this much slower, with its interval above `threshold`."""
+def _chance(size: float, series: Estimate) -> float:
+    """That noise alone makes the series this much slower, with its whole interval above 0."""
     if not series.error > 0:
         return 0.0
-    odds = math.exp(-_TAIL_SLOPE * max(size, series.margin + threshold) / series.error)
-    return odds / (1 + odds)
+    odds = math.exp(-_TAIL_SLOPE * size / series.error)
+    return min(odds / (1 + odds), _RISK)
