@@ -17,7 +17,7 @@ from pgaswatch_server.statistics.revisits import is_revisit
 
 DEFAULT_STEP_THRESHOLD = 0.015
 LARGE_CHANGE = 0.05
-MIN_LOCATION_PROBABILITY = 0.72
+MIN_LOCATION_PROBABILITY = 0.78
 # A long history is taken in overlapping windows: the cost is linear, and the noise may change.
 _WINDOW, _OVERLAP = 400, 60
 
