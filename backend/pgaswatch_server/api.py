@@ -9,6 +9,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from pgaswatch_server.access.guard import guard
 from pgaswatch_server.accounts import sign_in_views as sign_in
 from pgaswatch_server.accounts import views as accounts
+from pgaswatch_server.alerts import machine_views as alert_machines
 from pgaswatch_server.alerts import views as alerts
 from pgaswatch_server.analysis import views as analysis
 from pgaswatch_server.claims import views as claims
@@ -29,6 +30,7 @@ from pgaswatch_server.notifications.channels import check_channel_settings
 from pgaswatch_server.projects import views as projects
 from pgaswatch_server.runs import views as runs
 from pgaswatch_server.search import views as search
+from pgaswatch_server.series import stopped_views as stopped_series
 from pgaswatch_server.series import views as series
 from pgaswatch_server.triage import views as triage
 from pgaswatch_server.web.dashboard import serve_dashboard
@@ -44,8 +46,10 @@ _GUARDED = (
     ingest,
     runs,
     series,
+    stopped_series,
     machines,
     alerts,
+    alert_machines,
     analysis,
     triage,
     claims,

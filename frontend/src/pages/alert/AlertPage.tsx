@@ -16,6 +16,7 @@ import "./alert.css";
 import { BuildChanges } from "./BuildChanges";
 import { Evidence } from "./Evidence";
 import { AlertStatus } from "./AlertStatus";
+import { OtherMachines } from "./OtherMachines";
 import { TriageForm } from "./TriageForm";
 
 const CAUSES: Record<Alert["cause"], string> = {
@@ -61,12 +62,12 @@ function AlertDetails({ alert }: { alert: Alert }) {
         />
         <Facts
           facts={[
+            ["Priority", `${alert.priority}. ${alert.priority_reason}`],
             ["Cause", CAUSES[alert.cause]],
             [
               "Moved",
               `${counted(alert.series_count, "series", "series")} on ${alert.machine}` +
-                (alert.min_ranks > 1 ? `, none below ${alert.min_ranks} ranks` : "") +
-                (alert.phase === null ? "" : `, mostly in phase “${alert.phase}”`),
+                (alert.min_ranks > 1 ? `, none below ${alert.min_ranks} ranks` : ""),
             ],
             ["Found", formatMoment(alert.created_at)],
           ]}
@@ -79,6 +80,7 @@ function AlertDetails({ alert }: { alert: Alert }) {
         <Commits alert={alert} />
         <Reruns alert={alert} />
       </div>
+      <OtherMachines alert={alert} />
       <TriageForm alert={alert} />
     </>
   );
