@@ -16,7 +16,9 @@ def upload_step_with_new(project, fact):
 def test_only_a_benchmarks_own_sources_can_explain_its_step(project, fact, cause):
     upload_step_with_new(project, fact)
 
-    assert [alert["cause"] for alert in project.alerts()] == [cause]
+    [alert] = project.alerts()
+    assert alert["cause"] == cause
+    assert alert["summary"].startswith("Commit" if cause == "runtime" else "An edit of the bench")
 
 
 @pytest.mark.parametrize(

@@ -133,3 +133,31 @@ def test_what_has_not_recovered_stays_open_by_name(project):
     project.measure(range(30, 36), results_at)
     [fixed] = project.alerts(state="fixed")
     assert (fixed["id"], fixed["fixed_commit"]) == (alert["id"], sha(30))
+
+
+def test_a_rarely_measured_step_that_spans_two_alerts_keeps_its_own_range(project):
+    def results_at(number):
+        factors = {"ft": level(number, 1.2, at=22), "gups": level(number, 1.2, at=27)}
+        if not 20 < number < 30:
+            factors["halo"] = level(number, 2.0, at=25)
+        return [
+            result(noisy(factor, name, number), benchmark=name) for name, factor in factors.items()
+        ]
+
+    project.measure(range(40), results_at)
+
+    ranges = {(alert["good_commit"], alert["bad_commit"]) for alert in project.alerts()}
+    assert ranges == {(sha(21), sha(22)), (sha(26), sha(27)), (sha(20), sha(30))}
+
+
+def test_a_drift_names_the_baseline_of_the_series_whose_figures_it_gives(project):
+    def results_at(number):
+        older = result(noisy(1.004**number, number, deviation=0.01), benchmark="older")
+        newer = result(noisy(1.002**number, -number, deviation=0.01), benchmark="newer")
+        return [older, newer] if number >= 20 else [older]
+
+    project.measure(range(110), results_at)
+
+    [drift] = [alert for alert in project.alerts() if alert["shape"] == "drift"]
+    assert (drift["series_count"], drift["good_commit"]) == (2, sha(0))
+    assert "made older" in drift["summary"]

@@ -125,9 +125,12 @@ def candidates_of(
                     members = [change for change in members if change.fresh]
                 if members:
                     spans = group.likeliest, group.possible
-                    candidates.append(
-                        AlertCandidate(machine, *category, *spans, members, suspected)
-                    )
+                    candidate = AlertCandidate(machine, *category, *spans, members, suspected)
+                    if candidate.shape == "drift":
+                        # Each series drifts from its own baseline, and the figures are of one.
+                        own = evidence[candidate.headline]
+                        candidate.likeliest, candidate.possible = own.likeliest, own.possible
+                    candidates.append(candidate)
     return list(_with_claims_attached(candidates))
 
 
@@ -163,5 +166,5 @@ def evidence_of(change: Change, timeline: Timeline) -> Evidence | None:
     """None when the branch has moved since the change was found; its re-analysis is queued."""
     likeliest = timeline.span(change.good_commit_id, change.bad_commit_id)
     possible = timeline.span(change.surely_good_commit_id, change.surely_bad_commit_id)
-    evidence = Evidence(change.evidence, likeliest, possible, is_exact=change.in_batch)
+    evidence = Evidence(change.evidence, likeliest, possible, change.in_batch, change.series.benchmark)
     return evidence if likeliest & possible else None

@@ -14,6 +14,8 @@ _LEAST_CLARITY = 4.0
 _LASTING_COMMITS = 8
 # The impact is the root mean square of the change over the machine's series.
 _NORMAL_IMPACT, _HIGH_IMPACT = 0.012, 0.05
+# In a large suite, most commits move a few series, if only by moving code in memory.
+_LARGE_SUITE = 500
 # With this limit, a large change in one series matters however many others there are.
 _MOST_SERIES = 1_500
 _WEIGHT_AT_SCALE = 1.5
@@ -65,7 +67,8 @@ def _by_measurements(
     reason = f"{len(lasting):,} of the machine's {total:,} series clearly moved"
     if largest.before and largest.after:
         reason += f", by {'up to ' if len(lasting) > 1 else ''}{amount(largest)}"
-    impact = math.hypot(*map(_own_size, lasting)) / math.sqrt(min(total, _MOST_SERIES))
+    suite = min(total, _MOST_SERIES)
+    impact = math.hypot(*map(_own_size, lasting)) / math.sqrt(suite * max(suite / _LARGE_SUITE, 1))
     if candidate.grows_with_scale:
         impact *= _WEIGHT_AT_SCALE
         reason += ", growing with scale"

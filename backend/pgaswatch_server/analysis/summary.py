@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from pgaswatch.documents import DATED_LABEL
+from pgaswatch.documents import BENCHMARK_FACT_PREFIX, DATED_LABEL
 from pgaswatch.text.units import format_value, is_time_or_rate
 from pgaswatch_server.alerts.schemas import BuildChanges
 from pgaswatch_server.analysis.active_series import ActiveSeries
@@ -71,10 +71,10 @@ def _the_rest(candidate: AlertCandidate) -> str:
     if recovered := total - len(current):
         have = "has" if recovered == 1 else "have"
         own = candidate.headline.series.benchmark
-        remaining = _listed([own, *sorted(benchmarks - {own})])
-        return (
-            f"; {recovered} of {total} series {have} recovered, and what remains is in {remaining}"
-        )
+        clause = f"; {recovered} of {total} series {have} recovered"
+        if all(change.series.benchmark == own for change in candidate.leading):
+            return clause
+        return f"{clause}, and what remains is in {_listed([own, *sorted(benchmarks - {own})])}"
     others = _listed(sorted(benchmarks - {candidate.headline.series.benchmark}))
     return (
         f"; it also {'broke' if candidate.kind == 'failure' else 'affected'} {others}"
@@ -89,7 +89,7 @@ def _who(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
     is_exact = len(candidate.possible) == 1 and _are_neighbours(good, bad)
     if candidate.cause == "machine":
         when = f"since {old}" if is_drift else f"at {new}" if is_exact else f"in {old}..{new}"
-        return f"A change of {candidate.machine} ({_machine_evidence(candidate)}) {when}"
+        return f"{_outside_cause(candidate)} {when}"
     if is_drift:
         return f"A creep over the {len(candidate.possible)} {noun}s since {old}"
     if bad.is_label and new.startswith(DATED_LABEL):
@@ -121,15 +121,20 @@ def _short(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
-def _machine_evidence(candidate: AlertCandidate) -> str:
+def _outside_cause(candidate: AlertCandidate) -> str:
     facts = {
         key: values
         for change in candidate.changes
         for key, values in change.environment_changes.items()
     }
-    if not facts:
-        return "the controls moved too"
-    return _listed([f"{key} went from {old} to {new}" for key, (old, new) in facts.items()])
+    of_machine = [
+        f"{key} went from {old} to {new}"
+        for key, (old, new) in facts.items()
+        if not key.startswith(BENCHMARK_FACT_PREFIX)
+    ]
+    if facts and not of_machine:
+        return "An edit of the benchmark's own code"
+    return f"A change of {candidate.machine} ({_listed(of_machine) or 'the controls moved too'})"
 
 
 def _how_much(headline: Change, alike: list[Change]) -> str:

@@ -1,7 +1,8 @@
 """Decides which steps point at the same commits. Commits are positions in a branch."""
 
 import math
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import and_
@@ -37,6 +38,7 @@ class Evidence:
     possible: Span
     is_exact: bool = False
     """Its commit is certain, however little evidence it has."""
+    benchmark: str = ""
 
 
 @dataclass
@@ -56,8 +58,36 @@ def is_convincing(log_odds: Sequence[float], active_series_count: int) -> bool:
 
 def group_steps(evidence: Sequence[Evidence]) -> list[Group]:
     """Groups steps whose plausible commits overlap. The strongest step starts each group."""
+    groups = _grouped(evidence, range(len(evidence)))
+    if not (ambiguous := _ambiguous(evidence, groups)):
+        return groups
+    others = set(range(len(evidence))) - ambiguous
+    return _grouped(evidence, others) + _grouped(evidence, ambiguous)
+
+
+def _ambiguous(evidence: Sequence[Evidence], groups: list[Group]) -> set[int]:
+    """Steps of rarely measured series, which could belong to any of several groups.
+
+    One stays if other series of its benchmark show the group's step.
+    """
+    firm = sorted(
+        group.likeliest.bad for group in groups if evidence[group.members[0]].log_odds >= _FAINT
+    )
+
+    def spans_several(step: Evidence) -> bool:
+        return bisect_right(firm, step.likeliest.bad) - bisect_right(firm, step.likeliest.good) > 1
+
+    found: set[int] = set()
+    for group in groups:
+        steps = {index: evidence[index] for index in group.members}
+        if placed := {step.benchmark for step in steps.values() if not spans_several(step)}:
+            found.update(index for index, step in steps.items() if step.benchmark not in placed)
+    return found
+
+
+def _grouped(evidence: Sequence[Evidence], chosen: Iterable[int]) -> list[Group]:
     groups: list[Group] = []
-    for index in sorted(range(len(evidence)), key=lambda at: -evidence[at].log_odds):
+    for index in sorted(chosen, key=lambda at: (-evidence[at].log_odds, at)):
         step = evidence[index]
         compatible = [group for group in groups if group.possible & step.possible]
         if compatible:
