@@ -6,8 +6,9 @@ x-hardened: &hardened
 
 x-pgaswatch: &pgaswatch
   <<: *hardened
-  build: .
+  # Only `migrate` builds the image, since several builds of one tag at once fail.
   image: pgaswatch
+  pull_policy: never
   read_only: true
   tmpfs: [/tmp]
   environment: &settings
@@ -17,6 +18,7 @@ x-pgaswatch: &pgaswatch
     PGASWATCH_OIDC_ISSUER: ${PGASWATCH_OIDC_ISSUER:-}
     PGASWATCH_OIDC_CLIENT_ID: ${PGASWATCH_OIDC_CLIENT_ID:-}
     PGASWATCH_OIDC_CLIENT_SECRET: ${PGASWATCH_OIDC_CLIENT_SECRET:-}
+    PGASWATCH_OIDC_TRUST_EMAILS: ${PGASWATCH_OIDC_TRUST_EMAILS:-}
     PGASWATCH_SMTP_URL: ${PGASWATCH_SMTP_URL:-}
     PGASWATCH_MAIL_FROM: ${PGASWATCH_MAIL_FROM:-}
     PGASWATCH_REQUESTS_A_MINUTE: ${PGASWATCH_REQUESTS_A_MINUTE:-}
@@ -56,6 +58,8 @@ services:
 
   migrate:
     <<: *pgaswatch
+    build: .
+    pull_policy: build
     command: [python, -m, pgaswatch_server, migrate]
     restart: "no"
     environment:

@@ -26,10 +26,14 @@ TOKEN = "a-token-that-is-long-enough"
 
 def test_no_secret_has_a_default_and_nothing_runs_as_root():
     assert set(re.findall(r"\$\{\w*(?:PASSWORD|TOKEN)(..)", TEXT)) == {":?"}
-    assert {service.get("user") for service in SERVICES.values() if "build" not in service} == {
-        "postgres",
-        "valkey",
-    }
+    others = [service for service in SERVICES.values() if service["image"] != "pgaswatch"]
+    assert {service.get("user") for service in others} == {"postgres", "valkey"}
+
+
+def test_one_service_builds_the_image_before_the_others_start():
+    ours = {name: each for name, each in SERVICES.items() if each["image"] == "pgaswatch"}
+    assert [name for name, service in ours.items() if "build" in service] == ["migrate"]
+    assert all("migrate" in ours[name]["depends_on"] for name in ours.keys() - {"migrate"})
 
 
 def test_the_parts_work_together_and_limit_the_rate(tmp_path):

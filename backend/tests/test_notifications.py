@@ -12,6 +12,7 @@ from standardwebhooks import Webhook
 
 from backend.tests.generated import commit, level, noisy, result, upload_step
 from backend.tests.local_servers import http_server
+from backend.tests.test_jobs import lease
 from backend.tests.waiting import eventually
 from pgaswatch_server.models.notifications import Destination
 
@@ -120,8 +121,11 @@ def test_a_digest_gathers_the_days_alerts(project, inbox, engine):
 
 
 def test_where_an_agent_works_the_message_waits_for_its_re_run(project, inbox, api):
-    job = {"kind": "run", "project": project.name, "machine": "cluster-a", "head": "main"}
-    api.post("/jobs", json=job).raise_for_status()
+    for machine in ("cluster-a", "cluster-b"):
+        job = {"kind": "run", "project": project.name, "machine": machine, "head": "main"}
+        queued = api.post("/jobs", json=job).raise_for_status().json()
+    api.post(f"/jobs/{queued['id']}/cancel").raise_for_status()
+    lease(project)
     add(project, kind="email", target="team@example.org")
     regress(project)
     regress(project, machine="cluster-b")
@@ -132,6 +136,8 @@ def test_where_an_agent_works_the_message_waits_for_its_re_run(project, inbox, a
     assert [mail.get_content().split()[-1].rpartition("/")[2] for _, mail in inbox] == [
         str(without_agent)
     ]
+    [destination] = project.items(f"{project.route}/destinations")
+    assert [held["reason"] for held in destination["held"]] == ["waits for a re-run on cluster-a"]
 
 
 @pytest.mark.parametrize(

@@ -3,15 +3,18 @@ import math
 import random
 import re
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta, timezone
 from statistics import median
 from uuid import uuid4
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sqlalchemy import event, text
 from sqlalchemy.orm import Session
 
 from backend.tests.generated import commit, result, sha
-from pgaswatch.documents import Run
+from pgaswatch.documents import Commit, Run
 from pgaswatch.experiments.estimates import best_half_mean
 from pgaswatch_server.ingest.series_registry import series_ids_for
 from pgaswatch_server.projects.service import find_project
@@ -119,6 +122,39 @@ def test_an_invalid_run_is_named(project, api, fault, field):
 
     assert (response.status_code, response.json()["errors"][0]["field"]) == (422, field)
     assert project.series() == []
+
+
+@given(
+    st.sampled_from([1899, 9000]),
+    st.timedeltas(timedelta(0), timedelta(days=5)),
+    st.integers(-1439, 1439),
+)
+def test_a_time_that_is_accepted_is_accepted_as_it_is_stored(year, later, minutes):
+    moment = datetime(year, 12, 30, tzinfo=timezone(timedelta(minutes=minutes))) + later
+    try:
+        stored = Commit(hash=sha(0), committed_at=moment).model_dump_json()
+    except ValueError:
+        assert not 1900 <= moment.year <= 9000
+    else:
+        assert Commit.model_validate_json(stored).committed_at == moment
+
+
+@pytest.mark.parametrize("moment", ["1900-01-01T00:00:00+01:00", "9000-12-31T23:00:00-12:00"])
+def test_the_earliest_and_latest_times_read_back(project, api, moment):
+    run = project.upload(commit(0, committed_at=moment), [result()], started_at=moment)
+
+    stored = api.get(f"/runs/{run['id']}").raise_for_status().json()
+    [exported] = api.get(f"{project.route}/records").raise_for_status().json()["commits"]
+    times = {stored["started_at"], stored["commit"]["committed_at"], exported["committed_at"]}
+    assert set(map(datetime.fromisoformat, times)) == {datetime.fromisoformat(moment)}
+
+
+def test_a_long_list_of_faults_is_refused_at_its_first(project, api):
+    results = [result(samples=[-1.0] * 10_000, metric=metric) for metric in "ab"]
+
+    refusal = api.post("/runs", json=project.run(0, results))
+
+    assert [fault["field"] for fault in refusal.json()["errors"]] == ["results[0].samples[0]"]
 
 
 def test_a_body_that_is_not_a_json_run_is_explained(project, api):

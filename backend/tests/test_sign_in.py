@@ -13,6 +13,9 @@ from joserfc.jwk import ECKey, KeySet
 
 from backend.tests.generated import upload_step
 from backend.tests.local_servers import http_server
+from pgaswatch_server.accounts.openid import Attempt
+from pgaswatch_server.core.errors import UnauthorisedError
+from pgaswatch_server.core.settings import Settings
 
 KEY, FORGED_KEY = (ECKey.generate_key("P-256", {"kid": "one"}) for _ in range(2))
 
@@ -43,7 +46,8 @@ class Provider:
         claims |= {"nonce": self.asked["nonce"], "email": self.email, "email_verified": True}
         claims["iat"] = int(time.time())
         header = {"alg": "ES256", "kid": "one"}
-        return 200, {"id_token": jwt.encode(header, claims | self.changes, self.key)}
+        sent = {name: value for name, value in (claims | self.changes).items() if value is not None}
+        return 200, {"id_token": jwt.encode(header, sent, self.key)}
 
     def sign_in(self, browser, page="/", **changes):
         sent = browser.get("/session/openid", params={"next": page})
@@ -143,6 +147,7 @@ def test_a_domain_can_be_a_member_and_the_way_back_stays_here(service, project, 
         ({"exp": 1_000_000_000}, {}, KEY, "id_token"),
         ({}, {}, FORGED_KEY, "id_token"),
         ({"email_verified": False}, {}, KEY, "email"),
+        ({"email_verified": None}, {}, KEY, "email"),
         ({}, {"state": "planted"}, KEY, "state"),
         ({}, {"code": "stolen"}, KEY, "provider"),
         ({}, {"error": "access_denied"}, KEY, "provider"),
@@ -156,3 +161,22 @@ def test_a_doubtful_answer_signs_nobody_in(project, stranger, provider, claims, 
 
     assert refusal.json()["errors"][0]["field"] == field
     assert stranger.get("/session").json()["name"] is None
+
+
+def test_an_operator_can_trust_addresses_that_are_not_marked_as_unverified(provider):
+    settings = Settings(
+        database_url="unused",
+        broker_url="unused",
+        oidc_issuer=provider.url,
+        oidc_client_id="dashboard",
+        oidc_client_secret="client-secret",
+        oidc_trust_emails="true",
+    )
+    attempt = Attempt(settings, "http://127.0.0.1/callback", "v" * 50)
+    provider.asked = httpx.URL(attempt.authorization_url()).params
+
+    provider.changes = {"email_verified": None}
+    assert attempt.verified_email("the-code", attempt.state) == provider.email
+    provider.changes = {"email_verified": False}
+    with pytest.raises(UnauthorisedError, match="has not verified"):
+        attempt.verified_email("the-code", attempt.state)

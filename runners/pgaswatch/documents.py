@@ -16,6 +16,7 @@ from pydantic import (
     AwareDatetime,
     BaseModel,
     ConfigDict,
+    FailFast,
     Field,
     JsonValue,
     SkipValidation,
@@ -43,6 +44,8 @@ WITHOUT_NUL = r"^[^\x00]*$"
 NUL_FAULT = "text may not contain a NUL character"
 SURROGATE_FAULT = "text may not contain a lone surrogate"
 
+_EARLIEST = datetime(1899, 12, 31, tzinfo=timezone.utc)
+_LATEST = datetime(9001, 1, 2, tzinfo=timezone.utc)
 _NAME = attrgetter("benchmark", "variant", "ranks", "nodes", "metric")
 _canonical_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
@@ -80,7 +83,8 @@ def _storable_json(value: object, depth: int = 0) -> object:
 
 
 def _in_utc(moment: datetime) -> datetime:
-    if not 1900 <= moment.year <= 9000:
+    # A day wider than the years allow, so that a time which is accepted is accepted in UTC too.
+    if not _EARLIEST <= moment < _LATEST:
         raise ValueError("the year must be between 1900 and 9000")
     return moment.astimezone(timezone.utc)
 
@@ -105,6 +109,8 @@ JsonObject = dict[Name, Annotated[JsonValue, SkipValidation, AfterValidator(_sto
 Params = Annotated[JsonObject, AfterValidator(_whole_numbers_as_integers)]
 Count = Annotated[StrictInt, Field(ge=1, lt=2**31)]
 Sample = Annotated[StrictFloat, Field(allow_inf_nan=False, ge=0, le=MAX_SAMPLE)]
+# Long lists stop at their first fault, since an error for each item can take a gigabyte.
+Samples = Annotated[list[Sample], FailFast()]
 Share = Annotated[StrictFloat, Field(allow_inf_nan=False, ge=0, le=1)]
 Tally = Annotated[StrictInt, Field(ge=0, lt=2**63)]
 ByteSize = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,18})$")]
@@ -119,7 +125,7 @@ class Document(BaseModel):
 
 class Commit(Document):
     hash: CommitHash
-    parents: list[CommitHash] = []
+    parents: Annotated[list[CommitHash], FailFast()] = []
     committed_at: Moment
     subject: Annotated[Text, StringConstraints(max_length=MAX_SUBJECT_LENGTH)] = ""
 
@@ -137,7 +143,7 @@ class CommitGraph(Document):
 
     branch: Name
     head: CommitHash
-    commits: list[Commit]
+    commits: Annotated[list[Commit], FailFast()]
     releases: dict[Name, CommitHash] = Field(default={}, description="Tags, by name.")
 
 
@@ -159,9 +165,9 @@ class Result(Document):
     better: Better
     status: Status = "ok"
     message: Message | None = Field(default=None, validate_default=True)
-    samples: list[Sample] = Field(default=[], validate_default=True)
-    phases: dict[Name, list[Sample]] = _empty()
-    levels: dict[Name, list[Sample]] = _empty(
+    samples: Samples = Field(default=[], validate_default=True)
+    phases: dict[Name, Samples] = _empty()
+    levels: dict[Name, Samples] = _empty(
         "Seconds spent in exchanges, by multigrid level; 0 is the finest."
     )
     control: StrictBool = False
@@ -239,7 +245,7 @@ class Run(Document):
         default=None,
         description="Runs with the same one were launched in shuffled rounds, in one allocation.",
     )
-    results: list[Result] = Field(min_length=1, max_length=MAX_RESULTS)
+    results: Annotated[list[Result], FailFast()] = Field(min_length=1, max_length=MAX_RESULTS)
 
     @field_validator("results")
     @classmethod

@@ -78,7 +78,13 @@ class Attempt:
             userinfo = _get_json(provider.userinfo_endpoint, bearer)
             claims = userinfo if userinfo.get("sub") == claims["sub"] else claims
         # Some providers let anyone type any email address into a profile.
-        if claims.get("email_verified") not in (True, "true"):
+        if "email_verified" not in claims and not self.settings.oidc_trust_emails:
+            raise UnauthorisedError(
+                "email",
+                "the provider does not say whether it verified this email address; "
+                "the operator can trust its addresses with PGASWATCH_OIDC_TRUST_EMAILS",
+            )
+        if claims.get("email_verified", True) not in (True, "true"):
             raise UnauthorisedError("email", "the provider has not verified this email address")
         try:
             return TypeAdapter(EmailOrDomain).validate_python(claims.get("email"))

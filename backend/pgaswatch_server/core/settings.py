@@ -101,6 +101,8 @@ class Settings(DatabaseSettings):
     oidc_issuer: _HttpUrl | None = None
     oidc_client_id: str = ""
     oidc_client_secret: str = Field(default="", repr=False)
+    oidc_trust_emails: bool = False
+    """For a provider that sends no `email_verified`."""
 
     def model_post_init(self, _: object, /) -> None:
         if self.oidc_issuer:

@@ -99,7 +99,13 @@ def _installation(major_version: str | None) -> Path:
             return candidate
     if major_version is None:
         raise PgaswatchError("PostgreSQL is not installed; run `make install`")
-    raise PgaswatchError(f"this data folder needs PostgreSQL {major_version}; put it on PATH")
+    raise PgaswatchError(
+        f"this data folder needs PostgreSQL {major_version}, which made it; nothing was changed. "
+        f"Install it with `micromamba create -p ~/pg{major_version} -c conda-forge "
+        f"postgresql={major_version}`, and put ~/pg{major_version}/bin first on PATH. To move to "
+        "the installed version, then run `pgaswatch backup`, and `pgaswatch restore` into a new "
+        "data folder without that on PATH"
+    )
 
 
 def _candidates(program: str) -> list[Path]:

@@ -10,7 +10,7 @@ from pgaswatch_server.models.notifications import Delivery, Destination
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.notifications.channels import CHANNELS
 from pgaswatch_server.notifications.schemas import AddedDestination, DestinationView, NewDestination
-from pgaswatch_server.notifications.service import IS_NOTIFIABLE, next_delivery_time
+from pgaswatch_server.notifications.service import IS_NOTIFIABLE, held_messages, next_delivery_time
 from pgaswatch_server.web.paging import Page, PageRequest
 
 
@@ -30,12 +30,15 @@ def add_destination(session: Session, project_id: int, new: NewDestination) -> A
         Alert.project_id == project_id, IS_NOTIFIABLE
     )
     session.execute(insert(Delivery).from_select(["destination_id", "alert_id"], old))
-    return AddedDestination(**_view_of(destination).model_dump(), secret=destination.secret)
+    return AddedDestination(
+        **_view_of(session, destination).model_dump(), secret=destination.secret
+    )
 
 
-def _view_of(destination: Destination) -> DestinationView:
+def _view_of(session: Session, destination: Destination) -> DestinationView:
     view = DestinationView.model_validate(destination, from_attributes=True)
     view.target = CHANNELS[destination.kind].displayed_target(destination.target)
+    view.held = held_messages(session, destination)
     return view
 
 
@@ -43,7 +46,9 @@ def list_destinations(
     session: Session, project: Project, paging: PageRequest
 ) -> Page[DestinationView]:
     query = select(Destination).where(Destination.project_id == project.id)
-    return paging.fetch(session, query, Destination.id, lambda row: _view_of(row.Destination))
+    return paging.fetch(
+        session, query, Destination.id, lambda row: _view_of(session, row.Destination)
+    )
 
 
 def remove_destination(session: Session, destination_id: int) -> None:

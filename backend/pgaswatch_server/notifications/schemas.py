@@ -30,6 +30,12 @@ class NewDestination(Document):
         return channel.validate_target(target) if channel else target
 
 
+class HeldMessage(BaseModel):
+    alert_id: int
+    reason: str
+    until: datetime = Field(description="When it is sent even without a verdict.")
+
+
 class DestinationView(BaseModel):
     id: int
     kind: DestinationKind
@@ -38,6 +44,7 @@ class DestinationView(BaseModel):
     lowest_priority: Priority
     last_sent_at: datetime | None
     last_error: str | None = Field(description="Null unless the latest attempt failed.")
+    held: list[HeldMessage] = Field(default=[], description="Messages that wait for a verdict.")
 
 
 class AddedDestination(DestinationView):

@@ -15,6 +15,7 @@ from pgaswatch_server.models.jobs import Job
 from pgaswatch_server.models.notifications import Delivery, Destination
 from pgaswatch_server.notifications.channels import CHANNELS
 from pgaswatch_server.notifications.notices import Notice, UndeliveredError
+from pgaswatch_server.notifications.schemas import HeldMessage
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,23 @@ _LONGEST_WAIT_FOR_A_RERUN = timedelta(hours=6)
 _FIRST_RETRY, _LONGEST_RETRY = timedelta(seconds=2), timedelta(hours=1)
 
 IS_NOTIFIABLE = BLAMES_THE_RUNTIME & ~Alert.is_split_off
+_CONFIRMATION, _BISECTION = (
+    rerun["verdict"].as_string() for rerun in (Alert.confirmation, Alert.bisection)
+)
+# Anyone can queue a job for a machine, so only one that was taken shows that it has an agent.
+_HAS_AGENT = exists().where(
+    Job.project_id == Alert.project_id, Job.machine == Alert.machine, Job.agent.is_not(None)
+)
+_AWAITS_A_RERUN = (
+    (Alert.kind == "regression")
+    & (Alert.shape == "step")
+    & _HAS_AGENT
+    & (Alert.created_at > func.now() - _LONGEST_WAIT_FOR_A_RERUN)
+    & (
+        (func.coalesce(_CONFIRMATION, "pending") == "pending")
+        | _BISECTION.is_not_distinct_from("pending")
+    )
+)
 
 
 def deliver_due(engine: Engine, settings: Settings) -> None:
@@ -62,30 +80,31 @@ def _deliver_next(session: Session, destination: Destination, settings: Settings
     return bool(alerts)
 
 
-def _undelivered(destination: Destination) -> Select[Alert]:
-    """On a machine with an agent, an alert is held back until its re-run has a verdict."""
-    has_agent = exists().where(Job.project_id == Alert.project_id, Job.machine == Alert.machine)
-    confirmation, bisection = (
-        rerun["verdict"].as_string() for rerun in (Alert.confirmation, Alert.bisection)
-    )
-    awaits_a_rerun = (
-        (Alert.kind == "regression")
-        & (Alert.shape == "step")
-        & has_agent
-        & (Alert.created_at > func.now() - _LONGEST_WAIT_FOR_A_RERUN)
-        & (
-            (func.coalesce(confirmation, "pending") == "pending")
-            | bisection.is_not_distinct_from("pending")
+def held_messages(session: Session, destination: Destination) -> list[HeldMessage]:
+    held = session.scalars(_wanted(destination).where(_AWAITS_A_RERUN))
+    return [
+        HeldMessage(
+            alert_id=alert.id,
+            reason=f"waits for a {'bisection' if alert.bisection else 're-run'} on {alert.machine}",
+            until=alert.created_at + _LONGEST_WAIT_FOR_A_RERUN,
         )
-    )
+        for alert in held
+    ]
+
+
+def _undelivered(destination: Destination) -> Select[Alert]:
+    return _wanted(destination).where(~_AWAITS_A_RERUN)
+
+
+def _wanted(destination: Destination) -> Select[Alert]:
     delivered = exists().where(
         Delivery.destination_id == destination.id, Delivery.alert_id == Alert.id
     )
     query = select(Alert).where(Alert.project_id == destination.project_id, Alert.state == "open")
-    query = query.where(IS_NOTIFIABLE, confirmation.is_distinct_from("not_reproduced"))
+    query = query.where(IS_NOTIFIABLE, _CONFIRMATION.is_distinct_from("not_reproduced"))
     priorities = get_args(Priority)
     wanted = Alert.priority.in_(priorities[: priorities.index(destination.lowest_priority) + 1])
-    return query.where(wanted, ~delivered, ~awaits_a_rerun).order_by(Alert.id)
+    return query.where(wanted, ~delivered).order_by(Alert.id)
 
 
 def next_delivery_time(digest_hour: int | None) -> datetime:

@@ -10,7 +10,7 @@ from pgaswatch.client import Client, RejectedError
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.job_documents import JobResult, Report
 from pgaswatch.scheduling.batches import Batches
-from pgaswatch.scheduling.budget import spent_on
+from pgaswatch.scheduling.budget import used_so_far
 
 _LINES_OF_TAIL = 50
 _LONGEST_LINE = 300
@@ -50,7 +50,7 @@ class Heartbeat:
             state=state,
             status=(status or (lines[-1] if lines else ""))[:2_000],
             log="\n".join(lines),
-            node_hours=spent_on(self._batches.named(self._pattern)),
+            node_hours=used_so_far(self._batches.named(self._pattern)),
             result=result,
         )
         if self._client.report(self._job_id, report) == "cancelled":

@@ -1,10 +1,11 @@
 """Leases one job, runs it, and reports how it ended."""
 
 import time
+from contextlib import suppress
 
 from pgaswatch.agent.heartbeat import Heartbeat
 from pgaswatch.agent.job_execution import JobDeferredError, PreparedJob
-from pgaswatch.client import Client, UnreachableError
+from pgaswatch.client import Client, RejectedError, UnreachableError
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.job_documents import AgentIdentity, JobResult, LeasedJob, LeaseRequest
 from pgaswatch.measure.context import RunnerContext
@@ -59,6 +60,10 @@ class Jobs:
             log(f"job {job.id}: {result.summary if result else 'cancelled'}")
             if result:
                 heartbeat.report("done", result=result)
+            else:
+                # The job keeps its state, and takes only the log and the node-hours from this.
+                with suppress(RejectedError):
+                    heartbeat.report("running")
 
     def _run_unless_cancelled(self, job: LeasedJob, heartbeat: Heartbeat) -> JobResult | None:
         def wait(seconds: float) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from pgaswatch.batch.folder import BatchFolder
+from pgaswatch.batch.outcome import read_outcome
 from pgaswatch.config.settings import BudgetConfig
 from pgaswatch.errors import InputError
 from pgaswatch.scheduling.batches import Batches, receipt_of
@@ -14,6 +15,11 @@ NIGHTLY_SHARE = 0.75
 
 def spent_on(folders: Iterable[BatchFolder]) -> float:
     return sum(receipt.node_hours for folder in folders if (receipt := receipt_of(folder)))
+
+
+def used_so_far(folders: Iterable[BatchFolder]) -> float:
+    """Also counts the batches that are running, or were stopped and not yet collected."""
+    return sum((receipt_of(folder) or read_outcome(folder)).node_hours for folder in folders)
 
 
 def require_affordable(node_hours: float, budget: BudgetConfig) -> None:

@@ -110,6 +110,8 @@ def test_a_running_job_shows_its_log_and_can_be_cancelled(napper, api, request, 
     job = napper.post(api, "compare", base=base, head=head)
     agent = napper.start("agent", "--once", STALL_AT="6")
     napper.wait_for(lambda: "[round 1]" in napper.job(job)["log"] and napper.launches() == 6)
+    napper.wait_for(lambda: napper.job(job)["node_hours"] > 0)
+    while_running = napper.job(job)["node_hours"]
 
     api.post(f"/jobs/{job}/cancel").raise_for_status()
     napper.wait_for(lambda: list(napper.folder.glob("work/*/batches/job-*/*/stop")))
@@ -117,6 +119,7 @@ def test_a_running_job_shows_its_log_and_can_be_cancelled(napper, api, request, 
 
     assert agent.wait(60) == 0
     assert (napper.job(job)["state"], napper.launches()) == ("cancelled", 6)
+    assert napper.job(job)["node_hours"] > while_running
 
 
 def test_a_job_survives_its_agents_death_without_launching_twice(napper, slurm, api):

@@ -1,3 +1,5 @@
+import { Link } from "react-router-dom";
+import { alertUrl } from "../../routes";
 import { api, bodyOf } from "../../api/client";
 import { byId, inProject, route } from "../../api/hooks";
 import { Action, Choice, Form, Input } from "../../components/Form";
@@ -43,6 +45,17 @@ export function Notifications() {
                     (destination.last_sent_at
                       ? formatMoment(destination.last_sent_at)
                       : "none yet"),
+                },
+                {
+                  title: "Held",
+                  cell: ({ held }) =>
+                    held.length === 0
+                      ? "nothing"
+                      : held.map(({ alert_id: id, reason, until }) => (
+                          <div key={id}>
+                            <Link to={alertUrl(project, id)}>Alert {id}</Link> {reason}, until {formatMoment(until)}
+                          </div>
+                        )),
                 },
                 {
                   title: "Action",
