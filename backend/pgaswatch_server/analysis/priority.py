@@ -15,7 +15,7 @@ _LASTING_COMMITS = 8
 # The impact is the root mean square of the change over the machine's series.
 _NORMAL_IMPACT, _HIGH_IMPACT = 0.012, 0.05
 # In a large suite, most commits move a few series, if only by moving code in memory.
-_LARGE_SUITE = 500
+_LARGE_SUITE = 700
 # With this limit, a large change in one series matters however many others there are.
 _MOST_SERIES = 1_500
 _WEIGHT_AT_SCALE = 1.5

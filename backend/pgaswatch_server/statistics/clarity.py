@@ -21,11 +21,12 @@ def step_clarity(step: ChangePoint, values: Floats, switches: Floats) -> float:
     """`switches` are the jumps between modes. A step that is no larger than they are is unclear."""
     first, last = max(step.index - _COMMITS_ON_EACH_SIDE, 0), step.index + _COMMITS_ON_EACH_SIDE
     sides = values[max(first, step.start) : step.index], values[step.index : min(last, step.end)]
-    nearby = switches[max(step.index - RECENT_COMMITS, 0) : step.index + RECENT_COMMITS]
+    # Switches long after a step do not make it unclear, and neither does a single one.
+    nearby = np.abs(switches[max(step.index - RECENT_COMMITS, 0) : last])
     return abs(step.size) / max(
         *(robust_deviation(side - np.median(side), _QUANTILE) for side in sides),
         neighbour_deviation(values[first:last]),
-        float(np.abs(nearby).max()) / 2,
+        float(nearby.max()) / 2 if np.count_nonzero(nearby) > 1 else 0.0,
     )
 
 
