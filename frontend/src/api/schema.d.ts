@@ -1228,6 +1228,12 @@ export interface components {
              */
             last_error: string | null;
             /**
+             * Held
+             * @description Messages that wait for a verdict.
+             * @default []
+             */
+            held: components["schemas"]["HeldMessage"][];
+            /**
              * Secret
              * @description Signs a webhook. Shown only this once.
              */
@@ -1913,6 +1919,12 @@ export interface components {
              * @description Null unless the latest attempt failed.
              */
             last_error: string | null;
+            /**
+             * Held
+             * @description Messages that wait for a verdict.
+             * @default []
+             */
+            held: components["schemas"]["HeldMessage"][];
         };
         /** EnvironmentChange */
         EnvironmentChange: {
@@ -2116,6 +2128,19 @@ export interface components {
             base: number | null;
             /** Head */
             head: number | null;
+        };
+        /** HeldMessage */
+        HeldMessage: {
+            /** Alert Id */
+            alert_id: number;
+            /** Reason */
+            reason: string;
+            /**
+             * Until
+             * Format: date-time
+             * @description When it is sent even without a verdict.
+             */
+            until: string;
         };
         /** HistoryPoint */
         HistoryPoint: {

@@ -53,7 +53,8 @@ export function Notifications() {
                       ? "nothing"
                       : held.map(({ alert_id: id, reason, until }) => (
                           <div key={id}>
-                            <Link to={alertUrl(project, id)}>Alert {id}</Link> {reason}, until {formatMoment(until)}
+                            <Link to={alertUrl(project, id)}>Alert {id}</Link> {reason}, until{" "}
+                            {formatMoment(until)}
                           </div>
                         )),
                 },
