@@ -18,6 +18,7 @@ from pgaswatch_server.comparisons import views as comparisons
 from pgaswatch_server.core.broker import connect_broker
 from pgaswatch_server.core.database import CONNECTIONS, connect
 from pgaswatch_server.core.settings import Settings
+from pgaswatch_server.corrections import views as corrections
 from pgaswatch_server.exports import views as exports
 from pgaswatch_server.ingest import views as ingest
 from pgaswatch_server.ingest.ingest_process import IngestProcess
@@ -52,6 +53,7 @@ _GUARDED = (
     alert_machines,
     analysis,
     triage,
+    corrections,
     claims,
     jobs,
     comparisons,

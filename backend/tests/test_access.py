@@ -35,6 +35,11 @@ RULES = {
     ),
     "list_stopped_series": ("read", "any machine"),
     "get_alert_machines": ("read", "any machine"),
+    "list_corrections": ("read", "any machine"),
+    "get_retraction": ("read", "any machine"),
+    "retract_run": ("triage", "machine"),
+    "restore_run": ("triage", "machine"),
+    "retract_period": ("triage", "machine"),
     "get_metrics": ("read", "server"),
     "put_records": ("admin", "project"),
     "list_destinations": ("admin", "project"),
@@ -92,6 +97,7 @@ def things_of(project):
     member = {"email": "@example.com", "role": "read", "project": project.name}
     agent = {"machine": "cluster-a", "config": "default", "agent": "one"}
     slack = {"kind": "slack", "target": "http://127.0.0.1:1/"}
+    before_any_run = {"start": "2020-01-01T00:00:00Z", "end": "2020-01-02T00:00:00Z"}
     ids = {
         "runs": run["id"],
         "series": project.series()[0]["id"],
@@ -106,6 +112,7 @@ def things_of(project):
         "upload_run": run,
         "upload_commits": {"branch": "main", "head": sha(0), "commits": [commit(0)]},
         "create_job": job,
+        "retract_period": {"machine": "cluster-a", "reason": "a", **before_any_run},
         "lease_job": agent,
         "reserve_commits": agent | {"commits": []},
         "issue_token": {"name": "walk", "role": "read", "project": project.name},

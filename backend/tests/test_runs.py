@@ -13,8 +13,9 @@ from sqlalchemy.orm import Session
 from backend.tests.generated import commit, result, sha
 from pgaswatch.documents import Run
 from pgaswatch.experiments.estimates import best_half_mean
-from pgaswatch_server.ingest.series_registry import series_ids_for
+from pgaswatch_server.ingest.series_registry import series_for
 from pgaswatch_server.projects.service import find_project
+from pgaswatch_server.series.joins import Joins
 from pgaswatch_server.web.limits import MAX_BODY_BYTES
 
 
@@ -85,7 +86,7 @@ def test_concurrent_uploads_of_a_new_series_all_succeed(project):
         ({"ranks": 2**40}, "ranks"),
         ({"status": "failed"}, "message"),
         ({"smaples": [1.0]}, "smaples"),
-        ({"unit": "ms"}, "unit"),
+        ({"unit": "MB/s"}, "unit"),
         ({"better": "higher"}, "better"),
     ],
 )
@@ -179,7 +180,8 @@ def test_even_a_full_scan_finds_a_runs_series_in_a_constant_list(project, engine
     event.listen(engine, "before_cursor_execute", lambda *call: sent.append(call[2:4]))
     with Session(engine) as session:
         session.execute(text("SET LOCAL enable_indexscan = off; SET LOCAL enable_bitmapscan = off"))
-        series_ids_for(session, find_project(session, project.name), run)
+        stored = find_project(session, project.name)
+        series_for(session, stored, run, Joins(session, stored.id))
         statement, parameters = sent[-1]
         plan = session.connection().exec_driver_sql(f"EXPLAIN {statement}", parameters).scalars()
 

@@ -197,15 +197,23 @@ class Result(Document):
 
     def series_key(self) -> str:
         """Equal for two results of one run exactly when they belong to the same series."""
-        # Stored digests depend on this text. The encoder writes it too, at a third of the speed.
-        params = [
-            f"{_quoted(name)}:{value if type(value) is int else _canonical_json(value)}"
-            for name, value in sorted(self.params.items())
-        ]
-        return (
-            f"[{_quoted(self.benchmark)},{_quoted(self.variant)},{{{','.join(params)}}},"
-            f"{self.ranks},{self.nodes},{_quoted(self.metric)}]"
+        return series_key(
+            self.benchmark, self.variant, self.params, self.ranks, self.nodes, self.metric
         )
+
+
+def series_key(
+    benchmark: str, variant: str, params: dict[str, JsonValue], ranks: int, nodes: int, metric: str
+) -> str:
+    # Stored digests depend on this text. The encoder writes it too, at a third of the speed.
+    listed = [
+        f"{_quoted(name)}:{value if type(value) is int else _canonical_json(value)}"
+        for name, value in sorted(params.items())
+    ]
+    return (
+        f"[{_quoted(benchmark)},{_quoted(variant)},{{{','.join(listed)}}},"
+        f"{ranks},{nodes},{_quoted(metric)}]"
+    )
 
 
 def last_of_each_series(results: Iterable[Result]) -> list[Result]:

@@ -15,7 +15,7 @@ from pgaswatch_server.commits.timeline import Timeline, load_timeline
 from pgaswatch_server.models.alerts import Alert
 from pgaswatch_server.models.commits import Commit
 from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.runs import Run
+from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Run
 from pgaswatch_server.statistics.grouping import Span
 
 
@@ -46,7 +46,7 @@ class OtherMachines(BaseModel):
 def other_machines(session: Session, alert: Alert) -> OtherMachines:
     project = session.get_one(Project, alert.project_id)
     others = select(Run.machine).where(Run.project_id == project.id, Run.machine != alert.machine)
-    machines = set(session.scalars(others.distinct()))
+    machines = set(session.scalars(others.where(IS_NOT_RETRACTED).distinct()))
     timeline = load_timeline(session, project)
     own = _span(alert, timeline)
     alike = select(Alert).filter_by(

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.schemas import BuildChanges
 from pgaswatch_server.models.commits import Commit
-from pgaswatch_server.models.runs import Run
+from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Run
 from pgaswatch_server.models.series import Series
 
 _LONGEST_WHOLE_TEXT = 60
@@ -25,7 +25,7 @@ def build_differences(
     """Compares the first run of `bad` with the run of `good` that is nearest to it in time."""
     query = select(Run.commit_id, Run.started_at, Run.batch)
     query = query.add_columns(*(Run.header[name].label(name) for name in BuildDifferences._fields))
-    query = query.where(Run.commit_id.in_([good.id, bad.id]))
+    query = query.where(Run.commit_id.in_([good.id, bad.id]), IS_NOT_RETRACTED)
     query = query.where(Run.machine == series.machine, Run.config == series.config)
     runs = session.execute(query.order_by(Run.started_at, Run.uuid)).all()
     described = [run for run in runs if run.runtime or run.dependencies]

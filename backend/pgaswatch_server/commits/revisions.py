@@ -9,7 +9,7 @@ from pgaswatch.documents import label_hash
 from pgaswatch_server.core.errors import InvalidError, NotFoundError
 from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.runs import Run
+from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Run
 
 SHORTEST_HASH = 4
 
@@ -73,6 +73,7 @@ def _shared_in_a_history(session: Session, base: Commit, of_head: Iterator[str])
 
 def nearest_measured(session: Session, commit: Commit, machine: str | None) -> Commit:
     runs = select(Run.commit_id).where(Run.project_id == commit.project_id).distinct()
+    runs = runs.where(IS_NOT_RETRACTED)
     runs = runs.where(Run.machine == machine) if machine else runs
     if session.scalar(runs.where(Run.commit_id == commit.id)):
         return commit

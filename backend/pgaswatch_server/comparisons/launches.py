@@ -11,7 +11,7 @@ from pgaswatch.experiments.coverage import Outcome
 from pgaswatch.experiments.samples_by_series import SMALLEST_VALUE
 from pgaswatch_server.core.binary_fetch import BinaryFetch
 from pgaswatch_server.models.commits import Commit
-from pgaswatch_server.models.runs import Result, Run
+from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Result, Run
 from pgaswatch_server.models.series import Series
 from pgaswatch_server.statistics.differences import Side
 from pgaswatch_server.statistics.launches import Floats, Integers
@@ -53,6 +53,7 @@ class Launches:
     def __init__(self, session: Session, chosen: Selection, by_name: bool) -> None:
         """`by_name` is for comparing configs, whose series have the same names but other ids."""
         runs = select(Run.id, Run.machine, Run.config).where(Run.commit_id == chosen.commit.id)
+        runs = runs.where(IS_NOT_RETRACTED)
         self._place_of = {run.id: (run.machine, run.config) for run in session.execute(runs)}
         self.places = set(self._place_of.values())
         self.conditions: list[ColumnElement[bool]] = [Result.run_id.in_(self._place_of.keys())]

@@ -1,9 +1,24 @@
 """The connection to PostgreSQL, and the base class of its tables."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import DateTime, Double, Engine, MetaData, Select, Text, create_engine, make_url
+from sqlalchemy import (
+    ARRAY,
+    ColumnElement,
+    DateTime,
+    Double,
+    Engine,
+    Integer,
+    MetaData,
+    Select,
+    Text,
+    any_,
+    create_engine,
+    literal,
+    make_url,
+)
 from sqlalchemy.orm import DeclarativeBase, Session
 from sqlalchemy.schema import SchemaItem
 
@@ -50,6 +65,11 @@ def connect(database_url: str) -> Engine:
         pool_pre_ping=True,
         connect_args={"connect_timeout": 5, "options": _OPTIONS},
     )
+
+
+def any_of(ids: Iterable[int]) -> ColumnElement[Any]:
+    """For `column == any_of(ids)`. Unlike `in_`, it takes one parameter for any number of ids."""
+    return any_(literal(list(ids), ARRAY(Integer)))
 
 
 def as_dicts(session: Session, query: "Select[*tuple[Any, ...]]") -> list[dict[str, Any]]:

@@ -27,7 +27,8 @@ from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.runs import Result, Run
 from pgaswatch_server.models.series import Series
 from pgaswatch_server.models.triage import AlertEvent
-from pgaswatch_server.runs.queries import POSITIONS_A_RUN, RESULT_COLUMNS
+from pgaswatch_server.runs.originals import results_as_sent
+from pgaswatch_server.runs.queries import POSITIONS_A_RUN, result_columns
 from pgaswatch_server.triage.schemas import ProjectSettings
 from pgaswatch_server.web.paging import Page, PageRequest
 from pgaswatch_server.web.series_filter import SeriesFilter
@@ -42,27 +43,33 @@ def list_results(
     branch: str | None,
     commit: str | None,
     paging: PageRequest,
+    as_sent: bool = False,
 ) -> Page[documents.StoredResult]:
+    results = results_as_sent() if as_sent else Result.__table__
     conditions = series.conditions()
     if branch:
         conditions.append(select(BranchCommit).where(in_history(session, project, branch)).exists())
     if commit:
         conditions.append(Commit.id == resolve(session, project, "commit", commit).id)
-    run_id = cast(Result.run_id, BigInteger)
+    run_id = cast(results.c.run_id, BigInteger)
+    first_run = min(max(int(paging.cursor or 0) // POSITIONS_A_RUN, 0), 2**31 - 1)
     query = (
-        select(Result.details, Result.value, *RESULT_COLUMNS, Run.uuid.label("run"))
-        .add_columns(Run.machine, Run.config, Run.header["branch"].as_string().label("branch"))
+        select(results.c.details, results.c.value, *result_columns(results), Run.uuid.label("run"))
+        .add_columns(Series.machine, Series.config)
+        .add_columns(Run.header["branch"].as_string().label("branch"))
         .add_columns(Commit.hash.label("commit"), Commit.committed_at.label("date"))
         .add_columns(Commit.name.label("commit_name"))
-        .join_from(Result, Series)
-        .join(Run, Run.id == Result.run_id)
+        .join_from(results, Series, Series.id == results.c.series_id)
+        .join(Run, Run.id == results.c.run_id)
         .join(Commit, Commit.id == Run.commit_id)
         .where(Series.project_id == project.id, *conditions)
         # With this and the order below, an index finds a page without sorting all that follows.
-        .where(Result.run_id >= min(max(int(paging.cursor or 0) // POSITIONS_A_RUN, 0), 2**31 - 1))
-        .order_by(Result.run_id)
+        .where(results.c.run_id >= first_run)
+        .order_by(results.c.run_id)
     )
-    return paging.fetch(session, query, run_id * POSITIONS_A_RUN + Result.position, _stored_result)
+    return paging.fetch(
+        session, query, run_id * POSITIONS_A_RUN + results.c.position, _stored_result
+    )
 
 
 def _stored_result(row: Row[Any]) -> documents.StoredResult:

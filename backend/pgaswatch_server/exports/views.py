@@ -21,9 +21,13 @@ def list_results(
     paging: Paging,
     branch: Name | None = None,
     commit: Name | None = None,
+    as_sent: bool = False,
 ) -> Page[StoredResult]:
-    """Results with all their samples, in upload order."""
-    return reading.list_results(session, project, series, branch, commit, paging)
+    """Results with all their samples, in upload order.
+
+    `as_sent=true` ignores corrections and conversions, and so includes retracted runs.
+    """
+    return reading.list_results(session, project, series, branch, commit, paging, as_sent)
 
 
 @router.get("/projects/{name}/records")

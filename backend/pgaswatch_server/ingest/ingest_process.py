@@ -22,22 +22,24 @@ class IngestProcess:
     def __init__(self, database_url: str) -> None:
         self._database_url, self._turns = database_url, CapacityLimiter(1)
 
-    async def try_to_accept(self, caller: Caller, body: bytes) -> Accepted | None:
+    async def try_to_accept(
+        self, caller: Caller, body: bytes, any_direction: bool
+    ) -> Accepted | None:
         """None means that the caller must store the run, which also reproduces any error."""
         if len(body) < _SMALLEST_BODY_BYTES:
             return None
         try:
             return await to_process.run_sync(
-                _accept, self._database_url, caller, body, limiter=self._turns
+                _accept, self._database_url, caller, body, any_direction, limiter=self._turns
             )
         except BrokenWorkerProcess:
             return None
 
 
-def _accept(database_url: str, caller: Caller, body: bytes) -> Accepted | None:
+def _accept(database_url: str, caller: Caller, body: bytes, any_direction: bool) -> Accepted | None:
     try:
         with Session(_prepared(database_url)) as session:
-            return accept_run(session, caller, Run.model_validate_json(body))
+            return accept_run(session, caller, Run.model_validate_json(body), any_direction)
     except Exception:
         return None
     finally:

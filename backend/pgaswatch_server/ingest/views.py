@@ -21,11 +21,17 @@ router = APIRouter(tags=["runs"])
     responses={200: {"model": RunReceipt, "description": "The same run was stored before."}},
 )
 async def upload_run(
-    request: Request, session: Database, caller: CurrentCaller, response: Response, body: RawBody
+    request: Request,
+    session: Database,
+    caller: CurrentCaller,
+    response: Response,
+    body: RawBody,
+    any_direction: bool = False,
 ) -> RunReceipt:
+    """With `any_direction`, a `better` that contradicts its series is accepted, and ignored."""
     process: IngestProcess = request.app.state.ingest_process
-    accepted = await process.try_to_accept(caller, body) or await run_in_threadpool(
-        lambda: accept_run(session, caller, parse(Run, body))
+    accepted = await process.try_to_accept(caller, body, any_direction) or await run_in_threadpool(
+        lambda: accept_run(session, caller, parse(Run, body), any_direction)
     )
     response.status_code = 201 if accepted.is_new else 200
     return accepted.receipt

@@ -9,8 +9,9 @@ from pgaswatch.job_documents import Coverage, Reservation
 from pgaswatch_server.models.commits import Commit
 from pgaswatch_server.models.jobs import ReservedCommit
 from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.runs import Run
+from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Run
 from pgaswatch_server.projects.service import lock_project
+from pgaswatch_server.series.joins import Joins
 
 # A batch job may be queued for a weekend, with no agent running to renew the reservation.
 _HELD_FOR = timedelta(hours=72)
@@ -18,11 +19,13 @@ _HELD_FOR = timedelta(hours=72)
 
 def reserve(session: Session, project: Project, reservation: Reservation) -> Coverage:
     lock_project(session, project)
-    place = {"project_id": project.id, "machine": reservation.machine, "config": reservation.config}
+    machine, config = Joins(session, project.id).place(reservation.machine, reservation.config)
+    place = {"project_id": project.id, "machine": machine, "config": config}
     ended = (ReservedCommit.agent == reservation.agent) | (ReservedCommit.until < func.now())
     session.execute(delete(ReservedCommit).filter_by(**place).where(ended))
 
-    measured = select(Commit.hash).where(Commit.id.in_(select(Run.commit_id).filter_by(**place)))
+    runs = select(Run.commit_id).filter_by(**place).where(IS_NOT_RETRACTED)
+    measured = select(Commit.hash).where(Commit.id.in_(runs))
     taken = set(session.scalars(measured.union(select(ReservedCommit.hash).filter_by(**place))))
     granted = [commit for commit in dict.fromkeys(reservation.commits) if commit not in taken]
     session.add_all(

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch_server.machines.schemas import MachineView
 from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.runs import Run
+from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Run
 
 _DAYS_CONSIDERED = 15
 _MISSED_REPORTS = 3
@@ -16,7 +16,7 @@ _MISSED_REPORTS = 3
 def machines_of(session: Session, project: Project) -> list[MachineView]:
     last_of_each_day = (
         select(Run.machine, Run.config, func.max(Run.started_at))
-        .where(Run.project_id == project.id)
+        .where(Run.project_id == project.id, IS_NOT_RETRACTED)
         .group_by(Run.machine, Run.config, func.date(Run.started_at))
     )
     reports: dict[tuple[str, str], list[datetime]] = {}

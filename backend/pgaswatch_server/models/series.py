@@ -26,6 +26,11 @@ class Series(Base):
     unit: Mapped[str]
     better: Mapped[str]
 
+    # Derived from the corrections. A joined series has no results: they count in the other.
+    joined_to: Mapped[int | None] = mapped_column(ForeignKey("series.id"), index=True)
+    # The direction that was first sent. Null unless a correction sets `better`.
+    uncorrected_better: Mapped[str | None]
+
     # The standard deviation of its logarithm between commits, from the latest analysis.
     noise: Mapped[float | None]
     # How often it switched between modes lately, and the typical ratio of two modes.

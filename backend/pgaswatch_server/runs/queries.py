@@ -2,43 +2,46 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import BigInteger, cast, func, select
+from sqlalchemy import BigInteger, ColumnElement, FromClause, cast, func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
 from pgaswatch_server.commits.queries import in_history
+from pgaswatch_server.core.database import as_dicts
 from pgaswatch_server.core.errors import NotFoundError
 from pgaswatch_server.models.commits import BranchCommit, Commit
 from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.runs import HAS_FAILED, Result, Run
+from pgaswatch_server.models.runs import HAS_FAILED, IS_NOT_RETRACTED, Result, Run
 from pgaswatch_server.models.series import Series
+from pgaswatch_server.runs.originals import results_as_sent
 from pgaswatch_server.runs.schemas import EnvironmentChange, Failure, RunSummary
 from pgaswatch_server.web.paging import Page, PageRequest
 
 # More than a run can have results, so that a run and a position make one paging key.
 POSITIONS_A_RUN = 2**24
-RESULT_COLUMNS = [
-    column
-    for table in (Result, Series)
-    for column in table.__table__.columns
-    if column.name in documents.Result.model_fields
-]
 
 
-def load_run(session: Session, run_id: UUID) -> documents.Run:
+def result_columns(results: FromClause) -> list[ColumnElement[Any]]:
+    """The fields of a result's document, from `results` or else from its series."""
+    columns = {column.name: column for column in (*Series.__table__.c, *results.c)}
+    return [column for name, column in columns.items() if name in documents.Result.model_fields]
+
+
+def get_run(session: Session, run_id: UUID) -> Run:
     run = session.scalar(select(Run).where(Run.uuid == run_id))
     if run is None:
         raise NotFoundError("id", f"there is no run {run_id}")
-    rows = session.execute(
-        select(Result.details, *RESULT_COLUMNS)
-        .join_from(Result, Series)
-        .where(Result.run_id == run.id)
-        .order_by(Result.position)
-    ).mappings()
-    results = [
-        {column.name: row[column.name] for column in RESULT_COLUMNS} | (row["details"] or {})
-        for row in rows
-    ]
+    return run
+
+
+def load_run(session: Session, run_id: UUID) -> documents.Run:
+    """As it was sent, whatever was corrected since."""
+    run, sent = get_run(session, run_id), results_as_sent()
+    query = select(sent.c.details, *result_columns(sent))
+    query = query.join_from(sent, Series, Series.id == sent.c.series_id)
+    results = as_dicts(session, query.where(sent.c.run_id == run.id).order_by(sent.c.position))
+    for result in results:
+        result |= result.pop("details") or {}
     return documents.Run.model_validate({**run.header, "results": results})
 
 
@@ -67,7 +70,7 @@ def list_runs(
     query = (
         select(Run.uuid.label("id"), Run.machine, Run.config, Run.started_at)
         .add_columns(Commit.hash.label("commit"), Commit.subject, failures.label("failures"))
-        .add_columns(Commit.name.label("commit_name"))
+        .add_columns(Commit.name.label("commit_name"), (~IS_NOT_RETRACTED).label("retracted"))
         .join_from(Run, Commit)
         .where(Run.commit_id == commit.id if commit else Run.project_id == project.id)
     )
@@ -80,7 +83,7 @@ def environment_changes(
     """Along the main branch, by each commit's first run. A missing fact has not changed."""
     query = select(Commit.hash, BranchCommit.position, Run.header["environment"])
     query = query.join_from(Run, Commit).join(BranchCommit, in_history(session, project))
-    query = query.where(Run.machine == machine, Run.config == config)
+    query = query.where(Run.machine == machine, Run.config == config, IS_NOT_RETRACTED)
     known: dict[str, Any] = {}
     changes, last = [], None
     for commit, position, facts in session.execute(query.order_by(BranchCommit.position, Run.id)):

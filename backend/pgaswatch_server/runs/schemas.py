@@ -39,6 +39,7 @@ class RunSummary(BaseModel):
     subject: str
     started_at: datetime
     failures: int = Field(description="Results that are `failed`, `wrong` or `timeout`.")
+    retracted: bool
 
 
 class EnvironmentChange(BaseModel):

@@ -31,6 +31,7 @@ def search(session: Session, project: Project, text: str) -> Page[Hit]:
     benchmarks = benchmarks.where(
         Series.project_id == project.id, matches(Series.benchmark, Series.variant, Series.metric)
     )
+    benchmarks = benchmarks.where(Series.joined_to.is_(None))
     commits = select(Commit.hash, Commit.subject).where(Commit.project_id == project.id)
     commits = commits.where(
         (Commit.hash.istartswith(text.strip(), autoescape=True) & ~Commit.is_label)

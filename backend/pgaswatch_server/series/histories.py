@@ -18,7 +18,7 @@ from sqlalchemy.orm import Session
 from pgaswatch.documents import Status
 from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.core.binary_fetch import BinaryFetch
-from pgaswatch_server.models.runs import HAD_DEDICATED_CORES, Result, Run
+from pgaswatch_server.models.runs import HAD_DEDICATED_CORES, IS_NOT_RETRACTED, Result, Run
 from pgaswatch_server.models.series import Series
 
 _STATUSES: tuple[Status, ...] = get_args(Status)
@@ -94,7 +94,8 @@ class Runs:
     def __init__(self, session: Session, project_id: int, timeline: Timeline) -> None:
         self._session, self._project_id, self._timeline = session, project_id, timeline
         query = select(Run.id, Run.commit_id, Run.started_at, Run.machine, Run.config, Run.batch)
-        query = query.where(Run.project_id == project_id).order_by(Run.started_at, Run.uuid)
+        query = query.where(Run.project_id == project_id, IS_NOT_RETRACTED)
+        query = query.order_by(Run.started_at, Run.uuid)
         self._runs = [
             run for run in session.execute(query) if run.commit_id in timeline.position_of
         ]
@@ -139,6 +140,7 @@ class Runs:
     def _series_counts(self) -> dict[tuple[str, str], int]:
         counts = select(Series.machine, Series.config, func.count())
         counts = counts.where(Series.project_id == self._project_id, ~Series.muted)
+        counts = counts.where(Series.joined_to.is_(None))
         rows = self._session.execute(counts.group_by(Series.machine, Series.config))
         return {(machine, config): count for machine, config, count in rows}
 

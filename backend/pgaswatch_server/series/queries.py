@@ -48,6 +48,7 @@ def list_series(
     tuned: bool = False,
 ) -> Page[SeriesView]:
     query = select(*_SERIES).where(Series.project_id == project.id, *wanted.conditions())
+    query = query.where(Series.joined_to.is_(None))
     if tuned:
         has_own = Series.smallest_change.is_not(None) | Series.baseline_commit.is_not(None)
         query = query.where(Series.muted | has_own)

@@ -6,15 +6,15 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Integer, any_, func, literal, select
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.experiments.coverage import LAUNCH_METRIC
 from pgaswatch_server.commits.queries import in_history
+from pgaswatch_server.core.database import any_of
 from pgaswatch_server.models.commits import BranchCommit, Commit
 from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.runs import Result, Run
+from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Result, Run
 from pgaswatch_server.models.series import Series
 
 _MISSED_REPORTS = 3
@@ -32,7 +32,7 @@ class Stopped(NamedTuple):
 
 class _Measured(NamedTuple):
     commit_id: int
-    run_ids: list[int]
+    run_ids: Sequence[int]
 
 
 def stopped_series(session: Session, project: Project) -> list[Stopped]:
@@ -41,7 +41,7 @@ def stopped_series(session: Session, project: Project) -> list[Stopped]:
         select(Run.machine, Run.config, Run.commit_id, func.array_agg(Run.id))
         .join(Commit, Commit.id == Run.commit_id)
         .join(BranchCommit, in_history(session, project))
-        .where(Run.project_id == project.id)
+        .where(Run.project_id == project.id, IS_NOT_RETRACTED)
         .group_by(Run.machine, Run.config, Run.commit_id, BranchCommit.position)
         .order_by(BranchCommit.position.desc())
     )
@@ -60,7 +60,7 @@ def _stopped_at(
 ) -> Iterator[Stopped]:
     """`commits` are those measured there, newest first."""
     recent = [run for commit in commits[:_MISSED_REPORTS] for run in commit.run_ids]
-    reported = select(Result.series_id).where(Result.run_id == _any_of(recent), _IS_REPORTED)
+    reported = select(Result.series_id).where(Result.run_id == any_of(recent), _IS_REPORTED)
     there = select(Series.id).filter_by(project_id=project.id, machine=machine, config=config)
     missing = there.where(~Series.muted, Series.metric != LAUNCH_METRIC).except_(reported)
     if not (series_ids := session.scalars(missing).all()):
@@ -80,7 +80,7 @@ def _newest_reports(
         select(end(Result.run_id)).where(Result.series_id == Series.id).scalar_subquery()
         for end in (func.min, func.max)
     )
-    bounds = session.execute(select(Series.id, *ends).where(Series.id == _any_of(series_ids)))
+    bounds = session.execute(select(Series.id, *ends).where(Series.id == any_of(series_ids)))
     sought = {series_id: (first, last) for series_id, first, last in bounds if first}
     found: defaultdict[int, list[int]] = defaultdict(list)
     for start in range(_MISSED_REPORTS, len(commits), _COMMITS_A_QUERY):
@@ -95,14 +95,10 @@ def _newest_reports(
         if not possible:
             continue
         query = select(Result.series_id, func.array_agg(Result.run_id)).where(
-            Result.series_id == _any_of(possible), Result.run_id == _any_of([*age_of]), _IS_REPORTED
+            Result.series_id == any_of(possible), Result.run_id == any_of([*age_of]), _IS_REPORTED
         )
         for series_id, run_ids in session.execute(query.group_by(Result.series_id)):
             found[series_id] += sorted({age_of[run] for run in run_ids})
             if len(found[series_id]) >= _REPORTS_CONSIDERED:
                 del sought[series_id]
     return found
-
-
-def _any_of(ids: Sequence[int]) -> ColumnElement[bool]:
-    return any_(literal(list(ids), ARRAY(Integer)))

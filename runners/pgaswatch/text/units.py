@@ -1,14 +1,33 @@
 """Values in the units that people read.
 
 units.json is the one table of units, which the dashboard reads too. In each of its scales, a unit
-is 1,000 times the one before.
+is 1,000 times the one before. Its multiples can be converted, but are never chosen for display.
 """
 
 import json
+from fractions import Fraction
 from pathlib import Path
 
 _TABLE = json.loads(Path(__file__).with_name("units.json").read_bytes())
 _SCALES: dict[str, list[str]] = {scale["unprefixed"]: scale["units"] for scale in _TABLE["scales"]}
+# Each unit as a number of the smallest unit of its scale.
+_SIZES: dict[str, tuple[int, str]] = {
+    unit: (1000**step, scale["units"][0])
+    for scale in _TABLE["scales"]
+    for step, unit in enumerate(scale["units"])
+}
+_SIZES |= {
+    name: (count * _SIZES[unit][0], _SIZES[unit][1])
+    for name, (count, unit) in _TABLE["multiples"].items()
+}
+
+
+def conversion_factor(unit: str, to: str) -> Fraction | None:
+    """What a value in `unit` is multiplied by. None if the two do not measure the same thing."""
+    (size, base), (other_size, other_base) = (
+        _SIZES.get(_TABLE["spellings"].get(name, name), (1, name)) for name in (unit, to)
+    )
+    return Fraction(size, other_size) if base == other_base else None
 
 
 def is_time_or_rate(unit: str) -> bool:

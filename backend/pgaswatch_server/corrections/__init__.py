@@ -1,0 +1,1 @@
+"""Retractions, joins and corrected directions: records that say how stored runs count."""

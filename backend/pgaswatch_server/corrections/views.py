@@ -1,0 +1,88 @@
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from fastapi import APIRouter, Response
+from fastapi.types import DecoratedCallable
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.access.dependencies import Actor, CurrentCaller
+from pgaswatch_server.access.guard import needs
+from pgaswatch_server.corrections import journal, retractions
+from pgaswatch_server.corrections.schemas import (
+    CorrectionView,
+    NewPeriodRetraction,
+    NewRetraction,
+)
+from pgaswatch_server.models.corrections import Correction
+from pgaswatch_server.projects.dependencies import NamedProject
+from pgaswatch_server.runs.queries import get_run
+from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
+from pgaswatch_server.web.paging import Page, Paging
+
+router = APIRouter(tags=["corrections"])
+
+_TRIAGE = needs("triage")
+_TRIAGE_BY_BODY = needs("triage", checks_scope_itself=True)
+
+
+def _post(path: str, rule: dict[str, Any]) -> Callable[[DecoratedCallable], DecoratedCallable]:
+    repeated = {"model": CorrectionView, "description": "The correction was in force already."}
+    return router.post(
+        path,
+        status_code=201,
+        dependencies=WAKES_WORKER,
+        openapi_extra=rule,
+        responses={200: repeated},
+    )
+
+
+def _saved(session: Session, response: Response, made: tuple[Correction, bool]) -> CorrectionView:
+    correction, is_new = made
+    session.commit()
+    response.status_code = 201 if is_new else 200
+    return journal.view_of(correction)
+
+
+@router.get("/projects/{name}/corrections")
+def list_corrections(
+    session: Database, project: NamedProject, paging: Paging
+) -> Page[CorrectionView]:
+    """Newest first, with those that were undone."""
+    return journal.list_corrections(session, project, paging)
+
+
+@router.get("/runs/{id}/retraction")
+def get_retraction(session: Database, id: UUID) -> CorrectionView | None:
+    """Null unless the run is retracted."""
+    retraction = retractions.retraction_of(session, get_run(session, id))
+    return journal.view_of(retraction) if retraction else None
+
+
+@_post("/runs/{id}/retraction", _TRIAGE)
+def retract_run(
+    session: Database, actor: Actor, response: Response, id: UUID, new: NewRetraction
+) -> CorrectionView:
+    return _saved(session, response, retractions.retract_run(session, id, actor, new.reason))
+
+
+@router.delete("/runs/{id}/retraction", dependencies=WAKES_WORKER, openapi_extra=_TRIAGE)
+def restore_run(session: Database, actor: Actor, id: UUID) -> CorrectionView:
+    """The run counts again. Any that were retracted together with it stay retracted."""
+    retraction = retractions.restore_run(session, id, actor)
+    session.commit()
+    return journal.view_of(retraction)
+
+
+@_post("/projects/{name}/retractions", _TRIAGE_BY_BODY)
+def retract_period(
+    session: Database,
+    caller: CurrentCaller,
+    actor: Actor,
+    response: Response,
+    project: NamedProject,
+    new: NewPeriodRetraction,
+) -> CorrectionView:
+    """Retracts the stored runs of a machine that started between two times."""
+    caller.require("triage", project.id, new.machine)
+    return _saved(session, response, retractions.retract_period(session, project, new, actor))
