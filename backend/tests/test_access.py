@@ -40,6 +40,11 @@ RULES = {
     "retract_run": ("triage", "machine"),
     "restore_run": ("triage", "machine"),
     "retract_period": ("triage", "machine"),
+    "list_join_offers": ("read", "any machine"),
+    "join_series": ("triage", "machine"),
+    "join_renamed": ("triage", "project"),
+    "undo_correction": ("triage", "machine"),
+    "delete_project": ("admin", "project"),
     "get_metrics": ("read", "server"),
     "put_records": ("admin", "project"),
     "list_destinations": ("admin", "project"),
@@ -98,8 +103,10 @@ def things_of(project):
     agent = {"machine": "cluster-a", "config": "default", "agent": "one"}
     slack = {"kind": "slack", "target": "http://127.0.0.1:1/"}
     before_any_run = {"start": "2020-01-01T00:00:00Z", "end": "2020-01-02T00:00:00Z"}
+    retraction = project.api.post(f"/runs/{run['id']}/retraction", json={"reason": "a"})
     ids = {
         "runs": run["id"],
+        "corrections": retraction.json()["id"],
         "series": project.series()[0]["id"],
         "alerts": project.alerts()[0]["id"],
         "jobs": project.api.post("/jobs", json=job).json()["id"],
@@ -112,6 +119,7 @@ def things_of(project):
         "upload_run": run,
         "upload_commits": {"branch": "main", "head": sha(0), "commits": [commit(0)]},
         "create_job": job,
+        "join_renamed": {"field": "machine", "old": "cluster-c", "new": "cluster-a"},
         "retract_period": {"machine": "cluster-a", "reason": "a", **before_any_run},
         "lease_job": agent,
         "reserve_commits": agent | {"commits": []},

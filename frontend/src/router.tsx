@@ -34,6 +34,7 @@ export const router = createBrowserRouter([
           { path: "claims", lazy: page(() => import("./pages/claims/ClaimsPage")) },
           { path: "runs", lazy: page(() => import("./pages/runs/RunsPage")) },
           { path: "failures", lazy: page(() => import("./pages/failures/FailuresPage")) },
+          { path: "corrections", lazy: page(() => import("./pages/corrections/CorrectionsPage")) },
           { path: "jobs", lazy: page(() => import("./pages/jobs/JobsPage")) },
           { path: "settings", lazy: page(() => import("./pages/settings/SettingsPage")) },
           { path: "jobs/:id", lazy: page(() => import("./pages/jobs/JobPage")) },

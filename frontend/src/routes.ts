@@ -4,6 +4,7 @@ import { queryParamsOf, HISTORY_FACETS, SCALING_FACETS } from "./series/facets";
 export const projectUrl = (project: string) => `/projects/${encodeURIComponent(project)}`;
 export const alertUrl = (project: string, id: number) => `${projectUrl(project)}/alerts/${id}`;
 export const failuresUrl = (project: string) => `${projectUrl(project)}/failures`;
+export const correctionsUrl = (project: string) => `${projectUrl(project)}/corrections`;
 export const runUrl = (id: string) => `/runs/${encodeURIComponent(id)}`;
 
 export function historyUrl(project: string, series: Measured): string {

@@ -9,7 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from backend.tests.generated import BAD, Project, sha, upload_step
+from backend.tests.test_joins import upload_rename
 from backend.tests.test_releases import measure_releases
+from backend.tests.test_retractions import upload_bad_nights
 from frontend.tests.seed_data import FORMULA, MARKUP, fill
 from pgaswatch.documents import label_hash
 from testbed.browser import chromium
@@ -234,6 +236,72 @@ def test_releases_go_by_name_and_lead_to_no_forge(page, service, api):
     assert [row[1] for row in rows[1:]] == ["4.0.3", "4.1.2", "4.2.0"]
 
 
+def test_take_an_offered_join_undo_it_and_correct_one_series(page, service, api):
+    project = Project(service, api)
+    upload_rename(project, "benchmark", "put", MARKUP)
+    page.goto(f"{service.url}{project.route}")
+    page.get_by_role("link", name=f"Join the benchmark put to {MARKUP}").click()
+    sign_in(page, project.token("triage", name="ada")["token"])
+    made = page.get_by_role("region", name="Corrections, newest first").locator("tbody tr")
+
+    page.get_by_role("region", name="Offered joins").get_by_role("button", name="Join").click()
+    expect(made).to_contain_text(["ada"])
+    assert [alert["bad_commit"] for alert in project.alerts()] == [sha(BAD)]
+    made.get_by_role("button", name="Undo").click()
+    expect(made).to_contain_text(["undone by ada"])
+
+    single = page.get_by_role("region", name="Correct one series")
+    single.get_by_label("Benchmark").select_option("put")
+    single.get_by_role("button", name="Join it to a later series").click()
+    single.get_by_label("Benchmark").select_option(MARKUP)
+    single.get_by_role("button", name="Join it to the picked series").click()
+    expect(made).to_have_count(2)
+    single.get_by_role("button", name="Count higher as better").click()
+    expect(single).to_contain_text("higher is better")
+    rename = page.get_by_role("form", name="A rename")
+    rename.get_by_label("What was renamed").select_option("machine")
+    rename.get_by_label("Old name").fill("cluster-a")
+    rename.get_by_label("New name").fill("north")
+    rename.get_by_role("button", name="Join").click()
+    expect(made).to_have_count(4)
+    [alert] = project.alerts()
+    assert (alert["kind"], alert["machine"]) == ("improvement", "north")
+
+
+def test_retract_a_period_and_a_run_and_delete_the_project(page, service, api):
+    project = Project(service, api)
+    runs = upload_bad_nights(project)
+    page.goto(f"{service.url}{project.route}/corrections")
+    sign_in(page, project.token("admin")["token"])
+
+    form = page.get_by_role("form", name="A retraction")
+    form.get_by_label("From").fill("2026-01-11T00:00")
+    form.get_by_label("To, in UTC").fill("2026-01-14T00:00")
+    form.get_by_label("Why").fill(MARKUP)
+    form.get_by_role("button", name="Retract").click()
+    expect(form).to_contain_text("Retract 4 runs on cluster-a")
+    page.goto(f"/runs/{runs[14]['id']}")
+    page.get_by_text("Retract this run").click()
+    page.get_by_label("Why it should not count").fill(MARKUP)
+    page.get_by_role("button", name="Retract").click()
+    expect(page.get_by_text("This run counts nowhere")).to_contain_text(MARKUP)
+    assert (len(project.history()), project.alerts()) == (BAD, [])
+    page.get_by_role("button", name="Count it again").click()
+    expect(page.get_by_text("Retract this run")).to_be_visible()
+    page.get_by_role("link", name="Runs", exact=True).click()
+    expect(page.get_by_text("retracted")).to_have_count(4)
+
+    page.get_by_role("link", name="Settings").click()
+    form = page.get_by_role("form", name="Deleting the project")
+    form.get_by_role("textbox").fill("yes")
+    form.get_by_role("button").click()
+    expect(form.get_by_role("alert")).to_contain_text("must be the project's name")
+    form.get_by_role("textbox").fill(project.name)
+    form.get_by_role("button").click()
+    expect(page).not_to_have_url(re.compile(project.name))
+    assert api.get(project.route).status_code == 404
+
+
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
 def test_every_page_is_accessible_and_fits(page, seeded, scheme, width):
     page.emulate_media(color_scheme=scheme)
@@ -248,6 +316,7 @@ def test_every_page_is_accessible_and_fits(page, seeded, scheme, width):
         "claims",
     ]
     pages += ["", f"alerts/{seeded.alert['id']}", "runs", "failures", "jobs", "settings"]
+    pages += ["corrections"]
 
     faults = []
     for url in [*pages, f"/runs/{run}"]:

@@ -68,9 +68,11 @@ class Client:
     def upload_graph(self, project: str, graph: CommitGraph) -> None:
         self._post(f"/projects/{project}/commits", graph.model_dump_json().encode())
 
-    def upload_run(self, document: bytes) -> bool:
+    def upload_run(self, document: bytes, *, any_direction: bool = False) -> bool:
         """False if the server had it already."""
-        return self._post("/runs", document).status_code == 201
+        return (
+            self._post("/runs" + "?any_direction=true" * any_direction, document).status_code == 201
+        )
 
     def upload_records(self, project: str, document: bytes) -> None:
         self._checked(self._send("PUT", f"/projects/{project}/records", content=document))
@@ -93,6 +95,13 @@ class Client:
         """The JSON document of one of the API's routes."""
         given = {name: value for name, value in params.items() if value is not None}
         return self._checked(self._send("GET", route, params=given)).json()
+
+    def write(self, method: str, route: str, body: object = None, **params: str) -> Any:
+        """Sends a user's request, whose refusal is a fault of their input."""
+        try:
+            return self._checked(self._send(method, route, json=body, params=params)).json()
+        except RejectedError as error:
+            raise InputError(str(error)) from None
 
     def pages(self, route: str, **params: str | int | bool | None) -> Iterator[Any]:
         page = self.get(route, **params)

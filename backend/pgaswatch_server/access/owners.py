@@ -12,6 +12,7 @@ from pgaswatch.text.validation import first_error
 from pgaswatch_server.core.errors import InvalidError, NotFoundError
 from pgaswatch_server.models.access import Member, Token
 from pgaswatch_server.models.alerts import Alert
+from pgaswatch_server.models.corrections import Correction
 from pgaswatch_server.models.jobs import Job
 from pgaswatch_server.models.notifications import Destination
 from pgaswatch_server.models.projects import Project
@@ -41,6 +42,9 @@ _COLLECTIONS = {
     "/series/{id}": _Collection("series", _ID, Series.id, Series.project_id, Series.machine),
     "/alerts/{id}": _Collection("alert", _ID, Alert.id, Alert.project_id, Alert.machine),
     "/jobs/{id}": _Collection("job", _ID, Job.id, Job.project_id, Job.machine),
+    "/corrections/{id}": _Collection(
+        "correction", _ID, Correction.id, Correction.project_id, Correction.machine
+    ),
     "/tokens/{id}": _Collection("token", _ID, Token.id, Token.project_id),
     "/destinations/{id}": _Collection("destination", _ID, Destination.id, Destination.project_id),
     "/members/{id}": _Collection("member", _ID, Member.id, Member.project_id),

@@ -1,7 +1,7 @@
 from typing import Annotated, Literal
 from uuid import UUID
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import BaseModel, Field, StringConstraints, model_validator
 
 from pgaswatch.documents import Better, Count, Document, Moment, Name, Params, Text
 
@@ -46,6 +46,13 @@ class Rename(Document):
     old: Name
     new: Name
     only: Scope = Field(default=Scope(), description="Leaves the other series as they are.")
+
+    def pattern(self) -> dict[str, str]:
+        """What the series that it renames have in common."""
+        return {self.field: self.old, **self.only.model_dump(exclude_none=True)}
+
+    def as_join(self) -> "Join":
+        return Join.model_validate({"old": self.pattern(), "new": {self.field: self.new}})
 
 
 class NewRename(Rename):
@@ -111,3 +118,18 @@ class CorrectionRecord(Document):
 class CorrectionView(CorrectionRecord):
     id: int
     summary: str
+
+
+class SeriesPair(BaseModel):
+    earlier: int
+    later: int
+
+
+class JoinOffer(BaseModel):
+    """It has either `rename` or `series`."""
+
+    summary: str
+    series_count: int = Field(description="How many series stopped as a like one started.")
+    commits_since: int = Field(description="How many commits were measured under the new name.")
+    rename: Rename | None = Field(default=None, description="For `POST /projects/{name}/renames`.")
+    series: SeriesPair | None = Field(default=None, description="For `POST /series/{id}/join`.")

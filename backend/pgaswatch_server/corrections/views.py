@@ -1,23 +1,30 @@
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 from uuid import UUID
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.types import DecoratedCallable
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.access.dependencies import Actor, CurrentCaller
 from pgaswatch_server.access.guard import needs
-from pgaswatch_server.corrections import journal, retractions
+from pgaswatch_server.core.errors import InvalidError
+from pgaswatch_server.corrections import deletion, journal, retractions, service
+from pgaswatch_server.corrections.offers import join_offers
 from pgaswatch_server.corrections.schemas import (
     CorrectionView,
+    JoinOffer,
+    NewJoin,
     NewPeriodRetraction,
+    NewRename,
     NewRetraction,
 )
 from pgaswatch_server.models.corrections import Correction
 from pgaswatch_server.projects.dependencies import NamedProject
+from pgaswatch_server.projects.schemas import ProjectView
 from pgaswatch_server.runs.queries import get_run
-from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
+from pgaswatch_server.series.queries import get_series
+from pgaswatch_server.web.dependencies import WAKES_WORKER, Database, RowId
 from pgaswatch_server.web.paging import Page, Paging
 
 router = APIRouter(tags=["corrections"])
@@ -86,3 +93,60 @@ def retract_period(
     """Retracts the stored runs of a machine that started between two times."""
     caller.require("triage", project.id, new.machine)
     return _saved(session, response, retractions.retract_period(session, project, new, actor))
+
+
+@_post("/series/{id}/join", _TRIAGE)
+def join_series(
+    session: Database,
+    caller: CurrentCaller,
+    actor: Actor,
+    response: Response,
+    id: RowId,
+    new: NewJoin,
+) -> CorrectionView:
+    """The earlier series' history becomes part of this one's."""
+    later = get_series(session, id)
+    return _saved(session, response, service.join_series(session, caller, actor, later, new))
+
+
+@_post("/projects/{name}/renames", _TRIAGE_BY_BODY)
+def join_renamed(
+    session: Database,
+    caller: CurrentCaller,
+    actor: Actor,
+    response: Response,
+    project: NamedProject,
+    new: NewRename,
+) -> CorrectionView:
+    """Joins every series that has the old name to its counterpart with the new name."""
+    return _saved(session, response, service.rename(session, caller, actor, project, new))
+
+
+@router.get("/projects/{name}/join-offers")
+def list_join_offers(session: Database, project: NamedProject, paging: Paging) -> Page[JoinOffer]:
+    """Series that stopped as like ones started. The most recent come first."""
+    return paging.slice(join_offers(session, project), lambda offer: offer)
+
+
+@router.delete("/corrections/{id}", dependencies=WAKES_WORKER, openapi_extra=_TRIAGE)
+def undo_correction(session: Database, actor: Actor, id: RowId) -> CorrectionView:
+    """The record stays, with who undid it and when."""
+    correction = session.get_one(Correction, id)
+    service.undo(session, correction, actor)
+    session.commit()
+    return journal.view_of(correction)
+
+
+@router.delete("/projects/{name}", openapi_extra=needs("admin"))
+def delete_project(
+    session: Database,
+    project: NamedProject,
+    confirm: Annotated[str, Query(description="The project's name, once more.")],
+) -> ProjectView:
+    """Deletes its runs, alerts, jobs, tokens and all else. This cannot be undone."""
+    if confirm != project.name:
+        raise InvalidError("confirm", f"must be the project's name, {project.name}")
+    deleted = ProjectView.model_validate(project)
+    deletion.delete_project(session, project)
+    session.commit()
+    return deleted

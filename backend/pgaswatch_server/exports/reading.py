@@ -10,6 +10,7 @@ from pgaswatch import documents
 from pgaswatch_server.claims.schemas import Claim
 from pgaswatch_server.commits.queries import in_history
 from pgaswatch_server.commits.revisions import resolve
+from pgaswatch_server.corrections.schemas import CorrectionRecord
 from pgaswatch_server.exports.schemas import (
     AlertRecord,
     BranchRecord,
@@ -22,6 +23,7 @@ from pgaswatch_server.jobs.service import UNFINISHED
 from pgaswatch_server.models.alerts import Alert
 from pgaswatch_server.models.claims import UserClaim
 from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
+from pgaswatch_server.models.corrections import Correction
 from pgaswatch_server.models.jobs import Job
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.runs import Result, Run
@@ -99,6 +101,7 @@ def read_records(session: Session, project: Project) -> Records:
             _record(EventRecord, event) for event in session.scalars(events.order_by(AlertEvent.id))
         ],
         jobs=[_record(JobRecord, job) for job in jobs.values()],
+        corrections=[_record(CorrectionRecord, correction) for correction in own(Correction)],
     )
 
 

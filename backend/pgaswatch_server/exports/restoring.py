@@ -6,9 +6,10 @@ from typing import Any, TypeVar
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.analysis.service import lock_analysis
 from pgaswatch_server.commits import service as commits
 from pgaswatch_server.core.errors import ConflictError, InvalidError
+from pgaswatch_server.corrections.journal import lock_history
+from pgaswatch_server.corrections.restoring import restore_corrections
 from pgaswatch_server.exports.schemas import AlertRecord, JobRecord, Records
 from pgaswatch_server.models.alerts import Alert, Change
 from pgaswatch_server.models.claims import UserClaim
@@ -18,7 +19,6 @@ from pgaswatch_server.models.notifications import Destination
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.series import Series
 from pgaswatch_server.models.triage import AlertEvent
-from pgaswatch_server.projects.service import lock_project
 from pgaswatch_server.queue import request_analysis
 
 Key = TypeVar("Key")
@@ -26,8 +26,8 @@ Value = TypeVar("Value")
 
 
 def restore_records(session: Session, project: Project, records: Records) -> None:
-    lock_analysis(session, project.id)
-    lock_project(session, project)
+    lock_history(session, project.id)
+    restore_corrections(session, project, records.corrections)
     if _was_restored(session, project, records):
         return
     for name, value in records.settings.model_dump(exclude={"private"}, exclude_none=True).items():

@@ -26,6 +26,7 @@ from pgaswatch_server.alerts.schemas import (
     State,
 )
 from pgaswatch_server.claims.schemas import Claim
+from pgaswatch_server.corrections.schemas import CorrectionRecord
 from pgaswatch_server.triage.schemas import Merge, ProjectSettings, SeriesSettings, Split, Ticket
 
 Amount = Annotated[int, Field(ge=0, lt=2**31)]
@@ -132,3 +133,4 @@ class Records(Document):
     alerts: list[AlertRecord]
     events: list[EventRecord]
     jobs: list[JobRecord] = Field(description="The jobs that have ended.")
+    corrections: list[CorrectionRecord] = Field(default=[], description="Oldest first.")

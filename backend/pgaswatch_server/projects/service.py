@@ -3,7 +3,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.access.roles import Caller
-from pgaswatch_server.core.errors import ConflictError, InvalidError
+from pgaswatch_server.core.errors import ConflictError, InvalidError, NotFoundError
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.projects.schemas import NewProject, ProjectView
 from pgaswatch_server.web.paging import Page, PageRequest
@@ -33,9 +33,9 @@ def project_in_body(session: Session, name: str) -> Project:
 
 def lock_project(session: Session, project: Project) -> None:
     """Until the transaction ends, no other one adds commits or series to the project."""
-    session.execute(
-        select(Project.id).where(Project.id == project.id).with_for_update(key_share=True)
-    )
+    row = select(Project.id).where(Project.id == project.id).with_for_update(key_share=True)
+    if session.scalar(row) is None:
+        raise NotFoundError("project", f"the project '{project.name}' was deleted")
 
 
 def list_projects(session: Session, caller: Caller, paging: PageRequest) -> Page[ProjectView]:

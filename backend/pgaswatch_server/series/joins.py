@@ -57,13 +57,16 @@ class Joins:
         return bool(self._of_one_series or self._renames)
 
     def follow(self, name: SeriesName) -> SeriesName:
-        """The name at the end of a chain of joins."""
+        return self.chain(name)[-1]
+
+    def chain(self, name: SeriesName) -> list[SeriesName]:
+        """The name, and each later one that the joins give it."""
         passed = [name]
         while changes := self._next(passed[-1]):
             if (renamed := {**passed[-1], **changes}) in passed:
                 raise InvalidError("join", "the joins would form a circle; undo one of them first")
             passed.append(renamed)
-        return passed[-1]
+        return passed
 
     def place(self, machine: str, config: str) -> tuple[str, str]:
         """The machine and config under which a run counts."""

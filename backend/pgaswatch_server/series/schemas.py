@@ -23,6 +23,10 @@ class SeriesView(FromRow):
     better: Better
 
 
+class SeriesDetails(SeriesView):
+    joined_to: int | None = Field(description="The series that has its history, after a join.")
+
+
 class Measurement(BaseModel):
     """All launches of one series at one commit, in the series' unit."""
 

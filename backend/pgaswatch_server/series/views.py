@@ -10,6 +10,7 @@ from pgaswatch_server.series.schemas import (
     FailedCommit,
     HistoryPoint,
     ScalingPoint,
+    SeriesDetails,
     SeriesView,
 )
 from pgaswatch_server.web.dependencies import Database, RowId
@@ -36,8 +37,8 @@ def list_series(
 
 
 @router.get("/series/{id}")
-def get_series(session: Database, id: RowId) -> SeriesView:
-    return SeriesView.model_validate(queries.get_series(session, id))
+def get_series(session: Database, id: RowId) -> SeriesDetails:
+    return SeriesDetails.model_validate(queries.get_series(session, id))
 
 
 @router.get("/series/{id}/history")

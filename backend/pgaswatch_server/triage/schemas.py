@@ -3,8 +3,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, JsonValue, StrictBool
 
-from pgaswatch.documents import Count, Document, Message, Name
+from pgaswatch.documents import Better, Count, Document, Message, Name
 from pgaswatch_server.alerts.schemas import State
+from pgaswatch_server.corrections.schemas import Reason
 from pgaswatch_server.web.schemas import FromRow
 
 # Only http and https, since the dashboard shows it as a link. An empty string removes it.
@@ -39,6 +40,15 @@ class SeriesSettings(Document):
         default=None,
         description="The analysis ignores the history before this commit, release or tag.",
     )
+
+
+class SeriesSettingsView(SeriesSettings):
+    better: Better
+
+
+class SeriesSettingsChange(SeriesSettings):
+    better: Better | None = Field(default=None, description="Another value records a correction.")
+    reason: Reason = Field(default="", description="Kept with that correction.")
 
 
 def _links_to_a_commit(url: str) -> str:

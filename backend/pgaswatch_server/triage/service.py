@@ -58,7 +58,8 @@ def split(session: Session, alert: Alert, actor: str, series_ids: list[int]) -> 
 
 def configure_series(session: Session, series: Series, settings: SeriesSettings) -> None:
     project = session.get_one(Project, series.project_id)
-    for field, value in settings.model_dump(exclude_unset=True).items():
+    changes = settings.model_dump(include=set(SeriesSettings.model_fields), exclude_unset=True)
+    for field, value in changes.items():
         if field == "baseline_commit":
             value = _commit_on_main(session, project, field, value)
         setattr(series, field, value)

@@ -4,6 +4,7 @@ from pgaswatch_server.access.dependencies import Actor, CurrentCaller
 from pgaswatch_server.access.guard import needs
 from pgaswatch_server.alerts.schemas import AlertView
 from pgaswatch_server.alerts.service import get_alert, view_of
+from pgaswatch_server.corrections.service import correct_direction
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.projects.schemas import ProjectView
 from pgaswatch_server.series.queries import get_series
@@ -12,7 +13,8 @@ from pgaswatch_server.triage.schemas import (
     EventView,
     Merge,
     ProjectSettings,
-    SeriesSettings,
+    SeriesSettingsChange,
+    SeriesSettingsView,
     Split,
     Triage,
 )
@@ -58,16 +60,24 @@ def list_alert_events(session: Database, id: RowId, paging: Paging) -> Page[Even
 
 
 @router.get("/series/{id}/settings")
-def get_series_settings(session: Database, id: RowId) -> SeriesSettings:
-    return SeriesSettings.model_validate(get_series(session, id), from_attributes=True)
+def get_series_settings(session: Database, id: RowId) -> SeriesSettingsView:
+    return SeriesSettingsView.model_validate(get_series(session, id), from_attributes=True)
 
 
 @router.patch("/series/{id}/settings", dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
-def configure_series(session: Database, id: RowId, settings: SeriesSettings) -> SeriesSettings:
+def configure_series(
+    session: Database,
+    caller: CurrentCaller,
+    actor: Actor,
+    id: RowId,
+    settings: SeriesSettingsChange,
+) -> SeriesSettingsView:
     series = get_series(session, id)
+    if settings.better:
+        correct_direction(session, caller, actor, series, settings.better, settings.reason)
     service.configure_series(session, series, settings)
     session.commit()
-    return SeriesSettings.model_validate(series, from_attributes=True)
+    return SeriesSettingsView.model_validate(series, from_attributes=True)
 
 
 @router.patch("/projects/{name}", dependencies=WAKES_WORKER, openapi_extra=needs("triage"))

@@ -200,7 +200,11 @@ export interface paths {
         get: operations["get_project"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Delete Project
+         * @description Deletes its runs, alerts, jobs, tokens and all else. This cannot be undone.
+         */
+        delete: operations["delete_project"];
         options?: never;
         head?: never;
         /** Configure Project */
@@ -317,7 +321,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Upload Run */
+        /**
+         * Upload Run
+         * @description With `any_direction`, a `better` that contradicts its series is accepted, and ignored.
+         */
         post: operations["upload_run"];
         delete?: never;
         options?: never;
@@ -800,6 +807,151 @@ export interface paths {
         patch: operations["configure_series"];
         trace?: never;
     };
+    "/api/v1/projects/{name}/corrections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Corrections
+         * @description Newest first, with those that were undone.
+         */
+        get: operations["list_corrections"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/retraction": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Retraction
+         * @description Null unless the run is retracted.
+         */
+        get: operations["get_retraction"];
+        put?: never;
+        /** Retract Run */
+        post: operations["retract_run"];
+        /**
+         * Restore Run
+         * @description The run counts again. Any that were retracted together with it stay retracted.
+         */
+        delete: operations["restore_run"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/retractions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retract Period
+         * @description Retracts the stored runs of a machine that started between two times.
+         */
+        post: operations["retract_period"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/series/{id}/join": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Join Series
+         * @description The earlier series' history becomes part of this one's.
+         */
+        post: operations["join_series"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/renames": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Join Renamed
+         * @description Joins every series that has the old name to its counterpart with the new name.
+         */
+        post: operations["join_renamed"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/join-offers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Join Offers
+         * @description Series that stopped as like ones started. The most recent come first.
+         */
+        get: operations["list_join_offers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/corrections/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Undo Correction
+         * @description The record stays, with who undid it and when.
+         */
+        delete: operations["undo_correction"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/claims": {
         parameters: {
             query?: never;
@@ -1083,6 +1235,8 @@ export interface paths {
         /**
          * List Results
          * @description Results with all their samples, in upload order.
+         *
+         *     `as_sent=true` ignores corrections and conversions, and so includes retracted runs.
          */
         get: operations["list_results"];
         put?: never;
@@ -1872,6 +2026,62 @@ export interface components {
             /** @description The comparison of its worst series. */
             comparison?: components["schemas"]["Comparison"] | null;
         };
+        /** CorrectionRecord */
+        CorrectionRecord: {
+            /** Details */
+            details: components["schemas"]["Retraction"] | components["schemas"]["Join"] | components["schemas"]["Direction"];
+            /**
+             * Machine
+             * @description Null if it concerns several.
+             */
+            machine: string | null;
+            /** Reason */
+            reason: string;
+            /**
+             * Actor
+             * @description A token's name or a person's email address.
+             */
+            actor: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Undone By */
+            undone_by: string | null;
+            /** Undone At */
+            undone_at: string | null;
+        };
+        /** CorrectionView */
+        CorrectionView: {
+            /** Details */
+            details: components["schemas"]["Retraction"] | components["schemas"]["Join"] | components["schemas"]["Direction"];
+            /**
+             * Machine
+             * @description Null if it concerns several.
+             */
+            machine: string | null;
+            /** Reason */
+            reason: string;
+            /**
+             * Actor
+             * @description A token's name or a person's email address.
+             */
+            actor: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Undone By */
+            undone_by: string | null;
+            /** Undone At */
+            undone_at: string | null;
+            /** Id */
+            id: number;
+            /** Summary */
+            summary: string;
+        };
         /** Coverage */
         Coverage: {
             /**
@@ -1913,6 +2123,20 @@ export interface components {
              * @description Null unless the latest attempt failed.
              */
             last_error: string | null;
+        };
+        /** Direction */
+        Direction: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "direction";
+            series: components["schemas"]["WholeName"];
+            /**
+             * Better
+             * @enum {string}
+             */
+            better: "lower" | "higher";
         };
         /** EnvironmentChange */
         EnvironmentChange: {
@@ -2521,6 +2745,47 @@ export interface components {
             log: string;
             result: components["schemas"]["JobResult"] | null;
         };
+        /**
+         * Join
+         * @description The series that match `old` count under their names with `new` put in.
+         */
+        Join: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "join";
+            /** Old */
+            old: components["schemas"]["WholeName"] | {
+                [key: string]: string;
+            };
+            /** New */
+            new: components["schemas"]["WholeName"] | {
+                [key: string]: string;
+            };
+        };
+        /**
+         * JoinOffer
+         * @description It has either `rename` or `series`.
+         */
+        JoinOffer: {
+            /** Summary */
+            summary: string;
+            /**
+             * Series Count
+             * @description How many series stopped as a like one started.
+             */
+            series_count: number;
+            /**
+             * Commits Since
+             * @description How many commits were measured under the new name.
+             */
+            commits_since: number;
+            /** @description For `POST /projects/{name}/renames`. */
+            rename?: components["schemas"]["Rename"] | null;
+            /** @description For `POST /series/{id}/join`. */
+            series?: components["schemas"]["SeriesPair"] | null;
+        };
         JsonValue: unknown;
         /** Lapse */
         Lapse: {
@@ -2704,6 +2969,19 @@ export interface components {
              */
             lowest_priority: "high" | "normal" | "low";
         };
+        /** NewJoin */
+        NewJoin: {
+            /**
+             * Series
+             * @description The earlier series.
+             */
+            series: number;
+            /**
+             * Reason
+             * @default
+             */
+            reason: string;
+        };
         /** NewMember */
         NewMember: {
             /**
@@ -2722,6 +3000,29 @@ export interface components {
              */
             project: string | null;
         };
+        /** NewPeriodRetraction */
+        NewPeriodRetraction: {
+            /** Reason */
+            reason: string;
+            /** Machine */
+            machine: string;
+            /**
+             * Config
+             * @description Default: all of the machine's.
+             */
+            config?: string | null;
+            /**
+             * Start
+             * Format: date-time
+             * @description Compared with `started_at`. Both ends are included.
+             */
+            start: string;
+            /**
+             * End
+             * Format: date-time
+             */
+            end: string;
+        };
         /** NewProject */
         NewProject: {
             /** Name */
@@ -2737,6 +3038,33 @@ export interface components {
              * @default false
              */
             private: boolean;
+        };
+        /** NewRename */
+        NewRename: {
+            /**
+             * Field
+             * @enum {string}
+             */
+            field: "machine" | "config" | "benchmark" | "variant" | "metric";
+            /** Old */
+            old: string;
+            /** New */
+            new: string;
+            /**
+             * @description Leaves the other series as they are.
+             * @default {}
+             */
+            only: components["schemas"]["Scope"];
+            /**
+             * Reason
+             * @default
+             */
+            reason: string;
+        };
+        /** NewRetraction */
+        NewRetraction: {
+            /** Reason */
+            reason: string;
         };
         /** NewToken */
         NewToken: {
@@ -2839,6 +3167,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[CorrectionView] */
+        Page_CorrectionView_: {
+            /** Items */
+            items: components["schemas"]["CorrectionView"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[DestinationView] */
         Page_DestinationView_: {
             /** Items */
@@ -2892,6 +3227,13 @@ export interface components {
         Page_JobSummary_: {
             /** Items */
             items: components["schemas"]["JobSummary"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[JoinOffer] */
+        Page_JoinOffer_: {
+            /** Items */
+            items: components["schemas"]["JoinOffer"][];
             /** Next */
             next: string | null;
         };
@@ -2986,6 +3328,27 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Period */
+        Period: {
+            /** Machine */
+            machine: string;
+            /**
+             * Config
+             * @description Default: all of the machine's.
+             */
+            config?: string | null;
+            /**
+             * Start
+             * Format: date-time
+             * @description Compared with `started_at`. Both ends are included.
+             */
+            start: string;
+            /**
+             * End
+             * Format: date-time
+             */
+            end: string;
+        };
         /** Problem */
         Problem: {
             /**
@@ -3074,6 +3437,12 @@ export interface components {
              * @description The jobs that have ended.
              */
             jobs: components["schemas"]["JobRecord"][];
+            /**
+             * Corrections
+             * @description Oldest first.
+             * @default []
+             */
+            corrections: components["schemas"]["CorrectionRecord"][];
         };
         /** ReleaseView */
         ReleaseView: {
@@ -3086,6 +3455,23 @@ export interface components {
              * @description The commit's place in the branch.
              */
             position: number;
+        };
+        /** Rename */
+        Rename: {
+            /**
+             * Field
+             * @enum {string}
+             */
+            field: "machine" | "config" | "benchmark" | "variant" | "metric";
+            /** Old */
+            old: string;
+            /** New */
+            new: string;
+            /**
+             * @description Leaves the other series as they are.
+             * @default {}
+             */
+            only: components["schemas"]["Scope"];
         };
         /** Report */
         Report: {
@@ -3244,6 +3630,18 @@ export interface components {
                 [key: string]: components["schemas"]["JsonValue"];
             };
         };
+        /** Retraction */
+        Retraction: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "retraction";
+            /** Runs */
+            runs: string[];
+            /** @description By which the runs were chosen. */
+            period?: components["schemas"]["Period"] | null;
+        };
         /**
          * Run
          * @description One commit measured once, on one machine and config.
@@ -3354,6 +3752,8 @@ export interface components {
              * @description Results that are `failed`, `wrong` or `timeout`.
              */
             failures: number;
+            /** Retracted */
+            retracted: boolean;
         };
         /** ScalingPoint */
         ScalingPoint: {
@@ -3385,6 +3785,50 @@ export interface components {
              */
             oversubscribed: boolean;
             series: components["schemas"]["SeriesView"];
+        };
+        /** Scope */
+        Scope: {
+            /** Machine */
+            machine?: string | null;
+            /** Config */
+            config?: string | null;
+            /** Benchmark */
+            benchmark?: string | null;
+        };
+        /** SeriesDetails */
+        SeriesDetails: {
+            /** Id */
+            id: number;
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /** Benchmark */
+            benchmark: string;
+            /** Variant */
+            variant: string;
+            /** Params */
+            params: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** Ranks */
+            ranks: number;
+            /** Nodes */
+            nodes: number;
+            /** Metric */
+            metric: string;
+            /** Unit */
+            unit: string;
+            /**
+             * Better
+             * @enum {string}
+             */
+            better: "lower" | "higher";
+            /**
+             * Joined To
+             * @description The series that has its history, after a join.
+             */
+            joined_to: number | null;
         };
         /**
          * SeriesName
@@ -3418,6 +3862,13 @@ export interface components {
             /** Metric */
             metric: string;
         };
+        /** SeriesPair */
+        SeriesPair: {
+            /** Earlier */
+            earlier: number;
+            /** Later */
+            later: number;
+        };
         /** SeriesRecord */
         SeriesRecord: {
             /**
@@ -3442,11 +3893,8 @@ export interface components {
             /** Accepted Commit */
             accepted_commit: string | null;
         };
-        /**
-         * SeriesSettings
-         * @description In a PATCH, a field that is left out stays as it is, and null restores the default.
-         */
-        SeriesSettings: {
+        /** SeriesSettingsChange */
+        SeriesSettingsChange: {
             /**
              * Smallest Change
              * @description 0.1 ignores changes under 10%. Default: the project's.
@@ -3462,6 +3910,40 @@ export interface components {
              * @description The analysis ignores the history before this commit, release or tag.
              */
             baseline_commit?: string | null;
+            /**
+             * Better
+             * @description Another value records a correction.
+             */
+            better?: ("lower" | "higher") | null;
+            /**
+             * Reason
+             * @description Kept with that correction.
+             * @default
+             */
+            reason: string;
+        };
+        /** SeriesSettingsView */
+        SeriesSettingsView: {
+            /**
+             * Smallest Change
+             * @description 0.1 ignores changes under 10%. Default: the project's.
+             */
+            smallest_change?: number | null;
+            /**
+             * Muted
+             * @default false
+             */
+            muted: boolean;
+            /**
+             * Baseline Commit
+             * @description The analysis ignores the history before this commit, release or tag.
+             */
+            baseline_commit?: string | null;
+            /**
+             * Better
+             * @enum {string}
+             */
+            better: "lower" | "higher";
         };
         /** SeriesView */
         SeriesView: {
@@ -3865,6 +4347,30 @@ export interface components {
              * @description Node-hours of comparisons and bisections.
              */
             rerunning: number;
+        };
+        /**
+         * WholeName
+         * @description What identifies a series.
+         */
+        WholeName: {
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /** Benchmark */
+            benchmark: string;
+            /** Variant */
+            variant: string;
+            /** Params */
+            params: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** Ranks */
+            ranks: number;
+            /** Nodes */
+            nodes: number;
+            /** Metric */
+            metric: string;
         };
     };
     responses: never;
@@ -4348,6 +4854,40 @@ export interface operations {
             };
         };
     };
+    delete_project: {
+        parameters: {
+            query: {
+                /** @description The project's name, once more. */
+                confirm: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     configure_project: {
         parameters: {
             query?: never;
@@ -4604,7 +5144,9 @@ export interface operations {
     };
     upload_run: {
         parameters: {
-            query?: never;
+            query?: {
+                any_direction?: boolean;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -4843,7 +5385,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["SeriesView"];
+                    "application/json": components["schemas"]["SeriesDetails"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */
@@ -5508,7 +6050,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["SeriesSettings"];
+                    "application/json": components["schemas"]["SeriesSettingsView"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */
@@ -5533,7 +6075,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["SeriesSettings"];
+                "application/json": components["schemas"]["SeriesSettingsChange"];
             };
         };
         responses: {
@@ -5543,7 +6085,344 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["SeriesSettings"];
+                    "application/json": components["schemas"]["SeriesSettingsView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_corrections: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_CorrectionView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_retraction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorrectionView"] | null;
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retract_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRetraction"];
+            };
+        };
+        responses: {
+            /** @description The correction was in force already. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorrectionView"];
+                };
+            };
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorrectionView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorrectionView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retract_period: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPeriodRetraction"];
+            };
+        };
+        responses: {
+            /** @description The correction was in force already. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorrectionView"];
+                };
+            };
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorrectionView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    join_series: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewJoin"];
+            };
+        };
+        responses: {
+            /** @description The correction was in force already. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorrectionView"];
+                };
+            };
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorrectionView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    join_renamed: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRename"];
+            };
+        };
+        responses: {
+            /** @description The correction was in force already. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorrectionView"];
+                };
+            };
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorrectionView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_join_offers: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_JoinOffer_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undo_correction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorrectionView"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */
@@ -6081,6 +6960,7 @@ export interface operations {
             query?: {
                 branch?: string | null;
                 commit?: string | null;
+                as_sent?: boolean;
                 machine?: string | null;
                 config?: string | null;
                 benchmark?: string | null;

@@ -13,6 +13,9 @@ export type Change = MethodResponse<
 >["items"][number];
 export type AlertState = Alert["state"];
 export type Commit = Schemas["CommitView"];
+export type Correction = Schemas["CorrectionView"];
+export type JoinOffer = Schemas["JoinOffer"];
+export type SeriesSettingsChange = Schemas["SeriesSettingsChange"];
 export type Failure = Schemas["Failure"];
 export type Health = Schemas["Health"];
 export type HistoryPoint = Schemas["HistoryPoint"];

@@ -35,3 +35,6 @@ export function describeScale({ ranks, nodes }: Pick<Series, "ranks" | "nodes">)
 
 export const describePlace = ({ machine, config }: Pick<Series, "machine" | "config">) =>
   `${machine} (${config})`;
+
+export const describeSeries = (series: Measured) =>
+  `${describeMeasurement(series)}, ${series.variant}, ${describeScale(series)}, on ${describePlace(series)}`;

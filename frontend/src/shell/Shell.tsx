@@ -16,6 +16,7 @@ const SECTIONS = [
   "Compare",
   "Claims",
   "Runs",
+  "Corrections",
   "Jobs",
   "Settings",
 ]

@@ -1,4 +1,3 @@
-import json
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -6,16 +5,9 @@ from typing import Any, BinaryIO
 
 import click
 
-from pgaswatch.cli.options import project_option
+from pgaswatch.cli.options import json_object, project_option
 
 _FORMS_BY_ENDING = {".csv": "csv", ".jsonl": "jsonl", ".parquet": "parquet", ".gz": "project"}
-
-
-def _json_object(_context: click.Context, _option: click.Parameter, text: str | None) -> object:
-    try:
-        return text and dict(json.loads(text))
-    except (ValueError, TypeError):
-        raise click.BadParameter('must be a JSON object, such as {"bytes": 8}') from None
 
 
 def _opened(output: str | None) -> AbstractContextManager[BinaryIO]:
@@ -41,7 +33,7 @@ def _opened(output: str | None) -> AbstractContextManager[BinaryIO]:
 @click.option("--config")
 @click.option("--benchmark")
 @click.option("--variant")
-@click.option("--params", callback=_json_object, help="A JSON object; matched whole.")
+@click.option("--params", callback=json_object, help="A JSON object; matched whole.")
 @click.option("--ranks", type=click.IntRange(1))
 @click.option("--nodes", type=click.IntRange(1))
 @click.option("--metric")

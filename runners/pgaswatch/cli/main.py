@@ -5,6 +5,7 @@ import click
 from pgaswatch.cli.agent import agent
 from pgaswatch.cli.bench import bench
 from pgaswatch.cli.compare import compare
+from pgaswatch.cli.corrections import corrections, delete_project, direction, join, retract, undo
 from pgaswatch.cli.exporting import export
 from pgaswatch.cli.importing import import_
 from pgaswatch.cli.onboarding import doctor, init
@@ -28,6 +29,12 @@ cli.add_command(compare)
 cli.add_command(upload)
 cli.add_command(import_)
 cli.add_command(export)
+cli.add_command(retract)
+cli.add_command(join)
+cli.add_command(direction)
+cli.add_command(corrections)
+cli.add_command(undo)
+cli.add_command(delete_project)
 cli.add_command(bench)
 cli.add_command(detect)
 cli.add_command(backup)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,13 @@ project_option = click.option(
 here_option = click.option(
     "--here", is_flag=True, help="Submit nothing: launch in the allocation that you already hold."
 )
+
+
+def json_object(_context: click.Context, _option: click.Parameter, text: str | None) -> object:
+    try:
+        return text and dict(json.loads(text))
+    except (ValueError, TypeError):
+        raise click.BadParameter('must be a JSON object, such as {"bytes": 8}') from None
 
 
 def read_config(file: Path, *, here: bool = False) -> "RunnerConfig":

@@ -6,8 +6,8 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO, Literal
-from uuid import uuid5
+from typing import BinaryIO, Literal
+from uuid import UUID, uuid5
 
 from pydantic import BaseModel, ValidationError
 
@@ -27,9 +27,23 @@ class _Header(BaseModel):
     private: bool
 
 
+class _Details(BaseModel, extra="allow"):
+    runs: list[UUID] = []
+
+
+class _Correction(BaseModel, extra="allow"):
+    details: _Details
+
+
+class _Records(BaseModel, extra="allow"):
+    """Only the ids of runs are read here. The server checks the rest."""
+
+    corrections: list[_Correction] = []
+
+
 class _Entry(BaseModel):
     run: Run | None = None
-    records: dict[str, Any] | None = None
+    records: _Records | None = None
 
 
 def write_archive(client: Client, name: str, output: BinaryIO) -> None:
@@ -64,16 +78,25 @@ def import_archive(file: str, project: str | None) -> None:
     total = sum(1 for _ in archived_runs(file))
     header, client = _header(file), Client.from_environment()
     name, new = project or header.project, 0
+
+    def id_here(run_id: UUID) -> UUID:
+        # A run's id is unique on a server, which may hold the original too.
+        return run_id if name == header.project else uuid5(run_id, name)
+
     try:
         client.create_project(name, header.main_branch, private=header.private)
         for entry in _entries(file):
             if run := entry.run:
-                # A run's id is unique on a server, which may hold the original too.
-                run_id = run.id if name == header.project else uuid5(run.id, name)
-                renamed = run.model_copy(update={"project": name, "id": run_id})
-                new += client.upload_run(renamed.model_dump_json().encode())
-            else:
-                client.upload_records(name, json.dumps(entry.records).encode())
+                renamed = run.model_copy(update={"project": name, "id": id_here(run.id)})
+                # The corrections that settle a direction come last.
+                new += client.upload_run(renamed.model_dump_json().encode(), any_direction=True)
+            elif entry.records is not None:
+                for correction in entry.records.corrections:
+                    if runs := correction.details.runs:
+                        correction.details.runs = [id_here(run_id) for run_id in runs]
+                client.upload_records(
+                    name, entry.records.model_dump_json(exclude_unset=True).encode()
+                )
     except RejectedError as error:
         raise InputError(f"{file}: the server refused it after {new} new runs: {error}") from None
     log(f"{file}: {new} of its {total} runs were new to {name}")

@@ -18,6 +18,7 @@ import "./alerts.css";
 import { AnalysisFailures } from "./AnalysisFailures";
 import { HealthNotice } from "./HealthNotice";
 import { LatestFailure } from "./LatestFailure";
+import { LikelyRenames } from "./LikelyRenames";
 import { LowPriority } from "./LowPriority";
 import { isOpen, mostUrgentFirst } from "./order";
 import { SilentMachines } from "./SilentMachines";
@@ -43,6 +44,7 @@ export function OverviewPage() {
       <HealthNotice />
       <AnalysisFailures project={project} />
       <SilentMachines project={project} />
+      <LikelyRenames project={project} />
       <Loaded query={query} what="the alerts">
         {(alerts) => (
           <div className="overview">

@@ -5,7 +5,7 @@ import { CommitName } from "../../components/CommitName";
 import { Table } from "../../components/Table";
 import { counted } from "../../format/text";
 import { groupBy } from "../../groupBy";
-import { historyUrl } from "../../routes";
+import { correctionsUrl, historyUrl } from "../../routes";
 import { describeMeasurement, describePlace, describeScale } from "../../series/identity";
 
 const GROUPS_SHOWN = 10;
@@ -32,7 +32,7 @@ export function StoppedSeries({ project }: { project: string }) {
       <h2>No longer reported</h2>
       <p className="muted">
         Their machines have measured later commits without these series. Mute a series that was
-        retired.
+        retired, and <Link to={correctionsUrl(project)}>join one that was renamed</Link>.
       </p>
       <Table
         label="Series no longer reported"

@@ -10,6 +10,7 @@ import { counted, formatJson, formatMoment } from "../../format/text";
 import { PageTitle } from "../../shell/PageTitle";
 import { Shell } from "../../shell/Shell";
 import { ResultsTable } from "./ResultsTable";
+import { Retraction } from "./Retraction";
 import { useCommitNames } from "../../shell/useCommitNames";
 
 export function RunPage() {
@@ -47,6 +48,7 @@ function RunDetails({ run }: { run: Run }) {
           ["Started", formatMoment(run.started_at)],
         ]}
       />
+      <Retraction run={run} />
       {disturbed > 0 && (
         <p className="notice" role="status">
           Other processes used the cores during {counted(disturbed, "result")} of this run.

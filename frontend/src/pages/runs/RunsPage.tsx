@@ -42,7 +42,7 @@ export function RunsPage() {
                 columns={[
                   {
                     title: "Started",
-                    cell: (run) => <Link to={runUrl(run.id)}>{formatMoment(run.started_at)}</Link>,
+                    cell: (run) => (<><Link to={runUrl(run.id)}>{formatMoment(run.started_at)}</Link>{" "}{run.retracted && <span className="badge">retracted</span>}</>),
                   },
                   {
                     title: "Commit",

@@ -1,26 +1,18 @@
-import type { ReactNode } from "react";
 import { Link } from "react-router-dom";
 import { projectUrl } from "../../routes";
 import { api, bodyOf } from "../../api/client";
 import { Machines } from "../../components/Machines";
 import { Form, Input } from "../../components/Form";
+import { Section } from "../../components/Section";
 import { NeedsRole } from "../../session/NeedsRole";
 import { useRole } from "../../session/useSession";
 import { PageTitle } from "../../shell/PageTitle";
 import { useProject } from "../../shell/useProject";
 import { Members, Tokens } from "./Access";
+import { DeleteProject } from "./DeleteProject";
 import { Notifications } from "./Notifications";
 import { ProjectForm } from "./ProjectForm";
 import { Thresholds } from "./Thresholds";
-
-function Section({ title, children }: { title: string; children: ReactNode }) {
-  return (
-    <section className="card" aria-label={title}>
-      <h2>{title}</h2>
-      {children}
-    </section>
-  );
-}
 
 export function SettingsPage() {
   const project = useProject();
@@ -71,6 +63,11 @@ export function SettingsPage() {
             <Input label="Name" name="name" required />
             <Input label="Main branch" name="branch" defaultValue="main" required />
           </Form>
+        </Section>
+      )}
+      {isAdmin && (
+        <Section title="Delete this project">
+          <DeleteProject />
         </Section>
       )}
     </>

@@ -1,11 +1,11 @@
 import { api, bodyOf } from "../../api/client";
 import { byId, inProject, route } from "../../api/hooks";
-import type { Series } from "../../api/types";
+import type { Series, SeriesSettingsChange } from "../../api/types";
 import { EditForm } from "../../components/EditForm";
 import { Choice, Input } from "../../components/Form";
 import { Loaded } from "../../components/Loaded";
 import { SINGLE_SERIES_FACETS, queryParamsOf } from "../../series/facets";
-import { describeMeasurement, describePlace, describeScale } from "../../series/identity";
+import { describeSeries } from "../../series/identity";
 import { SeriesPicker } from "../../series/SeriesPicker";
 import { Link } from "react-router-dom";
 import { useProject } from "../../shell/useProject";
@@ -28,8 +28,7 @@ export function Thresholds() {
         {tuned.data?.items.map((series) => (
           <li key={series.id}>
             <Link to={`?${queryParamsOf(series, SINGLE_SERIES_FACETS)}`} preventScrollReset>
-              {describeMeasurement(series)}, {series.variant}, {describeScale(series)}, on{" "}
-              {describePlace(series)}
+              {describeSeries(series)}
             </Link>
           </li>
         ))}
@@ -59,7 +58,7 @@ function SeriesForm({ series }: { series: Series }) {
               ...(threshold !== undefined && { smallest_change: fromPercent(threshold) }),
               ...(baseline !== undefined && { baseline_commit: baseline || null }),
               ...(alerts !== undefined && { muted: alerts === "muted" }),
-            } as typeof settings;
+            } as SeriesSettingsChange;
             return bodyOf(api.PATCH("/api/v1/series/{id}/settings", { ...byId(series.id), body }));
           }}
         >

@@ -1,0 +1,37 @@
+"""Takes over the corrections of a project that another server exported."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.core.errors import InvalidError
+from pgaswatch_server.corrections.places import update_places
+from pgaswatch_server.corrections.retractions import set_retraction
+from pgaswatch_server.corrections.schemas import CorrectionRecord, Retraction
+from pgaswatch_server.corrections.series_state import update_series
+from pgaswatch_server.models.corrections import Correction
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.runs import Run
+
+
+def restore_corrections(
+    session: Session, project: Project, records: Sequence[CorrectionRecord]
+) -> None:
+    """Recognises those imported before by their times, which are exact to the microsecond."""
+    known = set(session.scalars(select(Correction.created_at).filter_by(project_id=project.id)))
+    if not (new := [record for record in records if record.created_at not in known]):
+        return
+    run_ids = dict(session.execute(select(Run.uuid, Run.id).filter_by(project_id=project.id)).all())
+    for record in new:
+        details = record.details
+        fields = dict(record) | {"details": details.model_dump(mode="json")}
+        correction = Correction(project_id=project.id, kind=details.kind, **fields)
+        session.add(correction)
+        session.flush()
+        if isinstance(details, Retraction) and not record.undone_at:
+            if missing := [run for run in details.runs if run not in run_ids]:
+                raise InvalidError("corrections", f"the project has no run {missing[0]} to retract")
+            set_retraction(session, project, [run_ids[run] for run in details.runs], correction)
+    update_series(session, project)
+    update_places(session, project)

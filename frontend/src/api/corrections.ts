@@ -1,0 +1,26 @@
+import { queryOptions } from "@tanstack/react-query";
+import { allPages, api } from "./client";
+
+export const correctionsQuery = (name: string) =>
+  queryOptions({
+    queryKey: ["corrections", name],
+    queryFn: ({ signal }) =>
+      allPages((query) =>
+        api.GET("/api/v1/projects/{name}/corrections", {
+          params: { path: { name }, query },
+          signal,
+        }),
+      ),
+  });
+
+export const joinOffersQuery = (name: string) =>
+  queryOptions({
+    queryKey: ["join offers", name],
+    queryFn: ({ signal }) =>
+      allPages((query) =>
+        api.GET("/api/v1/projects/{name}/join-offers", {
+          params: { path: { name }, query },
+          signal,
+        }),
+      ),
+  });
