@@ -42,7 +42,12 @@ export function RunsPage() {
                 columns={[
                   {
                     title: "Started",
-                    cell: (run) => (<><Link to={runUrl(run.id)}>{formatMoment(run.started_at)}</Link>{" "}{run.retracted && <span className="badge">retracted</span>}</>),
+                    cell: (run) => (
+                      <>
+                        <Link to={runUrl(run.id)}>{formatMoment(run.started_at)}</Link>{" "}
+                        {run.retracted && <span className="badge">retracted</span>}
+                      </>
+                    ),
                   },
                   {
                     title: "Commit",
