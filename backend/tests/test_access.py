@@ -34,6 +34,7 @@ RULES = {
         ("read", "any machine"),
     ),
     "list_stopped_series": ("read", "any machine"),
+    "list_unstable": ("read", "any machine"),
     "get_alert_machines": ("read", "any machine"),
     "list_corrections": ("read", "any machine"),
     "get_retraction": ("read", "any machine"),

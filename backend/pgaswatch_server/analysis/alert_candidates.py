@@ -166,5 +166,7 @@ def evidence_of(change: Change, timeline: Timeline) -> Evidence | None:
     """None when the branch has moved since the change was found; its re-analysis is queued."""
     likeliest = timeline.span(change.good_commit_id, change.bad_commit_id)
     possible = timeline.span(change.surely_good_commit_id, change.surely_bad_commit_id)
-    evidence = Evidence(change.evidence, likeliest, possible, change.in_batch, change.series.benchmark)
+    evidence = Evidence(
+        change.evidence, likeliest, possible, change.in_batch, change.series.benchmark
+    )
     return evidence if likeliest & possible else None
