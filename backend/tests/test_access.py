@@ -34,7 +34,18 @@ RULES = {
         ("read", "any machine"),
     ),
     "list_stopped_series": ("read", "any machine"),
+    "list_unstable": ("read", "any machine"),
     "get_alert_machines": ("read", "any machine"),
+    "list_corrections": ("read", "any machine"),
+    "get_retraction": ("read", "any machine"),
+    "retract_run": ("triage", "machine"),
+    "restore_run": ("triage", "machine"),
+    "retract_period": ("triage", "machine"),
+    "list_join_offers": ("read", "any machine"),
+    "join_series": ("triage", "machine"),
+    "join_renamed": ("triage", "project"),
+    "undo_correction": ("triage", "machine"),
+    "delete_project": ("admin", "project"),
     "get_metrics": ("read", "server"),
     "put_records": ("admin", "project"),
     "list_destinations": ("admin", "project"),
@@ -92,8 +103,11 @@ def things_of(project):
     member = {"email": "@example.com", "role": "read", "project": project.name}
     agent = {"machine": "cluster-a", "config": "default", "agent": "one"}
     slack = {"kind": "slack", "target": "http://127.0.0.1:1/"}
+    before_any_run = {"start": "2020-01-01T00:00:00Z", "end": "2020-01-02T00:00:00Z"}
+    retraction = project.api.post(f"/runs/{run['id']}/retraction", json={"reason": "a"})
     ids = {
         "runs": run["id"],
+        "corrections": retraction.json()["id"],
         "series": project.series()[0]["id"],
         "alerts": project.alerts()[0]["id"],
         "jobs": project.api.post("/jobs", json=job).json()["id"],
@@ -106,6 +120,8 @@ def things_of(project):
         "upload_run": run,
         "upload_commits": {"branch": "main", "head": sha(0), "commits": [commit(0)]},
         "create_job": job,
+        "join_renamed": {"field": "machine", "old": "cluster-c", "new": "cluster-a"},
+        "retract_period": {"machine": "cluster-a", "reason": "a", **before_any_run},
         "lease_job": agent,
         "reserve_commits": agent | {"commits": []},
         "issue_token": {"name": "walk", "role": "read", "project": project.name},
