@@ -34,6 +34,8 @@ RULES = {
         ("read", "any machine"),
     ),
     "list_stopped_series": ("read", "any machine"),
+    "list_imported_runs": ("read", "any machine"),
+    "list_series_units": ("read", "any machine"),
     "list_unstable": ("read", "any machine"),
     "get_alert_machines": ("read", "any machine"),
     "list_corrections": ("read", "any machine"),

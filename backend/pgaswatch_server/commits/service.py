@@ -149,16 +149,28 @@ def _branch(session: Session, project: Project, name: str) -> Branch:
 
 
 def _append(session: Session, branch: Branch, commit: Commit) -> bool:
-    """Places the newest commit's child without reading the history. False for any other commit."""
+    """Places a commit that must come last without reading the history. False for any other."""
     placed = (BranchCommit.branch_id == branch.id) & BranchCommit.position.is_not(None)
     newest = select(Commit.hash, BranchCommit.position).join(BranchCommit).where(placed)
     last = session.execute(newest.order_by(BranchCommit.position.desc()).limit(1)).first()
     child = exists().where(Commit.project_id == commit.project_id, Commit.parents[1] == commit.hash)
-    if last is None or commit.parents[:1] != [last.hash] or session.scalar(select(child)):
+    if last is None or session.scalar(select(child)):
+        return False
+    if commit.parents[:1] != [last.hash] and not _is_last_by_date(session, branch, commit):
         return False
     place = {"position": last.position + 1, "was_under_head": False}
     session.execute(insert(BranchCommit).values(branch_id=branch.id, commit_id=commit.id, **place))
     return True
+
+
+def _is_last_by_date(session: Session, branch: Branch, commit: Commit) -> bool:
+    """An imported commit has no parents, so only its date places it."""
+    as_new = exists().where(
+        BranchCommit.branch_id == branch.id,
+        BranchCommit.commit_id == Commit.id,
+        Commit.committed_at >= commit.committed_at,
+    )
+    return not (commit.parents or session.scalar(select(as_new)))
 
 
 def _reorder(session: Session, branch: Branch, *newly_reported: str) -> tuple[list[str], list[str]]:

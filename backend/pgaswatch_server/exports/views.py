@@ -2,7 +2,8 @@ from fastapi import APIRouter
 
 from pgaswatch.documents import Name, StoredResult
 from pgaswatch_server.access.guard import needs
-from pgaswatch_server.exports import reading
+from pgaswatch_server.exports import import_listings, reading
+from pgaswatch_server.exports.import_listings import ImportedRun, SeriesUnit
 from pgaswatch_server.exports.restoring import restore_records
 from pgaswatch_server.exports.schemas import Records
 from pgaswatch_server.projects.dependencies import NamedProject
@@ -28,6 +29,26 @@ def list_results(
     `as_sent=true` ignores corrections and conversions, and so includes retracted runs.
     """
     return reading.list_results(session, project, series, branch, commit, paging, as_sent)
+
+
+@router.get("/projects/{name}/imported-runs")
+def list_imported_runs(
+    session: Database, project: NamedProject, paging: Paging
+) -> Page[ImportedRun]:
+    """The runs that `pgaswatch import` stored, retracted ones too, in upload order."""
+    return import_listings.list_imported_runs(session, project, paging)
+
+
+@router.get("/projects/{name}/series-units")
+def list_series_units(
+    session: Database,
+    project: NamedProject,
+    paging: Paging,
+    machine: Name,
+    config: Name = "default",
+) -> Page[SeriesUnit]:
+    """The unit and direction that new results of a machine and config must agree with."""
+    return import_listings.list_series_units(session, project, machine, config, paging)
 
 
 @router.get("/projects/{name}/records")

@@ -1247,6 +1247,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/imported-runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Imported Runs
+         * @description The runs that `pgaswatch import` stored, retracted ones too, in upload order.
+         */
+        get: operations["list_imported_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/series-units": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Series Units
+         * @description The unit and direction that new results of a machine and config must agree with.
+         */
+        get: operations["list_series_units"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/records": {
         parameters: {
             query?: never;
@@ -2432,6 +2472,42 @@ export interface components {
             /** Label */
             label: string;
         };
+        /** ImportedRun */
+        ImportedRun: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Commit */
+            commit: string;
+            /**
+             * Committed At
+             * Format: date-time
+             * @description As the run gave it.
+             */
+            committed_at: string;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /** Branch */
+            branch: string;
+            /** Imported From */
+            imported_from: string;
+            /**
+             * Content Digest
+             * @description Of what its file had for the commit and date.
+             */
+            content_digest: string | null;
+            /** Retraction Reason */
+            retraction_reason: string | null;
+        };
         /** IssuedToken */
         IssuedToken: {
             /** Id */
@@ -3248,6 +3324,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[ImportedRun] */
+        Page_ImportedRun_: {
+            /** Items */
+            items: components["schemas"]["ImportedRun"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[JobSummary] */
         Page_JobSummary_: {
             /** Items */
@@ -3308,6 +3391,13 @@ export interface components {
         Page_ScalingPoint_: {
             /** Items */
             items: components["schemas"]["ScalingPoint"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[SeriesUnit] */
+        Page_SeriesUnit_: {
+            /** Items */
+            items: components["schemas"]["SeriesUnit"][];
             /** Next */
             next: string | null;
         };
@@ -3969,6 +4059,38 @@ export interface components {
              * @enum {string}
              */
             better: "lower" | "higher";
+        };
+        /**
+         * SeriesUnit
+         * @description What a result under this name must agree with, even if the name is joined to another.
+         */
+        SeriesUnit: {
+            /**
+             * Id
+             * @description The series in which the result would count.
+             */
+            id: number;
+            /** Benchmark */
+            benchmark: string;
+            /** Variant */
+            variant: string;
+            /** Params */
+            params: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** Ranks */
+            ranks: number;
+            /** Nodes */
+            nodes: number;
+            /** Metric */
+            metric: string;
+            /** Unit */
+            unit: string;
+            /**
+             * Better
+             * @description Null if it was corrected: either is then accepted.
+             */
+            better: ("lower" | "higher") | null;
         };
         /** SeriesView */
         SeriesView: {
@@ -7013,6 +7135,76 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_StoredResult_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_imported_runs: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ImportedRun_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_series_units: {
+        parameters: {
+            query: {
+                machine: string;
+                config?: string;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_SeriesUnit_"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */
