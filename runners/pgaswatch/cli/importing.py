@@ -1,3 +1,6 @@
+import gc
+import sys
+from collections import deque
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -7,11 +10,13 @@ from pgaswatch.cli.options import project_option
 
 if TYPE_CHECKING:
     from pgaswatch.documents import Better
-    from pgaswatch.importing.source import Hints
+    from pgaswatch.transfer.uploads import OnEdit
 
 
 @click.command("import")
 @click.option("--dry-run", is_flag=True, help="Print one result a line, and store nothing.")
+@click.option("--replace", is_flag=True, help="Store edited values in place of the old ones.")
+@click.option("--append", is_flag=True, help="Store edited values as further launches.")
 @project_option
 @click.option("--machine", help="Default: the file's, or 'imported'.")
 @click.option("--config", help="The name of the build and launch settings.")
@@ -21,7 +26,7 @@ if TYPE_CHECKING:
 @click.option(
     "--repository",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A checkout that knows the commits, and which was newest on a date.",
+    help="A checkout that knows the commits, which was newest on a date, and the branch's head.",
 )
 @click.option("--benchmark", help="For a file that names none.")
 @click.option("--variant", help="For a file that names none.")
@@ -40,6 +45,8 @@ if TYPE_CHECKING:
 def import_(
     files: tuple[str, ...],
     dry_run: bool,
+    replace: bool,
+    append: bool,
     project: str | None,
     machine: str | None,
     config: str | None,
@@ -52,41 +59,42 @@ def import_(
     dates: Literal["dmy", "mdy"] | None,
     **defaults: str | int | None,
 ) -> None:
-    """Store another tool's output, or a project's export.
+    """Store another tool's output, a folder of it, or a project's export.
 
-    The format is recognised by content. Importing a file twice stores it once.
+    The format is recognised by content. Importing a file again stores only what is new in it.
     """
     from pgaswatch.importing.dates import parse_date
-    from pgaswatch.importing.source import Hints, Origin
-    from pgaswatch.transfer.archives import import_archive, is_archive
-    from pgaswatch.transfer.files import files_in, import_files
+    from pgaswatch.importing.readings import Origin
+    from pgaswatch.importing.source import Hints
+    from pgaswatch.transfer.archives import archived_runs, import_archive, is_archive
+    from pgaswatch.transfer.dry_run import print_results
+    from pgaswatch.transfer.importer import import_files
 
-    files = tuple(file for path in files for file in files_in(path))
+    if replace and append:
+        raise click.UsageError("give --replace or --append, not both")
     hints = Hints(
         {name: value for name, value in defaults.items() if value}, better, decimal, dates
     )
     when = parse_date(date, day_first=dates == "dmy") if date else None
     if date and not when:
         raise click.BadParameter(f"{date!r} is not a date, such as 2026-05-04", param_hint="--date")
+    # Rows form no cycles, and by default Python would search them for some every 700 objects.
+    gc.set_threshold(100_000)
+    given = Origin(commit or None, when, machine or None, config or None, branch or None)
+    archives = [file for file in files if is_archive(file)]
     if dry_run:
         for file in files:
-            _print_results(file, hints)
+            if file not in archives:
+                print_results(file, hints, given, sys.stdout.buffer)
+                continue
+            for result in (result for run in archived_runs(file) for result in run.results):
+                click.echo(result.model_dump_json())
         return
-    archives = [file for file in files if is_archive(file)]
     if others := [file for file in files if file not in archives]:
-        given = Origin(commit or None, when, machine or None, config or None, branch or None)
-        import_files(others, hints, given, project, repository)
+        # Reading an export through finds its faults, before any other file is stored.
+        for archive in archives:
+            deque(archived_runs(archive), maxlen=0)
+        on_edit: OnEdit = "replace" if replace else "append" if append else "report"
+        import_files(others, hints, given, project, repository, on_edit)
     for archive in archives:
         import_archive(archive, project)
-
-
-def _print_results(file: str, hints: "Hints") -> None:
-    from pgaswatch.transfer.archives import archived_runs, is_archive
-    from pgaswatch.transfer.files import read_file
-
-    if is_archive(file):
-        results = (result for run in archived_runs(file) for result in run.results)
-    else:
-        results = (reading.result for reading in read_file(file, hints)[1])
-    for result in results:
-        click.echo(result.model_dump_json())

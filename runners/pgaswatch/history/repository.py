@@ -10,7 +10,7 @@ from pathlib import Path
 from pgaswatch.documents import Commit, CommitGraph
 from pgaswatch.errors import InputError, PgaswatchError
 from pgaswatch.system.environment import NO_VARIABLES, Variables
-from pgaswatch.system.git import GitError, first_parent_log, git, hash_in, unknown_revision
+from pgaswatch.system.git import GitError, first_parent_log, git, hash_in, tags_in, unknown_revision
 
 # For a commit on no branch's first-parent chain. Git allows no space in a branch's name.
 NO_BRANCH = "(no branch)"
@@ -190,11 +190,7 @@ class Repository:
         return names.split("\n") if names else []
 
     def _tags(self) -> dict[str, str]:
-        form = "--format=%(refname:lstrip=2) %(objectname) %(*objectname)"
-        rows = (
-            line.split(" ") for line in self._git("for-each-ref", form, "refs/tags").split("\n")
-        )
-        return {row[0][:200]: row[2] or row[1] for row in rows if len(row) == 3}
+        return tags_in(self._mirror, f"--git-dir={self._mirror}", env=self._env)
 
     def _hash_of(self, revision: str) -> str:
         return hash_in(self._mirror, revision, f"--git-dir={self._mirror}", env=self._env)

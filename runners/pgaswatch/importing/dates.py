@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timezone
+from functools import cached_property
 
 from dateutil import parser
 
@@ -32,36 +33,37 @@ def parse_date(text: str, *, day_first: bool = False) -> datetime | None:
     return None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Dates:
     source: Source
-    day_first: bool
+    cells: Iterable[Line] = ()
+    """All the file's dates. They are read only if one may begin with the day or the month."""
 
-    @classmethod
-    def of(cls, source: Source, cells: Iterable[Line]) -> "Dates":
-        if source.hints.dates:
-            return cls(source, source.hints.dates == "dmy")
+    @cached_property
+    def day_first(self) -> bool:
+        if self.source.hints.dates:
+            return self.source.hints.dates == "dmy"
         doubtful = None
-        for cell in cells:
+        for cell in self.cells:
             if parts := _YEAR_LAST.match(cell.text):
                 first, second = int(parts[1]), int(parts[3])
                 if first > 12 or second > 12 or parts[2] == ".":
-                    return cls(source, day_first=second <= 12)
+                    return second <= 12
                 if first != second:
                     doubtful = doubtful or cell
         if doubtful:
-            raise source.fault(
+            raise self.source.fault(
                 doubtful.number,
                 f"does {doubtful.text!r} start with the day or the month? "
                 "Say so with --dates dmy or --dates mdy",
             )
-        return cls(source, day_first=False)
+        return False
 
     def read(self, line: int, text: str) -> datetime:
         parts = _YEAR_LAST.match(text)
         if parts and int(parts[3 if self.day_first else 1]) > 12:
             first = "day" if self.day_first else "month"
             raise self.source.fault(line, f"{text!r} is no date in a file with the {first} first")
-        if date := parse_date(text, day_first=self.day_first):
+        if date := parse_date(text, day_first=parts is not None and self.day_first):
             return date
         raise self.source.fault(line, f"{text!r} is not a date, such as 2026-05-04")

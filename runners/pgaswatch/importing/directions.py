@@ -38,7 +38,7 @@ def direction_or_lower(source: Source, line: int | None, unit: str, name: str) -
     """For a tool that itself takes lower as better unless it is told otherwise."""
     if better := guess_direction(unit, name) or source.hints.better:
         return better
-    source.warn(
+    source.warn_once(
         line, f"taking lower as better for {name!r}, as for a time; --better says otherwise"
     )
     return "lower"

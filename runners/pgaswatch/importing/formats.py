@@ -1,6 +1,6 @@
 """Recognises a file by its content, and reads it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 from pgaswatch.importing.readers import (
@@ -8,6 +8,7 @@ from pgaswatch.importing.readers import (
     bencher,
     chapel,
     gasnet,
+    github_action,
     google_benchmark,
     hpcc,
     hpgmg,
@@ -15,10 +16,16 @@ from pgaswatch.importing.readers import (
     json_lines,
     npb,
     osu,
+    pytest_benchmark,
     reframe,
+    reframe_perflog,
     table,
+    upcxx_logs,
+    upcxx_report,
+    wide_table,
 )
-from pgaswatch.importing.source import Reading, Source
+from pgaswatch.importing.readings import Reading, join_samples
+from pgaswatch.importing.source import NoResultError, Source, place_in
 
 
 class Reader(Protocol):
@@ -30,41 +37,52 @@ class Reader(Protocol):
 
 
 # The first of these that recognises a file reads all of it.
-_DOCUMENTS: list[Reader] = [asv, google_benchmark, reframe, bencher, json_lines, chapel, table]
+_DOCUMENTS: list[Reader] = [
+    *(asv, pytest_benchmark, google_benchmark, github_action, reframe, bencher, json_lines),
+    *(reframe_perflog, chapel, table),
+]
 # One job's log may hold the output of several of these.
-_LOGS: list[Reader] = [osu, imb, gasnet, hpcc, npb, hpgmg]
+LOGS: list[Reader] = [osu, imb, gasnet, hpcc, npb, hpgmg, upcxx_logs, upcxx_report]
 
 
 def readers_of(source: Source) -> list[Reader]:
-    whole = next((reader for reader in _DOCUMENTS if reader.recognises(source)), None)
-    return [whole] if whole else [reader for reader in _LOGS if reader.recognises(source)]
+    logs = [reader for reader in LOGS if reader.recognises(source)]
+    if whole := next((reader for reader in _DOCUMENTS if reader.recognises(source)), None):
+        for reader in logs:
+            source.warn(None, f"read as {whole.NAME}; its output of {reader.NAME} is left out")
+        return [whole]
+    # It comes last because a line of a log can look like its header.
+    return logs or ([wide_table] if wide_table.recognises(source) else [])
+
+
+def stream_source(source: Source, readers: list[Reader]) -> Iterator[Reading]:
+    """At least one reading, or an error that says why there is none. Samples are not joined."""
+    if not any(block.strip() for block in source.blocks()):
+        raise NoResultError(f"{source.name}: it is empty", "it is empty")
+    if not readers:
+        known = ", ".join(reader.NAME for reader in (*LOGS, *_DOCUMENTS, wide_table))
+        raise source.fault(None, f"not in a format that pgaswatch reads: {known}")
+    reading = None
+    for reader in readers:
+        for reading in reader.read(source):
+            yield reading
+    if reading is None:
+        cause = f"the {readers[0].NAME} file ends here, with no result"
+        raise NoResultError(f"{place_in(source.name, source.last_line())}: {cause}", cause)
 
 
 def read_source(source: Source, readers: list[Reader] | None = None) -> list[Reading]:
-    """At least one reading, or an error that says why there is none."""
-    if not source.text.strip():
-        raise source.fault(None, "it is empty")
-    readers = readers or readers_of(source)
-    if not readers:
-        known = ", ".join(reader.NAME for reader in (*_LOGS, *_DOCUMENTS))
-        raise source.fault(None, f"not in a format that pgaswatch reads: {known}")
-    readings = [reading for reader in readers for reading in reader.read(source)]
-    if not readings:
-        last_line = source.text.rstrip().count("\n") + 1
-        raise source.fault(last_line, f"the {readers[0].NAME} file ends here, with no result")
-    _require_one_unit_a_series(source, readings)
-    return readings
-
-
-def _require_one_unit_a_series(source: Source, readings: list[Reading]) -> None:
-    earliest: dict[tuple[str | None, str | None, str], Reading] = {}
+    """All of a launch's output, in which a series has one unit."""
+    readings = join_samples(stream_source(source, readers or readers_of(source)))
+    earliest: dict[object, Reading] = {}
     for reading in readings:
-        series = (reading.origin.machine, reading.origin.config, reading.result.series_key())
-        first, result = earliest.setdefault(series, reading).result, reading.result
-        if (first.unit, first.better) != (result.unit, result.better):
+        own = reading.template
+        first = earliest.setdefault((reading.origin, own.series), reading).template
+        if (first.unit, first.better) != (own.unit, own.better):
             raise source.fault(
                 reading.line,
-                f"{result.benchmark!r} is in {result.unit!r} here ({result.better} is better), "
+                f"{reading.result.benchmark!r} is in {own.unit!r} here ({own.better} is better), "
                 f"but in {first.unit!r} before ({first.better} is better); "
                 "use one unit, or give each its own metric",
             )
+    return readings

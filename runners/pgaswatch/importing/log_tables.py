@@ -26,7 +26,9 @@ class LogTable:
             return None
         is_numeric = all(is_number(cell) or _NO_NUMBER.fullmatch(cell) for cell in cells)
         is_whole = is_numeric and len(cells) == self.width
-        if self.source.is_unfinished(line) and not (is_whole and self._ends_whole(cells[-1])):
+        if self.source.is_unfinished(line.number) and not (
+            is_whole and self._ends_whole(cells[-1])
+        ):
             self.source.warn(line.number, "the file ends in the middle of this row; left out")
             return None
         if not is_whole:

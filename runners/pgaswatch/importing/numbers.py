@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
-from pgaswatch.importing.source import Line, Source
+from pgaswatch.importing.source import Source
 
 _OTHER = {".": ",", ",": "."}
 _SPACING = "[ \u00a0\u202f'\u2019]"
@@ -16,49 +17,80 @@ _FORMS = {
     )
     for mark, other in _OTHER.items()
 }
+_PLAIN = re.compile(r"[0-9]+(\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
+_GROUPED = re.compile(rf"[1-9]\d{{0,2}}([.,]|{_SPACING})\d{{3}}(?:\1\d{{3}}){{0,4}}", re.ASCII)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Numbers:
     source: Source
-    mark: str
+    delimiter: str
+    cells: Iterable[str]
+    """All the file's numbers. They are read only as far as it takes to find the mark."""
 
-    @classmethod
-    def of(cls, source: Source, cells: Iterable[Line], delimiter: str) -> "Numbers":
-        """Finds the mark by the cells that can be read in only one way."""
-        if source.hints.decimal:
-            return cls(source, source.hints.decimal)
-        doubtful = []
-        for cell in cells:
-            values = {mark: _value(cell.text, mark) for mark in _OTHER}
-            fitting = [mark for mark, value in values.items() if value is not None]
-            if len(fitting) == 1:
-                return cls(source, fitting[0])
-            if values["."] != values[","]:
-                doubtful.append(cell)
-        usual = "," if delimiter == ";" else "."
-        for cell in doubtful:
-            if usual not in cell.text:
-                raise source.fault(
-                    cell.number,
-                    f"does {cell.text!r} have decimals or thousands? "
-                    "Name the decimal mark with --decimal . or --decimal ,",
-                )
-        return cls(source, usual)
+    @cached_property
+    def _certain_mark(self) -> str | None:
+        """By the first cell that can be read in only one way."""
+        if self.source.hints.decimal:
+            return self.source.hints.decimal
+        for cell in self.cells:
+            if not cell.isdigit():
+                fitting = [mark for mark in _OTHER if _value(cell, mark) is not None]
+                if len(fitting) == 1:
+                    return fitting[0]
+        return None
+
+    @property
+    def _usual_mark(self) -> str:
+        return "," if self.delimiter == ";" else "."
 
     def read(self, line: int, column: str, text: str) -> float:
-        value = _value(text, self.mark)
-        if value is None:
-            is_mixed = _value(text, _OTHER[self.mark]) is not None
-            why = f" with the file's decimal mark, {self.mark!r}" if is_mixed else ""
-            raise self.source.fault(line, f"{column}: {text!r} is not a number{why}")
-        return value
+        if (plain := _PLAIN.fullmatch(text)) and (not plain[1] or self._certain_mark == "."):
+            return float(text)
+        return self._read(line, column, text, self._mark_for(line, text))
 
     def read_whole(self, line: int, column: str, text: str) -> int:
-        value = self.read(line, column, text)
+        mark = "." if text.isdigit() else self._certain_mark or self._usual_mark
+        value = self._read(line, column, text, mark)
         if not value.is_integer():
             raise self.source.fault(line, f"{column}: {text!r} is not a whole number")
         return int(value)
+
+    def read_param(self, line: int, text: str) -> int | str:
+        """A whole number however it is written, so that it names one series. The rest is text."""
+        # pandas writes 8 as 8.0 in a column that has gaps.
+        if whole := re.fullmatch(r"([0-9]{1,18})(?:[.,]0{1,2})?", text):
+            return int(whole[1])
+        if grouped := _GROUPED.fullmatch(text):
+            separator = grouped[1]
+            may_be_mark = separator in _OTHER and text.count(separator) == 1
+            if not may_be_mark or self._mark_for(line, text) != separator:
+                return int(text.replace(separator, ""))
+        return text
+
+    def _mark_for(self, line: int, text: str) -> str:
+        if self._certain_mark:
+            return self._certain_mark
+        values = {_value(text, mark) for mark in _OTHER}
+        if len(values) > 1 and self._usual_mark not in text:
+            raise self.source.fault(
+                line,
+                f"does {text!r} have decimals or thousands? "
+                "Name the decimal mark with --decimal . or --decimal ,",
+            )
+        return self._usual_mark
+
+    def _read(self, line: int, column: str, text: str, mark: str) -> float:
+        value = _value(text, mark)
+        if value is None:
+            is_mixed = _value(text, _OTHER[mark]) is not None
+            why = f" with the file's decimal mark, {mark!r}" if is_mixed else ""
+            raise self.source.fault(line, f"{column}: {text!r} is not a number{why}")
+        return value
+
+
+def is_numeric(text: str) -> bool:
+    return any(_value(text, mark) is not None for mark in _OTHER)
 
 
 def _value(text: str, mark: str) -> float | None:

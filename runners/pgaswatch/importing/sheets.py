@@ -5,6 +5,7 @@ import io
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from pgaswatch.importing.source import Source
 from pgaswatch.text.spreadsheets import unguard
@@ -22,7 +23,7 @@ class Sheet:
 
     @classmethod
     def find(cls, source: Source, is_header: Callable[[list[str]], bool]) -> "Sheet | None":
-        lines = source.text.split("\n", _MOST_TITLE_ROWS)[:_MOST_TITLE_ROWS]
+        lines = source.head.split("\n", _MOST_TITLE_ROWS)[:_MOST_TITLE_ROWS]
         for number, line in enumerate(lines, start=1):
             for delimiter in _DELIMITERS:
                 try:
@@ -35,14 +36,20 @@ class Sheet:
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each with its first line's number. Blank rows and repeated headers are left out."""
-        body = "".join(self.source.text.split("\n", self.header_line)[self.header_line :])
-        reader = csv.reader(
-            io.StringIO(body), delimiter=self.delimiter, skipinitialspace=True, strict=True
-        )
+        is_plain = True
+
+        def blocks() -> Iterator[io.StringIO]:
+            nonlocal is_plain
+            for _, block in self.source.numbered_blocks():
+                is_plain = is_plain and block.isascii() and "'" not in block
+                yield io.StringIO(block)
+
+        body = islice(chain.from_iterable(blocks()), self.header_line, None)
+        reader = csv.reader(body, delimiter=self.delimiter, skipinitialspace=True, strict=True)
         line = self.header_line + 1
         try:
             for raw in reader:
-                cells = [_tidy(cell) for cell in raw]
+                cells = list(map(str.strip if is_plain else _tidy, raw))
                 if any(cells) and cells != self.header:
                     yield line, cells
                 line = self.header_line + reader.line_num + 1
@@ -52,4 +59,6 @@ class Sheet:
 
 def _tidy(cell: str) -> str:
     """Files that were joined have a byte-order mark in the middle."""
+    if cell.isascii() and "'" not in cell:
+        return cell.strip()
     return unguard(unicodedata.normalize("NFC", cell).removeprefix("\ufeff").strip())

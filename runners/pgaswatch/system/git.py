@@ -73,3 +73,11 @@ def commit_in(checkout: Path, revision: str) -> Commit:
 
 def unknown_revision(revision: str) -> InputError:
     return InputError(f"unknown revision {revision!r} in the runtime's repository")
+
+
+def tags_in(folder: Path, *options: str, env: Variables = NO_VARIABLES) -> dict[str, str]:
+    """The hash that each tag points at."""
+    form = "--format=%(refname:lstrip=2) %(objectname) %(*objectname)"
+    lines = git(folder, *options, "for-each-ref", form, "refs/tags", env=env).split("\n")
+    rows = (line.split(" ") for line in lines)
+    return {row[0][:200]: row[2] or row[1] for row in rows if len(row) == 3}

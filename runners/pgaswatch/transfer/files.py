@@ -1,25 +1,28 @@
-"""Opens what `import` is given, and imports other tools' files."""
+"""Finds and opens what `import` is given."""
 
 import gzip
+import shutil
 import sys
 import zlib
-from collections.abc import Sequence
-from contextlib import suppress
-from operator import itemgetter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO
 
-from pgaswatch.client import Client, ConflictError, RejectedError
-from pgaswatch.documents import Commit, Run
 from pgaswatch.errors import InputError
-from pgaswatch.importing.formats import read_source
+from pgaswatch.importing.formats import Reader, read_source, readers_of
 from pgaswatch.importing.readers import asv
-from pgaswatch.importing.source import Hints, Origin, Reading, Source
-from pgaswatch.text.decoding import decode_text, printable
+from pgaswatch.importing.readings import Reading
+from pgaswatch.importing.source import Hints, NoResultError, Source
+from pgaswatch.importing.warnings import Warnings
+from pgaswatch.text.decoding import encoding_of, printable
 from pgaswatch.text.progress import log
-from pgaswatch.transfer.resolve_commit import GitCommitResolver, ServerCommitResolver
-from pgaswatch.transfer.runs import gather_runs
+from pgaswatch.text.progress_bar import progress_bar
 
-_MOST_WARNINGS = 20
+_BLOCK = 2**20
+_GZIP = b"\x1f\x8b"
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook or a zip file; save the sheet as CSV",
     b"\xd0\xcf\x11\xe0": "a workbook; save the sheet as CSV",
@@ -27,81 +30,109 @@ _NOT_TEXT = {
 }
 
 
-def files_in(path: str) -> list[str]:
-    if not Path(path).is_dir():
-        return [path]
-    found = sorted(file for file in Path(path).rglob("*") if file.is_file())
-    return [str(file) for file in found if file.name not in asv.DESCRIPTIONS]
+@dataclass(frozen=True)
+class _Blocks:
+    """A text file in blocks of whole lines, with any line ends."""
+
+    path: Path
+    encoding: str
+
+    def __iter__(self) -> Iterator[str]:
+        with self.path.open(encoding=self.encoding, errors="replace") as file:
+            while block := file.read(_BLOCK):
+                yield (block + file.readline()).removeprefix("\ufeff")
 
 
 def read_file(file: str, hints: Hints) -> tuple[Source, list[Reading]]:
-    """`-` is standard input. Says the warnings, which often explain an error too."""
-    # Excel on Windows saves CSV in this encoding unless told otherwise.
-    source = Source(file, decode_text(_content(file), file, allow_windows_1252=True), hints)
-    try:
+    """All of a small file at once."""
+    with _opened(file) as (text, _):
+        source = Source(file, text, hints)
         return source, read_source(source)
+
+
+def visit_files(path: str, hints: Hints, visit: Callable[[Source, list[Reader]], None]) -> None:
+    """A file, `-` for standard input, or each file in a folder. Logs their warnings."""
+    warnings, files, is_any_read = Warnings(), _files_in(path), False
+    try:
+        with progress_bar(f"reading {path}", len(files)) as bar:
+            for done, file in enumerate(files):
+                bar.move_to(done)
+                try:
+                    with _opened(file) as (text, size):
+                        source = Source(file, text, hints, warnings, bar.follower(done, size))
+                        if (readers := readers_of(source)) or file == path:
+                            visit(source, readers)
+                            is_any_read = True
+                        else:
+                            source.warn(None, "not in a format that pgaswatch reads; left out")
+                except NoResultError as error:
+                    # A folder of job logs has some of jobs that failed.
+                    if file == path:
+                        raise
+                    warnings.add(file, f"{error.cause}; left out")
     finally:
-        for warning in source.warnings[:_MOST_WARNINGS]:
+        # They often explain an error too.
+        for warning in warnings.lines():
             log(printable(warning))
-        if source.warnings[_MOST_WARNINGS:]:
-            log(f"{file}: and {len(source.warnings) - _MOST_WARNINGS} more warnings")
+    if not is_any_read:
+        raise InputError(f"{path}: the folder has no file in a format that pgaswatch reads")
 
 
-def import_files(
-    files: Sequence[str], hints: Hints, given: Origin, project: str | None, checkout: Path | None
-) -> None:
-    """Reads and places everything first, so that a fault in one file stores nothing."""
-    contents = [read_file(file, hints) for file in files]
-    client = Client.from_environment()
-    name = project or client.only_project()
-    exists = any(known["name"] == name for known in client.items("/projects"))
-    places = (
-        GitCommitResolver(checkout)
-        if checkout
-        else ServerCommitResolver(
-            lambda: _known_commits(client, name) if exists else [],
-            _known_names(client, name) if exists else {},
-        )
-    )
-    gathered = [gather_runs(*content, name, given, places.commit) for content in contents]
-    try:
-        if not exists and client.create_project(name, given.branch or "main"):
-            log(f"created the project {name}")
-        for file, runs in zip(files, gathered, strict=True):
-            new = [run for run in runs if _upload(client, run)]
-            results = sum(len(run.results) for run in new)
-            log(f"{file}: stored {results} results; {len(new)} of its {len(runs)} runs were new")
-    except RejectedError as error:
-        raise InputError(f"the server refused it: {error}") from None
+def _files_in(path: str) -> list[str]:
+    folder = Path(path)
+    if path == "-" or not folder.is_dir():
+        return [path]
+    return [
+        str(file)
+        for file in sorted(folder.rglob("*"))
+        if file.is_file()
+        and file.name not in asv.DESCRIPTIONS
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    ]
 
 
-def _content(file: str) -> bytes:
-    try:
-        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-        if content.startswith(b"\x1f\x8b"):
-            content = gzip.decompress(content)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{file}: the gzip file is cut off or damaged ({error})") from None
-    except OSError as error:
-        raise InputError(f"{file}: {error.strerror}") from None
-    for start, what in _NOT_TEXT.items():
-        if content.startswith(start):
-            raise InputError(f"{file}: this is {what}")
-    return content
+@contextmanager
+def _opened(file: str) -> Iterator[tuple[str | _Blocks, int]]:
+    """The text, and its size in bytes."""
+    with ExitStack() as copies:
+        try:
+            path = _plain_file(file, copies)
+            text, size = _Blocks(path, _encoding(file, path)), path.stat().st_size
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(f"{file}: the gzip file is cut off or damaged ({error})") from None
+        except OSError as error:
+            raise InputError(f"{file}: {error.strerror}") from None
+        yield (text if size > _BLOCK else "".join(text)), size
 
 
-def _known_commits(client: Client, project: str) -> list[Commit]:
-    return [Commit.model_validate(item) for item in client.items(f"/projects/{project}/commits")]
+def _plain_file(file: str, copies: ExitStack) -> Path:
+    """Readers go through a file several times, so a pipe is copied and a gzip file unpacked."""
+
+    def copy(content: IO[bytes] | gzip.GzipFile) -> Path:
+        target = Path(copies.enter_context(TemporaryDirectory(prefix="pgaswatch-")), "content")
+        with target.open("wb") as output:
+            shutil.copyfileobj(content, output)
+        return target
+
+    path = copy(sys.stdin.buffer) if file == "-" else Path(file)
+    if not path.is_file():
+        with path.open("rb") as pipe:
+            path = copy(pipe)
+    with path.open("rb") as raw:
+        if raw.read(len(_GZIP)) != _GZIP:
+            return path
+    with gzip.GzipFile(path) as unpacked:
+        return copy(unpacked)
 
 
-def _known_names(client: Client, project: str) -> dict[str, str]:
-    names = client.items(f"/projects/{project}/commit-names")
-    # An earlier import may have made a label of what is now a tag too. Its runs stay together.
-    return {item["name"]: item["commit"] for item in sorted(names, key=itemgetter("is_label"))}
-
-
-def _upload(client: Client, run: Run) -> bool:
-    # The id stands for the measurements, so a conflict is the same ones under another file name.
-    with suppress(ConflictError):
-        return client.upload_run(run.model_dump_json().encode())
-    return False
+def _encoding(file: str, path: Path) -> str:
+    """By the first block that is not ASCII, which alone can tell."""
+    with path.open("rb") as raw:
+        start = raw.read(4)
+        if what := next((what for key, what in _NOT_TEXT.items() if start.startswith(key)), None):
+            raise NoResultError(f"{file}: this is {what}", f"this is {what}")
+        raw.seek(0)
+        blocks = iter(lambda: raw.read(_BLOCK) + raw.readline(_BLOCK), b"")
+        sample = next((block for block in blocks if not block.isascii()), b"  ")
+    # In UTF-16, a line end has a second byte.
+    return encoding_of(sample.removesuffix(b"\n") if len(sample) % 2 else sample)

@@ -83,6 +83,48 @@ EXPECTED = {
         "stream 1 Execution time 1.75  lower",
         "stream 1 Performance (GB/s) 19.5 GB/s higher",
     ],
+    "wide.csv": [
+        "put bytes=4096 1 value 1.5 us lower",
+        "flood bytes=4096 1 value 9500.25 MB/s higher",
+        "put bytes=4096 1 value 1.75 us lower",
+    ],
+    "upcxx.txt": [
+        "upcxx_misc_perf operation=upcxx::progress 4 latency 0.025 us lower",
+        "upcxx_misc_perf peer=world() operation=upcxx::rput(peer) 4 latency 1.5 us lower",
+        "upcxx_rpc_perf operation=rpc round-trip latency bytes=8 2 latency 2.5 us lower",
+        "upcxx_rpc_perf operation=rpc_ff flood bandwidth window_size=100 bytes=1024 2 bandwidth "
+        "976.5 MiB/s higher",
+        "upcxx_cuda_microbenchmark bytes=8 operation=Local GPU -> Remote GPU 2 latency 2e-05 s "
+        "lower",
+        "upcxx_cuda_microbenchmark mode=Blocking uni-directional window_size=64 bytes=1024 "
+        "operation=Local GPU -> Remote GPU 2 bandwidth 0.25 GiB/s higher",
+    ],
+    "upcxx_report.txt": [
+        "upcxx_put_flood peer=local size=8 comp=gcc 2 bandwidth 25000000.0 B/s higher",
+        "upcxx_alloc_burn opnew=std 1 time 0.5 s lower",
+    ],
+    "perflog.log": [
+        "Ping %n=8 2 latency 1.5 us lower",
+        "Stream 4 triad 20500.5 MB/s higher",
+        "Ping %n=8 2 latency 1.75 us lower",
+        "Ping %n=8 2 figure 7.0 points higher",
+    ],
+    "asv.json": [
+        "rma.Put.time_put param1=8 param2=heap 1 time 2e-06 3e-06 s lower",
+        "rma.Put.time_put param1=8 param2=static 1 time unsupported s lower",
+        "rma.Put.time_put param1=64 param2=heap 1 time 4e-06 s lower",
+        "rma.Put.time_put param1=64 param2=static 1 time failed s lower",
+        "rma.peakmem_start 1 peak_memory 1048576.0 B lower",
+    ],
+    "pytest_benchmark.json": [
+        "test_rma.py::test_put[8] 1 time 0.25 0.75 s lower",
+        "test_rma.py::test_get 1 time 0.125 s lower",
+    ],
+    "github_action.js": [
+        "put 1 value 88.5 ns lower",
+        "put 1 value 1.25 us lower",
+        "score 1 value 7.0 points higher",
+    ],
     "table.csv": [
         "put bytes=8 2 value 1.5 1.75 µs lower",
         "flood 4 value 12500.25 MB/s higher",
@@ -90,6 +132,7 @@ EXPECTED = {
     ],
 }
 LOGS = [name for name in EXPECTED if name.endswith(".txt")]
+TABLES = ("stream.dat", "table.csv", "wide.csv")
 BANNER = "Job 4711 on n[01-02], started by sbatch\nLoading modules: gcc/12, openmpi/5\n\n"
 WARNING = "[n01:4711] WARNING: There was an error initializing an OpenFabrics device.\n"
 
@@ -191,9 +234,7 @@ def test_one_log_may_hold_every_tool():
     assert found == [line for name in LOGS for line in EXPECTED[name]]
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in EXPECTED if name not in ("stream.dat", "table.csv")]
-)
+@pytest.mark.parametrize("name", [name for name in EXPECTED if name not in TABLES])
 def test_a_file_cut_anywhere_gives_no_wrong_number(name):
     text = text_of(name)
     for length in range(len(text)):
@@ -205,7 +246,7 @@ def test_a_file_cut_anywhere_gives_no_wrong_number(name):
 
 
 def test_a_cut_row_is_named():
-    source = Source("osu.log", text_of("osu.txt")[:-2])
+    source = Source("osu.log", text_of("osu.txt")[:-2], Hints({"ranks": 1}))
 
     assert brief(read_source(source)) == EXPECTED["osu.txt"][:-1]
     assert source.warnings == [
@@ -215,7 +256,7 @@ def test_a_cut_row_is_named():
 
 @pytest.mark.parametrize("name", ["osu.txt", "gasnet.txt", "hpcc.txt", "npb.txt", "table.csv"])
 def test_a_whole_file_draws_no_warning(name):
-    source = Source(name, text_of(name))
+    source = Source(name, text_of(name), Hints({"ranks": 4}))
 
     assert (bool(read_source(source)), source.warnings) == (True, [])
 

@@ -14,7 +14,8 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from pgaswatch.documents import BENCHMARK_FACT_PREFIX
 from pgaswatch.importing.directions import direction_or_lower
 from pgaswatch.importing.documents import parse_document
-from pgaswatch.importing.source import Measure, Origin, Reading, RunFacts, Source
+from pgaswatch.importing.readings import Measure, Origin, Reading, RunFacts
+from pgaswatch.importing.source import Source
 from pgaswatch.text.validation import first_error
 
 NAME = "asv results"
@@ -72,7 +73,7 @@ class _File(BaseModel):
 
 
 def recognises(source: Source) -> bool:
-    return bool(_COMMIT.search(source.text) and _RESULTS.search(source.text))
+    return source.has_text('"commit_hash"', _COMMIT) and source.has_text('"results"', _RESULTS)
 
 
 def read(source: Source) -> Iterator[Reading]:
@@ -100,9 +101,13 @@ def _readings(
 ) -> Iterator[Reading]:
     axes = [_axis(values) for values in entry.params or []]
     names = description.param_names
-    if len(names) != len(axes):
+    if not axes:
+        names = []
+    elif len(names) != len(axes):
         names = [f"param{number}" for number in range(1, len(axes) + 1)]
-        source.warn(None, f"benchmarks.json does not name the params of {name!r}; numbering them")
+        source.warn_once(
+            None, f"benchmarks.json does not name the params of {name!r}; numbering them"
+        )
     count = math.prod(map(len, axes))
     values = entry.result if isinstance(entry.result, list) else [entry.result]
     if entry.result is None:

@@ -7,7 +7,8 @@ from pydantic import BaseModel, RootModel, StrictFloat
 
 from pgaswatch.importing.directions import direction
 from pgaswatch.importing.documents import parse_document
-from pgaswatch.importing.source import Measure, Reading, Source
+from pgaswatch.importing.readings import Measure, Reading
+from pgaswatch.importing.source import Source
 
 NAME = "Bencher Metric Format"
 
@@ -33,7 +34,7 @@ class _Benchmarks(RootModel[dict[str, dict[str, _Metric]]]):
 
 
 def recognises(source: Source) -> bool:
-    return _START.search(source.text) is not None
+    return source.has_text('value"', _START)
 
 
 def read(source: Source) -> Iterator[Reading]:

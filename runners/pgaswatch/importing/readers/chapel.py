@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from pgaswatch.importing.dates import Dates
-from pgaswatch.importing.directions import guess_direction
+from pgaswatch.importing.directions import direction_or_lower
 from pgaswatch.importing.numbers import Numbers
+from pgaswatch.importing.readings import Measure, Origin, Reading
 from pgaswatch.importing.sheets import Sheet
-from pgaswatch.importing.source import Line, Measure, Origin, Reading, Source
+from pgaswatch.importing.source import Source
 
 NAME = "Chapel .dat"
 
@@ -17,6 +18,7 @@ _UNIT = re.compile(
     r"|[mun]?s(?:ec(?:ond)?s?)?|[KMGT]i?B|bytes)(?![A-Za-z])",
     re.IGNORECASE,
 )
+_DAY = re.compile(r"\d+[/.-]\d")
 _MISSING = ("", "-")
 
 
@@ -31,14 +33,18 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Reading]:
     sheet = _find(source)
     assert sheet is not None
-    rows = [row for row in sheet.rows() if re.match(r"\d+[/.-]\d", row[1][0])]
-    cells = [Line(line, cell) for line, row in rows for cell in row[1:]]
-    numbers = Numbers.of(source, cells, sheet.delimiter)
-    dates = Dates(source, day_first=source.hints.dates == "dmy")
+    cells = (cell for _, row in sheet.rows() if _DAY.match(row[0]) for cell in row[1:])
+    numbers, dates = Numbers(source, sheet.delimiter, cells), Dates(source)
     benchmark = source.hints.defaults.get("benchmark") or PurePath(source.name).stem
     columns = [_column(sheet, key) for key in sheet.header[1:]]
-    for line, (day, *values) in rows:
-        if line == len(source.lines) and len(values) < len(columns):
+    for line, (day, *values) in sheet.rows():
+        if not _DAY.match(day):
+            if "TIMED OUT" in "".join([day, *values]):
+                source.warn(line, "the test timed out on this day; left out")
+            elif not day.startswith("#"):
+                source.warn(line, "this row does not begin with a date; left out")
+            continue
+        if source.is_unfinished(line) and len(values) < len(columns):
             source.warn(line, "the file ends in the middle of this row; left out")
             continue
         origin = Origin(date=dates.read(line, day))
@@ -58,9 +64,6 @@ def _column(sheet: Sheet, key: str) -> Measure | None:
     metric = key.rstrip(" :=")
     if not metric or metric.lower().startswith(("verify:", "reject:")):
         return None
-    better = guess_direction(metric) or sheet.source.hints.better
-    if better is None:
-        doubt = f"taking lower as better for {metric!r}, as for a time; --better says otherwise"
-        sheet.source.warn(sheet.header_line, doubt)
+    better = direction_or_lower(sheet.source, sheet.header_line, "", metric)
     units = _UNIT.findall(metric)
-    return Measure(metric, units[-1] if units else "", better or "lower")
+    return Measure(metric, units[-1] if units else "", better)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from pgaswatch.importing.log_tables import NUMBER
-from pgaswatch.importing.source import Measure, Reading, Source
+from pgaswatch.importing.readings import Measure, Reading
+from pgaswatch.importing.source import Source
 
 NAME = "GASNet's tests"
 
@@ -17,19 +18,26 @@ _ROW = re.compile(
     r"\s+\((?P<operation>.+?)(?: latency| throughput)?\)$"
 )
 _PART_OF_A_ROW = re.compile(r"\d byte :|\d iters,\s+(?:latency|throughput)")
+_WANTED = re.compile(r"=====>|.*(?:byte :|iters,)")
 
 
 def recognises(source: Source) -> bool:
-    return source.has(_TITLE) or source.has(_ROW)
+    return source.has_line("nprocs=", _TITLE) or source.has_line("iters,", _ROW)
 
 
 def read(source: Source) -> Iterator[Reading]:
     program, ranks = "test", None
-    for line in source.log_lines:
+    for line in source.lines(_WANTED):
         if title := _TITLE.match(line.text):
             program, ranks = title[1], int(title[2])
         elif row := _ROW.match(line.text):
             params = {"operation": row["operation"], "bytes": int(row["bytes"])}
+            value = float(row["latency"] or row["throughput"])
+            if not value:
+                source.warn(line.number, "0 means too few iterations for its timer; left out")
+                continue
+            if ranks is None:
+                source.ranks_unknown(line.number, f"gasnet_{program}")
             if row["latency"]:
                 measure = Measure("latency", "us", "lower")
             else:
@@ -38,7 +46,7 @@ def read(source: Source) -> Iterator[Reading]:
             yield source.figure(
                 line.number,
                 measure,
-                float(row["latency"] or row["throughput"]),
+                value,
                 benchmark=f"gasnet_{program}",
                 params=params | ({"sender": int(row["rank"])} if int(row["rank"]) else {}),
                 ranks=ranks,

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict
 
 from pgaswatch.importing.dates import parse_date
 from pgaswatch.importing.documents import parse_document
-from pgaswatch.importing.source import Origin, Reading, Source
+from pgaswatch.importing.readings import Origin, Reading
+from pgaswatch.importing.source import Source
 
 NAME = "Google Benchmark JSON"
 
@@ -53,7 +54,8 @@ class _Report(BaseModel):
 
 
 def recognises(source: Source) -> bool:
-    return _START.search(source.text) is not None and '"benchmark":' not in source.text
+    starts = any(source.has_text(key, _START) for key in ('"context"', '"benchmarks"'))
+    return starts and not any('"benchmark":' in block for block in source.blocks())
 
 
 def read(source: Source) -> Iterator[Reading]:

@@ -7,13 +7,15 @@ from datetime import datetime
 from pgaswatch.documents import Better
 from pgaswatch.importing.dates import parse_date
 from pgaswatch.importing.log_tables import is_number
-from pgaswatch.importing.source import Line, Measure, Origin, Reading, Source
+from pgaswatch.importing.readings import Measure, Origin, Reading
+from pgaswatch.importing.source import Line, Source
 
 NAME = "HPC Challenge"
 
 _START = re.compile(r"This is the DARPA/DOE HPC Challenge|Begin of Summary section")
 _CLOCK = re.compile(r"Current time \((\d+)\)")
 _FACT = re.compile(r"(\w+)=(\S*)$")
+_WANTED = re.compile(r"This is|End of|Begin of|Current time|\w+=")
 # The key of a figure, its unit, which way is better, and the key of its problem size.
 _FIGURES: list[tuple[str, str, Better, str]] = [
     (r"HPL_Tflops", "Tflop/s", "higher", "HPL_N"),
@@ -32,14 +34,14 @@ _FIGURES: list[tuple[str, str, Better, str]] = [
 
 
 def recognises(source: Source) -> bool:
-    return source.has(_START)
+    return source.has_line("DARPA", _START) or source.has_line("Summary", _START)
 
 
 def read(source: Source) -> Iterator[Reading]:
     is_running = False
     started: datetime | None = None
     facts: dict[str, Line] = {}
-    for line in source.log_lines:
+    for line in source.lines(_WANTED):
         if line.text.startswith(("This is the DARPA", "End of Summary")):
             yield from _readings(source, facts, started)
             is_running, started, facts = line.text.startswith("This"), None, {}
@@ -47,10 +49,14 @@ def read(source: Source) -> Iterator[Reading]:
             is_running, facts = True, {}
         elif is_running and (clock := _CLOCK.match(line.text)):
             started = started or parse_date(clock[1])
-        elif is_running and (fact := _FACT.match(line.text)) and not source.is_unfinished(line):
+        elif (
+            is_running
+            and (fact := _FACT.match(line.text))
+            and not source.is_unfinished(line.number)
+        ):
             facts[fact[1]] = Line(line.number, fact[2])
     if is_running:
-        source.warn(len(source.lines), "the file ends before the end of a launch's summary")
+        source.warn(source.last_line(), "the file ends before the end of a launch's summary")
         yield from _readings(source, facts, started)
 
 
@@ -74,5 +80,12 @@ def _readings(source: Source, facts: dict[str, Line], date: datetime | None) -> 
             objection=objection,
             benchmark="hpcc",
             params={"n": numbers[size]} if size else {},
-            ranks=int(numbers.get("CommWorldProcs", 0)) or None,
+            ranks=_ranks(key, numbers),
         )
+
+
+def _ranks(key: str, numbers: dict[str, float]) -> int | None:
+    """HPL and PTRANS run on a process grid, and the FFT on a count that it can factor."""
+    test = key.partition("_")[0]
+    grid = numbers.get(f"{test}_nprow", 0) * numbers.get(f"{test}_npcol", 0)
+    return int(grid or numbers.get(f"{test}_Procs") or numbers.get("CommWorldProcs", 0)) or None

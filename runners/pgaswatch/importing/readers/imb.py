@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from pgaswatch.importing.log_tables import LogTable
-from pgaswatch.importing.source import Line, Measure, Reading, Source
+from pgaswatch.importing.readings import Measure, Reading
+from pgaswatch.importing.source import Line, Source
 
 NAME = "Intel MPI Benchmarks"
 
@@ -15,6 +16,7 @@ _GROUPS = re.compile(r"# \( *(\d{1,4}) groups of +(\d{1,5}) process")
 _THREADS = re.compile(r"#threads = (\d{1,9})")
 _MODE = re.compile(r"#\s+MODE: (\S+)")
 _HEADER = re.compile(r"(?:#?Group\s+)?#(?:bytes|repetitions)\s")
+_WANTED = re.compile(r"[#\d]|Group")
 _GAVE_UP = re.compile(r"\d+\s+(time-out|out-of-mem|int-overflow)")
 _TIME = re.compile(r"(t\w*)\[usec\]")
 _RATES = {
@@ -34,12 +36,12 @@ class _Benchmark:
 
 
 def recognises(source: Source) -> bool:
-    return source.has(_TITLE)
+    return source.has_line("Benchmarking", _TITLE)
 
 
 def read(source: Source) -> Iterator[Reading]:
     current = None
-    for line in source.log_lines:
+    for line in source.lines(_WANTED):
         if title := _TITLE.match(line.text):
             current = _Benchmark(f"IMB-{title[1]}")
         elif current is None:
@@ -73,6 +75,8 @@ def _readings(
 ) -> Iterator[Reading]:
     row = {name.lstrip("#"): value for name, value in zip(current.header, values, strict=True)}
     place = {key.lower(): row[key] for key in ("Group", "bytes") if key in row}
+    if current.ranks is None:
+        source.ranks_unknown(line.number, current.name)
     for heading, value in row.items():
         column = _column(heading)
         # An empty message has no bandwidth.

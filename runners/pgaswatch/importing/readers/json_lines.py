@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 
 from pgaswatch.importing.dates import Dates
-from pgaswatch.importing.source import ORIGIN_TEXTS, Line, Origin, Reading, Source
+from pgaswatch.importing.readings import ORIGIN_TEXTS, Origin, Reading
+from pgaswatch.importing.source import Line, Source
 
 NAME = "results as JSON Lines"
 
@@ -13,16 +14,16 @@ _RECORD = re.compile(r'\{.*"(?:metric|samples)"\s*:')
 
 
 def recognises(source: Source) -> bool:
-    return source.has(_RECORD)
+    return source.has_line('"metric"', _RECORD) or source.has_line('"samples"', _RECORD)
 
 
 def read(source: Source) -> Iterator[Reading]:
     return (read_line(source, line) for line in records(source))
 
 
-def records(source: Source) -> list[Line]:
+def records(source: Source) -> Iterator[Line]:
     """A benchmark program also prints events, which are not results."""
-    return [line for line in source.lines if re.match(r'\{(?!\s*"event"\s*:)', line.text)]
+    return source.lines(re.compile(r'\{(?!\s*"event"\s*:)'), exact=True)
 
 
 def read_line(source: Source, line: Line) -> Reading:
@@ -33,9 +34,7 @@ def read_line(source: Source, line: Line) -> Reading:
     said = {
         field: str(value) for field in (*ORIGIN_TEXTS, "date") if (value := fields.pop(field, None))
     }
-    date = (
-        Dates(source, day_first=False).read(line.number, said["date"]) if "date" in said else None
-    )
+    date = Dates(source).read(line.number, said["date"]) if "date" in said else None
     origin = Origin(date=date, **{field: said.get(field) for field in ORIGIN_TEXTS})
     if "samples" in fields:
         # An export has these too, and both follow from the rest.

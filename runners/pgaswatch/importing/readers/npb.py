@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 
 from pgaswatch.importing.log_tables import is_number
-from pgaswatch.importing.source import Line, Measure, Reading, Source
+from pgaswatch.importing.readings import Measure, Reading
+from pgaswatch.importing.source import Line, Source
 
 NAME = "NAS Parallel Benchmarks"
 
 _BANNER = re.compile(r"NAS Parallel Benchmarks?\b")
 _TITLE = re.compile(r"([\w.-]+) +Benchmark Completed")
 _FACT = re.compile(r"([A-Za-z][\w /]*?) *= *(\S.*)")
+_WANTED = re.compile(r".*Completed|Class|Time in|Total|Mop/s|Verification")
 _VERDICTS = ("SUCCESSFUL", "UNSUCCESSFUL", "NOT PERFORMED")
 _MEASURES = {
     "Time in seconds": Measure("time", "s", "lower"),
@@ -19,13 +21,13 @@ _MEASURES = {
 
 
 def recognises(source: Source) -> bool:
-    return source.has(_TITLE) or source.has(_BANNER)
+    return source.has_line("Completed", _TITLE) or source.has_line("NAS", _BANNER)
 
 
 def read(source: Source) -> Iterator[Reading]:
     title: Line | None = None
     facts: dict[str, Line] = {}
-    for line in source.log_lines:
+    for line in source.lines(_WANTED):
         if start := _TITLE.match(line.text):
             _warn_if_open(source, title)
             title, facts = Line(line.number, start[1]), {}

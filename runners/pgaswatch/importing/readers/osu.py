@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 from pgaswatch.importing.log_tables import LogTable, is_number
-from pgaswatch.importing.source import Line, Measure, Reading, Source
+from pgaswatch.importing.readings import Measure, Reading
+from pgaswatch.importing.source import Line, Source
 
 NAME = "OSU micro-benchmarks"
 
-_TITLE = re.compile(r"#\s*OSU (.+?)(?: Test)?(?: v\d[\w.-]*)?$")
+_TITLE = re.compile(r"#\s*OSU (.+?)(?: Test)?(?: v\d.*)?$")
 _NOTE = re.compile(r"#\s*(Window creation|Synchronization|Datatype): *(\S+?)\.?$")
 _COUNT = re.compile(r"(pairs|window size|sender threads|receiver threads): (\d{1,9})")
 _BUFFERS = re.compile(r"#\s*Send Buffer on \w+ \((\w+)\) and Receive Buffer on \w+ \((\w+)\)")
@@ -42,37 +44,51 @@ _PROGRAMS = {
 }
 _ON_TWO_RANKS = re.compile(
     r"osu_(?:latency(?:_m[tp])?|bw|bibw|(?:put|get|acc|get_acc|fop|cas)_(?:latency|bw|bibw)"
-    r"|oshm_(?:put|get)(?:_nb)?(?:_bw|_bandwidth)?)"
+    r"|oshm_(?:put|get)(?:_nb|_nbi)?(?:_bw|_bandwidth)?)(?:_persistent)?"
 )
+_DEVICE = re.compile(r"(?:cuda|rocm|openacc|sycl|nccl|xccl|managed)_")
+# Tests without a size column print their header with no #.
+_BARE_HEADER = re.compile(r"(?:Size\s+)?(?:Overall|Avg Latency) ?\(us\)")
+_WANTED = re.compile(r"[#\d=]|\S+\s+\d|Overall|Avg|Size")
 
 
 @dataclass
 class _Test:
     benchmark: str
+    line: int
     params: dict[str, str | int] = field(default_factory=dict)
     columns: list[Measure | None] = field(default_factory=list)
     key: str | None = None
     """What the first cell of a row is, unless it is a measurement."""
     is_validated: bool = False
+    has_results: bool = False
     table: LogTable | None = None
 
 
 def recognises(source: Source) -> bool:
-    return source.has(_TITLE)
+    return source.has_line("OSU", _TITLE)
 
 
 def read(source: Source) -> Iterator[Reading]:
     test = None
-    for line in source.log_lines:
+    for line in source.lines(_WANTED):
         if title := _TITLE.match(line.text):
-            test = _Test(_program(title[1]))
-        elif test and line.text.startswith("#") and not line.text.startswith("# Benchmarking"):
-            _read_comment(source, test, line.text)
-        elif line.text.startswith(("#", "=====>")):
+            _warn_if_empty(source, test)
+            test = _Test(_program(title[1]), line.number)
+        elif line.text.startswith(("# Benchmarking", "=====>")):
             # Another tool's output begins.
+            _warn_if_empty(source, test)
             test = None
+        elif test and (line.text.startswith("#") or _BARE_HEADER.match(line.text)):
+            _read_comment(source, test, line.text)
         elif test and test.table:
             yield from _read_row(source, test, test.table, line)
+    _warn_if_empty(source, test)
+
+
+def _warn_if_empty(source: Source, test: _Test | None) -> None:
+    if test and not test.has_results:
+        source.warn(test.line, f"{test.benchmark!r} has no row that could be read")
 
 
 def _words(text: str) -> str:
@@ -83,6 +99,13 @@ def _program(title: str) -> str:
     name = _words(title).removeprefix("mpi_").replace("openshmem", "oshm")
     name = name.replace("all_to_all_personalized_exchange", "alltoall")
     return f"osu_{_PROGRAMS.get(name, name)}"
+
+
+@cache
+def _is_on_two_ranks(benchmark: str) -> bool:
+    """A test on a device runs like the same test on the host."""
+    name = _DEVICE.sub("", benchmark).removeprefix("osu_")
+    return _ON_TWO_RANKS.fullmatch(f"osu_{_PROGRAMS.get(name, name)}") is not None
 
 
 def _read_comment(source: Source, test: _Test, text: str) -> None:
@@ -96,8 +119,9 @@ def _read_comment(source: Source, test: _Test, text: str) -> None:
     elif counts := _COUNT.findall(text.lower()):
         test.params |= {_words(name): int(count) for name, count in counts}
     elif re.search(r"\(us\)|MB/s|Messages/s|ops/s", text):
-        headings = list(_COLUMN.finditer(re.sub(r"^#\s*(?:Size|Operation)?", "", text)))
-        test.key = {"Size": "bytes", "Operation": "operation"}.get(text[1:].split()[0])
+        text = text.lstrip("# \t")
+        headings = list(_COLUMN.finditer(re.sub(r"^(?:Size|Operation)", "", text)))
+        test.key = {"Size": "bytes", "Operation": "operation"}.get(text.split()[0])
         test.columns = [_column(heading) for heading in headings if heading[0] != "Validation"]
         test.is_validated = "Validation" in text
         test.table = LogTable(source, len(test.columns) + (test.key == "bytes"))
@@ -127,7 +151,10 @@ def _read_row(source: Source, test: _Test, table: LogTable, line: Line) -> Itera
     if test.key == "bytes":
         params["bytes"] = int(values.pop(0) or 0)
     objection = "validation failed" if verdict.lower().startswith("fail") else None
-    pairs = int(params.get("pairs", 1 if _ON_TWO_RANKS.fullmatch(test.benchmark) else 0))
+    pairs = int(params.get("pairs", _is_on_two_ranks(test.benchmark)))
+    if not (pairs or test.has_results):
+        source.ranks_unknown(test.line, test.benchmark)
+    test.has_results = True
     for column, value in zip(test.columns, values, strict=True):
         if column and value is not None:
             yield source.figure(

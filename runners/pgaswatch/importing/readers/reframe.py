@@ -10,7 +10,8 @@ from pgaswatch.documents import Better
 from pgaswatch.importing.dates import parse_date
 from pgaswatch.importing.directions import direction, guess_direction
 from pgaswatch.importing.documents import parse_document
-from pgaswatch.importing.source import Origin, Reading, Source
+from pgaswatch.importing.readings import Measure, Origin, Reading
+from pgaswatch.importing.source import Source
 from pgaswatch.text.validation import first_error
 
 NAME = "ReFrame JSON report"
@@ -19,14 +20,19 @@ _START = re.compile(r'^\s*(?:\{\s*)?"session_info"\s*:\s*\{', re.MULTILINE)
 _FIELDS = ("value", "reference", "thres_lower", "thres_upper", "unit")
 
 
-class _Variable(BaseModel):
+class Variable(BaseModel):
     name: str
     value: float | None = None
     unit: str | None = None
     thres_lower: float | None = None
     thres_upper: float | None = None
 
-    def guarded_direction(self) -> Better | None:
+    def measure(self, source: Source, line: int | None) -> Measure:
+        unit = self.unit or ""
+        better = guess_direction(unit) or self._guarded_direction()
+        return Measure(self.name, unit, better or direction(source, line, unit, self.name))
+
+    def _guarded_direction(self) -> Better | None:
         """A test that bounds only one side shows which side it fears."""
         if (self.thres_lower is None) == (self.thres_upper is None):
             return None
@@ -45,12 +51,12 @@ class _Case(BaseModel):
     nodelist: list[str] | None = None
     fail_phase: str | None = None
     fail_reason: str | None = None
-    perfvars: list[_Variable] | None = None
+    perfvars: list[Variable] | None = None
     perfvalues: dict[str, list[Any]] | None = None
 
-    def variables(self) -> list[_Variable]:
+    def variables(self) -> list[Variable]:
         return self.perfvars or [
-            _Variable(name=key.split(":", 2)[-1], **dict(zip(_FIELDS, values, strict=False)))
+            Variable(name=key.split(":", 2)[-1], **dict(zip(_FIELDS, values, strict=False)))
             for key, values in (self.perfvalues or {}).items()
         ]
 
@@ -69,7 +75,7 @@ class _Report(BaseModel):
 
 
 def recognises(source: Source) -> bool:
-    return _START.search(source.text) is not None
+    return source.has_text('"session_info"', _START)
 
 
 def read(source: Source) -> Iterator[Reading]:
@@ -90,19 +96,14 @@ def read(source: Source) -> Iterator[Reading]:
         for variable in variables:
             if not source.keeps(None, f"{name!r}: {variable.name}", variable.value or 0):
                 continue
-            unit = variable.unit or ""
-            yield source.reading(
+            yield source.figure(
                 None,
+                variable.measure(source, None),
+                variable.value or 0.0,
                 Origin(date=date, machine=machine or None),
                 benchmark=name,
                 variant=case.environ or case.environment,
                 # Zero or less asks ReFrame to choose.
                 ranks=max(case.num_tasks or 0, 0) or None,
                 nodes=len(case.job_nodelist or case.nodelist or []) or None,
-                metric=variable.name,
-                unit=unit,
-                better=guess_direction(unit)
-                or variable.guarded_direction()
-                or direction(source, None, unit, variable.name),
-                samples=[variable.value],
             )

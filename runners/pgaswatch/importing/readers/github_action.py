@@ -1,0 +1,88 @@
+"""github-action-benchmark: its history in `data.js` or as JSON, and its custom input."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime, timezone
+from typing import Annotated
+
+from pydantic import BaseModel, Field, RootModel
+
+from pgaswatch.documents import Better
+from pgaswatch.importing.dates import parse_date
+from pgaswatch.importing.directions import direction, guess_direction
+from pgaswatch.importing.documents import parse_document
+from pgaswatch.importing.readings import NO_ORIGIN, Measure, Origin, Reading, RunFacts
+from pgaswatch.importing.source import Source
+
+NAME = "github-action-benchmark"
+
+_BEFORE_HISTORY = re.compile(r"^[ \t]*(?:window\.BENCHMARK_DATA\s*=\s*)?(?=\{)", re.MULTILINE)
+_ENTRIES = re.compile(r'"entries"\s*:\s*\{')
+_BEFORE_LIST = re.compile(r'^[ \t]*(?=\[\s*\{\s*"(?:name|unit|value|range|extra)"\s*:)', re.M)
+_STATED: dict[str, Better] = {"customBiggerIsBetter": "higher", "customSmallerIsBetter": "lower"}
+_RATE_TOOLS = ("benchmarkjs", "pytest")
+
+
+class _Bench(BaseModel):
+    name: str
+    value: float | None
+    unit: str
+
+
+class _Benches(RootModel[list[_Bench]]):
+    pass
+
+
+class _Commit(BaseModel):
+    id: str
+    message: str = ""
+    timestamp: str = ""
+
+
+class _Entry(BaseModel):
+    commit: _Commit
+    date: Annotated[float, Field(ge=0, lt=1e14)]
+    tool: str = ""
+    benches: list[_Bench]
+
+
+class _History(BaseModel):
+    entries: dict[str, list[_Entry]]
+
+
+def _is_history(source: Source) -> bool:
+    return source.has_text('"benches"', _ENTRIES)
+
+
+def recognises(source: Source) -> bool:
+    return _is_history(source) or (
+        '"unit"' in source.head and _BEFORE_LIST.search(source.head) is not None
+    )
+
+
+def read(source: Source) -> Iterator[Reading]:
+    if not _is_history(source):
+        for bench in parse_document(source, _Benches, _BEFORE_LIST).root:
+            yield from _reading(source, NO_ORIGIN, None, "", bench)
+        return
+    for suite, entries in parse_document(source, _History, _BEFORE_HISTORY).entries.items():
+        for entry in entries:
+            measured = datetime.fromtimestamp(entry.date / 1000, timezone.utc)
+            origin = Origin(entry.commit.id, parse_date(entry.commit.timestamp) or measured)
+            source.run_facts[origin] = RunFacts(subject=entry.commit.message.partition("\n")[0])
+            for bench in entry.benches:
+                yield from _reading(source, origin, suite, entry.tool, bench)
+
+
+def _reading(
+    source: Source, origin: Origin, suite: str | None, tool: str, bench: _Bench
+) -> Iterator[Reading]:
+    if bench.value is None:
+        source.warn(None, f"{bench.name!r} has no value; left out")
+    elif source.keeps(None, repr(bench.name), bench.value):
+        # Go's further figures follow its unit. A time for each iteration converts like a time.
+        unit = re.sub(r"^([nuµm]?s)/(?:iter|op)$", r"\1", bench.unit.partition("\t")[0].strip())
+        of_tool: Better | None = ("higher" if tool in _RATE_TOOLS else "lower") if tool else None
+        better = _STATED.get(tool) or guess_direction(unit) or of_tool
+        measure = Measure("value", unit, better or direction(source, None, unit, bench.name))
+        yield source.figure(None, measure, bench.value, origin, benchmark=bench.name, variant=suite)

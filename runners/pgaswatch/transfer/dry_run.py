@@ -1,0 +1,53 @@
+"""`import --dry-run`: prints a file's results, and says where they would go."""
+
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+from pgaswatch.importing.formats import Reader, stream_source
+from pgaswatch.importing.readings import ORIGIN_TEXTS, Origin, Reading
+from pgaswatch.importing.series_units import SeriesUnits
+from pgaswatch.importing.source import Hints, Source
+from pgaswatch.text.decoding import printable
+from pgaswatch.text.progress import log
+from pgaswatch.transfer.files import visit_files
+from pgaswatch.transfer.runs import place_of
+from pgaswatch.transfer.staging import Staged, temporary_staging
+
+_MOST_NAMED = 3
+
+
+def print_results(path: str, hints: Hints, given: Origin, output: BinaryIO) -> None:
+    units, formats = SeriesUnits(), dict[str, None]()
+    staged: list[Staged] = []
+
+    def checked(source: Source, readers: list[Reader]) -> Iterator[Reading]:
+        for reading in stream_source(source, readers):
+            units.check(source, reading, place_of(reading.origin, given))
+            yield reading
+
+    def stage(source: Source, readers: list[Reader]) -> None:
+        staged.extend(staging.add(checked(source, readers)))
+        formats.update(dict.fromkeys(reader.NAME for reader in readers))
+
+    with temporary_staging() as staging:
+        visit_files(path, hints, stage)
+        for own in staged:
+            for reading in staging.load(own):
+                output.write(reading.result.model_dump_json().encode() + b"\n")
+    origins = [own.origin.overridden_by(given) for own in staged]
+    log(printable("; ".join([f"{path}: {', '.join(formats)}", *_described(origins)])))
+
+
+def _described(origins: list[Origin]) -> Iterator[str]:
+    for name in ORIGIN_TEXTS:
+        yield from _listed(name, (getattr(origin, name) for origin in origins))
+    dates = sorted({origin.date for origin in origins if origin.date})
+    yield from _listed("date", (f"{date:%Y-%m-%d %H:%M}" for date in dates))
+
+
+def _listed(name: str, values: Iterable[str | None]) -> Iterator[str]:
+    distinct = list(dict.fromkeys(filter(None, values)))
+    if len(distinct) > _MOST_NAMED:
+        yield f"{name} {distinct[0]} to {distinct[-1]} ({len(distinct):,} in all)"
+    elif distinct:
+        yield f"{name} {', '.join(distinct)}"
