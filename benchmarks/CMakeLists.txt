@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21...4.0)
 project(pgaswatch_benchmarks LANGUAGES CXX)
 
 option(PGASWATCH_WERROR "Treat compiler warnings as errors" OFF)
+option(PGASWATCH_FOR_RERUNS "Also link other layouts of each program, with line numbers" OFF)
 set(PGASWATCH_RUNTIMES "upcxx;shmem;mpi" CACHE STRING "The runtimes to look for")
 set(PGASWATCH_FOLDERS "" CACHE STRING "Folders that each hold a family of your own")
 
@@ -18,9 +19,11 @@ include_directories("${PROJECT_SOURCE_DIR}")
 file(WRITE "${PROJECT_BINARY_DIR}/compiler.txt"
      "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 
-# Free of any runtime, and so built once.
+# Free of any runtime, and so built once. Aligned, so that a runtime's size cannot move its speed.
+set(aligned "$<$<CXX_COMPILER_ID:GNU,Clang,IntelLLVM>:-falign-functions=64>")
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 add_library(harness STATIC ${harness_sources})
+target_compile_options(harness PRIVATE ${aligned})
 
 # A family of your own includes its headers as a shipped one does: "families/NAME/...".
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/own/families")
@@ -39,6 +42,7 @@ foreach(folder IN LISTS shipped PGASWATCH_FOLDERS)
   if(sources)
     list(APPEND families ${family})
     add_library(${family} STATIC ${sources})
+    target_compile_options(${family} PRIVATE ${aligned})
     target_link_libraries(${family} PUBLIC harness)
   elseif(folder IN_LIST PGASWATCH_FOLDERS)
     list(APPEND families ${family})
@@ -46,7 +50,10 @@ foreach(folder IN LISTS shipped PGASWATCH_FOLDERS)
     target_link_libraries(${family} INTERFACE harness)
   endif()
 endforeach()
-add_subdirectory(multigrid)
+# A reproducer has it only if its one family needs it.
+if(EXISTS "${PROJECT_SOURCE_DIR}/multigrid")
+  add_subdirectory(multigrid)
+endif()
 include(cmake/libraries.cmake)
 
 # Whatever depends on a runtime is built under runtimes/ and bin/.

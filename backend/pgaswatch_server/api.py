@@ -22,6 +22,7 @@ from pgaswatch_server.corrections import views as corrections
 from pgaswatch_server.exports import views as exports
 from pgaswatch_server.ingest import views as ingest
 from pgaswatch_server.ingest.ingest_process import IngestProcess
+from pgaswatch_server.jobs import file_views as job_files
 from pgaswatch_server.jobs import views as jobs
 from pgaswatch_server.machines import views as machines
 from pgaswatch_server.monitoring import health, metrics
@@ -56,6 +57,7 @@ _GUARDED = (
     corrections,
     claims,
     jobs,
+    job_files,
     comparisons,
     search,
     exports,

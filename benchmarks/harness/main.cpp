@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "harness/counter.hpp"
 #include "harness/heap.hpp"
 #include "harness/registry.hpp"
 #include "harness/session.hpp"
@@ -34,6 +35,9 @@ std::string advice(const HeapTooSmall& heap) {
 std::optional<HeapTooSmall> run_variant(const Variant& variant, Session& session) {
   try {
     if (variant.unsupported_reason) unsupported(variant.unsupported_reason);
+    if (session.counts_instructions() && !counter::name()) {
+      unsupported("this machine has no hardware counter of instructions; install Valgrind");
+    }
     variant.run(session);
   } catch (const Unsupported& reason) {
     session.report_unsupported({"launch", {}}, reason.what());
@@ -81,6 +85,7 @@ int run_program(int argc, char** argv) {
     for (const Variant* variant : variants) std::puts(variant->name);
     return 0;
   }
+  if (options.count_instructions) counter::choose(options, argv);
   world::start(argc, argv);
   const bool right = run_variants(variants, options);
   world::stop();

@@ -46,6 +46,8 @@ struct Measurement {
   bool calibrate = false;
   std::uint64_t repetitions = 1;  // in a sample, unless calibrated
   int warm_ups = 1;
+  // How many rank 0 makes in one repetition. Left at zero, instructions cannot be counted.
+  double operations = 0;
 
   // Untimed. A barrier follows.
   std::function<void()> prepare = [] {

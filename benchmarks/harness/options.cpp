@@ -12,12 +12,22 @@ Size parse_size(const std::string& name) {
   throw UsageError("--size takes smoke, nightly or paper, not '" + name + "'");
 }
 
+Profiler parse_profiler(const std::string& name) {
+  if (name == "perf") return Profiler::perf;
+  if (name == "valgrind") return Profiler::valgrind;
+  throw UsageError("--profile takes perf or valgrind, not '" + name + "'");
+}
+
 }  // namespace
 
 const char* const usage =
     "Start this program with its runtime's launcher. It prints one JSON result a line.\n"
     "  --size SIZE       smoke (the default), nightly or paper\n"
     "  --variant NAME    run this variant only; may be repeated\n"
+    "  --series SELECTOR measure these series only, as in put_latency,bytes=8; may be repeated\n"
+    "  --count-instructions  give the instructions of one operation, in place of times\n"
+    "  --profile TOOL    record rank 0 with perf or valgrind; select one series\n"
+    "  --profile-file F  where the profile goes\n"
     "  --samples N       take exactly N samples of each series\n"
     "  --set NAME=VALUE  override one of the family's settings\n"
     "  --events          also print the loaded libraries, each variant's begin and end, and the\n"
@@ -47,6 +57,16 @@ Options parse_options(int argc, char** argv) {
       options.size = parse_size(value());
     } else if (option == "--variant") {
       options.variants.push_back(value());
+    } else if (option == "--series") {
+      options.series.push_back(value());
+    } else if (option == "--count-instructions") {
+      options.count_instructions = true;
+    } else if (option == "--profile") {
+      options.profiler = parse_profiler(value());
+    } else if (option == "--profile-file") {
+      options.profile_file = value();
+    } else if (option == "--callgrind-file") {
+      options.callgrind_file = parse_integer(option, value(), 0, 1 << 30);
     } else if (option == "--samples") {
       options.samples = parse_integer(option, value(), 1, 10000);
     } else if (option == "--set") {
@@ -66,6 +86,7 @@ Options parse_options(int argc, char** argv) {
       throw UsageError("unknown option '" + option + "'; see --help");
     }
   }
+  if (options.profiler == Profiler::valgrind) options.count_instructions = true;
   return options;
 }
 

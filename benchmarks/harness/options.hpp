@@ -15,11 +15,18 @@ struct UsageError : std::runtime_error {
 
 enum class Size { smoke, nightly, paper };
 
+enum class Profiler { none, perf, valgrind };
+
 struct Options {
   Size size = Size::smoke;
   std::vector<std::string> variants;
   std::optional<long> samples;
   std::map<std::string, std::string> settings;
+  std::vector<std::string> series;
+  bool count_instructions = false;
+  Profiler profiler = Profiler::none;
+  std::string profile_file = "profile";
+  std::optional<long> callgrind_file;  // set by the program itself, as it restarts under Valgrind
   bool events = false;
   bool list = false;
   bool help = false;

@@ -18,6 +18,7 @@ struct Plan {
 
 Plan plan_for(const Options& options) {
   constexpr Plan plans[] = {{7, 0.0006, 0.04}, {10, 0.005, 3}, {20, 0.1, HUGE_VAL}};
+  if (options.profiler == Profiler::perf) return {1000, 0.02, 1};
   const Plan plan = plans[static_cast<int>(options.size)];
   return options.samples ? Plan{*options.samples, plan.sample_seconds, HUGE_VAL} : plan;
 }

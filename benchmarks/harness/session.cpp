@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "harness/counting.hpp"
 #include "harness/denial.hpp"
+#include "harness/profiling.hpp"
 #include "harness/sampling.hpp"
+#include "harness/selection.hpp"
 #include "harness/world.hpp"
 
 namespace pgaswatch {
@@ -30,11 +33,42 @@ std::optional<std::string> Session::text_setting(const std::string& name) const 
   return found->second;
 }
 
+bool Session::wants(const Series& series) const {
+  return is_selected(series, options_.series) ||
+         (counts_instructions() && is_selected(counted(series), options_.series));
+}
+
 void Session::measure(const Measurement& measurement) {
-  const Samples samples = take_samples(measurement, options_, placement_.cores);
+  if (!wants(measurement.series) && !(measurement.rate && wants(*measurement.rate))) return;
+  if (counts_instructions()) return count(measurement);
+  const Samples samples = options_.profiler == Profiler::perf
+                              ? take_samples_with_perf(measurement, options_, placement_.cores)
+                              : take_samples(measurement, options_, placement_.cores);
   const bool too_many_threads = world::sum(measurement.threads > placement_.cores) > 0;
   report(measurement, measurement.series, samples, too_many_threads);
   if (measurement.rate) report(measurement, *measurement.rate, samples, too_many_threads);
+}
+
+void Session::count(const Measurement& measurement) {
+  const bool is_profiled = options_.profiler == Profiler::valgrind;
+  if (measurement.operations == 0 && !is_profiled) {
+    return report_unsupported(measurement.series, "its family has no single operation to count");
+  }
+  const Counts counts = take_counts(measurement);
+  if (is_profiled) save_valgrind_profile(counts, options_);
+  if (counts.waits) {
+    return report_unsupported(measurement.series, "it waits for another rank; count it on 1 rank");
+  }
+  const bool right = counts.verdict.error.empty();
+  JsonObject result = begin_result(counted(measurement.series), right ? "ok" : "wrong");
+  if (right) {
+    result.add("samples", counts.samples);
+  } else {
+    any_wrong_ = true;
+    result.add("message", counts.verdict.error);
+  }
+  result.add("check", counts.verdict.check);
+  print_line(result);
 }
 
 void Session::report(const Measurement& measurement, const Series& series, Samples samples,
@@ -81,13 +115,17 @@ void Session::report_failure(const std::string& reason) const {
 }
 
 void Session::report_unsupported(const Series& series, const std::string& reason) const {
-  JsonObject result = begin_result(series, "unsupported");
+  const bool is_whole_variant = series.metric == "launch";
+  if (!is_whole_variant && !wants(series)) return;
+  const bool is_count = counts_instructions() && !is_whole_variant;
+  JsonObject result = begin_result(is_count ? counted(series) : series, "unsupported");
   result.add("message", reason);
   print_line(result);
 }
 
 JsonObject Session::begin_result(const Series& series, const char* status,
                                  bool too_many_threads) const {
+  const bool lacks_cores = placement_.oversubscribed || too_many_threads;
   return {{"benchmark", variant_.family},
           {"variant", variant_.name},
           {"metric", series.metric},
@@ -96,7 +134,7 @@ JsonObject Session::begin_result(const Series& series, const char* status,
           {"nodes", placement_.nodes},
           {"unit", series.unit},
           {"better", series.is_rate() ? "higher" : "lower"},
-          {"oversubscribed", placement_.oversubscribed || too_many_threads},
+          {"oversubscribed", lacks_cores && !counts_instructions()},
           {"status", status}};
 }
 

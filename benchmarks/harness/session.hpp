@@ -18,6 +18,7 @@ class Session {
       : variant_(variant), options_(options), placement_(placement) {}
 
   Size size() const { return options_.size; }
+  bool counts_instructions() const { return options_.count_instructions; }
   const Placement& placement() const { return placement_; }
 
   // Refuses any other name given with --set.
@@ -25,7 +26,7 @@ class Session {
   std::optional<long> integer_setting(const std::string& name, long least, long most) const;
   std::optional<std::string> text_setting(const std::string& name) const;
 
-  // Collective. Samples the series and prints its result.
+  // Collective. Samples the series and prints its result, unless --series leaves it out.
   void measure(const Measurement& measurement);
   void report_unsupported(const Series& series, const std::string& reason) const;
   void report_failure(const std::string& reason) const;  // of the variant as a whole
@@ -33,6 +34,8 @@ class Session {
   bool any_wrong() const { return any_wrong_; }
 
  private:
+  bool wants(const Series& series) const;
+  void count(const Measurement& measurement);
   // `too_many_threads` says that some rank had more threads than cores.
   void report(const Measurement& measurement, const Series& series, Samples samples,
               bool too_many_threads);

@@ -5,7 +5,7 @@ option(PGASWATCH_OPENMP "Thread the multigrid solvers, if the compiler has OpenM
 file(GLOB sources CONFIGURE_DEPENDS *.cpp operators/*.cpp)
 add_library(multigrid STATIC EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(multigrid PUBLIC harness)
-target_compile_options(multigrid PRIVATE
+target_compile_options(multigrid PRIVATE ${aligned}
   "$<$<CXX_COMPILER_ID:GNU,Clang,IntelLLVM>:-fopenmp-simd>")
 
 if(PGASWATCH_OPENMP)

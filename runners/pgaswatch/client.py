@@ -9,7 +9,15 @@ import httpx
 
 from pgaswatch.documents import CommitGraph
 from pgaswatch.errors import InputError, PgaswatchError
-from pgaswatch.job_documents import Coverage, JobState, Lease, LeaseRequest, Report, Reservation
+from pgaswatch.job_documents import (
+    Coverage,
+    FinishedJob,
+    JobState,
+    Lease,
+    LeaseRequest,
+    Report,
+    Reservation,
+)
 
 _PAUSES_BETWEEN_TRIES = (0.5, 2.0)
 
@@ -86,6 +94,12 @@ class Client:
         answer = self._post(f"/jobs/{job_id}/reports", report.model_dump_json().encode())
         state: JobState = answer.json()["state"]
         return state
+
+    def upload_job(self, job: FinishedJob) -> int:
+        """Returns its id."""
+        route = f"/projects/{job.request.project}/finished-jobs"
+        job_id: int = self._post(route, job.model_dump_json().encode()).json()["id"]
+        return job_id
 
     def reserve(self, project: str, wish: Reservation) -> Coverage:
         answer = self._post(f"/projects/{project}/reservations", wish.model_dump_json().encode())

@@ -3,20 +3,39 @@
 from typing import Annotated, Literal
 from uuid import UUID
 
-from pydantic import Field, StringConstraints, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    Base64Bytes,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+)
 
-from pgaswatch.documents import Better, CommitHash, Count, Document, Message, Name, Params
+from pgaswatch.counts import is_count
+from pgaswatch.documents import Better, Commit, CommitHash, Count, Document, Message, Name, Params
+from pgaswatch.profile_documents import MAX_CHANGED_FILES, ChangedFile, Profile
 from pgaswatch.sizes import Size
 
-JobKind = Literal["run", "compare", "bisect"]
+MAX_REPRODUCER_BYTES = 2 * 2**20
+
+JobKind = Literal["run", "compare", "bisect", "explain"]
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 SeriesVerdict = Literal["broke", "regression", "improvement", "unclear", "unchanged"]
 JobVerdict = Literal[SeriesVerdict, "measured", "found"]
+
+
+def _within_the_limit(archive: bytes) -> bytes:
+    if len(archive) > MAX_REPRODUCER_BYTES:
+        raise ValueError(f"over the limit of {MAX_REPRODUCER_BYTES >> 20} MiB")
+    return archive
+
 
 Fraction = Annotated[float, Field(allow_inf_nan=False)]
 Level = Annotated[float, Field(allow_inf_nan=False, ge=0)]
 NodeHours = Annotated[float, Field(allow_inf_nan=False, ge=0, le=1e9)]
 Names = Annotated[list[Name], Field(min_length=1, max_length=200)]
+Archive = Annotated[Base64Bytes, AfterValidator(_within_the_limit)]
 
 
 class SeriesName(Document):
@@ -28,6 +47,10 @@ class SeriesName(Document):
     ranks: Count = 1
     nodes: Count = 1
     metric: Name
+
+    @property
+    def is_count(self) -> bool:
+        return is_count(self.metric, self.params)
 
     def label(self) -> str:
         settings = [f"{key}={value}" for key, value in sorted(self.params.items())]
@@ -65,8 +88,8 @@ class JobRequest(Document):
         kind = info.data.get("kind")
         if kind == "run" and base is not None:
             raise ValueError("a run job measures 'head' alone, and takes no base")
-        if kind in ("compare", "bisect") and base is None:
-            raise ValueError(f"a {kind} job needs a base")
+        if kind not in (None, "run") and base is None:
+            raise ValueError(f"{'an' if kind == 'explain' else 'a'} {kind} job needs a base")
         return base
 
 
@@ -86,6 +109,29 @@ class Comparison(Document):
     message: Message | None = Field(default=None, description="How it broke.")
 
 
+class MergedCommits(Document):
+    """Where a bisection ended among the commits that a merge brought in."""
+
+    good: Commit
+    bad: Commit
+    count: Count = Field(description="How many commits it could be, up to and including `bad`.")
+
+
+class Explanation(Document):
+    """Why one series moved."""
+
+    series: SeriesName
+    instructions: Comparison | None = Field(
+        default=None, description="The count of a timed series' operation, if it can be counted."
+    )
+    profile: Profile | None = None
+    why_no_profile: Message | None = None
+    changed_files: list[ChangedFile] = Field(
+        default=[], max_length=MAX_CHANGED_FILES, description="The most changed first."
+    )
+    changed_file_count: Annotated[int, Field(ge=0)] = 0
+
+
 class JobResult(Document):
     verdict: JobVerdict
     summary: Message
@@ -96,6 +142,21 @@ class JobResult(Document):
     bad_commit: CommitHash | None = None
     skipped: list[CommitHash] = Field(default=[], description="They did not build or run.")
     run_ids: list[UUID] = Field(default=[], description="What a run job measured.")
+    inside_merge: MergedCommits | None = Field(
+        default=None, description="If `bad_commit` is a merge whose branch shows the slowdown."
+    )
+    explanation: Explanation | None = None
+    report: Message | None = Field(default=None, description="Markdown, for an issue tracker.")
+
+
+class FinishedJob(Document):
+    """What a command found by itself, uploaded to be shared."""
+
+    key: UUID = Field(description="The same key again stores nothing new.")
+    request: JobRequest
+    result: JobResult
+    node_hours: NodeHours = 0
+    reproducer: Archive | None = None
 
 
 class AgentIdentity(Document):
@@ -107,6 +168,9 @@ class AgentIdentity(Document):
 class LeaseRequest(AgentIdentity):
     seconds: Annotated[int, Field(ge=1, le=86_400)] = Field(
         default=300, description="Without a report for this long, the job is queued again."
+    )
+    kinds: list[JobKind] = Field(
+        default=["run", "compare", "bisect"], description="The kinds that the agent knows."
     )
 
 
@@ -129,6 +193,7 @@ class Report(Document):
     status: Annotated[Message, StringConstraints(max_length=2_000)] = ""
     log: Message = ""
     node_hours: NodeHours = 0
+    reproducer: Archive | None = None
     result: JobResult | None = Field(default=None, validate_default=True)
 
     @field_validator("result")

@@ -2,7 +2,7 @@
 export OSHMEM_CXX ?= $(CXX)
 
 # Aligned functions keep a change in one file from moving the speed of another's code.
-CXXFLAGS = -std=c++17 -O2 -fPIC -falign-functions=64 -Wall -Wextra -Werror
+CXXFLAGS = -std=c++17 -O2 -g -fPIC -falign-functions=64 -Wall -Wextra -Werror
 OBJECTS = $(patsubst %.cpp,%.o,$(sort $(wildcard src/*.cpp)))
 
 libsampleshmem.so: $(OBJECTS)

@@ -3,7 +3,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, JsonValue
 
-from pgaswatch.job_documents import Comparison
+from pgaswatch.job_documents import Comparison, MergedCommits
+from pgaswatch.profile_documents import FunctionCost
 from pgaswatch_server.commits.schemas import CommitName
 from pgaswatch_server.series.schemas import SeriesView
 
@@ -35,6 +36,18 @@ class Bisection(BaseModel):
     good_commit: str | None = None
     bad_commit: str | None = None
     skipped: list[str] = Field(default=[], description="Commits that did not build or run.")
+    inside_merge: MergedCommits | None = None
+
+
+class AlertExplanation(BaseModel):
+    """What the alert's sentence says of it. Its job's result has the profile."""
+
+    job_id: int
+    verdict: Literal["pending", "explained", "unclear"]
+    functions: list[FunctionCost] = Field(default=[], description="Where the cost grew most.")
+    is_same_count: bool = Field(
+        default=False, description="The time moved, and the instruction count did not."
+    )
 
 
 class AlertView(BaseModel):
@@ -75,6 +88,7 @@ class AlertView(BaseModel):
     suspected: bool = Field(description="Too little evidence so far to be in the alert list.")
     confirmation: Confirmation | None
     bisection: Bisection | None
+    explanation: AlertExplanation | None
     merged_into: int | None
     withdrawn: bool = Field(description="Later data or a force-push removed its evidence.")
     created_at: datetime

@@ -1,9 +1,11 @@
 """Groups a machine's changes into alert candidates: alerts that have no id yet."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from pgaswatch.job_documents import MergedCommits
+from pgaswatch.profile_documents import FunctionCost
 from pgaswatch_server.alerts.schemas import Cause, ConfirmationVerdict
 from pgaswatch_server.analysis.causes import cause_of, machine_size
 from pgaswatch_server.analysis.certainty import surest, unrecovered
@@ -24,6 +26,9 @@ class AlertCandidate:
     changes: list[Change]
     suspected: bool
     rerun: ConfirmationVerdict | None = None
+    inside_merge: MergedCommits | None = None
+    costlier_functions: Sequence[FunctionCost] = ()
+    is_same_count: bool = False
 
     @property
     def leading(self) -> list[Change]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from sqlalchemy import select
@@ -17,6 +18,7 @@ from pgaswatch_server.analysis.certainty import surest, unrecovered
 from pgaswatch_server.analysis.failures import Failures
 from pgaswatch_server.analysis.priority import priority_of
 from pgaswatch_server.analysis.reruns import with_reruns
+from pgaswatch_server.analysis.same_counts import has_same_count
 from pgaswatch_server.analysis.summary import summarise
 from pgaswatch_server.analysis.upgrades import without_messages_about_old_changes
 from pgaswatch_server.commits.timeline import Timeline, release_timelines
@@ -140,6 +142,8 @@ def _write(
 ) -> None:
     """Computes every field first, so that an error leaves the alert unchanged."""
     candidate = with_reruns(candidate, alert, timeline)
+    if not candidate.is_same_count and has_same_count(session, candidate):
+        candidate = replace(candidate, is_same_count=True)
     fixing_commit = _fixing_commit(candidate, timeline)
     for name, value in _fields(session, candidate, active, timeline).items():
         setattr(alert, name, value)

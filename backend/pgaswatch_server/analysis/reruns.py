@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pgaswatch_server.alerts.schemas import Bisection, Confirmation
+from pgaswatch_server.alerts.schemas import AlertExplanation, Bisection, Confirmation
 from pgaswatch_server.analysis.alert_candidates import AlertCandidate
 from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.models.alerts import Alert
@@ -10,6 +10,17 @@ from pgaswatch_server.statistics.grouping import Span
 
 
 def with_reruns(candidate: AlertCandidate, alert: Alert, timeline: Timeline) -> AlertCandidate:
+    return _explained(_confirmed(candidate, alert, timeline), alert)
+
+
+def _explained(candidate: AlertCandidate, alert: Alert) -> AlertCandidate:
+    if alert.explanation is None:
+        return candidate
+    found = AlertExplanation.model_validate(alert.explanation)
+    return replace(candidate, costlier_functions=found.functions, is_same_count=found.is_same_count)
+
+
+def _confirmed(candidate: AlertCandidate, alert: Alert, timeline: Timeline) -> AlertCandidate:
     if alert.confirmation is None:
         return candidate
     confirmation = Confirmation.model_validate(alert.confirmation)
@@ -17,7 +28,7 @@ def with_reruns(candidate: AlertCandidate, alert: Alert, timeline: Timeline) -> 
     if not tested & candidate.possible:
         # The alert has moved to other commits, so it needs a new confirmation.
         if confirmation.verdict != "pending":
-            alert.confirmation = alert.bisection = None
+            alert.confirmation = alert.bisection = alert.explanation = None
         return candidate
 
     candidate = replace(candidate, rerun=confirmation.verdict)
@@ -26,6 +37,7 @@ def with_reruns(candidate: AlertCandidate, alert: Alert, timeline: Timeline) -> 
     if alert.bisection is not None:
         bisection = Bisection.model_validate(alert.bisection)
         tested = _span(bisection.good_commit, bisection.bad_commit, timeline) or tested
+        candidate = replace(candidate, inside_merge=bisection.inside_merge)
     likeliest = (candidate.likeliest & tested) or tested
     possible = (candidate.possible & tested) or tested
     # Both builds ran in the same environment, so the machine cannot be the cause.

@@ -6,6 +6,7 @@ from statistics import median
 
 import numpy as np
 
+from pgaswatch.counts import COUNT_THRESHOLD, COUNT_UNIT
 from pgaswatch_server.models.series import Series
 from pgaswatch_server.series.histories import History, Launch, Rows
 from pgaswatch_server.statistics.change_points import MIN_SEGMENT_LENGTH, ChangePoint
@@ -39,6 +40,8 @@ class SeriesState:
         if len(positions) < (2 if rows["batch"].any() else 2 * MIN_SEGMENT_LENGTH):
             return None
         launches = Launches.from_flat(rows["estimate"], counts)
+        if history.series.unit == COUNT_UNIT:
+            smallest = COUNT_THRESHOLD
         smallest = history.series.smallest_change or smallest or DEFAULT_STEP_THRESHOLD
         return cls(history, rows, positions, launches, smallest, detect_changes(launches, smallest))
 

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterable
 
+from pgaswatch.counts import SAME_COUNT
 from pgaswatch.documents import BENCHMARK_FACT_PREFIX, DATED_LABEL
-from pgaswatch.text.units import format_value, is_time_or_rate
+from pgaswatch.profile_documents import describe_leading
+from pgaswatch.text.units import format_value, words_for_change
 from pgaswatch_server.alerts.schemas import BuildChanges
 from pgaswatch_server.analysis.active_series import ActiveSeries
 from pgaswatch_server.analysis.alert_candidates import AlertCandidate
@@ -62,7 +64,14 @@ def summarise(
     elif candidate.rerun in _RERUNS:
         clauses.append(_RERUNS[candidate.rerun])
     example = "" if headline.pooled else f": {_example(headline, alike)}"
-    return f"{', '.join(clauses)}{example}{_the_rest(candidate)}."
+    return f"{', '.join(clauses)}{example}{_why(candidate)}{_the_rest(candidate)}."
+
+
+def _why(candidate: AlertCandidate) -> str:
+    findings = [SAME_COUNT] if candidate.is_same_count else []
+    if candidate.costlier_functions:
+        findings.append(describe_leading(candidate.costlier_functions))
+    return "".join(f"; {finding}" for finding in findings)
 
 
 def _the_rest(candidate: AlertCandidate) -> str:
@@ -98,7 +107,12 @@ def _who(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
     if not is_exact:
         return f"A {noun} in {old}..{new}"
     subject = f" (“{_short(bad.subject, 72)}”)" if bad.subject.strip() and not bad.is_label else ""
-    return f"{'Release' if bad.name else 'Commit'} {new}{subject}"
+    named = f"{'Release' if bad.name else 'Commit'} {new}{subject}"
+    if not (inner := candidate.inside_merge):
+        return named
+    if inner.count > 1:
+        return f"A commit in {inner.good.hash[:7]}..{inner.bad.hash[:7]}, merged in {new},"
+    return f"Commit {inner.bad.hash[:7]} (“{_short(inner.bad.subject, 72)}”), merged in {new},"
 
 
 def _are_neighbours(good: Commit, bad: Commit) -> bool:
@@ -138,8 +152,7 @@ def _outside_cause(candidate: AlertCandidate) -> str:
 
 
 def _how_much(headline: Change, alike: list[Change]) -> str:
-    is_speed = is_time_or_rate(headline.series.unit)
-    worse, better = ("slower", "faster") if is_speed else ("worse", "better")
+    worse, better = words_for_change(headline.series.unit)
     direction = worse if headline.kind == "regression" else better
     if not (headline.before and headline.after):
         return direction

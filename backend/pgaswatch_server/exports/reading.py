@@ -20,7 +20,7 @@ from pgaswatch_server.exports.schemas import (
     SeriesRecord,
 )
 from pgaswatch_server.jobs.service import UNFINISHED
-from pgaswatch_server.models.alerts import Alert
+from pgaswatch_server.models.alerts import RERUN_FIELDS, Alert
 from pgaswatch_server.models.claims import UserClaim
 from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.models.corrections import Correction
@@ -122,7 +122,7 @@ def _branch(session: Session, branch: Branch, hashes: dict[int, str]) -> BranchR
 
 def _alert(alert: Alert, hashes: dict[int, str], jobs: dict[int, Job]) -> AlertRecord:
     """Leaves out unfinished re-runs. The importing server queues its own."""
-    reruns = {"confirmation": alert.confirmation, "bisection": alert.bisection}
+    reruns = {name: getattr(alert, name) for name in RERUN_FIELDS}
     return _record(
         AlertRecord,
         alert,

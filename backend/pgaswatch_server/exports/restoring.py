@@ -11,7 +11,7 @@ from pgaswatch_server.core.errors import ConflictError, InvalidError
 from pgaswatch_server.corrections.journal import lock_history
 from pgaswatch_server.corrections.restoring import restore_corrections
 from pgaswatch_server.exports.schemas import AlertRecord, JobRecord, Records
-from pgaswatch_server.models.alerts import Alert, Change
+from pgaswatch_server.models.alerts import RERUN_FIELDS, Alert, Change
 from pgaswatch_server.models.claims import UserClaim
 from pgaswatch_server.models.commits import Commit
 from pgaswatch_server.models.jobs import Job
@@ -123,7 +123,7 @@ def _restore_alerts(
     for record in records.alerts:
         alert = alerts[record.id]
         alert.merged_into = _found(alert_ids, record.merged_into, "alerts")
-        for name in ("confirmation", "bisection"):
+        for name in RERUN_FIELDS:
             if rerun := getattr(record, name):
                 job_id = _found(jobs, rerun.job_id, "alerts").id
                 setattr(alert, name, rerun.model_dump(mode="json") | {"job_id": job_id})
@@ -141,7 +141,7 @@ def _restore_alerts(
 
 
 def _alert(project: Project, record: AlertRecord, commit_ids: Mapping[str, int]) -> Alert:
-    fields = record.model_dump(exclude={"id", "merged_into", "confirmation", "bisection"})
+    fields = record.model_dump(exclude={"id", "merged_into", *RERUN_FIELDS})
     for name in ("good_commit", "bad_commit", "fixed_commit"):
         if commit := fields.pop(name):
             fields[f"{name}_id"] = _found(commit_ids, commit, "alerts")

@@ -17,6 +17,7 @@ from pgaswatch.documents import (
 )
 from pgaswatch.job_documents import JobRequest, JobResult, NodeHours
 from pgaswatch_server.alerts.schemas import (
+    AlertExplanation,
     Bisection,
     Cause,
     Confirmation,
@@ -56,6 +57,7 @@ class AlertRecord(Document):
     merged_into: Count | None
     confirmation: Confirmation | None
     bisection: Bisection | None
+    explanation: AlertExplanation | None = None
     branch: Name | None = None
     machine: Name
     kind: Kind

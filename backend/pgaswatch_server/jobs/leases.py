@@ -31,6 +31,7 @@ def lease_job(session: Session, project_id: int, request: LeaseRequest) -> Job |
         select(Job)
         .where(Job.project_id == project_id, Job.machine == request.machine)
         .where(Job.config.is_(None) | (Job.config == request.config))
+        .where(Job.request["kind"].as_string().in_(request.kinds))
         .where(is_free | ((Job.state == "running") & is_own))
         .order_by(is_own.desc(), Job.priority.desc(), Job.id)
         .with_for_update(skip_locked=True)
@@ -53,6 +54,9 @@ def take_report(job: Job, report: Report) -> None:
     if job.agent != report.agent:
         raise ConflictError("agent", f"job {job.id} is not leased to {report.agent}")
     job.log, job.node_hours = report.log, report.node_hours
+    if job.state == "cancelled" and report.result and report.result.bad_commit:
+        # How far a bisection had come.
+        job.result = report.result.model_dump(mode="json")
     if job.state not in UNFINISHED:
         return
     if report.state == "running":
@@ -63,6 +67,7 @@ def take_report(job: Job, report: Report) -> None:
         job.not_before = func.now() + _HANDED_BACK_FOR
     else:
         job.result = report.result.model_dump(mode="json") if report.result else None
+        job.reproducer = report.reproducer
         end_job(job, report.state, report.result.summary if report.result else report.status)
 
 

@@ -11,6 +11,7 @@ from pgaswatch_server.alerts.schemas import Bisection, Confirmation, Confirmatio
 from pgaswatch_server.analysis.service import regrouping
 from pgaswatch_server.commits.timeline import Timeline, load_timeline
 from pgaswatch_server.core.errors import ConflictError
+from pgaswatch_server.jobs.explanations import record_explanation
 from pgaswatch_server.jobs.service import UNFINISHED, queue_job
 from pgaswatch_server.models.alerts import Alert, Change
 from pgaswatch_server.models.commits import Commit
@@ -71,7 +72,13 @@ def _record_result(session: Session, job: Job) -> None:
     request = JobRequest.model_validate(job.request)
     result = JobResult.model_validate(job.result) if job.result else None
     if request.kind == "bisect":
+        # A cancelled one reports late, perhaps after another re-run has begun.
+        if (alert.bisection or {}).get("job_id") != job.id:
+            return
         alert.bisection = _bisection(job, result).model_dump(mode="json")
+        return
+    if request.kind == "explain":
+        record_explanation(alert, job)
         return
 
     if request.kind != "compare":
@@ -81,7 +88,8 @@ def _record_result(session: Session, job: Job) -> None:
     confirmation = Confirmation.model_validate(alert.confirmation)
     confirmation.verdict, confirmation.comparison = verdict, worst
     alert.confirmation = confirmation.model_dump(mode="json")
-    if verdict == "confirmed" and worst and worst.slowdown and not _adjacent(session, job, request):
+    is_confirmed = verdict == "confirmed"
+    if is_confirmed and worst and worst.slowdown and not _is_one_commit(session, job, request):
         suspect = Suspect(series=worst.series, slowdown=abs(worst.slowdown))
         update = {"kind": "bisect", "suspects": [suspect], "priority": _BISECTION_PRIORITY}
         queued = queue_job(
@@ -96,13 +104,14 @@ def _bisection(job: Job, result: JobResult | None) -> Bisection:
     return Bisection(
         job_id=job.id,
         verdict="found" if result.verdict == "found" else "unclear",
-        **result.model_dump(include={"good_commit", "bad_commit", "skipped"}),
+        **result.model_dump(include={"good_commit", "bad_commit", "skipped", "inside_merge"}),
     )
 
 
-def _adjacent(session: Session, job: Job, request: JobRequest) -> bool:
+def _is_one_commit(session: Session, job: Job, request: JobRequest) -> bool:
+    """A merge is not one: the commits that it brings in can be bisected."""
     parents = select(Commit.parents).filter_by(project_id=job.project_id, hash=request.head)
-    return session.execute(parents).scalar_one()[:1] == [request.base]
+    return session.execute(parents).scalar_one() == [request.base]
 
 
 def _changes_of(session: Session, alert: Alert, config: str | None) -> list[Change]:
@@ -149,7 +158,8 @@ def _queue_confirmation(
     )
     job = queue_job(session, project.id, request, actor, alert.id)
     pending = Confirmation(job_id=job.id, verdict="pending", base=base, head=head)
-    alert.confirmation, alert.bisection = pending.model_dump(mode="json"), None
+    alert.confirmation = pending.model_dump(mode="json")
+    alert.bisection = alert.explanation = None
     return job
 
 

@@ -10,7 +10,7 @@ class JobSummary(JobRequest):
     state: JobState
     status: str = Field(description="What it is doing, or how it ended, in one line.")
     verdict: JobVerdict | None
-    alert_id: int | None = Field(description="The alert that it confirms or bisects.")
+    alert_id: int | None = Field(description="The alert that it confirms, bisects or explains.")
     agent: str | None
     attempts: int
     node_hours: float
@@ -23,6 +23,7 @@ class JobSummary(JobRequest):
 class JobView(JobSummary):
     log: str = Field(description="The last lines of the job's log.")
     result: JobResult | None
+    has_reproducer: bool
 
 
 class Usage(BaseModel):

@@ -5,6 +5,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import (
     Coverage,
+    FinishedJob,
     JobRequest,
     JobState,
     Lease,
@@ -19,6 +20,8 @@ from pgaswatch_server.alerts.service import get_alert
 from pgaswatch_server.analysis.service import regrouping
 from pgaswatch_server.core.errors import ConflictError
 from pgaswatch_server.jobs import leases, reruns, service
+from pgaswatch_server.jobs.explanations import queue_explanations
+from pgaswatch_server.jobs.finished import store_finished
 from pgaswatch_server.jobs.reservations import reserve
 from pgaswatch_server.jobs.schemas import JobSummary, JobView, Usage
 from pgaswatch_server.jobs.usage import usage_of
@@ -37,6 +40,19 @@ def create_job(session: Database, caller: CurrentCaller, request: JobRequest) ->
     project = project_in_body(session, request.project)
     caller.require("triage", project.id, request.machine)
     return _saved(session, service.queue_job(session, project.id, request, caller.name))
+
+
+@router.post(
+    "/projects/{name}/finished-jobs",
+    status_code=201,
+    openapi_extra=needs("upload", checks_scope_itself=True),
+)
+def upload_finished_job(
+    session: Database, caller: CurrentCaller, actor: Actor, project: NamedProject, job: FinishedJob
+) -> JobView:
+    """What `compare --upload` and `explain --upload` send."""
+    caller.require("upload", project.id, job.request.machine)
+    return _saved(session, store_finished(session, project, job, actor))
 
 
 @router.get("/jobs/{id}")
@@ -102,6 +118,7 @@ def lease_job(
     # Half-way through a night's uploads, an alert's commits and series are not settled.
     if not analysing:
         reruns.queue_confirmations(session, project, request)
+        queue_explanations(session, project, request)
     leases.requeue_lost(session, project.id)
     session.commit()
     while (job := leases.lease_job(session, project.id, request)) and job.state == "failed":
@@ -115,9 +132,9 @@ def lease_job(
 def report_on_job(session: Database, id: RowId, report: Report) -> JobView:
     """For agents: renews the lease, or ends the job. The answer's `state` says whether to go on."""
     job = service.get_job(session, id, locked=True)
-    was_unfinished = job.state in service.UNFINISHED
+    before = job.state, job.result
     leases.take_report(job, report)
-    if was_unfinished and job.state not in service.UNFINISHED:
+    if job.state not in service.UNFINISHED and (job.state, job.result) != before:
         reruns.update_alert(session, job)
     return _saved(session, job)
 

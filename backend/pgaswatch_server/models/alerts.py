@@ -29,9 +29,10 @@ class Alert(Base):
     is_split_off: Mapped[bool] = mapped_column(default=False)
     merged_into: Mapped[int | None] = mapped_column(ForeignKey("alerts.id"))
 
-    # Written by its re-run jobs: see `Confirmation` and `Bisection` in `alerts.schemas`.
+    # Written by its re-run jobs: see `alerts.schemas`.
     confirmation: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     bisection: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    explanation: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
 
     # Rewritten by each analysis.
     machine: Mapped[str]
@@ -66,6 +67,8 @@ class Alert(Base):
         return (self.state != "open") | (self.note != "") | (self.ticket != "")
 
 
+# Each refers to a job by its id.
+RERUN_FIELDS = ("confirmation", "bisection", "explanation")
 # A regression or failure that has enough evidence and was not caused by the machine.
 BLAMES_THE_RUNTIME = (
     ~Alert.withdrawn

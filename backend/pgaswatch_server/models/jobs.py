@@ -3,7 +3,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from sqlalchemy import JSON, ForeignKey, Index, func
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, column_property, mapped_column
 
 from pgaswatch_server.core.database import Base
 
@@ -38,6 +38,8 @@ class Job(Base):
     log: Mapped[str] = mapped_column(default="")
     node_hours: Mapped[float] = mapped_column(default=0.0)
     result: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    reproducer: Mapped[bytes | None] = mapped_column(deferred=True)
+    has_reproducer: Mapped[bool] = column_property(reproducer.is_not(None))
 
 
 class ReservedCommit(Base):

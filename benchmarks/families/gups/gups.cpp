@@ -41,7 +41,8 @@ Table weak(int log2_words_per_rank) {
 std::vector<Table> tables(const Session& session) {
   session.accept_settings({"log2_words"});
   if (const auto chosen = session.integer_setting("log2_words", 4, 40)) return {strong(*chosen)};
-  if (session.size() == Size::smoke) return {strong(16)};
+  // The instructions of an update hardly depend on the table, and Valgrind is slow.
+  if (session.size() == Size::smoke || session.counts_instructions()) return {strong(16)};
   if (session.size() == Size::nightly) return {strong(20), weak(22)};
   return {strong(26), weak(23)};
 }
@@ -139,6 +140,7 @@ void measure(Session& session, Word* share, Consistency consistency,
 
     Measurement measurement;
     measurement.series = {"update_rate", table.params, "GUP/s", 1e-9 * table.updates()};
+    measurement.operations = updates.remaining;
     measurement.warm_ups =
         session.size() == Size::smoke ? 0 : 1;  // there may be time for only one pass
     measurement.prepare = [&] {

@@ -13,6 +13,7 @@ void measure(Session& session, const char* operation, FunctionRef<Word(Word time
   Measurement measurement;
   measurement.series = series_of(operation);
   measurement.calibrate = true;
+  measurement.operations = 1;
   measurement.run = [&](std::uint64_t times, PhaseClock&) {
     sum = loop(times);
     return Traffic{};

@@ -77,6 +77,7 @@ void Operations::measure(const Trial& trial) {
   Measurement measurement;
   measurement.series = trial.series;
   measurement.calibrate = true;
+  measurement.operations = std::max<std::uint64_t>(trial.traffic.messages, 1);
   measurement.prepare = [&] {
     trial.reset();
     if (synchronise_) (*synchronise_)();

@@ -80,6 +80,7 @@ void measure(Session& session, const Case& shape,
   Measurement measurement;
   measurement.series = series_of(shape);
   measurement.calibrate = true;
+  measurement.operations = shape.window;
   measurement.prepare = [&] {
     inbox.calls = inbox.sum_of_ends = 0;
     inbox.first_payload.assign(words, 0);

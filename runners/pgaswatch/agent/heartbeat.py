@@ -1,6 +1,7 @@
 """Keeps a job's lease and shows its progress, from a thread, since a build can take an hour."""
 
 import threading
+from base64 import b64encode
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -8,7 +9,8 @@ from typing import Literal
 
 from pgaswatch.client import Client, RejectedError
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.job_documents import JobResult, Report
+from pgaswatch.job_documents import Report
+from pgaswatch.measure.reproducing import Finding
 from pgaswatch.scheduling.batches import Batches
 from pgaswatch.scheduling.budget import used_so_far
 
@@ -42,7 +44,7 @@ class Heartbeat:
         self,
         state: Literal["running", "queued", "done", "failed"],
         status: str = "",
-        result: JobResult | None = None,
+        finding: Finding | None = None,
     ) -> None:
         lines = self._tail.copy()
         report = Report(
@@ -51,7 +53,8 @@ class Heartbeat:
             status=(status or (lines[-1] if lines else ""))[:2_000],
             log="\n".join(lines),
             node_hours=used_so_far(self._batches.named(self._pattern)),
-            result=result,
+            result=finding.result if finding else None,
+            reproducer=b64encode(finding.reproducer) if finding and finding.reproducer else None,
         )
         if self._client.report(self._job_id, report) == "cancelled":
             self.is_cancelled = True

@@ -1,22 +1,20 @@
 """What each kind of job means in builds and launches."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from typing_extensions import assert_never
 
-from pgaswatch.agent.permissions import (
-    allowed_commit,
-    allowed_launches,
-    allowed_size,
-    launches_for,
-)
+from pgaswatch.agent.permissions import allowed_commit, allowed_launches, allowed_size
 from pgaswatch.client import Client
 from pgaswatch.documents import Commit
-from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch.errors import PgaswatchError
 from pgaswatch.experiments.comparison import FEWEST_ROUNDS
-from pgaswatch.job_documents import JobRequest, JobResult, LeasedJob, Suspect
+from pgaswatch.job_documents import JobRequest, JobResult, LeasedJob
+from pgaswatch.measure.bisecting import bisect
 from pgaswatch.measure.commits import MeasurementRequest, measure_commits
 from pgaswatch.measure.context import RunnerContext
+from pgaswatch.measure.explaining import explain
+from pgaswatch.measure.reproducing import Finding, with_reproducer
 from pgaswatch.measure.reruns import Rerun
 from pgaswatch.scheduling.batches import require_no_setup_errors
 from pgaswatch.scheduling.budget import left_today, require_affordable, spent_on
@@ -62,14 +60,17 @@ class PreparedJob:
             request, base, head, Rerun(context, name, launches, size, hours, request.suspects)
         )
 
-    def run(self, client: Client) -> JobResult:
+    def run(self, client: Client) -> Finding:
+        rerun, base, head = self.rerun, self.base, self.head
         match self.request.kind:
             case "run":
-                return self._measure(client)
+                return Finding(self._measure(client))
             case "compare":
-                return self.rerun.compare(self.base, self.head)
+                return with_reproducer(rerun, rerun.compare(base, head), base, head)
             case "bisect":
-                return self._bisect()
+                return Finding(bisect(rerun, base, head))
+            case "explain":
+                return with_reproducer(rerun, explain(rerun, base, head), base, head)
         # The type checker reports a kind that is added to JobKind and not handled above.
         assert_never(self.request.kind)
 
@@ -96,22 +97,3 @@ class PreparedJob:
             head=head.hash,
             run_ids=[run.id for run in runs],
         )
-
-    def _bisect(self) -> JobResult:
-        rerun = self.rerun
-        if self.base.hash == self.head.hash:
-            raise InputError("base and head are the same commit, so there is nothing to bisect")
-        if rerun.suspects:
-            return rerun.bisect(self.base, self.head)
-        ends = rerun.compare(self.base, self.head)
-        worst = next(
-            (comparison for comparison in ends.comparisons if comparison.verdict == "regression"),
-            None,
-        )
-        if worst is None or not worst.slowdown:
-            return ends
-        suspects = [Suspect(series=worst.series, slowdown=worst.slowdown)]
-        launches = launches_for(suspects, rerun.launches, rerun.context.config)
-        narrowed = replace(rerun, suspects=suspects, launches=launches)
-        found = narrowed.bisect(self.base, self.head)
-        return found.model_copy(update={"comparisons": ends.comparisons})

@@ -2,13 +2,15 @@
 
 import time
 from contextlib import suppress
+from typing import get_args
 
 from pgaswatch.agent.heartbeat import Heartbeat
 from pgaswatch.agent.job_execution import JobDeferredError, PreparedJob
 from pgaswatch.client import Client, RejectedError, UnreachableError
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.job_documents import AgentIdentity, JobResult, LeasedJob, LeaseRequest
+from pgaswatch.job_documents import AgentIdentity, JobKind, LeasedJob, LeaseRequest
 from pgaswatch.measure.context import RunnerContext
+from pgaswatch.measure.reproducing import Finding
 from pgaswatch.text.progress import copy_log_to, log
 
 _SLOWEST_HEARTBEAT = 15.0
@@ -24,7 +26,7 @@ class Jobs:
         """Returns whether there was a job."""
         context = self._context
         context.ensure_project(self._client)
-        request = LeaseRequest(**self._identity.model_dump())
+        request = LeaseRequest(**self._identity.model_dump(), kinds=list(get_args(JobKind)))
         deadline = time.monotonic() + _LONGEST_WAIT_FOR_ANALYSIS
         while True:
             lease = self._client.lease(context.config.project, request)
@@ -46,7 +48,7 @@ class Jobs:
         try:
             with copy_log_to(heartbeat.note), heartbeat.beating(seconds):
                 log(f"job {job.id}: {job.request.kind}")
-                result = self._run_unless_cancelled(job, heartbeat)
+                finding = self._run_unless_cancelled(job, heartbeat)
         except UnreachableError:
             # The job comes back with a later lease, and its batches are then resumed.
             raise
@@ -57,15 +59,15 @@ class Jobs:
             log(f"job {job.id} failed: {error}")
             heartbeat.report("failed", str(error))
         else:
-            log(f"job {job.id}: {result.summary if result else 'cancelled'}")
-            if result:
-                heartbeat.report("done", result=result)
-            else:
-                # The job keeps its state, and takes only the log and the node-hours from this.
+            log(f"job {job.id}: {finding.result.summary if finding else 'cancelled'}")
+            if heartbeat.is_cancelled:
+                # The job keeps its state, and takes only the log, node-hours and result from this.
                 with suppress(RejectedError):
-                    heartbeat.report("running")
+                    heartbeat.report("done" if finding else "running", finding=finding)
+            else:
+                heartbeat.report("done", finding=finding)
 
-    def _run_unless_cancelled(self, job: LeasedJob, heartbeat: Heartbeat) -> JobResult | None:
+    def _run_unless_cancelled(self, job: LeasedJob, heartbeat: Heartbeat) -> Finding | None:
         def wait(seconds: float) -> None:
             self._context.wait(seconds)
             if heartbeat.is_cancelled:
@@ -74,13 +76,14 @@ class Jobs:
         try:
             prepared = PreparedJob.of(job, self._context.waiting_with(wait))
             self._cancel_batches(except_of=prepared.rerun.name)
-            result = prepared.run(self._client)
+            finding = prepared.run(self._client)
         except PgaswatchError:
             # A batch that was asked to stop also ends in an error: it has too few launches.
             if heartbeat.is_cancelled:
                 return None
             raise
-        return None if heartbeat.is_cancelled else result
+        # A bisection that was cancelled has still narrowed its range.
+        return None if heartbeat.is_cancelled and not finding.result.bad_commit else finding
 
     def _cancel_batches(self, except_of: str | None) -> None:
         """Those of a job that is no longer ours must not use up the allocation."""

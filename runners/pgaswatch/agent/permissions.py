@@ -1,14 +1,12 @@
 """Limits a job to the runner's own config: a job can only select from what that offers."""
 
-from collections.abc import Collection, Sequence
-
 from pgaswatch.batch.plan import Launch
 from pgaswatch.builds.builder import History
 from pgaswatch.config.settings import RunnerConfig
 from pgaswatch.documents import Commit
 from pgaswatch.errors import InputError
-from pgaswatch.job_documents import JobRequest, Suspect
-from pgaswatch.scheduling.launches import launches_of
+from pgaswatch.job_documents import JobRequest
+from pgaswatch.measure.selection import as_configured, counted, launches_for, select_launches
 from pgaswatch.sizes import SIZES, Size
 
 
@@ -30,58 +28,13 @@ def allowed_size(config: RunnerConfig, request: JobRequest) -> Size:
 
 
 def allowed_launches(config: RunnerConfig, request: JobRequest) -> list[Launch]:
-    launches = launches_of(config)
-    _require_offered("families", request.families, {launch.benchmark for launch in launches})
-    _require_offered(
-        "variants", request.variants, {name for launch in launches for name in launch.variants}
-    )
-    _require_offered("ranks", request.ranks, {launch.ranks for launch in launches})
-    chosen = [
-        narrowed
-        for launch in launches
-        if launch.benchmark in (request.families or [launch.benchmark])
-        and launch.ranks in (request.ranks or [launch.ranks])
-        and (narrowed := _with_only(launch, request.variants or launch.variants))
-    ]
+    chosen = select_launches(config, request.families, request.variants, request.ranks)
     if request.suspects:
-        chosen = launches_for(request.suspects, chosen, config)
+        chosen = launches_for([suspect.series for suspect in request.suspects], chosen, config)
+    elif request.kind == "run":
+        chosen = as_configured(chosen, config)
+    elif "time" not in config.suite.measure:
+        chosen = counted(chosen, config)
     if not chosen:
         raise InputError("no benchmark in this runner's config matches the job")
     return chosen
-
-
-def launches_for(
-    suspects: Sequence[Suspect], launches: Sequence[Launch], config: RunnerConfig
-) -> list[Launch]:
-    """Only the launches that measure the suspects' series."""
-    commands = {command.name for command in config.suite.commands}
-    known = {launch.benchmark for launch in launches_of(config)}
-    chosen = []
-    for launch in launches:
-        here = [suspect.series for suspect in suspects if suspect.series.ranks == launch.ranks]
-        if launch.benchmark in commands:
-            # A command names its own results, so any of them may be the source of an unknown name.
-            if any(
-                series.benchmark == launch.benchmark or series.benchmark not in known
-                for series in here
-            ):
-                chosen.append(launch)
-        elif narrowed := _with_only(
-            launch, [series.variant for series in here if series.benchmark == launch.benchmark]
-        ):
-            chosen.append(narrowed)
-    return chosen
-
-
-def _with_only(launch: Launch, variants: Collection[str]) -> Launch | None:
-    kept = [variant for variant in launch.variants if variant in variants]
-    return launch.model_copy(update={"variants": kept}) if kept else None
-
-
-def _require_offered(
-    field: str, asked: Sequence[str] | Sequence[int] | None, offered: set[str] | set[int]
-) -> None:
-    for each in asked or []:
-        if each not in offered:
-            choices = ", ".join(map(str, sorted(offered)))
-            raise InputError(f"{field}: this runner does not offer {each!r}; it has {choices}")

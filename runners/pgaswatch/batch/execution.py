@@ -4,19 +4,28 @@ import platform
 import random
 import time
 from collections import Counter
-from collections.abc import Callable
 from datetime import datetime, timezone
 from functools import partial
-from itertools import count
 
-from pgaswatch.batch.folder import BatchFolder, Ended, Launched, Launching, Started
+from pgaswatch.batch.experiments import Report, Take, run_experiment
+from pgaswatch.batch.folder import (
+    STOPPED_FROM_OUTSIDE,
+    BatchFolder,
+    Ended,
+    Launched,
+    Launching,
+    Started,
+)
 from pgaswatch.batch.machine import machine_facts
-from pgaswatch.batch.plan import Plan
+from pgaswatch.batch.plan import Launch, Plan
+from pgaswatch.batch.profiling import profile_launch
 from pgaswatch.batch.repeats import RepeatBudget
 from pgaswatch.documents import Result
 from pgaswatch.errors import SetupError
-from pgaswatch.experiments.samples_by_series import Observation, Step
+from pgaswatch.experiments.samples_by_series import Step
+from pgaswatch.suite.build import Program
 from pgaswatch.suite.commands import Command, launch_command
+from pgaswatch.suite.counting import COUNT_ARGUMENT, without_valgrinds_failures
 from pgaswatch.suite.disturbance import describe_disturbance
 from pgaswatch.suite.launch import launch
 from pgaswatch.system.disk import is_nearly_full, require_space
@@ -26,9 +35,7 @@ from pgaswatch.text.progress import log
 
 # A scheduler signals a job's processes one by one, and the ranks may die before we hear of it.
 _SECONDS_FOR_A_SIGNAL = 1.0
-
-Take = Callable[[int, Step], list[Result]]
-"""Runs one launch in the given turn, and records it."""
+_PAGE_BYTES = 4096
 
 
 class _StoppedEarlyError(Exception):
@@ -45,16 +52,14 @@ def execute(folder: BatchFolder, submission: str, env: Variables = NO_VARIABLES)
     try:
         with time_limit(folder.plan.limit_seconds):
             take = partial(_take, folder, env, RepeatBudget(folder.plan))
-            is_experiment = folder.plan.purpose in ("compare", "bisect")
-            _run_experiment(folder.plan, take) if is_experiment else _run_in_order(
-                folder.plan, take
-            )
+            run = run_experiment if folder.plan.is_experiment else _run_in_order
+            run(folder.plan, take, _Reporter())
     except TimeLimitError:
         folder.record(Ended(at=_now(), cut_short="it reached its time limit"))
     except _StoppedEarlyError as error:
         folder.record(Ended(at=_now(), cut_short=str(error)))
     except KeyboardInterrupt:
-        folder.record(Ended(at=_now(), cut_short="it was stopped from outside"))
+        folder.record(Ended(at=_now(), cut_short=STOPPED_FROM_OUTSIDE))
         raise
     else:
         folder.record(Ended(at=_now()))
@@ -66,43 +71,34 @@ def describe_statuses(statuses: Counter[str]) -> str:
     )
 
 
-def _run_in_order(plan: Plan, take: Take) -> None:
+def _run_in_order(plan: Plan, take: Take, report: Report) -> None:
     for turn, build in enumerate(plan.order):
-        started = time.monotonic()
-        steps = (Step(build, index) for index in range(len(plan.launches)))
-        results = [result for step in steps for result in take(turn, step)]
-        _report(f"[run {turn + 1}/{len(plan.order)}] {plan.builds[build].label}", results, started)
-
-
-def _run_experiment(plan: Plan, take: Take) -> None:
-    experiment = plan.comparison() if plan.purpose == "compare" else plan.bisection()
-    observations: list[Observation] = []
-    for turn in count():
-        if not (steps := experiment.next_round(observations)):
-            return
-        started = time.monotonic()
-        # One program's launches stay close in time, and chance decides which commit goes first.
-        steps.sort(key=lambda step: (step.launch, random.random()))
-        fresh = [(step, take(turn, step)) for step in steps]
-        observations += fresh
-        _report(
-            f"[round {turn + 1}]", [result for _, results in fresh for result in results], started
-        )
+        results = [
+            result
+            for index, wanted in enumerate(plan.launches)
+            for result in take(turn, Step(build, index), wanted)
+        ]
+        if plan.purpose != "profile":
+            report(f"[run {turn + 1}/{len(plan.order)}] {plan.builds[build].label}", results)
 
 
 def _take(
-    folder: BatchFolder, env: Variables, repeats: RepeatBudget, turn: int, step: Step
+    folder: BatchFolder,
+    env: Variables,
+    repeats: RepeatBudget,
+    turn: int,
+    step: Step,
+    wanted: Launch,
 ) -> list[Result]:
     if folder.is_asked_to_stop:
         raise _StoppedEarlyError("it was cancelled")
     if is_nearly_full(folder.path):
         # A launch could not write its timings down.
         require_space(folder.path)
-    wanted = folder.plan.launches[step.launch]
     launching = Launching(at=_now(), turn=turn, build=step.build, launch=step.launch)
     folder.record(launching)
     try:
-        results = repeats.measure(partial(_launch, folder, env, launching), wanted.variants)
+        results = repeats.measure(partial(_launch, folder, env, launching, wanted), wanted.variants)
     except SetupError as error:
         require_space(folder.path)
         folder.record(Launched(at=_now(), results=[], setup_error=str(error)))
@@ -118,13 +114,15 @@ def _take(
 
 
 def _launch(
-    folder: BatchFolder, env: Variables, launching: Launching, variants: list[str]
+    folder: BatchFolder, env: Variables, launching: Launching, wanted: Launch, variants: list[str]
 ) -> list[Result]:
     plan = folder.plan
-    wanted = plan.launches[launching.launch]
     program = plan.program(launching.build, wanted)
     own = {} if wanted.control else plan.builds[launching.build].variables
     env = {**env, **plan.variables, **own}
+    if plan.is_experiment:
+        # The environment's size moves the stack, and a lucky alignment must not decide a verdict.
+        env = {**env, "PGASWATCH_PADDING": "x" * random.randrange(_PAGE_BYTES)}
     if isinstance(program, Command):
         return launch_command(
             program,
@@ -135,17 +133,39 @@ def _launch(
             timeout=plan.launch_timeout,
             log_dir=folder.logs_of(launching),
         )
-    return launch(
-        program,
-        ranks=wanted.ranks,
-        nodes=wanted.nodes,
-        size=plan.size,
-        variants=variants,
-        launcher=wanted.launcher,
-        env=env,
-        timeout=plan.launch_timeout,
-        log_dir=folder.logs_of(launching),
-    )
+
+    def start(prepared: Program) -> list[Result]:
+        results = launch(
+            prepared,
+            ranks=wanted.ranks,
+            nodes=wanted.nodes,
+            size=plan.size,
+            variants=variants,
+            launcher=wanted.launcher,
+            env=env,
+            timeout=plan.launch_timeout,
+            log_dir=folder.logs_of(launching),
+        )
+        return without_valgrinds_failures(results)
+
+    program = program.selecting(wanted.selectors)
+    if plan.purpose == "profile":
+        profile_launch(start, program, folder.logs_of(launching), env, counts=wanted.counts)
+        return []
+    if wanted.counts:
+        return start(program.given(COUNT_ARGUMENT))
+    return start(program.in_layout(launching.turn))
+
+
+class _Reporter:
+    """Logs each turn's results, with the time since the turn before."""
+
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+
+    def __call__(self, title: str, results: list[Result]) -> None:
+        _report(title, results, self._started)
+        self._started = time.monotonic()
 
 
 def _report(title: str, results: list[Result], started: float) -> None:

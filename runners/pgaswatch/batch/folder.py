@@ -14,6 +14,8 @@ from pgaswatch.batch.plan import Plan
 from pgaswatch.documents import Result
 from pgaswatch.system.disk import write_atomically
 
+STOPPED_FROM_OUTSIDE = "it was stopped from outside"
+
 
 class Started(BaseModel):
     event: Literal["started"] = "started"

@@ -7,13 +7,13 @@ from pydantic import AliasChoices, BaseModel, Field, JsonValue
 
 from pgaswatch.documents import Commit
 from pgaswatch.experiments.bisection import BisectionExperiment
-from pgaswatch.experiments.comparison import FALSE_ALARM_RISK, ComparisonExperiment
+from pgaswatch.experiments.comparison import FALSE_ALARM_RISK, MOST_ROUNDS, ComparisonExperiment
 from pgaswatch.job_documents import Suspect
 from pgaswatch.sizes import Size
 from pgaswatch.suite.build import Program
 from pgaswatch.suite.commands import Command
 
-Purpose = Literal["sweep", "trial", "compare", "bisect"]
+Purpose = Literal["sweep", "trial", "compare", "bisect", "profile"]
 """A "sweep" measures commits for the history. A "trial" does the same, and is not kept."""
 
 
@@ -28,6 +28,10 @@ class Launch(BaseModel):
     control: bool = False
     launcher: list[str] | None = None
     """None for the runtime's own, on one machine."""
+    counts: bool = False
+    """Whether it counts instructions, in place of timing."""
+    selectors: list[str] = []
+    """Of the series to measure. With none, it measures all."""
 
 
 class BuiltCommit(BaseModel):
@@ -64,6 +68,8 @@ class Plan(BaseModel):
     """Which build each turn launches, unless an experiment decides. Each turn makes one run."""
     suspects: list[Suspect] = []
     risk: float = FALSE_ALARM_RISK
+    metrics: list[str] = []
+    most_rounds: int = MOST_ROUNDS
 
     size: Size
     variables: dict[str, str]
@@ -79,6 +85,15 @@ class Plan(BaseModel):
         return max(launch.nodes for launch in self.launches)
 
     @property
+    def is_experiment(self) -> bool:
+        return self.purpose in ("compare", "bisect")
+
+    @property
+    def counts(self) -> bool:
+        """Counts do not depend on other work, so such a plan needs no allocation."""
+        return all(launch.counts for launch in self.launches)
+
+    @property
     def expected_node_hours(self) -> float:
         return self.expected_seconds * self.nodes / 3_600
 
@@ -91,7 +106,14 @@ class Plan(BaseModel):
         return (self.controls if launch.control else self.builds[build].programs)[launch.program]
 
     def comparison(self) -> ComparisonExperiment:
-        return ComparisonExperiment(len(self.launches), self.suspects, self.risk)
+        return ComparisonExperiment(
+            len(self.launches),
+            self.suspects,
+            self.risk,
+            self.metrics,
+            self.most_rounds,
+            self.counts,
+        )
 
     def bisection(self) -> BisectionExperiment:
         return BisectionExperiment(len(self.builds), len(self.launches), self.suspects[0])

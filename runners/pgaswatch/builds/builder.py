@@ -1,7 +1,9 @@
 """Builds a commit of the runtime, and the suite against it. What succeeded is not built again."""
 
 import shutil
+from collections.abc import Collection
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,13 +25,16 @@ from pgaswatch.runtimes.registry import (
 from pgaswatch.suite.build import Program, SuiteBuild, build_suite
 from pgaswatch.suite.catalogue import suite_version
 from pgaswatch.suite.commands import Command, with_prefix
+from pgaswatch.suite.counting import without_avx512
 from pgaswatch.suite.description import describe_runtime, known_dependency_version, printed_version
 from pgaswatch.system.disk import require_space, write_atomically
-from pgaswatch.system.environment import Variables
+from pgaswatch.system.environment import Variables, environment_with
 from pgaswatch.system.git import GitError
 from pgaswatch.system.processes import bash, run_logged
 
 History = Repository | ReleaseList
+
+_COMPILER_FLAGS = {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "CC", "CXX"}
 
 
 @dataclass(frozen=True)
@@ -56,9 +61,29 @@ class Builder:
         self._families = [
             family for family in suite.all_families if suite.variants_of(family, kind)
         ]
+        self._for_reruns = False
 
     def is_built(self, commit: Commit) -> bool:
         return (self._folder_of(commit.hash[:12]) / "installed").exists()
+
+    def for_reruns(self, benchmarks: Collection[str]) -> "Builder":
+        """Builds only these, with the layouts and line numbers that a re-run needs."""
+        other = copy(self)
+        other._families = [family for family in self._families if family in benchmarks]
+        other._for_reruns = True
+        return other
+
+    def for_counting(self) -> "Builder":
+        """Builds as usual, unless the config asks for code that Valgrind cannot run."""
+        config = self._config.model_copy(deep=True)
+        config.runtime.build = [without_avx512(step) for step in config.runtime.build]
+        variables = environment_with(self._env)
+        for name in _COMPILER_FLAGS & variables.keys():
+            if (flags := without_avx512(variables[name])) != variables[name]:
+                config.environment[name] = flags
+        other = copy(self)
+        other._config, other._env = config, {**self._module_env, **config.environment}
+        return other
 
     def build(self, commit: Commit) -> BuiltCommit | FailedBuild:
         if isinstance(self._history, ReleaseList):
@@ -189,10 +214,16 @@ class Builder:
         if not self._families:
             return SuiteBuild(programs=[], compiler="unknown")
         own_folders = self._config.suite.folders
-        output = folder / f"suite-{digest(suite_version(own_folders), self._families)}"
+        start = f"{'reruns' if self._for_reruns else 'suite'}-{suite_version(own_folders)}"
+        output = folder / f"{start}-{digest(self._families)}"
         record = output / "suite.json"
-        with suppress(OSError, ValidationError):
-            return SuiteBuild.model_validate_json(record.read_bytes())
+        # A bisection needs one of the families that the comparison before it built.
+        for earlier in folder.glob(f"{start}-*/suite.json") if self._for_reruns else [record]:
+            with suppress(OSError, ValidationError):
+                suite = SuiteBuild.model_validate_json(earlier.read_bytes())
+                built = {program.family for program in suite.programs}
+                if earlier == record or built >= set(self._families):
+                    return suite
         suite = build_suite(
             runtime,
             self._families,
@@ -202,6 +233,7 @@ class Builder:
             output_dir=output,
             env=env,
             timeout=self._config.runtime.build_timeout,
+            for_reruns=self._for_reruns,
         )
         if failures := [program.failure for program in suite.programs if program.failure]:
             require_space(folder, "\n".join(failures))

@@ -4,21 +4,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pgaswatch.cli.options import rank_counts
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.runtimes.registry import (
     RUNTIMES,
 )
 from pgaswatch.sizes import SIZES, Size
+from pgaswatch.text.progress import log
 
 if TYPE_CHECKING:
     from pgaswatch.documents import Result
-
-
-def _rank_counts(_context: click.Context, _option: click.Parameter, text: str) -> list[int]:
-    words = [word.strip() for word in text.split(",")]
-    if not all(word.isdecimal() and len(word) < 10 and int(word) > 0 for word in words):
-        raise click.BadParameter(f"'{text}' is not a list of positive counts, such as 1,2,4")
-    return list(dict.fromkeys(map(int, words)))
 
 
 @click.command()
@@ -31,8 +26,9 @@ def _rank_counts(_context: click.Context, _option: click.Parameter, text: str) -
     type=click.Choice([*RUNTIMES]),
     help="May be repeated. Default: all that are found.",
 )
+@click.option("--ranks", callback=rank_counts, help="Such as 1,2,4. Default: 2, or 1 for counts.")
 @click.option(
-    "--ranks", default="2", show_default=True, callback=_rank_counts, help="Such as 1,2,4."
+    "--count-instructions", "counts", is_flag=True, help="Of one operation, in place of times."
 )
 @click.option("--size", type=click.Choice(SIZES), default="smoke", show_default=True)
 @click.option(
@@ -46,18 +42,19 @@ def bench(
     variants: tuple[str, ...],
     runtimes: tuple[str, ...],
     ranks: list[int],
+    counts: bool,
     size: Size,
     timeout: int | None,
     as_json: bool,
 ) -> None:
     """Build and run the benchmarks on this machine's runtimes, with no server."""
-    from pgaswatch.suite.bench import choose, run_bench
+    from pgaswatch.suite.bench import choose, families_to_count, run_bench
     from pgaswatch.suite.disturbance import describe_disturbance
     from pgaswatch.suite.table import print_table
 
     results: list[Result] = []
-    selection = choose(families, runtimes, variants)
-    for result in run_bench(selection, ranks, size, timeout, lambda s: click.echo(s, err=True)):
+    selection = choose(families_to_count(families) if counts else families, runtimes, variants)
+    for result in run_bench(selection, ranks or [1 if counts else 2], size, timeout, log, counts):
         results.append(result)
         if as_json:
             click.echo(result.model_dump_json(exclude_none=True))
@@ -72,3 +69,5 @@ def bench(
     if faults:
         names = dict.fromkeys(f"{r.benchmark} {r.variant} ({r.status})" for r in faults)
         raise PgaswatchError(f"not every benchmark gave a timing: {', '.join(names)}")
+    if counts and not any(result.status == "ok" for result in results):
+        raise PgaswatchError(f"nothing was counted: {results[0].message}")

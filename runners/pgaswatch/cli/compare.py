@@ -1,8 +1,15 @@
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from pgaswatch.cli.options import here_option, project_option, read_config
+from pgaswatch.cli.reruns import choice_options, output_option, prepare_sharing, upload_option
+from pgaswatch.errors import InputError
+from pgaswatch.text.progress import log
+
+if TYPE_CHECKING:
+    from pgaswatch.gate.choices import Choices
 
 
 @click.command()
@@ -18,8 +25,12 @@ from pgaswatch.cli.options import here_option, project_option, read_config
     default="table",
     show_default=True,
 )
+@click.option("--all", "with_unchanged", is_flag=True, help="Also list the unchanged series.")
+@output_option
+@upload_option
 @click.argument("base")
 @click.argument("head")
+@choice_options
 def compare(
     config_file: Path | None,
     here: bool,
@@ -27,23 +38,41 @@ def compare(
     machine: str | None,
     exact: bool,
     form: str,
+    with_unchanged: bool,
+    output: Path | None,
+    upload: bool,
     base: str,
     head: str,
+    choices: "Choices",
 ) -> None:
-    """Say whether HEAD is slower than BASE, for a CI gate.
+    """Say whether HEAD is slower than BASE.
 
     With --config it builds both, and launches them in turns until each series is settled.
     Without, it judges by the results that the server holds.
     Exits with 1 if something got slower, broke or vanished, and 3 with nothing to compare.
     """
+    from pgaswatch.gate import sharing
     from pgaswatch.gate.formats import FAILING, FORMATS
-    from pgaswatch.gate.measuring import compare_by_measuring
+    from pgaswatch.gate.measuring import open_ends
     from pgaswatch.gate.stored import compare_stored
 
+    link: str | None
     if config_file:
-        result = compare_by_measuring(read_config(config_file, here=here), base, head, exact=exact)
+        config = read_config(config_file, here=here)
+        with open_ends(config, base, head, choices, exact=exact, resumes=False) as ends:
+            client = prepare_sharing(ends, output, upload)
+            finding = ends.compare(reproducer=upload or output is not None)
+            result = finding.result
+            link = sharing.upload(finding, "compare", ends, client) if client else None
+            if output:
+                sharing.save(finding, output)
+    elif output or choices.most_rounds or choices.most_minutes:
+        raise InputError("--output, --max-rounds and --max-minutes need --config")
     else:
-        result = compare_stored(project, machine, base, head, exact=exact)
-    click.echo(FORMATS[form](result))
+        result, link = compare_stored(project, machine, base, head, choices, exact=exact)
+    click.echo(FORMATS[form](result, with_unchanged))
+    if upload and link:
+        # JUnit's XML may have nothing after it.
+        (log if form == "junit" else click.echo)(f"\n{link}")
     if result.verdict in FAILING:
         click.get_current_context().exit(1)

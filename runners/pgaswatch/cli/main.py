@@ -4,8 +4,10 @@ import click
 
 from pgaswatch.cli.agent import agent
 from pgaswatch.cli.bench import bench
+from pgaswatch.cli.bisect import bisect
 from pgaswatch.cli.compare import compare
 from pgaswatch.cli.corrections import corrections, delete_project, direction, join, retract, undo
+from pgaswatch.cli.explain import explain
 from pgaswatch.cli.exporting import export
 from pgaswatch.cli.importing import import_
 from pgaswatch.cli.onboarding import doctor, init
@@ -26,6 +28,8 @@ cli.add_command(doctor)
 cli.add_command(run)
 cli.add_command(agent)
 cli.add_command(compare)
+cli.add_command(bisect)
+cli.add_command(explain)
 cli.add_command(upload)
 cli.add_command(import_)
 cli.add_command(export)

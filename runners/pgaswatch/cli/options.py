@@ -32,6 +32,13 @@ def json_object(_context: click.Context, _option: click.Parameter, text: str | N
         raise click.BadParameter('must be a JSON object, such as {"bytes": 8}') from None
 
 
+def rank_counts(_context: click.Context, _option: click.Parameter, text: str | None) -> list[int]:
+    words = [] if text is None else [word.strip() for word in text.split(",")]
+    if not all(word.isdecimal() and len(word) < 10 and int(word) > 0 for word in words):
+        raise click.BadParameter(f"'{text}' is not a list of positive counts, such as 1,2,4")
+    return list(dict.fromkeys(map(int, words)))
+
+
 def read_config(file: Path, *, here: bool = False) -> "RunnerConfig":
     from pgaswatch.config.loading import load_config
 

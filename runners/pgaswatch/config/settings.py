@@ -104,6 +104,7 @@ class SuiteConfig(ConfigSection):
     size: Size = "nightly"
     ranks: Ranks = Field(default=[1, 2])
     launches: Count = 3
+    measure: Annotated[list[Literal["time", "instructions"]], Field(min_length=1)] = ["time"]
     launcher: Words | None = None
     launch_timeout: Seconds = 900
     controls: bool = True

@@ -22,6 +22,7 @@ class Workspace:
     scripts: Path
     durations: Path
     agent_name: Path
+    bisections: Path
     spool: Path
 
 
@@ -42,6 +43,7 @@ def claim_workspace(config: RunnerConfig) -> Iterator[Workspace]:
             scripts=root / "scripts",
             durations=root / "durations.json",
             agent_name=root / "agent-name",
+            bisections=root / "bisections",
             spool=root / "spool",
         )
 

@@ -18,6 +18,7 @@ from pgaswatch.job_documents import Suspect
 _FIRST_ROUNDS = 2
 _MOST_LAUNCHES = 24
 _RISK = 0.002
+_RANGE_RISK = 0.02
 # A position of the step remains a candidate while it is at least this likely, relative to the best.
 _PLAUSIBLE = 1e-3
 # The share of the suspected slowdown, in logarithms, below which a step is some other change.
@@ -50,9 +51,28 @@ class BisectionExperiment:
         if not (places := _plausible_places(costs)):
             return None
         good, bad = places[0]
-        shift = Shift(costs[good], costs[bad])
+        return (good, bad) if self._is_step(costs[good], costs[bad], _RISK) else None
+
+    def narrowed(self, observations: Sequence[Observation]) -> tuple[int, int] | None:
+        """For a search that ended early: the commits around every place that is still plausible."""
+        costs = self._costs(observations)
+        has_both_ends = {0, self.builds - 1} <= costs.keys()
+        if not has_both_ends or not (places := _plausible_places(costs)):
+            return None
+        good, bad = min(places)[0], max(places)[1]
+        before = [cost for build in costs if build <= good for cost in costs[build]]
+        after = [cost for build in costs if build >= bad for cost in costs[build]]
+        # Neighbours are named only by `step`, whose test is stricter.
+        if len(places) == 1:
+            good = max((build for build in costs if build < good), default=good)
+            bad = min((build for build in costs if build > bad), default=bad)
+        is_narrower = bad - good < self.builds - 1
+        return (good, bad) if is_narrower and self._is_step(before, after, _RANGE_RISK) else None
+
+    def _is_step(self, before: Sequence[float], after: Sequence[float], risk: float) -> bool:
+        shift = Shift(before, after)
         is_large = shift.estimate >= _SMALLEST_SHARE * math.log1p(self.suspect.slowdown)
-        return (good, bad) if is_large and shift.bounds(_RISK)[0] > 0 else None
+        return is_large and shift.bounds(risk)[0] > 0
 
     def untimed(self, observations: Sequence[Observation]) -> list[int]:
         """Commits that were launched, and never gave the series a timing."""

@@ -1,11 +1,17 @@
 """Compares two commits, launching both again until each series' verdict is clear."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
+from pgaswatch.experiments.count_verdicts import (
+    FEWEST_COUNT_ROUNDS,
+    MOST_COUNT_ROUNDS,
+    count_verdict,
+    range_of_shift,
+)
 from pgaswatch.experiments.coverage import (
     LAUNCH_METRIC,
     NO_LONGER_REPORTED,
@@ -21,15 +27,13 @@ from pgaswatch.experiments.samples_by_series import (
     Step,
     samples_by_series,
 )
-from pgaswatch.job_documents import Comparison, SeriesVerdict, Suspect
+from pgaswatch.job_documents import Comparison, SeriesName, SeriesVerdict, Suspect
 
 BASE, HEAD = 0, 1
 FEWEST_ROUNDS, MOST_ROUNDS = 6, 30
 FALSE_ALARM_RISK = 0.01
 VERDICT_THRESHOLD = 0.05
 
-# The test runs every second round, and once more if time runs out. Each run adds to the risk.
-_INTERIM_TESTS = (MOST_ROUNDS - FEWEST_ROUNDS) // 2 + 2
 _ROUNDS_TO_SEE_A_FAULT = 4
 _ROUNDS_TO_GIVE_UP = 12
 # A series that sometimes fails at the base must have worked this often there to count as broken.
@@ -44,41 +48,75 @@ class ComparisonExperiment:
     """Only these series are judged, if there are any."""
     risk: float = FALSE_ALARM_RISK
     """Of any false regression, over all series and all interim tests."""
+    metrics: Sequence[str] = ()
+    """Likewise."""
+    most_rounds: int = MOST_ROUNDS
+    counts: bool = False
+    """Whether its launches count instructions."""
 
     def next_round(self, observations: Sequence[Observation]) -> list[Step]:
         rounds = Counter(step.launch for step, _ in observations if step.build == HEAD)
         latest = max(rounds.values(), default=0)
-        running = [launch for launch in range(self.launches) if rounds[launch] == latest]
-        if latest >= _ROUNDS_TO_SEE_A_FAULT and latest % 2 == 0:
-            all_series = samples_by_series(observations)
-            judged = self._judge(all_series)
-            if self.suspects and any(
-                comparison.verdict == "regression" for _, comparison in judged
-            ):
-                return []
-            unsettled = {
-                series.launch for series, comparison in judged if self._is_worth_more(comparison)
-            }
-            if latest < _ROUNDS_TO_GIVE_UP:
-                launched = Counter(step for step, _ in observations)
-                unsettled |= {
-                    series.launch
-                    for series in all_series
-                    if _stopped(series)
-                    and self._wanted(series)
-                    and not self._broke(series, launched)
-                }
-            running = [launch for launch in running if launch in unsettled]
-        if latest >= MOST_ROUNDS:
+        if latest >= min(self.most_rounds, MOST_COUNT_ROUNDS if self.counts else MOST_ROUNDS):
             return []
+        running = [launch for launch in range(self.launches) if rounds[launch] == latest]
+        if latest and self.metrics:
+            giving = {step.launch for step, results in observations if results}
+            running = [launch for launch in running if launch in giving]
+        if self.is_time_to_judge(observations):
+            unsettled = self._unsettled_launches(observations, latest)
+            running = [launch for launch in running if launch in unsettled]
         return [Step(build, launch) for launch in running for build in (BASE, HEAD)]
+
+    def is_time_to_judge(self, observations: Sequence[Observation]) -> bool:
+        rounds = Counter(step.launch for step, _ in observations if step.build == HEAD)
+        latest = max(rounds.values(), default=0)
+        first = FEWEST_COUNT_ROUNDS if self.counts else _ROUNDS_TO_SEE_A_FAULT
+        return latest >= first and latest % 2 == 0
+
+    def open_series(self, observations: Sequence[Observation]) -> dict[int, list[SeriesName]]:
+        """What each launch still has to measure. One with a failure is left out: it stays whole."""
+        all_series = samples_by_series(observations)
+        settled = {
+            id(series)
+            for series, comparison in self._judge(all_series)
+            if not self._is_worth_more(comparison)
+        }
+        failing = {
+            series.launch
+            for series in all_series
+            if _stopped(series) or any(seen[Outcome.FAILED] for seen in series.outcomes.values())
+        }
+        still_open = defaultdict(list)
+        for series in all_series:
+            is_open = id(series) not in settled and series.outcome(HEAD) >= Outcome.DISTURBED
+            if is_open and self._wanted(series) and series.launch not in failing:
+                still_open[series.launch].append(series.name)
+        return dict(still_open)
+
+    def _unsettled_launches(self, observations: Sequence[Observation], rounds: int) -> set[int]:
+        all_series = samples_by_series(observations)
+        judged = self._judge(all_series)
+        if self.suspects and any(comparison.verdict == "regression" for _, comparison in judged):
+            return set()
+        unsettled = {
+            series.launch for series, comparison in judged if self._is_worth_more(comparison)
+        }
+        if rounds < _ROUNDS_TO_GIVE_UP:
+            launched = Counter(step for step, _ in observations)
+            unsettled |= {
+                series.launch
+                for series in all_series
+                if _stopped(series) and self._wanted(series) and not self._broke(series, launched)
+            }
+        return unsettled
 
     def comparisons(self, observations: Sequence[Observation]) -> list[Comparison]:
         """The series that have timings of both commits, and those that broke."""
         all_series = samples_by_series(observations)
         launched = Counter(step for step, _ in observations)
         timed = [comparison for _, comparison in self._judge(all_series)]
-        return _with_large_slowdowns(timed) + [
+        return (timed if self.counts else _with_large_slowdowns(timed)) + [
             _breakage(series) for series in all_series if self._broke(series, launched)
         ]
 
@@ -100,10 +138,9 @@ class ComparisonExperiment:
             for series in all_series
             if series.values[BASE] and series.values[HEAD] and self._wanted(series)
         ]
-        return [
-            (series, self._compare(series, self.risk / _INTERIM_TESTS / len(timed)))
-            for series in timed
-        ]
+        # The test runs every second round, and once more if time runs out. Each adds to the risk.
+        tests = max(self.most_rounds - FEWEST_ROUNDS, 0) // 2 + 2
+        return [(series, self._compare(series, self.risk / tests / len(timed))) for series in timed]
 
     def _broke(self, series: SeriesSamples, launched: Counter[Step]) -> bool:
         """It fails or is missing in every launch of the head. Sporadic failures do not count."""
@@ -117,6 +154,8 @@ class ComparisonExperiment:
         return successes >= min(of_base, _SUCCESSES_TO_BREAK) and self._wanted(series)
 
     def _wanted(self, series: SeriesSamples) -> bool:
+        if self.metrics and series.example.metric not in self.metrics:
+            return False
         return not self.suspects or self._suspected_slowdown(series) is not None
 
     def _suspected_slowdown(self, series: SeriesSamples) -> float | None:
@@ -124,17 +163,20 @@ class ComparisonExperiment:
         return next((suspect.slowdown for suspect in self.suspects if suspect.series == name), None)
 
     def _compare(self, series: SeriesSamples, risk: float) -> Comparison:
-        shift = Shift(series.costs(BASE), series.costs(HEAD))
-        launches = min(len(series.values[BASE]), len(series.values[HEAD]))
-        low, high = shift.bounds(0.025)
-        enough = launches >= FEWEST_ROUNDS
+        base, head = series.costs(BASE), series.costs(HEAD)
+        shift, launches = Shift(base, head), min(len(base), len(head))
+        if self.counts:
+            verdict = count_verdict(base, head, shift.estimate)
+            low, high = range_of_shift(base, head)
+        else:
+            suspected = self._suspected_slowdown(series)
+            verdict = _verdict(shift, risk, suspected) if launches >= FEWEST_ROUNDS else "unclear"
+            low, high = shift.bounds(0.025)
         return Comparison(
             series=series.name,
             unit=series.example.unit,
             better=series.example.better,
-            verdict=_verdict(shift, risk, self._suspected_slowdown(series))
-            if enough
-            else "unclear",
+            verdict=verdict,
             base=median(series.values[BASE]),
             head=median(series.values[HEAD]),
             slowdown=_fraction(shift.estimate),

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import get_args
 
+from pgaswatch.counts import COUNT_THRESHOLD
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.experiments.comparison import FEWEST_ROUNDS, VERDICT_THRESHOLD
 from pgaswatch.experiments.coverage import NO_LONGER_REPORTED, Omission, describe_omissions
@@ -49,8 +50,7 @@ def summarize(
     in_doubt = [
         comparison
         for comparison in ordered
-        if comparison.verdict == "unclear"
-        and (of_suspects or (comparison.slowdown or 0) >= VERDICT_THRESHOLD)
+        if comparison.verdict == "unclear" and (of_suspects or may_be_slower(comparison))
     ]
     first, verdict = ordered[0], ordered[0].verdict
     if verdict not in ("broke", "regression") and in_doubt:
@@ -58,8 +58,24 @@ def summarize(
     elif verdict == "unclear":
         verdict = "unchanged"
     base_name, head_name = names or (base[:7], head[:7])
-    summary = f"{head_name} against {base_name}: {_finding(verdict, first, ordered)}.{not_compared}"
+    finding = f"{_finding(verdict, first, ordered)}.{_extremes(ordered, first)}"
+    summary = f"{head_name} against {base_name}: {finding}{not_compared}"
     return JobResult(verdict=verdict, summary=summary, base=base, head=head, comparisons=ordered)
+
+
+def may_be_slower(comparison: Comparison) -> bool:
+    threshold = COUNT_THRESHOLD if comparison.series.is_count else VERDICT_THRESHOLD
+    return (comparison.slowdown or 0) >= threshold
+
+
+def _extremes(worst_first: Sequence[Comparison], named: Comparison) -> str:
+    """Sentences on the largest loss and the largest gain, unless one is `named` already."""
+    sentences = ""
+    for verdict, word in (("regression", "loss"), ("improvement", "gain")):
+        largest = next((each for each in worst_first if each.verdict == verdict), named)
+        if largest is not named:
+            sentences += f" Largest {word}: {largest.series.label()}, {describe_change(largest)}."
+    return sentences
 
 
 def _finding(verdict: SeriesVerdict, first: Comparison, all_of: Sequence[Comparison]) -> str:

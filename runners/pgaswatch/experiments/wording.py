@@ -3,7 +3,7 @@
 import math
 
 from pgaswatch.job_documents import Comparison
-from pgaswatch.text.units import is_time_or_rate
+from pgaswatch.text.units import words_for_change
 
 # A ratio beyond this comes from a value of 0, and says nothing.
 _LARGEST_RATIO = 1e30
@@ -24,6 +24,8 @@ def describe_change(comparison: Comparison) -> str:
         return change
     ends = (high, low) if high < 1 else (low, high)
     (near, near_word), (far, far_word) = (_in_words(end, comparison) for end in ends)
+    if near == far and near_word == far_word and comparison.series.is_count:
+        return change
     interval = [near, near_word if near_word != far_word else "", "to", far, far_word]
     return f"{change} ({' '.join(filter(None, interval))})"
 
@@ -46,9 +48,7 @@ def _cost_ratio(comparison: Comparison) -> float:
 
 def _in_words(cost_ratio: float, comparison: Comparison) -> tuple[str, str]:
     """How far the value itself moved, and a word for the direction."""
-    worse, better = (
-        ("slower", "faster") if is_time_or_rate(comparison.unit) else ("worse", "better")
-    )
+    worse, better = words_for_change(comparison.unit)
     word = worse if cost_ratio > 1 else better
     factor = max(cost_ratio, 1 / cost_ratio) if cost_ratio > 0 else math.inf
     if factor >= 2:

@@ -1,33 +1,31 @@
 """A comparison as a table, as Markdown and as JUnit XML."""
 
-import re
 from collections.abc import Callable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from pgaswatch.experiments.comparison import VERDICT_THRESHOLD
+from pgaswatch.experiments.verdicts import may_be_slower
 from pgaswatch.experiments.wording import describe_change
 from pgaswatch.job_documents import Comparison, JobResult
 from pgaswatch.text.decoding import printable
+from pgaswatch.text.tables import in_markdown, markdown_table, plain_table
+from pgaswatch.text.units import format_value
 
 FAILING = ("broke", "regression")
 _HEADINGS = ["Verdict", "Series", "Base", "Head", "Change (95% interval)"]
 
 
-def as_table(result: JobResult) -> str:
-    rows = [[printable(cell) for cell in row] for row in _rows(result)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    return "\n".join([*lines, "", printable(result.summary)] if rows else [result.summary])
+def as_table(result: JobResult, with_unchanged: bool = False) -> str:
+    lines = plain_table(_rows(result, with_unchanged))
+    return "\n".join([*lines, "", printable(result.summary)] if lines else [result.summary])
 
 
-def as_markdown(result: JobResult) -> str:
-    lines = ["| " + " | ".join(map(_literally, row)) + " |" for row in _rows(result)]
-    if lines:
-        lines[1:1] = ["|---|---|--:|--:|---|"]
-    return "\n".join([_literally(result.summary), "", *lines]).strip()
+def as_markdown(result: JobResult, with_unchanged: bool = False) -> str:
+    lines = markdown_table(_rows(result, with_unchanged), numeric=[2, 3])
+    return "\n".join([in_markdown(result.summary), "", *lines]).strip()
 
 
-def as_junit(result: JobResult) -> str:
+def as_junit(result: JobResult, with_unchanged: bool = True) -> str:
+    """Every series is a test case, changed or not."""
     suite = Element("testsuite", name="pgaswatch")
     for comparison in result.comparisons:
         case = SubElement(
@@ -58,14 +56,14 @@ def as_junit(result: JobResult) -> str:
     return document.decode()
 
 
-FORMATS: dict[str, Callable[[JobResult], str]] = {
+FORMATS: dict[str, Callable[[JobResult, bool], str]] = {
     "table": as_table,
     "markdown": as_markdown,
     "junit": as_junit,
 }
 
 
-def _rows(result: JobResult) -> list[list[str]]:
+def _rows(result: JobResult, with_unchanged: bool) -> list[list[str]]:
     rows = [
         [
             comparison.verdict,
@@ -75,21 +73,22 @@ def _rows(result: JobResult) -> list[list[str]]:
             _change(comparison),
         ]
         for comparison in result.comparisons
-        if comparison.verdict != "unchanged"
-        and (comparison.verdict != "unclear" or (comparison.slowdown or 0) >= VERDICT_THRESHOLD)
+        if with_unchanged or _is_notable(comparison)
     ]
     return [_HEADINGS, *rows] if rows else []
 
 
+def _is_notable(comparison: Comparison) -> bool:
+    if comparison.verdict == "unclear":
+        return may_be_slower(comparison)
+    return comparison.verdict != "unchanged"
+
+
 def _level(value: float | None, comparison: Comparison) -> str:
-    return "-" if value is None else f"{value:.4g} {comparison.unit}"
+    return "-" if value is None else format_value(value, comparison.unit)
 
 
 def _change(comparison: Comparison) -> str:
     if comparison.verdict == "broke":
         return (comparison.message or "no timing").partition("\n")[0]
     return describe_change(comparison)
-
-
-def _literally(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~#@!$]", r"\\\g<0>", printable(text))

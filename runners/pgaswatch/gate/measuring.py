@@ -1,17 +1,56 @@
-"""Builds two commits and compares them on the spot. No server is needed."""
+"""Builds two commits and compares, bisects or explains them on the spot. No server is needed."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from uuid import uuid4
 
+from pgaswatch.config.fingerprint import digest
 from pgaswatch.config.settings import RunnerConfig
+from pgaswatch.counts import counted_metric
+from pgaswatch.documents import Commit
+from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch.experiments.comparison import FEWEST_ROUNDS, MOST_ROUNDS
+from pgaswatch.gate.choices import Choices
 from pgaswatch.job_documents import JobResult
-from pgaswatch.measure.context import open_context
+from pgaswatch.measure.bisecting import bisect
+from pgaswatch.measure.context import RunnerContext, open_context
+from pgaswatch.measure.explaining import explain
+from pgaswatch.measure.reproducing import Finding, with_reproducer
 from pgaswatch.measure.reruns import Rerun
-from pgaswatch.scheduling.launches import launches_of
+from pgaswatch.measure.selection import require_counted, select_launches
+from pgaswatch.system.disk import write_atomically
 from pgaswatch.text.progress import log
 
 
-def compare_by_measuring(config: RunnerConfig, base: str, head: str, *, exact: bool) -> JobResult:
+@dataclass(frozen=True)
+class Ends:
+    """Two commits that are ready to be launched."""
+
+    rerun: Rerun
+    base: Commit
+    head: Commit
+
+    def compare(self, *, reproducer: bool) -> Finding:
+        result = self.rerun.compare(self.base, self.head)
+        return self._with_reproducer(result) if reproducer else Finding(result)
+
+    def explain(self) -> Finding:
+        return self._with_reproducer(explain(self.rerun, self.base, self.head))
+
+    def bisect(self) -> JobResult:
+        return bisect(self.rerun, self.base, self.head)
+
+    def _with_reproducer(self, result: JobResult) -> Finding:
+        return with_reproducer(self.rerun, result, self.base, self.head)
+
+
+@contextmanager
+def open_ends(
+    config: RunnerConfig, base: str, head: str, choices: Choices, *, exact: bool, resumes: bool
+) -> Iterator[Ends]:
+    """With `resumes`, the same command goes on from where it was interrupted."""
     with open_context(config) as context:
         history = context.history
         named, new = history.fetch_revision(base), history.fetch_revision(head)
@@ -20,9 +59,42 @@ def compare_by_measuring(config: RunnerConfig, base: str, head: str, *, exact: b
             log(f"comparing with the merge base, {history.title_of(old)}")
 
         started, name = time.time(), f"gate-{uuid4().hex}"
-        hours = config.budget.node_hours_per_job
-        rerun = Rerun(context, name, launches_of(config), config.suite.size, hours)
-        with context.batches.cancelled_on_error(f"{name}-*"):
-            result = rerun.compare(old, new)
+        command = [resumes, old.hash, new.hash, asdict(choices), config.model_dump(mode="json")]
+        name_file = context.workspace.bisections / digest(*command)
+        if name_file.exists():
+            name = name_file.read_text()
+            log("going on from where this bisection was interrupted")
+        elif resumes:
+            name_file.parent.mkdir(exist_ok=True)
+            write_atomically(name_file, name)
+        try:
+            with context.batches.cancelled_on_error(f"{name}-*"):
+                yield Ends(_rerun(context, name, choices), old, new)
+        except PgaswatchError:
+            # Going on would only meet the same error in the same batches.
+            name_file.unlink(missing_ok=True)
+            raise
+        name_file.unlink(missing_ok=True)
         context.prune(started)
-        return result
+
+
+def _rerun(context: RunnerContext, name: str, choices: Choices) -> Rerun:
+    config, metrics = context.config, list(choices.metrics)
+    launches = select_launches(config, choices.families, choices.variants, choices.ranks)
+    if not launches:
+        raise InputError("no benchmark in the config has those families, variants and ranks")
+    if choices.counts or "time" not in config.suite.measure:
+        launches = require_counted(launches, config)
+        metrics = [counted_metric(metric) for metric in metrics]
+    elif choices.most_rounds and choices.most_rounds < FEWEST_ROUNDS:
+        raise InputError(f"--max-rounds: a verdict on times needs at least {FEWEST_ROUNDS}")
+    return Rerun(
+        context,
+        name,
+        [launch.model_copy(update={"selectors": metrics}) for launch in launches],
+        config.suite.size,
+        config.budget.node_hours_per_job,
+        metrics=metrics,
+        most_rounds=min(choices.most_rounds or MOST_ROUNDS, MOST_ROUNDS),
+        most_seconds=choices.most_minutes and 60 * choices.most_minutes,
+    )

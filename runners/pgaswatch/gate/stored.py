@@ -2,18 +2,20 @@
 
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from pgaswatch.client import Client
-from pgaswatch.errors import PgaswatchError
+from pgaswatch.errors import InputError, PgaswatchError
 from pgaswatch.experiments.verdicts import summarize
+from pgaswatch.gate.choices import Choices
 from pgaswatch.job_documents import Comparison, JobResult
 from pgaswatch.system.git import git
 
 
 def compare_stored(
-    project: str | None, machine: str | None, base: str, head: str, *, exact: bool
-) -> JobResult:
+    project: str | None, machine: str | None, base: str, head: str, choices: Choices, *, exact: bool
+) -> tuple[JobResult, str]:
+    """Also returns the URL of the page that shows it."""
     client = Client.from_environment()
     route = f"/projects/{quote(project or client.only_project(), safe='')}/compare"
     revisions = {"base": _as_meant_here(base), "head": _as_meant_here(head)}
@@ -23,16 +25,21 @@ def compare_stored(
         for page in pages
         for item in page["items"]
     ]
+    chosen = [comparison for comparison in comparisons if choices.include(comparison.series)]
+    if comparisons and not chosen:
+        raise InputError(f"none of the {len(comparisons)} series matches those options")
     old, new = pages[0]["base"], pages[0]["head"]
     old_name, new_name = (commit.get("name") or commit["hash"][:7] for commit in (old, new))
-    return summarize(
-        comparisons,
+    result = summarize(
+        chosen,
         old["hash"],
         new["hash"],
         fewest=1,
         names=(old_name, new_name),
-        omitted=pages[0].get("not_compared"),
+        omitted=pages[0].get("not_compared") if chosen == comparisons else None,
     )
+    page = {"base": old["hash"], "head": new["hash"], **({"machine": machine} if machine else {})}
+    return result, f"{client.url}{route}?{urlencode(page)}"
 
 
 def _as_meant_here(revision: str) -> str:

@@ -1,7 +1,7 @@
 """The runner's own mirror of the runtime's repository. The original is only ever fetched from."""
 
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -14,6 +14,7 @@ from pgaswatch.system.git import GitError, first_parent_log, git, hash_in, tags_
 
 # For a commit on no branch's first-parent chain. Git allows no space in a branch's name.
 NO_BRANCH = "(no branch)"
+_PLAIN_DIFF = ("--no-renames", "--no-ext-diff", "--no-textconv", "--no-color")
 
 
 class Repository:
@@ -121,6 +122,35 @@ class Repository:
         """The branch's commits that `floor` does not have, oldest first."""
         return self._log(f"refs/heads/{branch}", f"^{floor.hash}")
 
+    def merged_by(self, merge: Commit, known_good: Sequence[Commit]) -> Iterator[list[Commit]]:
+        """Each branch that it brought in, oldest first, from the commit at which that began."""
+        for parent in merge.parents[1:]:
+            own = self._log(parent, *(f"^{commit.hash}" for commit in known_good))
+            if own and own[0].parents:
+                yield [self.commit(own[0].parents[0]), *own]
+
+    def changed_files(self, base: Commit, head: Commit) -> list[tuple[str, int, int]]:
+        """Each path, with the lines added and removed."""
+        rows = self._git("diff", *_PLAIN_DIFF, "--numstat", "-z", base.hash, head.hash, "--")
+        counts = (row.split("\t", 2) for row in rows.split("\0") if row)
+        # A binary file has dashes for numbers.
+        return [
+            (path, int(more.strip("-") or 0), int(less.strip("-") or 0))
+            for more, less, path in counts
+        ]
+
+    def diff(self, base: Commit, head: Commit, path: str) -> str:
+        return self._git(
+            "diff", *_PLAIN_DIFF, "--unified=0", base.hash, head.hash, "--", f":(literal){path}"
+        )
+
+    def source(self, commit: Commit, path: str) -> str:
+        """Empty if the commit has no such file."""
+        try:
+            return self._git("cat-file", "blob", f"{commit.hash}:{path}", verbatim=True)
+        except GitError:
+            return ""
+
     def branches_like(self, patterns: Sequence[str]) -> list[str]:
         return [
             branch
@@ -182,8 +212,9 @@ class Repository:
         self._git("init", "--quiet", "--bare")
         self._git("config", "--", "remote.origin.url", self._url)
 
-    def _git(self, *arguments: str) -> str:
-        return git(self._mirror, f"--git-dir={self._mirror}", *arguments, env=self._env)
+    def _git(self, *arguments: str, verbatim: bool = False) -> str:
+        mirror = self._mirror
+        return git(mirror, f"--git-dir={mirror}", *arguments, env=self._env, verbatim=verbatim)
 
     def _branches(self, *conditions: str) -> list[str]:
         names = self._git("for-each-ref", "--format=%(refname:lstrip=2)", *conditions, "refs/heads")

@@ -11,6 +11,7 @@ from pgaswatch.builds.builder import FailedBuild, failure_of
 from pgaswatch.documents import Commit, Run
 from pgaswatch.history.releases import ReleaseList
 from pgaswatch.measure.context import RunnerContext
+from pgaswatch.measure.selection import as_configured
 from pgaswatch.scheduling.batches import MEASUREMENT_GROUP, require_measurements, setup_errors
 from pgaswatch.scheduling.launches import control_launches_of, control_wrapper, launches_of
 from pgaswatch.scheduling.planning import Planner
@@ -34,7 +35,7 @@ class MeasurementRequest:
         config = context.config
         name = f"{MEASUREMENT_GROUP}-{datetime.now(timezone.utc):%Y%m%dT%H%M%S}-{uuid4().hex[:6]}"
         launches = [*launches_of(config), *control_launches_of(config, context.env)]
-        return cls(launches, name, config.suite.size, node_hours)
+        return cls(as_configured(launches, config), name, config.suite.size, node_hours)
 
     def node_hours_a_commit(self, context: RunnerContext) -> float:
         return context.config.suite.launches * context.durations.node_hours(
@@ -55,7 +56,8 @@ def measure_commits(
     """If batches of that name exist, it resumes them."""
     unbuilt = Measured()
     if not (folders := context.batches.named(wanted.name)):
-        builds = context.build(commits)
+        only_counts = all(launch.counts for launch in wanted.launches)
+        builds = context.build(commits, context.builder.for_counting() if only_counts else None)
         launchable = []
         for commit, build in zip(commits, builds, strict=True):
             if isinstance(build, BuiltCommit) and build.can_launch:
@@ -93,9 +95,14 @@ def _create_batches(
     )
     controls = context.builder.build_controls(wrapper) if wrapper else {}
     planner = Planner(config, context.durations, wanted.size, wanted.node_hours)
-    return context.batches.create(
-        wanted.name, planner.measurements(launchable, wanted.launches, controls)
-    )
+    plans = planner.measurements(launchable, wanted.launches, controls)
+    for plan in (plan for plan in plans if plan.counts):
+        builds = (context.builder.for_counting().build(build.commit) for build in launchable)
+        plan.builds = [
+            build if isinstance(build, BuiltCommit) else usual
+            for build, usual in zip(builds, launchable, strict=True)
+        ]
+    return context.batches.create(wanted.name, plans)
 
 
 def _unbuilt(
@@ -111,7 +118,7 @@ def _unbuilt(
             if isinstance(build, FailedBuild)
             else build.programs[launch.program].failure,
         )
-        for launch in launches
+        for launch in [launch for launch in launches if not launch.counts] or launches
         if not launch.control
     ]
     branch = context.history.branch_of(commit)

@@ -57,12 +57,14 @@ class RunnerContext:
             else [compiler]
         )
 
-    def build(self, commits: Sequence[Commit]) -> list[BuiltCommit | FailedBuild]:
+    def build(
+        self, commits: Sequence[Commit], builder: Builder | None = None
+    ) -> list[BuiltCommit | FailedBuild]:
         self.require_build_tools()
         builds = []
         for number, commit in enumerate(commits, start=1):
             log(f"[build {number}/{len(commits)}] {self.history.title_of(commit)}")
-            builds.append(self.builder.build(commit))
+            builds.append((builder or self.builder).build(commit))
             if isinstance(builds[-1], FailedBuild):
                 log(builds[-1].message)
             # A job need not wait for the remaining builds.

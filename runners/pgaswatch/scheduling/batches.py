@@ -142,7 +142,7 @@ class Batches:
     def _start(self, folder: BatchFolder) -> None:
         if _submission_of(folder) or folder.events() or folder.is_asked_to_stop:
             return
-        if self._config.scheduler.kind == "local":
+        if self._config.scheduler.kind == "local" or folder.plan.counts:
             try:
                 execute(folder, _HERE, self._env)
             except KeyboardInterrupt:

@@ -37,11 +37,13 @@ class Durations:
         for measurement in outcome.measurements:
             # A crash or a hang says nothing about how long a launch normally takes.
             is_whole = measurement.is_whole and not measurement.setup_error
-            if is_whole and all(
+            launch = plan.launches[measurement.launching.launch]
+            # Nor does a launch of some series only, as in an experiment's later rounds.
+            is_partial = launch.selectors or (plan.is_experiment and measurement.launching.turn > 1)
+            if (is_whole and not is_partial) and all(
                 result.status in ("ok", "unsupported") for result in measurement.results
             ):
-                key = _key(plan.launches[measurement.launching.launch], plan.size)
-                seen.setdefault(key, []).append(measurement.seconds)
+                seen.setdefault(_key(launch, plan.size), []).append(measurement.seconds)
         self._known |= {key: median(seconds) for key, seconds in seen.items()}
         write_atomically(self._file, _SECONDS.dump_json(self._known).decode())
 
@@ -59,4 +61,5 @@ class Durations:
 
 
 def _key(launch: Launch, size: Size) -> str:
-    return f"{launch.program} {size} {launch.ranks} {','.join(launch.variants)}"
+    program = f"{launch.program}+counts" if launch.counts else launch.program
+    return f"{program} {size} {launch.ranks} {','.join(launch.variants)}"

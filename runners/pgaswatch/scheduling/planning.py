@@ -68,9 +68,9 @@ class Planner:
         return self._queue_limit * _FILLED_SHARE
 
     def _groups(self, launches: Sequence[Launch], turns: int) -> Iterator[list[Launch]]:
-        for nodes in sorted({launch.nodes for launch in launches}):
+        for kind in sorted({(launch.nodes, launch.counts) for launch in launches}):
             group: list[Launch] = []
-            for launch in (launch for launch in launches if launch.nodes == nodes):
+            for launch in (launch for launch in launches if (launch.nodes, launch.counts) == kind):
                 seconds = turns * self.durations.seconds([*group, launch], self.size)
                 if group and seconds > self._room:
                     yield group

@@ -1,5 +1,6 @@
 """Runs the suite on the runtimes that are installed on this machine."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,6 +8,7 @@ from shutil import rmtree
 
 from filelock import FileLock, Timeout
 
+from pgaswatch.counts import COUNTED_FAMILIES
 from pgaswatch.documents import Result
 from pgaswatch.errors import InputError, PgaswatchError
 from pgaswatch.runtimes.registry import (
@@ -16,6 +18,7 @@ from pgaswatch.runtimes.registry import (
 from pgaswatch.sizes import Size
 from pgaswatch.suite import catalogue
 from pgaswatch.suite.build import Program, build_suite
+from pgaswatch.suite.counting import COUNT_ARGUMENT, without_avx512, without_valgrinds_failures
 from pgaswatch.suite.disturbance import repeat_disturbed
 from pgaswatch.suite.launch import launch
 from pgaswatch.system.locations import cache_folder
@@ -27,6 +30,16 @@ Report = Callable[[str], None]
 
 _BUILD_SECONDS = 3600
 _LAUNCH_SECONDS: dict[Size, int] = {"smoke": 300, "nightly": 3600, "paper": 6 * 3600}
+
+
+def families_to_count(families: Sequence[str]) -> Sequence[str]:
+    for family in families:
+        catalogue.require_known("family", family, catalogue.families())
+        if family not in COUNTED_FAMILIES:
+            raise InputError(
+                f"{family} has no single operation to count; {', '.join(COUNTED_FAMILIES)} have"
+            )
+    return families or COUNTED_FAMILIES
 
 
 def choose(families: Sequence[str], runtimes: Sequence[str], variants: Sequence[str]) -> Selection:
@@ -60,9 +73,11 @@ def run_bench(
     size: Size,
     timeout: float | None,
     report: Report,
+    counts: bool = False,
 ) -> Iterator[Result]:
     require_compiler()
     require_program("cmake")
+    flags = os.environ.get("CXXFLAGS")
     with _own_folder(report) as folder:
         rmtree(folder / "logs", ignore_errors=True)
         for runtime, chosen in selection.items():
@@ -73,7 +88,7 @@ def run_bench(
                 prefix=None,
                 build_dir=folder / "build",
                 output_dir=folder / "programs",
-                env={},
+                env={"CXXFLAGS": without_avx512(flags)} if counts and flags else {},
                 timeout=_BUILD_SECONDS,
             )
             for program in build.programs:
@@ -81,7 +96,9 @@ def run_bench(
                 for ranks in rank_counts if variants else ():
                     report(f"running {program.path.name} on {ranks} rank{'s' * (ranks > 1)}")
                     seconds = timeout or _LAUNCH_SECONDS[size]
-                    yield from _measure(program, variants, ranks, size, seconds, folder / "logs")
+                    started = program.given(COUNT_ARGUMENT) if counts else program
+                    results = _measure(started, variants, ranks, size, seconds, folder / "logs")
+                    yield from without_valgrinds_failures(results)
 
 
 def _measure(

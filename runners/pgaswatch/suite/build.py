@@ -41,6 +41,20 @@ class Program(BaseModel):
     runtime_libraries: list[Path] = []
     """What the linker took from the prefix; with no prefix, all but the compiler's libraries."""
     is_of_release: bool = False
+    layouts: list[Path] = []
+    """The same program, with its code at other offsets."""
+    arguments: list[str] = []
+    """For one launch, on top of the size and the variants."""
+
+    def given(self, *arguments: str) -> "Program":
+        return self.model_copy(update={"arguments": [*self.arguments, *arguments]})
+
+    def selecting(self, selectors: Sequence[str]) -> "Program":
+        return self.given(*(word for selector in selectors for word in ("--series", selector)))
+
+    def in_layout(self, number: int) -> "Program":
+        paths = [self.path, *self.layouts]
+        return self.model_copy(update={"path": paths[number % len(paths)]})
 
 
 class SuiteBuild(BaseModel):
@@ -58,10 +72,11 @@ def build_suite(
     output_dir: Path,
     env: Variables,
     timeout: float,
+    for_reruns: bool = False,
 ) -> SuiteBuild:
     """Builds against `prefix` alone, or with None against the runtime on the path.
 
-    Each of `folders` holds a family of the user's own.
+    Each of `folders` holds a family of the user's own. `for_reruns` adds layouts and line numbers.
     `build_dir` may be used again with another prefix, by one build at a time. Programs and logs
     go to `output_dir`. A program that does not build carries its `failure`; nothing is raised.
     """
@@ -81,7 +96,7 @@ def build_suite(
 
     tree = _BuildTree.open(runtime, build_dir, output_dir, env, timeout)
     tree.forget_other_runtimes(wrapper, always=prefix is not None)
-    configured = tree.configure(wrapper, folders)
+    configured = tree.configure(wrapper, folders, for_reruns)
     if not configured.succeeded:
         return _all_failed(programs, configured.describe("configuring the suite"))
 
@@ -102,7 +117,9 @@ def _all_failed(programs: list[Program], failure: str) -> SuiteBuild:
 def _collect(program: Program, built: Path) -> str | None:
     """Moves a program out of the build tree, and returns what is wrong with its provenance."""
     record = program.path.with_name(f"{program.path.name}.link")
-    for file in (program.path, record):
+    layouts = sorted(built.glob(f"{program.path.name}.layout-*[0-9]"))
+    program.layouts = [program.path.with_name(layout.name) for layout in layouts]
+    for file in (program.path, record, *program.layouts):
         file.unlink(missing_ok=True)
         shutil.move(built / file.name, file)
     linked = linked_libraries(record.read_text(errors="replace"))
@@ -160,7 +177,7 @@ class _BuildTree:
         shutil.rmtree(self.bin, ignore_errors=True)
         self.bin.mkdir()
 
-    def configure(self, wrapper: Path, folders: Sequence[Path]) -> Outcome:
+    def configure(self, wrapper: Path, folders: Sequence[Path], for_reruns: bool) -> Outcome:
         generator = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={self.ninja}"]
         return self._cmake(
             f"configure-{self.runtime}",
@@ -168,6 +185,7 @@ class _BuildTree:
             f"-B{self.folder}",
             *(generator if self.ninja else ["-GUnix Makefiles"]),
             f"-DPGASWATCH_RUNTIMES={self.runtime}",
+            f"-DPGASWATCH_FOR_RERUNS={for_reruns}",
             f"-DPGASWATCH_{self.runtime}_WRAPPER={wrapper}",
             f"-DPGASWATCH_FOLDERS={';'.join(map(str, folders))}",
         )

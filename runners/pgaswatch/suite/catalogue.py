@@ -33,7 +33,7 @@ def variants(family: str, runtime: str, folders: Sequence[Path] = ()) -> list[st
 def programs(family: str, runtime: str, folders: Sequence[Path] = ()) -> dict[str, list[str]]:
     """The variants of each program, by the program's name."""
     require_known("family", family, families(folders))
-    sources = (_folder_of(family, folders) / runtime).glob("*.cpp")
+    sources = (family_folder(family, folders) / runtime).glob("*.cpp")
     names = sorted(f"{runtime}/{source.stem}" for source in sources)
     if RUNTIMES[runtime].has_completion_modes:
         found = {
@@ -60,17 +60,28 @@ def harness_version() -> str:
 
 def family_version(family: str, folders: Sequence[Path] = ()) -> str:
     """A digest of the family's own sources, and of the multigrid library if it uses that."""
-    own = _folder_of(family, folders)
-    uses_multigrid = any(b'"multigrid/' in source.read_bytes() for source in _sources_in(own))
-    return _digest([own, suite_folder() / "multigrid"] if uses_multigrid else [own])
+    own = family_folder(family, folders)
+    return _digest([own, *_libraries_of(own)])
 
 
-def _folder_of(family: str, folders: Sequence[Path]) -> Path:
+def shared_sources(family: str, folders: Sequence[Path] = ()) -> list[Path]:
+    """What building the family needs, apart from its own folder."""
+    shared = [suite_folder() / name for name in _SHARED_SOURCES]
+    libraries = _libraries_of(family_folder(family, folders))
+    return [source for path in [*shared, *libraries] for source in sources_in(path)]
+
+
+def _libraries_of(own: Path) -> list[Path]:
+    uses_multigrid = any(b'"multigrid/' in source.read_bytes() for source in sources_in(own))
+    return [suite_folder() / "multigrid"] if uses_multigrid else []
+
+
+def family_folder(family: str, folders: Sequence[Path]) -> Path:
     shipped = suite_folder() / "families" / family
     return next((folder for folder in folders if folder.name == family), shipped)
 
 
-def _sources_in(path: Path) -> list[Path]:
+def sources_in(path: Path) -> list[Path]:
     files = sorted([path, *path.rglob("*")])
     return [file for file in files if file.suffix in _SOURCE_SUFFIXES and file.is_file()]
 
@@ -78,7 +89,7 @@ def _sources_in(path: Path) -> list[Path]:
 def _digest(paths: Sequence[Path]) -> str:
     digest = hashlib.sha256()
     for path in paths:
-        for source in _sources_in(path):
+        for source in sources_in(path):
             name = source.relative_to(path.parent)
             digest.update(f"{name}\0".encode() + source.read_bytes() + b"\0")
     return digest.hexdigest()[:12]

@@ -115,6 +115,8 @@ def _launch_all(
             settled = [result for result in settled if result.variant not in output.heap_needs]
         results += settled
         answered = {result.variant for result in results}
+        # A variant may have none of the selected series.
+        answered |= set(output.ended) - set(output.heap_needs)
         pending = [variant for variant in pending if variant not in answered]
     return results
 
@@ -133,7 +135,7 @@ def _run(
     os.close(descriptor)
     log = Path(name)
     printed = log.with_suffix(".out")
-    command = [*start.command, str(program.path), "--events", "--size", size]
+    command = [*start.command, str(program.path), "--events", "--size", size, *program.arguments]
     command += [word for variant in variants for word in ("--variant", variant)]
     if start.heap:
         log.write_text(f"pgaswatch gave each rank a shared heap of {start.heap.megabytes}M\n")
@@ -174,7 +176,9 @@ def _judge(
             message = f"{variant} {output.faults[variant]}"
         elif variant == begun[-1] and not outcome.succeeded:
             message = outcome.describe(f"{variant} had finished when the launch")
-        elif not any(result.variant == variant for result in results):
+        elif "--series" not in program.arguments and all(
+            result.variant != variant for result in results
+        ):
             message = f"{variant} printed no result"
         else:
             continue

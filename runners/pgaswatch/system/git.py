@@ -18,7 +18,9 @@ class GitError(PgaswatchError):
     pass
 
 
-def git(folder: Path, *arguments: str, env: Variables = NO_VARIABLES) -> str:
+def git(
+    folder: Path, *arguments: str, env: Variables = NO_VARIABLES, verbatim: bool = False
+) -> str:
     own = {"PATH": search_path(env), "GIT_TERMINAL_PROMPT": "0"}
     answer = subprocess.run(
         [require_program("git", env), "-C", folder, *arguments],
@@ -30,7 +32,8 @@ def git(folder: Path, *arguments: str, env: Variables = NO_VARIABLES) -> str:
         lines = answer.stderr.decode(errors="replace").strip().splitlines() or ["git failed"]
         cause = next((line for line in lines if line.startswith("fatal: ")), lines[-1])
         raise GitError(cause.removeprefix("fatal: "))
-    return answer.stdout.decode(errors="replace").strip("\n")
+    text = answer.stdout.decode(errors="replace")
+    return text if verbatim else text.strip("\n")
 
 
 def hash_in(folder: Path, revision: str, *options: str, env: Variables = NO_VARIABLES) -> str:

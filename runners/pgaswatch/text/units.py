@@ -8,6 +8,8 @@ import json
 from fractions import Fraction
 from pathlib import Path
 
+from pgaswatch.counts import COUNT_UNIT
+
 _TABLE = json.loads(Path(__file__).with_name("units.json").read_bytes())
 _SCALES: dict[str, list[str]] = {scale["unprefixed"]: scale["units"] for scale in _TABLE["scales"]}
 # Each unit as a number of the smallest unit of its scale.
@@ -35,8 +37,17 @@ def is_time_or_rate(unit: str) -> bool:
     return _TABLE["spellings"].get(unit, unit) in _SCALES["s"] or unit.endswith(("/s", "/sec"))
 
 
+def words_for_change(unit: str) -> tuple[str, str]:
+    """For the worse, and for the better."""
+    if unit == COUNT_UNIT:
+        return "costlier", "cheaper"
+    return ("slower", "faster") if is_time_or_rate(unit) else ("worse", "better")
+
+
 def format_value(value: float, unit: str) -> str:
     """(1.2e-7, "s") becomes "120 ns". A unit that has a prefix stays as its tool chose it."""
+    if unit == COUNT_UNIT and value >= 100:
+        return f"{value:,.0f} {unit}"
     rounded = float(f"{value:.3g}")
     if rounded and (names := _SCALES.get(unit)):
         sizes = {

@@ -39,6 +39,8 @@ def test_a_job_on_the_sample_runtime_goes_through_slurm_to_its_verdict(runner, s
     settings = '[scheduler]\nkind = "local"\npoll_seconds = 0.2\n[agent]\nsince = "main"'
     settings += '\n[environment]\nUCX_TLS = "posix,sysv,self"'
     runner.edit("[suite]", f'{settings}\n[suite]\nvariants = ["shmem/rma"]')
+    # One rank finds a quiet core even on a machine that has other work.
+    runner.edit("ranks = [2]", "ranks = [1]")
     runner.use(slurm)
     api.post("/projects", json={"name": runner.project})
     request = {"kind": "compare", "project": runner.project, "machine": "test; $(machine)"}

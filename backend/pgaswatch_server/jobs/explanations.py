@@ -1,0 +1,69 @@
+"""Queues the jobs that explain confirmed alerts, and records what they found."""
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from pgaswatch.job_documents import JobRequest, JobResult, LeaseRequest, Suspect
+from pgaswatch_server.alerts.schemas import AlertExplanation, Bisection, Confirmation
+from pgaswatch_server.jobs.service import queue_job
+from pgaswatch_server.models.alerts import BLAMES_THE_RUNTIME, Alert
+from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.projects import Project
+
+# After every confirmation, since a notification waits for those.
+_PRIORITY = -30
+
+
+def queue_explanations(session: Session, project: Project, agent: LeaseRequest) -> None:
+    """Called when an agent asks for work, since one of an earlier release cannot explain."""
+    if "explain" not in agent.kinds:
+        return
+    confirmed_there = exists().where(
+        Job.id == Alert.confirmation["job_id"].as_integer(), Job.config == agent.config
+    )
+    query = (
+        select(Alert)
+        .filter_by(project_id=project.id, machine=agent.machine)
+        .where(BLAMES_THE_RUNTIME, Alert.state.in_(["open", "acknowledged"]))
+        .where(Alert.explanation.is_(None), confirmed_there)
+        .where(Alert.confirmation["verdict"].as_string() == "confirmed")
+        .where(Alert.bisection["verdict"].as_string().is_distinct_from("pending"))
+        .with_for_update(skip_locked=True, of=Alert)
+    )
+    for alert in session.scalars(query).all():
+        worst = Confirmation.model_validate(alert.confirmation).comparison
+        if not (worst and worst.slowdown):
+            continue
+        base, head = _narrowest_range(alert)
+        request = JobRequest(
+            kind="explain",
+            project=project.name,
+            machine=alert.machine,
+            config=agent.config,
+            base=base,
+            head=head,
+            priority=_PRIORITY,
+            suspects=[Suspect(series=worst.series, slowdown=abs(worst.slowdown))],
+        )
+        job = queue_job(session, project.id, request, None, alert.id)
+        alert.explanation = AlertExplanation(job_id=job.id, verdict="pending").model_dump()
+
+
+def _narrowest_range(alert: Alert) -> tuple[str, str]:
+    confirmation = Confirmation.model_validate(alert.confirmation)
+    bisection = Bisection.model_validate(alert.bisection) if alert.bisection else None
+    if bisection and (inner := bisection.inside_merge):
+        return inner.good.hash, inner.bad.hash
+    if bisection and bisection.good_commit and bisection.bad_commit:
+        return bisection.good_commit, bisection.bad_commit
+    return confirmation.base, confirmation.head
+
+
+def record_explanation(alert: Alert, job: Job) -> None:
+    found = JobResult.model_validate(job.result).explanation if job.result else None
+    explanation = AlertExplanation(job_id=job.id, verdict="explained" if found else "unclear")
+    if found and found.profile and alert.kind == "regression":
+        explanation.functions = found.profile.leading()
+    if found and found.instructions:
+        explanation.is_same_count = found.instructions.verdict == "unchanged"
+    alert.explanation = explanation.model_dump(mode="json")

@@ -1,0 +1,114 @@
+"""Joins two builds' profiles into one document, within its size limits."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
+
+from pgaswatch.profile_documents import (
+    MAX_DEPTH,
+    MAX_FRAMES,
+    MAX_FUNCTIONS,
+    MAX_STACKS,
+    FunctionCost,
+    Profile,
+    Stack,
+)
+from pgaswatch.profiles.changed_code import ChangedCode, change_in
+from pgaswatch.profiles.stacks import BuildProfile, Frame
+
+_ROOT = Frame("the benchmark's loop", is_own=True)
+# These only pass a call on, from the harness to a variant's loop.
+_PASSING_ON = ("pgaswatch::FunctionRef", "std::_Function_handler", "std::function", "std::__invoke")
+
+_Lines = Mapping[Frame, float]
+_Names = tuple[str, ...]
+
+
+def difference(
+    builds: Sequence[BuildProfile],
+    changes: Sequence[Sequence[ChangedCode]],
+    shown_path: Callable[[str], str],
+) -> Profile:
+    """`builds` and `changes` are each of the base, and then of the head."""
+    base, head = (_lines_by_function(build) for build in builds)
+    functions = [
+        _function_cost(name, [base.get(name, {}), head.get(name, {})], changes, shown_path)
+        for name in sorted(base.keys() | head.keys())
+    ]
+    functions.sort(key=lambda cost: -abs(cost.head - cost.base))
+    stacks = _within_limits(_joined_stacks(builds))
+    frames = {name: None for names in stacks for name in names}
+    index_of = {name: index for index, name in enumerate(frames)}
+    return Profile(
+        profiler=builds[0].profiler,
+        unit="s" if builds[0].profiler == "perf" else "instructions",
+        base=sum(cost.base for cost in functions),
+        head=sum(cost.head for cost in functions),
+        functions=sorted(functions[:MAX_FUNCTIONS], key=lambda cost: cost.base - cost.head),
+        frames=list(frames),
+        stacks=[
+            Stack(frames=[index_of[name] for name in names], base=before, head=after)
+            for names, (before, after) in stacks.items()
+        ],
+    )
+
+
+def _shown(frames: Sequence[Frame]) -> list[Frame]:
+    return [_ROOT, *(frame for frame in frames if not frame.function.startswith(_PASSING_ON))]
+
+
+def _lines_by_function(build: BuildProfile) -> dict[str, _Lines]:
+    """Other libraries' work is charged to the caller: a new memset is not the C library's fault."""
+    functions: defaultdict[str, dict[Frame, float]] = defaultdict(lambda: defaultdict(float))
+    for frames, cost in build.stacks:
+        charged = next(frame for frame in reversed(_shown(frames)) if frame.is_own)
+        functions[charged.function][charged] += cost
+    return dict(functions)
+
+
+def _function_cost(
+    name: str,
+    sides: Sequence[_Lines],
+    changes: Sequence[Sequence[ChangedCode]],
+    shown_path: Callable[[str], str],
+) -> FunctionCost:
+    base, head = sides
+    # A function that the head no longer runs is described as it was.
+    lines, changed = (head, changes[1]) if head else (base, changes[0])
+    costliest_first = sorted(lines, key=lambda frame: -lines[frame])
+    file, line = costliest_first[0].file, costliest_first[0].line
+    if change := change_in(costliest_first, changed):
+        is_there = file and file.rpartition("/")[2] == change.path.rpartition("/")[2]
+        file, line = change.path, line if is_there else change.first_line
+    elif file:
+        file = shown_path(file)
+    return FunctionCost(
+        function=name,
+        base=sum(base.values()),
+        head=sum(head.values()),
+        touched=change is not None,
+        file=file and file[-200:],
+        line=line,
+    )
+
+
+def _joined_stacks(builds: Sequence[BuildProfile]) -> dict[_Names, list[float]]:
+    stacks: defaultdict[_Names, list[float]] = defaultdict(lambda: [0.0, 0.0])
+    for side, build in enumerate(builds):
+        for frames, cost in build.stacks:
+            names = [name for name, _ in groupby(frame.function for frame in _shown(frames))]
+            stacks[tuple(names[:MAX_DEPTH])][side] += cost
+    return dict(stacks)
+
+
+def _within_limits(stacks: dict[_Names, list[float]]) -> dict[_Names, list[float]]:
+    """The cheapest stacks are added to their callers', so the totals stay right."""
+    while len(stacks) > MAX_STACKS or len(set().union(*stacks)) > MAX_FRAMES:
+        cheapest = sorted(
+            (names for names in stacks if len(names) > 1), key=lambda names: max(stacks[names])
+        )
+        for names in cheapest[: len(cheapest) // 10 + 1]:
+            caller = stacks.setdefault(names[:-1], [0.0, 0.0])
+            for side, cost in enumerate(stacks.pop(names)):
+                caller[side] += cost
+    return stacks

@@ -1,0 +1,28 @@
+"""What a reproducer shows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from pydantic import JsonValue
+
+from pgaswatch.batch.plan import BuiltCommit, Launch
+from pgaswatch.config.settings import RunnerConfig
+from pgaswatch.job_documents import Comparison
+from pgaswatch.reproducer.redaction import Redaction
+from pgaswatch.sizes import Size
+
+
+@dataclass(frozen=True)
+class Case:
+    config: RunnerConfig
+    launch: Launch
+    size: Size
+    builds: tuple[BuiltCommit, BuiltCommit]
+    """The base and the head."""
+    moved: Comparison
+    machine: Mapping[str, JsonValue]
+
+    @cached_property
+    def redaction(self) -> Redaction:
+        return Redaction(self.config.environment)
