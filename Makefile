@@ -25,6 +25,7 @@ test: lint
 	@setup/browser.sh
 	@setup/slurm.sh
 	@setup/ccache.sh
+	@setup/perf.sh
 	@setup/modules.sh
 	@setup/mpich.sh .venv/mpich
 	$(NPM) test

@@ -1,4 +1,4 @@
-"""Starts the service, measures the sample runtime, and prints what the detector found."""
+"""Starts the service, measures the sample runtime, and prints what got slower and why."""
 
 import shutil
 from pathlib import Path
@@ -22,6 +22,8 @@ def demo(folder: Path, port: int | None, then_exit: bool) -> None:
         config = Path(shutil.copy(RUNNER_CONFIG, folder / "runner.toml"))
         first = runtime.commits[0]
         service.run(config, first, f"{first}..main")
+        # It confirms the alert by a re-run, and then profiles both builds.
+        service.run_agent(config)
         alerts = print_alerts(service, _PROJECT)
         blamed = {(alert["kind"], alert["cause"], alert["bad_commit"]) for alert in alerts}
         if ("regression", "runtime", runtime.mistake) not in blamed:

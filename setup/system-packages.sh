@@ -20,6 +20,7 @@ from_conda() {
   # A data folder opens only with the major version of PostgreSQL that made it.
   local packages=(cmake fftw ninja nodejs 'openmpi=5' 'postgresql=18' valkey-server zlib)
   have git || packages+=(git)
+  have valgrind || packages+=(valgrind)
   have c++ || have g++ || have clang++ || packages+=(gxx binutils)
   is_good_python python3 || packages+=('python=3.12' pip)
   install_conda_packages "$tools" "${packages[@]}"
@@ -30,6 +31,7 @@ from_debian() {
   have git || packages+=(git)
   have c++ || packages+=(g++)
   have cmake || packages+=(cmake)
+  have valgrind || packages+=(valgrind)
   have ninja || packages+=(ninja-build)
   has_header fftw3.h || packages+=(libfftw3-dev)
   has_header zlib.h || packages+=(zlib1g-dev)

@@ -37,8 +37,17 @@ class Service:
 
     def run(self, config: Path, *revisions: str, stderr: int | None = None) -> None:
         """`pgaswatch run`, until its uploads are analysed."""
+        self._run_command("run", config, *revisions, stderr=stderr)
+
+    def run_agent(self, config: Path) -> None:
+        """Until it has nothing more to do."""
+        self._run_command("agent", config, "--once")
+
+    def _run_command(
+        self, command: str, config: Path, *arguments: str, stderr: int | None = None
+    ) -> None:
         with subprocess.Popen(
-            [str(PGASWATCH), "run", "--config", str(config), *revisions],
+            [str(PGASWATCH), command, "--config", str(config), *arguments],
             env={**os.environ, **self.environment},
             stdout=subprocess.DEVNULL,
             stderr=stderr,

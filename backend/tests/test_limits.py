@@ -65,7 +65,9 @@ def test_a_run_beyond_a_limit(project, api, old, new, cause):
 
 
 def test_a_run_with_too_many_results(project, api):
-    answer = api.post("/runs", json=project.run(0, [0] * (MAX_RESULTS + 1)))
+    least = {"benchmark": "b", "metric": "m", "unit": "s", "better": "lower", "samples": [1]}
+
+    answer = api.post("/runs", json=project.run(0, [least] * (MAX_RESULTS + 1)))
 
     assert (answer.status_code, "200000" in answer.json()["detail"]) == (413, True)
 

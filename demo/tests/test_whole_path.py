@@ -58,6 +58,8 @@ def test_the_mistake_reaches_the_dashboard(demo, page):
     [alert] = httpx.get(alerts_url, trust_env=False).json()["items"]
     assert (alert["kind"], alert["bad_commit"]) == ("regression", demo.mistake)
     assert alert["summary"] in demo.printed
+    assert "a re-run confirmed it" in alert["summary"]
+    assert "the cost grew most in read_back (src/put.cpp:" in alert["summary"]
 
     requested, errors = [], []
     page.on("request", lambda request: requested.append(request.url))
@@ -72,6 +74,11 @@ def test_the_mistake_reaches_the_dashboard(demo, page):
     expect(history.locator(".scatterlayer .point")).to_have_count(12)
     before_and_after = page.get_by_role("figure", name=re.compile("^Scaling"))
     expect(before_and_after.locator(".scatterlayer .point")).to_have_count(4)
+
+    why = page.get_by_role("region", name="Why")
+    expect(why.get_by_role("row").nth(1)).to_contain_text("read_back changed")
+    expect(why.locator(".flame g[name=read_back]")).to_be_visible()
+    expect(why.get_by_role("region", name="Changed files")).to_contain_text("src/put.cpp")
 
     page.goto(f"{demo.url}/projects/sampleshmem/scaling?benchmark=gups")
     variants = page.get_by_role("figure", name=re.compile("^Scaling"))

@@ -26,6 +26,7 @@ function inWords(ratio: number, { unit, better }: Compared): [amount: string, wo
   const amount = better === "lower" ? formatChangeSize(1, ratio) : formatChangeSize(ratio, 1);
   if (amount === "0%" || amount === "0.0%") return ["the same", ""];
   if (isTimeOrRate(unit)) return [amount, ratio > 1 ? "slower" : "faster"];
+  if (unit === "instructions") return [amount, ratio > 1 ? "costlier" : "cheaper"];
   return [amount, ratio > 1 ? "worse" : "better"];
 }
 

@@ -29,8 +29,10 @@ def allowed_size(config: RunnerConfig, request: JobRequest) -> Size:
 
 def allowed_launches(config: RunnerConfig, request: JobRequest) -> list[Launch]:
     chosen = select_launches(config, request.families, request.variants, request.ranks)
-    if request.suspects:
-        chosen = launches_for([suspect.series for suspect in request.suspects], chosen, config)
+    if suspects := [suspect.series for suspect in request.suspects]:
+        # A count runs outside any allocation, so a job cannot ask for more ranks.
+        allowed = [series for series in suspects if series.ranks == 1 or not series.is_count]
+        chosen = launches_for(allowed, chosen, config)
     elif request.kind == "run":
         chosen = as_configured(chosen, config)
     elif "time" not in config.suite.measure:

@@ -59,9 +59,11 @@ def _announce(comparisons: Sequence[Comparison], announced: set[str]) -> None:
         "open" if comparison.verdict == "unclear" else comparison.verdict
         for comparison in comparisons
     )
-    if verdicts.keys() <= {"open"}:
+    tally = ", ".join(f"{number} {name}" for name, number in verdicts.most_common())
+    if verdicts.keys() <= {"open"} or tally in announced:
         return
-    log(f"  so far: {', '.join(f'{number} {name}' for name, number in verdicts.most_common())}")
+    log(f"  so far: {tally}")
+    announced.add(tally)
     new = [
         comparison
         for comparison in comparisons

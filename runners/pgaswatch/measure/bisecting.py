@@ -8,9 +8,16 @@ from pgaswatch.batch.folder import BatchFolder
 from pgaswatch.builds.builder import failure_of
 from pgaswatch.documents import Commit
 from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch.experiments.wording import describe_change
 from pgaswatch.history.releases import ReleaseList
 from pgaswatch.job_documents import JobResult, MergedCommits
-from pgaswatch.measure.ends import compare_counts, compare_ends, largest_change
+from pgaswatch.measure.ends import (
+    accounts_for,
+    compare_counts,
+    compare_ends,
+    compare_its_count,
+    largest_change,
+)
 from pgaswatch.measure.reruns import Rerun, was_interrupted
 from pgaswatch.scheduling.batches import require_measurements
 from pgaswatch.text.progress import log
@@ -65,7 +72,11 @@ def _bisect_worst(rerun: Rerun, ends: JobResult, base: Commit, head: Commit) -> 
     if not (worst := largest_change(ends, "regression")):
         return None
     log(ends.summary)
-    found = _Bisection(rerun.focused_on(worst)).run(base, head)
+    focused = rerun.focused_on(worst)
+    if (counted := compare_its_count(focused, base, head)) and accounts_for(counted, worst):
+        log(f"following its instruction count, which is {describe_change(counted)}")
+        focused = rerun.focused_on(counted)
+    found = _Bisection(focused).run(base, head)
     return found.model_copy(update={"comparisons": ends.comparisons})
 
 

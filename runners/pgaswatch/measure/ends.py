@@ -1,5 +1,6 @@
 """Compares the two ends of a range, to find the series that a bisection or a profile is about."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,7 +10,12 @@ from pgaswatch.errors import InputError, PgaswatchError, SetupError
 from pgaswatch.job_documents import Comparison, JobResult, SeriesVerdict
 from pgaswatch.measure.reruns import Rerun
 from pgaswatch.measure.selection import counted
+from pgaswatch.suite.selectors import count_selector_of
 from pgaswatch.text.progress import log
+
+# Counts run where the runner does, which may be a login node.
+_MOST_RANKS_TO_COUNT = 2
+_SMALLEST_SHARE = 1 / 3
 
 
 def compare_ends(rerun: Rerun, base: Commit, head: Commit) -> JobResult:
@@ -43,6 +49,33 @@ def compare_counts(rerun: Rerun, base: Commit, head: Commit) -> JobResult | None
         with suppress(PgaswatchError):
             return replace(rerun, launches=launches, metrics=metrics).compare(base, head, "counts")
     return None
+
+
+def compare_its_count(focused: Rerun, base: Commit, head: Commit) -> Comparison | None:
+    """Of the operation that the first suspect times. None if that cannot be counted."""
+    series = focused.suspects[0].series
+    if series.is_count or series.nodes > 1 or series.ranks > _MOST_RANKS_TO_COUNT:
+        return None
+    launches = [
+        launch.model_copy(update={"selectors": [count_selector_of(series)]})
+        for launch in counted(focused.launches, focused.context.config, series.ranks)
+    ]
+    if not launches:
+        return None
+    log("counting its instructions")
+    try:
+        result = replace(focused, launches=launches, suspects=()).compare(base, head, "its-count")
+    except PgaswatchError as error:
+        log(f"no count: {error}")
+        return None
+    return next((each for each in result.comparisons if each.verdict != "broke"), None)
+
+
+def accounts_for(count: Comparison, timed: Comparison) -> bool:
+    """Whether the count rose by enough to stand in for the slower time."""
+    least = _SMALLEST_SHARE * math.log1p(timed.slowdown or 0)
+    is_both = count.verdict == timed.verdict == "regression"
+    return is_both and math.log1p(count.slowdown or 0) >= least
 
 
 def largest_change(result: JobResult, verdict: SeriesVerdict) -> Comparison | None:

@@ -1,7 +1,6 @@
 """Says why a series moved: whether its instruction count did, and in which functions."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 from pgaswatch.batch.plan import BuiltCommit
@@ -12,20 +11,18 @@ from pgaswatch.errors import PgaswatchError
 from pgaswatch.experiments.wording import describe_change
 from pgaswatch.history.repository import Repository
 from pgaswatch.job_documents import Comparison, Explanation, JobResult
-from pgaswatch.measure.ends import compare_ends, largest_change
+from pgaswatch.measure.ends import accounts_for, compare_ends, compare_its_count, largest_change
 from pgaswatch.measure.reruns import Rerun
-from pgaswatch.measure.selection import counted
 from pgaswatch.profile_documents import MAX_CHANGED_FILES, ChangedFile, Profile, describe_leading
 from pgaswatch.profiles.changed_code import SOURCE_SUFFIXES, ChangedCode, changed_code
 from pgaswatch.profiles.difference import difference
 from pgaswatch.profiles.stacks import BuildProfile
 from pgaswatch.suite.catalogue import suite_folder
 from pgaswatch.suite.commands import Command
-from pgaswatch.suite.selectors import count_selector_of
 from pgaswatch.text.progress import log
 
-# Counts run where the runner does, which may be a login node.
-_MOST_RANKS_TO_COUNT = 2
+# perf's noise would hide where a smaller slowdown is.
+_SMALLEST_FOR_SAMPLING = 0.25
 _MOST_FILES_TO_PARSE = 150
 
 
@@ -39,9 +36,12 @@ def explain(rerun: Rerun, base: Commit, head: Commit) -> JobResult:
     focused, history = rerun.focused_on(moved), rerun.context.history
     files = history.changed_files(base, head) if isinstance(history, Repository) else []
     files.sort(key=lambda file: -file[1] - file[2])
+    count = compare_its_count(focused, base, head)
+    if count and accounts_for(count, moved) and (moved.slowdown or 0) < _SMALLEST_FOR_SAMPLING:
+        focused = rerun.focused_on(count)
     explanation = Explanation(
         series=moved.series,
-        instructions=_count(focused, base, head),
+        instructions=count,
         changed_files=[
             ChangedFile(path=path[-200:], added=added, removed=removed)
             for path, added, removed in files[:MAX_CHANGED_FILES]
@@ -66,25 +66,6 @@ def _findings(moved: Comparison, explanation: Explanation) -> list[str]:
     if explanation.profile and (leading := explanation.profile.leading()):
         findings.append(describe_leading(leading))
     return findings
-
-
-def _count(focused: Rerun, base: Commit, head: Commit) -> Comparison | None:
-    series = focused.suspects[0].series
-    if series.is_count or series.nodes > 1 or series.ranks > _MOST_RANKS_TO_COUNT:
-        return None
-    launches = [
-        launch.model_copy(update={"selectors": [count_selector_of(series)]})
-        for launch in counted(focused.launches, focused.context.config, series.ranks)
-    ]
-    if not launches:
-        return None
-    log("counting its instructions")
-    try:
-        result = replace(focused, launches=launches, suspects=()).compare(base, head, "count")
-    except PgaswatchError as error:
-        log(f"no count: {error}")
-        return None
-    return next((each for each in result.comparisons if each.verdict != "broke"), None)
 
 
 def _profile(focused: Rerun, base: Commit, head: Commit, paths: Sequence[str]) -> Profile:

@@ -75,8 +75,10 @@ def launches_for(
     commands = {command.name for command in config.suite.commands}
     known = {launch.benchmark for launch in launches_of(config)}
     timed = [launch for launch in launches if not launch.counts]
+    ranks_counted = sorted({series.ranks for series in wanted if series.is_count})
+    counting = [each for ranks in ranks_counted for each in counted(launches, config, ranks)]
     chosen = []
-    for launch in [*timed, *counted(launches, config)]:
+    for launch in [*timed, *counting]:
         here = [series for series in wanted if series.ranks == launch.ranks]
         if launch.benchmark in commands:
             # A command names its own results, so any of them may be the source of an unknown name.

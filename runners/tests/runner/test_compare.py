@@ -4,6 +4,9 @@ import os
 import subprocess
 from xml.etree import ElementTree
 
+import pytest
+
+from pgaswatch.experiments.verdicts import summarize
 from pgaswatch.gate.formats import as_junit, as_markdown, as_table
 from pgaswatch.job_documents import Comparison, JobResult, SeriesName
 from pgaswatch.system.git import git
@@ -91,3 +94,48 @@ def test_a_verdict_names_tags(napper):
 
     assert napper("compare", "v1", "v2")[0] == 1
     assert "v2 against v1: " in napper.output
+
+
+def test_a_comparison_can_be_limited_listed_in_full_and_shared(napper):
+    ends = napper.add(QUICK, QUICK)
+
+    status, progress = napper("compare", *ends, "--max-rounds", "6", "--all", "--upload")
+
+    assert (status, napper.launches()) == (0, 12), progress
+    _, row, *_, link = napper.output.splitlines()
+    assert "nap nap_time (1 rank)" in row
+    assert link.startswith(f"{napper.service.url}/projects/{napper.project}/jobs/")
+    assert napper.job(link.rpartition("/")[2])["result"]["head"] == ends[1]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--family", "rma"], "does not offer 'rma'; it has nap"),
+        (["--metric", "nap_rate"], "no series has the metric nap_rate"),
+        (["--max-rounds", "3"], "needs at least 6"),
+        (["--count-instructions"], "none of these families can be counted"),
+    ],
+)
+def test_a_choice_that_cannot_be_met_says_why(napper, options, cause):
+    status, progress = napper("compare", *napper.add(QUICK, QUICK), *options)
+
+    assert (status, cause in progress) == (2, True), progress
+
+
+def test_a_summary_has_the_largest_loss_and_gain_in_readable_units():
+    def moved(metric, verdict, head):
+        series = SeriesName(benchmark="rma", metric=metric)
+        figures = {"base": 8e-8, "head": head, "slowdown": head / 8e-8 - 1}
+        return Comparison(series=series, unit="s", better="lower", verdict=verdict, **figures)
+
+    losses = [moved("put", "regression", 8.8e-8), moved("get", "regression", 1.2e-7)]
+    gains = [moved("add", "improvement", 7.2e-8), moved("swap", "improvement", 6e-8)]
+
+    table = as_table(summarize([*losses, *gains], "a" * 40, "b" * 40))
+
+    assert "80 ns  120 ns" in table
+    assert table.endswith(
+        "rma get (1 rank) is 50% slower; likewise 1 more of 4 series. "
+        "Largest gain: rma swap (1 rank), 25% faster."
+    )

@@ -78,6 +78,45 @@ def test_a_bisection_of_equals_names_nobody():
     assert {search.step(observe(search, [1] * 9, 0.05, seed)) for seed in range(20)} == {None}
 
 
+def test_only_open_series_are_launched_again():
+    comparing = ComparisonExperiment(1)
+    quiet, noisy = (observe(comparing, [1, 1], noise, 1)[:12] for noise in (0.001, 0.3))
+    both = [
+        (step, [calm, wild.model_copy(update={"metric": "wild"})])
+        for (step, [calm]), (_, [wild]) in zip(quiet, noisy, strict=True)
+    ]
+
+    assert comparing.open_series(both) == {0: [SeriesName(benchmark="b", metric="wild")]}
+
+
+def test_counts_are_judged_at_one_percent_and_their_noise_is_no_regression():
+    counting = ComparisonExperiment(1, counts=True)
+
+    def verdicts(level, noise):
+        trials = (observe(counting, [1, level], noise, seed) for seed in range(100))
+        return {
+            (each.verdict, each.launches) for seen in trials for each in counting.comparisons(seen)
+        }
+
+    assert verdicts(1.012, 0.0002) == {("regression", 2)}
+    assert verdicts(1.008, 0.0002) == {("unchanged", 2)}
+    assert "regression" not in {verdict for verdict, _ in verdicts(1, 0.03)}
+
+
+def test_a_bisection_that_is_cut_short_keeps_a_range_that_holds_the_step():
+    suspect = Suspect(series=SeriesName(benchmark="b", metric="m0"), slowdown=0.2)
+    search, narrowed = BisectionExperiment(9, 1, suspect), 0
+    for seed in range(40):
+        bad = seed % 8 + 1
+        observations = observe(search, [1] * bad + [1.2] * (9 - bad), 0.02, seed)
+        for launches in (3, 9, 18):
+            ends = search.narrowed(observations[:launches])
+            assert ends is None or ends[0] < bad <= ends[1]
+        narrowed += ends is not None
+
+    assert narrowed >= 25
+
+
 @given(st.lists(st.booleans(), max_size=40))
 def test_each_missing_commit_is_chosen_once_and_the_tip_first(is_measured):
     line = [str(number) for number in range(len(is_measured))]

@@ -104,3 +104,23 @@ def test_the_best_half_follows_the_direction(better, mean):
         benchmark="b", metric="m", unit="s", better=better, samples=[9.0, 1.0, 4.0, 2.0]
     )
     assert best_half_mean(result.samples, result.better) == mean
+
+
+def test_an_operation_that_waits_for_another_rank_is_not_counted(bench):
+    done = bench(
+        "--family", "rma", "--runtime", "mpi", "--ranks", "2", "--count-instructions", "--json"
+    )
+
+    assert done.returncode == 0, done.stderr
+    results = [Result.model_validate_json(line) for line in done.stdout.splitlines()]
+    [store] = [result for result in results if result.params.get("through") == "pointer"]
+    assert (store.unit, store.metric) == ("instructions", "on_node_put_instructions")
+    assert 1 <= store.samples[0] <= 6
+    sends = [result.message for result in results if result.variant == "mpi/two-sided"]
+    assert set(sends) == {"it waits for another rank; count it on 1 rank"}
+
+
+def test_a_family_without_single_operations_cannot_be_counted(bench):
+    done = bench("--family", "halo", "--count-instructions")
+
+    assert (done.returncode, "gups, overhead, rma, rpc" in done.stderr) == (2, True)

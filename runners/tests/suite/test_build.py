@@ -1,4 +1,6 @@
 import os
+import re
+import subprocess
 
 from pgaswatch.suite.build import SuiteBuild
 from pgaswatch.suite.launch import launch
@@ -40,3 +42,17 @@ def test_a_prefix_installed_over_rebuilds_the_variants_but_not_the_harness(
 def test_a_build_out_of_time_says_so(build):
     [program] = build("gups", timeout=0.001).programs
     assert "did not finish within" in program.failure
+
+
+def test_layouts_move_a_variants_code_within_a_cache_line_and_not_the_familys(build):
+    [program] = build("overhead", for_reruns=True).programs
+
+    def offsets(name):
+        paths = (program.in_layout(number).path for number in range(4))
+        listings = (subprocess.check_output(["nm", "-C", path], text=True) for path in paths)
+        return {
+            int(re.search(rf"(\w+) [tT] {name}\(.*\)\n", text)[1], 16) % 64 for text in listings
+        }
+
+    assert len(offsets("pgaswatch::overhead::run")) > 1
+    assert offsets("pgaswatch::overhead::measure") == {0}

@@ -18,6 +18,7 @@ import { Evidence } from "./Evidence";
 import { AlertStatus } from "./AlertStatus";
 import { OtherMachines } from "./OtherMachines";
 import { TriageForm } from "./TriageForm";
+import { Why } from "./Why";
 
 const CAUSES: Record<Alert["cause"], string> = {
   runtime: "the runtime",
@@ -76,6 +77,7 @@ function AlertDetails({ alert }: { alert: Alert }) {
       <AlertStatus alert={alert} />
       <BuildChanges alert={alert} />
       <Evidence alert={alert} />
+      <Why alert={alert} />
       <div className="columns">
         <Commits alert={alert} />
         <Reruns alert={alert} />

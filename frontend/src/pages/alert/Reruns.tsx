@@ -8,9 +8,10 @@ import { Facts } from "../../components/Facts";
 import { Action } from "../../components/Form";
 import { Verdict } from "../../components/Verdict";
 import { formatDifferenceWithInterval } from "../../format/slowdown";
-import { counted, shellWord } from "../../format/text";
+import { counted } from "../../format/text";
 import { useRole } from "../../session/useSession";
 import { useCommitNames } from "../../shell/useCommitNames";
+import { useRevisionArguments } from "./useRevisionArguments";
 
 export function Reruns({ alert }: { alert: Alert }) {
   const names = useCommitNames();
@@ -19,8 +20,8 @@ export function Reruns({ alert }: { alert: Alert }) {
     useRole("triage", project) &&
     alert.kind === "regression" &&
     confirmation?.verdict !== "pending";
-  const argument = (hash: string) =>
-    names.isLabel(hash) ? shellWord(names.revision(hash)) : hash.slice(0, 12);
+  const revisions = useRevisionArguments(alert);
+  const inner = bisection?.inside_merge;
   const found = confirmation?.comparison;
   const job = (id: number) => <Link to={jobUrl(project, id)}>job {id}</Link>;
   return (
@@ -51,12 +52,18 @@ export function Reruns({ alert }: { alert: Alert }) {
                     <CommitLink hash={bisection.bad_commit} />,{" "}
                   </>
                 )}
+                {inner && (
+                  <>
+                    which merged {inner.count > 1 && `it among ${inner.count} commits up to `}
+                    <CommitLink hash={inner.bad.hash} subject={inner.bad.subject} />,{" "}
+                  </>
+                )}
                 {bisection.skipped.length > 0 &&
                   `skipping ${bisection.skipped.map((hash) => names.show(hash)).join(", ")}, `}
                 {job(bisection.job_id)}
               </>
             ) : (
-              "None. One follows a confirmation that spans several commits."
+              "None. One follows a confirmation that spans several commits, or a merge."
             ),
           ],
         ]}
@@ -68,8 +75,7 @@ export function Reruns({ alert }: { alert: Alert }) {
       )}
       <p>To reproduce it on {alert.machine}, with its runner’s config:</p>
       <pre className="reproduction">
-        pgaswatch compare --config pgaswatch.toml --exact {argument(alert.good_commit)}{" "}
-        {argument(alert.bad_commit)}
+        pgaswatch compare --config pgaswatch.toml --exact {revisions}
       </pre>
     </section>
   );

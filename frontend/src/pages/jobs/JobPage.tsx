@@ -4,6 +4,8 @@ import { api, bodyOf } from "../../api/client";
 import { byId, route } from "../../api/hooks";
 import type { JobSummary } from "../../api/types";
 import { ComparisonTable } from "../../components/ComparisonTable";
+import { Explanation } from "../../components/explanation/Explanation";
+import { JobFiles } from "../../components/explanation/JobFiles";
 import { Facts } from "../../components/Facts";
 import { Action } from "../../components/Form";
 import { Loaded } from "../../components/Loaded";
@@ -57,6 +59,8 @@ export function JobPage() {
               </Action>
             </NeedsRole>
           )}
+          <Explanation job={job} />
+          <JobFiles job={job} />
           {job.result?.comparisons[0] && <ComparisonTable rows={job.result.comparisons} />}
           {job.log && (
             <>

@@ -12,6 +12,7 @@ import { useProject } from "../../shell/useProject";
 const KINDS = [
   ["compare", "compare two commits"],
   ["bisect", "bisect between two"],
+  ["explain", "profile two commits"],
   ["run", "measure one"],
 ] as const;
 
