@@ -43,8 +43,8 @@ def callgrind_text(own_costs):
     return "\n".join(lines)
 
 
-def profile_of(stacks):
-    return BuildProfile(profiler="valgrind", stacks=list(stacks.items()))
+def profile_of(stacks, profiler="valgrind"):
+    return BuildProfile(profiler=profiler, stacks=list(stacks.items()))
 
 
 paths = st.lists(st.sampled_from("abc"), min_size=1, max_size=4).map(tuple)
@@ -110,6 +110,17 @@ def test_another_librarys_work_is_charged_to_its_caller():
     assert [cost.function for cost in profile.leading()] == ["stage"]
     assert "the benchmark's loop;put;stage;memcpy 30000\n" in profile.folded("head")
     assert difference([head, base], [[], []], str).leading() == []
+
+
+def test_a_wrapper_that_ended_in_a_tail_call_does_not_gain_what_it_calls():
+    put, check, inner = Frame("put", True), Frame("check", True), Frame("inner_put", False)
+    base = profile_of({(inner,): 50}, "perf")
+    head = profile_of({(put, inner): 51, (put, check): 9}, "perf")
+
+    profile = difference([base, head], [[], []], str)
+
+    costs = [(cost.function, cost.base, cost.head) for cost in profile.functions]
+    assert costs == [("check", 0, 9), ("put", 50, 51)]
 
 
 def test_a_large_profile_is_cut_to_its_limit_and_keeps_its_total():

@@ -41,7 +41,8 @@ def _is_same(session: Session, change: Change) -> bool:
     shared = ("project_id", "machine", "config", "benchmark", "variant", "ranks", "nodes")
     query = (
         select(Series.id, Run.commit_id, Result.value)
-        .filter_by(**{name: getattr(timed, name) for name in shared})
+        .select_from(Series)
+        .where(*(getattr(Series, name) == getattr(timed, name) for name in shared))
         .join(Result, Result.series_id == Series.id)
         .join(Run, Run.id == Result.run_id)
         .where(Series.metric == counted_metric(timed.metric), Series.unit == COUNT_UNIT)

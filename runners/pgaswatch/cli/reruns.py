@@ -71,6 +71,8 @@ def prepare_sharing(ends: "Ends", output: Path | None, upload: bool) -> "Client 
     if output:
         output.mkdir(parents=True, exist_ok=True)
     client = Client.from_environment() if upload else None
-    if client:
-        ends.rerun.context.ensure_project(client)
+    context = ends.rerun.context
+    # Creating it needs the main branch, which a CI job's detached checkout does not tell.
+    if client and all(each["name"] != context.config.project for each in client.items("/projects")):
+        context.ensure_project(client)
     return client

@@ -60,12 +60,20 @@ def bisect(rerun: Rerun, base: Commit, head: Commit) -> JobResult:
     ends = compare_ends(rerun, base, head)
     if not (found := _bisect_worst(rerun, ends, base, head)):
         return ends
+    if _is_placed(found, rerun) or found.skipped or ends.comparisons[0].series.is_count:
+        return found
     # A slowdown that timing cannot place may be plain in the counts.
-    if found.verdict == "unclear" and not (found.skipped or ends.comparisons[0].series.is_count):
-        counts = compare_counts(rerun, base, head)
-        by_count = counts and _bisect_worst(rerun, counts, base, head)
-        return by_count if by_count and by_count.verdict == "found" else found
-    return found
+    counts = compare_counts(rerun, base, head)
+    by_count = counts and _bisect_worst(rerun, counts, base, head)
+    return by_count if by_count and _is_placed(by_count, rerun) else found
+
+
+def _is_placed(found: JobResult, rerun: Rerun) -> bool:
+    """In one commit that is no merge."""
+    if found.inside_merge:
+        return found.inside_merge.count == 1
+    is_merge = len(rerun.context.history.commit(found.bad_commit or found.head).parents) > 1
+    return found.verdict == "found" and not is_merge
 
 
 def _bisect_worst(rerun: Rerun, ends: JobResult, base: Commit, head: Commit) -> JobResult | None:

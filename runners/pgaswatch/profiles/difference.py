@@ -15,6 +15,7 @@ from pgaswatch.profile_documents import (
 )
 from pgaswatch.profiles.changed_code import ChangedCode, change_in
 from pgaswatch.profiles.stacks import BuildProfile, Frame
+from pgaswatch.profiles.tail_calls import Stacks, with_tail_calls
 
 _ROOT = Frame("the benchmark's loop", is_own=True)
 # These only pass a call on, from the harness to a variant's loop.
@@ -30,13 +31,18 @@ def difference(
     shown_path: Callable[[str], str],
 ) -> Profile:
     """`builds` and `changes` are each of the base, and then of the head."""
-    base, head = (_lines_by_function(build) for build in builds)
+    sides: list[Stacks] = [
+        [(_shown(frames), cost) for frames, cost in build.stacks] for build in builds
+    ]
+    if builds[0].profiler == "perf":
+        sides = [with_tail_calls(sides[0], sides[1]), with_tail_calls(sides[1], sides[0])]
+    base, head = map(_lines_by_function, sides)
     functions = [
         _function_cost(name, [base.get(name, {}), head.get(name, {})], changes, shown_path)
         for name in sorted(base.keys() | head.keys())
     ]
     functions.sort(key=lambda cost: -abs(cost.head - cost.base))
-    stacks = _within_limits(_joined_stacks(builds))
+    stacks = _within_limits(_joined_stacks(sides))
     frames = {name: None for names in stacks for name in names}
     index_of = {name: index for index, name in enumerate(frames)}
     return Profile(
@@ -53,15 +59,22 @@ def difference(
     )
 
 
-def _shown(frames: Sequence[Frame]) -> list[Frame]:
-    return [_ROOT, *(frame for frame in frames if not frame.function.startswith(_PASSING_ON))]
+def _shown(frames: Sequence[Frame]) -> tuple[Frame, ...]:
+    return _ROOT, *(frame for frame in frames if not _only_passes_on(frame))
 
 
-def _lines_by_function(build: BuildProfile) -> dict[str, _Lines]:
+def _only_passes_on(frame: Frame) -> bool:
+    is_suites_lambda = frame.function.startswith("lambda in ") and any(
+        folder in (frame.file or "") for folder in ("/harness/", "/families/")
+    )
+    return is_suites_lambda or frame.function.startswith(_PASSING_ON)
+
+
+def _lines_by_function(stacks: Stacks) -> dict[str, _Lines]:
     """Other libraries' work is charged to the caller: a new memset is not the C library's fault."""
     functions: defaultdict[str, dict[Frame, float]] = defaultdict(lambda: defaultdict(float))
-    for frames, cost in build.stacks:
-        charged = next(frame for frame in reversed(_shown(frames)) if frame.is_own)
+    for frames, cost in stacks:
+        charged = next(frame for frame in reversed(frames) if frame.is_own)
         functions[charged.function][charged] += cost
     return dict(functions)
 
@@ -92,11 +105,11 @@ def _function_cost(
     )
 
 
-def _joined_stacks(builds: Sequence[BuildProfile]) -> dict[_Names, list[float]]:
+def _joined_stacks(sides: Sequence[Stacks]) -> dict[_Names, list[float]]:
     stacks: defaultdict[_Names, list[float]] = defaultdict(lambda: [0.0, 0.0])
-    for side, build in enumerate(builds):
-        for frames, cost in build.stacks:
-            names = [name for name, _ in groupby(frame.function for frame in _shown(frames))]
+    for side, sampled in enumerate(sides):
+        for frames, cost in sampled:
+            names = [name for name, _ in groupby(frame.function for frame in frames)]
             stacks[tuple(names[:MAX_DEPTH])][side] += cost
     return dict(stacks)
 

@@ -120,6 +120,9 @@ class Runner:
     def items(self, route):
         return self.service.get(f"/projects/{self.project}/{route}")["items"]
 
+    def job(self, number):
+        return self.service.get(f"/jobs/{number}")
+
     def spooled(self):
         return sorted(self.folder.glob("work/*/spool/*.json"))
 
@@ -163,9 +166,6 @@ class Napper(Runner):
         api.post("/projects", json={"name": self.project})
         request = {"kind": kind, "project": self.project, "machine": "test; $(machine)", **fields}
         return api.post("/jobs", json=request).raise_for_status().json()["id"]
-
-    def job(self, number):
-        return self.service.get(f"/jobs/{number}")
 
 
 class Site(Napper):

@@ -49,7 +49,7 @@ def test_perf_names_the_mistake_and_the_reproducer_shows_it(sample, tmp_path):
     explanation = job["result"]["explanation"]
     assert explanation["instructions"]["verdict"] == "regression"
     assert [file["path"] for file in explanation["changed_files"]] == ["src/put.cpp"]
-    assert ";shmem_putmem;read_back" in (output / "head.folded").read_text()
+    assert ";read_back;pshmem_getmem" in (output / "head.folded").read_text()
     assert sample.items("series") == []
 
     empty = tmp_path / "an empty folder"
@@ -69,7 +69,8 @@ def test_perf_names_the_mistake_and_the_reproducer_shows_it(sample, tmp_path):
     assert float(re.search(r"The head costs ([\d.]+) times", printed)[1]) > 1
 
 
-def test_counts_show_two_percent_and_valgrind_says_where(sample):
+def test_counts_show_two_percent_and_valgrind_says_where(sample, api):
+    api.post("/projects", json={"name": sample.project})
     # On a machine with AVX-512, this makes code that Valgrind cannot run.
     sample.edit("[environment]", '[environment]\nCXXFLAGS = "-march=native"')
     sample.edit("[suite]", '[scheduler]\nkind = "slurm"\n[suite]')
