@@ -33,6 +33,9 @@ class FunctionCost(Document):
     touched: StrictBool = Field(description="Whether the commits in question changed its lines.")
     file: Name | None = None
     line: Count | None = Field(default=None, description="Its costliest line, or else its first.")
+    changed_caller: Name | None = Field(
+        default=None, description="If it is not touched: the nearest of its callers that is."
+    )
 
     def place(self) -> str:
         return f"{self.file}:{self.line}" if self.file and self.line else self.file or ""
@@ -91,6 +94,7 @@ def describe_leading(functions: Sequence[FunctionCost]) -> str:
     """A clause, such as "the cost grew most in put (put.c:15, changed)"."""
     named = []
     for cost in functions:
-        notes = ", ".join(filter(None, [cost.place(), "changed" if cost.touched else ""]))
+        how = f"called from the changed {cost.changed_caller}" if cost.changed_caller else ""
+        notes = ", ".join(filter(None, [cost.place(), "changed" if cost.touched else how]))
         named.append(f"{cost.function} ({notes})" if notes else cost.function)
     return f"the cost grew most in {' and '.join(named)}"

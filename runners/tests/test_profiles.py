@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.profile_documents import MAX_STACKS
+from pgaswatch.profile_documents import MAX_STACKS, describe_leading
 from pgaswatch.profiles.callgrind import read_callgrind
-from pgaswatch.profiles.changed_code import change_in, changed_code
+from pgaswatch.profiles.changed_code import ChangedCode, change_in, changed_code
 from pgaswatch.profiles.difference import difference
 from pgaswatch.profiles.names import short_name, without_suffix
 from pgaswatch.profiles.perf import read_perf_script
@@ -110,6 +110,15 @@ def test_another_librarys_work_is_charged_to_its_caller():
     assert [cost.function for cost in profile.leading()] == ["stage"]
     assert "the benchmark's loop;put;stage;memcpy 30000\n" in profile.folded("head")
     assert difference([head, base], [[], []], str).leading() == []
+
+
+def test_a_function_that_did_not_change_names_its_caller_that_did():
+    put, send = Frame("put", True, "/source/put.c", 5), Frame("send", True)
+    sides = [profile_of({(put, send): cost}) for cost in (10, 20)]
+
+    profile = difference(sides, [[], [ChangedCode("put.c", 1, 9, "put")]], str)
+
+    assert describe_leading(profile.leading()).endswith("in send (called from the changed put)")
 
 
 def test_a_wrapper_that_ended_in_a_tail_call_does_not_gain_what_it_calls():

@@ -46,6 +46,7 @@ class RunnerContext:
         self.batches = Batches(config, workspace, self.spool, self.durations, env)
         self.poll_seconds = min(config.scheduler.poll_seconds, _LONGEST_POLL_SECONDS)
         self._project_exists = False
+        self._last_built: Sequence[Commit] = ()
         self._uploaded_heads: dict[str, str] = {}
 
     def require_build_tools(self) -> list[Path]:
@@ -63,12 +64,15 @@ class RunnerContext:
         self.require_build_tools()
         builds = []
         for number, commit in enumerate(commits, start=1):
-            log(f"[build {number}/{len(commits)}] {self.history.title_of(commit)}")
+            # A re-run asks for the same builds at each of its steps.
+            if not (builder and commits == self._last_built):
+                log(f"[build {number}/{len(commits)}] {self.history.title_of(commit)}")
             builds.append((builder or self.builder).build(commit))
             if isinstance(builds[-1], FailedBuild):
                 log(builds[-1].message)
             # A job need not wait for the remaining builds.
             self.wait(0)
+        self._last_built = commits
         return builds
 
     def run_batches(self, folders: Sequence[BatchFolder]) -> list[BatchOutcome]:

@@ -42,6 +42,9 @@ def difference(
         for name in sorted(base.keys() | head.keys())
     ]
     functions.sort(key=lambda cost: -abs(cost.head - cost.base))
+    for cost in functions[:MAX_FUNCTIONS]:
+        if cost.head > cost.base and not cost.touched:
+            cost.changed_caller = _changed_caller(cost.function, sides[1], changes[1])
     stacks = _within_limits(_joined_stacks(sides))
     frames = {name: None for names in stacks for name in names}
     index_of = {name: index for index, name in enumerate(frames)}
@@ -74,9 +77,21 @@ def _lines_by_function(stacks: Stacks) -> dict[str, _Lines]:
     """Other libraries' work is charged to the caller: a new memset is not the C library's fault."""
     functions: defaultdict[str, dict[Frame, float]] = defaultdict(lambda: defaultdict(float))
     for frames, cost in stacks:
-        charged = next(frame for frame in reversed(frames) if frame.is_own)
+        charged = _own(frames)[-1]
         functions[charged.function][charged] += cost
     return dict(functions)
+
+
+def _own(frames: Sequence[Frame]) -> list[Frame]:
+    return [frame for frame in frames if frame.is_own]
+
+
+def _changed_caller(function: str, stacks: Stacks, changes: Sequence[ChangedCode]) -> str | None:
+    """On the function's costliest stack."""
+    charged = (stack for stack in stacks if _own(stack[0])[-1].function == function)
+    frames, _ = max(charged, key=lambda stack: stack[1])
+    callers = reversed(_own(frames)[:-1])
+    return next((frame.function for frame in callers if change_in([frame], changes)), None)
 
 
 def _function_cost(

@@ -55,9 +55,10 @@ def frames_of(
 def _inlined_at(binary: str, addresses: Sequence[int], env: Variables) -> list[list[_Located]]:
     """Empty for an address without line numbers, where addr2line would only guess the function."""
     command = ["addr2line", "--addresses", "--functions", "--inlines", f"--exe={binary}"]
-    answer = _output(command, "".join(f"{address:#x}\n" for address in addresses), env)
+    # Each twice: in its first answer, addr2line gives an inlined static function its caller's name.
+    answer = _output(command, "".join(f"{address:#x}\n" * 2 for address in addresses), env)
     found = []
-    for block in re.split(r"(?m)^0x[0-9a-f]+\n", answer)[1:]:
+    for block in re.split(r"(?m)^0x[0-9a-f]+\n", answer)[2::2]:
         lines = block.splitlines()
         functions: list[_Located] = [
             (symbol, place[1], int(place[2]) or None)

@@ -25,11 +25,12 @@ def _row(cost: FunctionCost, profile: Profile) -> list[str]:
         return format_value(value, "s") if profile.unit == "s" else f"{value:,.1f}"
 
     gain = cost.head - cost.base
+    caller = f"its caller {cost.changed_caller}" if cost.changed_caller else ""
     return [
         cost.function,
         amount(cost.base),
         amount(cost.head),
         f"{'+' if gain > 0 else '-'}{amount(abs(gain))}",
         cost.place(),
-        "yes" if cost.touched else "",
+        "yes" if cost.touched else caller,
     ]

@@ -26,6 +26,9 @@ export function FunctionTable({ profile }: { profile: Profile }) {
           cell: (row) => (
             <>
               <code>{row.function}</code> {row.touched && <span className="badge">changed</span>}
+              {row.changed_caller && (
+                <span className="muted">called from the changed {row.changed_caller}</span>
+              )}
             </>
           ),
         },
