@@ -8,7 +8,7 @@ DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.ht
 	runners/pgaswatch/text/units.json
 CPP_SOURCES = $(shell find benchmarks testbed -name build -prune -o -name '*.[ch]pp' -print)
 
-.PHONY: install wheel demo demo-releases test lint format developer-tools
+.PHONY: install wheel demo demo-releases demo-cluster test lint format developer-tools
 
 install: .venv/.python-packages frontend/dist/index.html
 
@@ -20,6 +20,10 @@ demo: install
 
 demo-releases: install
 	@$(BIN)/python -m demo.releases
+
+demo-cluster: install
+	@setup/slurm.sh
+	@$(BIN)/python -m demo.cluster
 
 test: lint
 	@setup/browser.sh

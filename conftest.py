@@ -2,13 +2,17 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 
 import httpx
 import pytest
 from hypothesis import settings
 
 from pgaswatch_server.embedded.ports import free_port
+from testbed.cluster import running_cluster
+from testbed.hosts import NoNamespacesError
 from testbed.service import running_service
+from testbed.slurm import NoSlurmError
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -50,3 +54,30 @@ def api(service):
     base_url = f"{service.url}/api/v1"
     with httpx.Client(base_url=base_url, headers=headers, timeout=60, trust_env=False) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def new_cluster(tmp_path_factory):
+    """Starts Slurm on hosts that see every test's folder, or skips the test."""
+
+    @contextmanager
+    def start(nodes, **options):
+        try:
+            with running_cluster(tmp_path_factory.getbasetemp(), nodes, **options) as cluster:
+                yield cluster
+        except (NoNamespacesError, NoSlurmError) as error:
+            pytest.skip(str(error))
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def cluster_daemons(new_cluster):
+    with new_cluster(3) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def three_nodes(cluster_daemons):
+    yield cluster_daemons
+    cluster_daemons.slurm.empty_queue()

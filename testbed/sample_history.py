@@ -8,6 +8,7 @@ from pgaswatch.system.git import git
 _SOURCES = Path(__file__).parent / "sample_runtime"
 RUNNER_CONFIG = Path(__file__).parent / "sample_runner.toml"
 MISTAKE = "Read puts back in debug builds"
+OFF_NODE_MISTAKE = "Check puts that cross the network in debug builds"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,16 @@ def _steps() -> dict[str, dict[str, str]]:
     }
 
 
+def _steps_with_off_node_mistake() -> dict[str, dict[str, str]]:
+    steps = {
+        OFF_NODE_MISTAKE if subject == MISTAKE else subject: files
+        for subject, files in _steps().items()
+    }
+    first = next(iter(steps.values()))
+    first |= {f"src/{name}": _source(f"cluster/{name}") for name in ("put.cpp", "network.cpp")}
+    return steps | {OFF_NODE_MISTAKE: {"src/network.cpp": _source("cluster/checked_network.cpp")}}
+
+
 def commit_files(repository: Path, subject: str, files: dict[str, str]) -> str:
     """Returns the new commit's hash. The user's own git settings play no part."""
     for name, content in files.items():
@@ -59,8 +70,11 @@ def commit_files(repository: Path, subject: str, files: dict[str, str]) -> str:
     return git(repository, "rev-parse", "HEAD")
 
 
-def generate(folder: Path) -> SampleRuntime:
+def generate(folder: Path, *, off_node: bool = False) -> SampleRuntime:
+    """With `off_node`, the mistake slows only the puts to other nodes."""
+    steps = _steps_with_off_node_mistake() if off_node else _steps()
     folder.mkdir(parents=True)
     git(folder, "init", "--quiet", "--initial-branch=main")
-    commits = {subject: commit_files(folder, subject, files) for subject, files in _steps().items()}
-    return SampleRuntime(folder, list(commits.values()), commits[MISTAKE])
+    commits = {subject: commit_files(folder, subject, files) for subject, files in steps.items()}
+    mistake = commits[OFF_NODE_MISTAKE if off_node else MISTAKE]
+    return SampleRuntime(folder, list(commits.values()), mistake)

@@ -37,9 +37,15 @@ class Service:
 
     def run(self, config: Path, *revisions: str, stderr: int | None = None) -> None:
         """`pgaswatch run`, until its uploads are analysed."""
+        self._run(["run", "--config", str(config), *revisions], {}, stderr)
+
+    def run_agent_once(self, config: Path, variables: Mapping[str, str]) -> None:
+        self._run(["agent", "--once", "--config", str(config)], variables, None)
+
+    def _run(self, arguments: list[str], variables: Mapping[str, str], stderr: int | None) -> None:
         with subprocess.Popen(
-            [str(PGASWATCH), "run", "--config", str(config), *revisions],
-            env={**os.environ, **self.environment},
+            [str(PGASWATCH), *arguments],
+            env={**os.environ, **self.environment, **variables},
             stdout=subprocess.DEVNULL,
             stderr=stderr,
         ) as runner:

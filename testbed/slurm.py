@@ -1,16 +1,17 @@
-"""A real Slurm of one node, in a folder of its own and on loopback."""
+"""A real Slurm, in a folder of its own. `running_slurm` gives one of one node, on loopback."""
 
 import getpass
 import os
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pgaswatch.errors import PgaswatchError
@@ -20,17 +21,13 @@ _DAEMONS = f"{os.environ.get('PATH', '')}:/usr/sbin"
 _PATIENCE_SECONDS = 30
 _SETTINGS = """
 ClusterName=testbed
-SlurmctldHost={host}(127.0.0.1)
-SlurmctldPort={ports[0]}
-SlurmdPort={ports[1]}
-CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser={user}
 SlurmdUser={user}
-AuthInfo=socket={folder}/munge.socket
+AuthInfo=socket={munge_socket}
 StateSaveLocation={folder}/state
-SlurmdSpoolDir={folder}/spool
+SlurmdSpoolDir={folder}/spool-%n
 SlurmctldPidFile={folder}/slurmctld.pid
-SlurmdPidFile={folder}/slurmd.pid
+SlurmdPidFile={folder}/slurmd-%n.pid
 ProctrackType=proctrack/linuxproc
 MpiDefault=none
 MailProg=/bin/true
@@ -38,9 +35,16 @@ KillWait=5
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
 SlurmdParameters=config_overrides
 ReturnToService=2
-NodeName=DEFAULT Sockets=1 CoresPerSocket=2
-NodeName=node1 NodeHostname={host} NodeAddr=127.0.0.1 Features=fast,new
-PartitionName=short Nodes=node1 Default=YES MaxTime=90 State=UP
+NodeName=DEFAULT Sockets=1 CoresPerSocket=2 Features=fast,new
+{hosts}
+PartitionName=short Nodes=ALL Default=YES MaxTime=90 State=UP
+"""
+_ON_LOOPBACK = """
+SlurmctldHost={host}(127.0.0.1)
+SlurmctldPort={ports[0]}
+SlurmdPort={ports[1]}
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+NodeName=node1 NodeHostname={host} NodeAddr=127.0.0.1
 """
 
 
@@ -51,11 +55,15 @@ class NoSlurmError(PgaswatchError):
 @dataclass(frozen=True)
 class Slurm:
     folder: Path
-    daemons: list[subprocess.Popen[bytes]]
+    munge_socket: Path
+    stack: ExitStack
+    daemons: list[subprocess.Popen[bytes]] = field(default_factory=list)
 
     @property
     def environment(self) -> dict[str, str]:
-        return {"SLURM_CONF": str(self.folder / "slurm.conf")}
+        """`bin` is for commands that must stand in for Slurm's own."""
+        path = f"{self.folder / 'bin'}:{os.environ['PATH']}"
+        return {"SLURM_CONF": str(self.folder / "slurm.conf"), "PATH": path}
 
     def __call__(self, *command: str) -> str:
         variables = {**os.environ, **self.environment}
@@ -70,34 +78,79 @@ class Slurm:
             self("scancel", *jobs)
             time.sleep(0.2)
 
+    def configure(self, hosts: str) -> None:
+        """`hosts` has the settings that name the controller and the nodes."""
+        (self.folder / "munge.key").touch(mode=0o600)
+        (self.folder / "munge.key").write_bytes(secrets.token_bytes(128))
+        (self.folder / "state").mkdir()
+        settings = _SETTINGS.format(
+            folder=self.folder, munge_socket=self.munge_socket, hosts=hosts, user=getpass.getuser()
+        )
+        (self.folder / "slurm.conf").write_text(settings)
+
+    def start_munge(self, prefix: Sequence[str]) -> None:
+        files = [f"--{kind}-file={self.munge_socket}.{kind}" for kind in ("pid", "seed")]
+        files += [f"--key-file={self.folder}/munge.key", f"--socket={self.munge_socket}"]
+        self.start(prefix, "munged", "--foreground", "--force", *files)
+        exists = [*prefix, "test", "-S", str(self.munge_socket)]
+        self._wait_for(lambda: subprocess.run(exists).returncode == 0)
+
+    def start(self, prefix: Sequence[str], *command: str) -> None:
+        """`prefix` has the words that run a command on the daemon's host."""
+        with (self.folder / f"{command[0]}-{len(self.daemons)}.log").open("wb") as log:
+            daemon = subprocess.Popen(
+                [*prefix, *command],
+                env={**os.environ, **self.environment, "PATH": _DAEMONS},
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        self.stack.callback(_stop, daemon)
+        self.daemons.append(daemon)
+
+    def wait_until_idle(self) -> None:
+        self._wait_for(lambda: self("sinfo", "--noheader", "--format=%t") == "idle")
+
+    def _wait_for(self, is_ready: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not is_ready():
+            if time.monotonic() > deadline or any(
+                daemon.poll() is not None for daemon in self.daemons
+            ):
+                logs = "".join(log.read_text()[-1_000:] for log in self.folder.glob("*.log"))
+                raise PgaswatchError(f"Slurm did not start:\n{logs}")
+            time.sleep(0.1)
+
+
+@contextmanager
+def slurm_folder() -> Iterator[Path]:
+    if not all(shutil.which(name, path=_DAEMONS) for name in ("munged", "slurmctld", "slurmd")):
+        raise NoSlurmError("Slurm's and MUNGE's daemons are not installed")
+    # A short path, since it holds sockets.
+    with tempfile.TemporaryDirectory(prefix="slurm-") as folder:
+        yield Path(folder)
+
 
 @contextmanager
 def running_slurm() -> Iterator[Slurm]:
-    if not all(shutil.which(name, path=_DAEMONS) for name in ("munged", "slurmctld", "slurmd")):
-        raise NoSlurmError("Slurm's and MUNGE's daemons are not installed")
-    host, prefix = _loopback_host()
-    with ExitStack() as stack:
-        # A short path, since it holds sockets.
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slurm-")))
-        slurm = Slurm(folder, [])
-        _write_settings(folder, host)
-
-        def start(*command: str) -> None:
-            log = stack.enter_context((folder / f"{command[0]}.log").open("wb"))
-            variables = {**os.environ, **slurm.environment, "PATH": _DAEMONS}
-            daemon = subprocess.Popen([*prefix, *command], env=variables, stdout=log, stderr=log)
-            stack.enter_context(daemon)
-            stack.callback(daemon.terminate)
-            slurm.daemons.append(daemon)
-
-        files = (f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed"))
-        start("munged", "--foreground", "--force", f"--socket={folder}/munge.socket", *files)
-        _wait_for(slurm, lambda: (folder / "munge.socket").exists())
-        start("slurmctld", "-D")
-        start("slurmd", "-D", "-N", "node1")
-        _wait_for(slurm, lambda: slurm("sinfo", "--noheader", "--format=%t") == "idle")
+    """It needs no root. An MPI's launcher in one of its jobs would listen on every address."""
+    with slurm_folder() as folder, ExitStack() as stack:
+        host, prefix = _loopback_host()
+        slurm = Slurm(folder, folder / "munge.socket", stack)
+        slurm.configure(_ON_LOOPBACK.format(host=host, ports=[free_port(), free_port()]))
+        slurm.start_munge(prefix)
+        slurm.start(prefix, "slurmctld", "-D")
+        slurm.start(prefix, "slurmd", "-D", "-N", "node1")
+        slurm.wait_until_idle()
         stack.callback(slurm.empty_queue)
         yield slurm
+
+
+def _stop(daemon: subprocess.Popen[bytes]) -> None:
+    # The whole group, since a prefix may run the daemon as its child.
+    if daemon.poll() is None:
+        os.killpg(daemon.pid, signal.SIGTERM)
+    daemon.wait()
 
 
 def _loopback_host() -> tuple[str, list[str]]:
@@ -110,24 +163,3 @@ def _loopback_host() -> tuple[str, list[str]]:
     if subprocess.run([*renamed, "true"], capture_output=True).returncode:
         raise NoSlurmError(f"Slurm would listen beyond loopback, since {name} is not 127.0.0.1")
     return "localhost", renamed
-
-
-def _write_settings(folder: Path, host: str) -> None:
-    (folder / "munge.key").touch(mode=0o600)
-    (folder / "munge.key").write_bytes(secrets.token_bytes(128))
-    for name in ("state", "spool"):
-        (folder / name).mkdir()
-    ports = [free_port(), free_port()]
-    settings = _SETTINGS.format(folder=folder, host=host, ports=ports, user=getpass.getuser())
-    (folder / "slurm.conf").write_text(settings)
-
-
-def _wait_for(slurm: Slurm, is_ready: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while not is_ready():
-        if time.monotonic() > deadline or any(
-            daemon.poll() is not None for daemon in slurm.daemons
-        ):
-            logs = "".join(log.read_text()[-1_000:] for log in slurm.folder.glob("*.log"))
-            raise PgaswatchError(f"Slurm did not start:\n{logs}")
-        time.sleep(0.1)

@@ -48,6 +48,7 @@ std::optional<HeapTooSmall> run_variant(const Variant& variant, Session& session
 bool run_variants(const std::vector<const Variant*>& variants, const Options& options) {
   if (options.events) print_line({{"event", "libraries"}, {"paths", loaded_libraries()}});
   const Placement placement = find_placement();
+  if (options.events) print_line({{"event", "placement"}, {"hosts", describe_hosts()}});
   bool right = true;
   HeapTooSmall largest{"", 0};
   for (const Variant* variant : variants) {

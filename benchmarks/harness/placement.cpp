@@ -7,8 +7,9 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <map>
 #include <set>
-#include <string_view>
+#include <string>
 
 #include "harness/world.hpp"
 
@@ -20,10 +21,16 @@ struct RankLocation {
   cpu_set_t cores;
 };
 
-RankLocation own_location() {
-  char name[256] = {};
+constexpr std::size_t name_words = 9;  // Linux allows a host's name 64 bytes
+
+std::string own_host() {
+  char name[name_words * sizeof(std::uint64_t)] = {};
   gethostname(name, sizeof name - 1);
-  RankLocation location{std::hash<std::string_view>()(name), {}};
+  return name;
+}
+
+RankLocation own_location() {
+  RankLocation location{std::hash<std::string>()(own_host()), {}};
   if (sched_getaffinity(0, sizeof location.cores, &location.cores) != 0) {
     std::memset(&location.cores, 0xff, sizeof location.cores);  // more cores than the mask can name
   }
@@ -31,7 +38,7 @@ RankLocation own_location() {
 }
 
 // An all-gather, as a sum: each rank fills only its own slot.
-std::vector<RankLocation> all_locations() {
+std::vector<RankLocation> gather_locations() {
   constexpr std::size_t location_words = sizeof(RankLocation) / sizeof(std::uint64_t);
   const RankLocation own = own_location();
   std::vector<std::uint64_t> words(world::ranks() * location_words);
@@ -40,6 +47,24 @@ std::vector<RankLocation> all_locations() {
   std::vector<RankLocation> locations(world::ranks());
   std::memcpy(locations.data(), words.data(), locations.size() * sizeof(RankLocation));
   return locations;
+}
+
+const std::vector<RankLocation>& all_locations() {
+  static const std::vector<RankLocation> locations = gather_locations();
+  return locations;
+}
+
+// As Linux writes them: "0-3,8".
+std::string core_list(const cpu_set_t& cores) {
+  std::string list;
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (!CPU_ISSET(core, &cores)) continue;
+    const int first = core;
+    while (core + 1 < CPU_SETSIZE && CPU_ISSET(core + 1, &cores)) ++core;
+    list += (list.empty() ? "" : ",") + std::to_string(first);
+    if (core > first) list += "-" + std::to_string(core);
+  }
+  return list;
 }
 
 // A container can see every core, although its CPU quota covers only a few.
@@ -56,7 +81,7 @@ double core_quota() {
 }  // namespace
 
 Placement find_placement() {
-  const std::vector<RankLocation> locations = all_locations();
+  const std::vector<RankLocation>& locations = all_locations();
   Placement placement;
   std::set<std::uint64_t> hosts;
   cpu_set_t cores_here{};  // a union, since the launcher may bind each rank to one core
@@ -80,6 +105,35 @@ Placement find_placement() {
   placement.cores =
       std::max(1, std::min<int>(CPU_COUNT(&own_cores) / sharers, usable / ranks_here));
   return placement;
+}
+
+std::vector<JsonObject> describe_hosts() {
+  const std::vector<RankLocation>& locations = all_locations();
+  std::map<std::uint64_t, std::size_t> index_of;
+  std::vector<std::vector<int>> ranks_on;
+  for (int rank = 0; rank < world::ranks(); ++rank) {
+    const auto [entry, is_new] = index_of.emplace(locations[rank].host, ranks_on.size());
+    if (is_new) ranks_on.emplace_back();
+    ranks_on[entry->second].push_back(rank);
+  }
+
+  std::vector<std::uint64_t> names(ranks_on.size() * name_words);
+  const std::size_t here = index_of[locations[world::rank()].host];
+  if (ranks_on[here].front() == world::rank()) {
+    const std::string name = own_host();
+    std::memcpy(&names[here * name_words], name.data(), name.size());
+  }
+  world::sum_each(names.data(), names.size());
+  if (world::rank() != 0) return {};
+
+  std::vector<JsonObject> hosts;
+  for (std::size_t host = 0; host < ranks_on.size(); ++host) {
+    std::vector<std::string> cores;
+    for (const int rank : ranks_on[host]) cores.push_back(core_list(locations[rank].cores));
+    const char* const name = reinterpret_cast<const char*>(&names[host * name_words]);
+    hosts.push_back({{"name", name}, {"cores", cores}});
+  }
+  return hosts;
 }
 
 }  // namespace pgaswatch

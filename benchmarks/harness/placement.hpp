@@ -3,6 +3,8 @@
 
 #include <vector>
 
+#include "harness/json.hpp"
+
 namespace pgaswatch {
 
 struct Placement {
@@ -14,5 +16,8 @@ struct Placement {
 
 // Collective.
 Placement find_placement();
+
+// Collective. Rank 0 gets each host's name, and the cores that each of its ranks may use.
+std::vector<JsonObject> describe_hosts();
 
 }  // namespace pgaswatch

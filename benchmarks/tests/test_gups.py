@@ -62,3 +62,42 @@ def test_counts_are_exact(suite, ranks):
         "shmem/atomics": {"messages": updates, "bytes": 8 * updates},
         "shmem/rma": {"messages": 2 * updates, "bytes": 16 * updates},
     }
+
+
+SAMPLED = ["--set", "log2_words=21", "--samples", "1", "--variant", "shmem/atomics"]
+
+
+def test_many_ranks_check_a_sample_and_a_fingerprint_of_a_large_table(suite):
+    arguments = [suite.program("shmem", "gups-shmem"), *SAMPLED, "--variant", "shmem/rma"]
+
+    exact, racy = suite.launch("shmem", 9, *arguments)[1].results
+    [alone] = suite.launch("shmem", 1, *arguments[:-2])[1].results
+
+    assert (exact.status, racy.status) == ("ok", "ok")
+    assert (exact.check["checked_words"], alone.check["checked_words"]) == (2**16, 2**21)
+    assert (exact.check["table_sum"], exact.check["wrong_words"]) == (alone.check["table_sum"], 0)
+
+
+def test_the_fingerprint_finds_one_wrong_word_outside_the_sample(suite, preload_library):
+    preload = f"LD_PRELOAD={preload_library('corrupt', 'shmem')}"
+
+    _, output = suite.launch(
+        "shmem", 9, "env", preload, suite.program("shmem", "gups-shmem"), *SAMPLED
+    )
+
+    [result] = output.results
+    assert (result.status, result.check["wrong_words"]) == ("wrong", 0)
+    assert "fingerprint differs" in result.message
+
+
+@pytest.mark.parametrize(("log2_words", "status"), [(7, "ok"), (6, "unsupported")])
+def test_the_allowance_for_races_grows_with_the_ranks_up_to_half_the_table(
+    suite, log2_words, status
+):
+    arguments = ["--set", f"log2_words={log2_words}", "--samples", "1", "--variant", "shmem/rma"]
+
+    _, output = suite.launch("shmem", 3, suite.program("shmem", "gups-shmem"), *arguments)
+
+    [result] = output.results
+    assert result.status == status
+    assert result.check.get("allowed_words", 48) == 48

@@ -34,6 +34,8 @@ MAX_RESULTS = 200_000
 MAX_NESTING = 100
 # An environment fact whose key is this and a benchmark's name concerns that benchmark alone.
 BENCHMARK_FACT_PREFIX = "suite."
+# In a run's context, the names of the hosts on which its ranks ran.
+HOSTS_KEY = "hosts"
 # Far above any measurement, and small enough that sums and squares stay finite.
 MAX_SAMPLE = 1e100
 # Begins the label of imported results that have only a date.

@@ -19,27 +19,37 @@ class ActiveSeries:
 
     count: int = 0
     ranks_of: dict[tuple[str, ...], Sequence[int]] = field(default_factory=dict)
+    nodes_of: dict[tuple[str, ...], Sequence[int]] = field(default_factory=dict)
 
     def ranks_like(self, series: Iterable[Series]) -> set[int]:
         """Every rank count at which these series' measurements exist."""
-        measurements = {
-            tuple(getattr(member, column.key) for column in _MEASUREMENT) for member in series
-        }
-        return {
-            ranks for measurement in measurements for ranks in self.ranks_of.get(measurement, [])
-        }
+        return _counts_like(series, self.ranks_of)
+
+    def nodes_like(self, series: Iterable[Series]) -> set[int]:
+        return _counts_like(series, self.nodes_of)
+
+
+def _counts_like(
+    series: Iterable[Series], counts_of: dict[tuple[str, ...], Sequence[int]]
+) -> set[int]:
+    measurements = {
+        tuple(getattr(member, column.key) for column in _MEASUREMENT) for member in series
+    }
+    return {count for measurement in measurements for count in counts_of.get(measurement, [])}
 
 
 def active_series_by_machine(session: Session, project_id: int) -> defaultdict[str, ActiveSeries]:
     is_timed = exists().where(
         Result.series_id == Series.id, Result.status == "ok", HAD_DEDICATED_CORES
     )
-    query = select(func.array_agg(Series.ranks), Series.machine, *_MEASUREMENT)
+    query = select(func.array_agg(Series.ranks), func.array_agg(Series.nodes))
+    query = query.add_columns(Series.machine, *_MEASUREMENT)
     query = query.where(Series.project_id == project_id, ~Series.muted, is_timed)
     active: defaultdict[str, ActiveSeries] = defaultdict(ActiveSeries)
-    for ranks, machine, *measurement in session.execute(
+    for ranks, nodes, machine, *measurement in session.execute(
         query.group_by(Series.machine, *_MEASUREMENT)
     ):
         active[machine].count += len(ranks)
         active[machine].ranks_of[tuple(measurement)] = ranks
+        active[machine].nodes_of[tuple(measurement)] = nodes
     return active

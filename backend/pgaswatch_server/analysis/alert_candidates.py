@@ -8,6 +8,7 @@ from pgaswatch_server.alerts.schemas import Cause, ConfirmationVerdict
 from pgaswatch_server.analysis.causes import cause_of, machine_size
 from pgaswatch_server.analysis.certainty import surest, unrecovered
 from pgaswatch_server.analysis.failures import Failures
+from pgaswatch_server.analysis.hosts import slow_hosts_of
 from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.models.alerts import Change
 from pgaswatch_server.statistics.grouping import Evidence, Span, group_steps, is_convincing
@@ -88,6 +89,10 @@ def _curve_of(change: Change) -> tuple[object, ...]:
     return series.config, series.benchmark, series.variant, series.metric, series.params
 
 
+def _launches_of(change: Change) -> tuple[object, ...]:
+    return change.series.config, change.series.nodes, change.kind, change.shape
+
+
 def candidates_of(
     machine: str,
     changes: list[Change],
@@ -101,6 +106,10 @@ def candidates_of(
             if own := evidence_of(change, timeline):
                 evidence[change] = own
     controls = [change for change in evidence if change.control]
+    # Series of one node count share their launches, so a host that one shows holds for them all.
+    with_slow_host = defaultdict(set)
+    for change in filter(slow_hosts_of, evidence):
+        with_slow_host[_launches_of(change)].add(evidence[change].possible)
     alike: defaultdict[tuple[str, Cause, str], list[Change]] = defaultdict(list)
     for change, own in evidence.items():
         with failures.isolating(change.series):
@@ -109,6 +118,10 @@ def candidates_of(
             ]
             moved_by = machine_size(change, simultaneous)
             cause = cause_of(change, moved_by)
+            if not change.in_batch and any(
+                span & own.possible for span in with_slow_host.get(_launches_of(change), ())
+            ):
+                cause = "machine"
             change.machine_size = (moved_by or 0.0) if cause == "runtime" else 0.0
             alike[change.kind, cause, change.shape].append(change)
 

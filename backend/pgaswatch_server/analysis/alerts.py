@@ -15,6 +15,7 @@ from pgaswatch_server.analysis.branches import without_inherited
 from pgaswatch_server.analysis.builds import build_differences
 from pgaswatch_server.analysis.certainty import surest, unrecovered
 from pgaswatch_server.analysis.failures import Failures
+from pgaswatch_server.analysis.one_node import is_one_node_unaffected
 from pgaswatch_server.analysis.priority import priority_of
 from pgaswatch_server.analysis.reruns import with_reruns
 from pgaswatch_server.analysis.summary import summarise
@@ -159,12 +160,13 @@ def _fields(
     bad = _commit(session, timeline, candidate.possible.bad)
     moved = [change for change in candidate.changes if change.shape != "claim"] or candidate.changes
     builds = build_differences(session, candidate.headline.series, good, bad)
+    is_off_node = is_one_node_unaffected(session, candidate, timeline)
     priority, reason = priority_of(candidate, active.count, timeline)
     return {
         **{name: getattr(candidate, name) for name in _COPIED},
         "good": good,
         "bad": bad,
-        "summary": summarise(candidate, good, bad, active, builds.dependencies),
+        "summary": summarise(candidate, good, bad, active, builds.dependencies, is_off_node),
         "priority": priority,
         "priority_reason": reason,
         "runtime_changes": builds.runtime,

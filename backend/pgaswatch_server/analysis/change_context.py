@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pgaswatch.documents import HOSTS_KEY
 from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.models.alerts import Change
 from pgaswatch_server.models.runs import Result, Run
@@ -20,6 +21,7 @@ class ChangeContext:
         self.timeline = timeline
         self._session = session
         self._environments: dict[int, dict[str, Any]] = {}
+        self._hosts: dict[int, frozenset[str]] = {}
 
     def change(
         self,
@@ -60,6 +62,16 @@ class ChangeContext:
         of_series = select(Result.details).where(Result.series_id == series_id)
         found = self._session.scalars(of_series.where(Result.run_id.in_(run_ids)))
         return [details for details in found if details]
+
+    def hosts(self, launches: Sequence[Launch]) -> list[frozenset[str]]:
+        """Empty for a launch whose run does not list them."""
+        if unread := {launch.run_id for launch in launches} - self._hosts.keys():
+            query = select(Run.id, Run.header["context"][HOSTS_KEY]).where(Run.id.in_(unread))
+            for run_id, listed in self._session.execute(query):
+                # A context may hold any JSON.
+                names = listed if isinstance(listed, list) else []
+                self._hosts[run_id] = frozenset(name for name in names if isinstance(name, str))
+        return [self._hosts[launch.run_id] for launch in launches]
 
     def _environment(self, run_id: int) -> dict[str, Any]:
         if run_id not in self._environments:

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable
 
-from pgaswatch.documents import BENCHMARK_FACT_PREFIX, DATED_LABEL
+from pgaswatch.documents import BENCHMARK_FACT_PREFIX, DATED_LABEL, HOSTS_KEY
 from pgaswatch.text.units import format_value, is_time_or_rate
 from pgaswatch_server.alerts.schemas import BuildChanges
 from pgaswatch_server.analysis.active_series import ActiveSeries
 from pgaswatch_server.analysis.alert_candidates import AlertCandidate
+from pgaswatch_server.analysis.hosts import slow_hosts_of
 from pgaswatch_server.models.alerts import Change
 from pgaswatch_server.models.commits import Commit
 
@@ -24,6 +25,7 @@ def summarise(
     bad: Commit,
     active: ActiveSeries,
     dependencies: BuildChanges,
+    is_one_node_unaffected: bool = False,
 ) -> str:
     """Its figures, phase and scale are those of one benchmark. The others are only named."""
     who, headline = _who(candidate, good, bad), candidate.headline
@@ -42,8 +44,13 @@ def summarise(
 
     # If the two builds are equally fast in a re-run, that speaks for the machine as the cause.
     was_refuted = candidate.rerun == "not_reproduced" and candidate.cause == "runtime"
-    made = "may have made" if candidate.suspected or was_refuted else "made"
-    clauses = [f"{who} {made} {benchmark} {_how_much(headline, alike)} {_scale(alike, active)}"]
+    # A commit may have come together with the host, until a re-run rules that out.
+    may_be_commit = bool(_slow_hosts(candidate)) and candidate.rerun != "not_reproduced"
+    made = "may have made" if candidate.suspected or was_refuted or may_be_commit else "made"
+    scale = (is_one_node_unaffected and _node_scale(alike, active)) or _scale(alike, active)
+    clauses = [f"{who} {made} {benchmark} {_how_much(headline, alike)} {scale}"]
+    if is_one_node_unaffected:
+        clauses.append("with one node unaffected")
     if headline.machine_size:
         clauses.append("beyond what the machine did to the controls")
     if candidate.grows_with_scale:
@@ -87,6 +94,10 @@ def _who(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
     is_drift, noun = candidate.shape == "drift", "release" if bad.is_label else "commit"
     old, new = (_short(commit.short_name, 72) for commit in (good, bad))
     is_exact = len(candidate.possible) == 1 and _are_neighbours(good, bad)
+    if hosts := _slow_hosts(candidate):
+        named = _listed((_short(host, 64) for host in hosts), "or")
+        subject = "A slow host" if candidate.kind == "regression" else "Leaving a slow host"
+        return f"{subject} ({named}, which every slow launch had)"
     if candidate.cause == "machine":
         when = f"since {old}" if is_drift else f"at {new}" if is_exact else f"in {old}..{new}"
         return f"{_outside_cause(candidate)} {when}"
@@ -99,6 +110,14 @@ def _who(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
         return f"A {noun} in {old}..{new}"
     subject = f" (“{_short(bad.subject, 72)}”)" if bad.subject.strip() and not bad.is_label else ""
     return f"{'Release' if bad.name else 'Commit'} {new}{subject}"
+
+
+def _slow_hosts(candidate: AlertCandidate) -> list[str]:
+    """Batches of several node counts may each name some. The true one is among those of all."""
+    if candidate.cause != "machine":
+        return []
+    named = [set(hosts) for change in candidate.changes if (hosts := slow_hosts_of(change))]
+    return sorted(set.intersection(*named)) if named else []
 
 
 def _are_neighbours(good: Commit, bad: Commit) -> bool:
@@ -128,7 +147,7 @@ def _outside_cause(candidate: AlertCandidate) -> str:
         for key, values in change.environment_changes.items()
     }
     of_machine = [
-        f"{key} went from {old} to {new}"
+        "the launches had other hosts" if key == HOSTS_KEY else f"{key} went from {old} to {new}"
         for key, (old, new) in facts.items()
         if not key.startswith(BENCHMARK_FACT_PREFIX)
     ]
@@ -167,12 +186,23 @@ def _scale(changes: list[Change], active: ActiveSeries) -> str:
     return f"at {_ranks(moved)}"
 
 
+def _node_scale(changes: list[Change], active: ActiveSeries) -> str | None:
+    """None unless the change shows on every measured count of nodes but one node."""
+    moved = {change.series.nodes for change in changes}
+    measured = active.nodes_like(change.series for change in changes)
+    return f"from {min(moved)} nodes up" if measured - moved <= {1} else None
+
+
 def _example(change: Change, among: list[Change]) -> str:
     series = change.series
     variant = "" if series.variant == "default" else f"{series.variant} "
     settings = [f"{key}={value}" for key, value in sorted(series.params.items())]
     if any(other.series.ranks != series.ranks for other in among):
         settings.append(_ranks([series.ranks]))
+    if any(
+        other.series.ranks == series.ranks and other.series.nodes != series.nodes for other in among
+    ):
+        settings.append("1 node" if series.nodes == 1 else f"{series.nodes} nodes")
     where = f" ({', '.join(settings)})" if settings else ""
     before, after = (
         format_value(median or 0, series.unit) for median in (change.before, change.after)
@@ -187,8 +217,8 @@ def _ranks(counts: list[int]) -> str:
     return "1 rank" if counts == [1] else f"{_listed(map(str, counts))} ranks"
 
 
-def _listed(items: Iterable[str]) -> str:
+def _listed(items: Iterable[str], conjunction: str = "and") -> str:
     names = list(items)
     if len(names) > _MOST_NAMED + 1:
         names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -10,6 +10,7 @@ from statistics import median
 from pgaswatch.documents import MAX_SAMPLE
 from pgaswatch_server.analysis.batch_steps import with_batch_steps
 from pgaswatch_server.analysis.change_context import ChangeContext
+from pgaswatch_server.analysis.hosts import note_slow_hosts
 from pgaswatch_server.analysis.series_state import SeriesState
 from pgaswatch_server.models.alerts import Change
 from pgaswatch_server.statistics.change_points import MIN_SEGMENT_LENGTH, ChangePoint
@@ -92,6 +93,7 @@ def _step_change(
     change.clarity = step_clarity(shown, state.launches.without(switches).medians, switches)
     is_recent = len(state) - step.index <= _FRESH_COMMITS
     change.fresh = is_recent and abs(step.size) >= math.log1p(LARGE_CHANGE)
+    note_slow_hosts(change, state, step, context)
     context.name_parts(change, sides)
     return change
 

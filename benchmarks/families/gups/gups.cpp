@@ -6,25 +6,12 @@
 #include <cstdio>
 #include <numeric>
 
+#include "families/gups/reference.hpp"
 #include "harness/session.hpp"
 #include "harness/world.hpp"
 
 namespace pgaswatch::gups {
 namespace {
-
-constexpr std::uint64_t updates_per_word = 4;
-
-struct Table {
-  int log2_words;
-  JsonObject params;
-
-  std::uint64_t words() const { return std::uint64_t{1} << log2_words; }
-  std::uint64_t updates() const { return updates_per_word * words(); }
-
-  std::uint64_t first_word(int rank) const {
-    return (words() * rank + world::ranks() - 1) / world::ranks();
-  }
-};
 
 Table strong(int log2_words) {
   return {log2_words, {{"scaling", "strong"}, {"log2_words", log2_words}}};
@@ -57,39 +44,29 @@ std::size_t racy_batch(const Table& table) {
   return std::clamp<std::uint64_t>(std::min(among_ranks, within_batch), 1, max_in_flight);
 }
 
-// Replays the whole stream, so that the expected table depends on neither the runtime nor the jump
-// ahead.
-std::vector<Word> expected_share(const Table& table) {
-  const std::uint64_t first = table.first_word(world::rank());
-  std::vector<Word> share(table.first_word(world::rank() + 1) - first);
-  std::iota(share.begin(), share.end(), first);
-  Word value = 1;
-  for (std::uint64_t i = 0; i < table.updates(); ++i) {
-    value = next(value);
-    const std::uint64_t offset = (value & (table.words() - 1)) - first;
-    if (offset < share.size()) share[offset] ^= value;
-  }
-  return share;
+// HPC Challenge allows 1%. A batch cannot shrink below one update, so with many ranks on a small
+// table a correct runtime loses more: two to ten words a rank, if the ranks run in lockstep.
+std::uint64_t allowed_wrong_words(const Table& table, Consistency consistency) {
+  if (consistency == Consistency::atomic) return 0;
+  return std::max<std::uint64_t>(table.words() / 100, 16 * world::ranks());
 }
 
-Verdict compare(const Table& table, const Word* share, const std::vector<Word>& expected,
-                Consistency consistency) {
-  std::uint64_t totals[2] = {};
-  auto& [wrong, sum] = totals;
-  for (std::size_t i = 0; i < expected.size(); ++i) {
-    wrong += share[i] != expected[i];
-    sum += share[i];
-  }
-  world::sum_each(totals, 2);
+Verdict judge(const Table& table, const Differences& found, std::uint64_t allowed) {
   char hex[19];
-  std::snprintf(hex, sizeof hex, "0x%016" PRIx64, sum);
+  std::snprintf(hex, sizeof hex, "0x%016" PRIx64, found.table_sum);
   Verdict verdict{"",
-                  {{"log2_words", table.log2_words}, {"table_sum", hex}, {"wrong_words", wrong}}};
-  const std::uint64_t allowed = consistency == Consistency::racy ? table.words() / 100 : 0;
-  if (wrong > allowed) {
-    verdict.error = std::to_string(wrong) + " of " + std::to_string(table.words()) +
+                  {{"log2_words", table.log2_words},
+                   {"table_sum", hex},
+                   {"checked_words", found.checked_words},
+                   {"wrong_words", found.wrong_words},
+                   {"allowed_words", allowed}}};
+  if (found.wrong_words > allowed) {
+    verdict.error = (found.checked_words < table.words() ? "about " : "") +
+                    std::to_string(found.wrong_words) + " of " + std::to_string(table.words()) +
                     " words differ from a replay of the stream; at most " +
                     std::to_string(allowed) + " may";
+  } else if (allowed == 0 && found.fingerprint_differs) {
+    verdict.error = "the table's fingerprint differs from that of a replay of the stream";
   }
   return verdict;
 }
@@ -129,20 +106,29 @@ std::size_t share_words(const Session& session) {
 void measure(Session& session, Word* share, Consistency consistency,
              FunctionRef<Traffic(Updates)> apply, FunctionRef<void()> synchronise) {
   for (const Table& table : tables(session)) {
+    Measurement measurement;
+    measurement.series = {"update_rate", table.params, "GUP/s", 1e-9 * table.updates()};
+    const std::uint64_t allowed = allowed_wrong_words(table, consistency);
+    if (allowed > table.words() / 2) {
+      session.report_unsupported(measurement.series,
+                                 "so many ranks would race on so few words that the result could "
+                                 "not be verified; choose a larger size");
+      continue;
+    }
+
     std::vector<std::uint64_t> first_words;
     for (int rank = 0; rank <= world::ranks(); ++rank) {
       first_words.push_back(table.first_word(rank));
     }
     const std::size_t batch = consistency == Consistency::racy ? racy_batch(table) : max_in_flight;
     const Updates updates = own_updates(table, batch, first_words.data());
-    const std::vector<Word> expected = expected_share(table);
+    const std::uint64_t first = first_words[world::rank()], end = first_words[world::rank() + 1];
+    const Reference reference(table);
 
-    Measurement measurement;
-    measurement.series = {"update_rate", table.params, "GUP/s", 1e-9 * table.updates()};
     measurement.warm_ups =
         session.size() == Size::smoke ? 0 : 1;  // there may be time for only one pass
     measurement.prepare = [&] {
-      std::iota(share, share + expected.size(), first_words[world::rank()]);
+      std::iota(share, share + (end - first), first);
       synchronise();
     };
     measurement.run = [&](std::uint64_t, PhaseClock&) {
@@ -150,7 +136,7 @@ void measure(Session& session, Word* share, Consistency consistency,
     };
     measurement.verify = [&](std::uint64_t) {
       synchronise();
-      Verdict verdict = compare(table, share, expected, consistency);
+      Verdict verdict = judge(table, reference.compare(share), allowed);
       verdict.check.add("batch", batch);
       return verdict;
     };

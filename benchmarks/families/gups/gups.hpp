@@ -57,7 +57,7 @@ struct Updates {
   }
 };
 
-// Racy updates may lose 1% of the words; atomic ones none.
+// Racy updates may lose a few words; atomic ones none.
 enum class Consistency { racy, atomic };
 
 // How many words each rank must allocate.

@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <tuple>
 
+#include "families/matching/gather.hpp"
+
 namespace pgaswatch::matching {
 namespace {
 
@@ -68,23 +70,23 @@ void Graph::number_nodes(const Edges& edges) {
   inbox_notes = world::max(ghosts.size() + Link::counters * links.size()) + 1;
 }
 
-// A few ranks at a time tell where their regions start, so no rank holds a table of all pairs.
+// Only the links that exist are gathered. Unlike pairs of ranks, they never outnumber the edges.
 void Graph::find_regions() {
-  constexpr int at_a_time = 64;
-  const int ranks = world::ranks(), rank = world::rank();
-  for (int first = 0; first < ranks; first += at_a_time) {
-    const int last = std::min(first + at_a_time, ranks);
-    std::vector<std::uint64_t> table((last - first) * ranks);
-    if (first <= rank && rank < last) {
-      for (const Link& link : links) table[(rank - first) * ranks + link.rank] = link.here;
+  struct Region {
+    int owner, writer;
+    std::uint64_t start;
+  };
+  const int rank = world::rank();
+  std::vector<Region> own;
+  for (const Link& link : links) own.push_back({rank, link.rank, link.here});
+  auto link = links.begin();
+  visit_on_all_ranks(own, [&](const std::vector<Region>& shown) {
+    for (const Region& region : shown) {
+      if (region.writer != rank) continue;
+      while (link != links.end() && link->rank < region.owner) ++link;
+      if (link != links.end() && link->rank == region.owner) link->there = region.start;
     }
-    world::sum_each(table.data(), table.size());
-    for (Link& link : links) {
-      if (first <= link.rank && link.rank < last) {
-        link.there = table[(link.rank - first) * ranks + rank];
-      }
-    }
-  }
+  });
 }
 
 }  // namespace pgaswatch::matching

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass
-from importlib import import_module
 from typing import TypeVar
 from uuid import uuid4
 
@@ -127,9 +126,6 @@ def _tasks_of(context: RunnerContext, client: Client) -> Iterator[_Task]:
     if not name.exists():
         write_atomically(name, f"{platform.node()[:100]}-{uuid4().hex[:8]}")
     identity = AgentIdentity(machine=config.machine, config=config.config, agent=name.read_text())
-    if config.scheduler.kind != "local":
-        # PSI/J installs a signal handler as it is imported, which only the main thread may do.
-        import_module("psij")
     # Jobs first: somebody is waiting for them.
     yield _Task(config, Jobs(context, client, identity).attempt)
     yield _Task(config, Nightly(context, client, identity).attempt)

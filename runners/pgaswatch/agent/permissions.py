@@ -59,6 +59,11 @@ def launches_for(
     chosen = []
     for launch in launches:
         here = [suspect.series for suspect in suspects if suspect.series.ranks == launch.ranks]
+        # A config may launch one rank count on several node counts.
+        planned = {other.nodes for other in launches if other.ranks == launch.ranks}
+        here = [
+            series for series in here if series.nodes == launch.nodes or series.nodes not in planned
+        ]
         if launch.benchmark in commands:
             # A command names its own results, so any of them may be the source of an unknown name.
             if any(

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import count
 
 from pgaswatch.batch.folder import BatchFolder, Ended, Launched, Launching, Started
+from pgaswatch.batch.hosts import AllocatedHosts
 from pgaswatch.batch.machine import machine_facts
 from pgaswatch.batch.plan import Plan
 from pgaswatch.batch.repeats import RepeatBudget
@@ -19,6 +20,7 @@ from pgaswatch.experiments.samples_by_series import Observation, Step
 from pgaswatch.suite.commands import Command, launch_command
 from pgaswatch.suite.disturbance import describe_disturbance
 from pgaswatch.suite.launch import launch
+from pgaswatch.suite.placement import read_records
 from pgaswatch.system.disk import is_nearly_full, require_space
 from pgaswatch.system.environment import NO_VARIABLES, Variables
 from pgaswatch.system.interrupts import TimeLimitError, sleep, time_limit
@@ -39,12 +41,19 @@ def execute(folder: BatchFolder, submission: str, env: Variables = NO_VARIABLES)
     """`env` is for a batch that runs in this process; a scheduler's job has inherited its own."""
     if not folder.claim():
         return
+    hosts = AllocatedHosts.find(folder.plan.nodes, env)
     folder.record(
-        Started(at=_now(), submission=submission, host=platform.node(), machine=machine_facts())
+        Started(
+            at=_now(),
+            submission=submission,
+            host=platform.node(),
+            machine=machine_facts(),
+            allocation=hosts.names,
+        )
     )
     try:
         with time_limit(folder.plan.limit_seconds):
-            take = partial(_take, folder, env, RepeatBudget(folder.plan))
+            take = partial(_take, folder, env, hosts, RepeatBudget(folder.plan))
             is_experiment = folder.plan.purpose in ("compare", "bisect")
             _run_experiment(folder.plan, take) if is_experiment else _run_in_order(
                 folder.plan, take
@@ -91,7 +100,12 @@ def _run_experiment(plan: Plan, take: Take) -> None:
 
 
 def _take(
-    folder: BatchFolder, env: Variables, repeats: RepeatBudget, turn: int, step: Step
+    folder: BatchFolder,
+    env: Variables,
+    hosts: AllocatedHosts,
+    repeats: RepeatBudget,
+    turn: int,
+    step: Step,
 ) -> list[Result]:
     if folder.is_asked_to_stop:
         raise _StoppedEarlyError("it was cancelled")
@@ -105,6 +119,7 @@ def _take(
         results = repeats.measure(partial(_launch, folder, env, launching), wanted.variants)
     except SetupError as error:
         require_space(folder.path)
+        _require_all(hosts)
         folder.record(Launched(at=_now(), results=[], setup_error=str(error)))
         return []
     was_built = not folder.plan.program(step.build, wanted).failure
@@ -112,9 +127,18 @@ def _take(
         # Neither a cancelled job nor a full disk is the commit's fault.
         sleep(_SECONDS_FOR_A_SIGNAL)
         require_space(folder.path)
+    if was_built and any(result.status in ("failed", "timeout") for result in results):
+        _require_all(hosts)
     results = [result.model_copy(update={"control": wanted.control}) for result in results]
-    folder.record(Launched(at=_now(), results=results))
+    records = read_records(folder.logs_of(launching))
+    folder.record(Launched(at=_now(), results=results, records=records))
     return results
+
+
+def _require_all(hosts: AllocatedHosts) -> None:
+    """A lost host is not the commit's fault. The launch's timings are salvaged from its output."""
+    if loss := hosts.describe_loss():
+        raise _StoppedEarlyError(loss)
 
 
 def _launch(

@@ -12,6 +12,7 @@ from pydantic import AliasChoices, BaseModel, Field, JsonValue, TypeAdapter, Val
 
 from pgaswatch.batch.plan import Plan
 from pgaswatch.documents import Result
+from pgaswatch.suite.placement import LaunchRecord
 from pgaswatch.system.disk import write_atomically
 
 
@@ -21,6 +22,8 @@ class Started(BaseModel):
     submission: str
     host: str
     machine: dict[str, JsonValue]
+    allocation: list[str] = []
+    """The hosts that the scheduler gave it."""
 
 
 class Launching(BaseModel):
@@ -38,6 +41,7 @@ class Launched(BaseModel):
     event: Literal["launched"] = "launched"
     at: datetime
     results: list[Result]
+    records: list[LaunchRecord] = []
     setup_error: str | None = None
     """Why an installed release did not start. There are then no results."""
 

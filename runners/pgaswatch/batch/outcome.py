@@ -8,6 +8,7 @@ from pgaswatch.documents import Result
 from pgaswatch.experiments.samples_by_series import Observation, Step
 from pgaswatch.suite.commands import Command, salvage_command
 from pgaswatch.suite.launch import salvage
+from pgaswatch.suite.placement import LaunchRecord, read_records
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Measurement:
     launching: Launching
     ended_at: datetime
     results: list[Result]
+    records: list[LaunchRecord]
     is_whole: bool = True
     setup_error: str | None = None
 
@@ -49,7 +51,9 @@ def read_outcome(folder: BatchFolder) -> BatchOutcome:
         if isinstance(event, Launching) and isinstance(following, Launched):
             error = following.setup_error
             measurements.append(
-                Measurement(event, following.at, following.results, setup_error=error)
+                Measurement(
+                    event, following.at, following.results, following.records, setup_error=error
+                )
             )
         elif isinstance(event, Launching):
             measurements.append(_salvaged(folder, event))
@@ -66,7 +70,7 @@ def _salvaged(folder: BatchFolder, launching: Launching) -> Measurement:
     if isinstance(program, Command):
         results = salvage_command(program, wanted.ranks, wanted.nodes, logs)
     else:
-        results = salvage(program, wanted.ranks, logs)
+        results = salvage(program, wanted.ranks, wanted.nodes, logs)
     written = (
         datetime.fromtimestamp(file.stat().st_mtime, timezone.utc) for file in logs.glob("*")
     )
@@ -74,5 +78,6 @@ def _salvaged(folder: BatchFolder, launching: Launching) -> Measurement:
         launching,
         max([launching.at, *written]),
         [result.model_copy(update={"control": wanted.control}) for result in results],
+        read_records(logs),
         is_whole=False,
     )

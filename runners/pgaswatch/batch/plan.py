@@ -29,6 +29,10 @@ class Launch(BaseModel):
     launcher: list[str] | None = None
     """None for the runtime's own, on one machine."""
 
+    @property
+    def ranks_per_node(self) -> int:
+        return -(-self.ranks // self.nodes)
+
 
 class BuiltCommit(BaseModel):
     """A commit, and what was built from it."""

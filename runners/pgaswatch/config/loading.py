@@ -104,8 +104,16 @@ def _faults(config: RunnerConfig) -> Iterator[str]:
     for key, words in ("launcher", suite.launcher), ("control_launcher", suite.control_launcher):
         if words and not any("{ranks}" in word for word in words):
             yield f"suite.{key}: one of its words must hold {{ranks}}"
-    if config.scheduler.constraint and config.scheduler.kind not in ("slurm", "local"):
-        yield "scheduler.constraint is Slurm's; give other schedulers theirs in scheduler.options"
+    yield from _faults_in_placement(suite, config.scheduler)
+
+
+def _faults_in_placement(suite: SuiteConfig, scheduler: SchedulerConfig) -> Iterator[str]:
+    if suite.nodes and not (suite.ranks_per_node or scheduler.ranks_per_node):
+        yield "suite.nodes: also give suite.ranks_per_node or scheduler.ranks_per_node"
+    if suite.ranks_per_node and not suite.nodes:
+        yield "suite.ranks_per_node needs suite.nodes; alone, it belongs under [scheduler]"
+    if scheduler.reservation and scheduler.kind == "flux":
+        yield "scheduler.reservation: Flux has no reservations; name a queue"
 
 
 def _faults_in_runtime(runtime: RuntimeConfig) -> Iterator[str]:

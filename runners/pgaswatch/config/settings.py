@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -62,6 +62,11 @@ Directive = Annotated[Name, AfterValidator(_fits_a_batch_script)]
 Ranks = Annotated[list[Count], Field(min_length=1), BeforeValidator(_doubling), _each_once]
 
 
+class Scale(NamedTuple):
+    ranks: int
+    nodes: int
+
+
 class ConfigSection(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
@@ -103,6 +108,8 @@ class SuiteConfig(ConfigSection):
     variants: list[str] | None = Field(default=None, min_length=1)
     size: Size = "nightly"
     ranks: Ranks = Field(default=[1, 2])
+    nodes: Ranks | None = None
+    ranks_per_node: Count | None = None
     launches: Count = 3
     launcher: Words | None = None
     launch_timeout: Seconds = 900
@@ -133,9 +140,11 @@ class SchedulerConfig(ConfigSection):
     exclusive: bool = True
     max_minutes: Annotated[float, Field(gt=0, le=30 * 1_440)] = 120
     poll_seconds: Seconds = 30
+    jsrun: bool | None = None
 
-    def nodes_for(self, ranks: int) -> int:
-        return -(-ranks // (self.ranks_per_node or ranks))
+    def scales_for(self, rank_counts: list[int]) -> list[Scale]:
+        """Each on as few nodes as hold it."""
+        return [Scale(ranks, -(-ranks // (self.ranks_per_node or ranks))) for ranks in rank_counts]
 
 
 class BudgetConfig(ConfigSection):
@@ -181,6 +190,16 @@ class RunnerConfig(ConfigSection):
         if self.runtime.repository and not self.has_remote_repository:
             self.runtime.repository = str(folder / Path(self.runtime.repository).expanduser())
         self.suite.folders = [(folder / own.expanduser()).resolve() for own in self.suite.folders]
+
+    @property
+    def scales(self) -> list[Scale]:
+        """Those of `suite.ranks`, and then those of `suite.nodes`."""
+        suite = self.suite
+        has_ranks = suite.nodes is None or "ranks" in suite.model_fields_set
+        each = suite.ranks_per_node or self.scheduler.ranks_per_node or 1
+        by_nodes = [Scale(nodes * each, nodes) for nodes in suite.nodes or []]
+        by_ranks = self.scheduler.scales_for(suite.ranks if has_ranks else [])
+        return list(dict.fromkeys([*by_ranks, *by_nodes]))
 
     @property
     def has_remote_repository(self) -> bool:

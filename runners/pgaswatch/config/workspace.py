@@ -19,7 +19,6 @@ class Workspace:
     suite_scratch: Path
     builds: Path
     batches: Path
-    scripts: Path
     durations: Path
     agent_name: Path
     spool: Path
@@ -39,7 +38,6 @@ def claim_workspace(config: RunnerConfig) -> Iterator[Workspace]:
             suite_scratch=root / "suite-scratch",
             builds=root / "builds",
             batches=root / "batches",
-            scripts=root / "scripts",
             durations=root / "durations.json",
             agent_name=root / "agent-name",
             spool=root / "spool",

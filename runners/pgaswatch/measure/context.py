@@ -23,7 +23,7 @@ from pgaswatch.suite.build import Program
 from pgaswatch.system.environment import Variables
 from pgaswatch.system.interrupts import sleep
 from pgaswatch.system.modules import module_variables
-from pgaswatch.system.programs import require_compiler, require_program
+from pgaswatch.system.programs import require_compiler, require_program, require_recent_compiler
 from pgaswatch.text.progress import log
 
 # Only files are read this often. The scheduler is asked every `scheduler.poll_seconds`.
@@ -51,6 +51,8 @@ class RunnerContext:
     def require_build_tools(self) -> list[Path]:
         """Checked first, so that a missing tool is not recorded as a commit's failure."""
         compiler = require_compiler(self.env)
+        if self.config.suite.all_families:
+            require_recent_compiler({**self.env, **self.config.environment})
         return (
             [compiler, require_program("cmake", self.env)]
             if self.config.suite.all_families

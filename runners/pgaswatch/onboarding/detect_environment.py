@@ -10,19 +10,15 @@ from pathlib import Path
 
 import psutil
 
-from pgaswatch.config.settings import SchedulerConfig, SchedulerKind
+from pgaswatch.config.settings import SchedulerConfig
 from pgaswatch.runtimes.registry import (
     IN_DETECTION_ORDER,
 )
+from pgaswatch.scheduling.queue import SCHEDULERS
 from pgaswatch.system.processes import parallel_jobs
 from pgaswatch.system.programs import find_program
 
-SUBMIT_COMMANDS: dict[SchedulerKind, str] = {
-    "slurm": "sbatch",
-    "lsf": "bsub",
-    "pbs": "qsub",
-    "flux": "flux",
-}
+SUBMIT_COMMANDS = {kind: scheduler.submit_command[0] for kind, scheduler in SCHEDULERS.items()}
 _MAKE = ['make -C "$PGASWATCH_BUILD" -j {jobs}', 'make -C "$PGASWATCH_BUILD" install']
 _CONFIGURE = 'cd "$PGASWATCH_BUILD" && "$PGASWATCH_SOURCE/configure" --prefix="$PGASWATCH_PREFIX"'
 _STEPS_BY_FILE = {

@@ -16,6 +16,7 @@ from pgaswatch.onboarding.detect_environment import SUBMIT_COMMANDS
 from pgaswatch.scheduling.batches import require_measurements, require_no_setup_errors
 from pgaswatch.scheduling.launches import launches_of
 from pgaswatch.scheduling.planning import Planner
+from pgaswatch.suite.placement import describe_hosts
 from pgaswatch.system.programs import require_program
 
 
@@ -122,9 +123,9 @@ class _Checks:
     def launch(self) -> str:
         """On two nodes if the config spans nodes, since that is where launchers go wrong."""
         context, wanted = self._context, launches_of(self._config)
-        across = [launch.ranks for launch in wanted if launch.nodes > 1]
-        ranks = min(across) if across else max(launch.ranks for launch in wanted)
-        launches = [launch for launch in wanted if launch.ranks == ranks]
+        scales = {(launch.nodes, launch.ranks) for launch in wanted}
+        nodes, ranks = min((scale for scale in scales if scale[0] > 1), default=max(scales))
+        launches = [launch for launch in wanted if (launch.nodes, launch.ranks) == (nodes, ranks)]
         plans = Planner(self._config, context.durations, "smoke").experiments(
             "trial", self._builds, launches, turns=len(self._builds)
         )
@@ -146,7 +147,13 @@ class _Checks:
             raise PgaswatchError(f"{faulty.benchmark} {faulty.variant}: {faulty.message}")
         if cut_short := outcomes[0].cut_short:
             raise PgaswatchError(f"the batch was cut short: {cut_short}")
-        return (
-            f"{len(results)} results at ranks={ranks}, nodes={plans[0].nodes}, "
+        records = [record for each in outcomes[0].measurements for record in each.records]
+        placed = next((record for record in records if record.hosts), None)
+        summary = (
+            f"{len(results)} results at ranks={ranks}, "
+            f"nodes={len(placed.hosts) if placed else f'{nodes} (planned)'}, "
             f"scheduler={self._config.scheduler.kind}"
         )
+        if placed is None:
+            return summary
+        return f"{summary}; {describe_hosts(placed.hosts)}; cores: {' | '.join(placed.binding)}"

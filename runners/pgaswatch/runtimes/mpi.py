@@ -9,6 +9,9 @@ MPI = Runtime(
     launchers=("mpiexec", "mpirun"),
     header="mpi.h",
     detection_order=1,
+    starts_without_own_launcher=True,
+    forwarding_variable=open_mpi.FORWARDING_VARIABLE,
+    is_built_into_cray_compiler=True,
     launch_variables=open_mpi.AS_ROOT,
     # Open MPI binds ranks by default. Unbound, two of MPICH's may start on one core.
     one_node_variables={**open_mpi.ONE_NODE, "HYDRA_BINDING": "core"},

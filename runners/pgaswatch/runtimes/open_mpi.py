@@ -21,4 +21,6 @@ LOOPBACK = {
     "PRTE_MCA_ras": "^slurm,pbs,lsf",
     "PRTE_MCA_plm": "^slurm,tm,lsf",
 }
+# A rank that it starts by ssh gets only its own OMPI_ variables, and those that this one lists.
+FORWARDING_VARIABLE = "OMPI_MCA_mca_base_env_list"
 INFO_PATTERNS = {"version": r"^ompi:version:full:(.*)", "configure": r"^config:cli:(.*)"}

@@ -15,7 +15,16 @@ CONTROL_RUNTIME = MPI.name
 
 def find_wrapper(runtime: str, path: str) -> Path | None:
     """The runtime's C++ compiler wrapper, in a list of folders written like PATH."""
-    return _first_found(RUNTIMES[runtime].wrappers, path)
+    wrapper = _first_found(RUNTIMES[runtime].wrappers, path)
+    if wrapper is None and RUNTIMES[runtime].is_built_into_cray_compiler:
+        return find_cray_compiler(path)
+    return wrapper
+
+
+def find_cray_compiler(path: str) -> Path | None:
+    """The Cray Programming Environment's CC, which links the MPI whose module is loaded."""
+    compiler = _first_found(("CC",), path)
+    return compiler if compiler and "craype" in compiler.parts else None
 
 
 def find_launcher(runtime: str, wrapper: Path) -> Path | None:

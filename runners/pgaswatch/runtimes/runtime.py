@@ -14,6 +14,17 @@ class InfoCommand:
 
 
 @dataclass(frozen=True)
+class PlacementHint:
+    """Why a program stays on too few nodes, known by a string that it holds."""
+
+    marker: bytes
+    cause: str
+
+
+PLAIN_LAUNCHER = ("{launcher}", "-n", "{ranks}")
+
+
+@dataclass(frozen=True)
 class Runtime:
     name: str
     """Also names its folder in each family, and its file in benchmarks/runtimes/."""
@@ -25,7 +36,13 @@ class Runtime:
     detection_order: int
     """`init` tries the lowest first, since one runtime may ship another's header and tools."""
 
-    multi_node_launcher: tuple[str, ...] = ("{launcher}", "-n", "{ranks}")
+    multi_node_launcher: tuple[str, ...] = PLAIN_LAUNCHER
+    placement_hints: tuple[PlacementHint, ...] = ()
+    starts_without_own_launcher: bool = False
+    """Whether a scheduler's launcher, such as srun, can start its programs."""
+    forwarding_variable: str | None = None
+    """Lists the variables that its launcher is to pass to other hosts, with ";" between them."""
+    is_built_into_cray_compiler: bool = False
     heap_variables: tuple[str, ...] = ()
     """The names for the size of its shared heap. The runner sets the first."""
     launch_variables: Mapping[str, str] = field(default_factory=dict)

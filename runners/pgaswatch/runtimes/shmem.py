@@ -9,6 +9,8 @@ SHMEM = Runtime(
     launchers=("oshrun",),
     header="shmem.h",
     detection_order=2,
+    starts_without_own_launcher=True,
+    forwarding_variable=open_mpi.FORWARDING_VARIABLE,
     heap_variables=("SHMEM_SYMMETRIC_SIZE", "SHMEM_SYMMETRIC_HEAP_SIZE", "SMA_SYMMETRIC_SIZE"),
     # With its memory hooks, Open MPI 4.1 crashes in shmem_finalize.
     launch_variables={**open_mpi.AS_ROOT, "OMPI_MCA_memory": "^patcher"},

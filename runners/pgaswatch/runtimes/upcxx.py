@@ -1,6 +1,6 @@
 """UPC++, over GASNet-EX."""
 
-from pgaswatch.runtimes.runtime import Runtime
+from pgaswatch.runtimes.runtime import PlacementHint, Runtime
 
 UPCXX = Runtime(
     name="upcxx",
@@ -9,6 +9,18 @@ UPCXX = Runtime(
     header="upcxx.hpp",
     detection_order=0,
     multi_node_launcher=("{launcher}", "-n", "{ranks}", "-N", "{nodes}"),
+    placement_hints=(
+        PlacementHint(
+            b"$GASNetConduitName: SMP $",
+            "it was built for the smp conduit, which runs on one node; set UPCXX_NETWORK to the "
+            "cluster's conduit under [environment]",
+        ),
+        PlacementHint(
+            b"$GASNetConduitName: UDP $",
+            "upcxx-run ignores -N on the udp conduit; name the hosts with GASNET_SSH_SERVERS, or "
+            "set GASNET_SPAWNFN=C and GASNET_CSPAWN_CMD",
+        ),
+    ),
     heap_variables=("UPCXX_SHARED_HEAP_SIZE", "UPCXX_SEGMENT_MB"),
     loopback_variables={
         "GASNET_SPAWNFN": "L",

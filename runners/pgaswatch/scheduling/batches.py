@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta, timezone
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from pydantic import BaseModel
@@ -20,14 +19,12 @@ from pgaswatch.config.settings import RunnerConfig
 from pgaswatch.config.workspace import Workspace
 from pgaswatch.errors import PgaswatchError, SetupError
 from pgaswatch.scheduling.durations import Durations
+from pgaswatch.scheduling.queue import Queue
 from pgaswatch.scheduling.runs import runs_of
 from pgaswatch.scheduling.spool import Spool
 from pgaswatch.system.disk import write_atomically
 from pgaswatch.system.environment import Variables
 from pgaswatch.text.progress import log, relay
-
-if TYPE_CHECKING:
-    from pgaswatch.scheduling.queue import Queue
 
 # Begins the name of each group of batches that measures commits for the history.
 MEASUREMENT_GROUP = "sweep"
@@ -60,17 +57,13 @@ class Batches:
     ) -> None:
         self._config, self._env = config, env
         self._folder = workspace.batches
-        self._scripts = workspace.scripts
         self._spool = spool
         self._durations = durations
         self._relayed: dict[Path, int] = {}
 
     @cached_property
-    def queue(self) -> "Queue":
-        # PSI/J takes half a second to import.
-        from pgaswatch.scheduling.queue import Queue
-
-        return Queue(self._config.scheduler, self._scripts, self._env)
+    def queue(self) -> Queue:
+        return Queue(self._config.scheduler, self._env)
 
     def create(self, name: str, plans: Sequence[Plan]) -> list[BatchFolder]:
         """Creates all or none, so that a restart never finds only some of a group."""
@@ -189,9 +182,10 @@ class Batches:
         write_atomically(_receipt_file(folder), receipt.model_dump_json())
         self._relayed.pop(folder.path, None)
         if submission := _submission_of(folder):
-            self.queue.forget(submission.job_id)
-        if outcome.cut_short and submission:
-            log(f"batch job {submission.job_id} was cut short: {outcome.cut_short}")
+            state = self.queue.forget(submission.job_id)
+            if outcome.cut_short:
+                ending = f" (its state is {state})" if state else ""
+                log(f"batch job {submission.job_id} was cut short: {outcome.cut_short}{ending}")
 
 
 def receipt_of(folder: BatchFolder) -> Receipt | None:

@@ -59,4 +59,5 @@ class Durations:
 
 
 def _key(launch: Launch, size: Size) -> str:
-    return f"{launch.program} {size} {launch.ranks} {','.join(launch.variants)}"
+    scale = f"{launch.ranks}/{launch.nodes}" if launch.nodes > 1 else launch.ranks
+    return f"{launch.program} {size} {scale} {','.join(launch.variants)}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pgaswatch.batch.plan import Launch
-from pgaswatch.config.settings import RunnerConfig
+from pgaswatch.config.settings import RunnerConfig, Scale
 from pgaswatch.runtimes.registry import (
     CONTROL_RUNTIME,
     RUNTIMES,
@@ -12,6 +12,7 @@ from pgaswatch.runtimes.registry import (
 )
 from pgaswatch.suite import catalogue
 from pgaswatch.suite.commands import COMMAND_VARIANT
+from pgaswatch.suite.launchers import with_nodes
 from pgaswatch.system.environment import Variables
 from pgaswatch.system.programs import search_path
 
@@ -25,10 +26,10 @@ def launches_of(config: RunnerConfig) -> list[Launch]:
             benchmark=command.name,
             variants=[COMMAND_VARIANT],
             ranks=ranks,
-            nodes=config.scheduler.nodes_for(ranks),
+            nodes=nodes,
         )
         for command in suite.commands
-        for ranks in command.ranks or suite.ranks
+        for ranks, nodes in config.scheduler.scales_for(command.ranks or []) or config.scales
     ]
     return [*_suite_launches(config, config.runtime.kind, suite.launcher), *commands]
 
@@ -49,10 +50,10 @@ def control_wrapper(config: RunnerConfig, env: Variables) -> Path | None:
 def _suite_launches(
     config: RunnerConfig, runtime: str, launcher: list[str] | None
 ) -> Iterator[Launch]:
-    suite, scheduler = config.suite, config.scheduler
+    suite, scales = config.suite, config.scales
     is_control = runtime != config.runtime.kind
     # One launcher for every rank count, or a scaling curve would mix two set-ups.
-    if launcher is None and scheduler.nodes_for(max(suite.ranks)) > 1:
+    if launcher is None and any(scale.nodes > 1 for scale in scales):
         launcher = list(RUNTIMES[runtime].multi_node_launcher)
     for family in suite.all_families:
         chosen = suite.variants_of(family, config.runtime.kind)
@@ -62,22 +63,18 @@ def _suite_launches(
                 if is_control and chosen
                 else [variant for variant in held if variant in chosen]
             )
-            for ranks in suite.ranks if variants else []:
+            for scale in scales if variants else []:
                 yield Launch(
                     program=program,
                     benchmark=family,
                     variants=variants,
-                    ranks=ranks,
-                    nodes=scheduler.nodes_for(ranks),
+                    ranks=scale.ranks,
+                    nodes=scale.nodes,
                     control=is_control,
-                    launcher=launcher and [_fill_in(word, config, ranks) for word in launcher],
+                    launcher=launcher and _filled_in(launcher, config, scale),
                 )
 
 
-def _fill_in(word: str, config: RunnerConfig, ranks: int) -> str:
-    nodes = config.scheduler.nodes_for(ranks)
-    return (
-        word.replace("{nodes}", str(nodes))
-        .replace("{ranks_per_node}", str(-(-ranks // nodes)))
-        .replace("{cores_per_rank}", str(config.scheduler.cores_per_rank))
-    )
+def _filled_in(launcher: list[str], config: RunnerConfig, scale: Scale) -> list[str]:
+    cores = str(config.scheduler.cores_per_rank)
+    return [word.replace("{cores_per_rank}", cores) for word in with_nodes(launcher, *scale)]

@@ -68,9 +68,9 @@ class Planner:
         return self._queue_limit * _FILLED_SHARE
 
     def _groups(self, launches: Sequence[Launch], turns: int) -> Iterator[list[Launch]]:
-        for nodes in sorted({launch.nodes for launch in launches}):
+        for shape in sorted(set(map(_allocation_shape, launches))):
             group: list[Launch] = []
-            for launch in (launch for launch in launches if launch.nodes == nodes):
+            for launch in (launch for launch in launches if _allocation_shape(launch) == shape):
                 seconds = turns * self.durations.seconds([*group, launch], self.size)
                 if group and seconds > self._room:
                     yield group
@@ -106,3 +106,8 @@ class Planner:
                 limits.append(plan.expected_seconds * self.node_hours / max(expected, 1e-9))
             plan.limit_seconds = max(min(limits), 0.001) if limits else None
         return plans
+
+
+def _allocation_shape(launch: Launch) -> tuple[int, int]:
+    """A launcher fills each node's slots in turn, so with spare slots it would use fewer nodes."""
+    return launch.nodes, launch.ranks_per_node if launch.nodes > 1 else 0

@@ -7,13 +7,15 @@ from uuid import uuid4, uuid5
 
 from pydantic import JsonValue
 
-from pgaswatch.batch.outcome import BatchOutcome
+from pgaswatch.batch.outcome import BatchOutcome, Measurement
 from pgaswatch.batch.plan import BuiltCommit, Launch, Plan
 from pgaswatch.config.fingerprint import fingerprint
 from pgaswatch.config.settings import RunnerConfig
-from pgaswatch.documents import Commit, Run, last_of_each_series
+from pgaswatch.documents import HOSTS_KEY, Commit, Run, last_of_each_series
 from pgaswatch.suite.build import Program
 from pgaswatch.suite.launch import failure_result
+
+_LAUNCH_FIELDS = {"program", "ranks", "nodes"}
 
 
 def runs_of(config: RunnerConfig, plan: Plan, outcome: BatchOutcome) -> list[Run]:
@@ -40,6 +42,7 @@ def runs_of(config: RunnerConfig, plan: Plan, outcome: BatchOutcome) -> list[Run
                 environment={**outcome.started.machine, **plan.settings, **compiler},
                 context={
                     "host": outcome.started.host,
+                    **_placement(plan, measurements, outcome.started.allocation),
                     "runtime_libraries": _runtime_libraries(build),
                     "node_hours": sum(measurement.seconds for measurement in measurements)
                     * plan.nodes
@@ -71,6 +74,27 @@ def unbuilt_run(
             for variant in launch.variants
         ],
     )
+
+
+def _placement(
+    plan: Plan, measurements: Sequence[Measurement], allocation: Sequence[str]
+) -> dict[str, JsonValue]:
+    """Empty for the batches of earlier releases, whose runs must stay as they were uploaded."""
+    launches: list[JsonValue] = [
+        {
+            **plan.launches[each.launching.launch].model_dump(include=_LAUNCH_FIELDS),
+            **record.model_dump(),
+        }
+        for each in measurements
+        for record in each.records
+    ]
+    if not launches:
+        return {}
+    hosts = {host for each in measurements for record in each.records for host in record.hosts}
+    # A user's command does not report its hosts.
+    if not hosts and len(allocation) == plan.nodes:
+        hosts = set(allocation)
+    return {HOSTS_KEY: [*sorted(hosts)], "launches": launches}
 
 
 def _runtime_libraries(build: BuiltCommit) -> JsonValue:

@@ -19,7 +19,7 @@ from pgaswatch.suite.build import Program, build_suite
 from pgaswatch.suite.disturbance import repeat_disturbed
 from pgaswatch.suite.launch import launch
 from pgaswatch.system.locations import cache_folder
-from pgaswatch.system.programs import require_compiler, require_program, search_path
+from pgaswatch.system.programs import require_program, require_recent_compiler, search_path
 
 Selection = dict[str, dict[str, list[str]]]
 """Variants, by runtime and family."""
@@ -61,7 +61,7 @@ def run_bench(
     timeout: float | None,
     report: Report,
 ) -> Iterator[Result]:
-    require_compiler()
+    require_recent_compiler()
     require_program("cmake")
     with _own_folder(report) as folder:
         rmtree(folder / "logs", ignore_errors=True)

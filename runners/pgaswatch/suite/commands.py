@@ -16,6 +16,7 @@ from pgaswatch.runtimes.registry import (
 )
 from pgaswatch.sizes import Size
 from pgaswatch.suite.launch import failure_result
+from pgaswatch.suite.placement import record_command
 from pgaswatch.system.environment import Variables, environment_with
 from pgaswatch.system.processes import bash, run_logged
 from pgaswatch.system.programs import search_path
@@ -76,6 +77,7 @@ def launch_command(
     if command.failure:
         return [failure("failed", command.failure)]
     scale = {"PGASWATCH_RANKS": str(ranks), "PGASWATCH_NODES": str(nodes), "PGASWATCH_SIZE": size}
+    record_command(log_dir / "command.out", bash(command.script), scale)
     outcome = run_logged(
         bash(command.script),
         log=log_dir / "command.log",

@@ -13,8 +13,14 @@ from pgaswatch.runtimes.registry import (
 from pgaswatch.sizes import Size
 from pgaswatch.suite.build import Program
 from pgaswatch.suite.catalogue import require_known
-from pgaswatch.suite.launchers import LaunchCommand, local_launcher, operators_launcher
+from pgaswatch.suite.launchers import (
+    LaunchCommand,
+    launcher_for_allocation,
+    local_launcher,
+    operators_launcher,
+)
 from pgaswatch.suite.output import Output, parse_output
+from pgaswatch.suite.placement import describe_misplacement, has_too_few_nodes, record_command
 from pgaswatch.system.environment import Variables
 from pgaswatch.system.processes import Outcome, run_logged
 
@@ -57,9 +63,12 @@ def launch(
     The variants share a launch. When one crashes or hangs, those after it get another, with the
     whole `timeout`. So do those that need a larger shared heap, unless the user has sized it.
     `launcher` is a command with "{ranks}" in it; the default is the runtime's own, on this machine.
-    In it, "{launcher}" stands for the runtime's own. `nodes` only labels failures.
+    In it, "{launcher}" stands for the runtime's own. A launch on fewer than `nodes` fails.
     """
-    results = _launch_all(program, ranks, size, variants, launcher, env, timeout, log_dir)
+    launcher = launcher_for_allocation(
+        program.runtime, program.launcher, launcher, ranks, nodes, env
+    )
+    results = _launch_all(program, ranks, nodes, size, variants, launcher, env, timeout, log_dir)
     labelled = (
         result.model_copy(update={"nodes": nodes})
         if result.metric == _LAUNCH_METRIC and result.nodes == 1
@@ -70,10 +79,14 @@ def launch(
     return last_of_each_series(labelled)
 
 
-def salvage(program: Program, ranks: int, log_dir: Path) -> list[Result]:
+def salvage(program: Program, ranks: int, nodes: int, log_dir: Path) -> list[Result]:
     """The timings that a launch had printed when whatever started it was killed."""
     outputs = [_read(printed) for printed in sorted(log_dir.glob("*.out"))]
-    believed = [output for output in outputs if not _violation(program, ranks, output)]
+    believed = [
+        output
+        for output in outputs
+        if not (_violation(program, ranks, output) or has_too_few_nodes(output, nodes))
+    ]
     timings = (result for output in believed for result in output.results if result.status == "ok")
     return last_of_each_series(timings)
 
@@ -81,6 +94,7 @@ def salvage(program: Program, ranks: int, log_dir: Path) -> list[Result]:
 def _launch_all(
     program: Program,
     ranks: int,
+    nodes: int,
     size: Size,
     variants: Sequence[str] | None,
     launcher: Sequence[str] | None,
@@ -106,7 +120,10 @@ def _launch_all(
     results: list[Result] = []
     while pending:
         outcome, output = _run(program, pending, ranks, size, start, timeout, log_dir)
-        if cause := _why_nothing_counts(program, pending, ranks, outcome, output):
+        cause = _why_nothing_counts(program, pending, ranks, outcome, output)
+        if not cause and has_too_few_nodes(output, nodes):
+            cause = "failed", describe_misplacement(program, output.hosts, nodes, env)
+        if cause:
             report = _failures if results else _not_started
             return results + report(program, pending, ranks, *cause)
         settled = _judge(program, pending, ranks, outcome, output)
@@ -135,6 +152,7 @@ def _run(
     printed = log.with_suffix(".out")
     command = [*start.command, str(program.path), "--events", "--size", size]
     command += [word for variant in variants for word in ("--variant", variant)]
+    record_command(printed, command, start.defaults)
     if start.heap:
         log.write_text(f"pgaswatch gave each rank a shared heap of {start.heap.megabytes}M\n")
     outcome = run_logged(command, log=log, stdout=printed, timeout=timeout, env=start.env)

@@ -13,10 +13,17 @@ from pgaswatch.documents import Result
 _RECORD_START = re.compile(r'\{\s*"(benchmark|event)"\s*:')
 
 
+class Host(BaseModel):
+    name: str
+    cores: list[str]
+    """For each of its ranks, those that it may use, such as "0-3,8"."""
+
+
 class _Event(BaseModel):
-    event: Literal["libraries", "begin", "end", "heap"]
+    event: Literal["libraries", "placement", "begin", "end", "heap"]
     variant: str = ""
     paths: list[Path] = []
+    hosts: list[Host] = []
     megabytes: int = 0
 
 
@@ -24,6 +31,7 @@ class _Event(BaseModel):
 class Output:
     results: list[Result] = field(default_factory=list)
     libraries: list[Path] | None = None
+    hosts: list[Host] = field(default_factory=list)
     begun: list[str] = field(default_factory=list)
     ended: list[str] = field(default_factory=list)
     faults: dict[str, str] = field(default_factory=dict)
@@ -65,6 +73,8 @@ def parse_output(text: str) -> Output:
 def _note_event(output: Output, event: _Event) -> None:
     if event.event == "libraries":
         output.libraries = event.paths
+    elif event.event == "placement":
+        output.hosts = event.hosts
     elif event.event == "heap":
         output.heap_needs[event.variant] = event.megabytes
     else:

@@ -34,12 +34,12 @@ def test_a_commit_that_does_not_build_is_skipped_and_named_with_its_neighbour(na
     assert (result["verdict"], result["skipped"]) == ("unclear", [commits[2]])
 
 
-def test_a_job_on_the_sample_runtime_goes_through_slurm_to_its_verdict(runner, slurm, api):
+def test_a_job_on_the_sample_runtime_goes_through_slurm_to_its_verdict(runner, three_nodes, api):
     mistake = runner.runtime.mistake
     settings = '[scheduler]\nkind = "local"\npoll_seconds = 0.2\n[agent]\nsince = "main"'
     settings += '\n[environment]\nUCX_TLS = "posix,sysv,self"'
     runner.edit("[suite]", f'{settings}\n[suite]\nvariants = ["shmem/rma"]')
-    runner.use(slurm)
+    runner.use(three_nodes)
     api.post("/projects", json={"name": runner.project})
     request = {"kind": "compare", "project": runner.project, "machine": "test; $(machine)"}
     number = api.post("/jobs", json={**request, "base": f"{mistake}~", "head": mistake}).json()[

@@ -1,5 +1,6 @@
 """Through a real Slurm: whatever goes wrong, each launch that ended is stored, and only once."""
 
+import re
 import shutil
 import signal
 import subprocess
@@ -10,6 +11,7 @@ import pytest
 
 from pgaswatch.config.loading import load_config
 from pgaswatch_server.embedded.ports import free_port
+from testbed.sample_history import commit_files
 from testbed.service import PGASWATCH
 
 FAULTS = Path(__file__).parents[1] / "suite" / "families" / "faults"
@@ -163,12 +165,12 @@ def test_a_full_disk_loses_nothing_and_blames_no_commit(cluster):
     assert cluster.items("failures") == []
 
 
-def test_a_users_family_keeps_its_timings_beside_a_hang_and_a_crash_at_exit(runner, slurm):
+def test_a_users_family_keeps_its_timings_beside_a_hang_and_a_crash_at_exit(runner, three_nodes):
     shutil.copytree(FAULTS, runner.folder / "faults")
     runner.edit('["gups"]', '[]\nfolders = ["faults"]\nvariants = ["shmem/fine", "shmem/hang"]')
     runner.edit("launch_timeout = 10", "launch_timeout = 6")
     runner.edit("[suite]", '[scheduler]\nkind = "local"\npoll_seconds = 0.2\n[suite]')
-    runner.use(slurm)
+    runner.use(three_nodes)
 
     first = runner("run")
     runner.edit('"shmem/fine", "shmem/hang"', '"shmem/crash-at-exit"')
@@ -201,9 +203,16 @@ def test_a_dry_run_prints_a_script_for_each_node_count_and_does_nothing(cluster,
     assert (slurm.jobs("all"), list(cluster.folder.glob("work/*/builds/*"))) == (earlier, [])
 
 
-def test_init_writes_a_config_that_passes_the_doctor(runner, slurm):
+def test_init_writes_a_config_that_passes_the_doctor(runner, three_nodes):
+    """The runtime's launcher calls srun, as UPC++'s does on a Cray."""
+    makefile = (runner.runtime.folder / "Makefile").read_text()
+    files = {
+        "Makefile": re.sub(r"ln -s .*/oshrun.*", 'install bin/oshrun "$(PREFIX)/bin"', makefile),
+        "bin/oshrun": '#!/bin/sh\ntimeout 20 srun true && exec oshrun "$@"\n',
+    }
+    commit_files(runner.runtime.folder, "Launch through Slurm", files)
     runner.config.unlink()
-    runner.variables |= {**slurm.environment, "XDG_DATA_HOME": str(runner.folder / "data")}
+    runner.variables |= {**three_nodes.environment, "XDG_DATA_HOME": str(runner.folder / "data")}
     init = [PGASWATCH, "init", runner.runtime.folder, "--kind", "shmem", "--output", runner.config]
 
     subprocess.run(init, env={**psutil.Process().environ(), **runner.variables}, check=True)
@@ -216,7 +225,7 @@ def test_init_writes_a_config_that_passes_the_doctor(runner, slurm):
     runner.edit("[scheduler]", "[scheduler]\npoll_seconds = 0.2")
     status, errors = runner("doctor")
     assert status == 0, runner.output + errors
-    assert "nodes=1, scheduler=slurm" in runner.output.splitlines()[-1]
+    assert "nodes=1, scheduler=slurm; ranks: 2 on node" in runner.output.splitlines()[-1]
     assert runner.spooled() == []
     assert subprocess.run(init, capture_output=True).returncode == 2
 

@@ -21,7 +21,7 @@ import { TriageForm } from "./TriageForm";
 
 const CAUSES: Record<Alert["cause"], string> = {
   runtime: "the runtime",
-  machine: "the machine: the controls or the environment changed too",
+  machine: "the machine: the controls, the environment or the hosts changed too",
 };
 
 export function AlertPage() {

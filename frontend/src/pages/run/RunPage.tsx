@@ -9,6 +9,7 @@ import { Loaded } from "../../components/Loaded";
 import { counted, formatJson, formatMoment } from "../../format/text";
 import { PageTitle } from "../../shell/PageTitle";
 import { Shell } from "../../shell/Shell";
+import { Launches, splitContext } from "./Launches";
 import { ResultsTable } from "./ResultsTable";
 import { Retraction } from "./Retraction";
 import { useCommitNames } from "../../shell/useCommitNames";
@@ -30,6 +31,7 @@ function RunDetails({ run }: { run: Run }) {
   const measured = results.filter((result) => result.status === "ok");
   const failed = results.filter((result) => result.status !== "ok");
   const disturbed = results.filter((result) => result.disturbed).length;
+  const { launches, facts } = splitContext(run.context);
   const origin: [string, ReactNode][] = names.isLabel(commit.hash)
     ? [["Release", commit.subject]]
     : [
@@ -64,7 +66,7 @@ function RunDetails({ run }: { run: Run }) {
       )}
       <div className="columns">
         <FactsSection title="Environment" facts={run.environment} />
-        <FactsSection title="Context" facts={run.context} />
+        <FactsSection title="Context" facts={facts} />
       </div>
       {failed.length > 0 && (
         <section className="card">
@@ -73,6 +75,7 @@ function RunDetails({ run }: { run: Run }) {
         </section>
       )}
       {measured.length > 0 && <ResultsTable run={run} results={measured} />}
+      {launches.length > 0 && <Launches launches={launches} />}
     </>
   );
 }

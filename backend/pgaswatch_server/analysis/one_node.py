@@ -1,0 +1,43 @@
+"""Whether an alert is about several nodes only."""
+
+import math
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.analysis.alert_candidates import AlertCandidate
+from pgaswatch_server.commits.timeline import Timeline
+from pgaswatch_server.models.runs import HAD_DEDICATED_CORES, Result, Run
+from pgaswatch_server.models.series import Series
+
+_FURTHER_COMMITS = 2
+_LARGEST_CHANGE = math.log(1.25)
+
+
+def is_one_node_unaffected(session: Session, candidate: AlertCandidate, timeline: Timeline) -> bool:
+    """No change on one node is not enough: its batch may still be queued, or have been disturbed.
+
+    So the headline's measurement must have timings there on both sides, which hardly differ.
+    """
+    if candidate.kind == "failure" or any(change.series.nodes == 1 for change in candidate.leading):
+        return False
+    headline = candidate.headline
+    own = headline.series
+    same = ("project_id", "machine", "config", "benchmark", "variant", "metric")
+    query = select(Series).filter_by(nodes=1, **{name: getattr(own, name) for name in same})
+    alike = [series for series in session.scalars(query) if series.params == own.params]
+    good, bad = candidate.possible.good, candidate.possible.bad
+    sides = (
+        timeline.commit_ids[max(good - _FURTHER_COMMITS, 0) : good + 1],
+        timeline.commit_ids[bad : bad + _FURTHER_COMMITS + 1],
+    )
+    # The series with the most ranks, since a single rank may not communicate at all.
+    for series in sorted(alike, key=lambda series: series.ranks, reverse=True):
+        best = (func.min if series.better == "lower" else func.max)(Result.value)
+        timed = select(best).join_from(Result, Run)
+        timed = timed.where(Result.series_id == series.id, HAD_DEDICATED_CORES)
+        before, after = (session.scalar(timed.where(Run.commit_id.in_(side))) for side in sides)
+        if before and after:
+            moved = abs(math.log(after) - math.log(before))
+            return moved < min(headline.size / 2, _LARGEST_CHANGE)
+    return False

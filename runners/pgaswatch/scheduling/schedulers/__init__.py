@@ -1,0 +1,1 @@
+"""One file for each scheduler: its directives, its commands, and what their output means."""
