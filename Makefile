@@ -6,7 +6,7 @@ PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint setup
 NPM := npm --prefix frontend
 DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.js) \
 	runners/pgaswatch/text/units.json
-CPP_SOURCES = $(shell find benchmarks testbed -name build -prune -o -name '*.[ch]pp' -print)
+CPP_SOURCES = $(shell find benchmarks evaluation testbed -name build -prune -o -name '*.[ch]pp' -print)
 
 .PHONY: install wheel demo demo-releases demo-cluster test lint format developer-tools
 

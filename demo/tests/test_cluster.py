@@ -22,7 +22,11 @@ def test_an_agent_finds_and_confirms_the_off_node_mistake(cluster_daemons, tmp_p
 
     assert demo.returncode == 0, demo.stdout + demo.stderr
     mistake = git(tmp_path / "sampleshmem", "rev-parse", f":/{OFF_NODE_MISTAKE}")
-    [summary] = [line for line in demo.stdout.splitlines() if "one node unaffected" in line and "slower" in line]
+    [summary] = [
+        line
+        for line in demo.stdout.splitlines()
+        if "one node unaffected" in line and "slower" in line
+    ]
     assert summary.startswith(f"Commit {mistake[:7]}")
     assert "slower from 2 nodes up, with one node unaffected" in summary
     assert "a re-run confirmed it" in summary

@@ -242,7 +242,7 @@ class Run(Document):
         default={}, description="Facts that would move a timing if they changed."
     )
     context: JsonObject = Field(
-        default={}, description="Facts kept for the record only, such as the host's name."
+        default={}, description="Facts kept for the record. Only `hosts`, a list, is analysed."
     )
     runtime: dict[Name, Message] = Field(
         default={},

@@ -42,8 +42,8 @@ def active_series_by_machine(session: Session, project_id: int) -> defaultdict[s
     is_timed = exists().where(
         Result.series_id == Series.id, Result.status == "ok", HAD_DEDICATED_CORES
     )
-    query = select(func.array_agg(Series.ranks), func.array_agg(Series.nodes))
-    query = query.add_columns(Series.machine, *_MEASUREMENT)
+    counts = func.array_agg(Series.ranks), func.array_agg(Series.nodes)
+    query = select(*counts, Series.machine, *_MEASUREMENT)
     query = query.where(Series.project_id == project_id, ~Series.muted, is_timed)
     active: defaultdict[str, ActiveSeries] = defaultdict(ActiveSeries)
     for ranks, nodes, machine, *measurement in session.execute(

@@ -3797,7 +3797,7 @@ export interface components {
             };
             /**
              * Context
-             * @description Facts kept for the record only, such as the host's name.
+             * @description Facts kept for the record. Only `hosts`, a list, is analysed.
              * @default {}
              */
             context: {

@@ -5,8 +5,13 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from pgaswatch.agent.permissions import launches_for
 from pgaswatch.config.loading import SuiteConfig, load_config
 from pgaswatch.errors import InputError
+from pgaswatch.job_documents import SeriesName, Suspect
+from pgaswatch.scheduling.durations import Durations
+from pgaswatch.scheduling.launches import launches_of
+from pgaswatch.scheduling.planning import Planner
 from pgaswatch.system.locations import checkout_folder
 
 CONFIG = """\
@@ -75,6 +80,9 @@ def test_an_unknown_encoding_is_not_guessed(load):
         ("ranks = [1, 2, 2]", 'families = ["gup"]', "no family 'gup'; did you mean 'gups'?"),
         ("ranks = [1, 2, 2]", 'variants = ["shmem/atomic"]', "did you mean 'shmem/atomics'?"),
         ("ranks = [1, 2, 2]", 'launcher = ["srun"]', "must hold {ranks}"),
+        ("ranks = [1, 2, 2]", "nodes = [2]", "suite.nodes: also give suite.ranks_per_node or"),
+        ("ranks = [1, 2, 2]", "ranks_per_node = 2", "alone, it belongs under [scheduler]"),
+        ("[suite]", '[scheduler]\nkind = "flux"\nreservation = "r"\n[suite]', "no reservations"),
         ("[suite]", 'dependencies = ["PMIx"]\n[suite]', 'write { name = "PMIx", version ='),
         ("[suite]", '[[runtime.releases]]\nname = "1"\n[suite]', "takes the place of runtime.rep"),
         ('"sample"', "sample", "not valid TOML: Invalid value (at line 1, column 11)"),
@@ -121,3 +129,45 @@ def test_the_manuals_examples_load(load):
 
     assert (len(config.runtime.build), config.suite.commands[0].ranks) == (2, [4, 16])
     assert [release.name for release in load(releases).runtime.releases] == ["4.0.3", "4.1.2"]
+
+
+def test_the_examples_of_sites_load(load):
+    manual = (checkout_folder("docs") / "cluster.md").read_text()
+    cray, infiniband = map(load, re.findall(r"```toml\n(.*?)```", manual, re.DOTALL))
+
+    assert (cray.scheduler.kind, cray.scales[-1]) == ("slurm", (1024, 16))
+    assert (infiniband.scheduler.kind, infiniband.scales[:2]) == ("pbs", [(2, 1), (2, 2)])
+
+
+def with_sweep(load, sweep):
+    suite = f'families = ["gups"]\n{sweep}\n[scheduler]\nranks_per_node = 6'
+    return load(CONFIG.replace("ranks = [1, 2, 2]", suite))
+
+
+@pytest.mark.parametrize(
+    ("sweep", "scales"),
+    [
+        ('ranks = "4..16"', [(4, 1), (8, 2), (16, 3)]),
+        ('nodes = "1..4"', [(6, 1), (12, 2), (24, 4)]),
+        ("ranks = [2, 12]\nnodes = [2]", [(2, 1), (12, 2)]),
+        ("ranks = [2]\nnodes = [2]\nranks_per_node = 1", [(2, 1), (2, 2)]),
+    ],
+)
+def test_a_sweep_is_by_ranks_or_by_nodes_or_both(load, sweep, scales):
+    launches = launches_of(with_sweep(load, sweep))
+
+    assert [(launch.ranks, launch.nodes) for launch in launches] == scales
+
+
+def test_launches_with_fewer_ranks_on_a_node_get_a_batch_and_a_re_run_of_their_own(load, tmp_path):
+    config = with_sweep(load, "ranks = [1, 2, 12]\nnodes = [2]\nranks_per_node = 1")
+    launches = launches_of(config)
+    series = SeriesName(benchmark="gups", variant="shmem/rma", ranks=2, nodes=2, metric="rate")
+
+    plans = Planner(config, Durations(tmp_path / "none"), "smoke").experiments(
+        "compare", [], launches, 1
+    )
+    [again] = launches_for([Suspect(series=series, slowdown=1)], launches, config)
+
+    assert [[launch.ranks for launch in plan.launches] for plan in plans] == [[1, 2], [2], [12]]
+    assert (again.ranks, again.nodes) == (2, 2)

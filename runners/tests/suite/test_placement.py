@@ -124,5 +124,5 @@ def test_on_a_cray_cc_is_the_compiler_and_mpis_wrapper(tmp_path):
 
 def test_a_compiler_without_the_library_of_cxx17_is_refused():
     require_recent_compiler()
-    with pytest.raises(PgaswatchError, match="too old .*GCC 8 or later"):
+    with pytest.raises(PgaswatchError, match=r"too old .*GCC 8 or later"):
         require_recent_compiler({"CXX": f"{require_compiler()} -nostdinc++"})
