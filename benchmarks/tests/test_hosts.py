@@ -34,11 +34,16 @@ def test_a_family_verifies_across_hosts(
     suite = request.getfixturevalue("mpich" if implementation == "mpich" else "suite")
     network = request.getfixturevalue("udp")["network"] if runtime == "upcxx" else None
     allocate = [*three_nodes.hosts[HEAD].prefix, "salloc", "-Q", f"-N{nodes}", "-n{ranks}"]
+    # Each update may take several round trips, between ranks that take turns on two cores.
+    options = "--samples 1 --set log2_words=10" if family == "gups" else "--samples 1"
+    with_options = ["sh", "-c", f'exec "$@" {options}', "sh"]
     env = {
         **LAUNCH_VARIABLES,
         **UDP_THROUGH_SLURM,
         "SLURM_CONF": three_nodes.environment["SLURM_CONF"],
         "LD_PRELOAD": str(preload_library("yield_when_idle")),
+        # With its emulated atomics over TCP, Open MPI 5.0.11 gives 0 for a remote MPI_BXOR.
+        "OMPI_MCA_osc_rdma_acc_use_amo": "0",
         "OMPI_MCA_mpi_yield_when_idle": "1",
     }
 
@@ -55,7 +60,7 @@ def test_a_family_verifies_across_hosts(
             ranks=RANKS,
             nodes=nodes,
             size="smoke",
-            launcher=[*allocate, "{launcher}", "-n", "{ranks}"],
+            launcher=[*allocate, "{launcher}", "-n", "{ranks}", *with_options],
             env=env,
             timeout=300,
             log_dir=tmp_path / name,

@@ -20,15 +20,15 @@ _WRAPPED = (
 _PLATFORM = """<?xml version='1.0'?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
 <platform version="4.1">
-  <cluster id="all" prefix="n" suffix="" radical="0-{last}" speed="1Gf" bw="10GBps" lat="1us"/>
+  <zone id="all" routing="None">{hosts}</zone>
 </platform>
 """
 # The simulated time is of no interest, so the cheapest model of the network will do.
 _SIMULATION = (
     "--cfg=smpi/simulate-computation:no",
     "--cfg=smpi/coll-selector:mpich",
-    "--cfg=network/model:CM02",
-    "--cfg=network/crosstraffic:0",
+    "--cfg=network/model:Constant",
+    "--cfg=network/latency-factor:1",
     "--log=root.thres:error",
 )
 
@@ -78,7 +78,8 @@ def _build(folder: Path, programs: list[str]) -> None:
 
 
 def _launch(folder: Path, program: str, ranks: int, arguments: tuple[str, ...]) -> bool:
-    (folder / "platform.xml").write_text(_PLATFORM.format(last=ranks - 1))
+    hosts = "".join(f'<host id="n{number}" speed="1Gf"/>' for number in range(ranks))
+    (folder / "platform.xml").write_text(_PLATFORM.format(hosts=hosts))
     launcher = [str(require_program("smpirun")), "-np", str(ranks), "-platform", "platform.xml"]
     done = subprocess.run(
         [*launcher, *_SIMULATION, folder / "bin" / program, "--samples", "1", *arguments],

@@ -53,7 +53,14 @@ def require_compiler(env: Variables = NO_VARIABLES) -> Path:
 def require_recent_compiler(env: Variables = NO_VARIABLES) -> None:
     """Otherwise the suite's build would fail with pages of errors, and commits would be blamed."""
     compiler, variables = require_compiler(env), environment_with(env)
-    command = [str(compiler), *variables.get("CXX", "").split()[1:], "-std=c++17", "-E", "-x", "c++"]
+    command = [
+        str(compiler),
+        *variables.get("CXX", "").split()[1:],
+        "-std=c++17",
+        "-E",
+        "-x",
+        "c++",
+    ]
     # The last header of C++17 that the suite needs to reach GCC, in version 8.
     answer = subprocess.run(
         [*command, "-"], input=b"#include <charconv>\n", env=variables, capture_output=True

@@ -53,9 +53,12 @@ def test_the_smp_conduit_is_named_as_the_cause(tmp_path):
 def test_ranks_that_open_mpi_starts_by_ssh_get_the_variables(three_nodes, tmp_path, options):
     """Like ssh, the stand-in runs its command on the host with a new environment."""
     head, node = three_nodes.hosts[HEAD], three_nodes.hosts["node1"]
-    ssh = script(tmp_path / "agent", f'shift; exec {shlex.join(node.prefix)} env -i sh -c "$*"')
+    login = f"HOME={tmp_path} PATH=/usr/bin:/bin"
+    ssh = script(
+        tmp_path / "agent", f'shift; exec {shlex.join(node.prefix)} env -i {login} sh -c "$*"'
+    )
     oshrun = find_launcher("shmem", find_wrapper("shmem", search_path()))
-    on_head = ["nsenter", f"--target={head.first_process.pid}", "--net", "--uts", "--mount"]
+    on_head = ["nsenter", f"--target={head.first_process.pid}", "--net", "--uts"]
     launcher = [*on_head, str(oshrun), *options, "--host", "node1", "-n", "{ranks}"]
     agents = dict.fromkeys(["PRTE_MCA_plm_ssh_agent", "OMPI_MCA_plm_rsh_agent"], str(ssh))
     start = operators_launcher("shmem", launcher, 1, "smoke", {"FROM_CONFIG": "a b;c", **agents})
