@@ -23,7 +23,7 @@ def demo(folder: Path, port: int | None, then_exit: bool) -> None:
         first = runtime.commits[0]
         service.run(config, first, f"{first}..main")
         # It confirms the alert by a re-run, and then profiles both builds.
-        service.run_agent(config)
+        service.run_agent_once(config, {})
         alerts = print_alerts(service, _PROJECT)
         blamed = {(alert["kind"], alert["cause"], alert["bad_commit"]) for alert in alerts}
         if ("regression", "runtime", runtime.mistake) not in blamed:

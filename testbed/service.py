@@ -37,18 +37,15 @@ class Service:
 
     def run(self, config: Path, *revisions: str, stderr: int | None = None) -> None:
         """`pgaswatch run`, until its uploads are analysed."""
-        self._run_command("run", config, *revisions, stderr=stderr)
+        self._run(["run", "--config", str(config), *revisions], {}, stderr)
 
-    def run_agent(self, config: Path) -> None:
-        """Until it has nothing more to do."""
-        self._run_command("agent", config, "--once")
+    def run_agent_once(self, config: Path, variables: Mapping[str, str]) -> None:
+        self._run(["agent", "--once", "--config", str(config)], variables, None)
 
-    def _run_command(
-        self, command: str, config: Path, *arguments: str, stderr: int | None = None
-    ) -> None:
+    def _run(self, arguments: list[str], variables: Mapping[str, str], stderr: int | None) -> None:
         with subprocess.Popen(
-            [str(PGASWATCH), command, "--config", str(config), *arguments],
-            env={**os.environ, **self.environment},
+            [str(PGASWATCH), *arguments],
+            env={**os.environ, **self.environment, **variables},
             stdout=subprocess.DEVNULL,
             stderr=stderr,
         ) as runner:

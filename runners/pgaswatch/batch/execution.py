@@ -16,6 +16,7 @@ from pgaswatch.batch.folder import (
     Launching,
     Started,
 )
+from pgaswatch.batch.hosts import AllocatedHosts
 from pgaswatch.batch.machine import machine_facts
 from pgaswatch.batch.plan import Launch, Plan
 from pgaswatch.batch.profiling import profile_launch
@@ -28,6 +29,7 @@ from pgaswatch.suite.commands import Command, launch_command
 from pgaswatch.suite.counting import COUNT_ARGUMENT, without_valgrinds_failures
 from pgaswatch.suite.disturbance import describe_disturbance
 from pgaswatch.suite.launch import launch
+from pgaswatch.suite.placement import read_records
 from pgaswatch.system.disk import is_nearly_full, require_space
 from pgaswatch.system.environment import NO_VARIABLES, Variables
 from pgaswatch.system.interrupts import TimeLimitError, sleep, time_limit
@@ -46,12 +48,19 @@ def execute(folder: BatchFolder, submission: str, env: Variables = NO_VARIABLES)
     """`env` is for a batch that runs in this process; a scheduler's job has inherited its own."""
     if not folder.claim():
         return
+    hosts = AllocatedHosts.find(folder.plan.nodes, env)
     folder.record(
-        Started(at=_now(), submission=submission, host=platform.node(), machine=machine_facts())
+        Started(
+            at=_now(),
+            submission=submission,
+            host=platform.node(),
+            machine=machine_facts(),
+            allocation=hosts.names,
+        )
     )
     try:
         with time_limit(folder.plan.limit_seconds):
-            take = partial(_take, folder, env, RepeatBudget(folder.plan))
+            take = partial(_take, folder, env, hosts, RepeatBudget(folder.plan))
             run = run_experiment if folder.plan.is_experiment else _run_in_order
             run(folder.plan, take, _Reporter())
     except TimeLimitError:
@@ -85,6 +94,7 @@ def _run_in_order(plan: Plan, take: Take, report: Report) -> None:
 def _take(
     folder: BatchFolder,
     env: Variables,
+    hosts: AllocatedHosts,
     repeats: RepeatBudget,
     turn: int,
     step: Step,
@@ -101,6 +111,7 @@ def _take(
         results = repeats.measure(partial(_launch, folder, env, launching, wanted), wanted.variants)
     except SetupError as error:
         require_space(folder.path)
+        _require_all(hosts)
         folder.record(Launched(at=_now(), results=[], setup_error=str(error)))
         return []
     was_built = not folder.plan.program(step.build, wanted).failure
@@ -108,9 +119,18 @@ def _take(
         # Neither a cancelled job nor a full disk is the commit's fault.
         sleep(_SECONDS_FOR_A_SIGNAL)
         require_space(folder.path)
+    if was_built and any(result.status in ("failed", "timeout") for result in results):
+        _require_all(hosts)
     results = [result.model_copy(update={"control": wanted.control}) for result in results]
-    folder.record(Launched(at=_now(), results=results))
+    records = read_records(folder.logs_of(launching))
+    folder.record(Launched(at=_now(), results=results, records=records))
     return results
+
+
+def _require_all(hosts: AllocatedHosts) -> None:
+    """A lost host is not the commit's fault. The launch's timings are salvaged from its output."""
+    if loss := hosts.describe_loss():
+        raise _StoppedEarlyError(loss)
 
 
 def _launch(

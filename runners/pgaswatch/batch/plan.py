@@ -33,6 +33,10 @@ class Launch(BaseModel):
     selectors: list[str] = []
     """Of the series to measure. With none, it measures all."""
 
+    @property
+    def ranks_per_node(self) -> int:
+        return -(-self.ranks // self.nodes)
+
 
 class BuiltCommit(BaseModel):
     """A commit, and what was built from it."""

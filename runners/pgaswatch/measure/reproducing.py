@@ -1,10 +1,12 @@
 """Gives a re-run's result its report and its reproducer."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 
-from pgaswatch.batch.machine import machine_facts
+from pydantic import JsonValue
+
 from pgaswatch.batch.outcome import read_outcome
-from pgaswatch.batch.plan import BuiltCommit
+from pgaswatch.batch.plan import BuiltCommit, Launch
 from pgaswatch.documents import MAX_MESSAGE_LENGTH, Commit
 from pgaswatch.job_documents import MAX_REPRODUCER_BYTES, JobResult
 from pgaswatch.measure.ends import largest_change
@@ -32,14 +34,8 @@ def with_reproducer(rerun: Rerun, result: JobResult, base: Commit, head: Commit)
     old, new = focused.build([base, head])
     if not (isinstance(old, BuiltCommit) and isinstance(new, BuiltCommit)):
         return Finding(result)
-    # The node that launched, which is not this one if there was a queue.
-    starts = (
-        read_outcome(folder).started
-        for folder in context.batches.named(f"{rerun.name}-*")
-        if folder.plan.counts == focused.counts
-    )
-    machine = next((start.machine for start in starts if start), machine_facts())
-    case = Case(context.config, focused.launches[0], rerun.size, (old, new), moved, machine)
+    launch = focused.launches[0]
+    case = Case(context.config, launch, rerun.size, (old, new), moved, *_as_launched(rerun, launch))
     report = report_of(case, result.explanation)[:MAX_MESSAGE_LENGTH]
     archive = None
     if isinstance(new.programs[case.launch.program], Program):
@@ -48,3 +44,15 @@ def with_reproducer(rerun: Rerun, result: JobResult, base: Commit, head: Commit)
         log(f"no reproducer: the sources take more than {MAX_REPRODUCER_BYTES >> 20} MiB")
         archive = None
     return Finding(result.model_copy(update={"report": report}), archive)
+
+
+def _as_launched(rerun: Rerun, launch: Launch) -> tuple[dict[str, JsonValue], dict[str, str]]:
+    """The facts of the node that ran it, and the variables that the runner chose there."""
+    same = attrgetter("program", "ranks", "nodes", "counts")
+    for folder in rerun.context.batches.named(f"{rerun.name}-*"):
+        outcome = read_outcome(folder)
+        for measurement in outcome.measurements:
+            is_same = same(folder.plan.launches[measurement.launching.launch]) == same(launch)
+            if is_same and outcome.started and measurement.records:
+                return outcome.started.machine, measurement.records[-1].variables
+    return {}, {}

@@ -80,6 +80,9 @@ def launches_for(
     chosen = []
     for launch in [*timed, *counting]:
         here = [series for series in wanted if series.ranks == launch.ranks]
+        # A config may launch one rank count on several node counts.
+        planned = {other.nodes for other in timed if other.ranks == launch.ranks}
+        here = [each for each in here if each.nodes == launch.nodes or each.nodes not in planned]
         if launch.benchmark in commands:
             # A command names its own results, so any of them may be the source of an unknown name.
             if any(

@@ -22,6 +22,8 @@ class Case:
     """The base and the head."""
     moved: Comparison
     machine: Mapping[str, JsonValue]
+    defaults: Mapping[str, str]
+    """The variables that the runner chose for the launch, such as the size of its heap."""
 
     @cached_property
     def redaction(self) -> Redaction:

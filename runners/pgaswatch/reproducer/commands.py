@@ -8,10 +8,9 @@ from shlex import quote
 from pgaswatch.batch.plan import BuiltCommit
 from pgaswatch.reproducer.case import Case
 from pgaswatch.reproducer.redaction import is_setting
-from pgaswatch.runtimes.registry import RUNTIMES, find_wrapper
+from pgaswatch.runtimes.registry import find_wrapper
 from pgaswatch.suite.build import Program
 from pgaswatch.suite.counting import COUNT_ARGUMENT, without_avx512
-from pgaswatch.suite.heap import first_heap
 from pgaswatch.system.programs import BUNDLED_TOOLS
 
 _LAUNCHER = "{launcher}"
@@ -64,17 +63,12 @@ def case_file(case: Case) -> str:
 
 def _variables(case: Case) -> dict[str, str]:
     """The runner's defaults, under the settings that it inherited, under the config's."""
-    runtime, chosen = RUNTIMES[case.config.runtime.kind], {**os.environ, **case.config.environment}
     inherited = {
         name: value
         for name, value in os.environ.items()
         if is_setting(name) and not name.endswith("PATH")
     }
-    heap = first_heap(runtime.name, case.size, chosen)
-    defaults = {**runtime.launch_variables, **(heap.env if heap else {})}
-    if case.launch.launcher is None:
-        defaults |= {**runtime.one_node_variables, **runtime.loopback_variables}
-    variables = {**defaults, **inherited, **case.config.environment}
+    variables = {**case.defaults, **inherited, **case.config.environment}
     return {name: _as_built(case, value) for name, value in variables.items()}
 
 

@@ -62,4 +62,5 @@ class Durations:
 
 def _key(launch: Launch, size: Size) -> str:
     program = f"{launch.program}+counts" if launch.counts else launch.program
-    return f"{program} {size} {launch.ranks} {','.join(launch.variants)}"
+    scale = f"{launch.ranks}/{launch.nodes}" if launch.nodes > 1 else launch.ranks
+    return f"{program} {size} {scale} {','.join(launch.variants)}"

@@ -22,7 +22,7 @@ from pgaswatch.suite.counting import COUNT_ARGUMENT, without_avx512, without_val
 from pgaswatch.suite.disturbance import repeat_disturbed
 from pgaswatch.suite.launch import launch
 from pgaswatch.system.locations import cache_folder
-from pgaswatch.system.programs import require_compiler, require_program, search_path
+from pgaswatch.system.programs import require_program, require_recent_compiler, search_path
 
 Selection = dict[str, dict[str, list[str]]]
 """Variants, by runtime and family."""
@@ -75,7 +75,7 @@ def run_bench(
     report: Report,
     counts: bool = False,
 ) -> Iterator[Result]:
-    require_compiler()
+    require_recent_compiler()
     require_program("cmake")
     flags = os.environ.get("CXXFLAGS")
     with _own_folder(report) as folder:

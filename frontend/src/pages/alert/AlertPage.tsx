@@ -22,7 +22,7 @@ import { Why } from "./Why";
 
 const CAUSES: Record<Alert["cause"], string> = {
   runtime: "the runtime",
-  machine: "the machine: the controls or the environment changed too",
+  machine: "the machine: the controls, the environment or the hosts changed too",
 };
 
 export function AlertPage() {
