@@ -20,15 +20,18 @@ from pgaswatch_server.core.database import CONNECTIONS, connect
 from pgaswatch_server.core.settings import Settings
 from pgaswatch_server.corrections import views as corrections
 from pgaswatch_server.exports import views as exports
+from pgaswatch_server.indexes import views as indexes
 from pgaswatch_server.ingest import views as ingest
 from pgaswatch_server.ingest.ingest_process import IngestProcess
 from pgaswatch_server.jobs import views as jobs
 from pgaswatch_server.machines import views as machines
 from pgaswatch_server.monitoring import health, metrics
 from pgaswatch_server.monitoring.requests import ObserveRequests
+from pgaswatch_server.notes import views as notes
 from pgaswatch_server.notifications import views as notifications
 from pgaswatch_server.notifications.channels import check_channel_settings
 from pgaswatch_server.projects import views as projects
+from pgaswatch_server.reports import views as reports
 from pgaswatch_server.runs import views as runs
 from pgaswatch_server.search import views as search
 from pgaswatch_server.series import stopped_views as stopped_series
@@ -49,6 +52,7 @@ _GUARDED = (
     series,
     stopped_series,
     machines,
+    notes,
     alerts,
     alert_machines,
     analysis,
@@ -57,6 +61,8 @@ _GUARDED = (
     claims,
     jobs,
     comparisons,
+    indexes,
+    reports,
     search,
     exports,
     notifications,

@@ -36,6 +36,11 @@ RULES = {
     "list_stopped_series": ("read", "any machine"),
     "list_imported_runs": ("read", "any machine"),
     "list_series_units": ("read", "any machine"),
+    **dict.fromkeys(
+        """count_alerts list_alert_failures list_series_settings list_notes list_indexes
+        list_contributions get_report""".split(),  # noqa: SIM905
+        ("read", "any machine"),
+    ),
     "list_unstable": ("read", "any machine"),
     "get_alert_machines": ("read", "any machine"),
     "list_corrections": ("read", "any machine"),
@@ -60,6 +65,11 @@ RULES = {
     "reserve_commits": ("upload", "machine"),
     "triage_alert": ("triage", "machine"),
     "merge_alerts": ("triage", "machine"),
+    "triage_alerts": ("triage", "machine"),
+    "comment_on_alert": ("triage", "machine"),
+    "unmerge_alert": ("triage", "machine"),
+    "add_note": ("triage", "machine"),
+    "remove_note": ("triage", "machine"),
     "split_alert": ("triage", "machine"),
     "configure_series": ("triage", "machine"),
     "create_job": ("triage", "machine"),
@@ -107,7 +117,9 @@ def things_of(project):
     slack = {"kind": "slack", "target": "http://127.0.0.1:1/"}
     before_any_run = {"start": "2020-01-01T00:00:00Z", "end": "2020-01-02T00:00:00Z"}
     retraction = project.api.post(f"/runs/{run['id']}/retraction", json={"reason": "a"})
+    note = {"machine": "cluster-a", "at": "2026-01-01T00:00:00Z", "text": "rewired"}
     ids = {
+        "notes": project.api.post(f"{project.route}/notes", json=note).json()["id"],
         "runs": run["id"],
         "corrections": retraction.json()["id"],
         "series": project.series()[0]["id"],
@@ -122,6 +134,8 @@ def things_of(project):
         "upload_run": run,
         "upload_commits": {"branch": "main", "head": sha(0), "commits": [commit(0)]},
         "create_job": job,
+        "add_note": note | {"text": "again"},
+        "triage_alerts": {"alerts": [{"id": ids["alerts"]}]},
         "join_renamed": {"field": "machine", "old": "cluster-c", "new": "cluster-a"},
         "retract_period": {"machine": "cluster-a", "reason": "a", **before_any_run},
         "lease_job": agent,

@@ -148,3 +148,12 @@ def test_a_target_must_suit_its_kind(project, api, kind, target):
     answer = api.post(f"{project.route}/destinations", json={"kind": kind, "target": target})
 
     assert (answer.status_code, answer.json()["errors"][0]["field"]) == (422, "target")
+
+
+def test_an_address_that_is_added_twice_is_one_destination(project):
+    add(project, kind="email", target="team@example.org")
+    add(project, kind="email", target="Team@example.org", lowest_priority="high")
+
+    listed = project.items(f"{project.route}/destinations")
+
+    assert [destination["lowest_priority"] for destination in listed] == ["high"]

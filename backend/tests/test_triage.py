@@ -111,3 +111,59 @@ def test_a_lower_threshold_finds_a_smaller_step(project):
     project.patch(f"/series/{project.series()[0]['id']}/settings", smallest_change=0.005)
 
     assert [alert["bad_commit"] for alert in project.alerts()] == [sha(BAD)]
+
+
+def upload_steps(project, steps, numbers=range(20), **changes):
+    """`steps` gives the commit at which each benchmark gets slower."""
+
+    def results_at(number):
+        return [
+            result(noisy(level(number, at=at), number, name), benchmark=name)
+            for name, at in steps.items()
+        ]
+
+    project.measure(numbers, results_at, **changes)
+    return sorted(project.alerts(), key=lambda alert: (alert["machine"], alert["bad_subject"]))
+
+
+def test_an_absorbed_alert_keeps_its_triage_through_an_undo_or_a_split(project, api):
+    host, absorbed = upload_steps(project, {"ft": BAD, "halo": BAD + 4})
+    route, merge = f"/alerts/{host['id']}", {"alert": absorbed["id"]}
+    project.patch(f"/alerts/{absorbed['id']}", note="mine", ticket="PGAS-123")
+
+    api.post(f"{route}/merge", json=merge).raise_for_status()
+    assert [alert["note"] for alert in project.alerts(merged_into=host["id"])] == ["mine"]
+    api.delete(f"/alerts/{absorbed['id']}/merge").raise_for_status()
+    again = upload_steps(project, {"ft": BAD, "halo": BAD + 4}, [20])
+    assert [(alert["id"], alert["withdrawn"]) for alert in again] == [
+        (host["id"], False),
+        (absorbed["id"], False),
+    ]
+
+    api.post(f"{route}/merge", json=merge).raise_for_status()
+    halo = project.series(benchmark="halo")[0]["id"]
+    new = api.post(f"{route}/split", json={"series": [halo]}).json()
+    assert (new["note"], new["ticket"]) == ("mine", "PGAS-123")
+
+
+def test_many_alerts_change_together_or_not_at_all(project, api):
+    first, second = upload_steps(project, {"ft": BAD, "halo": BAD + 4})
+    project.patch(f"/alerts/{second['id']}", assignee="grace")
+
+    def assign(*seen):
+        changes = [
+            {"id": alert["id"], "assignee": "ada", "previous": {"assignee": assignee}}
+            for alert, assignee in zip((first, second), seen, strict=True)
+        ]
+        return api.patch(f"{project.route}/alerts", json={"alerts": changes})
+
+    def listed(**filters):
+        return [alert["id"] for alert in project.alerts(**filters)]
+
+    assert f"alert {second['id']} meanwhile" in assign("", "").json()["detail"]
+    assert listed(assignee="") == [first["id"]]
+    assert assign("", "grace").status_code == 204
+    assert listed(assignee="ada", benchmark="halo") == [second["id"]]
+    assert listed(after=sha(BAD)) == [second["id"]]
+    project.patch(f"/alerts/{second['id']}", state="acknowledged")
+    assert listed(order="urgency") == [first["id"], second["id"]]

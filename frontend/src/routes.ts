@@ -7,14 +7,23 @@ export const failuresUrl = (project: string) => `${projectUrl(project)}/failures
 export const correctionsUrl = (project: string) => `${projectUrl(project)}/corrections`;
 export const runUrl = (id: string) => `/runs/${encodeURIComponent(id)}`;
 
-export function historyUrl(project: string, series: Measured): string {
-  return `${projectUrl(project)}/history?${queryParamsOf(series, HISTORY_FACETS)}`;
+export function historyUrl(project: string, series: Measured, branch?: string | null): string {
+  const search = queryParamsOf(series, HISTORY_FACETS);
+  if (branch) search.set("branch", branch);
+  return `${projectUrl(project)}/history?${search}`;
 }
 
-export function scalingUrl(project: string, series: Measured, base: string, commit: string) {
+export function scalingUrl(
+  project: string,
+  series: Measured,
+  base: string,
+  commit: string,
+  branch?: string | null,
+) {
   const search = queryParamsOf(series, SCALING_FACETS);
   search.set("commit", commit);
   search.set("base", base);
+  if (branch) search.set("branch", branch);
   return `${projectUrl(project)}/scaling?${search}`;
 }
 

@@ -4,7 +4,6 @@ import csv
 import re
 from pathlib import Path
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -12,50 +11,11 @@ from backend.tests.generated import BAD, Project, sha, upload_step
 from backend.tests.test_joins import upload_rename
 from backend.tests.test_releases import measure_releases
 from backend.tests.test_retractions import upload_bad_nights
-from frontend.tests.seed_data import FORMULA, MARKUP, fill
+from frontend.tests.driving import click_point, point_at, sign_in
+from frontend.tests.seed_data import FORMULA, MARKUP
 from pgaswatch.documents import label_hash
-from testbed.browser import chromium
 
 AXE = Path(__file__).parents[1] / "node_modules/axe-core/axe.min.js"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=30_000)
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture(scope="module")
-def seeded(service):
-    headers = {"Authorization": f"Bearer {service.token}"}
-    with httpx.Client(base_url=f"{service.url}/api/v1", headers=headers, trust_env=False) as api:
-        project = Project(service, api)
-        project.alert = fill(project)
-        yield project
-
-
-@pytest.fixture
-def page(browser, seeded):
-    faults = []
-    with browser.new_context(base_url=f"{seeded.service.url}{seeded.route}/") as context:
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        yield page
-        assert page.locator("main img, main a[href='/x'], main b").count() == 0
-    assert faults == []
-
-
-def sign_in(page, token):
-    page.get_by_label("Token", exact=True).fill(token)
-    page.get_by_role("button", name="Sign in").click()
-
-
-def point_at(page, point):
-    point.scroll_into_view_if_needed()
-    box = point.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    expect(page.locator(".hovertext")).to_be_visible()
 
 
 def test_find_a_regression_and_triage_it(page, seeded):
@@ -74,8 +34,8 @@ def test_find_a_regression_and_triage_it(page, seeded):
     expect(page.locator(".hovertext")).to_contain_text(MARKUP)
 
     sign_in(page, seeded.token("triage")["token"])
-    page.get_by_label("State").select_option("acknowledged")
-    page.get_by_label("Note").fill(MARKUP)
+    page.get_by_role("combobox", name="State").select_option("acknowledged")
+    page.get_by_role("textbox", name="Note").fill(MARKUP)
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_text("Saved.")).to_be_visible()
     stored = seeded.service.get(f"/alerts/{seeded.alert['id']}")
@@ -97,11 +57,7 @@ def test_zoom_then_pick_two_commits_and_compare_them(page):
 
     page.get_by_label("Clicking").select_option("compare")
     for number, afterwards in [(20, "picked="), (2, f"compare\\?base={sha(2)}&head={sha(20)}")]:
-        # Plotly takes two quick clicks for a double one.
-        page.wait_for_timeout(400)
-        point_at(page, points.nth(number))
-        page.mouse.down()
-        page.mouse.up()
+        click_point(page, points.nth(number))
         expect(page).to_have_url(re.compile(afterwards))
 
     rows = page.get_by_role("region", name="Comparison").locator("tbody tr")
@@ -175,7 +131,8 @@ def test_an_admin_issues_and_revokes_a_token_for_a_private_project(page, service
     form.get_by_role("button", name="Issue").click()
     bearer = {"Authorization": f"Bearer {form.locator('code').inner_text()}"}
     assert api.get(project.route, headers=bearer).status_code == 200
-    page.get_by_role("button", name="Revoke").click()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("row", name="nightly").get_by_role("button", name="Revoke").click()
     expect(page.get_by_role("cell", name="nightly")).to_have_count(0)
     assert api.get(project.route, headers=bearer).status_code == 401
 
@@ -316,7 +273,7 @@ def test_every_page_is_accessible_and_fits(page, seeded, scheme, width):
         "claims",
     ]
     pages += ["", f"alerts/{seeded.alert['id']}", "runs", "failures", "jobs", "settings"]
-    pages += ["corrections"]
+    pages += ["corrections", "report", "index?config=default&benchmark=minigmg"]
 
     faults = []
     for url in [*pages, f"/runs/{run}"]:

@@ -41,6 +41,9 @@ DATED_LABEL = "Results of "
 
 # Pydantic checks a pattern without calling Python, and refuses a lone surrogate on the way.
 WITHOUT_NUL = r"^[^\x00]*$"
+PROJECT_NAME = r"^[A-Za-z0-9][A-Za-z0-9._+-]*$"
+COMMIT_HASH = r"^[0-9a-fA-F]{4,64}$"
+BYTE_SIZE = r"^(0|[1-9][0-9]{0,18})$"
 NUL_FAULT = "text may not contain a NUL character"
 SURROGATE_FAULT = "text may not contain a lone surrogate"
 
@@ -100,10 +103,8 @@ def _whole_numbers_as_integers(params: dict[str, JsonValue]) -> dict[str, JsonVa
 Text = Annotated[str, StringConstraints(pattern=WITHOUT_NUL)]
 Name = Annotated[Text, StringConstraints(min_length=1, max_length=200)]
 Message = Annotated[Text, StringConstraints(max_length=MAX_MESSAGE_LENGTH)]
-ProjectName = Annotated[
-    str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._+-]*$", max_length=100)
-]
-CommitHash = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{4,64}$", to_lower=True)]
+ProjectName = Annotated[str, StringConstraints(pattern=PROJECT_NAME, max_length=100)]
+CommitHash = Annotated[str, StringConstraints(pattern=COMMIT_HASH, to_lower=True)]
 Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 JsonObject = dict[Name, Annotated[JsonValue, SkipValidation, AfterValidator(_storable_json)]]
 Params = Annotated[JsonObject, AfterValidator(_whole_numbers_as_integers)]
@@ -113,7 +114,7 @@ Sample = Annotated[StrictFloat, Field(allow_inf_nan=False, ge=0, le=MAX_SAMPLE)]
 Samples = Annotated[list[Sample], FailFast()]
 Share = Annotated[StrictFloat, Field(allow_inf_nan=False, ge=0, le=1)]
 Tally = Annotated[StrictInt, Field(ge=0, lt=2**63)]
-ByteSize = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,18})$")]
+ByteSize = Annotated[str, StringConstraints(pattern=BYTE_SIZE)]
 Better = Literal["lower", "higher"]
 Status = Literal["ok", "failed", "wrong", "timeout", "unsupported"]
 

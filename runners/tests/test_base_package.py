@@ -32,6 +32,8 @@ def test_it_needs_nothing_of_the_server_extra():
         (2.5e9, "B/s", "2.5 GB/s"),
         (0.01234, "GUP/s", "0.0123 GUP/s"),
         (6, "", "6"),
+        (9.99e7, "updates/s", "99.9 million updates/s"),
+        (1.5e-5, "GUP/s", "0.000015 GUP/s"),
     ],
 )
 def test_values_are_shown_in_readable_units(value, unit, text):

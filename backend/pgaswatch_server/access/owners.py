@@ -14,6 +14,7 @@ from pgaswatch_server.models.access import Member, Token
 from pgaswatch_server.models.alerts import Alert
 from pgaswatch_server.models.corrections import Correction
 from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.notes import MachineNote
 from pgaswatch_server.models.notifications import Destination
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.runs import Run
@@ -44,6 +45,9 @@ _COLLECTIONS = {
     "/jobs/{id}": _Collection("job", _ID, Job.id, Job.project_id, Job.machine),
     "/corrections/{id}": _Collection(
         "correction", _ID, Correction.id, Correction.project_id, Correction.machine
+    ),
+    "/notes/{id}": _Collection(
+        "note", _ID, MachineNote.id, MachineNote.project_id, MachineNote.machine
     ),
     "/tokens/{id}": _Collection("token", _ID, Token.id, Token.project_id),
     "/destinations/{id}": _Collection("destination", _ID, Destination.id, Destination.project_id),

@@ -1,15 +1,29 @@
+import re
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import BaseModel, Field, StringConstraints, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+)
 
 from pgaswatch.documents import Document, Moment, Name
 from pgaswatch_server.access.roles import Role
 
 _EVERY_PROJECT = "Null means every project, and the server itself."
-EmailOrDomain = Annotated[
-    str, StringConstraints(pattern=r"^[!-?A-~]*@[A-Za-z0-9.-]+$", max_length=254, to_lower=True)
-]
+
+
+def _is_an_address(text: str) -> str:
+    if not re.fullmatch(r"[!-?A-~]*@[A-Za-z0-9.-]+", text):
+        raise ValueError("must be an email address, or a domain such as @example.org")
+    return text.lower()
+
+
+EmailOrDomain = Annotated[str, StringConstraints(max_length=254), AfterValidator(_is_an_address)]
 
 
 class NewToken(Document):

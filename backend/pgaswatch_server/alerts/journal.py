@@ -23,9 +23,17 @@ def set_field(session: Session, alert: Alert, actor: str | None, field: str, val
 
 
 def rearrangements(session: Session, project_id: int) -> Sequence[AlertEvent]:
+    """The splits, and the merges that were not undone, oldest first."""
     query = select(AlertEvent).join(Alert).where(Alert.project_id == project_id)
-    query = query.where(AlertEvent.action.in_(["merge", "split"]))
-    return session.scalars(query.order_by(AlertEvent.id)).all()
+    query = query.where(AlertEvent.action.in_(["merge", "split", "unmerge"]))
+    in_force: dict[tuple[str, int], AlertEvent] = {}
+    for event in session.scalars(query.order_by(AlertEvent.id)):
+        other = event.details["alert"]
+        if event.action == "unmerge":
+            in_force.pop(("merge", other), None)
+        else:
+            in_force[event.action, other] = event
+    return list(in_force.values())
 
 
 def follow_fix(session: Session, alert: Alert, fixing_commit_id: int | None) -> None:

@@ -1,10 +1,13 @@
 from datetime import datetime
 from typing import Literal
+from uuid import UUID
 
 from pydantic import BaseModel, Field, JsonValue
 
+from pgaswatch.documents import Status
 from pgaswatch.job_documents import Comparison
 from pgaswatch_server.commits.schemas import CommitName
+from pgaswatch_server.notes.schemas import NoteView
 from pgaswatch_server.series.schemas import SeriesView
 
 Kind = Literal["regression", "improvement", "failure"]
@@ -51,6 +54,10 @@ class AlertView(BaseModel):
     state: State
     note: str
     ticket: str
+    assignee: str
+    machine_notes: list[NoteView] = Field(
+        description="The machine's notes from the time when the two commits were measured."
+    )
     good_commit: str = Field(description="The last commit that is surely before the change.")
     bad_commit: str = Field(description="The first commit that is surely after it.")
     good_name: CommitName
@@ -78,6 +85,33 @@ class AlertView(BaseModel):
     merged_into: int | None
     withdrawn: bool = Field(description="Later data or a force-push removed its evidence.")
     created_at: datetime
+
+
+class AlertCount(BaseModel):
+    kind: Kind
+    state: State
+    priority: Priority
+    suspected: bool
+    withdrawn: bool
+    count: int
+
+
+class AlertCounts(BaseModel):
+    counts: list[AlertCount]
+    machines: list[str]
+    benchmarks: list[str]
+    assignees: list[str]
+
+
+class FailedSeries(BaseModel):
+    """A series of a failure's alert, at the first commit at which it failed."""
+
+    series: SeriesView
+    commit: str
+    run_id: UUID
+    status: Status
+    message: str
+    recovered: bool
 
 
 class ChangeView(BaseModel):

@@ -1,14 +1,20 @@
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, func, select
+from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.orm import Session, joinedload
 
 from pgaswatch_server.alerts.badge import badge
-from pgaswatch_server.alerts.schemas import AlertView, ChangeView, Priority, State
+from pgaswatch_server.alerts.schemas import AlertView, ChangeView, FailedSeries
 from pgaswatch_server.core.errors import NotFoundError
 from pgaswatch_server.models.alerts import BLAMES_THE_RUNTIME, Alert, Change
+from pgaswatch_server.models.commits import Commit
 from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.runs import HAS_FAILED, Result, Run
 from pgaswatch_server.models.series import Series
+from pgaswatch_server.notes.schemas import NoteView
+from pgaswatch_server.notes.service import notes_beside
 from pgaswatch_server.web.paging import Page, PageRequest
 
 
@@ -19,29 +25,22 @@ def get_alert(session: Session, alert_id: int) -> Alert:
     return alert
 
 
-def list_alerts(
-    session: Session,
-    project: Project,
-    state: State | None,
-    priority: Priority | None,
-    suspected: bool,
-    paging: PageRequest,
-) -> Page[AlertView]:
-    stands = ~Alert.withdrawn & (Alert.suspected == suspected)
-    query = select(Alert).where(Alert.project_id == project.id, Alert.merged_into.is_(None))
-    query = query.where(stands if suspected else stands | Alert.is_triaged)
-    if state is not None:
-        query = query.where(Alert.state == state)
-    if priority is not None:
-        query = query.where(Alert.priority == priority)
-    return paging.fetch(session, query, -Alert.id, lambda row: view_of(session, row.Alert))
-
-
 def view_of(session: Session, alert: Alert) -> AlertView:
+    return views_of(session, [alert])[0]
+
+
+def views_of(session: Session, alerts: Sequence[Alert]) -> list[AlertView]:
+    """The alerts must be of one project."""
+    notes = notes_beside(session, alerts)
+    return [_view(session, alert, notes.get(alert.id, [])) for alert in alerts]
+
+
+def _view(session: Session, alert: Alert, notes: list[NoteView]) -> AlertView:
     return AlertView.model_validate(
         {
             **{column.name: getattr(alert, column.name) for column in Alert.__table__.columns},
             "project": session.get_one(Project, alert.project_id).name,
+            "machine_notes": notes,
             "good_commit": alert.good.hash,
             "bad_commit": alert.bad.hash,
             "fixed_commit": alert.fixed_by.hash if alert.fixed_by else None,
@@ -107,3 +106,23 @@ def list_series_changes(
 
 def list_alert_changes(session: Session, alert: Alert, paging: PageRequest) -> Page[ChangeView]:
     return _list_changes(session, Change.alert_id == alert.id, paging, Change.is_headline.desc())
+
+
+def list_alert_failures(session: Session, alert: Alert, paging: PageRequest) -> Page[FailedSeries]:
+    query = (
+        select(Series, Commit.hash.label("commit"), Run.uuid.label("run_id"), Result.status)
+        .add_columns(Result.details["message"].as_string().label("message"))
+        .add_columns(Change.returned_commit_id.is_not(None).label("recovered"))
+        .join_from(Change, Series)
+        .join(Commit, Commit.id == Change.bad_commit_id)
+        .join(Run, Run.commit_id == Commit.id)
+        .join(Result, (Result.run_id == Run.id) & (Result.series_id == Series.id))
+        .where(Change.alert_id == alert.id, Change.kind == "failure", HAS_FAILED)
+        .ext(distinct_on(Change.id))
+    )
+    return paging.fetch(
+        session,
+        query,
+        Change.id,
+        lambda row: FailedSeries.model_validate(row._asdict() | {"series": row.Series}),
+    )

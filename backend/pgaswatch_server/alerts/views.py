@@ -1,14 +1,17 @@
-from fastapi import APIRouter, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Response
 
 from pgaswatch.documents import Name
-from pgaswatch_server.alerts import service
-from pgaswatch_server.alerts.schemas import AlertView, ChangeView, Priority, State
+from pgaswatch_server.alerts import listing, service
+from pgaswatch_server.alerts.schemas import AlertCounts, AlertView, ChangeView, FailedSeries
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.series.queries import get_series
 from pgaswatch_server.web.dependencies import Database, RowId
 from pgaswatch_server.web.paging import Page, Paging
 
 router = APIRouter(tags=["alerts"])
+_Filter = Annotated[listing.AlertFilter, Depends()]
 
 
 @router.get("/projects/{name}/alerts")
@@ -16,15 +19,22 @@ def list_alerts(
     session: Database,
     project: NamedProject,
     paging: Paging,
-    state: State | None = None,
-    priority: Priority | None = None,
+    wanted: _Filter,
     suspected: bool = False,
+    order: listing.Order = "newest",
 ) -> Page[AlertView]:
-    """Newest first. `suspected=true` lists instead those that have too little evidence so far.
+    """`suspected=true` lists instead those that have too little evidence so far.
 
-    A withdrawn alert is listed only if someone has triaged it.
+    A withdrawn alert is listed only if someone has triaged it, and a merged one only with
+    `merged_into`. By `urgency`, open and acknowledged regressions and failures come first.
     """
-    return service.list_alerts(session, project, state, priority, suspected, paging)
+    return listing.list_alerts(session, project, wanted, suspected, order, paging)
+
+
+@router.get("/projects/{name}/alert-counts")
+def count_alerts(session: Database, project: NamedProject, wanted: _Filter) -> AlertCounts:
+    """Counts the matching alerts, suspected ones too, and lists the names that they have."""
+    return listing.count_alerts(session, project, wanted)
 
 
 @router.get(
@@ -48,6 +58,12 @@ def get_alert(session: Database, id: RowId) -> AlertView:
 def list_alert_changes(session: Database, id: RowId, paging: Paging) -> Page[ChangeView]:
     """The steps that make up the alert: the one in its summary, and then the largest first."""
     return service.list_alert_changes(session, service.get_alert(session, id), paging)
+
+
+@router.get("/alerts/{id}/failures")
+def list_alert_failures(session: Database, id: RowId, paging: Paging) -> Page[FailedSeries]:
+    """The series that stopped working, each with its log."""
+    return service.list_alert_failures(session, service.get_alert(session, id), paging)
 
 
 @router.get("/series/{id}/changes")

@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
 from pgaswatch.documents import label_hash
+from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.core.errors import InvalidError, NotFoundError
 from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.models.projects import Project
@@ -71,10 +72,13 @@ def _shared_in_a_history(session: Session, base: Commit, of_head: Iterator[str])
     return nearest if nearest is None or is_earlier[nearest] else base.hash
 
 
-def nearest_measured(session: Session, commit: Commit, machine: str | None) -> Commit:
+def nearest_measured(
+    session: Session, commit: Commit, machine: str | None, config: str | None
+) -> Commit:
     runs = select(Run.commit_id).where(Run.project_id == commit.project_id).distinct()
     runs = runs.where(IS_NOT_RETRACTED)
     runs = runs.where(Run.machine == machine) if machine else runs
+    runs = runs.where(Run.config == config) if config else runs
     if session.scalar(runs.where(Run.commit_id == commit.id)):
         return commit
     graph, measured = _graph(session, commit.project_id), set(session.scalars(runs))
@@ -82,6 +86,14 @@ def nearest_measured(session: Session, commit: Commit, machine: str | None) -> C
     return session.get_one(
         Commit, next((commit_id for commit_id in ids if commit_id in measured), commit.id)
     )
+
+
+def ancestor_ids(session: Session, commit: Commit, main: Timeline) -> set[int]:
+    """Includes the commit. Where parents are unknown, the main branch's order gives the rest."""
+    graph = _graph(session, commit.project_id)
+    known = {graph[ancestor][0] for ancestor in _ancestry(graph, commit.hash)}
+    newest_on_main = max(main.position_of.get(ancestor, -1) for ancestor in known)
+    return known.union(main.commit_ids[: newest_on_main + 1])
 
 
 def _graph(session: Session, project_id: int) -> dict[str, tuple[int, list[str]]]:

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch.experiments.coverage import Outcome
 from pgaswatch.experiments.samples_by_series import SMALLEST_VALUE
+from pgaswatch_server.commits.revisions import nearest_measured
 from pgaswatch_server.core.binary_fetch import BinaryFetch
 from pgaswatch_server.models.commits import Commit
 from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Result, Run
@@ -45,6 +46,10 @@ _LAUNCH = BinaryFetch(
 class Selection:
     commit: Commit
     series: SeriesFilter
+
+    def nearest_measured(self, session: Session) -> "Selection":
+        commit = nearest_measured(session, self.commit, self.series.machine, self.series.config)
+        return Selection(commit, self.series)
 
 
 class Launches:

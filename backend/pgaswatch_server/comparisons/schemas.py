@@ -27,11 +27,20 @@ class HeatCell(BaseModel):
     head: float | None
 
 
+class RequestedCommits(BaseModel):
+    """Hashes, before any was replaced with its nearest measured ancestor."""
+
+    base: str
+    head: str
+    merge_base: str | None = Field(description="Null unless it replaced `base`.")
+
+
 class ComparisonPage(Page[StoredComparison]):
     """Worst first. Everything but `items` covers all pages."""
 
     base: NamedCommitView
     head: NamedCommitView
+    requested: RequestedCommits | None = None
     verdicts: dict[SeriesVerdict, int]
     not_compared: dict[Omission, int] = Field(
         description="How many series of either commit are not among the items, by reason."

@@ -3,9 +3,9 @@ from dataclasses import replace
 from fastapi import APIRouter
 
 from pgaswatch.documents import Name
-from pgaswatch_server.commits.revisions import fork_point, nearest_measured, resolve
+from pgaswatch_server.commits.revisions import fork_point, resolve
 from pgaswatch_server.comparisons.launches import Selection
-from pgaswatch_server.comparisons.schemas import ComparisonPage
+from pgaswatch_server.comparisons.schemas import ComparisonPage, RequestedCommits
 from pgaswatch_server.comparisons.service import compare
 from pgaswatch_server.core.errors import InvalidError
 from pgaswatch_server.projects.dependencies import NamedProject
@@ -31,15 +31,19 @@ def compare_commits(
     """`base` and `head` are hashes, hash prefixes, branches or releases.
 
     `merge_base` replaces `base` with the merge base of the two. `nearest` replaces a commit that
-    has no runs with its newest measured ancestor. `base_config` sets the config of the base, and
-    `config` that of the head.
+    has no runs there with its newest measured ancestor. `base_config` sets the config of the base,
+    and `config` that of the head.
     """
     if base_config and not wanted.config:
         raise InvalidError("config", "is required with base_config")
     old, new = resolve(session, project, "base", base), resolve(session, project, "head", head)
-    if merge_base:
-        old = fork_point(session, old, new)
-    if nearest:
-        old, new = (nearest_measured(session, commit, wanted.machine) for commit in (old, new))
+    fork = fork_point(session, old, new) if merge_base else old
     of_base = replace(wanted, config=base_config or wanted.config)
-    return compare(session, Selection(old, of_base), Selection(new, wanted), paging)
+    sides = [Selection(fork, of_base), Selection(new, wanted)]
+    if nearest:
+        sides = [side.nearest_measured(session) for side in sides]
+    page = compare(session, sides[0], sides[1], paging)
+    page.requested = RequestedCommits(
+        base=old.hash, head=new.hash, merge_base=None if fork is old else fork.hash
+    )
+    return page

@@ -25,10 +25,12 @@ from pgaswatch_server.models.claims import UserClaim
 from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.models.corrections import Correction
 from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.notes import MachineNote
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.runs import Result, Run
 from pgaswatch_server.models.series import Series
 from pgaswatch_server.models.triage import AlertEvent
+from pgaswatch_server.notes.schemas import NoteRecord
 from pgaswatch_server.runs.originals import results_as_sent
 from pgaswatch_server.runs.queries import POSITIONS_A_RUN, result_columns
 from pgaswatch_server.triage.schemas import ProjectSettings
@@ -102,6 +104,7 @@ def read_records(session: Session, project: Project) -> Records:
         ],
         jobs=[_record(JobRecord, job) for job in jobs.values()],
         corrections=[_record(CorrectionRecord, correction) for correction in own(Correction)],
+        notes=[_record(NoteRecord, note) for note in own(MachineNote)],
     )
 
 

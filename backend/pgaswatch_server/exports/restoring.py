@@ -19,6 +19,7 @@ from pgaswatch_server.models.notifications import Destination
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.series import Series
 from pgaswatch_server.models.triage import AlertEvent
+from pgaswatch_server.notes.service import store_note
 from pgaswatch_server.queue import request_analysis
 
 Key = TypeVar("Key")
@@ -28,6 +29,8 @@ Value = TypeVar("Value")
 def restore_records(session: Session, project: Project, records: Records) -> None:
     lock_history(session, project.id)
     restore_corrections(session, project, records.corrections)
+    for note in records.notes:
+        store_note(session, project, note)
     if _was_restored(session, project, records):
         return
     for name, value in records.settings.model_dump(exclude={"private"}, exclude_none=True).items():

@@ -27,7 +27,17 @@ from pgaswatch_server.alerts.schemas import (
 )
 from pgaswatch_server.claims.schemas import Claim
 from pgaswatch_server.corrections.schemas import CorrectionRecord
-from pgaswatch_server.triage.schemas import Merge, ProjectSettings, SeriesSettings, Split, Ticket
+from pgaswatch_server.notes.schemas import NoteRecord
+from pgaswatch_server.triage.schemas import (
+    Action,
+    Assignee,
+    Comment,
+    Merge,
+    ProjectSettings,
+    SeriesSettings,
+    Split,
+    Ticket,
+)
 
 Amount = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -52,6 +62,7 @@ class AlertRecord(Document):
     state: State
     note: Message
     ticket: Ticket
+    assignee: Assignee = ""
     is_split_off: StrictBool
     merged_into: Count | None
     confirmation: Confirmation | None
@@ -91,18 +102,31 @@ class _SplitDetails(Merge, Split):
     pass
 
 
+class _MergeDetails(Merge):
+    series: list[Count] = Field(default=[])
+
+
+_DETAILS: dict[Action, type[Document]] = {
+    "state": _StateChange,
+    "note": _Edit,
+    "ticket": _Edit,
+    "assignee": _Edit,
+    "comment": Comment,
+    "merge": _MergeDetails,
+    "split": _SplitDetails,
+}
+
+
 class EventRecord(Document):
     alert_id: Count
     at: Moment
     actor: Text | None
-    action: Literal["state", "note", "ticket", "merge", "merged_into", "split", "split_from"]
+    action: Action
     details: JsonObject
 
     @model_validator(mode="after")
     def _details_fit_the_action(self) -> "EventRecord":
-        forms: dict[str, type[Document]] = {"state": _StateChange, "split": _SplitDetails}
-        usual = _Edit if self.action in ("note", "ticket") else Merge
-        forms.get(self.action, usual).model_validate(self.details)
+        _DETAILS.get(self.action, Merge).model_validate(self.details)
         return self
 
 
@@ -134,3 +158,4 @@ class Records(Document):
     events: list[EventRecord]
     jobs: list[JobRecord] = Field(description="The jobs that have ended.")
     corrections: list[CorrectionRecord] = Field(default=[], description="Oldest first.")
+    notes: list[NoteRecord] = Field(default=[])

@@ -25,6 +25,7 @@ class Alert(Base):
     state: Mapped[str] = mapped_column(default="open")
     note: Mapped[str] = mapped_column(default="")
     ticket: Mapped[str] = mapped_column(default="")
+    assignee: Mapped[str] = mapped_column(default="", server_default="")
     # Created by a manual split, so the analysis never matches it to a candidate.
     is_split_off: Mapped[bool] = mapped_column(default=False)
     merged_into: Mapped[int | None] = mapped_column(ForeignKey("alerts.id"))
@@ -63,7 +64,8 @@ class Alert(Base):
 
     @hybrid_property
     def is_triaged(self) -> bool:
-        return (self.state != "open") | (self.note != "") | (self.ticket != "")
+        has_text = (self.note != "") | (self.ticket != "") | (self.assignee != "")
+        return (self.state != "open") | has_text
 
 
 # A regression or failure that has enough evidence and was not caused by the machine.

@@ -13,6 +13,7 @@ class Destination(Base):
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
     kind: Mapped[str]
     target: Mapped[str]
+    name: Mapped[str] = mapped_column(server_default="")
     # Signs a webhook, so it cannot be kept hashed.
     secret: Mapped[str | None]
     # Null unless alerts are gathered into a daily digest.

@@ -30,6 +30,9 @@ class Channel(ABC):
         """Why this server cannot use the channel, if it cannot."""
         return None
 
+    def is_same_target(self, one: str, other: str) -> bool:
+        return one == other
+
     def displayed_target(self, target: str) -> str:
         return target
 
@@ -63,4 +66,4 @@ class HttpChannel(Channel):
         except httpx.HTTPStatusError as error:
             raise UndeliveredError(f"it answered {error.response.status_code}") from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise UndeliveredError(str(error) or type(error).__name__) from None
+            raise UndeliveredError(str(error)) from None

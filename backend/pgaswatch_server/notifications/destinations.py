@@ -18,9 +18,25 @@ def add_destination(session: Session, project_id: int, new: NewDestination) -> A
     channel = CHANNELS[new.kind]
     if reason := channel.unavailable_reason():
         raise InvalidError("kind", reason)
+    alike = select(Destination).filter_by(
+        project_id=project_id, kind=new.kind, digest_hour=new.digest_hour
+    )
+    for destination in session.scalars(alike).all():
+        if channel.is_same_target(destination.target, new.target):
+            destination.lowest_priority = new.lowest_priority
+            destination.name = new.name or destination.name
+            break
+    else:
+        destination = _create(session, project_id, new)
+    return AddedDestination(
+        **_view_of(session, destination).model_dump(), secret=destination.secret
+    )
+
+
+def _create(session: Session, project_id: int, new: NewDestination) -> Destination:
     destination = Destination(
         project_id=project_id,
-        secret=channel.new_secret(),
+        secret=CHANNELS[new.kind].new_secret(),
         not_before=next_delivery_time(new.digest_hour),
         **new.model_dump(),
     )
@@ -30,9 +46,7 @@ def add_destination(session: Session, project_id: int, new: NewDestination) -> A
         Alert.project_id == project_id, IS_NOTIFIABLE
     )
     session.execute(insert(Delivery).from_select(["destination_id", "alert_id"], old))
-    return AddedDestination(
-        **_view_of(session, destination).model_dump(), secret=destination.secret
-    )
+    return destination
 
 
 def _view_of(session: Session, destination: Destination) -> DestinationView:

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import BaseModel, Field, StrictInt, ValidationInfo, field_validator
 
-from pgaswatch.documents import Document, Message
+from pgaswatch.documents import Document, Message, Text
 from pgaswatch_server.alerts.schemas import Priority
 from pgaswatch_server.notifications.channels import CHANNELS
 
@@ -17,6 +17,9 @@ class NewDestination(Document):
     kind: DestinationKind
     target: Annotated[Message, Field(max_length=2_000)] = Field(
         description="An email address or a URL."
+    )
+    name: Annotated[Text, Field(max_length=200)] = Field(
+        default="", description="Tells apart URLs on one host, whose paths are not shown."
     )
     digest_hour: Annotated[StrictInt, Field(ge=0, le=23)] | None = Field(
         default=None, description="Send once a day, at this hour of UTC."
@@ -40,6 +43,7 @@ class DestinationView(BaseModel):
     id: int
     kind: DestinationKind
     target: str = Field(description="For a URL, only the host, since its path may be a secret.")
+    name: str
     digest_hour: int | None
     lowest_priority: Priority
     last_sent_at: datetime | None
@@ -48,4 +52,4 @@ class DestinationView(BaseModel):
 
 
 class AddedDestination(DestinationView):
-    secret: str | None = Field(description="Signs a webhook. Shown only this once.")
+    secret: str | None = Field(description="Signs a webhook. Shown only in this answer.")

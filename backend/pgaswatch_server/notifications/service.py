@@ -1,6 +1,7 @@
 """Sends each new alert once to each destination, and retries failed deliveries."""
 
 import logging
+import re
 from datetime import UTC, datetime, timedelta
 from typing import get_args
 
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 _LONGEST_WAIT_FOR_A_RERUN = timedelta(hours=6)
 _FIRST_RETRY, _LONGEST_RETRY = timedelta(seconds=2), timedelta(hours=1)
+_ERROR_NUMBER = re.compile(r"^\[Errno -?\d+\] ")
 
 IS_NOTIFIABLE = BLAMES_THE_RUNTIME & ~Alert.is_split_off
 _CONFIRMATION, _BISECTION = (
@@ -68,7 +70,7 @@ def _deliver_next(session: Session, destination: Destination, settings: Settings
             pause = min(_FIRST_RETRY * 2 ** min(destination.failures, 20), _LONGEST_RETRY)
             destination.not_before = datetime.now(UTC) + pause
             destination.failures += 1
-            destination.last_error = str(error) or type(error).__name__
+            destination.last_error = _ERROR_NUMBER.sub("", str(error)) or "it did not answer"
             return False
         session.add_all(
             Delivery(destination_id=destination.id, alert_id=alert.id) for alert in alerts

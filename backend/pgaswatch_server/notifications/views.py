@@ -5,6 +5,7 @@ from pgaswatch_server.notifications import destinations
 from pgaswatch_server.notifications.feed import atom_feed, feed_alerts
 from pgaswatch_server.notifications.schemas import AddedDestination, DestinationView, NewDestination
 from pgaswatch_server.projects.dependencies import NamedProject
+from pgaswatch_server.projects.service import lock_project
 from pgaswatch_server.web.dependencies import Database, RowId, settings_of
 from pgaswatch_server.web.paging import Page, Paging
 
@@ -24,7 +25,11 @@ def list_destinations(
 def add_destination(
     session: Database, project: NamedProject, new: NewDestination
 ) -> AddedDestination:
-    """The destination is notified of alerts that are raised from now on."""
+    """The destination is notified of alerts that are raised from now on.
+
+    If the project has one with that target and `digest_hour`, that one is changed instead.
+    """
+    lock_project(session, project)
     added = destinations.add_destination(session, project.id, new)
     session.commit()
     return added

@@ -45,6 +45,10 @@ def load_run(session: Session, run_id: UUID) -> documents.Run:
     return documents.Run.model_validate({**run.header, "results": results})
 
 
+def _branch_of_run(project: Project) -> ColumnElement[str]:
+    return func.coalesce(Run.header["branch"].as_string(), project.main_branch).label("branch")
+
+
 def list_failures(
     session: Session, project: Project, statuses: Sequence[documents.Status], paging: PageRequest
 ) -> Page[Failure]:
@@ -52,6 +56,7 @@ def list_failures(
         select(Run.uuid.label("run_id"), Run.started_at)
         .add_columns(Commit.hash.label("commit"), Commit.subject, Run.machine, Run.config)
         .add_columns(Series.benchmark, Series.variant, Series.metric, Series.ranks)
+        .add_columns(Series.params, Series.nodes, _branch_of_run(project))
         .add_columns(Result.status, Result.details["message"].as_string().label("message"))
         .add_columns(Commit.name.label("commit_name"))
         .join_from(Result, Run)
@@ -71,6 +76,7 @@ def list_runs(
         select(Run.uuid.label("id"), Run.machine, Run.config, Run.started_at)
         .add_columns(Commit.hash.label("commit"), Commit.subject, failures.label("failures"))
         .add_columns(Commit.name.label("commit_name"), (~IS_NOT_RETRACTED).label("retracted"))
+        .add_columns(_branch_of_run(project))
         .join_from(Run, Commit)
         .where(Run.commit_id == commit.id if commit else Run.project_id == project.id)
     )
@@ -78,11 +84,11 @@ def list_runs(
 
 
 def environment_changes(
-    session: Session, project: Project, machine: str, config: str
+    session: Session, project: Project, machine: str, config: str, branch: str | None
 ) -> list[EnvironmentChange]:
-    """Along the main branch, by each commit's first run. A missing fact has not changed."""
+    """Along the branch, by each commit's first run. A missing fact has not changed."""
     query = select(Commit.hash, BranchCommit.position, Run.header["environment"])
-    query = query.join_from(Run, Commit).join(BranchCommit, in_history(session, project))
+    query = query.join_from(Run, Commit).join(BranchCommit, in_history(session, project, branch))
     query = query.where(Run.machine == machine, Run.config == config, IS_NOT_RETRACTED)
     known: dict[str, Any] = {}
     changes, last = [], None

@@ -1,10 +1,13 @@
 from datetime import datetime
+from typing import Annotated
 from uuid import UUID
 
 from pydantic import BaseModel, Field, JsonValue
 
 from pgaswatch.documents import Status
 from pgaswatch_server.commits.schemas import CommitName
+
+RunBranch = Annotated[str, Field(description="The branch for which the run was made.")]
 
 
 class RunReceipt(BaseModel):
@@ -20,12 +23,15 @@ class Failure(BaseModel):
     commit: str
     commit_name: CommitName
     subject: str
+    branch: RunBranch
     machine: str
     config: str
     benchmark: str
     variant: str
+    params: dict[str, JsonValue]
     metric: str
     ranks: int
+    nodes: int
     status: Status
     message: str
 
@@ -37,6 +43,7 @@ class RunSummary(BaseModel):
     commit: str
     commit_name: CommitName
     subject: str
+    branch: RunBranch
     started_at: datetime
     failures: int = Field(description="Results that are `failed`, `wrong` or `timeout`.")
     retracted: bool

@@ -46,7 +46,9 @@ def list_environment_changes(
     paging: Paging,
     machine: Name,
     config: Name = "default",
+    branch: Name | None = None,
 ) -> Page[EnvironmentChange]:
     return paging.slice(
-        queries.environment_changes(session, project, machine, config), lambda change: change
+        queries.environment_changes(session, project, machine, config, branch),
+        lambda change: change,
     )

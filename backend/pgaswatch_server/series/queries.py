@@ -17,6 +17,7 @@ from pgaswatch_server.web.paging import Page, PageRequest
 from pgaswatch_server.web.series_filter import SeriesFilter
 
 _SERIES = [getattr(Series, field) for field in SeriesView.model_fields]
+IS_TUNED = Series.muted | Series.smallest_change.is_not(None) | Series.baseline_commit.is_not(None)
 # Disturbed launches count only where there is no other.
 _UNDISTURBED = case((~Result.disturbed, Result.value))
 MEDIAN_LAUNCH = func.coalesce(
@@ -50,8 +51,7 @@ def list_series(
     query = select(*_SERIES).where(Series.project_id == project.id, *wanted.conditions())
     query = query.where(Series.joined_to.is_(None))
     if tuned:
-        has_own = Series.smallest_change.is_not(None) | Series.baseline_commit.is_not(None)
-        query = query.where(Series.muted | has_own)
+        query = query.where(IS_TUNED)
     if measured is not None:
         has_value = exists().where(Result.series_id == Series.id, Result.status == "ok")
         query = query.where(has_value if measured else ~has_value)
@@ -116,7 +116,9 @@ def _scaling_point(row: dict[str, Any]) -> ScalingPoint:
     return ScalingPoint.model_validate({**row, "series": row})
 
 
-def failed_commits(session: Session, series: Series, paging: PageRequest) -> Page[FailedCommit]:
+def failed_commits(
+    session: Session, series: Series, branch: str | None, paging: PageRequest
+) -> Page[FailedCommit]:
     project = session.get_one(Project, series.project_id)
     launch = ("project_id", "machine", "config", "benchmark", "variant", "ranks", "nodes")
     alike = select(Series.id).filter_by(**{field: getattr(series, field) for field in launch})
@@ -126,7 +128,7 @@ def failed_commits(session: Session, series: Series, paging: PageRequest) -> Pag
         .add_columns(Result.status, Run.uuid.label("run_id"), Commit.name.label("commit_name"))
         .join_from(Result, Run)
         .join(Commit, Commit.id == Run.commit_id)
-        .join(BranchCommit, in_history(session, project))
+        .join(BranchCommit, in_history(session, project, branch))
         .where(Result.series_id.in_(alike), HAS_FAILED)
         .ext(distinct_on(BranchCommit.position))
     )

@@ -57,9 +57,11 @@ def get_history(
 
 
 @router.get("/series/{id}/failures")
-def list_series_failures(session: Database, id: RowId, paging: Paging) -> Page[FailedCommit]:
-    """The main branch's commits at which the series, or its whole launch, failed."""
-    return queries.failed_commits(session, queries.get_series(session, id), paging)
+def list_series_failures(
+    session: Database, id: RowId, paging: Paging, branch: Name | None = None
+) -> Page[FailedCommit]:
+    """The branch's commits at which the series, or its whole launch, failed."""
+    return queries.failed_commits(session, queries.get_series(session, id), branch, paging)
 
 
 @router.get("/projects/{name}/scaling")

@@ -1,24 +1,71 @@
+import re
 from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, JsonValue, StrictBool
 
-from pgaswatch.documents import Better, Count, Document, Message, Name
+from pgaswatch.documents import Better, Count, Document, Message, Name, Text
 from pgaswatch_server.alerts.schemas import State
 from pgaswatch_server.corrections.schemas import Reason
+from pgaswatch_server.series.schemas import SeriesView
 from pgaswatch_server.web.schemas import FromRow
 
-# Only http and https, since the dashboard shows it as a link. An empty string removes it.
-Ticket = Annotated[str, Field(pattern=r"^(https?://[^\s\x00]+)?$", max_length=2_000)]
+
+def _names_a_ticket(ticket: str) -> str:
+    """Clients may show it as a link, so it can have no scheme but http and https."""
+    if not re.fullmatch(r"https?://\S+|[^:\r\n]*", ticket):
+        raise ValueError(
+            "must be a name without a colon, such as PGAS-123, or a URL that starts with http:// "
+            "or https://"
+        )
+    return ticket
+
+
+Ticket = Annotated[Text, Field(max_length=2_000), AfterValidator(_names_a_ticket)]
+Assignee = Annotated[Text, Field(max_length=254)]
 Threshold = Annotated[float, Field(gt=0, le=100)]
+Action = Literal[
+    "state",
+    "note",
+    "ticket",
+    "assignee",
+    "comment",
+    "merge",
+    "merged_into",
+    "unmerge",
+    "unmerged_from",
+    "split",
+    "split_from",
+]
 
 
-class Triage(Document):
-    """A field that is left out stays as it is."""
+class Edit(Document):
+    previous: dict[Name, JsonValue] = Field(
+        default={},
+        description="The values that the editor saw. If a field that is sent has had another since "
+        "then, the answer is 409.",
+    )
+
+
+class Triage(Edit):
+    """A field that is left out stays as it is, and an empty text removes it."""
 
     state: State | None = None
     note: Message | None = None
     ticket: Ticket | None = None
+    assignee: Assignee | None = None
+
+
+class AlertTriage(Triage):
+    id: Count
+
+
+class BulkTriage(Document):
+    alerts: list[AlertTriage] = Field(min_length=1, max_length=10_000)
+
+
+class Comment(Document):
+    text: Annotated[Message, Field(min_length=1)]
 
 
 class Merge(Document):
@@ -46,7 +93,13 @@ class SeriesSettingsView(SeriesSettings):
     better: Better
 
 
-class SeriesSettingsChange(SeriesSettings):
+class TunedSeries(SeriesView):
+    smallest_change: float | None
+    muted: bool
+    baseline_commit: str | None
+
+
+class SeriesSettingsChange(SeriesSettings, Edit):
     better: Better | None = Field(default=None, description="Another value records a correction.")
     reason: Reason = Field(default="", description="Kept with that correction.")
 
@@ -76,10 +129,14 @@ class ProjectSettings(Document):
     private: StrictBool | None = Field(default=None, description="Only an admin may set it.")
 
 
+class ProjectSettingsChange(ProjectSettings, Edit):
+    """A field that is left out stays as it is."""
+
+
 class EventView(FromRow):
     at: datetime
     actor: str | None = Field(
         description="A token's name or a person's email address; null for the service itself."
     )
-    action: Literal["state", "note", "ticket", "merge", "merged_into", "split", "split_from"]
+    action: Action
     details: dict[str, JsonValue]

@@ -2,21 +2,25 @@ from fastapi import APIRouter
 
 from pgaswatch_server.access.dependencies import Actor, CurrentCaller
 from pgaswatch_server.access.guard import needs
+from pgaswatch_server.alerts.journal import record
 from pgaswatch_server.alerts.schemas import AlertView
 from pgaswatch_server.alerts.service import get_alert, view_of
 from pgaswatch_server.corrections.service import correct_direction
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.projects.schemas import ProjectView
 from pgaswatch_server.series.queries import get_series
-from pgaswatch_server.triage import service
+from pgaswatch_server.triage import rearranging, service, settings
 from pgaswatch_server.triage.schemas import (
+    BulkTriage,
+    Comment,
     EventView,
     Merge,
-    ProjectSettings,
+    ProjectSettingsChange,
     SeriesSettingsChange,
     SeriesSettingsView,
     Split,
     Triage,
+    TunedSeries,
 )
 from pgaswatch_server.web.dependencies import WAKES_WORKER, Database, RowId
 from pgaswatch_server.web.paging import Page, Paging
@@ -28,15 +32,46 @@ router = APIRouter(tags=["triage"])
 def triage_alert(session: Database, actor: Actor, id: RowId, triage: Triage) -> AlertView:
     """Marking a drift `expected` also makes its newest commit the baseline for further drift."""
     alert = get_alert(session, id)
-    service.apply_triage(session, alert, actor, triage)
+    service.triage_one(session, alert, actor, triage)
     session.commit()
     return view_of(session, alert)
+
+
+@router.patch(
+    "/projects/{name}/alerts",
+    status_code=204,
+    dependencies=WAKES_WORKER,
+    openapi_extra=needs("triage", checks_scope_itself=True),
+)
+def triage_alerts(
+    session: Database, caller: CurrentCaller, actor: Actor, project: NamedProject, bulk: BulkTriage
+) -> None:
+    """Changes all of the alerts, or none."""
+    service.triage_many(session, project, caller, actor, bulk.alerts)
+    session.commit()
+
+
+@router.post("/alerts/{id}/comments", status_code=204, openapi_extra=needs("triage"))
+def comment_on_alert(session: Database, actor: Actor, id: RowId, comment: Comment) -> None:
+    """The comment becomes one of the alert's events."""
+    record(session, get_alert(session, id), actor, "comment", text=comment.text)
+    session.commit()
 
 
 @router.post("/alerts/{id}/merge", dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
 def merge_alerts(session: Database, actor: Actor, id: RowId, merge: Merge) -> AlertView:
     alert = get_alert(session, id)
-    service.merge(session, alert, actor, merge.alert)
+    rearranging.merge(session, alert, actor, merge.alert)
+    session.commit()
+    session.refresh(alert)
+    return view_of(session, alert)
+
+
+@router.delete("/alerts/{id}/merge", dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
+def unmerge_alert(session: Database, actor: Actor, id: RowId) -> AlertView:
+    """Takes an absorbed alert out of the one that absorbed it, with its own id and triage."""
+    alert = get_alert(session, id)
+    rearranging.unmerge(session, alert, actor)
     session.commit()
     session.refresh(alert)
     return view_of(session, alert)
@@ -46,8 +81,8 @@ def merge_alerts(session: Database, actor: Actor, id: RowId, merge: Merge) -> Al
     "/alerts/{id}/split", status_code=201, dependencies=WAKES_WORKER, openapi_extra=needs("triage")
 )
 def split_alert(session: Database, actor: Actor, id: RowId, split: Split) -> AlertView:
-    """Answers with the new alert, which starts with the old one's triage."""
-    new = service.split(session, get_alert(session, id), actor, split.series)
+    """Answers with the new alert, which has the triage of the alert that its series came from."""
+    new = rearranging.split(session, get_alert(session, id), actor, split.series)
     session.commit()
     session.refresh(new)
     return view_of(session, new)
@@ -57,6 +92,14 @@ def split_alert(session: Database, actor: Actor, id: RowId, split: Split) -> Ale
 def list_alert_events(session: Database, id: RowId, paging: Paging) -> Page[EventView]:
     """Who changed what, oldest first."""
     return service.list_events(session, get_alert(session, id), paging)
+
+
+@router.get("/projects/{name}/series-settings")
+def list_series_settings(
+    session: Database, project: NamedProject, paging: Paging
+) -> Page[TunedSeries]:
+    """The series that are muted, or have a threshold or baseline of their own."""
+    return settings.list_tuned_series(session, project, paging)
 
 
 @router.get("/series/{id}/settings")
@@ -70,22 +113,22 @@ def configure_series(
     caller: CurrentCaller,
     actor: Actor,
     id: RowId,
-    settings: SeriesSettingsChange,
+    change: SeriesSettingsChange,
 ) -> SeriesSettingsView:
     series = get_series(session, id)
-    if settings.better:
-        correct_direction(session, caller, actor, series, settings.better, settings.reason)
-    service.configure_series(session, series, settings)
+    if change.better:
+        correct_direction(session, caller, actor, series, change.better, change.reason)
+    settings.configure_series(session, series, change)
     session.commit()
     return SeriesSettingsView.model_validate(series, from_attributes=True)
 
 
 @router.patch("/projects/{name}", dependencies=WAKES_WORKER, openapi_extra=needs("triage"))
 def configure_project(
-    session: Database, caller: CurrentCaller, project: NamedProject, settings: ProjectSettings
+    session: Database, caller: CurrentCaller, project: NamedProject, change: ProjectSettingsChange
 ) -> ProjectView:
-    if settings.private is not None:
+    if change.private is not None:
         caller.require("admin", project.id)
-    service.configure_project(session, project, settings)
+    settings.configure_project(session, project, change)
     session.commit()
     return ProjectView.model_validate(project)

@@ -1,12 +1,15 @@
 import createClient from "openapi-fetch";
-import type { paths } from "./schema";
+import type { components, paths } from "./schema";
 
 export const api = createClient<paths>();
+
+type Problem = components["schemas"]["Problem"];
 
 export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    readonly faults: Problem["errors"] = [],
   ) {
     super(message);
   }
@@ -27,8 +30,13 @@ interface Page<Item> {
 export function errorOf(response: Response, body: unknown): ApiError {
   // A proxy's error page is not a problem+json document.
   const isProblem = typeof body === "object" && body !== null && "detail" in body;
-  return new ApiError(response.status, isProblem ? String(body.detail) : `HTTP ${response.status}`);
+  if (!isProblem) return new ApiError(response.status, `HTTP ${response.status}`);
+  const { detail, errors } = body as Problem;
+  return new ApiError(response.status, detail, errors);
 }
+
+export const hasStatus = (error: unknown, ...statuses: number[]) =>
+  error instanceof ApiError && statuses.includes(error.status);
 
 export async function bodyOf<Data>(answer: Answer<Data>): Promise<Data> {
   const { data, error, response } = await answer;

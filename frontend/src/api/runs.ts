@@ -11,6 +11,7 @@ export const runQuery = (id: string) =>
       bodyOf(api.GET("/api/v1/runs/{id}", { params: { path: { id } }, signal })),
     // A run never changes.
     staleTime: Infinity,
+    refetchInterval: false,
   });
 
 /** Read a page at a time, since each failure carries the tail of a log. */

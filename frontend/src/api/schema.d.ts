@@ -476,7 +476,7 @@ export interface paths {
         };
         /**
          * List Series Failures
-         * @description The main branch's commits at which the series, or its whole launch, failed.
+         * @description The branch's commits at which the series, or its whole launch, failed.
          */
         get: operations["list_series_failures"];
         put?: never;
@@ -569,6 +569,44 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Notes
+         * @description Newest first. `config` and `branch` say in which history to place them.
+         */
+        get: operations["list_notes"];
+        put?: never;
+        /** Add Note */
+        post: operations["add_note"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notes/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Note */
+        delete: operations["remove_note"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/alerts": {
         parameters: {
             query?: never;
@@ -578,11 +616,36 @@ export interface paths {
         };
         /**
          * List Alerts
-         * @description Newest first. `suspected=true` lists instead those that have too little evidence so far.
+         * @description `suspected=true` lists instead those that have too little evidence so far.
          *
-         *     A withdrawn alert is listed only if someone has triaged it.
+         *     A withdrawn alert is listed only if someone has triaged it, and a merged one only with
+         *     `merged_into`. By `urgency`, open and acknowledged regressions and failures come first.
          */
         get: operations["list_alerts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Triage Alerts
+         * @description Changes all of the alerts, or none.
+         */
+        patch: operations["triage_alerts"];
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/alert-counts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count Alerts
+         * @description Counts the matching alerts, suspected ones too, and lists the names that they have.
+         */
+        get: operations["count_alerts"];
         put?: never;
         post?: never;
         delete?: never;
@@ -644,6 +707,26 @@ export interface paths {
          * @description The steps that make up the alert: the one in its summary, and then the largest first.
          */
         get: operations["list_alert_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/{id}/failures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Alert Failures
+         * @description The series that stopped working, each with its log.
+         */
+        get: operations["list_alert_failures"];
         put?: never;
         post?: never;
         delete?: never;
@@ -732,6 +815,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/alerts/{id}/comments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Comment On Alert
+         * @description The comment becomes one of the alert's events.
+         */
+        post: operations["comment_on_alert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/alerts/{id}/merge": {
         parameters: {
             query?: never;
@@ -743,7 +846,11 @@ export interface paths {
         put?: never;
         /** Merge Alerts */
         post: operations["merge_alerts"];
-        delete?: never;
+        /**
+         * Unmerge Alert
+         * @description Takes an absorbed alert out of the one that absorbed it, with its own id and triage.
+         */
+        delete: operations["unmerge_alert"];
         options?: never;
         head?: never;
         patch?: never;
@@ -760,7 +867,7 @@ export interface paths {
         put?: never;
         /**
          * Split Alert
-         * @description Answers with the new alert, which starts with the old one's triage.
+         * @description Answers with the new alert, which has the triage of the alert that its series came from.
          */
         post: operations["split_alert"];
         delete?: never;
@@ -781,6 +888,26 @@ export interface paths {
          * @description Who changed what, oldest first.
          */
         get: operations["list_alert_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/series-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Series Settings
+         * @description The series that are muted, or have a threshold or baseline of their own.
+         */
+        get: operations["list_series_settings"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1193,10 +1320,70 @@ export interface paths {
          * @description `base` and `head` are hashes, hash prefixes, branches or releases.
          *
          *     `merge_base` replaces `base` with the merge base of the two. `nearest` replaces a commit that
-         *     has no runs with its newest measured ancestor. `base_config` sets the config of the base, and
+         *     has no runs there with its newest measured ancestor. `base_config` sets the config of the base, and
          *     `config` that of the head.
          */
         get: operations["compare_commits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/indexes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Indexes
+         * @description For each machine and config, each family's speed against the last release.
+         */
+        get: operations["list_indexes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/indexes/contributions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Contributions
+         * @description What each series adds to the newest value of a family's index, the largest first.
+         */
+        get: operations["list_contributions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Report
+         * @description `base` and `head` are releases, branches or hashes.
+         */
+        get: operations["get_report"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1324,6 +1511,8 @@ export interface paths {
         /**
          * Add Destination
          * @description The destination is notified of alerts that are raised from now on.
+         *
+         *     If the project has one with that target and `digest_hour`, that one is changed instead.
          */
         post: operations["add_destination"];
         delete?: never;
@@ -1407,6 +1596,8 @@ export interface components {
              * @description For a URL, only the host, since its path may be a secret.
              */
             target: string;
+            /** Name */
+            name: string;
             /** Digest Hour */
             digest_hour: number | null;
             /**
@@ -1429,7 +1620,7 @@ export interface components {
             held: components["schemas"]["HeldMessage"][];
             /**
              * Secret
-             * @description Signs a webhook. Shown only this once.
+             * @description Signs a webhook. Shown only in this answer.
              */
             secret: string | null;
         };
@@ -1445,6 +1636,41 @@ export interface components {
              * @description Of the commits that the server knows.
              */
             commit_count: number;
+        };
+        /** AlertCount */
+        AlertCount: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "regression" | "improvement" | "failure";
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "open" | "acknowledged" | "expected" | "false_alarm" | "fixed";
+            /**
+             * Priority
+             * @enum {string}
+             */
+            priority: "high" | "normal" | "low";
+            /** Suspected */
+            suspected: boolean;
+            /** Withdrawn */
+            withdrawn: boolean;
+            /** Count */
+            count: number;
+        };
+        /** AlertCounts */
+        AlertCounts: {
+            /** Counts */
+            counts: components["schemas"]["AlertCount"][];
+            /** Machines */
+            machines: string[];
+            /** Benchmarks */
+            benchmarks: string[];
+            /** Assignees */
+            assignees: string[];
         };
         /** AlertRecord */
         AlertRecord: {
@@ -1464,6 +1690,11 @@ export interface components {
             note: string;
             /** Ticket */
             ticket: string;
+            /**
+             * Assignee
+             * @default
+             */
+            assignee: string;
             /** Is Split Off */
             is_split_off: boolean;
             /** Merged Into */
@@ -1525,6 +1756,27 @@ export interface components {
             /** Withdrawn */
             withdrawn: boolean;
         };
+        /** AlertTriage */
+        AlertTriage: {
+            /**
+             * Previous
+             * @description The values that the editor saw. If a field that is sent has had another since then, the answer is 409.
+             * @default {}
+             */
+            previous: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** State */
+            state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed") | null;
+            /** Note */
+            note?: string | null;
+            /** Ticket */
+            ticket?: string | null;
+            /** Assignee */
+            assignee?: string | null;
+            /** Id */
+            id: number;
+        };
         /** AlertView */
         AlertView: {
             /** Id */
@@ -1572,6 +1824,13 @@ export interface components {
             note: string;
             /** Ticket */
             ticket: string;
+            /** Assignee */
+            assignee: string;
+            /**
+             * Machine Notes
+             * @description The machine's notes from the time when the two commits were measured.
+             */
+            machine_notes: components["schemas"]["NoteView"][];
             /**
              * Good Commit
              * @description The last commit that is surely before the change.
@@ -1758,6 +2017,11 @@ export interface components {
                 [key: string]: number;
             };
         };
+        /** BulkTriage */
+        BulkTriage: {
+            /** Alerts */
+            alerts: components["schemas"]["AlertTriage"][];
+        };
         /** ChangeView */
         ChangeView: {
             /** Alert Id */
@@ -1858,6 +2122,13 @@ export interface components {
                 [key: string]: components["schemas"]["JsonValue"];
             };
         };
+        /** ClaimChange */
+        ClaimChange: {
+            /** Name */
+            name: string;
+            base: components["schemas"]["CommitVerdict"] | null;
+            head: components["schemas"]["CommitVerdict"] | null;
+        };
         /** ClaimView */
         ClaimView: {
             /** Name */
@@ -1905,6 +2176,11 @@ export interface components {
              * @description For each machine and config that measures it.
              */
             latest: components["schemas"]["LatestVerdict"][];
+        };
+        /** Comment */
+        Comment: {
+            /** Text */
+            text: string;
         };
         /** Commit */
         Commit: {
@@ -2039,6 +2315,7 @@ export interface components {
             next: string | null;
             base: components["schemas"]["NamedCommitView"];
             head: components["schemas"]["NamedCommitView"];
+            requested?: components["schemas"]["RequestedCommits"] | null;
             /** Verdicts */
             verdicts: {
                 [key: string]: number;
@@ -2071,6 +2348,24 @@ export interface components {
             head: string;
             /** @description The comparison of its worst series. */
             comparison?: components["schemas"]["Comparison"] | null;
+        };
+        /** Contribution */
+        Contribution: {
+            series: components["schemas"]["SeriesView"];
+            /** Base */
+            base: number;
+            /** Head */
+            head: number;
+            /**
+             * Head Commit
+             * @description The newest commit at which the series has a timing.
+             */
+            head_commit: string;
+            /**
+             * Factor
+             * @description The index is the product of its series' factors.
+             */
+            factor: number;
         };
         /** CorrectionRecord */
         CorrectionRecord: {
@@ -2155,6 +2450,8 @@ export interface components {
              * @description For a URL, only the host, since its path may be a secret.
              */
             target: string;
+            /** Name */
+            name: string;
             /** Digest Hour */
             digest_hour: number | null;
             /**
@@ -2225,7 +2522,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "state" | "note" | "ticket" | "merge" | "merged_into" | "split" | "split_from";
+            action: "state" | "note" | "ticket" | "assignee" | "comment" | "merge" | "merged_into" | "unmerge" | "unmerged_from" | "split" | "split_from";
             /** Details */
             details: {
                 [key: string]: components["schemas"]["JsonValue"];
@@ -2247,7 +2544,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "state" | "note" | "ticket" | "merge" | "merged_into" | "split" | "split_from";
+            action: "state" | "note" | "ticket" | "assignee" | "comment" | "merge" | "merged_into" | "unmerge" | "unmerged_from" | "split" | "split_from";
             /** Details */
             details: {
                 [key: string]: components["schemas"]["JsonValue"];
@@ -2276,6 +2573,29 @@ export interface components {
             run_id: string;
         };
         /**
+         * FailedSeries
+         * @description A series of a failure's alert, at the first commit at which it failed.
+         */
+        FailedSeries: {
+            series: components["schemas"]["SeriesView"];
+            /** Commit */
+            commit: string;
+            /**
+             * Run Id
+             * Format: uuid
+             */
+            run_id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "ok" | "failed" | "wrong" | "timeout" | "unsupported";
+            /** Message */
+            message: string;
+            /** Recovered */
+            recovered: boolean;
+        };
+        /**
          * Failure
          * @description A result without a timing, and why.
          */
@@ -2299,6 +2619,11 @@ export interface components {
             commit_name: string | null;
             /** Subject */
             subject: string;
+            /**
+             * Branch
+             * @description The branch for which the run was made.
+             */
+            branch: string;
             /** Machine */
             machine: string;
             /** Config */
@@ -2307,10 +2632,16 @@ export interface components {
             benchmark: string;
             /** Variant */
             variant: string;
+            /** Params */
+            params: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
             /** Metric */
             metric: string;
             /** Ranks */
             ranks: number;
+            /** Nodes */
+            nodes: number;
             /**
              * Status
              * @enum {string}
@@ -2319,12 +2650,70 @@ export interface components {
             /** Message */
             message: string;
         };
+        /** FamilyIndex */
+        FamilyIndex: {
+            /** Benchmark */
+            benchmark: string;
+            /**
+             * Base
+             * @description The commit at which the index is 1.
+             */
+            base: string;
+            /**
+             * Values
+             * @description The speed against the base at each of `commits`. Null where the family has no timing.
+             */
+            values: (number | null)[];
+            /** Series Count */
+            series_count: number;
+            /**
+             * Held Count
+             * @description Of those, how many have no timing at the last commit.
+             */
+            held_count: number;
+            /**
+             * New Count
+             * @description Series that began after the base, and so do not count.
+             */
+            new_count: number;
+        };
         /** Fault */
         Fault: {
             /** Field */
             field: string;
             /** Cause */
             cause: string;
+        };
+        /**
+         * Finding
+         * @description The series of one family and scale that have the same verdict.
+         */
+        Finding: {
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "broke" | "regression" | "improvement";
+            /** Benchmark */
+            benchmark: string;
+            /** Ranks */
+            ranks: number;
+            /** Nodes */
+            nodes: number;
+            /** Series Count */
+            series_count: number;
+            /**
+             * Compared Count
+             * @description All compared series of that family and scale.
+             */
+            compared_count: number;
+            median: components["schemas"]["StoredComparison"];
+            largest: components["schemas"]["StoredComparison"];
+            /**
+             * Alerts
+             * @description Those that moved one of the series in that direction.
+             */
+            alerts: number[];
         };
         /** GrantView */
         GrantView: {
@@ -2471,6 +2860,11 @@ export interface components {
             key: string;
             /** Label */
             label: string;
+            /**
+             * Machine
+             * @description An alert's machine.
+             */
+            machine?: string | null;
         };
         /** ImportedRun */
         ImportedRun: {
@@ -2974,6 +3368,30 @@ export interface components {
             key: string;
             request: components["schemas"]["JobRequest"];
         };
+        /** MachineIndexes */
+        MachineIndexes: {
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /**
+             * Release
+             * @description Null if no release precedes the newest commit.
+             */
+            release: string | null;
+            /**
+             * Base
+             * @description The newest measured commit up to the release.
+             */
+            base: string;
+            /**
+             * Commits
+             * @description Oldest first.
+             */
+            commits: string[];
+            /** Families */
+            families: components["schemas"]["FamilyIndex"][];
+        };
         /** MachineView */
         MachineView: {
             /** Machine */
@@ -3058,6 +3476,12 @@ export interface components {
              */
             target: string;
             /**
+             * Name
+             * @description Tells apart URLs on one host, whose paths are not shown.
+             * @default
+             */
+            name: string;
+            /**
              * Digest Hour
              * @description Send once a day, at this hour of UTC.
              */
@@ -3100,6 +3524,19 @@ export interface components {
              * @description Null means every project, and the server itself.
              */
             project: string | null;
+        };
+        /** NewNote */
+        NewNote: {
+            /** Machine */
+            machine: string;
+            /**
+             * At
+             * Format: date-time
+             * @description When it happened.
+             */
+            at: string;
+            /** Text */
+            text: string;
         };
         /** NewPeriodRetraction */
         NewPeriodRetraction: {
@@ -3192,6 +3629,38 @@ export interface components {
             /** Expires At */
             expires_at?: string | null;
         };
+        /** NoteRecord */
+        NoteRecord: {
+            /** Machine */
+            machine: string;
+            /**
+             * At
+             * Format: date-time
+             * @description When it happened.
+             */
+            at: string;
+            /** Text */
+            text: string;
+            /** Actor */
+            actor: string;
+        };
+        /** NoteView */
+        NoteView: {
+            /** Machine */
+            machine: string;
+            /**
+             * At
+             * Format: date-time
+             * @description When it happened.
+             */
+            at: string;
+            /** Text */
+            text: string;
+            /** Actor */
+            actor: string;
+            /** Id */
+            id: number;
+        };
         /** OtherMachines */
         OtherMachines: {
             /**
@@ -3268,6 +3737,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[Contribution] */
+        Page_Contribution_: {
+            /** Items */
+            items: components["schemas"]["Contribution"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[CorrectionView] */
         Page_CorrectionView_: {
             /** Items */
@@ -3300,6 +3776,13 @@ export interface components {
         Page_FailedCommit_: {
             /** Items */
             items: components["schemas"]["FailedCommit"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[FailedSeries] */
+        Page_FailedSeries_: {
+            /** Items */
+            items: components["schemas"]["FailedSeries"][];
             /** Next */
             next: string | null;
         };
@@ -3345,6 +3828,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[MachineIndexes] */
+        Page_MachineIndexes_: {
+            /** Items */
+            items: components["schemas"]["MachineIndexes"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[MachineView] */
         Page_MachineView_: {
             /** Items */
@@ -3363,6 +3853,13 @@ export interface components {
         Page_NameView_: {
             /** Items */
             items: components["schemas"]["NameView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[PlacedNote] */
+        Page_PlacedNote_: {
+            /** Items */
+            items: components["schemas"]["PlacedNote"][];
             /** Next */
             next: string | null;
         };
@@ -3429,6 +3926,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[TunedSeries] */
+        Page_TunedSeries_: {
+            /** Items */
+            items: components["schemas"]["TunedSeries"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[UnstableSeries] */
         Page_UnstableSeries_: {
             /** Items */
@@ -3464,6 +3968,57 @@ export interface components {
              */
             end: string;
         };
+        /** Place */
+        Place: {
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+        };
+        /** PlaceReport */
+        PlaceReport: {
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /** @description The release, or its nearest measured ancestor. */
+            base: components["schemas"]["NamedCommitView"];
+            head: components["schemas"]["NamedCommitView"];
+            /** Verdicts */
+            verdicts: {
+                [key: string]: number;
+            };
+            /** Not Compared */
+            not_compared: {
+                [key: string]: number;
+            };
+            /** Findings */
+            findings: components["schemas"]["Finding"][];
+            /** Claims */
+            claims: components["schemas"]["ClaimChange"][];
+        };
+        /** PlacedNote */
+        PlacedNote: {
+            /** Machine */
+            machine: string;
+            /**
+             * At
+             * Format: date-time
+             * @description When it happened.
+             */
+            at: string;
+            /** Text */
+            text: string;
+            /** Actor */
+            actor: string;
+            /** Id */
+            id: number;
+            /**
+             * After Position
+             * @description The place in the branch of the newest commit that the machine had measured by then. Null if it had measured none.
+             */
+            after_position: number | null;
+        };
         /** Problem */
         Problem: {
             /**
@@ -3485,6 +4040,45 @@ export interface components {
          * @description A field that is left out stays as it is.
          */
         ProjectSettings: {
+            /**
+             * Pinned Commit
+             * @description A commit, release or tag to measure drift against.
+             */
+            pinned_commit?: string | null;
+            /**
+             * Smallest Change
+             * @description For series without their own. Null restores 0.015.
+             */
+            smallest_change?: number | null;
+            /**
+             * Commit Url
+             * @description Such as https://example.org/runtime/commit/{hash}
+             */
+            commit_url?: string | null;
+            /**
+             * Release Branches
+             * @description Other branches that raise alerts, as names or patterns such as release/*.
+             */
+            release_branches?: string[] | null;
+            /**
+             * Private
+             * @description Only an admin may set it.
+             */
+            private?: boolean | null;
+        };
+        /**
+         * ProjectSettingsChange
+         * @description A field that is left out stays as it is.
+         */
+        ProjectSettingsChange: {
+            /**
+             * Previous
+             * @description The values that the editor saw. If a field that is sent has had another since then, the answer is 409.
+             * @default {}
+             */
+            previous: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
             /**
              * Pinned Commit
              * @description A commit, release or tag to measure drift against.
@@ -3558,6 +4152,11 @@ export interface components {
              * @default []
              */
             corrections: components["schemas"]["CorrectionRecord"][];
+            /**
+             * Notes
+             * @default []
+             */
+            notes: components["schemas"]["NoteRecord"][];
         };
         /** ReleaseView */
         ReleaseView: {
@@ -3589,7 +4188,7 @@ export interface components {
             only: components["schemas"]["Scope"];
         };
         /** Report */
-        Report: {
+        "Report-Input": {
             /** Agent */
             agent: string;
             /**
@@ -3614,6 +4213,38 @@ export interface components {
              */
             node_hours: number;
             result?: components["schemas"]["JobResult"] | null;
+        };
+        /** Report */
+        "Report-Output": {
+            base: components["schemas"]["NamedCommitView"];
+            head: components["schemas"]["NamedCommitView"];
+            /** Places */
+            places: components["schemas"]["PlaceReport"][];
+            /**
+             * Unmeasured
+             * @description These did not measure both sides.
+             */
+            unmeasured: components["schemas"]["Place"][];
+            /**
+             * Alerts
+             * @description Those that the findings name.
+             */
+            alerts: components["schemas"]["AlertView"][];
+        };
+        /**
+         * RequestedCommits
+         * @description Hashes, before any was replaced with its nearest measured ancestor.
+         */
+        RequestedCommits: {
+            /** Base */
+            base: string;
+            /** Head */
+            head: string;
+            /**
+             * Merge Base
+             * @description Null unless it replaced `base`.
+             */
+            merge_base: string | null;
         };
         /**
          * Reservation
@@ -3858,6 +4489,11 @@ export interface components {
             /** Subject */
             subject: string;
             /**
+             * Branch
+             * @description The branch for which the run was made.
+             */
+            branch: string;
+            /**
              * Started At
              * Format: date-time
              */
@@ -4010,6 +4646,14 @@ export interface components {
         };
         /** SeriesSettingsChange */
         SeriesSettingsChange: {
+            /**
+             * Previous
+             * @description The values that the editor saw. If a field that is sent has had another since then, the answer is 409.
+             * @default {}
+             */
+            previous: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
             /**
              * Smallest Change
              * @description 0.1 ignores changes under 10%. Default: the project's.
@@ -4425,15 +5069,61 @@ export interface components {
         };
         /**
          * Triage
-         * @description A field that is left out stays as it is.
+         * @description A field that is left out stays as it is, and an empty text removes it.
          */
         Triage: {
+            /**
+             * Previous
+             * @description The values that the editor saw. If a field that is sent has had another since then, the answer is 409.
+             * @default {}
+             */
+            previous: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
             /** State */
             state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed") | null;
             /** Note */
             note?: string | null;
             /** Ticket */
             ticket?: string | null;
+            /** Assignee */
+            assignee?: string | null;
+        };
+        /** TunedSeries */
+        TunedSeries: {
+            /** Id */
+            id: number;
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /** Benchmark */
+            benchmark: string;
+            /** Variant */
+            variant: string;
+            /** Params */
+            params: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** Ranks */
+            ranks: number;
+            /** Nodes */
+            nodes: number;
+            /** Metric */
+            metric: string;
+            /** Unit */
+            unit: string;
+            /**
+             * Better
+             * @enum {string}
+             */
+            better: "lower" | "higher";
+            /** Smallest Change */
+            smallest_change: number | null;
+            /** Muted */
+            muted: boolean;
+            /** Baseline Commit */
+            baseline_commit: string | null;
         };
         /** UnstableSeries */
         UnstableSeries: {
@@ -5046,7 +5736,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["ProjectSettings"];
+                "application/json": components["schemas"]["ProjectSettingsChange"];
             };
         };
         responses: {
@@ -5439,6 +6129,7 @@ export interface operations {
             query: {
                 machine: string;
                 config?: string;
+                branch?: string | null;
                 limit?: number;
                 cursor?: string | null;
             };
@@ -5585,6 +6276,7 @@ export interface operations {
     list_series_failures: {
         parameters: {
             query?: {
+                branch?: string | null;
                 limit?: number;
                 cursor?: string | null;
             };
@@ -5772,12 +6464,12 @@ export interface operations {
             };
         };
     };
-    list_alerts: {
+    list_notes: {
         parameters: {
             query?: {
-                state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed") | null;
-                priority?: ("high" | "normal" | "low") | null;
-                suspected?: boolean;
+                machine?: string | null;
+                config?: string | null;
+                branch?: string | null;
                 limit?: number;
                 cursor?: string | null;
             };
@@ -5795,7 +6487,192 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    "application/json": components["schemas"]["Page_PlacedNote_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewNote"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoteView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_alerts: {
+        parameters: {
+            query?: {
+                suspected?: boolean;
+                order?: "newest" | "urgency";
+                limit?: number;
+                cursor?: string | null;
+                state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed")[] | null;
+                priority?: ("high" | "normal" | "low")[] | null;
+                machine?: string | null;
+                benchmark?: string | null;
+                series?: number | null;
+                /** @description Empty for unassigned alerts. */
+                assignee?: string | null;
+                merged_into?: number | null;
+                /** @description Only at later commits of the main branch. */
+                after?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
                     "application/json": components["schemas"]["Page_AlertView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    triage_alerts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkTriage"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    count_alerts: {
+        parameters: {
+            query?: {
+                state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed")[] | null;
+                priority?: ("high" | "normal" | "low")[] | null;
+                machine?: string | null;
+                benchmark?: string | null;
+                series?: number | null;
+                /** @description Empty for unassigned alerts. */
+                assignee?: string | null;
+                merged_into?: number | null;
+                /** @description Only at later commits of the main branch. */
+                after?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertCounts"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */
@@ -5929,6 +6806,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_ChangeView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_alert_failures: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_FailedSeries_"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */
@@ -6076,6 +6987,39 @@ export interface operations {
             };
         };
     };
+    comment_on_alert: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Comment"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     merge_alerts: {
         parameters: {
             query?: never;
@@ -6090,6 +7034,37 @@ export interface operations {
                 "application/json": components["schemas"]["Merge"];
             };
         };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unmerge_alert: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             /** @description Successful Response */
             200: {
@@ -6167,6 +7142,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_EventView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_series_settings: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_TunedSeries_"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */
@@ -6962,7 +7971,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Report"];
+                "application/json": components["schemas"]["Report-Input"];
             };
         };
         responses: {
@@ -7056,6 +8065,113 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ComparisonPage"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_indexes: {
+        parameters: {
+            query?: {
+                machine?: string | null;
+                config?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_MachineIndexes_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_contributions: {
+        parameters: {
+            query: {
+                machine: string;
+                benchmark: string;
+                config?: string;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Contribution_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_report: {
+        parameters: {
+            query: {
+                base: string;
+                head: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Report-Output"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */

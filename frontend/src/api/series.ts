@@ -27,6 +27,19 @@ export const hasResultsQuery = (name: string) =>
     refetchInterval: ({ state }) => (state.data ? false : 5_000),
   });
 
+/** The series that are muted, or have a threshold or baseline of their own. */
+export const tunedSeriesQuery = (name: string) =>
+  queryOptions({
+    queryKey: ["tuned series", name],
+    queryFn: ({ signal }) =>
+      allPages((query) =>
+        api.GET("/api/v1/projects/{name}/series-settings", {
+          params: { path: { name }, query },
+          signal,
+        }),
+      ),
+  });
+
 export const historyQuery = (id: number, branch?: string) =>
   queryOptions({
     queryKey: ["history", id, branch],
@@ -44,8 +57,8 @@ function measurementOf({ machine, config, benchmark, metric, params }: Series) {
 }
 
 /** The commits that have a value for the same measurement as `like`, newest first. */
-export function measuredCommitsQuery(name: string, like: Series) {
-  const filter = measurementOf(like);
+export function measuredCommitsQuery(name: string, like: Series, branch?: string) {
+  const filter = { ...measurementOf(like), branch };
   return queryOptions({
     queryKey: ["measured commits", name, filter],
     queryFn: ({ signal }) =>

@@ -1,6 +1,6 @@
 import type { MethodResponse } from "openapi-fetch";
 import type { api } from "./client";
-import type { components } from "./schema";
+import type { components, operations } from "./schema";
 
 type Schemas = components["schemas"];
 
@@ -12,6 +12,14 @@ export type Change = MethodResponse<
   "/api/v1/alerts/{id}/changes"
 >["items"][number];
 export type AlertState = Alert["state"];
+export type AlertCount = Schemas["AlertCount"];
+export type AlertCounts = Schemas["AlertCounts"];
+export type AlertEvent = Schemas["EventView"];
+export type AlertFilter = NonNullable<operations["list_alerts"]["parameters"]["query"]>;
+export type FamilyIndex = Schemas["FamilyIndex"];
+export type MachineIndexes = Schemas["MachineIndexes"];
+export type Report = MethodResponse<typeof api, "get", "/api/v1/projects/{name}/report">;
+export type TunedSeries = Schemas["TunedSeries"];
 export type Commit = Schemas["CommitView"];
 export type Correction = Schemas["CorrectionView"];
 export type JoinOffer = Schemas["JoinOffer"];

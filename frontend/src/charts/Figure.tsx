@@ -3,7 +3,7 @@ import type { Measurement } from "../api/types";
 import { Marker } from "../series/VariantName";
 import type { VariantStyle } from "../series/variantStyles";
 import "./charts.css";
-import type { Drawing } from "./drawing";
+import { describeContext, type Chart } from "./exporting";
 import { Plot, type PlotEvents } from "./Plot";
 
 export interface LegendEntry {
@@ -11,9 +11,7 @@ export interface LegendEntry {
   style: VariantStyle;
 }
 
-interface Props extends PlotEvents {
-  title: string;
-  drawing: Drawing;
+interface Props extends PlotEvents, Chart {
   legend?: LegendEntry[];
   points?: Measurement[];
   /** How to read what only this kind of chart draws. */
@@ -24,7 +22,10 @@ interface Props extends PlotEvents {
 export function Figure({ title, legend = [], points = [], hint, ...plot }: Props) {
   return (
     <figure className="card figure" aria-label={title}>
-      <h2>{title}</h2>
+      <header>
+        <h2>{title}</h2>
+        <p className="muted">{describeContext(plot.context)}</p>
+      </header>
       <Plot title={title} {...plot} />
       <figcaption>
         <ul className="legend">

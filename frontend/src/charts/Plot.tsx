@@ -1,7 +1,6 @@
 import type { PlotlyHTMLElement, PlotRelayoutEvent } from "plotly.js";
 import { useEffect, useRef, useState } from "react";
-import type { Drawing } from "./drawing";
-import { save, type Format } from "./exporting";
+import { save, type Chart, type Format } from "./exporting";
 
 type Plotly = typeof import("plotly.js");
 
@@ -21,12 +20,8 @@ export interface PlotEvents {
 }
 
 /** The only module that loads Plotly, and only once a chart is on the page. */
-export function Plot({
-  title,
-  drawing,
-  onFollow,
-  onZoom,
-}: PlotEvents & { title: string; drawing: Drawing }) {
+export function Plot({ onFollow, onZoom, ...chart }: PlotEvents & Chart) {
+  const { drawing } = chart;
   const container = useRef<HTMLDivElement>(null);
   const [plotly, setPlotly] = useState<Plotly | "loading" | "failed">("loading");
 
@@ -70,17 +65,22 @@ export function Plot({
           <button
             key={format}
             disabled={plotly === "loading"}
-            onClick={() => plotly !== "loading" && void save(plotly, drawing, title, format)}
+            onClick={() => plotly !== "loading" && void save(plotly, chart, format)}
           >
             {format.toUpperCase()}
           </button>
         ))}
       </div>
       <div
-        ref={container}
-        className={onFollow ? "plot clickable" : "plot"}
-        style={{ height: drawing.height }}
-      />
+        className={drawing.minWidth ? "plot-frame scrolls" : "plot-frame"}
+        tabIndex={drawing.minWidth ? 0 : undefined}
+      >
+        <div
+          ref={container}
+          className={onFollow ? "plot clickable" : "plot"}
+          style={{ height: drawing.height, minWidth: drawing.minWidth }}
+        />
+      </div>
     </>
   );
 }

@@ -1,9 +1,9 @@
 /** What every chart draws the same way. */
-import type { Layout, LayoutAxis, PlotData } from "plotly.js";
+import type { Dash, Layout, LayoutAxis, PlotData } from "plotly.js";
 import type { Measurement } from "../api/types";
 import { counted } from "../format/text";
 import { formatTick, formatValue } from "../format/units";
-import type { VariantStyle } from "../series/variantStyles";
+import { dashesOf, symbolOf, type VariantStyle } from "../series/variantStyles";
 import { escapeLabel } from "./escape";
 import type { Theme } from "./theme";
 import type { ValueAxis } from "./valueAxis";
@@ -16,10 +16,10 @@ export interface Drawing {
   layout: Partial<Layout>;
   /** In pixels, where the content decides it. */
   height?: number;
-  /** For CSV, when the named traces' points are not the data to export. */
-  rows?: unknown[][];
-  /** For CSV, where x is a commit's hash. */
-  names?: CommitNames;
+  /** In pixels. A narrower screen scrolls it. */
+  minWidth?: number;
+  /** For CSV, with the heading first. */
+  rows: () => unknown[][];
 }
 
 export const axisTitle = (text: string) => ({
@@ -30,6 +30,7 @@ export const axisTitle = (text: string) => ({
 
 // Each marker is a DOM element, and thousands make a chart slow.
 export const MAX_MARKERS = 400;
+const MARKERS_ON_A_CROWDED_LINE = 12;
 
 export const bareAxis = (theme: Theme) => ({
   automargin: true,
@@ -93,20 +94,25 @@ export const isDisturbed = (point: Measurement) => point.disturbed_launches === 
 export function measuredTrace(
   name: string,
   points: Measurement[],
-  { colour, symbol, dotted }: VariantStyle,
+  style: VariantStyle,
   { unit }: ValueAxis,
 ): Trace {
   const isCrowded = points.length > MAX_MARKERS;
+  const [{ colour }, symbol] = [style, symbolOf(style)];
+  const dash = (dashesOf(style)
+    .map((length) => `${length}px`)
+    .join() || "solid") as Dash;
   return {
     type: "scatter",
-    mode: isCrowded ? "lines" : "lines+markers",
+    mode: "lines+markers",
     name: escapeLabel(name),
     y: points.map((point) => point.value / unit.size),
     // A browser paints a line under one pixel wide several times faster.
-    line: { color: colour, width: isCrowded ? 0.9 : 1.5, dash: dotted ? "dot" : "solid" },
+    line: { color: colour, width: isCrowded ? 0.9 : 1.5, dash },
     marker: {
       color: colour,
-      size: points.length > 120 ? 4 : 8,
+      size: points.length > 120 && !isCrowded ? 4 : 8,
+      maxdisplayed: isCrowded ? MARKERS_ON_A_CROWDED_LINE : 0,
       line: { color: colour, width: 1 },
       symbol: points.map((point) =>
         point.oversubscribed || isDisturbed(point) ? `${symbol}-open` : symbol,

@@ -4,6 +4,3 @@ export function escapeLabel(text: string): string {
 }
 
 export const hoverBox = (lines: string[]) => lines.filter(Boolean).map(escapeLabel).join("<br>");
-
-export const unescapeLabel = (label: string) =>
-  label.replace(/&#(\d+);/g, (_, code: string) => String.fromCharCode(Number(code)));

@@ -1,43 +1,61 @@
 import Papa from "papaparse";
 import type { Drawing } from "./drawing";
-import { escapeLabel, unescapeLabel } from "./escape";
+import { escapeLabel } from "./escape";
 
 type Plotly = typeof import("plotly.js");
 
 export type Format = "svg" | "png" | "csv";
 
-function rowsOf({ traces, layout, names }: Drawing): unknown[][] {
-  const text = (value: unknown) => (typeof value === "string" ? unescapeLabel(value) : value);
-  const named = (at: unknown) => (names ? escapeLabel(names.revision(String(at))) : at);
-  const heading = ["series", layout.xaxis?.title?.text ?? "x", layout.yaxis?.title?.text ?? "y"];
-  const rows = traces
-    .filter((trace) => trace.name !== undefined)
-    .flatMap(({ name, x, y }) =>
-      Array.from(x as unknown[], (at, index) => [name, named(at), y?.[index]]),
-    );
-  return [heading, ...rows].map((row) => row.map(text));
+/** What holds for all of a chart's points, such as their machine and commit. */
+export type Context = Record<string, string | number>;
+
+export interface Chart {
+  title: string;
+  context: Context;
+  drawing: Drawing;
 }
 
-/** Text that a spreadsheet would run as a formula is prefixed with a quote. */
-export const csvOf = (drawing: Drawing) =>
-  Papa.unparse(drawing.rows ?? rowsOf(drawing), { escapeFormulae: /^[=+\-@\t\r]/ });
+export const describeContext = (context: Context) =>
+  Object.entries(context)
+    .filter(([, value]) => value !== "")
+    .map(([name, value]) => `${name} ${value}`)
+    .join(" · ");
 
-export async function save(plotly: Plotly, drawing: Drawing, title: string, format: Format) {
+/** Text that a spreadsheet would run as a formula is prefixed with a quote. */
+export function csvOf([heading = [], ...rows]: unknown[][], context: Context): string {
+  const added = Object.keys(context).filter((name) => !heading.includes(name));
+  return Papa.unparse(
+    [[...heading, ...added], ...rows.map((row) => [...row, ...added.map((name) => context[name])])],
+    { escapeFormulae: /^[=+\-@\t\r]/ },
+  );
+}
+
+const LEGEND_ROW_HEIGHT = 20;
+
+export async function save(plotly: Plotly, { title, context, drawing }: Chart, format: Format) {
   // An exported image lacks the page's heading and legend, so it uses Plotly's.
   const layout = {
     ...drawing.layout,
-    showlegend: !drawing.rows,
-    title: { text: escapeLabel(title), font: { size: 14 } },
-    margin: { ...drawing.layout.margin, t: 48 + (drawing.layout.margin?.t ?? 0) },
+    showlegend: true,
+    title: {
+      text: `${escapeLabel(title)}<br><sub>${escapeLabel(describeContext(context))}</sub>`,
+      font: { size: 14 },
+    },
+    margin: { ...drawing.layout.margin, t: 64 + (drawing.layout.margin?.t ?? 0) },
   };
+  const height = Math.max(
+    560,
+    drawing.height ?? 0,
+    160 + LEGEND_ROW_HEIGHT * drawing.traces.length,
+  );
   const link = document.createElement("a");
   link.download = `${title.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 100)}.${format}`;
   link.href =
     format === "csv"
-      ? `data:text/csv;charset=utf-8,${encodeURIComponent(`\uFEFF${csvOf(drawing)}`)}`
+      ? `data:text/csv;charset=utf-8,${encodeURIComponent(`\uFEFF${csvOf(drawing.rows(), context)}`)}`
       : await plotly.toImage(
           { data: drawing.traces, layout },
-          { format, width: 1000, height: 560, scale: format === "png" ? 2 : 1 },
+          { format, width: 1000, height, scale: format === "png" ? 2 : 1 },
         );
   link.click();
 }

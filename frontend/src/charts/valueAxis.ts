@@ -1,4 +1,4 @@
-import type { Series } from "../api/types";
+import type { Measurement, Series } from "../api/types";
 import { displayUnit, type DisplayUnit } from "../format/units";
 
 export interface ValueAxis {
@@ -24,6 +24,18 @@ export function valueAxis(
   const title = [unit.name, logarithmic && "log scale", `${better} is better`];
   const ticks = logarithmic ? logTicks(least / unit.size, most / unit.size) : [];
   return { title: title.filter(Boolean).join(" · "), unit, logarithmic, ticks };
+}
+
+/** The axis' ends for these points. Plotly's own range would also cover those out of view. */
+export function rangeAround(points: Measurement[], { unit, logarithmic }: ValueAxis): number[] {
+  const place = (value: number) =>
+    logarithmic ? Math.log10(value / unit.size) : value / unit.size;
+  const least = place(
+    points.reduce((low, point) => Math.min(low, point.low || point.value), Infinity),
+  );
+  const most = place(points.reduce((high, point) => Math.max(high, point.high), 0));
+  const margin = 0.08 * (most - least || Math.abs(most) || 1);
+  return [least - margin, most + margin];
 }
 
 function logTicks(least: number, most: number): number[] {

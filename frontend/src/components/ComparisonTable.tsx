@@ -20,6 +20,12 @@ export function ComparisonTable<Row extends Comparison>({ rows, atMost, link }: 
     typeof value === "number" ? formatValue(value, row.unit) : "–";
   const nameOf = ({ series }: Row) =>
     `${series.benchmark} ${series.metric} ${describeParams(series.params ?? {})}`.trimEnd();
+  const nodes = {
+    title: "Nodes",
+    numeric: true,
+    cell: (row: Row) => row.series.nodes,
+    sortBy: (row: Row) => row.series.nodes,
+  };
   return (
     <Table
       label="Comparison"
@@ -48,6 +54,7 @@ export function ComparisonTable<Row extends Comparison>({ rows, atMost, link }: 
           cell: (row) => row.series.ranks,
           sortBy: (row) => row.series.ranks,
         },
+        ...(rows.some((row) => row.series.nodes > 1) ? [nodes] : []),
         { title: "Base", numeric: true, cell: (row) => valueCell(row, row.base) },
         { title: "Head", numeric: true, cell: (row) => valueCell(row, row.head) },
         {

@@ -7,9 +7,9 @@ export function EmptyState({ children }: { children: ReactNode }) {
       <p>To see a regression found in a sample runtime, run this in the checkout:</p>
       <pre>make demo</pre>
       <p>
-        To measure your own runtime, set <code>PGASWATCH_URL</code> to {location.origin} and{" "}
-        <code>PGASWATCH_TOKEN</code> to the content of <code>admin-token</code> in the server’s data
-        folder, then run:
+        To measure your own runtime, issue a token with the role “upload” in the project’s Settings.
+        Set <code>PGASWATCH_TOKEN</code> to it and <code>PGASWATCH_URL</code> to {location.origin},
+        then run:
       </p>
       <pre>{"pgaswatch init CHECKOUT\npgaswatch agent --config pgaswatch.toml --once"}</pre>
       <p>Import results that you already have with:</p>

@@ -1,5 +1,6 @@
 import { describeAffected, type Failed } from "../format/failures";
 import { groupBy } from "../groupBy";
+import { Log } from "./Log";
 
 /** Each log once, since one failed build repeats its message for every variant. */
 export function FailureLogs({ failures }: { failures: Failed[] }) {
@@ -11,13 +12,7 @@ export function FailureLogs({ failures }: { failures: Failed[] }) {
         </span>{" "}
         {describeAffected(alike)}
       </p>
-      <pre className="log" tabIndex={0} ref={scrollToEnd}>
-        {alike[0].message}
-      </pre>
+      <Log>{alike[0].message ?? ""}</Log>
     </div>
   ));
-}
-
-function scrollToEnd(log: HTMLElement | null) {
-  log?.scrollTo({ top: log.scrollHeight });
 }

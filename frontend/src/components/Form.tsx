@@ -1,21 +1,40 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { useId, type ComponentProps, type FormEvent, type ReactNode } from "react";
-import { ApiError } from "../api/client";
+import {
+  useId,
+  useRef,
+  useState,
+  type ComponentProps,
+  type FormEvent,
+  type MouseEvent,
+  type ReactNode,
+} from "react";
+import { ApiError, hasStatus } from "../api/client";
 
-/** A mutation that refetches every query afterwards. */
+/** A mutation that refetches every query afterwards, and after a conflict too. */
 function useWrite<Input, Answer>(write: (input: Input) => Promise<Answer>) {
   const queryClient = useQueryClient();
-  return useMutation({ mutationFn: write, onSuccess: () => queryClient.invalidateQueries() });
+  return useMutation({
+    mutationFn: write,
+    onSettled: (_, error) => (!error || hasStatus(error, 409)) && queryClient.invalidateQueries(),
+  });
 }
 
-function ErrorMessage({ error }: { error: Error | null }) {
+/** Calls each field what the form calls it, where the form has a control of that name. */
+function describeError(error: Error, form?: HTMLFormElement | null): string {
+  if (!(error instanceof ApiError)) return "the server does not answer. Try again once it is up";
+  const faults = error.faults.map(({ field, cause }) => {
+    const control = form?.elements.namedItem(field.replace(/[.[].*/, ""));
+    const label = control && "labels" in control && (control as HTMLInputElement).labels?.[0];
+    return label ? `${label.textContent}: ${cause}` : cause;
+  });
+  return faults.join("; ") || error.message;
+}
+
+function ErrorMessage({ error, form }: { error: Error | null; form?: HTMLFormElement | null }) {
   if (!error) return null;
   return (
     <p className="notice bad" role="alert">
-      That did not work:{" "}
-      {error instanceof ApiError
-        ? `${error.message}.`
-        : "the server does not answer. Try again once it is up."}
+      That did not work: {describeError(error, form)}.
     </p>
   );
 }
@@ -29,28 +48,51 @@ interface FormProps<Answer> {
   write: (entered: FieldReader) => Promise<Answer>;
   done?: (answer: Answer) => ReactNode;
   /** Called once every query has been refetched. */
-  onSaved?: () => void;
+  onSaved?: (answer: Answer) => void;
+  /** It adds one more of something, so it empties itself, and shows its answer until the next. */
+  adds?: boolean;
   children: ReactNode;
 }
 
-export function Form<Answer>({ label, verb, write, done, onSaved, children }: FormProps<Answer>) {
+export function Form<Answer>(props: FormProps<Answer>) {
+  const { label, verb, write, done, onSaved, adds, children } = props;
   const saving = useWrite(write);
+  const [form, setForm] = useState<HTMLFormElement | null>(null);
+  const [saved, setSaved] = useState<{ answer: Answer }>();
+  // A second Enter can come before the button is drawn as disabled.
+  const isSending = useRef(false);
+
+  function forgetOutcome() {
+    if (saving.isError) saving.reset();
+    if (!adds) setSaved(undefined);
+  }
+  function finish(answer: Answer) {
+    setSaved({ answer });
+    if (adds) form?.reset();
+    onSaved?.(answer);
+  }
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
+    if (isSending.current) return;
+    isSending.current = true;
+    forgetOutcome();
     const fields = new FormData(event.currentTarget);
-    // An error is shown from the mutation's own state.
-    saving.mutateAsync((name) => String(fields.get(name) ?? "").trim()).then(onSaved, () => {});
+    void saving
+      .mutateAsync((name) => String(fields.get(name) ?? "").trim())
+      // An error is shown from the mutation's own state.
+      .then(finish, () => {})
+      .finally(() => (isSending.current = false));
   }
   return (
-    <form aria-label={label} onSubmit={submit} onChange={saving.reset}>
+    <form ref={setForm} aria-label={label} onSubmit={submit} onChange={forgetOutcome}>
       <div className="controls">
         {children}
         <button type="submit" disabled={saving.isPending}>
           {verb}
         </button>
       </div>
-      <div role="status">{saving.isSuccess && (done ? done(saving.data) : <p>Saved.</p>)}</div>
-      <ErrorMessage error={saving.error} />
+      <div role="status">{saved && (done ? done(saved.answer) : <p>Saved.</p>)}</div>
+      <ErrorMessage error={saving.error} form={form} />
     </form>
   );
 }
@@ -89,11 +131,32 @@ export function Choice({ label, options, ...select }: ChoiceProps) {
   );
 }
 
-export function Action({ write, children }: { write: () => Promise<unknown>; children: string }) {
+export function TextArea({ label, ...area }: { label: string } & ComponentProps<"textarea">) {
+  const id = useId();
+  return (
+    <div className="field wide">
+      <label htmlFor={id}>{label}</label>
+      <textarea id={id} rows={2} {...area} />
+    </div>
+  );
+}
+
+interface ActionProps {
+  write: () => Promise<unknown>;
+  /** The question to ask first, for what cannot be undone. */
+  confirm?: string;
+  children: string;
+}
+
+export function Action({ write, confirm, children }: ActionProps) {
   const acting = useWrite(write);
+  function act({ detail: clicks }: MouseEvent) {
+    // By the second click of two, another row's button may be under the pointer.
+    if (clicks <= 1 && (!confirm || window.confirm(confirm))) acting.mutate(undefined);
+  }
   return (
     <>
-      <button type="button" disabled={acting.isPending} onClick={() => acting.mutate(undefined)}>
+      <button type="button" disabled={acting.isPending} onClick={act}>
         {children}
       </button>
       <ErrorMessage error={acting.error} />

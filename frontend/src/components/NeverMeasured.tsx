@@ -1,10 +1,10 @@
 import { Link } from "react-router-dom";
 import { failuresUrl } from "../routes";
 
-export function NeverMeasured({ project }: { project: string }) {
+export function NeverMeasured({ project, branch }: { project: string; branch?: string }) {
   return (
     <p className="empty">
-      No commit of the main branch has a value for this.{" "}
+      No commit of {branch ?? "the main branch"} has a value for this.{" "}
       <Link to={`${failuresUrl(project)}?unsupported=1`}>The failures</Link> may say why.
     </p>
   );

@@ -1,4 +1,5 @@
-import type { AlertState, Change } from "../api/types";
+import type { Alert, AlertState, Change } from "../api/types";
+import { formatMoment } from "./text";
 import { formatChangeSize } from "./units";
 
 export const STATE_NAMES: Record<AlertState, string> = {
@@ -15,3 +16,8 @@ export const directionOf = ({ kind }: Change) => (kind === "regression" ? "worse
 
 export const describeChange = (change: Change) =>
   `${formatChangeSize(change.before, change.after)} ${directionOf(change)}`;
+
+export const STATE_OPTIONS = STATES.map((state) => [state, STATE_NAMES[state]] as const);
+
+export const describeMachineNote = ({ machine, at, text }: Alert["machine_notes"][number]) =>
+  `On ${machine}, ${formatMoment(at)}: ${text}`;

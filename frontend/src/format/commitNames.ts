@@ -31,6 +31,11 @@ export class CommitNames {
     return this.byHash.get(hash)?.name ?? fallback;
   }
 
+  /** Its whole name, or else the beginning of its hash. */
+  short(hash: string): string {
+    return this.revision(hash, shortHash(hash));
+  }
+
   /** For a URL or a job. A tag can move, so only a synthetic hash is replaced by its name. */
   label(hash: string): string {
     return this.isLabel(hash) ? this.revision(hash) : hash;

@@ -7,6 +7,7 @@ import { NeverMeasured } from "../components/NeverMeasured";
 import { Select } from "../components/Select";
 import { useQueryParams } from "../shell/useQueryParams";
 import { useProject } from "../shell/useProject";
+import { useBranch } from "./BranchPicker";
 import { chooseCommits } from "./commitChoice";
 import { useCommitNames } from "../shell/useCommitNames";
 
@@ -19,13 +20,16 @@ interface Props {
 /** Offers the commits that have a value for the same measurement as `like`. */
 export function CommitPicker({ like, offersBase, children }: Props) {
   const names = useCommitNames();
-  const project = useProject();
+  const [project, branch] = [useProject(), useBranch()];
   const { urlParams, set } = useQueryParams();
   return (
-    <Loaded query={useQuery(measuredCommitsQuery(project, like))} what="the measured commits">
+    <Loaded
+      query={useQuery(measuredCommitsQuery(project, like, branch))}
+      what="the measured commits"
+    >
       {(commits) => {
         const { options, commit, base, unmatched } = chooseCommits(commits, urlParams, names);
-        if (commit === undefined) return <NeverMeasured project={project} />;
+        if (commit === undefined) return <NeverMeasured project={project} branch={branch} />;
         const others = options.filter((option) => option.value !== commit);
         return (
           <>
@@ -47,8 +51,8 @@ export function CommitPicker({ like, offersBase, children }: Props) {
             </div>
             {unmatched.length > 0 && (
               <p className="notice" role="status">
-                The main branch has no value for this at {unmatched.join(" or ")}. The pickers say
-                what is shown instead.
+                {branch ?? "The main branch"} has no value for this at {unmatched.join(" or ")}. The
+                pickers say what is shown instead.
               </p>
             )}
             {children(commit, base)}

@@ -9,6 +9,7 @@ import { Select } from "../components/Select";
 import type { Group } from "../groupBy";
 import { useQueryParams } from "../shell/useQueryParams";
 import { useProject } from "../shell/useProject";
+import { BranchPicker } from "./BranchPicker";
 import { paramsAfterPick, cascade, isShown, type Choice } from "./cascade";
 import type { Facet } from "./facets";
 import { VariantName } from "./VariantName";
@@ -16,11 +17,12 @@ import { variantStyles, type StyleOf } from "./variantStyles";
 
 interface Props {
   facets: Facet[];
+  offersBranch?: boolean;
   children: (picked: Group<Series>, styleOf: StyleOf) => ReactNode;
 }
 
 /** Cascading pickers over the project's series, above a view of what they pick. */
-export function SeriesPicker({ facets, children }: Props) {
+export function SeriesPicker({ facets, offersBranch, children }: Props) {
   const query = useQuery(seriesQuery(useProject()));
   const { urlParams, go } = useQueryParams();
   return (
@@ -34,7 +36,9 @@ export function SeriesPicker({ facets, children }: Props) {
           go(paramsAfterPick(all, facets, urlParams, facet.name, values));
         return (
           <>
-            <Pickers choices={choices.filter(isShown)} styleOf={styleOf} onPick={pick} />
+            <Pickers choices={choices.filter(isShown)} styleOf={styleOf} onPick={pick}>
+              {offersBranch && <BranchPicker />}
+            </Pickers>
             <UnmatchedParams choices={choices} />
             {children([first, ...others], styleOf)}
           </>
@@ -48,9 +52,10 @@ interface PickersProps {
   choices: Choice[];
   styleOf: StyleOf;
   onPick: (facet: Facet, values: string[]) => void;
+  children: ReactNode;
 }
 
-function Pickers({ choices, styleOf, onPick }: PickersProps) {
+function Pickers({ choices, styleOf, onPick, children }: PickersProps) {
   return (
     <div className="controls">
       {choices
@@ -64,6 +69,7 @@ function Pickers({ choices, styleOf, onPick }: PickersProps) {
             onChange={(value) => onPick(facet, [value])}
           />
         ))}
+      {children}
       {choices
         .filter(({ facet }) => facet.multiple)
         .map(({ facet, options, picked }) => (

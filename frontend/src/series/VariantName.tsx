@@ -1,4 +1,10 @@
-import type { MarkerSymbol, StyleOf, VariantStyle } from "./variantStyles";
+import {
+  dashesOf,
+  symbolOf,
+  type MarkerSymbol,
+  type StyleOf,
+  type VariantStyle,
+} from "./variantStyles";
 
 const OUTLINES: Record<MarkerSymbol, string> = {
   circle: "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
@@ -14,23 +20,31 @@ const OUTLINES: Record<MarkerSymbol, string> = {
 interface Props {
   variant: string;
   styleOf: StyleOf;
-  label?: string;
 }
 
-export function Marker({ style: { colour, symbol } }: { style: VariantStyle }) {
+export function Marker({ style }: { style: VariantStyle }) {
+  const dashes = dashesOf(style);
+  // Long enough to show the whole pattern, and its start again.
+  const line = dashes.length > 0 ? 12 + dashes.reduce((sum, length) => sum + length, 0) : 0;
   return (
-    <svg className="marker" viewBox="-6 -6 12 12" aria-hidden="true">
-      <path d={OUTLINES[symbol]} fill={colour} />
+    <svg className="marker" viewBox={`-6 -6 ${12 + line} 12`} aria-hidden="true">
+      <path d={OUTLINES[symbolOf(style)]} fill={style.colour} />
+      <path
+        d={`M6 0h${line}`}
+        stroke={style.colour}
+        strokeWidth={1.5}
+        strokeDasharray={dashes.join()}
+      />
     </svg>
   );
 }
 
 /** A variant's name behind the marker that it has in every chart. */
-export function VariantName({ variant, styleOf, label = variant }: Props) {
+export function VariantName({ variant, styleOf }: Props) {
   return (
     <span>
       <Marker style={styleOf(variant)} />
-      {label}
+      {variant}
     </span>
   );
 }

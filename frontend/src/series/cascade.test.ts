@@ -60,6 +60,11 @@ test("the defaults are the smallest params, every variant and the most ranks", (
   ]);
 });
 
+test("left open, the machine is one that has the benchmark", () => {
+  const all = [aSeries({ machine: "a" }), aSeries({ machine: "b", benchmark: "ft" })];
+  expect(pick(all, "benchmark=ft").series).toMatchObject([{ machine: "b" }]);
+});
+
 test("a wish that no series meets is reported", () => {
   expect(pick([aSeries()], "machine=gone").choices[0]).toMatchObject({
     picked: ["cluster"],

@@ -25,8 +25,9 @@ export interface Selection {
 /** Filters by each facet in turn. Each offers only values that still match a series. */
 export function cascade(all: Series[], facets: Facet[], urlParams: URLSearchParams): Selection {
   let series = all;
-  const choices = facets.map((facet) => {
-    const choice = choose(facet, optionsOf(facet, series), urlParams.getAll(facet.name));
+  const choices = facets.map((facet, index) => {
+    const promising = () => meeting(series, facets.slice(index + 1), urlParams);
+    const choice = choose(facet, series, urlParams.getAll(facet.name), promising);
     if (choice.picked.length > 0) {
       series = series.filter((each) => choice.picked.includes(facet.valueOf(each)));
     }
@@ -68,13 +69,31 @@ function optionsOf(facet: Facet, series: Series[]): Option[] {
     .sort((a, b) => compareNaturally(a.label, b.label));
 }
 
-function choose(facet: Facet, options: Option[], requested: string[]): Choice {
+/** The series that have what the URL asks of these facets, or all if none has. */
+function meeting(series: Series[], facets: Facet[], urlParams: URLSearchParams): Series[] {
+  const met = facets
+    .filter((facet) => urlParams.has(facet.name))
+    .reduce((kept, facet) => {
+      const requested = urlParams.getAll(facet.name);
+      return kept.filter((each) => requested.includes(facet.valueOf(each)));
+    }, series);
+  return met.length > 0 ? met : series;
+}
+
+/** A default comes from the `promising` series, so that the later facets can be honoured. */
+function choose(
+  facet: Facet,
+  series: Series[],
+  requested: string[],
+  promising: () => Series[],
+): Choice {
+  const options = optionsOf(facet, series);
   const values = options.map((option) => option.value);
   const met = values.filter((value) => requested.includes(value));
   const unmatched = requested.filter((value) => !values.includes(value));
   if (facet.multiple) return { facet, options, picked: met, unmatched };
-  const fallback = inOrderOfPreference(facet, options).map((option) => option.value);
-  return { facet, options, picked: [...met, ...fallback].slice(0, 1), unmatched };
+  const value = met[0] ?? inOrderOfPreference(facet, optionsOf(facet, promising()))[0]?.value;
+  return { facet, options, picked: value === undefined ? [] : [value], unmatched };
 }
 
 function inOrderOfPreference({ prefer }: Facet, options: Option[]): Option[] {

@@ -24,7 +24,11 @@ export const describeParams = (params: Series["params"]) =>
     .map(([name, value]) => `${name}=${formatJson(value)}`)
     .join(", ");
 
-export function describeMeasurement({ benchmark, metric, params }: Measured): string {
+export function describeMeasurement({
+  benchmark,
+  metric,
+  params,
+}: Pick<Series, "benchmark" | "metric" | "params">): string {
   const described = describeParams(params);
   return `${benchmark} ${metric}${described && ` (${described})`}`;
 }
@@ -38,3 +42,20 @@ export const describePlace = ({ machine, config }: Pick<Series, "machine" | "con
 
 export const describeSeries = (series: Measured) =>
   `${describeMeasurement(series)}, ${series.variant}, ${describeScale(series)}, on ${describePlace(series)}`;
+
+/** The columns by which a CSV file tells series apart. */
+export const IDENTITY_COLUMNS = [
+  "machine",
+  "config",
+  "benchmark",
+  "metric",
+  "params",
+  "variant",
+  "ranks",
+  "nodes",
+] as const;
+
+export const identityCells = (series: Measured) =>
+  IDENTITY_COLUMNS.map((name) =>
+    name === "params" ? describeParams(series.params) : series[name],
+  );

@@ -1,13 +1,14 @@
 import { expect, test } from "vitest";
 import { aSeries } from "../testing/examples";
-import { variantStyles } from "./variantStyles";
+import { dashesOf, symbolOf, variantStyles, withStyles } from "./variantStyles";
 
-const variants = Array.from({ length: 56 }, (_, index) => `variant-${99 - index}`);
+const variants = Array.from({ length: 90 }, (_, index) => `variant-${99 - index}`);
 const series = variants.map((variant) => aSeries({ variant }));
 
-test("56 variants all look different", () => {
-  const styles = variants.map(variantStyles(series)).map((style) => JSON.stringify(style));
-  expect(new Set(styles).size).toBe(56);
+test("all lines of a chart differ without their colour, a variant's second line too", () => {
+  const lines = withStyles([...series, ...series], variantStyles(series));
+  const looks = lines.map(({ style }) => `${symbolOf(style)} ${dashesOf(style)}`);
+  expect(new Set(looks).size).toBe(180);
 });
 
 test("a variant keeps its style when others arrive", () => {

@@ -20,8 +20,18 @@ export type MarkerSymbol = (typeof SYMBOLS)[number];
 
 export interface VariantStyle {
   colour: string;
-  symbol: MarkerSymbol;
-  dotted?: boolean;
+  /** Picks a symbol and a dash pattern. No two numbers look alike, even without colour. */
+  shape: number;
+}
+
+export const symbolOf = ({ shape }: VariantStyle) =>
+  SYMBOLS[shape % SYMBOLS.length] as MarkerSymbol;
+
+/** In pixels. Once the symbols run out, lines are dotted, and then have ever more dots to a dash. */
+export function dashesOf({ shape }: VariantStyle): number[] {
+  const round = Math.floor(shape / SYMBOLS.length);
+  if (round < 2) return round === 0 ? [] : [2, 3];
+  return [9, 3, ...Array.from({ length: round - 1 }, () => [2, 3]).flat()];
 }
 
 export type StyleOf = (variant: string) => VariantStyle;
@@ -45,32 +55,29 @@ export function variantStyles(oldestFirst: Series[]): StyleOf {
 }
 
 function mostDistinct(others: VariantStyle[]): VariantStyle {
-  const colour = rarest(
-    COLOURS,
-    others.map((other) => other.colour),
-  );
-  const taken = new Set(
-    others.filter((other) => other.colour === colour).map((other) => other.symbol),
-  );
-  const free = SYMBOLS.filter((symbol) => !taken.has(symbol));
+  const uses = COLOURS.map((colour) => others.filter((other) => other.colour === colour).length);
   return {
-    colour,
-    symbol: rarest(
-      free.length > 0 ? free : SYMBOLS,
-      others.map((other) => other.symbol),
-    ),
+    colour: COLOURS[uses.indexOf(Math.min(...uses))] as string,
+    shape: firstFreeShape(others, 0, 1),
   };
 }
 
-function rarest<Value>(choices: readonly Value[], used: Value[]): Value {
-  const counts = choices.map((choice) => used.filter((value) => value === choice).length);
-  return choices[counts.indexOf(Math.min(...counts))] as Value;
+function firstFreeShape(others: VariantStyle[], start: number, step: number): number {
+  const taken = new Set(others.map((other) => other.shape));
+  let shape = start;
+  while (taken.has(shape)) shape += step;
+  return shape;
 }
 
-/** For the same variant's second or later line in one chart. It keeps its colour. */
-export function alternative(style: VariantStyle, turn: number): VariantStyle {
-  const symbol = SYMBOLS[(SYMBOLS.indexOf(style.symbol) + turn) % SYMBOLS.length] as MarkerSymbol;
-  return { ...style, symbol, dotted: turn > 0 };
+/** Styles one chart's lines. A variant's later line keeps its colour and symbol, with other dashes. */
+export function withStyles<Line extends { variant: string }>(lines: Line[], styleOf: StyleOf) {
+  const used: VariantStyle[] = [];
+  return lines.map((line) => {
+    const { colour, shape } = styleOf(line.variant);
+    const style = { colour, shape: firstFreeShape(used, shape, SYMBOLS.length) };
+    used.push(style);
+    return { ...line, style };
+  });
 }
 
 /** Phases and levels run from dark to light, so that none is taken for a variant. */

@@ -1,9 +1,10 @@
-import { route } from "../api/hooks";
+import { useQuery } from "@tanstack/react-query";
+import { sessionQuery } from "../api/queryClient";
 import type { Role } from "../api/types";
 
 export const ROLES: Role[] = ["read", "upload", "triage", "admin"];
 
-export const useSession = () => route.useQuery("get", "/api/v1/session").data;
+export const useSession = () => useQuery(sessionQuery).data;
 
 /** Only decides what to show: the server checks every request. Null is the whole server. */
 export function useRole(least: Role, project: string | null): boolean | undefined {

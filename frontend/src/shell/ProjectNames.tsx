@@ -4,8 +4,6 @@ import { allPages, api } from "../api/client";
 import { CommitNames } from "../format/commitNames";
 import { CommitNamesContext } from "./useCommitNames";
 
-export const NAMES_KEY = ["commit-names"];
-
 interface Props {
   project?: string;
   children: (isLoading: boolean) => ReactNode;
@@ -14,7 +12,7 @@ interface Props {
 /** Gives `useCommitNames` its names. */
 export function ProjectNames({ project, children }: Props) {
   const { data, isLoading } = useQuery({
-    queryKey: [...NAMES_KEY, project],
+    queryKey: ["commit names", project],
     queryFn:
       project === undefined
         ? skipToken
@@ -25,8 +23,6 @@ export function ProjectNames({ project, children }: Props) {
                 signal,
               }),
             ),
-    // This stays mounted from page to page, and a release may arrive meanwhile.
-    refetchInterval: 30_000,
   });
   const names = useMemo(() => new CommitNames(data), [data]);
   return (

@@ -1,5 +1,5 @@
 import { useCombobox } from "downshift";
-import { useState } from "react";
+import { useState, type KeyboardEvent } from "react";
 import { useNavigate } from "react-router-dom";
 import { alertUrl, pageUrl } from "../routes";
 import { inProject, route } from "../api/hooks";
@@ -23,6 +23,16 @@ export function Search({ project }: { project: string }) {
     enabled: q !== "",
   });
   const hits = found.data?.items ?? [];
+  function open(hit?: Hit | null) {
+    if (!hit) return;
+    setText("");
+    navigate(urlOf(project, hit));
+  }
+  function awaitFirstHit(event: KeyboardEvent) {
+    if (event.key !== "Enter" || q === "" || !found.isPending) return;
+    Object.assign(event.nativeEvent, { preventDownshiftDefault: true });
+    void found.refetch({ cancelRefetch: false }).then(({ data }) => open(data?.items[0]));
+  }
   const box = useCombobox({
     items: hits,
     inputValue: text,
@@ -31,16 +41,16 @@ export function Search({ project }: { project: string }) {
     itemToString: () => "",
     stateReducer: (state, { type, changes }) =>
       type === useCombobox.stateChangeTypes.InputBlur ? { ...state, isOpen: false } : changes,
-    onSelectedItemChange({ selectedItem }) {
-      setText("");
-      if (selectedItem) navigate(urlOf(project, selectedItem));
-    },
+    onSelectedItemChange: ({ selectedItem }) => open(selectedItem),
   });
   const unlabelled = { "aria-labelledby": undefined };
   return (
     <div className="search" role="search">
       <input
-        {...box.getInputProps({ onChange: (event) => setText(event.currentTarget.value) })}
+        {...box.getInputProps({
+          onChange: (event) => setText(event.currentTarget.value),
+          onKeyDown: awaitFirstHit,
+        })}
         {...unlabelled}
         aria-label="Search"
         placeholder="Benchmark, commit or alert"
@@ -58,6 +68,7 @@ export function Search({ project }: { project: string }) {
               {hit.kind === "commit" && !names.isLabel(hit.key) && (
                 <code>{names.show(hit.key)} </code>
               )}
+              {hit.machine && <span className="muted">{`#${hit.key} on ${hit.machine}: `}</span>}
               {clipped(hit.label, 110)}
             </li>
           ))}

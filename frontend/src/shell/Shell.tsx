@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Link, useLocation, useNavigate } from "react-router-dom";
 import { projectUrl } from "../routes";
 import { projectsQuery } from "../api/projects";
+import { SessionNotice } from "../session/SessionNotice";
 import { Account } from "./Account";
 import logo from "./logo.svg";
 import { ProjectNames } from "./ProjectNames";
@@ -14,6 +15,7 @@ const SECTIONS = [
   "Scaling",
   "Benchmark",
   "Compare",
+  "Report",
   "Claims",
   "Runs",
   "Corrections",
@@ -25,6 +27,7 @@ const SECTIONS = [
 const SECTION_OF_PAGE = new Map([
   ["", ""],
   ["alerts", ""],
+  ["index", ""],
   ["failures", "/runs"],
 ]);
 // These share their pickers, so going between them keeps the measurement.
@@ -46,7 +49,10 @@ export function Shell({ project, children }: { project?: string; children: React
             </span>
           </header>
           {/* Until the names have come, a release would show its synthetic hash. */}
-          <main style={isLoading ? { visibility: "hidden" } : undefined}>{children}</main>
+          <main style={isLoading ? { visibility: "hidden" } : undefined}>
+            <SessionNotice />
+            {children}
+          </main>
         </>
       )}
     </ProjectNames>

@@ -12,6 +12,7 @@ from pgaswatch.runtimes.registry import (
 )
 from pgaswatch.sizes import Size
 from pgaswatch.suite import catalogue
+from pgaswatch.text.validation import FILE_NAME, VARIABLE_NAME
 
 SchedulerKind = Literal["local", "slurm", "pbs", "lsf", "flux"]
 
@@ -19,8 +20,8 @@ Seconds = Annotated[float, Field(gt=0, le=30 * 86_400)]
 Amount = Annotated[float, Field(gt=0, le=1e9)]
 Text = Annotated[Message, Field(min_length=1)]
 Words = Annotated[list[Text], Field(min_length=1)]
-VariableName = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
-FileName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=100)]
+VariableName = Annotated[str, Field(pattern=VARIABLE_NAME)]
+FileName = Annotated[str, Field(pattern=FILE_NAME, max_length=100)]
 _each_once = AfterValidator(lambda items: list(dict.fromkeys(items)))
 
 

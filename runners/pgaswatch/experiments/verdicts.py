@@ -72,7 +72,10 @@ def _finding(verdict: SeriesVerdict, first: Comparison, all_of: Sequence[Compari
     if verdict == "unclear":
         change = f"{through_zero} in some launches" if through_zero else None
         change = change or f"may be {describe_change(first)}"
-        return f"{label} {change}; {first.launches} launches left it open"
+        doubt = f"{label} {change}; {first.launches} launches left it open"
+        if all_of[0].verdict == "improvement":
+            return f"{_finding('improvement', all_of[0], all_of)}; but {doubt}"
+        return doubt
     others = sum(comparison.verdict == verdict for comparison in all_of) - 1
     more = f"; likewise {others} more of {total} series" if others else ""
     if verdict != "broke":

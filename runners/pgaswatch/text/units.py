@@ -5,6 +5,7 @@ is 1,000 times the one before. Its multiples can be converted, but are never cho
 """
 
 import json
+from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 
@@ -20,6 +21,7 @@ _SIZES |= {
     name: (count * _SIZES[unit][0], _SIZES[unit][1])
     for name, (count, unit) in _TABLE["multiples"].items()
 }
+_LARGE_NUMBERS = {"million": 1e6, "billion": 1e9, "trillion": 1e12}
 
 
 def conversion_factor(unit: str, to: str) -> Fraction | None:
@@ -44,4 +46,12 @@ def format_value(value: float, unit: str) -> str:
         }
         unit = next((name for name in reversed(names) if rounded >= sizes[name]), names[0])
         rounded /= sizes[unit]
-    return f"{rounded:g} {unit}".strip()
+    return f"{_without_exponent(rounded)} {unit}".strip()
+
+
+def _without_exponent(number: float) -> str:
+    """9.99e7 becomes "99.9 million". Only a number of extreme size keeps its exponent."""
+    for word, size in _LARGE_NUMBERS.items():
+        if size <= number < 1000 * size:
+            return f"{number / size:g} {word}"
+    return f"{Decimal(f'{number:g}'):f}" if 1e-7 <= number < 1e-4 else f"{number:g}"

@@ -5,7 +5,25 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from pgaswatch.documents import NUL_FAULT, SURROGATE_FAULT, WITHOUT_NUL
+from pgaswatch.documents import (
+    BYTE_SIZE,
+    COMMIT_HASH,
+    NUL_FAULT,
+    PROJECT_NAME,
+    SURROGATE_FAULT,
+    WITHOUT_NUL,
+)
+
+VARIABLE_NAME = r"^[A-Za-z_][A-Za-z0-9_]*$"
+FILE_NAME = r"^[A-Za-z0-9][A-Za-z0-9_.-]*$"
+_PATTERNS_IN_WORDS = {
+    WITHOUT_NUL: NUL_FAULT,
+    PROJECT_NAME: "must start with a letter or digit, and have only letters, digits and . _ + -",
+    FILE_NAME: "must start with a letter or digit, and have only letters, digits and . _ -",
+    VARIABLE_NAME: "must have only letters, digits and _, and not start with a digit",
+    COMMIT_HASH: "must be a commit's hash, of 4 to 64 hexadecimal digits",
+    BYTE_SIZE: "must be a whole number of bytes",
+}
 
 
 def field_path(location: Iterable[int | str]) -> str:
@@ -19,8 +37,8 @@ def cause_of(error: Mapping[str, Any]) -> str:
         return "unknown field"
     if error["type"] == "string_unicode":
         return SURROGATE_FAULT
-    if error.get("ctx", {}).get("pattern") == WITHOUT_NUL:
-        return NUL_FAULT
+    if error["type"] == "string_pattern_mismatch":
+        return _PATTERNS_IN_WORDS.get(error["ctx"]["pattern"], "does not have the expected form")
     message: str = error["msg"].removeprefix("Value error, ")
     return message[:1].lower() + message[1:]
 

@@ -163,3 +163,19 @@ def test_the_words_lead_from_the_base_value_to_the_head_value(launches, better):
     else:
         assert float(amount) == pytest.approx(100 * abs(row.head / row.base - 1), abs=0.501)
         assert factor < 2.001
+
+
+def test_one_doubtful_series_does_not_hide_clear_improvements():
+    def compared(metric, verdict, head):
+        series = SeriesName(benchmark="rma", metric=metric)
+        sizes = {"base": 1, "head": head, "slowdown": head - 1, "low": -0.95, "high": 0.5}
+        return Comparison(
+            series=series, unit="s", better="lower", verdict=verdict, launches=30, **sizes
+        )
+
+    found = summarize(
+        [compared("get", "unclear", 1.28), compared("put", "improvement", 0.1)], BEFORE, AFTER
+    )
+
+    assert found.verdict == "unclear"
+    assert re.search("put .* is 10. faster.*; but rma get .* may be 28% slower", found.summary)

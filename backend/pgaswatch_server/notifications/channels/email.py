@@ -33,12 +33,23 @@ class EmailChannel(Channel):
             raise ValueError("must be one mail address, such as team@example.org")
         return target
 
+    def is_same_target(self, one: str, other: str) -> bool:
+        return one.lower() == other.lower()
+
     def unavailable_reason(self) -> str | None:
         if EmailSettings.load().smtp_url is None:
             return "the server sends no mail until PGASWATCH_SMTP_URL is set"
         return None
 
     def send(self, notice: Notice) -> None:
+        try:
+            self._send(notice)
+        except smtplib.SMTPRecipientsRefused as error:
+            raise _refusal(*error.recipients[notice.destination.target]) from None
+        except smtplib.SMTPResponseException as error:
+            raise _refusal(error.smtp_code, error.smtp_error) from None
+
+    def _send(self, notice: Notice) -> None:
         settings = EmailSettings.load()
         if settings.smtp_url is None:
             raise UndeliveredError("PGASWATCH_SMTP_URL is not set")
@@ -54,6 +65,11 @@ class EmailChannel(Channel):
                     server.starttls(context=context)
                 server.login(unquote(url.username), unquote(url.password or ""))
             server.send_message(_message(notice, settings.mail_from))
+
+
+def _refusal(code: int, reply: bytes | str) -> UndeliveredError:
+    text = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
+    return UndeliveredError(f"the mail server answered {code} {text}")
 
 
 def _message(notice: Notice, sender: str) -> EmailMessage:

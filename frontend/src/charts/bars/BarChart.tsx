@@ -1,12 +1,18 @@
+import type { Context } from "../exporting";
 import { Figure } from "../Figure";
 import { useTheme } from "../theme";
 import { drawBars, type Bars } from "./draw";
 
-export function BarChart({ title, hint, ...bars }: Bars & { title: string; hint?: string }) {
+const SQUARE = 1;
+
+export function BarChart({
+  title,
+  hint,
+  context,
+  ...bars
+}: Bars & { title: string; hint?: string; context: Context }) {
   const legend = bars.sets.flatMap(({ name, colour, hatched }) =>
-    typeof colour === "string" && !hatched
-      ? [{ name, style: { colour, symbol: "square" } as const }]
-      : [],
+    typeof colour === "string" && !hatched ? [{ name, style: { colour, shape: SQUARE } }] : [],
   );
-  return <Figure title={title} hint={hint} legend={legend} drawing={drawBars(bars, useTheme())} />;
+  return <Figure {...{ title, hint, context, legend }} drawing={drawBars(bars, useTheme())} />;
 }

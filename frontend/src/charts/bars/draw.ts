@@ -19,14 +19,14 @@ export interface Bars {
   unit: string;
   better?: string;
   stacked?: boolean;
-  /** Vertical bars, as in a histogram. The default is horizontal, which suits long names. */
-  upright?: boolean;
+  /** In a CSV file, the columns of the category and of the set. */
+  headings: [category: string, set: string];
 }
 
 const ROW_HEIGHT = 24;
 
 export function drawBars(
-  { categories, sets, unit: stored, better, stacked, upright }: Bars,
+  { categories, sets, unit: stored, better, stacked, headings }: Bars,
   theme: Theme,
 ): Drawing {
   const unit = displayUnit(
@@ -42,18 +42,24 @@ export function drawBars(
     ticklabelstandoff: 6,
     showgrid: false,
   } as const;
-  const [along, across] = upright ? ["y", "x"] : ["x", "y"];
-  const isLabelled = !stacked && !upright;
+  const isLabelled = !stacked;
   return {
-    height: upright
-      ? 300
-      : 80 + categories.length * (8 + ROW_HEIGHT * (stacked ? 1 : Math.max(1, 0.7 * sets.length))),
+    height:
+      80 + categories.length * (8 + ROW_HEIGHT * (stacked ? 1 : Math.max(1, 0.7 * sets.length))),
+    rows: () => [
+      [...headings, title],
+      ...sets.flatMap(({ name, values }) =>
+        values.flatMap((value, index) =>
+          value === undefined ? [] : [[categories[index], name, value / unit.size]],
+        ),
+      ),
+    ],
     traces: sets.map(({ name, colour, values, hatched }) => ({
       type: "bar",
-      orientation: upright ? "v" : "h",
+      orientation: "h",
       name: escapeLabel(name),
-      [along]: values.map((value) => (value === undefined ? null : value / unit.size)),
-      [across]: labels,
+      x: values.map((value) => (value === undefined ? null : value / unit.size)),
+      y: labels,
       marker: {
         color: colour,
         line: { color: theme.surface, width: 1 },
@@ -75,8 +81,8 @@ export function drawBars(
       ...frame(theme),
       margin: { t: 8, r: isLabelled ? 72 : 12, b: 40, l: 8 },
       barmode: stacked ? "stack" : "group",
-      xaxis: upright ? names : scale,
-      yaxis: upright ? scale : { ...names, autorange: "reversed" },
+      xaxis: scale,
+      yaxis: { ...names, autorange: "reversed" },
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { Claim, ClaimVerdict } from "../../api/types";
+import type { Claim, ClaimVerdict, Series } from "../../api/types";
 import { formatSpeedup } from "../../format/slowdown";
 import type { VariantStyle } from "../../series/variantStyles";
 import { baseLayout, commitAxis, measuredTrace } from "../drawing";
@@ -10,7 +10,7 @@ import { useCommitNames } from "../../shell/useCommitNames";
 
 interface Props {
   claim: Claim;
-  place: string;
+  place: Pick<Series, "machine" | "config">;
   verdicts: ClaimVerdict[];
   style: VariantStyle;
 }
@@ -47,10 +47,25 @@ export function ClaimChart({ claim, place, verdicts, style }: Props) {
   } as const;
   return (
     <Figure
-      title={`${claim.subject} over ${claim.reference}, on ${place}`}
+      title={`${claim.subject} over ${claim.reference}`}
+      context={{
+        claim: claim.name,
+        benchmark: claim.benchmark,
+        machine: place.machine,
+        config: place.config,
+      }}
       hint={`The claim holds above the dashed line, at ${claim.at_least.toFixed(2)}×. Error bars are 95% confidence intervals.`}
       drawing={{
-        names,
+        rows: () => [
+          ["commit", "speed-up", "low", "high", "verdict"],
+          ...verdicts.map(({ commit, speedup, low, high, verdict }) => [
+            names.revision(commit),
+            speedup,
+            low,
+            high,
+            verdict,
+          ]),
+        ],
         traces: [trace],
         layout: { ...baseLayout(theme, commitAxis(commits, names), axis), shapes: [bound] },
       }}

@@ -1,8 +1,9 @@
 import type { HeatCell } from "../../api/types";
 import { formatDifference } from "../../format/slowdown";
-import { counted } from "../../format/text";
+import { compareNaturally, counted } from "../../format/text";
 import { axisTitle, bareAxis, frame, type Drawing } from "../drawing";
 import { escapeLabel, hoverBox } from "../escape";
+import type { Context } from "../exporting";
 import { Figure } from "../Figure";
 import { useTheme, type Theme } from "../theme";
 
@@ -17,8 +18,22 @@ function labelOf(cell: HeatCell): string {
   return formatDifference(cell) + (verdict === "unclear" ? "?" : "");
 }
 
-function draw(cells: HeatCell[], theme: Theme): Drawing {
-  const benchmarks = [...new Set(cells.map((cell) => cell.benchmark))];
+const MOST_BENCHMARKS = 20;
+const [CELL_WIDTH, LETTER_WIDTH] = [96, 7];
+
+/** Of too many, those with the clearest and largest changes. */
+function benchmarksToDraw(cells: HeatCell[]): string[] {
+  const weightOf = ({ verdict, slowdown }: HeatCell) =>
+    ["unclear", "unchanged"].includes(verdict) ? 0 : Math.abs(Math.log1p(slowdown ?? 1e9));
+  const heaviestFirst = cells.toSorted((a, b) => weightOf(b) - weightOf(a));
+  const benchmarks = [...new Set(heaviestFirst.map((cell) => cell.benchmark))];
+  return benchmarks.slice(0, MOST_BENCHMARKS).sort(compareNaturally);
+}
+
+function draw(all: HeatCell[], theme: Theme): Drawing {
+  const benchmarks = benchmarksToDraw(all);
+  const cells = all.filter((cell) => benchmarks.includes(cell.benchmark));
+  const longestName = Math.max(...benchmarks.map((name) => name.length));
   const ranks = [...new Set(cells.map((cell) => cell.ranks))].sort((a, b) => a - b);
   const placed = cells.map((cell) => ({
     ...cell,
@@ -40,9 +55,10 @@ function draw(cells: HeatCell[], theme: Theme): Drawing {
   });
   return {
     height: 70 + 30 * benchmarks.length,
-    rows: [
+    minWidth: 32 + LETTER_WIDTH * longestName + CELL_WIDTH * ranks.length,
+    rows: () => [
       ["benchmark", "ranks", "verdict", "slowdown", "series"],
-      ...cells.map((cell) => [
+      ...all.map((cell) => [
         cell.benchmark,
         cell.ranks,
         cell.verdict,
@@ -54,6 +70,7 @@ function draw(cells: HeatCell[], theme: Theme): Drawing {
       {
         type: "scatter",
         mode: "text",
+        showlegend: false,
         x: placed.map((cell) => cell.x),
         y: placed.map((cell) => cell.y),
         text: cells.map((cell) => escapeLabel(labelOf(cell))),
@@ -91,14 +108,21 @@ function draw(cells: HeatCell[], theme: Theme): Drawing {
 
 interface Props {
   cells: HeatCell[];
+  context: Context;
   onPick: (benchmark: string, ranks: string) => void;
 }
 
-export function HeatMap({ cells, onPick }: Props) {
+export function HeatMap({ cells, context, onPick }: Props) {
+  const count = new Set(cells.map((cell) => cell.benchmark)).size;
+  const limit =
+    count > MOST_BENCHMARKS
+      ? ` These are the ${MOST_BENCHMARKS} of ${count} benchmarks that changed most.`
+      : "";
   return (
     <Figure
       title="Slowdown by benchmark and rank count"
-      hint="A cell shows its worst series; “?” is within the noise. Click one to list its series."
+      context={context}
+      hint={`A cell shows its worst series; “?” is within the noise. Click one to list its series.${limit}`}
       drawing={draw(cells, useTheme())}
       onFollow={(cell) => onPick(...(JSON.parse(cell) as [string, string]))}
     />

@@ -7,6 +7,7 @@ import type { PlotEvents } from "../Plot";
 import { useTheme } from "../theme";
 import { linesOf } from "./data";
 import { drawHistory, type HistoryView } from "./draw";
+import { useMachineNotes } from "./useMachineNotes";
 import { useCommitNames } from "../../shell/useCommitNames";
 
 export function HistoryChart({
@@ -19,15 +20,24 @@ export function HistoryChart({
   const navigate = useNavigate();
   const theme = useTheme();
   const { series } = view.histories[0];
+  const notes = useMachineNotes(view.project, view.histories, view.branch);
+  const annotations = [...(view.annotations ?? []), ...notes];
+  const all = (field: "machine" | "config") =>
+    [...new Set(view.histories.map((history) => history.series[field]))].join(", ");
   const lines = linesOf(view.histories, view.styleOf).filter(({ points }) => points.length > 0);
-  if (lines.length === 0) return <NeverMeasured project={view.project} />;
+  if (lines.length === 0) return <NeverMeasured project={view.project} branch={view.branch} />;
   return (
     <Figure
       title={`History of ${describeMeasurement(series)} at ${describeScale(series)}`}
+      context={{
+        machine: all("machine"),
+        config: all("config"),
+        ...(view.branch && { branch: view.branch }),
+      }}
       legend={lines.toSorted((a, b) => compareNaturally(a.name, b.name))}
       points={lines.flatMap((line) => line.points)}
       hint={hint ?? "Click a point for its newest run."}
-      drawing={drawHistory(view, theme, names)}
+      drawing={drawHistory({ ...view, annotations }, theme, names)}
       onFollow={onFollow ?? navigate}
       onZoom={onZoom}
     />

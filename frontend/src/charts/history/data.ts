@@ -1,5 +1,5 @@
 import { describeMeasurement, describeScale } from "../../series/identity";
-import { alternative, type StyleOf, type VariantStyle } from "../../series/variantStyles";
+import { withStyles, type StyleOf, type VariantStyle } from "../../series/variantStyles";
 import type { Change, HistoryPoint, Series } from "../../api/types";
 import { groupBy, type Group } from "../../groupBy";
 
@@ -7,6 +7,7 @@ export interface History {
   series: Series;
   points: HistoryPoint[];
   changes: Change[];
+  isMuted?: boolean;
 }
 
 /** The changes of one alert at one commit. `index` is that commit's place on the axis. */
@@ -52,7 +53,7 @@ export function segmentsOf(change: Change, marks: Mark[], commits: string[]): Se
 
 /** An event at a commit of the branch, whether or not that commit was measured. */
 export interface CommitAnnotation {
-  kind: "release" | "machine" | "note" | "failure";
+  kind: "release" | "machine" | "machine note" | "note" | "failure";
   position: number;
   label: string;
   details: string[];
@@ -64,29 +65,33 @@ export interface Line extends History {
   style: VariantStyle;
 }
 
-/** Each is named by what sets it apart from the first. Mixed units all start from 1. */
+const NAME_PARTS: ((series: Series) => string)[] = [
+  describeMeasurement,
+  describeScale,
+  (series) => series.machine,
+  (series) => series.config,
+];
+
+/** Each is named by its variant, and by whatever else differs among them. */
+export function named(histories: History[], styleOf: StyleOf): Line[] {
+  const parts = NAME_PARTS.filter(
+    (part) => new Set(histories.map(({ series }) => part(series))).size > 1,
+  );
+  const lines = histories.map((history) => {
+    const { series, isMuted } = history;
+    const name = [series.variant, ...parts.map((part) => part(series))].join(", ");
+    return { ...history, variant: series.variant, name: isMuted ? `${name} (muted)` : name };
+  });
+  return withStyles(lines, styleOf);
+}
+
+/** For one value axis. Mixed units all start from 1. */
 export function linesOf(histories: Group<History>, styleOf: StyleOf): Line[] {
   const [{ series: first }] = histories;
   const isMixed = histories.some(
     ({ series }) => series.unit !== first.unit || series.better !== first.better,
   );
-  return histories.map((history, index) => {
-    const { series } = history;
-    const differences = [
-      describeMeasurement(series) !== describeMeasurement(first) && describeMeasurement(series),
-      describeScale(series) !== describeScale(first) && describeScale(series),
-      series.machine !== first.machine && series.machine,
-      series.config !== first.config && series.config,
-    ];
-    const earlier = histories
-      .slice(0, index)
-      .filter((history) => history.series.variant === series.variant);
-    return {
-      ...(isMixed ? relative(history) : history),
-      name: [series.variant, ...differences].filter(Boolean).join(", "),
-      style: alternative(styleOf(series.variant), earlier.length),
-    };
-  });
+  return named(histories, styleOf).map((line) => (isMixed ? { ...line, ...relative(line) } : line));
 }
 
 function relative({ series, points, changes }: History): History {

@@ -6,6 +6,7 @@ import { describeChange } from "../../format/alerts";
 import { clipped } from "../../format/text";
 import { formatValue } from "../../format/units";
 import type { Group } from "../../groupBy";
+import { IDENTITY_COLUMNS, identityCells } from "../../series/identity";
 import type { StyleOf } from "../../series/variantStyles";
 import {
   baseLayout,
@@ -18,7 +19,7 @@ import {
 } from "../drawing";
 import { escapeLabel, hoverBox } from "../escape";
 import type { Theme } from "../theme";
-import { valueAxis, type ValueAxis } from "../valueAxis";
+import { rangeAround, valueAxis, type ValueAxis } from "../valueAxis";
 import {
   segmentsOf,
   linesOf,
@@ -36,6 +37,8 @@ export interface HistoryView {
   project: string;
   histories: Group<History>;
   styleOf: StyleOf;
+  /** Undefined for the main branch. */
+  branch?: string;
   /** The change whose before and after values are drawn. */
   focus?: Change;
   annotations?: CommitAnnotation[];
@@ -58,9 +61,11 @@ export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames)
   const like = (lines[0] ?? histories[0]).series;
   const measured = measuredCommits(lines.map(({ points }) => points));
   const commits = measured.map((at) => at.commit);
+  const inView = new Set(view.range ? commits.slice(view.range[0], view.range[1] + 1) : commits);
+  const shown = lines.flatMap(({ points }) => points.filter(({ commit }) => inView.has(commit)));
   const axis = valueAxis(
     like,
-    lines.flatMap(({ points }) => points.map((point) => point.value)),
+    shown.map((point) => point.value),
   );
   const marks = marksOf(
     lines.flatMap((line) => line.changes),
@@ -90,22 +95,31 @@ export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames)
     { ...commitAxis(commits, names, view.range), fixedrange: !drag },
     axis,
   );
+  const events = drawAnnotations(
+    annotations,
+    measured.map((point) => point.position),
+    theme,
+  );
   return {
-    names,
+    rows: () => [
+      ["series", "commit", axis.title, ...IDENTITY_COLUMNS],
+      ...lines.flatMap(({ name, series, points }) =>
+        points.map(({ commit, value }) => [
+          name,
+          names.revision(commit),
+          value / axis.unit.size,
+          ...identityCells(series),
+        ]),
+      ),
+    ],
     traces: [...traces, ...lines.flatMap((line) => drawSpread(line, axis))],
     layout: {
       ...layout,
+      yaxis: { ...layout.yaxis, ...(view.range && { range: rangeAround(shown, axis) }) },
       dragmode: drag ?? false,
       margin: { ...layout.margin, t: 8 + MARK_ROW_HEIGHT * Math.min(marks.length, MARK_ROWS) },
-      shapes: overlays.map((overlay) => overlay.line),
-      annotations: [
-        ...overlays.map((overlay) => overlay.label),
-        ...drawAnnotations(
-          annotations,
-          measured.map((point) => point.position),
-          theme,
-        ),
-      ],
+      shapes: [...overlays.map((overlay) => overlay.line), ...events.lines],
+      annotations: [...overlays.map((overlay) => overlay.label), ...events.labels],
     },
   };
 }

@@ -1,9 +1,10 @@
-import { useQueries } from "@tanstack/react-query";
+import { useQueries, useQuery } from "@tanstack/react-query";
 import { changesQuery } from "../../api/alerts";
 import { combine, type Loadable } from "../../api/combine";
-import { historyQuery } from "../../api/series";
+import { historyQuery, tunedSeriesQuery } from "../../api/series";
 import type { Series } from "../../api/types";
 import type { Group } from "../../groupBy";
+import { useProject } from "../../shell/useProject";
 import type { History } from "./data";
 
 export function useHistories(picked: Group<Series>, branch?: string): Loadable<Group<History>> {
@@ -12,10 +13,12 @@ export function useHistories(picked: Group<Series>, branch?: string): Loadable<G
     queries: picked.map(({ id }) => changesQuery("series", id, branch)),
     combine,
   });
+  const tuned = useQuery(tunedSeriesQuery(useProject())).data ?? [];
   const histories = picked.map((series, index) => ({
     series,
     points: points.data?.[index] ?? [],
     changes: changes.data?.[index] ?? [],
+    isMuted: tuned.some(({ id, muted }) => muted && id === series.id),
   })) as Group<History>;
   return {
     data: points.data && changes.data && histories,

@@ -1,7 +1,7 @@
 import { CommitName } from "../../components/CommitName";
 import { describeMeasurement } from "../../series/identity";
 import { Figure } from "../Figure";
-import { alternative } from "../../series/variantStyles";
+import { withStyles } from "../../series/variantStyles";
 import { useTheme } from "../theme";
 import { pointsOf } from "./data";
 import { drawScaling, type ScalingView } from "./draw";
@@ -22,18 +22,17 @@ export function ScalingChart(view: ScalingView) {
   return (
     <Figure
       title={`Scaling of ${describeMeasurement(like)}${commits}${names.show(commit)}`}
-      legend={curves.map(({ name, variant, place = 0 }) => ({
-        name,
-        style: alternative(styleOf(variant), place),
-      }))}
+      context={{ machine: like.machine, config: like.config }}
+      legend={withStyles(curves, styleOf)}
       drawing={drawScaling(view, theme, names)}
       points={pointsOf(curves)}
       hint={
         <>
+          {view.notes?.map((note) => `${note} `)}
           {view.ideal && `Grey and dotted: ideal ${view.ideal} scaling. `}
           {base && (
             <>
-              Dashed and faint: before, <CommitName hash={base} />. Solid: after,{" "}
+              Faint: before, <CommitName hash={base} />. Full colour: after,{" "}
               <CommitName hash={commit} />.
             </>
           )}

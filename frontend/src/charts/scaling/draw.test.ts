@@ -8,7 +8,14 @@ import { CommitNames } from "../../format/commitNames";
 const like = aSeries({ variant: MARKUP });
 const crowded = { ...aScalingPoint({ ...like, ranks: 64 }, 3), oversubscribed: true };
 const curves = curvesOf([aScalingPoint(like, 2), crowded], [aScalingPoint(like, 1)]);
-const view = { like, curves, commit: "bbbb", base: "aaaa", styleOf: variantStyles([like]) };
+const view = {
+  like,
+  scale: "ranks" as const,
+  curves,
+  commit: "bbbb",
+  base: "aaaa",
+  styleOf: variantStyles([like]),
+};
 
 test("before is dashed, after is solid, and an oversubscribed point is hollow", () => {
   const [before, after] = drawScaling(view, THEME, new CommitNames()).traces;

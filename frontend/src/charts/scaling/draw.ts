@@ -1,7 +1,7 @@
-import type { ScalingPoint, Series } from "../../api/types";
+import type { Series } from "../../api/types";
 import { clipped } from "../../format/text";
-import { describeScale } from "../../series/identity";
-import { alternative, type StyleOf } from "../../series/variantStyles";
+import { describeScale, IDENTITY_COLUMNS, identityCells } from "../../series/identity";
+import { withStyles, type StyleOf } from "../../series/variantStyles";
 import {
   axisTitle,
   baseLayout,
@@ -13,13 +13,14 @@ import {
 import { hoverBox } from "../escape";
 import type { Theme } from "../theme";
 import { valueAxis } from "../valueAxis";
-import { idealAt, pointsOf, rankCounts, type Scaling, type Curve } from "./data";
+import { countsOf, idealAt, pointsOf, type Scale, type Scaling, type Curve } from "./data";
 import type { CommitNames } from "../../format/commitNames";
 
 export interface ScalingView {
   /** Any series of the measurement. */
   like: Series;
   curves: Curve[];
+  scale: Scale;
   commit: string;
   base?: string;
   styleOf: StyleOf;
@@ -27,62 +28,77 @@ export interface ScalingView {
   ideal?: Scaling;
   /** Draws a line at 1. */
   isRatio?: boolean;
+  /** What the values are relative to, and what is left out. */
+  notes?: string[];
 }
 
 export function drawScaling(view: ScalingView, theme: Theme, names: CommitNames): Drawing {
-  const { like, curves, commit, base, styleOf, ideal, isRatio } = view;
+  const { like, curves, scale, commit, base, styleOf, ideal, isRatio } = view;
   const values = pointsOf(curves).map((point) => point.value);
-  const ranks = rankCounts(curves);
+  const counts = countsOf(curves, scale);
   const ideals = curves.flatMap(({ after: [first], place }) =>
-    first && ideal && !place ? [ranks.map((count) => idealAt(count, first, ideal))] : [],
+    first && ideal && !place
+      ? [counts.map((count) => idealAt(count / first.series[scale], first, ideal))]
+      : [],
   );
   const axis = valueAxis(like, [...values, ...ideals.flat()], ideal && 0);
-  const guides = (isRatio ? [ranks.map(() => 1)] : ideals).map<Trace>((line) => ({
+  const guides = (isRatio ? [counts.map(() => 1)] : ideals).map<Trace>((line) => ({
     type: "scatter",
     mode: "lines",
-    x: ranks,
+    x: counts,
     y: line.map((value) => value / axis.unit.size),
     line: { color: theme.muted, width: 1, dash: "dot" },
     hoverinfo: "skip",
     showlegend: false,
   }));
 
-  const traceOf = (curve: Curve, points: ScalingPoint[], hash: string): Trace => ({
-    ...measuredTrace(
-      curve.name,
-      points,
-      alternative(styleOf(curve.variant), curve.place ?? 0),
-      axis,
-    ),
-    x: points.map((point) => point.series.ranks),
+  const styled = withStyles(curves, styleOf);
+  const lines = [
+    ...(base ? styled.map((curve) => ({ ...curve, points: curve.before, hash: base })) : []),
+    ...styled.map((curve) => ({ ...curve, points: curve.after, hash: commit })),
+  ];
+  const traceOf = ({ name, style, points, hash }: (typeof lines)[number]): Trace => ({
+    ...measuredTrace(base ? `${name}, ${names.show(hash)}` : name, points, style, axis),
+    x: points.map((point) => point.series[scale]),
     hovertext: points.map((point) =>
       hoverBox([
-        clipped(curve.name, 60),
+        clipped(name, 60),
         `${names.show(hash)}, ${describeScale(point.series)}`,
         ...measurementLines(point, like.unit),
       ]),
     ),
   });
-  const dashed = (trace: Trace): Trace => ({
+  // A line that has dashes of its own keeps them, since they tell it from the others.
+  const faint = (trace: Trace): Trace => ({
     ...trace,
-    line: { ...trace.line, dash: "dash" },
-    opacity: 0.7,
+    line: { ...trace.line, dash: trace.line?.dash === "solid" ? "dash" : trace.line?.dash },
+    opacity: 0.5,
   });
-  const before = base ? curves.map((curve) => dashed(traceOf(curve, curve.before, base))) : [];
-  const after = curves.map((curve) => traceOf(curve, curve.after, commit));
+  const traces = lines.map((line) => (line.hash === base ? faint(traceOf(line)) : traceOf(line)));
+  const rows = () => [
+    ["series", "commit", axis.title, ...IDENTITY_COLUMNS],
+    ...lines.flatMap(({ name, hash, points }) =>
+      points.map(({ value, series }) => [
+        name,
+        names.revision(hash),
+        value / axis.unit.size,
+        ...identityCells(series),
+      ]),
+    ),
+  ];
 
-  // With ticks at the measured rank counts, each doubling is one even step.
+  // With ticks at the measured counts, each doubling is one even step.
   const layout = baseLayout(
     theme,
     {
       type: "log",
-      tickvals: ranks,
-      ticktext: ranks.map(String),
-      title: axisTitle("ranks"),
+      tickvals: counts,
+      ticktext: counts.map(String),
+      title: axisTitle(scale),
     },
     axis,
   );
-  // From zero, so that noise between rank counts does not look like a trend.
+  // From zero, so that noise between counts does not look like a trend.
   const yaxis = { ...layout.yaxis, rangemode: "tozero" } as const;
-  return { traces: [...guides, ...before, ...after], layout: { ...layout, yaxis } };
+  return { traces: [...guides, ...traces], rows, layout: { ...layout, yaxis } };
 }

@@ -5,7 +5,7 @@ import type { Series } from "../../api/types";
 import { sameMeasurement } from "../../series/facets";
 import { describePlace } from "../../series/identity";
 import { useProject } from "../../shell/useProject";
-import { curvesOf, type Curve } from "./data";
+import { curvesOf, type Curve, type Scale } from "./data";
 
 /** Every variant's curve for the measurement of `like`, and of each series in `elsewhere`. */
 export function useCurves(
@@ -13,6 +13,7 @@ export function useCurves(
   commit: string,
   base?: string,
   elsewhere: Series[] = [],
+  scale: Scale = "ranks",
 ): Loadable<Curve[]> {
   const project = useProject();
   const [places, commits] = [[like, ...elsewhere], base ? [commit, base] : [commit]];
@@ -24,7 +25,7 @@ export function useCurves(
     const [after = [], before = []] = (query.data ?? [])
       .slice(index * commits.length, (index + 1) * commits.length)
       .map((points) => points.filter((point) => sameMeasurement(point.series, place)));
-    return curvesOf(after, before).map((curve) =>
+    return curvesOf(after, before, scale).map((curve) =>
       index === 0
         ? curve
         : { ...curve, name: `${curve.name}, ${describePlace(place)}`, place: index },

@@ -3,6 +3,7 @@ import { formatBytes } from "../../format/units";
 import type { StyleOf } from "../../series/variantStyles";
 import { axisTitle, baseLayout, measuredTrace, measurementLines } from "../drawing";
 import { hoverBox } from "../escape";
+import type { Context } from "../exporting";
 import { Figure } from "../Figure";
 import { useTheme } from "../theme";
 import { valueAxis } from "../valueAxis";
@@ -14,12 +15,13 @@ export interface SizeCurve {
 
 interface Props {
   title: string;
+  context: Context;
   like: Pick<Series, "unit" | "better">;
   curves: SizeCurve[];
   styleOf: StyleOf;
 }
 
-export function SizeChart({ title, like, curves, styleOf }: Props) {
+export function SizeChart({ title, context, like, curves, styleOf }: Props) {
   const all = curves.flatMap((curve) => curve.points);
   const axis = valueAxis(
     like,
@@ -59,5 +61,11 @@ export function SizeChart({ title, like, curves, styleOf }: Props) {
     axis,
   );
   const legend = curves.map(({ variant }) => ({ name: variant, style: styleOf(variant) }));
-  return <Figure title={title} legend={legend} drawing={{ traces, layout, height: 300 }} />;
+  const rows = () => [
+    ["variant", "bytes", axis.title],
+    ...curves.flatMap(({ variant, points }) =>
+      points.map(({ bytes, value }) => [variant, bytes, value / axis.unit.size]),
+    ),
+  ];
+  return <Figure {...{ title, context, legend }} drawing={{ traces, layout, rows, height: 300 }} />;
 }

@@ -16,7 +16,9 @@ import "./alert.css";
 import { BuildChanges } from "./BuildChanges";
 import { Evidence } from "./Evidence";
 import { AlertStatus } from "./AlertStatus";
+import { Journal } from "./Journal";
 import { OtherMachines } from "./OtherMachines";
+import { Rearranging } from "./Rearranging";
 import { TriageForm } from "./TriageForm";
 
 const CAUSES: Record<Alert["cause"], string> = {
@@ -69,7 +71,7 @@ function AlertDetails({ alert }: { alert: Alert }) {
               `${counted(alert.series_count, "series", "series")} on ${alert.machine}` +
                 (alert.min_ranks > 1 ? `, none below ${alert.min_ranks} ranks` : ""),
             ],
-            ["Found", formatMoment(alert.created_at)],
+            ["Found", `${formatMoment(alert.created_at)}, as alert ${alert.id}`],
           ]}
         />
       </div>
@@ -81,7 +83,11 @@ function AlertDetails({ alert }: { alert: Alert }) {
         <Reruns alert={alert} />
       </div>
       <OtherMachines alert={alert} />
-      <TriageForm alert={alert} />
+      <div className="columns">
+        <TriageForm alert={alert} />
+        <Journal alert={alert} />
+      </div>
+      <Rearranging alert={alert} />
     </>
   );
 }

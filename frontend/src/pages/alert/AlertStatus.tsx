@@ -1,21 +1,29 @@
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router-dom";
-import { alertUrl, failuresUrl } from "../../routes";
+import { alertsQuery } from "../../api/alerts";
+import { api, bodyOf } from "../../api/client";
+import { byId } from "../../api/hooks";
 import type { Alert } from "../../api/types";
 import { CommitName } from "../../components/CommitName";
+import { Action } from "../../components/Form";
+import { Ticket } from "../../components/Ticket";
+import { describeMachineNote } from "../../format/alerts";
+import { alertUrl } from "../../routes";
+import { useRole } from "../../session/useSession";
 
-/** The alert's current status, with links to the details. */
+/** What has happened to the alert since it was found, and what people wrote about it. */
 export function AlertStatus({ alert }: { alert: Alert }) {
-  if (alert.merged_into !== null) {
-    return (
-      <p className="notice">
-        This alert was merged into{" "}
-        <Link to={alertUrl(alert.project, alert.merged_into)}>another</Link>.
-      </p>
-    );
-  }
+  const { project, merged_into: host } = alert;
+  const absorbed = useQuery(alertsQuery(project, { merged_into: alert.id })).data ?? [];
   return (
     <>
-      {alert.withdrawn && (
+      {host !== null && (
+        <div className="notice">
+          This alert was merged into <Link to={alertUrl(project, host)}>alert {host}</Link>.{" "}
+          <UndoMerge alert={alert} />
+        </div>
+      )}
+      {host === null && alert.withdrawn && (
         <p className="notice">
           This alert is withdrawn: after later results, a force-push or a changed setting, the data
           no longer supports it.
@@ -26,20 +34,42 @@ export function AlertStatus({ alert }: { alert: Alert }) {
           Its series recovered at <CommitName hash={alert.fixed_commit} />.
         </p>
       )}
-      {alert.kind === "failure" && (
-        <p>
-          <Link to={failuresUrl(alert.project)}>The failures</Link> have the logs.
+      {alert.machine_notes.map((note) => (
+        <p key={note.id} className="notice">
+          {describeMachineNote(note)}
         </p>
-      )}
-      {alert.note && <p>Note: {alert.note}</p>}
-      {alert.ticket && (
+      ))}
+      <Triaged alert={alert} />
+      {absorbed.map((other) => (
+        <section key={other.id} className="card" aria-label={`Merged alert ${other.id}`}>
+          It includes <Link to={alertUrl(project, other.id)}>alert {other.id}</Link>:{" "}
+          {other.summary} <UndoMerge alert={other} />
+          <Triaged alert={other} />
+        </section>
+      ))}
+    </>
+  );
+}
+
+function Triaged({ alert: { assignee, note, ticket } }: { alert: Alert }) {
+  return (
+    <>
+      {assignee && <p>Assigned to {assignee}.</p>}
+      {note && <p className="written">Note: {note}</p>}
+      {ticket && (
         <p>
-          Ticket:{" "}
-          <a href={alert.ticket} rel="noreferrer">
-            {alert.ticket}
-          </a>
+          Ticket: <Ticket>{ticket}</Ticket>
         </p>
       )}
     </>
+  );
+}
+
+function UndoMerge({ alert }: { alert: Alert }) {
+  if (!useRole("triage", alert.project)) return null;
+  return (
+    <Action write={() => bodyOf(api.DELETE("/api/v1/alerts/{id}/merge", byId(alert.id)))}>
+      Undo the merge
+    </Action>
   );
 }

@@ -12,7 +12,8 @@ import { useProject } from "../../shell/useProject";
 export function ChangeCharts({ change, styleOf }: { change: Change; styleOf: StyleOf }) {
   const project = useProject();
   const { series, good_commit: base, bad_commit: commit } = change;
-  const historyOfSeries = useHistories([series], change.branch ?? undefined);
+  const branch = change.branch ?? undefined;
+  const historyOfSeries = useHistories([series], branch);
   const curvesOfMeasurement = useCurves(series, commit, base);
   return (
     <div className="columns change-charts">
@@ -23,17 +24,19 @@ export function ChangeCharts({ change, styleOf }: { change: Change; styleOf: Sty
               project={project}
               histories={histories}
               styleOf={styleOf}
+              branch={branch}
               focus={change}
             />
           )}
         </Loaded>
-        <Link to={historyUrl(project, series)}>Open in History</Link>
+        <Link to={historyUrl(project, series, branch)}>Open in History</Link>
       </section>
       <section>
         <Loaded query={curvesOfMeasurement} what="the scaling curves">
           {(curves) => (
             <ScalingChart
               like={series}
+              scale="ranks"
               curves={curves.filter((curve) => curve.variant === series.variant)}
               commit={commit}
               base={base}
@@ -41,7 +44,7 @@ export function ChangeCharts({ change, styleOf }: { change: Change; styleOf: Sty
             />
           )}
         </Loaded>
-        <Link to={scalingUrl(project, series, base, commit)}>
+        <Link to={scalingUrl(project, series, base, commit, branch)}>
           Open in Scaling, to add other variants
         </Link>
       </section>

@@ -1,46 +1,47 @@
-import { PhaseBreakdown } from "./PhaseBreakdown";
 import { useQuery } from "@tanstack/react-query";
 import { changesQuery } from "../../api/alerts";
 import { seriesQuery } from "../../api/series";
-import type { Alert } from "../../api/types";
+import type { Alert, Change } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
 import { variantStyles } from "../../series/variantStyles";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { ChangeCharts } from "./ChangeCharts";
+import { ChangeGallery } from "./ChangeGallery";
 import { ChangesTable } from "./ChangesTable";
 import { EnvironmentChanges } from "./EnvironmentChanges";
+import { FailedSeries } from "./FailedSeries";
+import { PhaseBreakdown } from "./PhaseBreakdown";
 
 export function Evidence({ alert }: { alert: Alert }) {
-  const changesOfAlert = useQuery(changesQuery("alerts", alert.id));
+  return (
+    <>
+      <FailedSeries alert={alert} />
+      <Loaded query={useQuery(changesQuery("alerts", alert.id))} what="the changes">
+        {(changes) => <Changes alert={alert} changes={changes} />}
+      </Loaded>
+    </>
+  );
+}
+
+function Changes({ alert, changes }: { alert: Alert; changes: Change[] }) {
   const seriesOfProject = useQuery(seriesQuery(alert.project));
   const { urlParams, set } = useQueryParams();
+  const requested = changes.find(({ series }) => String(series.id) === urlParams.get("series"));
+  const selected = requested ?? changes[0];
+  if (!selected) return null;
+  const onSelect = (change: Change) => set("series", [String(change.series.id)]);
   return (
-    <Loaded query={changesOfAlert} what="the changes">
-      {(changes) => {
-        const requested = changes.find(
-          ({ series }) => String(series.id) === urlParams.get("series"),
-        );
-        const selected = requested ?? changes[0];
-        if (!selected) return null;
+    <Loaded query={seriesOfProject} what="the series">
+      {(series) => {
+        const styleOf = variantStyles(series);
         return (
-          <Loaded query={seriesOfProject} what="the series">
-            {(series) => {
-              const styleOf = variantStyles(series);
-              return (
-                <>
-                  <ChangeCharts change={selected} styleOf={styleOf} />
-                  <PhaseBreakdown change={selected} styleOf={styleOf} />
-                  <ChangesTable
-                    changes={changes}
-                    selected={selected}
-                    styleOf={styleOf}
-                    onSelect={(change) => set("series", [String(change.series.id)])}
-                  />
-                  {alert.shape === "step" && <EnvironmentChanges changes={changes} />}
-                </>
-              );
-            }}
-          </Loaded>
+          <>
+            <ChangeCharts change={selected} styleOf={styleOf} />
+            {changes.length > 1 && <ChangeGallery {...{ changes, selected, onSelect }} />}
+            <PhaseBreakdown change={selected} styleOf={styleOf} />
+            <ChangesTable {...{ changes, selected, styleOf, onSelect }} />
+            {alert.shape === "step" && <EnvironmentChanges changes={changes} />}
+          </>
         );
       }}
     </Loaded>

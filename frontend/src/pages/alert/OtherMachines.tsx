@@ -1,7 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "react-router-dom";
-import { ALERTS_KEY } from "../../api/alerts";
 import { api, bodyOf } from "../../api/client";
 import { byId } from "../../api/hooks";
 import type { Alert } from "../../api/types";
@@ -13,7 +12,7 @@ import { alertUrl } from "../../routes";
 /** Shows nothing in a project that has one machine. */
 export function OtherMachines({ alert }: { alert: Alert }) {
   const { data } = useQuery({
-    queryKey: [...ALERTS_KEY, "machines", alert.id],
+    queryKey: ["other machines", alert.id],
     queryFn: ({ signal }) =>
       bodyOf(api.GET("/api/v1/alerts/{id}/machines", { ...byId(alert.id), signal })),
   });

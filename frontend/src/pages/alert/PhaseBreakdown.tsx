@@ -4,7 +4,7 @@ import { BarChart } from "../../charts/bars/BarChart";
 import { Facts } from "../../components/Facts";
 import { Loaded } from "../../components/Loaded";
 import { formatChange, formatValue } from "../../format/units";
-import { paramsKey } from "../../series/identity";
+import { IDENTITY_COLUMNS, identityCells, paramsKey } from "../../series/identity";
 import type { StyleOf } from "../../series/variantStyles";
 import { useProject } from "../../shell/useProject";
 import { useCommitNames } from "../../shell/useCommitNames";
@@ -80,6 +80,10 @@ function Phases({ change, before, after, colour }: Sides & { change: Change; col
       title="The change by phase"
       hint="Hatched: before. Solid: after."
       {...{ categories, sets }}
+      headings={["phase", "commit"]}
+      context={Object.fromEntries(
+        identityCells(change.series).map((cell, at) => [IDENTITY_COLUMNS[at], cell]),
+      )}
       unit="s"
       better="lower"
     />

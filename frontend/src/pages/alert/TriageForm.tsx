@@ -1,38 +1,37 @@
-import { useId } from "react";
 import { api, bodyOf } from "../../api/client";
 import { byId } from "../../api/hooks";
 import type { Alert } from "../../api/types";
+import { AssigneeInput } from "../../components/AssigneeInput";
 import { EditForm } from "../../components/EditForm";
-import { Choice, Input } from "../../components/Form";
-import { STATE_NAMES, STATES } from "../../format/alerts";
+import { Choice, Input, TextArea } from "../../components/Form";
+import { STATE_OPTIONS, STATES } from "../../format/alerts";
 import { NeedsRole } from "../../session/NeedsRole";
 
 export function TriageForm({ alert }: { alert: Alert }) {
-  const noteId = useId();
   return (
-    <section className="card triage">
+    <section className="card">
       <h2>Triage</h2>
       <NeedsRole least="triage" to="triage it">
         <EditForm
           label="Triage"
-          stored={{ state: alert.state, ticket: alert.ticket, note: alert.note }}
-          save={({ state, ...texts }) => {
-            const body = { ...texts, state: STATES.find((known) => known === state) };
+          stored={alert}
+          fields={{
+            state: ["State", alert.state],
+            assignee: ["Assignee", alert.assignee],
+            ticket: ["Ticket", alert.ticket],
+            note: ["Note", alert.note],
+          }}
+          save={({ state, ...texts }, previous) => {
+            const body = { ...texts, state: STATES.find((known) => known === state), previous };
             return bodyOf(api.PATCH("/api/v1/alerts/{id}", { ...byId(alert.id), body }));
           }}
         >
           {(field) => (
             <>
-              <Choice
-                label="State"
-                {...field("state")}
-                options={STATES.map((state) => [state, STATE_NAMES[state]])}
-              />
-              <Input label="Ticket" type="url" {...field("ticket")} />
-              <div className="field note">
-                <label htmlFor={noteId}>Note</label>
-                <textarea id={noteId} rows={2} {...field("note")} />
-              </div>
+              <Choice {...field("state")} options={STATE_OPTIONS} />
+              <AssigneeInput {...field("assignee")} size={16} />
+              <Input {...field("ticket")} placeholder="a name or a URL" />
+              <TextArea {...field("note")} />
             </>
           )}
         </EditForm>

@@ -6,10 +6,11 @@ import { Loaded } from "../../components/Loaded";
 import type { Group } from "../../groupBy";
 import { CommitPicker } from "../../series/CommitPicker";
 import { HISTORY_FACETS, sameMeasurement } from "../../series/facets";
-import { describeMeasurement } from "../../series/identity";
+import { describeMeasurement, describeParams } from "../../series/identity";
 import { SeriesPicker } from "../../series/SeriesPicker";
 import type { StyleOf } from "../../series/variantStyles";
 import { PageTitle } from "../../shell/PageTitle";
+import { useCommitNames } from "../../shell/useCommitNames";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import * as figures from "./figures";
@@ -18,7 +19,7 @@ export function BenchmarkPage() {
   return (
     <>
       <PageTitle>Benchmark</PageTitle>
-      <SeriesPicker facets={HISTORY_FACETS}>
+      <SeriesPicker facets={HISTORY_FACETS} offersBranch>
         {(picked, styleOf) => (
           <CommitPicker like={picked[0]}>
             {(commit) => <BenchmarkFigures picked={picked} styleOf={styleOf} commit={commit} />}
@@ -39,6 +40,14 @@ function BenchmarkFigures({
   commit: string;
 }) {
   const { machine, config, benchmark, ranks, nodes } = like;
+  const context = {
+    machine,
+    config,
+    benchmark,
+    ranks,
+    nodes,
+    commit: useCommitNames().short(commit),
+  };
   const variants = useQueryParams().urlParams.getAll("variant");
   const wanted = inProject(useProject(), {
     commit,
@@ -88,15 +97,22 @@ function BenchmarkFigures({
             hint: "Level 0 is the finest.",
             ...figures.stacked(results, "levels"),
           },
-          { title: `${name}: message sizes`, ...figures.messageSizes(results, styleOf) },
+          { title: `${name}: message sizes`, ...figures.messageSizes(results) },
         ];
         return (
           <div className="gallery">
             {bars.map(
-              (chart) => chart.categories.length > 0 && <BarChart key={chart.title} {...chart} />,
+              (chart) =>
+                chart.categories.length > 0 && (
+                  <BarChart
+                    key={chart.title}
+                    {...chart}
+                    context={{ ...context, params: describeParams(like.params) }}
+                  />
+                ),
             )}
             {figures.bySize(all).map((chart) => (
-              <SizeChart key={chart.title} {...chart} styleOf={styleOf} />
+              <SizeChart key={chart.title} {...chart} context={context} styleOf={styleOf} />
             ))}
           </div>
         );

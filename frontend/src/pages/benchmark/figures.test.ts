@@ -52,10 +52,10 @@ test("sizes join into a curve only where all other params agree", () => {
 });
 
 test("a histogram's bins hold shares of the messages", () => {
-  const bars = messageSizes([result({}, 1, { 8: 1, 16: 2, 2048: 1 })], styleOf);
+  const bars = messageSizes([result({}, 1, { 8: 1, 16: 2, 2048: 1 })]);
 
-  expect([bars.categories, bars.sets[0]?.values]).toEqual([
-    ["up to 16 B", "up to 4 KiB"],
-    [75, 25],
+  expect(bars.sets).toMatchObject([
+    { name: "up to 16 B", values: [75] },
+    { name: "up to 4 KiB", values: [25] },
   ]);
 });

@@ -65,6 +65,7 @@ export function byVariant(
   const colour = categories.map((variant) => styleOf(variant).colour);
   return {
     categories,
+    headings: ["variant", "metric"],
     unit,
     better,
     sets: [{ name: metric, colour, values: results.map((result) => result.value) }],
@@ -89,6 +90,7 @@ export function eagerBesideDeferred(
   });
   return {
     categories: pairs.map(([first]) => variantOf(first).replace(MODE, "*")),
+    headings: ["variant", "completion"],
     sets,
     unit,
     better,
@@ -103,31 +105,38 @@ export function stacked(results: Breakdown[], kind: "phases" | "levels"): Bars {
     colour: colourOfPart(index, parts.length),
     values: own.map((result) => result[kind][part]),
   }));
-  return { categories: own.map(variantOf), sets, unit: "s", better: "lower", stacked: true };
+  const headings: Bars["headings"] = ["variant", kind === "levels" ? "level" : "phase"];
+  return {
+    categories: own.map(variantOf),
+    headings,
+    sets,
+    unit: "s",
+    better: "lower",
+    stacked: true,
+  };
 }
 
-/** A histogram whose bin limits are powers of four. */
-export function messageSizes(results: Breakdown[], styleOf: StyleOf): Bars {
+/** A stacked histogram for each variant, whose bin limits are powers of four. */
+export function messageSizes(results: Breakdown[]): Bars {
   const binOf = (bytes: string) => 4 ** Math.ceil(Math.log2(Math.max(Number(bytes), 1)) / 2);
   const own = results.filter((result) => Object.keys(result.message_sizes).length > 0);
   const bins = [
     ...new Set(own.flatMap((result) => Object.keys(result.message_sizes).map(binOf))),
   ].sort((a, b) => a - b);
-  const sets = own.map((result) => {
+  function shareOf(result: Breakdown, bin: number) {
     const counts = Object.entries(result.message_sizes);
     const total = (those: typeof counts) => those.reduce((sum, [, count]) => sum + count, 0);
-    const shareOf = (bin: number) =>
-      (100 * total(counts.filter(([bytes]) => binOf(bytes) === bin))) / total(counts);
-    return {
-      name: variantOf(result),
-      colour: styleOf(variantOf(result)).colour,
-      values: bins.map((bin) => shareOf(bin) || undefined),
-    };
-  });
+    return (100 * total(counts.filter(([bytes]) => binOf(bytes) === bin))) / total(counts);
+  }
   return {
-    categories: bins.map((bin) => `up to ${formatBytes(bin)}`),
-    sets,
+    categories: own.map(variantOf),
+    headings: ["variant", "size"],
+    sets: bins.map((bin, index) => ({
+      name: `up to ${formatBytes(bin)}`,
+      colour: colourOfPart(index, bins.length),
+      values: own.map((result) => shareOf(result, bin) || undefined),
+    })),
     unit: "% of messages",
-    upright: true,
+    stacked: true,
   };
 }

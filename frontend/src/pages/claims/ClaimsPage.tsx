@@ -13,6 +13,7 @@ import { variantStyles } from "../../series/variantStyles";
 import { PageTitle } from "../../shell/PageTitle";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
+import { OwnClaims } from "./OwnClaims";
 
 type Latest = Claim["latest"][number];
 type Row = { claim: Claim; latest?: Latest };
@@ -23,7 +24,7 @@ const LAPSES = {
   unreported: "not reported",
 };
 
-const partsOf = ({ claim }: Row) => (claim.description || claim.name).split(" Paper: ");
+const partsOf = ({ claim }: Row) => claim.description.split(" Paper: ");
 
 export function ClaimsPage() {
   const { urlParams, setAll } = useQueryParams();
@@ -70,8 +71,13 @@ export function ClaimsPage() {
                   columns={[
                     {
                       title: "Claim",
-                      cell: (row) =>
-                        row.latest ? <button>{partsOf(row)[0]}</button> : partsOf(row)[0],
+                      wraps: true,
+                      cell: (row) => (
+                        <>
+                          {row.latest ? <button>{row.claim.name}</button> : row.claim.name}
+                          <div className="muted">{partsOf(row)[0]}</div>
+                        </>
+                      ),
                     },
                     { title: "Variant", cell: ({ claim }) => claim.subject },
                     {
@@ -92,6 +98,7 @@ export function ClaimsPage() {
                   ]}
                 />
               </div>
+              <OwnClaims claims={items} />
             </>
           );
         }}
@@ -121,9 +128,7 @@ function RatioOverTime({ claim, latest }: Required<Row>) {
   });
   return (
     <Loaded query={query} what="the claim’s history">
-      {({ items }) => (
-        <ClaimChart claim={claim} place={describePlace(latest)} verdicts={items} style={style} />
-      )}
+      {({ items }) => <ClaimChart claim={claim} place={latest} verdicts={items} style={style} />}
     </Loaded>
   );
 }

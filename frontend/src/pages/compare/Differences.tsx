@@ -1,28 +1,22 @@
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router-dom";
 import { historyUrl, pageUrl } from "../../routes";
-import { inProject, route } from "../../api/hooks";
 import { HeatMap } from "../../charts/heat/HeatMap";
 import { Chips } from "../../components/Chips";
 import { CommitLink } from "../../components/CommitLink";
 import { ComparisonTable } from "../../components/ComparisonTable";
 import { Facts } from "../../components/Facts";
 import { Loaded } from "../../components/Loaded";
+import { describeNotCompared } from "../../format/notCompared";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { useCommitNames } from "../../shell/useCommitNames";
-import { NotCompared } from "./NotCompared";
+import type { Wanted } from "./ComparisonForm";
+import { comparisonQuery } from "./comparisonQuery";
 
 const ROWS_SHOWN = 300;
 
-interface Props {
-  base: string;
-  head: string;
-  machine: string;
-  config: string;
-  base_config?: string;
-}
-
-export function Differences(wanted: Props) {
+export function Differences(wanted: Wanted) {
   const names = useCommitNames();
   const project = useProject();
   const { urlParams, set, setAll } = useQueryParams();
@@ -31,13 +25,18 @@ export function Differences(wanted: Props) {
     urlParams.get("benchmark"),
     urlParams.get("ranks"),
   ];
-  const params = inProject(project, { ...wanted, nearest: true, limit: 10_000 });
   return (
-    <Loaded
-      query={route.useQuery("get", "/api/v1/projects/{name}/compare", params)}
-      what="the comparison"
-    >
-      {({ base, head, items, cells, verdicts: counts, not_compared }) => {
+    <Loaded query={useQuery(comparisonQuery(project, wanted))} what="the comparison">
+      {({
+        base,
+        head,
+        requested,
+        lacksMergeBase,
+        items,
+        cells,
+        verdicts: counts,
+        not_compared,
+      }) => {
         const rows = items.filter(
           ({ verdict, series }) =>
             (verdicts.length === 0 || verdicts.includes(verdict)) &&
@@ -52,6 +51,29 @@ export function Differences(wanted: Props) {
           config: wanted.config,
         };
         const rerun = <Link to={pageUrl(project, "jobs", job)}>Re-run both, in turns</Link>;
+        const fork = requested?.merge_base;
+        const unmeasured = [
+          [fork ?? requested?.base, base.hash],
+          [requested?.head, head.hash],
+        ].filter(([asked, used]) => asked !== used);
+        const caveats = [
+          fork &&
+            `${wanted.base} has commits that ${wanted.head} lacks, so the comparison starts from their merge base, ${names.show(fork)}.`,
+          lacksMergeBase &&
+            "The server knows no common ancestor of the two, so a change may come from either side.",
+          ...unmeasured.map(
+            ([asked = "", used = ""]) =>
+              `${names.show(asked)} was not measured here, so its ancestor ${names.show(used)} is used.`,
+          ),
+        ].filter(Boolean);
+        const { machine, config, base_config: baseConfig } = wanted;
+        const context = {
+          machine,
+          config,
+          base: names.short(base.hash),
+          ...(baseConfig && { "base’s config": baseConfig }),
+          head: names.short(head.hash),
+        };
         return (
           <>
             <Facts
@@ -60,17 +82,18 @@ export function Differences(wanted: Props) {
                 ["Head", <CommitLink {...head} />],
               ]}
             />
-            <NotCompared counts={not_compared} />
+            {caveats.length > 0 && <p className="notice">{caveats.join(" ")}</p>}
+            <p>{describeNotCompared(not_compared)}</p>
             {items.length === 0 ? (
               <p className="empty">No series has timings at both commits here. {rerun}.</p>
             ) : (
               <>
                 <p className="muted">
-                  These are stored results, of each commit or else its nearest measured ancestor.{" "}
-                  {rerun}, to resolve the unclear results.
+                  These are stored results. {rerun}, to resolve the unclear results.
                 </p>
                 <HeatMap
                   cells={cells}
+                  context={context}
                   onPick={(benchmark, ranks) => setAll({ benchmark, ranks })}
                 />
                 <div className="controls">

@@ -64,7 +64,7 @@ function FailedRun({ failures }: { failures: Group<Failure> }) {
       </h2>
       <p className="muted">
         <Link to={runUrl(run.run_id)}>Run of {formatMoment(run.started_at)}</Link> on {run.machine},
-        config {run.config}
+        config {run.config}, branch {run.branch}
       </p>
       <FailureLogs failures={failures} />
     </section>

@@ -3,13 +3,16 @@ import { useNavigate } from "react-router-dom";
 import { pageUrl, runUrl } from "../../routes";
 import { seriesQuery } from "../../api/series";
 import type { Series } from "../../api/types";
-import { measuredCommits, type History } from "../../charts/history/data";
+import { measuredCommits, named, type History } from "../../charts/history/data";
 import { HistoryChart } from "../../charts/history/HistoryChart";
 import { useHistories } from "../../charts/history/useHistories";
 import { Loaded } from "../../components/Loaded";
+import { MachineNotes } from "../../components/MachineNotes";
+import { Section } from "../../components/Section";
 import { Select } from "../../components/Select";
 import { counted } from "../../format/text";
 import type { Group } from "../../groupBy";
+import { useBranch } from "../../series/BranchPicker";
 import { HISTORY_FACETS } from "../../series/facets";
 import { SeriesPicker } from "../../series/SeriesPicker";
 import type { StyleOf } from "../../series/variantStyles";
@@ -17,6 +20,7 @@ import { PageTitle } from "../../shell/PageTitle";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { MarkedChanges } from "./MarkedChanges";
+import { comparisonOf, pointOfRun } from "./picking";
 import { useAnnotations } from "./useAnnotations";
 import { ValuesTable } from "./ValuesTable";
 import { useCommitNames } from "../../shell/useCommitNames";
@@ -25,7 +29,7 @@ export function HistoryPage() {
   return (
     <>
       <PageTitle>History</PageTitle>
-      <SeriesPicker facets={HISTORY_FACETS}>
+      <SeriesPicker facets={HISTORY_FACETS} offersBranch>
         {(picked, styleOf) => <PickedHistories picked={picked} styleOf={styleOf} />}
       </SeriesPicker>
     </>
@@ -38,12 +42,15 @@ function PickedHistories({ picked, styleOf }: { picked: Group<Series>; styleOf: 
     (series) => urlParams.getAll("keep").includes(String(series.id)) && !picked.includes(series),
   );
   return (
-    <Loaded query={useHistories([...picked, ...kept])} what="the history">
+    <Loaded query={useHistories([...picked, ...kept], useBranch())} what="the history">
       {(histories) => (
         <>
           <HistoryExplorer histories={histories} styleOf={styleOf} />
-          <MarkedChanges histories={histories} styleOf={styleOf} />
-          <ValuesTable histories={histories} />
+          <MarkedChanges lines={named(histories, styleOf)} />
+          <ValuesTable lines={named(histories, styleOf)} />
+          <Section title={`Notes on ${picked[0].machine}`}>
+            <MachineNotes machine={picked[0].machine} />
+          </Section>
         </>
       )}
     </Loaded>
@@ -52,7 +59,7 @@ function PickedHistories({ picked, styleOf }: { picked: Group<Series>; styleOf: 
 
 function HistoryExplorer({ histories, styleOf }: { histories: Group<History>; styleOf: StyleOf }) {
   const names = useCommitNames();
-  const project = useProject();
+  const [project, branch] = [useProject(), useBranch()];
   const navigate = useNavigate();
   const { urlParams, set, setAll } = useQueryParams();
   const points = histories.flatMap((history) => history.points);
@@ -64,23 +71,21 @@ function HistoryExplorer({ histories, styleOf }: { histories: Group<History>; st
     urlParams.get("drag") === "pan" ? ("pan" as const) : ("zoom" as const),
     urlParams.get("click") ?? "",
   ];
-  const [picked, kept] = [urlParams.get("picked"), urlParams.getAll("keep")];
+  const picked = pointOfRun(histories, runUrl(urlParams.get("picked") ?? "none"));
+  const kept = urlParams.getAll("keep");
 
   function follow(target: string) {
-    const point = points.find((candidate) => runUrl(candidate.run_ids.at(-1) ?? "") === target);
+    const point = pointOfRun(histories, target);
     if (!point || click !== "compare") return navigate(target);
-    if (!picked || picked === point.commit) return set("picked", picked ? [] : [point.commit]);
-    const [base = "", head = ""] = [picked, point.commit].sort(
-      (a, b) => commits.indexOf(a) - commits.indexOf(b),
-    );
-    const { machine, config } = histories[0].series;
+    if (point.run === picked?.run) return set("picked", []);
+    // Results of two machines are never compared, so a point of another starts a new pair.
+    if (point.machine !== picked?.machine) return setAll({ picked: point.run });
     navigate(
-      pageUrl(project, "compare", {
-        base: names.label(base),
-        head: names.label(head),
-        machine,
-        config,
-      }),
+      pageUrl(
+        project,
+        "compare",
+        comparisonOf(picked, point, (hash) => names.label(hash)),
+      ),
     );
   }
   function zoom(range?: [number, number]) {
@@ -91,7 +96,7 @@ function HistoryExplorer({ histories, styleOf }: { histories: Group<History>; st
     });
   }
   const picking = picked
-    ? `Picked ${names.show(picked)}. Click the other commit.`
+    ? `Picked ${names.show(picked.commit)}. Click another point of ${picked.machine}.`
     : "Click two points to compare their commits.";
 
   return (
@@ -137,11 +142,12 @@ function HistoryExplorer({ histories, styleOf }: { histories: Group<History>; st
         project={project}
         histories={histories}
         styleOf={styleOf}
-        annotations={useAnnotations(histories[0])}
+        branch={branch}
+        annotations={useAnnotations(histories[0], branch)}
         focus={histories.length === 1 ? histories[0].changes[0] : undefined}
         drag={drag}
         range={0 <= from && from <= to ? [from, to] : undefined}
-        hint={`${click === "compare" ? picking : "Click a point for its newest run."} Along the bottom: ◆ releases, ▲ changes of the machine, ✎ notes and × failures.`}
+        hint={`${click === "compare" ? picking : "Click a point for its newest run."} Along the bottom: ◆ releases, ▲ changes of the machine, ⚑ notes on it, ✎ notes on alerts and × failures.`}
         onFollow={follow}
         onZoom={zoom}
       />

@@ -1,17 +1,18 @@
 import { Link } from "react-router-dom";
 import { alertUrl } from "../../routes";
-import type { History } from "../../charts/history/data";
+import type { Line } from "../../charts/history/data";
 import { ChangeSize } from "../../components/ChangeSize";
 import { CommitName } from "../../components/CommitName";
 import { Table } from "../../components/Table";
 import { formatValue } from "../../format/units";
-import { VariantName } from "../../series/VariantName";
-import type { StyleOf } from "../../series/variantStyles";
+import { Marker } from "../../series/VariantName";
 import { useProject } from "../../shell/useProject";
 
-export function MarkedChanges({ histories, styleOf }: { histories: History[]; styleOf: StyleOf }) {
+export function MarkedChanges({ lines }: { lines: Line[] }) {
   const project = useProject();
-  const changes = histories.flatMap((history) => history.changes);
+  const changes = lines.flatMap(({ changes, name, style }) =>
+    changes.map((change) => ({ ...change, name, style })),
+  );
   if (changes.length === 0) return null;
   return (
     <section>
@@ -28,8 +29,13 @@ export function MarkedChanges({ histories, styleOf }: { histories: History[]; st
           },
           { title: "First after", cell: (change) => <CommitName hash={change.bad_commit} /> },
           {
-            title: "Variant",
-            cell: ({ series }) => <VariantName variant={series.variant} styleOf={styleOf} />,
+            title: "Series",
+            cell: ({ name, style }) => (
+              <>
+                <Marker style={style} />
+                {name}
+              </>
+            ),
           },
           {
             title: "Value",

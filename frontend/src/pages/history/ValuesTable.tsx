@@ -1,7 +1,7 @@
 import { Link } from "react-router-dom";
 import { runUrl } from "../../routes";
 import type { HistoryPoint } from "../../api/types";
-import { measuredCommits, type History } from "../../charts/history/data";
+import { measuredCommits, type Line } from "../../charts/history/data";
 import { CommitName } from "../../components/CommitName";
 import { Table, type Column } from "../../components/Table";
 import { clipped } from "../../format/text";
@@ -9,7 +9,7 @@ import { formatValue } from "../../format/units";
 import { useQueryParams } from "../../shell/useQueryParams";
 
 /** The chart's points as links, for the keyboard and for the runs that a click does not reach. */
-export function ValuesTable({ histories }: { histories: History[] }) {
+export function ValuesTable({ lines }: { lines: Line[] }) {
   const { urlParams, set } = useQueryParams();
   const isOpen = urlParams.has("values");
   return (
@@ -22,13 +22,13 @@ export function ValuesTable({ histories }: { histories: History[] }) {
       {isOpen && (
         <Table
           label="Values, newest commit first"
-          rows={measuredCommits(histories.map(({ points }) => points)).reverse()}
+          rows={measuredCommits(lines.map(({ points }) => points)).reverse()}
           columns={[
             {
               title: "Commit, newest first",
               cell: (row) => <CommitName hash={row.commit} subject={clipped(row.subject, 50)} />,
             },
-            ...histories.map(columnOf),
+            ...lines.map(columnOf),
           ]}
         />
       )}
@@ -36,10 +36,10 @@ export function ValuesTable({ histories }: { histories: History[] }) {
   );
 }
 
-function columnOf({ series, points }: History): Column<HistoryPoint> {
+function columnOf({ name, series, points }: Line): Column<HistoryPoint> {
   const byCommit = new Map(points.map((point) => [point.commit, point]));
   return {
-    title: series.variant,
+    title: name,
     numeric: true,
     cell: ({ commit }) => {
       const point = byCommit.get(commit);

@@ -1,21 +1,30 @@
 import { useQuery } from "@tanstack/react-query";
 import { alertUrl, runUrl } from "../../routes";
 import { alertsQuery } from "../../api/alerts";
-import { byId, inProject, route } from "../../api/hooks";
+import { inProject, route } from "../../api/hooks";
 import type { History, CommitAnnotation } from "../../charts/history/data";
 import { formatJson, shortHash } from "../../format/text";
 import { useProject } from "../../shell/useProject";
 import { useCommitNames } from "../../shell/useCommitNames";
 
 /** Each kind joins the chart as it arrives; the chart does not wait for any. */
-export function useAnnotations({ series, points, changes }: History): CommitAnnotation[] {
+export function useAnnotations(
+  { series, points, changes }: History,
+  branch?: string,
+): CommitAnnotation[] {
   const names = useCommitNames();
   const project = useProject();
-  const place = inProject(project, { machine: series.machine, config: series.config });
-  const releases = route.useQuery("get", "/api/v1/projects/{name}/releases", inProject(project));
+  const place = inProject(project, { machine: series.machine, config: series.config, branch });
+  const releases = route.useQuery(
+    "get",
+    "/api/v1/projects/{name}/releases",
+    inProject(project, { branch }),
+  );
   const machine = route.useQuery("get", "/api/v1/projects/{name}/environment-changes", place);
-  const failures = route.useQuery("get", "/api/v1/series/{id}/failures", byId(series.id));
-  const alerts = useQuery(alertsQuery(project)).data ?? [];
+  const failures = route.useQuery("get", "/api/v1/series/{id}/failures", {
+    params: { path: { id: series.id }, query: { branch } },
+  });
+  const alerts = useQuery(alertsQuery(project, { series: series.id })).data ?? [];
 
   const notes = changes.flatMap<CommitAnnotation>(({ alert_id: id, bad_commit: commit }) => {
     const note = alerts.find((alert) => alert.id === id)?.note;

@@ -1,9 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { Navigate } from "react-router-dom";
-import { projectUrl } from "../../routes";
 import { projectsQuery } from "../../api/projects";
 import { EmptyState } from "../../components/EmptyState";
 import { Loaded } from "../../components/Loaded";
+import { NewProject } from "../../components/NewProject";
+import { projectUrl } from "../../routes";
+import { SignIn } from "../../session/SignIn";
+import { useRole } from "../../session/useSession";
 import { PageTitle } from "../../shell/PageTitle";
 import { Shell } from "../../shell/Shell";
 
@@ -12,17 +15,26 @@ export function HomePage() {
   return (
     <Shell>
       <Loaded query={projects} what="the projects">
-        {([first]) =>
-          first ? (
-            <Navigate to={projectUrl(first.name)} replace />
-          ) : (
-            <>
-              <PageTitle>No projects yet</PageTitle>
-              <EmptyState>This page opens the first project as soon as there is one.</EmptyState>
-            </>
-          )
-        }
+        {([first]) => (first ? <Navigate to={projectUrl(first.name)} replace /> : <NoProjects />)}
       </Loaded>
     </Shell>
+  );
+}
+
+function NoProjects() {
+  const ownsTheServer = useRole("admin", null);
+  if (ownsTheServer === undefined) return null;
+  return ownsTheServer ? (
+    <>
+      <PageTitle>Create the first project</PageTitle>
+      <NewProject />
+      <EmptyState>A project is one runtime and its history.</EmptyState>
+    </>
+  ) : (
+    <>
+      <PageTitle>No public projects</PageTitle>
+      <p>Sign in to see your private projects or, as the server’s admin, to create one.</p>
+      <SignIn />
+    </>
   );
 }

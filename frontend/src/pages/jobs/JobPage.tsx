@@ -7,6 +7,7 @@ import { ComparisonTable } from "../../components/ComparisonTable";
 import { Facts } from "../../components/Facts";
 import { Action } from "../../components/Form";
 import { Loaded } from "../../components/Loaded";
+import { Log } from "../../components/Log";
 import { Verdict } from "../../components/Verdict";
 import { formatMoment } from "../../format/text";
 import { formatNumber } from "../../format/units";
@@ -30,7 +31,7 @@ export function JobPage() {
           <PageTitle>{describeJob(job, names)}</PageTitle>
           <Facts
             facts={[
-              ["State", <Verdict>{job.state}</Verdict>],
+              [job.verdict ? "Verdict" : "State", <Verdict>{job.verdict ?? job.state}</Verdict>],
               [
                 "Status",
                 <span role="status">
@@ -61,9 +62,7 @@ export function JobPage() {
           {job.log && (
             <>
               <h2>The log’s last lines</h2>
-              <pre className="log" tabIndex={0}>
-                {job.log}
-              </pre>
+              <Log>{job.log}</Log>
             </>
           )}
         </>

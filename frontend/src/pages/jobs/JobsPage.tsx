@@ -1,6 +1,7 @@
 import { Link } from "react-router-dom";
 import { jobUrl } from "../../routes";
 import { inProject, route } from "../../api/hooks";
+import { unlessDenied } from "../../api/queryClient";
 import { Loaded } from "../../components/Loaded";
 import { Table } from "../../components/Table";
 import { Verdict } from "../../components/Verdict";
@@ -19,7 +20,7 @@ export function JobsPage() {
   const { urlParams, set } = useQueryParams();
   const page = inProject(project, { cursor: urlParams.get("cursor") ?? undefined, limit: 50 });
   const query = route.useQuery("get", "/api/v1/projects/{name}/jobs", page, {
-    refetchInterval: 5_000,
+    refetchInterval: unlessDenied(5_000),
   });
   return (
     <>

@@ -1,5 +1,4 @@
 import { useQuery } from "@tanstack/react-query";
-import { ALERTS_KEY } from "../../api/alerts";
 import { allPages, api } from "../../api/client";
 import { counted } from "../../format/text";
 
@@ -8,7 +7,7 @@ const MAX_NAMED = 5;
 /** Lists failed analyses, which could be the reason that there are no alerts. */
 export function AnalysisFailures({ project }: { project: string }) {
   const { data: failures = [] } = useQuery({
-    queryKey: [...ALERTS_KEY, "failures", project],
+    queryKey: ["analysis failures", project],
     queryFn: ({ signal }) =>
       allPages((query) =>
         api.GET("/api/v1/projects/{name}/analysis-failures", {
@@ -16,7 +15,6 @@ export function AnalysisFailures({ project }: { project: string }) {
           signal,
         }),
       ),
-    refetchInterval: 30_000,
   });
   if (failures.length === 0) return null;
   const places = new Set(

@@ -1,27 +1,22 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
-import { ALERTS_KEY } from "../../api/alerts";
 import { healthQuery } from "../../api/health";
-import { NAMES_KEY } from "../../shell/ProjectNames";
 
 const PARTS = ["database", "broker", "worker"] as const;
 
-/** Says when the list may be behind the uploads, and refreshes it once it has caught up. */
+/** Says when the page may be behind the uploads, and refreshes it once it has caught up. */
 export function HealthNotice() {
-  const { data: health, isError } = useQuery(healthQuery);
+  const { data: health } = useQuery(healthQuery);
   const isPending = Boolean(health?.pending_analysis);
 
   const queryClient = useQueryClient();
   const wasPending = useRef(false);
   useEffect(() => {
-    if (wasPending.current && !isPending) {
-      void queryClient.invalidateQueries({ queryKey: ALERTS_KEY });
-      void queryClient.invalidateQueries({ queryKey: NAMES_KEY });
-    }
+    if (wasPending.current && !isPending) void queryClient.invalidateQueries();
     wasPending.current = isPending;
   }, [isPending, queryClient]);
 
-  const down = isError ? ["server"] : PARTS.filter((part) => health?.[part] === false);
+  const down = PARTS.filter((part) => health?.[part] === false);
   if (down.length > 0) {
     return (
       <p className="notice bad" role="alert">

@@ -10,8 +10,9 @@ export function LatestFailure({ project }: { project: string }) {
   if (!latest) return null;
   return (
     <p className="muted">
-      The latest run with a failure was of <CommitName hash={latest.commit} /> on {latest.machine},{" "}
-      {formatMoment(latest.started_at)}. <Link to={failuresUrl(project)}>See the failures</Link>.
+      The latest run with a failure was of <CommitName hash={latest.commit} /> on {latest.machine},
+      branch {latest.branch}, {formatMoment(latest.started_at)}.{" "}
+      <Link to={failuresUrl(project)}>See the failures</Link>.
     </p>
   );
 }

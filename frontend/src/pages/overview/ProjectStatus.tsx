@@ -8,13 +8,15 @@ import { formatSpeedup } from "../../format/slowdown";
 import { formatNumber } from "../../format/units";
 import { groupBy } from "../../groupBy";
 import { describePlace } from "../../series/identity";
+import { Indexes } from "./Indexes";
 
 const DAYS = 30;
 
 /** The overview's summary of everything other than alerts. */
 export function ProjectStatus({ project }: { project: string }) {
   return (
-    <aside aria-label="Machines, claims and node-hours">
+    <aside aria-label="Speed, machines, claims and node-hours">
+      <Indexes project={project} />
       <section className="card">
         <h2>Machines</h2>
         <Machines project={project} />

@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router-dom";
-import { ALERTS_KEY } from "../../api/alerts";
 import { allPages, api } from "../../api/client";
 import { Table } from "../../components/Table";
 import { counted } from "../../format/text";
@@ -12,7 +11,7 @@ const MAX_SHOWN = 100;
 
 export function UnstableSeries({ project }: { project: string }) {
   const { data: unstable = [] } = useQuery({
-    queryKey: [...ALERTS_KEY, "unstable", project],
+    queryKey: ["unstable", project],
     queryFn: ({ signal }) =>
       allPages((query) =>
         api.GET("/api/v1/projects/{name}/unstable-series", {
@@ -20,7 +19,6 @@ export function UnstableSeries({ project }: { project: string }) {
           signal,
         }),
       ),
-    refetchInterval: 30_000,
   });
   if (unstable.length === 0) return null;
   return (

@@ -5,6 +5,7 @@ import type { Result, Run } from "../../api/types";
 import { Table, type Column } from "../../components/Table";
 import { formatValue } from "../../format/units";
 import { describeMeasurement, describeScale } from "../../series/identity";
+import { ResultDetails } from "./ResultDetails";
 import { summarise } from "./samples";
 
 export function ResultsTable({ run, results }: { run: Run; results: Result[] }) {
@@ -53,6 +54,7 @@ export function ResultsTable({ run, results }: { run: Run; results: Result[] }) 
     statistic("Highest", "high"),
     { title: "Samples", numeric: true, cell: (row) => <Samples {...row} /> },
     { title: "Better", cell: (row) => row.better },
+    { title: "Phases and checks", cell: (row) => <ResultDetails {...row} /> },
   ];
   return (
     <section>

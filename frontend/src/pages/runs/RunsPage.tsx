@@ -55,6 +55,7 @@ export function RunsPage() {
                       <CommitLink hash={run.commit} subject={clipped(run.subject, 70)} />
                     ),
                   },
+                  { title: "Branch", cell: (run) => clipped(run.branch, 40) },
                   { title: "On", cell: describePlace },
                   { title: "Failures", numeric: true, cell: (run) => run.failures || "–" },
                 ]}

@@ -1,29 +1,30 @@
 import { useQuery } from "@tanstack/react-query";
 import { seriesQuery } from "../../api/series";
 import type { Series } from "../../api/types";
-import { efficiencyOf, scalingOf, speedOver, type Curve } from "../../charts/scaling/data";
-import type { ScalingView } from "../../charts/scaling/draw";
+import { countsOf, describeCount, scalingOf } from "../../charts/scaling/data";
 import { ScalingChart } from "../../charts/scaling/ScalingChart";
 import { useCurves } from "../../charts/scaling/useCurves";
 import { Chips } from "../../components/Chips";
 import { Loaded } from "../../components/Loaded";
 import { Select } from "../../components/Select";
 import { groupBy, type Group } from "../../groupBy";
+import { paramsAfterPick } from "../../series/cascade";
 import { CommitPicker } from "../../series/CommitPicker";
 import { sameMeasurement, SCALING_FACETS } from "../../series/facets";
-import { describePlace } from "../../series/identity";
+import { describePlace, paramsKey } from "../../series/identity";
 import { SeriesPicker } from "../../series/SeriesPicker";
 import type { StyleOf } from "../../series/variantStyles";
 import { PageTitle } from "../../shell/PageTitle";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { ScalingTable } from "./ScalingTable";
+import { baselineIn, counterpartOf, scalingIn, shownAs, withoutLonePoints } from "./view";
 
 export function ScalingPage() {
   return (
     <>
       <PageTitle>Scaling</PageTitle>
-      <SeriesPicker facets={SCALING_FACETS}>
+      <SeriesPicker facets={SCALING_FACETS} offersBranch>
         {(picked, styleOf) => (
           <CommitPicker like={picked[0]} offersBase>
             {(commit, base) => <Curves {...{ picked, styleOf, commit, base }} />}
@@ -43,57 +44,71 @@ interface Props {
 
 function Curves({ picked, ...rest }: Props) {
   const [like] = picked;
-  const { urlParams, set } = useQueryParams();
-  const alike = (useQuery(seriesQuery(useProject())).data ?? []).filter((series) =>
-    sameMeasurement({ ...series, machine: like.machine, config: like.config }, like),
+  const { urlParams, set, setAll } = useQueryParams();
+  const all = useQuery(seriesQuery(useProject())).data ?? [];
+  const alike = all.filter(
+    (series) =>
+      series.benchmark === like.benchmark &&
+      sameMeasurement({ ...series, machine: like.machine, config: like.config }, like),
   );
   const places = groupBy(alike, describePlace)
     .map(([first]) => first)
     .filter((other) => !sameMeasurement(other, like));
   const also = places.filter((place) => urlParams.getAll("also").includes(describePlace(place)));
   const variants = new Set(picked.map((series) => series.variant));
+  const hasNodes = alike.some((series) => series.nodes > 1);
+  const scale = hasNodes && urlParams.get("by") === "nodes" ? "nodes" : "ranks";
+  const show = urlParams.get("show") ?? "";
   return (
-    <Loaded query={useCurves(like, rest.commit, rest.base, also)} what="the scaling curves">
-      {(all) => {
-        const view = viewOf(
-          { like, curves: all.filter((curve) => variants.has(curve.variant)), ...rest },
-          all,
-          urlParams,
-        );
-        const choose = (name: string) => (value: string) => set(name, value ? [value] : []);
+    <Loaded query={useCurves(like, rest.commit, rest.base, also, scale)} what="the scaling curves">
+      {(references) => {
+        const curves = references.filter((curve) => variants.has(curve.variant));
+        const values = withoutLonePoints({ like, curves, scale, ...rest });
+        const view = shownAs(values, references, urlParams);
         return (
           <>
             <div className="controls">
               <Select
                 label="Show"
-                value={urlParams.get("show") ?? ""}
-                onChange={choose("show")}
+                value={show}
+                onChange={(value) => setAll({ show: value })}
                 options={[
                   { value: "", label: "the values" },
                   { value: "ideal", label: "log axes, with the ideal" },
                   { value: "efficiency", label: "efficiency" },
-                  ...all.map(({ name }) => ({
+                  ...references.map(({ name }) => ({
                     value: `over ${name}`,
                     label: `speed over ${name}`,
                   })),
                 ]}
               />
-              <Select
-                label="Scaling"
-                value={scalingIn(urlParams, like)}
-                onChange={choose("scaling")}
-                options={[
-                  { value: "strong", label: "strong: the problem is fixed" },
-                  { value: "weak", label: "weak: it grows with the ranks" },
-                ]}
-              />
+              {hasNodes && (
+                <Select
+                  label="By"
+                  value={scale}
+                  onChange={(value) => setAll({ by: value, baseline: undefined })}
+                  options={(["ranks", "nodes"] as const).map((value) => ({ value, label: value }))}
+                />
+              )}
+              <ScalingKind like={like} all={all} />
+              {show === "efficiency" && (
+                <Select
+                  label="Baseline"
+                  value={String(baselineIn(urlParams, values))}
+                  onChange={(value) => setAll({ baseline: value })}
+                  options={countsOf(values.curves, scale).map((count) => ({
+                    value: String(count),
+                    label: describeCount(count, scale),
+                  }))}
+                />
+              )}
               {places.length > 0 && (
                 <Chips
                   label="Beside"
                   whenNone="Nothing"
                   options={places.map(describePlace).map((value) => ({ value, label: value }))}
                   picked={also.map(describePlace)}
-                  onChange={(values) => set("also", values)}
+                  onChange={(chosen) => set("also", chosen)}
                 />
               )}
             </div>
@@ -106,21 +121,41 @@ function Curves({ picked, ...rest }: Props) {
   );
 }
 
-function scalingIn(urlParams: URLSearchParams, like: Series) {
-  const requested = urlParams.get("scaling");
-  return requested === "strong" || requested === "weak" ? requested : scalingOf(like);
-}
+const KINDS = [
+  { value: "strong", label: "strong: the problem is fixed" },
+  { value: "weak", label: "weak: it grows with the ranks" },
+];
 
-function viewOf(view: ScalingView, all: Curve[], urlParams: URLSearchParams): ScalingView {
-  const [show, scaling] = [urlParams.get("show"), scalingIn(urlParams, view.like)];
-  const asRatio = (unit: string, curves: Curve[]): ScalingView => ({
-    ...view,
-    curves,
-    like: { ...view.like, unit, better: "higher" },
-    isRatio: true,
-  });
-  const reference = all.find(({ name }) => show === `over ${name}`);
-  if (reference) return asRatio(`× ${reference.name}`, speedOver(reference, view.curves));
-  if (show === "efficiency") return asRatio("× ideal", efficiencyOf(view.curves, scaling));
-  return show === "ideal" ? { ...view, ideal: scaling } : view;
+/** Picks the series of the other kind. Where the params name no kind, it picks the formula. */
+function ScalingKind({ like, all }: { like: Series; all: Series[] }) {
+  const { urlParams, go, setAll } = useQueryParams();
+  const value = scalingIn(urlParams, like);
+  if (!scalingOf(like)) {
+    return (
+      <Select
+        label="Assumed scaling"
+        value={value}
+        options={KINDS}
+        onChange={(scaling) => setAll({ scaling })}
+      />
+    );
+  }
+  const other = counterpartOf(like, all);
+  return (
+    <Select
+      label="Scaling"
+      value={value}
+      options={KINDS.filter((kind) => other || kind.value === value)}
+      onChange={() => {
+        const shown = new URLSearchParams(urlParams);
+        for (const field of ["machine", "config", "benchmark", "metric"] as const)
+          shown.set(field, like[field]);
+        go(
+          paramsAfterPick(all, SCALING_FACETS, shown, "params", [
+            paramsKey((other ?? like).params),
+          ]),
+        );
+      }}
+    />
+  );
 }

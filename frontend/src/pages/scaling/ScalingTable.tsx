@@ -1,24 +1,39 @@
 import type { ScalingPoint } from "../../api/types";
-import { pointsOf, rankCounts, type Curve } from "../../charts/scaling/data";
+import {
+  countsOf,
+  describeCount,
+  pointAt,
+  pointsOf,
+  type Curve,
+  type Scale,
+} from "../../charts/scaling/data";
 import { isDisturbed } from "../../charts/drawing";
 import type { ScalingView } from "../../charts/scaling/draw";
 import { Table, type Column } from "../../components/Table";
-import { counted } from "../../format/text";
 import { formatChange, formatValue } from "../../format/units";
-import { VariantName } from "../../series/VariantName";
+import { Marker } from "../../series/VariantName";
+import { withStyles } from "../../series/variantStyles";
 import { useCommitNames } from "../../shell/useCommitNames";
 
-export function ScalingTable({ like, curves, commit, base, styleOf, isRatio }: ScalingView) {
+export function ScalingTable({ like, curves, scale, commit, base, styleOf, isRatio }: ScalingView) {
   const names = useCommitNames();
-  const columns: Column<Curve>[] = [
+  const rows = withStyles(curves, styleOf);
+  const columns: Column<(typeof rows)[number]>[] = [
     {
       title: "Variant",
-      cell: ({ variant, name }) => <VariantName variant={variant} label={name} styleOf={styleOf} />,
+      cell: ({ name, style }) => (
+        <>
+          <Marker style={style} />
+          {name}
+        </>
+      ),
     },
-    ...rankCounts(curves).map((ranks) => ({
-      title: counted(ranks, "rank"),
+    ...countsOf(curves, scale).map((count) => ({
+      title: describeCount(count, scale),
       numeric: true,
-      cell: (curve: Curve) => <Cell curve={curve} ranks={ranks} unit={isRatio ? "×" : like.unit} />,
+      cell: (curve: Curve) => (
+        <Cell {...{ curve, scale, count }} unit={isRatio ? "×" : like.unit} />
+      ),
     })),
   ];
   return (
@@ -32,24 +47,40 @@ export function ScalingTable({ like, curves, commit, base, styleOf, isRatio }: S
         {pointsOf(curves).some(isDisturbed) &&
           " A dagger marks one whose launches were all disturbed."}
       </p>
-      <Table label="Values by rank count" columns={columns} rows={curves} />
+      <Table
+        label={`Values by ${scale === "ranks" ? "rank" : "node"} count`}
+        columns={columns}
+        rows={rows}
+      />
     </section>
   );
 }
 
-function Cell({ curve, ranks, unit }: { curve: Curve; ranks: number; unit: string }) {
+function Cell({
+  curve,
+  scale,
+  count,
+  unit,
+}: {
+  curve: Curve;
+  scale: Scale;
+  count: number;
+  unit: string;
+}) {
   const describe = (point: ScalingPoint) =>
     formatValue(point.value, unit) +
     (point.oversubscribed ? "*" : "") +
     (isDisturbed(point) ? "†" : "");
   const [after, before] = [curve.after, curve.before].map((points) =>
-    points.find((point) => point.series.ranks === ranks),
+    pointAt(points, scale, count),
   );
+  const nodes = (after ?? before)?.series.nodes ?? 1;
   return (
     <>
       {after ? describe(after) : "–"}
       {after && before && ` (${formatChange(before.value, after.value)})`}
       {before && <div className="muted">was {describe(before)}</div>}
+      {scale === "ranks" && nodes > 1 && <div className="muted">on {nodes} nodes</div>}
     </>
   );
 }

@@ -5,12 +5,20 @@ import { Action, Choice, Form, Input } from "../../components/Form";
 import { Loaded } from "../../components/Loaded";
 import { Table } from "../../components/Table";
 import { formatMoment } from "../../format/text";
-import { ROLES } from "../../session/useSession";
+import { ROLES, useRole } from "../../session/useSession";
 import { useProject } from "../../shell/useProject";
 import { Secret } from "./Secret";
 
 const appliesTo = (project: string) => (grant: { project: string | null }) =>
   (grant.project ?? project) === project;
+
+const WHOLE_SERVER = "the whole server";
+
+/** Only an admin of the whole server has a choice. */
+function ScopeChoice() {
+  if (!useRole("admin", null)) return null;
+  return <Choice label="For" name="project" options={[["", "this project"], WHOLE_SERVER]} />;
+}
 
 export function Tokens() {
   const project = useProject();
@@ -26,7 +34,7 @@ export function Tokens() {
               { title: "Role", cell: (token) => token.role },
               {
                 title: "For",
-                cell: (token) => token.machine ?? token.project ?? "the whole server",
+                cell: (token) => token.machine ?? token.project ?? WHOLE_SERVER,
               },
               {
                 title: "Expires",
@@ -34,13 +42,15 @@ export function Tokens() {
               },
               {
                 title: "Action",
-                // A token for the whole server is not this project's to revoke with a stray click.
-                cell: ({ id, project }) =>
-                  project && (
-                    <Action write={() => bodyOf(api.DELETE("/api/v1/tokens/{id}", byId(id)))}>
-                      Revoke
-                    </Action>
-                  ),
+                cell: ({ id, name, project }) => (
+                  <Action
+                    key={id}
+                    confirm={`Revoke the token “${name}” for ${project ?? WHOLE_SERVER}? Whoever uses it loses access at once, and this cannot be undone.`}
+                    write={() => bodyOf(api.DELETE("/api/v1/tokens/{id}", byId(id)))}
+                  >
+                    Revoke
+                  </Action>
+                ),
               },
             ]}
           />
@@ -49,22 +59,24 @@ export function Tokens() {
       <Form
         label="A new token"
         verb="Issue"
+        adds
         write={(entered) => {
           const body = {
-            project,
+            project: entered("project") ? null : project,
             name: entered("name"),
             role: entered("role") as Role,
             machine: entered("machine") || null,
-            expires_at: entered("expires") ? `${entered("expires")}T23:59:59Z` : null,
+            expires_at: entered("expires_at") ? `${entered("expires_at")}T23:59:59Z` : null,
           };
           return bodyOf(api.POST("/api/v1/tokens", { body }));
         }}
-        done={({ token }) => <Secret>{token}</Secret>}
+        done={({ name, token }) => <Secret of={`The token “${name}”`}>{token}</Secret>}
       >
         <Input label="Name" name="name" required />
         <Choice label="Role" name="role" options={ROLES} defaultValue="upload" />
+        <ScopeChoice />
         <Input label="Only for machine" name="machine" placeholder="any" />
-        <Input label="Last day" name="expires" type="date" />
+        <Input label="Last day" name="expires_at" type="date" />
       </Form>
     </>
   );
@@ -84,15 +96,18 @@ export function Members() {
           columns={[
             { title: "Address", cell: (member) => member.email },
             { title: "Role", cell: (member) => member.role },
-            { title: "For", cell: (member) => member.project ?? "the whole server" },
+            { title: "For", cell: (member) => member.project ?? WHOLE_SERVER },
             {
               title: "Action",
-              cell: ({ id, project }) =>
-                project && (
-                  <Action write={() => bodyOf(api.DELETE("/api/v1/members/{id}", byId(id)))}>
-                    Remove
-                  </Action>
-                ),
+              cell: ({ id, email }) => (
+                <Action
+                  key={id}
+                  confirm={`Take this role from ${email}?`}
+                  write={() => bodyOf(api.DELETE("/api/v1/members/{id}", byId(id)))}
+                >
+                  Remove
+                </Action>
+              ),
             },
           ]}
         />
@@ -100,16 +115,22 @@ export function Members() {
       <Form
         label="A person’s role"
         verb="Grant"
+        adds
         write={(entered) =>
           bodyOf(
             api.POST("/api/v1/members", {
-              body: { project, email: entered("email"), role: entered("role") as Role },
+              body: {
+                project: entered("project") ? null : project,
+                email: entered("email"),
+                role: entered("role") as Role,
+              },
             }),
           )
         }
       >
         <Input label="Address or @domain" name="email" required />
         <Choice label="Role" name="role" options={ROLES} />
+        <ScopeChoice />
       </Form>
     </>
   );

@@ -1,10 +1,11 @@
 import { Link } from "react-router-dom";
-import { alertUrl } from "../../routes";
+import { alertUrl, projectUrl } from "../../routes";
 import { api, bodyOf } from "../../api/client";
 import { byId, inProject, route } from "../../api/hooks";
 import { Action, Choice, Form, Input } from "../../components/Form";
 import { Loaded } from "../../components/Loaded";
 import { Table } from "../../components/Table";
+import { Verdict } from "../../components/Verdict";
 import { formatMoment } from "../../format/text";
 import { useProject } from "../../shell/useProject";
 import { Secret } from "./Secret";
@@ -21,8 +22,8 @@ export function Notifications() {
     <>
       <p className="muted">
         Each destination is notified once of each new regression or failure of its priorities. There
-        is also{" "}
-        <a href={`/api/v1/projects/${encodeURIComponent(project)}/feed.atom`}>an Atom feed</a>.
+        is also <a href={`/api/v1${projectUrl(project)}/feed.atom`}>an Atom feed</a>, and{" "}
+        <a href={`/api/v1${projectUrl(project)}/badge.svg`}>a badge</a> for a README.
       </p>
       <Loaded query={query} what="the destinations">
         {({ items }) =>
@@ -31,6 +32,7 @@ export function Notifications() {
               label="Destinations"
               rows={items}
               columns={[
+                { title: "Name", cell: ({ id, name }) => name || `destination ${id}` },
                 { title: "Kind", cell: (destination) => destination.kind },
                 { title: "To", cell: (destination) => destination.target },
                 {
@@ -40,14 +42,20 @@ export function Notifications() {
                 { title: "When", cell: (destination) => whenOf(destination.digest_hour) },
                 {
                   title: "Last attempt",
-                  cell: (destination) =>
-                    destination.last_error ??
-                    (destination.last_sent_at
-                      ? formatMoment(destination.last_sent_at)
-                      : "none yet"),
+                  wraps: true,
+                  cell: ({ last_error: error, last_sent_at: sent }) => {
+                    if (error)
+                      return (
+                        <>
+                          <Verdict>failed</Verdict> {error}
+                        </>
+                      );
+                    return sent ? formatMoment(sent) : "none yet";
+                  },
                 },
                 {
                   title: "Held",
+                  wraps: true,
                   cell: ({ held }) =>
                     held.length === 0
                       ? "nothing"
@@ -60,8 +68,12 @@ export function Notifications() {
                 },
                 {
                   title: "Action",
-                  cell: ({ id }) => (
-                    <Action write={() => bodyOf(api.DELETE("/api/v1/destinations/{id}", byId(id)))}>
+                  cell: ({ id, name, target }) => (
+                    <Action
+                      key={id}
+                      confirm={`Stop notifying ${name || target}?`}
+                      write={() => bodyOf(api.DELETE("/api/v1/destinations/{id}", byId(id)))}
+                    >
                       Remove
                     </Action>
                   ),
@@ -74,10 +86,12 @@ export function Notifications() {
       <Form
         label="A new destination"
         verb="Add"
+        adds
         write={(entered) => {
           const kind = entered("kind") as (typeof KINDS)[number];
           const body = {
             kind,
+            name: entered("name"),
             target: entered("target"),
             lowest_priority: entered("priority") as keyof typeof PRIORITIES,
             digest_hour: entered("hour") ? Number(entered("hour")) : null,
@@ -86,10 +100,13 @@ export function Notifications() {
             api.POST("/api/v1/projects/{name}/destinations", { ...inProject(project), body }),
           );
         }}
-        done={({ secret }) => (secret ? <Secret>{secret}</Secret> : <p>Added.</p>)}
+        done={({ secret }) =>
+          secret ? <Secret of="Its signing secret">{secret}</Secret> : <p>Saved.</p>
+        }
       >
         <Choice label="Kind" name="kind" options={KINDS} />
         <Input label="Address or URL" name="target" size={36} required />
+        <Input label="Its name" name="name" size={14} placeholder="optional" />
         <Choice
           label="Priorities"
           name="priority"

@@ -4,9 +4,9 @@ import { EditForm } from "../../components/EditForm";
 import { Choice, Input } from "../../components/Form";
 import { Loaded } from "../../components/Loaded";
 import { useRole } from "../../session/useSession";
+import { useCommitNames } from "../../shell/useCommitNames";
 import { useProject } from "../../shell/useProject";
 import { fromPercent, PERCENT_INPUT, toPercent } from "./percent";
-import { useCommitNames } from "../../shell/useCommitNames";
 
 export function ProjectForm() {
   const names = useCommitNames();
@@ -19,24 +19,24 @@ export function ProjectForm() {
     >
       {(project) => (
         <EditForm
-          key={name}
           label="Project"
-          stored={{
-            link: project.commit_url ?? "",
-            threshold: toPercent(project.smallest_change),
-            pinned: names.label(project.pinned_commit ?? ""),
-            branches: project.release_branches.join(" "),
-            access: project.private ? "private" : "public",
+          stored={project}
+          fields={{
+            commit_url: ["Link to a commit", project.commit_url ?? ""],
+            smallest_change: ["Smallest change, %", toPercent(project.smallest_change)],
+            pinned_commit: ["Measure drift from commit", names.label(project.pinned_commit ?? "")],
+            release_branches: ["Release branches", project.release_branches.join(" ")],
+            private: ["Access", project.private ? "private" : "public"],
           }}
-          save={({ link, threshold, pinned, branches, access }) => {
+          save={(edited, previous) => {
+            const { commit_url: link, smallest_change: threshold, pinned_commit: pinned } = edited;
             const body = {
+              previous,
               ...(link !== undefined && { commit_url: link || null }),
               ...(threshold !== undefined && { smallest_change: fromPercent(threshold) }),
               ...(pinned !== undefined && { pinned_commit: pinned || null }),
-              ...(branches !== undefined && {
-                release_branches: branches.split(/[\s,]+/).filter(Boolean),
-              }),
-              ...(access !== undefined && { private: access === "private" }),
+              release_branches: edited.release_branches?.split(/[\s,]+/).filter(Boolean),
+              ...(edited.private && { private: edited.private === "private" }),
             };
             return bodyOf(api.PATCH("/api/v1/projects/{name}", { ...inProject(name), body }));
           }}
@@ -44,28 +44,14 @@ export function ProjectForm() {
           {(field) => (
             <>
               <Input
-                label="Link to a commit"
-                {...field("link")}
+                {...field("commit_url")}
                 size={40}
                 placeholder="https://example.org/runtime/commit/{hash}"
               />
-              <Input label="Smallest change, %" {...PERCENT_INPUT} {...field("threshold")} />
-              <Input
-                label="Measure drift from commit"
-                {...field("pinned")}
-                placeholder="the oldest"
-              />
-              <Input
-                label="Release branches"
-                {...field("branches")}
-                placeholder="release/* stable"
-              />
-              <Choice
-                label="Access"
-                options={["public", "private"]}
-                {...field("access")}
-                disabled={!isAdmin}
-              />
+              <Input {...field("smallest_change")} {...PERCENT_INPUT} />
+              <Input {...field("pinned_commit")} placeholder="the oldest" />
+              <Input {...field("release_branches")} placeholder="such as release/*" />
+              <Choice {...field("private")} options={["public", "private"]} disabled={!isAdmin} />
             </>
           )}
         </EditForm>

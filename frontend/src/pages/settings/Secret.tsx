@@ -1,7 +1,7 @@
-export function Secret({ children }: { children: string }) {
+export function Secret({ of, children }: { of: string; children: string }) {
   return (
     <p className="notice">
-      Copy this now; it is not shown again: <code>{children}</code>
+      {of} is not shown again, so copy it now: <code>{children}</code>
     </p>
   );
 }

@@ -1,8 +1,6 @@
-import { Link } from "react-router-dom";
-import { projectUrl } from "../../routes";
-import { api, bodyOf } from "../../api/client";
+import { MachineNotes } from "../../components/MachineNotes";
 import { Machines } from "../../components/Machines";
-import { Form, Input } from "../../components/Form";
+import { NewProject } from "../../components/NewProject";
 import { Section } from "../../components/Section";
 import { NeedsRole } from "../../session/NeedsRole";
 import { useRole } from "../../session/useSession";
@@ -45,24 +43,11 @@ export function SettingsPage() {
       </NeedsRole>
       <Section title="Machines">
         <Machines project={project} />
+        <MachineNotes />
       </Section>
       {ownsTheServer && (
         <Section title="A new project">
-          <Form
-            label="A new project"
-            verb="Create"
-            write={(entered) =>
-              bodyOf(
-                api.POST("/api/v1/projects", {
-                  body: { name: entered("name"), main_branch: entered("branch"), private: false },
-                }),
-              )
-            }
-            done={({ name }) => <Link to={projectUrl(name)}>Open {name}</Link>}
-          >
-            <Input label="Name" name="name" required />
-            <Input label="Main branch" name="branch" defaultValue="main" required />
-          </Form>
+          <NewProject />
         </Section>
       )}
       {isAdmin && (

@@ -1,38 +1,55 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "react-router-dom";
 import { api, bodyOf } from "../../api/client";
-import { byId, inProject, route } from "../../api/hooks";
+import { byId, route } from "../../api/hooks";
+import { tunedSeriesQuery } from "../../api/series";
 import type { Series, SeriesSettingsChange } from "../../api/types";
+import { CommitName } from "../../components/CommitName";
 import { EditForm } from "../../components/EditForm";
 import { Choice, Input } from "../../components/Form";
 import { Loaded } from "../../components/Loaded";
+import { Table } from "../../components/Table";
 import { SINGLE_SERIES_FACETS, queryParamsOf } from "../../series/facets";
 import { describeSeries } from "../../series/identity";
 import { SeriesPicker } from "../../series/SeriesPicker";
-import { Link } from "react-router-dom";
+import { useCommitNames } from "../../shell/useCommitNames";
 import { useProject } from "../../shell/useProject";
 import { fromPercent, PERCENT_INPUT, toPercent } from "./percent";
-import { useCommitNames } from "../../shell/useCommitNames";
 
 export function Thresholds() {
-  const tuned = route.useQuery(
-    "get",
-    "/api/v1/projects/{name}/series",
-    inProject(useProject(), { tuned: true }),
-  );
+  const tuned = useQuery(tunedSeriesQuery(useProject())).data ?? [];
   return (
     <>
       <SeriesPicker facets={SINGLE_SERIES_FACETS}>
         {([series]) => <SeriesForm key={series.id} series={series} />}
       </SeriesPicker>
-      {tuned.data?.items[0] && <p>These have settings of their own:</p>}
-      <ul>
-        {tuned.data?.items.map((series) => (
-          <li key={series.id}>
-            <Link to={`?${queryParamsOf(series, SINGLE_SERIES_FACETS)}`} preventScrollReset>
-              {describeSeries(series)}
-            </Link>
-          </li>
-        ))}
-      </ul>
+      {tuned.length > 0 && (
+        <Table
+          label="Series with settings of their own"
+          rows={tuned}
+          columns={[
+            {
+              title: "Series with settings of their own",
+              wraps: true,
+              cell: (series) => (
+                <Link to={`?${queryParamsOf(series, SINGLE_SERIES_FACETS)}`} preventScrollReset>
+                  {describeSeries(series)}
+                </Link>
+              ),
+            },
+            {
+              title: "Threshold",
+              numeric: true,
+              cell: ({ smallest_change: own }) => (own ? `${toPercent(own)}%` : "–"),
+            },
+            {
+              title: "Starts at",
+              cell: ({ baseline_commit: hash }) => (hash ? <CommitName hash={hash} /> : "–"),
+            },
+            { title: "Alerts", cell: ({ muted }) => (muted ? "muted" : "on") },
+          ]}
+        />
+      )}
     </>
   );
 }
@@ -47,26 +64,31 @@ function SeriesForm({ series }: { series: Series }) {
       {(settings) => (
         <EditForm
           label="This series"
-          stored={{
-            threshold: toPercent(settings.smallest_change),
-            baseline: names.label(settings.baseline_commit ?? ""),
-            alerts: settings.muted ? "muted" : "on",
+          stored={settings}
+          fields={{
+            smallest_change: ["Its smallest change, %", toPercent(settings.smallest_change)],
+            baseline_commit: [
+              "Ignore history before commit",
+              names.label(settings.baseline_commit ?? ""),
+            ],
+            muted: ["Alerts", settings.muted ? "muted" : "on"],
           }}
-          save={({ threshold, baseline, alerts }) => {
+          save={({ smallest_change: threshold, baseline_commit: baseline, muted }, previous) => {
             // The generated type marks fields that have a default as required.
             const body = {
+              previous,
               ...(threshold !== undefined && { smallest_change: fromPercent(threshold) }),
               ...(baseline !== undefined && { baseline_commit: baseline || null }),
-              ...(alerts !== undefined && { muted: alerts === "muted" }),
+              ...(muted && { muted: muted === "muted" }),
             } as SeriesSettingsChange;
             return bodyOf(api.PATCH("/api/v1/series/{id}/settings", { ...byId(series.id), body }));
           }}
         >
           {(field) => (
             <>
-              <Input label="Its smallest change, %" {...PERCENT_INPUT} {...field("threshold")} />
-              <Input label="Ignore history before commit" {...field("baseline")} />
-              <Choice label="Alerts" options={["on", "muted"]} {...field("alerts")} />
+              <Input {...field("smallest_change")} {...PERCENT_INPUT} />
+              <Input {...field("baseline_commit")} />
+              <Choice {...field("muted")} options={["on", "muted"]} />
             </>
           )}
         </EditForm>

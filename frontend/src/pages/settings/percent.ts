@@ -7,5 +7,6 @@ export const PERCENT_INPUT = {
   type: "number",
   step: "any",
   min: 0.1,
+  max: 10_000,
   placeholder: "default",
 };

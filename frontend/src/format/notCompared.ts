@@ -9,11 +9,11 @@ const REASONS = {
   control: "of controls",
 };
 
-/** Counts the series of either commit that have no row in the table. */
-export function NotCompared({ counts }: { counts: Record<string, number> }) {
+/** Counts the series of either commit that a comparison leaves out. */
+export function describeNotCompared(counts: Record<string, number>): string {
   const parts = Object.entries(REASONS).flatMap(([reason, phrase]) => {
     const count = counts[reason];
     return count ? [`${count.toLocaleString("en-US")} ${phrase}`] : [];
   });
-  return parts.length > 0 && <p>Series not compared: {parts.join("; ")}.</p>;
+  return parts.length > 0 ? `Series not compared: ${parts.join("; ")}.` : "";
 }

@@ -1,0 +1,108 @@
+"""Filters, orders and counts a project's alerts."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, get_args
+
+from fastapi import Query
+from sqlalchemy import BigInteger, ColumnElement, Integer, case, cast, func, select
+from sqlalchemy.orm import Session
+
+from pgaswatch.documents import Name, Text
+from pgaswatch_server.alerts.schemas import AlertCounts, AlertView, Priority, State
+from pgaswatch_server.alerts.service import views_of
+from pgaswatch_server.commits.revisions import ancestor_ids, resolve
+from pgaswatch_server.commits.timeline import load_timeline
+from pgaswatch_server.core.database import any_of, as_dicts
+from pgaswatch_server.models.alerts import Alert, Change
+from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.series import Series
+from pgaswatch_server.web.paging import Page, PageRequest
+
+Order = Literal["newest", "urgency"]
+_Id = Annotated[int | None, Query(ge=0, lt=2**31)]
+
+_RANK = case(
+    {priority: rank for rank, priority in enumerate(reversed(get_args(Priority)))},
+    value=Alert.priority,
+)
+_IS_OPEN = cast(Alert.state == "open", Integer)
+_URGENCY = case(
+    (Alert.withdrawn | Alert.state.not_in(["open", "acknowledged"]), 0),
+    (Alert.kind == "improvement", _IS_OPEN),
+    else_=2 + 4 * _RANK + 2 * _IS_OPEN + cast(Alert.cause == "runtime", Integer),
+)
+_KEYS = {"newest": -Alert.id, "urgency": -(cast(_URGENCY, BigInteger) * 2**31 + Alert.id)}
+_IS_SUSPECTED = Alert.suspected & ~Alert.withdrawn
+
+
+@dataclass(frozen=True)
+class AlertFilter:
+    state: Annotated[list[State] | None, Query()] = None
+    priority: Annotated[list[Priority] | None, Query()] = None
+    machine: Name | None = None
+    benchmark: Name | None = None
+    series: _Id = None
+    assignee: Annotated[Text | None, Query(description="Empty for unassigned alerts.")] = None
+    merged_into: _Id = None
+    after: Annotated[
+        Name | None, Query(description="Only at later commits of the main branch.")
+    ] = None
+
+    def conditions(self, session: Session, project: Project) -> list[ColumnElement[bool]]:
+        conditions = [Alert.project_id == project.id, Alert.merged_into == self.merged_into]
+        if self.merged_into is None:
+            conditions.append(~Alert.withdrawn | Alert.is_triaged)
+        if self.state:
+            conditions.append(Alert.state.in_(self.state))
+        if self.priority:
+            conditions.append(Alert.priority.in_(self.priority))
+        if self.machine:
+            conditions.append(Alert.machine == self.machine)
+        if self.assignee is not None:
+            conditions.append(Alert.assignee == self.assignee)
+        if self.after:
+            main = load_timeline(session, project)
+            earlier = ancestor_ids(session, resolve(session, project, "after", self.after), main)
+            conditions.append(Alert.bad_commit_id == any_of(main.position_of.keys() - earlier))
+        moved = select(Change.alert_id).join(Series).where(Series.project_id == project.id)
+        if self.benchmark:
+            conditions.append(Alert.id.in_(moved.where(Series.benchmark == self.benchmark)))
+        if self.series is not None:
+            conditions.append(Alert.id.in_(moved.where(Series.id == self.series)))
+        return conditions
+
+
+def list_alerts(
+    session: Session,
+    project: Project,
+    wanted: AlertFilter,
+    suspected: bool,
+    order: Order,
+    paging: PageRequest,
+) -> Page[AlertView]:
+    query = select(Alert).where(*wanted.conditions(session, project))
+    query = query.where(_IS_SUSPECTED if suspected else ~_IS_SUSPECTED)
+    page = paging.fetch(session, query, _KEYS[order], lambda row: row.Alert)
+    return Page(items=views_of(session, page.items), next=page.next)
+
+
+def count_alerts(session: Session, project: Project, wanted: AlertFilter) -> AlertCounts:
+    conditions = wanted.conditions(session, project)
+    groups = (Alert.kind, Alert.state, Alert.priority, _IS_SUSPECTED.label("suspected"))
+    counts = select(*groups, Alert.withdrawn, func.count().label("count"))
+    names = {
+        "machines": select(Alert.machine),
+        "benchmarks": select(Series.benchmark).join_from(Alert, Change).join(Series),
+        "assignees": select(Alert.assignee).where(Alert.assignee != ""),
+    }
+    return AlertCounts.model_validate(
+        {
+            "counts": as_dicts(
+                session, counts.where(*conditions).group_by(*groups, Alert.withdrawn)
+            ),
+            **{
+                field: sorted(session.scalars(query.where(*conditions).distinct()))
+                for field, query in names.items()
+            },
+        }
+    )

@@ -1,0 +1,1 @@
+"""One number for each family's speed against the last release."""

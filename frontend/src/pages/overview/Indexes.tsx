@@ -1,0 +1,48 @@
+import { Link } from "react-router-dom";
+import { useIndexes } from "../../api/indexes";
+import { describeBase, mostMovedFirst } from "../../charts/index/data";
+import { FamilyList } from "../../charts/index/FamilyList";
+import { Loaded } from "../../components/Loaded";
+import { Section } from "../../components/Section";
+import { pageUrl } from "../../routes";
+import { describePlace } from "../../series/identity";
+import { useCommitNames } from "../../shell/useCommitNames";
+
+const FAMILIES_SHOWN = 10;
+
+export function Indexes({ project }: { project: string }) {
+  const names = useCommitNames();
+  return (
+    <Section title="Speed by family">
+      <Loaded query={useIndexes(project)} what="the indexes">
+        {({ items }) => {
+          const places = items.filter(({ families }) => families.length > 0);
+          if (places.length === 0)
+            return <p className="muted">Nothing is timed on the main branch yet.</p>;
+          return places.map((place) => {
+            const { machine, config, families } = place;
+            return (
+              <div key={describePlace(place)}>
+                <p>
+                  <strong>{describePlace(place)}</strong>{" "}
+                  <span className="muted">
+                    {names.show(place.commits.at(-1) ?? "")} against {describeBase(place, names)}
+                  </span>
+                </p>
+                <FamilyList
+                  place={place}
+                  families={mostMovedFirst(families).slice(0, FAMILIES_SHOWN)}
+                />
+                {families.length > FAMILIES_SHOWN && (
+                  <Link to={pageUrl(project, "index", { machine, config })}>
+                    All {families.length} families
+                  </Link>
+                )}
+              </div>
+            );
+          });
+        }}
+      </Loaded>
+    </Section>
+  );
+}

@@ -1,0 +1,22 @@
+import { expect, test } from "vitest";
+import type { AlertCount } from "../../api/types";
+import { headingOf } from "./counts";
+
+const OPEN: AlertCount = {
+  kind: "regression",
+  state: "open",
+  priority: "normal",
+  suspected: false,
+  withdrawn: false,
+  count: 1,
+};
+
+test.each<[Partial<AlertCount>[], string]>([
+  [[{ count: 2 }, { priority: "high" }], "3 open regressions"],
+  [[{ kind: "failure", state: "acknowledged" }], "1 acknowledged failure"],
+  [[{ suspected: true, priority: "low" }, {}], "1 open regression, 1 suspected regression"],
+  [[{ priority: "low" }], "No open regression above low priority"],
+  [[{ kind: "improvement" }, { state: "fixed" }, { withdrawn: true }], "No open regression"],
+])("%j is headed %s", (groups, heading) => {
+  expect(headingOf(groups.map((group) => ({ ...OPEN, ...group })))).toBe(heading);
+});

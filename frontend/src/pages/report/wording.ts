@@ -1,0 +1,90 @@
+/** The report's text, which the page and its Markdown share. */
+import type { Report } from "../../api/types";
+import { describeNotCompared } from "../../format/notCompared";
+import { formatDifference, formatSpeedup } from "../../format/slowdown";
+import { clipped, counted, shortHash } from "../../format/text";
+import { describeParams, describeScale } from "../../series/identity";
+
+export type PlaceReport = Report["places"][number];
+export type Finding = PlaceReport["findings"][number];
+export type ClaimChange = PlaceReport["claims"][number];
+
+const GROUPS = { broke: "Stopped working", regression: "Slower", improvement: "Faster" };
+
+export const nameOf = ({ name, hash }: Report["base"]) => name ?? shortHash(hash);
+
+export const titleOf = ({ base, head }: Report) =>
+  `Performance of ${nameOf(head)} against ${nameOf(base)}`;
+
+export const groupsOf = ({ findings }: PlaceReport) =>
+  Object.entries(GROUPS)
+    .map(([verdict, title]) => ({
+      title,
+      findings: findings.filter((finding) => finding.verdict === verdict),
+    }))
+    .filter((group) => group.findings.length > 0);
+
+export function summaryOf(place: PlaceReport, report: Report): string {
+  const { broke = 0, regression = 0, improvement = 0, unchanged = 0, unclear = 0 } = place.verdicts;
+  const compared = counted(
+    broke + regression + improvement + unchanged + unclear,
+    "series",
+    "series",
+  );
+  const counts = [
+    `${improvement} got faster`,
+    `${regression} got slower`,
+    broke > 0 && `${broke} stopped working`,
+    `${unchanged} did not change`,
+    unclear > 0 && `${unclear} could not be told from noise`,
+  ];
+  const substitutes = (["base", "head"] as const)
+    .filter((end) => place[end].hash !== report[end].hash)
+    .map(
+      (end) =>
+        `${nameOf(report[end])} was not measured here, so its ancestor ${nameOf(place[end])} is used.`,
+    );
+  return [
+    `Of ${compared}, ${counts.filter(Boolean).join(", ")}.`,
+    ...substitutes,
+    describeNotCompared(place.not_compared),
+  ]
+    .join(" ")
+    .trim();
+}
+
+function changeOf({ verdict, median, largest }: Finding): string {
+  if (verdict === "broke") return clipped(largest.message?.trim().split("\n")[0] ?? "", 60);
+  const [usual, most] = [formatDifference(median), formatDifference(largest)];
+  return usual === most ? most : `median ${usual}, up to ${most}`;
+}
+
+function largestOf({ largest: { series } }: Finding): string {
+  const params = describeParams(series.params);
+  return [series.variant !== "default" && series.variant, series.metric, params && `(${params})`]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export const FINDING_COLUMNS: Record<string, (finding: Finding) => string> = {
+  Family: (finding) => finding.benchmark,
+  Scale: describeScale,
+  Series: (finding) => `${finding.series_count} of ${finding.compared_count}`,
+  Change: changeOf,
+  "Most affected": largestOf,
+};
+
+const verdictOf = (judged: ClaimChange["base"]) =>
+  judged ? `${judged.verdict}, ${formatSpeedup(judged)}` : "not judged";
+
+export const CLAIM_COLUMNS: Record<string, (claim: ClaimChange) => string> = {
+  Claim: (claim) => claim.name,
+  Before: (claim) => verdictOf(claim.base),
+  After: (claim) => verdictOf(claim.head),
+};
+
+export const alertsOf = (finding: Finding, { alerts }: Report) =>
+  alerts.filter(({ id }) => finding.alerts.includes(id));
+
+export const rangeOf = (alert: Report["alerts"][number]) =>
+  `${alert.good_name ?? shortHash(alert.good_commit)}..${alert.bad_name ?? shortHash(alert.bad_commit)}`;
