@@ -154,8 +154,8 @@ def _index(family: _Family, commits: list[str]) -> FamilyIndex:
         benchmark=family.benchmark,
         base=commits[basket.base],
         values=[
-            float(f"{value:.5g}") if is_measured else None
-            for value, is_measured in zip(basket.index, has_value.any(axis=0), strict=True)
+            float(f"{value:.5g}") if timed else None
+            for value, timed in zip(basket.index, has_value.sum(axis=0), strict=True)
         ],
         series_count=len(basket.members),
         held_count=int((~has_value[:, -1]).sum()),
