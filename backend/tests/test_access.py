@@ -150,6 +150,7 @@ def test_every_route_admits_exactly_the_roles_that_it_should(service, api, proje
     assert operations().keys() == RULES.keys()
     ids, bodies = things_of(project)
     project.patch(project.route, private=True)
+    # From the narrowest, so that a DELETE is refused to all others before it succeeds.
     scopes = {
         "other project": {"project": Project(service, api).name},
         "other machine": {"machine": "cluster-b"},
@@ -159,8 +160,8 @@ def test_every_route_admits_exactly_the_roles_that_it_should(service, api, proje
     }
     callers = {
         (role, scope): bearer(project.token(role, **limits))
-        for role in ROLES
         for scope, limits in scopes.items()
+        for role in ROLES
         if "machine" not in limits or role in ("upload", "triage")
     }
 

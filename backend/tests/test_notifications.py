@@ -43,6 +43,12 @@ def inbox(neighbours):
             )
             return "250 OK"
 
+        async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
+            if address.startswith("nobody@"):
+                return "550 No such user"
+            envelope.rcpt_tos.append(address)
+            return "250 OK"
+
     keeper = Keeper()
     server = Controller(keeper, hostname="127.0.0.1", port=neighbours["smtp"])
     server.start()
@@ -157,3 +163,14 @@ def test_an_address_that_is_added_twice_is_one_destination(project):
     listed = project.items(f"{project.route}/destinations")
 
     assert [destination["lowest_priority"] for destination in listed] == ["high"]
+
+
+def test_a_refused_address_is_reported_in_words(project, inbox):
+    add(project, kind="email", target="nobody@example.org")
+    upload_step(project)
+    project.alerts()
+
+    def last_error():
+        return project.items(f"{project.route}/destinations")[0]["last_error"]
+
+    assert once_delivered(project, last_error) == "the mail server answered 550 No such user"

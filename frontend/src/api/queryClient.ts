@@ -3,6 +3,8 @@ import { ApiError, hasStatus } from "./client";
 import { route } from "./hooks";
 
 const REFRESH_MS = 30_000;
+/** For what is costly to compute. */
+export const SLOW_REFRESH_MS = 120_000;
 
 export const sessionQuery = route.queryOptions("get", "/api/v1/session");
 

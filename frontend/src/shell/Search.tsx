@@ -53,7 +53,8 @@ export function Search({ project }: { project: string }) {
         })}
         {...unlabelled}
         aria-label="Search"
-        placeholder="Benchmark, commit or alert"
+        placeholder="Search"
+        title="Finds a benchmark, a commit or an alert"
         maxLength={200}
       />
       <ul {...box.getMenuProps({ "aria-label": "Results" })} {...unlabelled} className="hits">

@@ -19,7 +19,7 @@ function labelOf(cell: HeatCell): string {
 }
 
 const MOST_BENCHMARKS = 20;
-const [CELL_WIDTH, LETTER_WIDTH] = [96, 7];
+const [CELL_WIDTH, LETTER_WIDTH] = [44, 7];
 
 /** Of too many, those with the clearest and largest changes. */
 function benchmarksToDraw(cells: HeatCell[]): string[] {
@@ -54,7 +54,7 @@ function draw(all: HeatCell[], theme: Theme): Drawing {
     ticktext: labels.map(escapeLabel),
   });
   return {
-    height: 70 + 30 * benchmarks.length,
+    height: 70 + 36 * benchmarks.length,
     minWidth: 32 + LETTER_WIDTH * longestName + CELL_WIDTH * ranks.length,
     rows: () => [
       ["benchmark", "ranks", "verdict", "slowdown", "series"],
@@ -73,8 +73,8 @@ function draw(all: HeatCell[], theme: Theme): Drawing {
         showlegend: false,
         x: placed.map((cell) => cell.x),
         y: placed.map((cell) => cell.y),
-        text: cells.map((cell) => escapeLabel(labelOf(cell))),
-        textfont: { color: theme.ink },
+        text: cells.map((cell) => escapeLabel(labelOf(cell)).replace(" ", "<br>")),
+        textfont: { color: theme.ink, size: 11 },
         customdata: cells.map((cell) => JSON.stringify([cell.benchmark, String(cell.ranks)])),
         hoverinfo: "text",
         hovertext: cells.map((cell) =>

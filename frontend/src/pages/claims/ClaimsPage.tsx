@@ -18,6 +18,8 @@ import { OwnClaims } from "./OwnClaims";
 type Latest = Claim["latest"][number];
 type Row = { claim: Claim; latest?: Latest };
 
+const WORST_FIRST = ["fails", "undecided", "holds"];
+
 const LAPSES = {
   wrong: "wrong answers",
   failed: "failures",
@@ -40,9 +42,12 @@ export function ClaimsPage() {
       </p>
       <Loaded query={query} what="the claims">
         {({ items }) => {
-          const measured = items.flatMap((claim) =>
-            claim.latest.map((latest) => ({ claim, latest })),
-          );
+          const measured = items
+            .flatMap((claim) => claim.latest.map((latest) => ({ claim, latest })))
+            .sort(
+              (a, b) =>
+                WORST_FIRST.indexOf(a.latest.verdict) - WORST_FIRST.indexOf(b.latest.verdict),
+            );
           const rows: Row[] = [
             ...measured,
             ...items.filter((claim) => claim.latest.length === 0).map((claim) => ({ claim })),

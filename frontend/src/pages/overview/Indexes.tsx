@@ -16,9 +16,11 @@ export function Indexes({ project }: { project: string }) {
     <Section title="Speed by family">
       <Loaded query={useIndexes(project)} what="the indexes">
         {({ items }) => {
-          const places = items.filter(({ families }) => families.length > 0);
+          const places = items.filter(
+            ({ families, commits }) => families.length > 0 && commits.length > 1,
+          );
           if (places.length === 0)
-            return <p className="muted">Nothing is timed on the main branch yet.</p>;
+            return <p className="muted">This needs timings of two commits of the main branch.</p>;
           return places.map((place) => {
             const { machine, config, families } = place;
             return (

@@ -1,5 +1,6 @@
 import type { FormEvent } from "react";
 import { inProject, route } from "../../api/hooks";
+import { SLOW_REFRESH_MS, unlessDenied } from "../../api/queryClient";
 import { Input } from "../../components/Form";
 import { Loaded } from "../../components/Loaded";
 import { RevisionOptions, REVISIONS } from "../../components/RevisionOptions";
@@ -39,7 +40,7 @@ function ReportOf({ base, head }: { base: string; head: string }) {
     "get",
     "/api/v1/projects/{name}/report",
     inProject(useProject(), { base, head }),
-    { enabled },
+    { enabled, refetchInterval: unlessDenied(SLOW_REFRESH_MS) },
   );
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
