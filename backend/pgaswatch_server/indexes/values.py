@@ -22,8 +22,7 @@ def median_launches(
     """A row for each of the sorted `series_ids`. NaN where no timing of the runtime counts."""
     query = select(_LAUNCH.aggregate).where(Result.run_id == any_of(column_of_run))
     query = query.where(Result.value > 0, HAD_DEDICATED_CORES, ~Result.control)
-    launches = _LAUNCH.unpack(session.scalar(query))
-    launches = launches[np.isin(launches["series"], series_ids)]
+    launches = _LAUNCH.unpack(session.scalar(query.where(Result.series_id == any_of(series_ids))))
 
     run_ids, columns = np.array(sorted(column_of_run.items())).T
     medians = np.full((len(series_ids), columns.max() + 1), np.nan)

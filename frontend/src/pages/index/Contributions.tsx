@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router-dom";
 import { alertsQuery } from "../../api/alerts";
 import { inProject, route } from "../../api/hooks";
+import { SLOW_REFRESH_MS, unlessDenied } from "../../api/queryClient";
 import type { FamilyIndex, MachineIndexes } from "../../api/types";
 import { AlertBadges } from "../../components/AlertBadges";
 import { CommitName } from "../../components/CommitName";
@@ -34,6 +35,7 @@ export function Contributions({ place, family }: Props) {
     "get",
     "/api/v1/projects/{name}/indexes/contributions",
     inProject(project, wanted),
+    { refetchInterval: unlessDenied(SLOW_REFRESH_MS) },
   );
   return (
     <section>
