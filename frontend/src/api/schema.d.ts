@@ -476,7 +476,7 @@ export interface paths {
         };
         /**
          * List Series Failures
-         * @description The main branch's commits at which the series, or its whole launch, failed.
+         * @description The branch's commits at which the series, or its whole launch, failed.
          */
         get: operations["list_series_failures"];
         put?: never;
@@ -569,6 +569,44 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Notes
+         * @description Newest first. `config` and `branch` say in which history to place them.
+         */
+        get: operations["list_notes"];
+        put?: never;
+        /** Add Note */
+        post: operations["add_note"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notes/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Note */
+        delete: operations["remove_note"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/alerts": {
         parameters: {
             query?: never;
@@ -578,11 +616,36 @@ export interface paths {
         };
         /**
          * List Alerts
-         * @description Newest first. `suspected=true` lists instead those that have too little evidence so far.
+         * @description `suspected=true` lists instead those that have too little evidence so far.
          *
-         *     A withdrawn alert is listed only if someone has triaged it.
+         *     A withdrawn alert is listed only if someone has triaged it, and a merged one only with
+         *     `merged_into`. By `urgency`, open and acknowledged regressions and failures come first.
          */
         get: operations["list_alerts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Triage Alerts
+         * @description Changes all of the alerts, or none.
+         */
+        patch: operations["triage_alerts"];
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/alert-counts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count Alerts
+         * @description Counts the matching alerts, suspected ones too, and lists the names that they have.
+         */
+        get: operations["count_alerts"];
         put?: never;
         post?: never;
         delete?: never;
@@ -644,6 +707,26 @@ export interface paths {
          * @description The steps that make up the alert: the one in its summary, and then the largest first.
          */
         get: operations["list_alert_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/{id}/failures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Alert Failures
+         * @description The series that stopped working, each with its log.
+         */
+        get: operations["list_alert_failures"];
         put?: never;
         post?: never;
         delete?: never;
@@ -732,6 +815,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/alerts/{id}/comments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Comment On Alert
+         * @description The comment becomes one of the alert's events.
+         */
+        post: operations["comment_on_alert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/alerts/{id}/merge": {
         parameters: {
             query?: never;
@@ -743,7 +846,11 @@ export interface paths {
         put?: never;
         /** Merge Alerts */
         post: operations["merge_alerts"];
-        delete?: never;
+        /**
+         * Unmerge Alert
+         * @description Takes an absorbed alert out of the one that absorbed it, with its own id and triage.
+         */
+        delete: operations["unmerge_alert"];
         options?: never;
         head?: never;
         patch?: never;
@@ -760,7 +867,7 @@ export interface paths {
         put?: never;
         /**
          * Split Alert
-         * @description Answers with the new alert, which starts with the old one's triage.
+         * @description Answers with the new alert, which has the triage of the alert that its series came from.
          */
         post: operations["split_alert"];
         delete?: never;
@@ -781,6 +888,26 @@ export interface paths {
          * @description Who changed what, oldest first.
          */
         get: operations["list_alert_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/series-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Series Settings
+         * @description The series that are muted, or have a threshold or baseline of their own.
+         */
+        get: operations["list_series_settings"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1024,26 +1151,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/projects/{name}/finished-jobs": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Upload Finished Job
-         * @description What `compare --upload` and `explain --upload` send.
-         */
-        post: operations["upload_finished_job"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/jobs/{id}": {
         parameters: {
             query?: never;
@@ -1201,66 +1308,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/jobs/{id}/profile": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get Profile
-         * @description Folded stacks, which speedscope, inferno and FlameGraph open.
-         */
-        get: operations["get_profile"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/jobs/{id}/report": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get Report
-         * @description For the issue tracker of the runtime's maintainers.
-         */
-        get: operations["get_report"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/jobs/{id}/reproducer": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get Reproducer
-         * @description It holds the runner's build steps, so it needs a role even in a public project.
-         */
-        get: operations["get_reproducer"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/projects/{name}/compare": {
         parameters: {
             query?: never;
@@ -1273,10 +1320,70 @@ export interface paths {
          * @description `base` and `head` are hashes, hash prefixes, branches or releases.
          *
          *     `merge_base` replaces `base` with the merge base of the two. `nearest` replaces a commit that
-         *     has no runs with its newest measured ancestor. `base_config` sets the config of the base, and
+         *     has no runs there with its newest measured ancestor. `base_config` sets the config of the base, and
          *     `config` that of the head.
          */
         get: operations["compare_commits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/indexes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Indexes
+         * @description For each machine and config, each family's speed against the last release.
+         */
+        get: operations["list_indexes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/indexes/contributions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Contributions
+         * @description What each series adds to the newest value of a family's index, the largest first.
+         */
+        get: operations["list_contributions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Report
+         * @description `base` and `head` are releases, branches or hashes.
+         */
+        get: operations["get_report"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1404,6 +1511,8 @@ export interface paths {
         /**
          * Add Destination
          * @description The destination is notified of alerts that are raised from now on.
+         *
+         *     If the project has one with that target and `digest_hour`, that one is changed instead.
          */
         post: operations["add_destination"];
         delete?: never;
@@ -1487,6 +1596,8 @@ export interface components {
              * @description For a URL, only the host, since its path may be a secret.
              */
             target: string;
+            /** Name */
+            name: string;
             /** Digest Hour */
             digest_hour: number | null;
             /**
@@ -1509,7 +1620,7 @@ export interface components {
             held: components["schemas"]["HeldMessage"][];
             /**
              * Secret
-             * @description Signs a webhook. Shown only this once.
+             * @description Signs a webhook. Shown only in this answer.
              */
             secret: string | null;
         };
@@ -1526,30 +1637,40 @@ export interface components {
              */
             commit_count: number;
         };
-        /**
-         * AlertExplanation
-         * @description What the alert's sentence says of it. Its job's result has the profile.
-         */
-        AlertExplanation: {
-            /** Job Id */
-            job_id: number;
+        /** AlertCount */
+        AlertCount: {
             /**
-             * Verdict
+             * Kind
              * @enum {string}
              */
-            verdict: "pending" | "explained" | "unclear";
+            kind: "regression" | "improvement" | "failure";
             /**
-             * Functions
-             * @description Where the cost grew most.
-             * @default []
+             * State
+             * @enum {string}
              */
-            functions: components["schemas"]["FunctionCost"][];
+            state: "open" | "acknowledged" | "expected" | "false_alarm" | "fixed";
             /**
-             * Is Same Count
-             * @description The time moved, and the instruction count did not.
-             * @default false
+             * Priority
+             * @enum {string}
              */
-            is_same_count: boolean;
+            priority: "high" | "normal" | "low";
+            /** Suspected */
+            suspected: boolean;
+            /** Withdrawn */
+            withdrawn: boolean;
+            /** Count */
+            count: number;
+        };
+        /** AlertCounts */
+        AlertCounts: {
+            /** Counts */
+            counts: components["schemas"]["AlertCount"][];
+            /** Machines */
+            machines: string[];
+            /** Benchmarks */
+            benchmarks: string[];
+            /** Assignees */
+            assignees: string[];
         };
         /** AlertRecord */
         AlertRecord: {
@@ -1569,13 +1690,17 @@ export interface components {
             note: string;
             /** Ticket */
             ticket: string;
+            /**
+             * Assignee
+             * @default
+             */
+            assignee: string;
             /** Is Split Off */
             is_split_off: boolean;
             /** Merged Into */
             merged_into: number | null;
             confirmation: components["schemas"]["Confirmation"] | null;
             bisection: components["schemas"]["Bisection"] | null;
-            explanation?: components["schemas"]["AlertExplanation"] | null;
             /** Branch */
             branch?: string | null;
             /** Machine */
@@ -1631,6 +1756,27 @@ export interface components {
             /** Withdrawn */
             withdrawn: boolean;
         };
+        /** AlertTriage */
+        AlertTriage: {
+            /**
+             * Previous
+             * @description The values that the editor saw. If a field that is sent has had another since then, the answer is 409.
+             * @default {}
+             */
+            previous: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** State */
+            state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed") | null;
+            /** Note */
+            note?: string | null;
+            /** Ticket */
+            ticket?: string | null;
+            /** Assignee */
+            assignee?: string | null;
+            /** Id */
+            id: number;
+        };
         /** AlertView */
         AlertView: {
             /** Id */
@@ -1678,6 +1824,13 @@ export interface components {
             note: string;
             /** Ticket */
             ticket: string;
+            /** Assignee */
+            assignee: string;
+            /**
+             * Machine Notes
+             * @description The machine's notes from the time when the two commits were measured.
+             */
+            machine_notes: components["schemas"]["NoteView"][];
             /**
              * Good Commit
              * @description The last commit that is surely before the change.
@@ -1760,7 +1913,6 @@ export interface components {
             suspected: boolean;
             confirmation: components["schemas"]["Confirmation"] | null;
             bisection: components["schemas"]["Bisection"] | null;
-            explanation: components["schemas"]["AlertExplanation"] | null;
             /** Merged Into */
             merged_into: number | null;
             /**
@@ -1820,7 +1972,6 @@ export interface components {
              * @default []
              */
             skipped: string[];
-            inside_merge?: components["schemas"]["MergedCommits"] | null;
         };
         /** BranchRecord */
         BranchRecord: {
@@ -1865,6 +2016,11 @@ export interface components {
             message_sizes: {
                 [key: string]: number;
             };
+        };
+        /** BulkTriage */
+        BulkTriage: {
+            /** Alerts */
+            alerts: components["schemas"]["AlertTriage"][];
         };
         /** ChangeView */
         ChangeView: {
@@ -1922,15 +2078,6 @@ export interface components {
                 ];
             };
         };
-        /** ChangedFile */
-        ChangedFile: {
-            /** Path */
-            path: string;
-            /** Added */
-            added: number;
-            /** Removed */
-            removed: number;
-        };
         /**
          * Claim
          * @description `subject` is at least `at_least` times as fast as `reference`.
@@ -1974,6 +2121,13 @@ export interface components {
             params: {
                 [key: string]: components["schemas"]["JsonValue"];
             };
+        };
+        /** ClaimChange */
+        ClaimChange: {
+            /** Name */
+            name: string;
+            base: components["schemas"]["CommitVerdict"] | null;
+            head: components["schemas"]["CommitVerdict"] | null;
         };
         /** ClaimView */
         ClaimView: {
@@ -2022,6 +2176,11 @@ export interface components {
              * @description For each machine and config that measures it.
              */
             latest: components["schemas"]["LatestVerdict"][];
+        };
+        /** Comment */
+        Comment: {
+            /** Text */
+            text: string;
         };
         /** Commit */
         Commit: {
@@ -2156,6 +2315,7 @@ export interface components {
             next: string | null;
             base: components["schemas"]["NamedCommitView"];
             head: components["schemas"]["NamedCommitView"];
+            requested?: components["schemas"]["RequestedCommits"] | null;
             /** Verdicts */
             verdicts: {
                 [key: string]: number;
@@ -2188,6 +2348,24 @@ export interface components {
             head: string;
             /** @description The comparison of its worst series. */
             comparison?: components["schemas"]["Comparison"] | null;
+        };
+        /** Contribution */
+        Contribution: {
+            series: components["schemas"]["SeriesView"];
+            /** Base */
+            base: number;
+            /** Head */
+            head: number;
+            /**
+             * Head Commit
+             * @description The newest commit at which the series has a timing.
+             */
+            head_commit: string;
+            /**
+             * Factor
+             * @description The index is the product of its series' factors.
+             */
+            factor: number;
         };
         /** CorrectionRecord */
         CorrectionRecord: {
@@ -2272,6 +2450,8 @@ export interface components {
              * @description For a URL, only the host, since its path may be a secret.
              */
             target: string;
+            /** Name */
+            name: string;
             /** Digest Hour */
             digest_hour: number | null;
             /**
@@ -2342,7 +2522,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "state" | "note" | "ticket" | "merge" | "merged_into" | "split" | "split_from";
+            action: "state" | "note" | "ticket" | "assignee" | "comment" | "merge" | "merged_into" | "unmerge" | "unmerged_from" | "split" | "split_from";
             /** Details */
             details: {
                 [key: string]: components["schemas"]["JsonValue"];
@@ -2364,34 +2544,11 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "state" | "note" | "ticket" | "merge" | "merged_into" | "split" | "split_from";
+            action: "state" | "note" | "ticket" | "assignee" | "comment" | "merge" | "merged_into" | "unmerge" | "unmerged_from" | "split" | "split_from";
             /** Details */
             details: {
                 [key: string]: components["schemas"]["JsonValue"];
             };
-        };
-        /**
-         * Explanation
-         * @description Why one series moved.
-         */
-        Explanation: {
-            series: components["schemas"]["SeriesName"];
-            /** @description The count of a timed series' operation, if it can be counted. */
-            instructions?: components["schemas"]["Comparison"] | null;
-            profile?: components["schemas"]["Profile"] | null;
-            /** Why No Profile */
-            why_no_profile?: string | null;
-            /**
-             * Changed Files
-             * @description The most changed first.
-             * @default []
-             */
-            changed_files: components["schemas"]["ChangedFile"][];
-            /**
-             * Changed File Count
-             * @default 0
-             */
-            changed_file_count: number;
         };
         /** FailedCommit */
         FailedCommit: {
@@ -2414,6 +2571,29 @@ export interface components {
              * Format: uuid
              */
             run_id: string;
+        };
+        /**
+         * FailedSeries
+         * @description A series of a failure's alert, at the first commit at which it failed.
+         */
+        FailedSeries: {
+            series: components["schemas"]["SeriesView"];
+            /** Commit */
+            commit: string;
+            /**
+             * Run Id
+             * Format: uuid
+             */
+            run_id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "ok" | "failed" | "wrong" | "timeout" | "unsupported";
+            /** Message */
+            message: string;
+            /** Recovered */
+            recovered: boolean;
         };
         /**
          * Failure
@@ -2439,6 +2619,11 @@ export interface components {
             commit_name: string | null;
             /** Subject */
             subject: string;
+            /**
+             * Branch
+             * @description The branch for which the run was made.
+             */
+            branch: string;
             /** Machine */
             machine: string;
             /** Config */
@@ -2447,10 +2632,16 @@ export interface components {
             benchmark: string;
             /** Variant */
             variant: string;
+            /** Params */
+            params: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
             /** Metric */
             metric: string;
             /** Ranks */
             ranks: number;
+            /** Nodes */
+            nodes: number;
             /**
              * Status
              * @enum {string}
@@ -2458,6 +2649,33 @@ export interface components {
             status: "ok" | "failed" | "wrong" | "timeout" | "unsupported";
             /** Message */
             message: string;
+        };
+        /** FamilyIndex */
+        FamilyIndex: {
+            /** Benchmark */
+            benchmark: string;
+            /**
+             * Base
+             * @description The commit at which the index is 1.
+             */
+            base: string;
+            /**
+             * Values
+             * @description The speed against the base at each of `commits`. Null where the family has no timing.
+             */
+            values: (number | null)[];
+            /** Series Count */
+            series_count: number;
+            /**
+             * Held Count
+             * @description Of those, how many have no timing at the last commit.
+             */
+            held_count: number;
+            /**
+             * New Count
+             * @description Series that began after the base, and so do not count.
+             */
+            new_count: number;
         };
         /** Fault */
         Fault: {
@@ -2467,49 +2685,35 @@ export interface components {
             cause: string;
         };
         /**
-         * FinishedJob
-         * @description What a command found by itself, uploaded to be shared.
+         * Finding
+         * @description The series of one family and scale that have the same verdict.
          */
-        FinishedJob: {
+        Finding: {
             /**
-             * Key
-             * Format: uuid
-             * @description The same key again stores nothing new.
+             * Verdict
+             * @enum {string}
              */
-            key: string;
-            request: components["schemas"]["JobRequest"];
-            result: components["schemas"]["JobResult"];
+            verdict: "broke" | "regression" | "improvement";
+            /** Benchmark */
+            benchmark: string;
+            /** Ranks */
+            ranks: number;
+            /** Nodes */
+            nodes: number;
+            /** Series Count */
+            series_count: number;
             /**
-             * Node Hours
-             * @default 0
+             * Compared Count
+             * @description All compared series of that family and scale.
              */
-            node_hours: number;
-            /** Reproducer */
-            reproducer?: string | null;
-        };
-        /**
-         * FunctionCost
-         * @description Its own code, and its calls into libraries other than the runtime.
-         */
-        FunctionCost: {
-            /** Function */
-            function: string;
-            /** Base */
-            base: number;
-            /** Head */
-            head: number;
+            compared_count: number;
+            median: components["schemas"]["StoredComparison"];
+            largest: components["schemas"]["StoredComparison"];
             /**
-             * Touched
-             * @description Whether the commits in question changed its lines.
+             * Alerts
+             * @description Those that moved one of the series in that direction.
              */
-            touched: boolean;
-            /** File */
-            file?: string | null;
-            /**
-             * Line
-             * @description Its costliest line, or else its first.
-             */
-            line?: number | null;
+            alerts: number[];
         };
         /** GrantView */
         GrantView: {
@@ -2656,6 +2860,11 @@ export interface components {
             key: string;
             /** Label */
             label: string;
+            /**
+             * Machine
+             * @description An alert's machine.
+             */
+            machine?: string | null;
         };
         /** ImportedRun */
         ImportedRun: {
@@ -2764,7 +2973,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "run" | "compare" | "bisect" | "explain";
+            kind: "run" | "compare" | "bisect";
             /** Project */
             project: string;
             /** Machine */
@@ -2846,14 +3055,6 @@ export interface components {
              * @default []
              */
             run_ids: string[];
-            /** @description If `bad_commit` is a merge whose branch shows the slowdown. */
-            inside_merge?: components["schemas"]["MergedCommits"] | null;
-            explanation?: components["schemas"]["Explanation"] | null;
-            /**
-             * Report
-             * @description Markdown, for an issue tracker.
-             */
-            report?: string | null;
         };
         /** JobSummary */
         JobSummary: {
@@ -2861,7 +3062,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "run" | "compare" | "bisect" | "explain";
+            kind: "run" | "compare" | "bisect";
             /** Project */
             project: string;
             /** Machine */
@@ -2920,7 +3121,7 @@ export interface components {
             verdict: ("broke" | "regression" | "improvement" | "unclear" | "unchanged" | "measured" | "found") | null;
             /**
              * Alert Id
-             * @description The alert that it confirms, bisects or explains.
+             * @description The alert that it confirms or bisects.
              */
             alert_id: number | null;
             /** Agent */
@@ -2950,7 +3151,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "run" | "compare" | "bisect" | "explain";
+            kind: "run" | "compare" | "bisect";
             /** Project */
             project: string;
             /** Machine */
@@ -3009,7 +3210,7 @@ export interface components {
             verdict: ("broke" | "regression" | "improvement" | "unclear" | "unchanged" | "measured" | "found") | null;
             /**
              * Alert Id
-             * @description The alert that it confirms, bisects or explains.
+             * @description The alert that it confirms or bisects.
              */
             alert_id: number | null;
             /** Agent */
@@ -3038,8 +3239,6 @@ export interface components {
              */
             log: string;
             result: components["schemas"]["JobResult"] | null;
-            /** Has Reproducer */
-            has_reproducer: boolean;
         };
         /**
          * Join
@@ -3156,16 +3355,6 @@ export interface components {
              * @default 300
              */
             seconds: number;
-            /**
-             * Kinds
-             * @description The kinds that the agent knows.
-             * @default [
-             *       "run",
-             *       "compare",
-             *       "bisect"
-             *     ]
-             */
-            kinds: ("run" | "compare" | "bisect" | "explain")[];
         };
         /** LeasedJob */
         LeasedJob: {
@@ -3178,6 +3367,30 @@ export interface components {
              */
             key: string;
             request: components["schemas"]["JobRequest"];
+        };
+        /** MachineIndexes */
+        MachineIndexes: {
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /**
+             * Release
+             * @description Null if no release precedes the newest commit.
+             */
+            release: string | null;
+            /**
+             * Base
+             * @description The newest measured commit up to the release.
+             */
+            base: string;
+            /**
+             * Commits
+             * @description Oldest first.
+             */
+            commits: string[];
+            /** Families */
+            families: components["schemas"]["FamilyIndex"][];
         };
         /** MachineView */
         MachineView: {
@@ -3218,19 +3431,6 @@ export interface components {
              * @description The alert to absorb.
              */
             alert: number;
-        };
-        /**
-         * MergedCommits
-         * @description Where a bisection ended among the commits that a merge brought in.
-         */
-        MergedCommits: {
-            good: components["schemas"]["Commit"];
-            bad: components["schemas"]["Commit"];
-            /**
-             * Count
-             * @description How many commits it could be, up to and including `bad`.
-             */
-            count: number;
         };
         /** NameView */
         NameView: {
@@ -3276,6 +3476,12 @@ export interface components {
              */
             target: string;
             /**
+             * Name
+             * @description Tells apart URLs on one host, whose paths are not shown.
+             * @default
+             */
+            name: string;
+            /**
              * Digest Hour
              * @description Send once a day, at this hour of UTC.
              */
@@ -3318,6 +3524,19 @@ export interface components {
              * @description Null means every project, and the server itself.
              */
             project: string | null;
+        };
+        /** NewNote */
+        NewNote: {
+            /** Machine */
+            machine: string;
+            /**
+             * At
+             * Format: date-time
+             * @description When it happened.
+             */
+            at: string;
+            /** Text */
+            text: string;
         };
         /** NewPeriodRetraction */
         NewPeriodRetraction: {
@@ -3410,6 +3629,38 @@ export interface components {
             /** Expires At */
             expires_at?: string | null;
         };
+        /** NoteRecord */
+        NoteRecord: {
+            /** Machine */
+            machine: string;
+            /**
+             * At
+             * Format: date-time
+             * @description When it happened.
+             */
+            at: string;
+            /** Text */
+            text: string;
+            /** Actor */
+            actor: string;
+        };
+        /** NoteView */
+        NoteView: {
+            /** Machine */
+            machine: string;
+            /**
+             * At
+             * Format: date-time
+             * @description When it happened.
+             */
+            at: string;
+            /** Text */
+            text: string;
+            /** Actor */
+            actor: string;
+            /** Id */
+            id: number;
+        };
         /** OtherMachines */
         OtherMachines: {
             /**
@@ -3486,6 +3737,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[Contribution] */
+        Page_Contribution_: {
+            /** Items */
+            items: components["schemas"]["Contribution"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[CorrectionView] */
         Page_CorrectionView_: {
             /** Items */
@@ -3518,6 +3776,13 @@ export interface components {
         Page_FailedCommit_: {
             /** Items */
             items: components["schemas"]["FailedCommit"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[FailedSeries] */
+        Page_FailedSeries_: {
+            /** Items */
+            items: components["schemas"]["FailedSeries"][];
             /** Next */
             next: string | null;
         };
@@ -3563,6 +3828,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[MachineIndexes] */
+        Page_MachineIndexes_: {
+            /** Items */
+            items: components["schemas"]["MachineIndexes"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[MachineView] */
         Page_MachineView_: {
             /** Items */
@@ -3581,6 +3853,13 @@ export interface components {
         Page_NameView_: {
             /** Items */
             items: components["schemas"]["NameView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[PlacedNote] */
+        Page_PlacedNote_: {
+            /** Items */
+            items: components["schemas"]["PlacedNote"][];
             /** Next */
             next: string | null;
         };
@@ -3647,6 +3926,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[TunedSeries] */
+        Page_TunedSeries_: {
+            /** Items */
+            items: components["schemas"]["TunedSeries"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[UnstableSeries] */
         Page_UnstableSeries_: {
             /** Items */
@@ -3682,6 +3968,57 @@ export interface components {
              */
             end: string;
         };
+        /** Place */
+        Place: {
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+        };
+        /** PlaceReport */
+        PlaceReport: {
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /** @description The release, or its nearest measured ancestor. */
+            base: components["schemas"]["NamedCommitView"];
+            head: components["schemas"]["NamedCommitView"];
+            /** Verdicts */
+            verdicts: {
+                [key: string]: number;
+            };
+            /** Not Compared */
+            not_compared: {
+                [key: string]: number;
+            };
+            /** Findings */
+            findings: components["schemas"]["Finding"][];
+            /** Claims */
+            claims: components["schemas"]["ClaimChange"][];
+        };
+        /** PlacedNote */
+        PlacedNote: {
+            /** Machine */
+            machine: string;
+            /**
+             * At
+             * Format: date-time
+             * @description When it happened.
+             */
+            at: string;
+            /** Text */
+            text: string;
+            /** Actor */
+            actor: string;
+            /** Id */
+            id: number;
+            /**
+             * After Position
+             * @description The place in the branch of the newest commit that the machine had measured by then. Null if it had measured none.
+             */
+            after_position: number | null;
+        };
         /** Problem */
         Problem: {
             /**
@@ -3698,38 +4035,50 @@ export interface components {
             /** Errors */
             errors: components["schemas"]["Fault"][];
         };
-        /** Profile */
-        Profile: {
-            /**
-             * Profiler
-             * @enum {string}
-             */
-            profiler: "perf" | "valgrind";
-            /**
-             * Unit
-             * @description Of CPU time, or of instructions.
-             * @enum {string}
-             */
-            unit: "s" | "instructions";
-            /** Base */
-            base: number;
-            /** Head */
-            head: number;
-            /**
-             * Functions
-             * @description The largest gain first.
-             */
-            functions: components["schemas"]["FunctionCost"][];
-            /** Frames */
-            frames: string[];
-            /** Stacks */
-            stacks: components["schemas"]["Stack"][];
-        };
         /**
          * ProjectSettings
          * @description A field that is left out stays as it is.
          */
         ProjectSettings: {
+            /**
+             * Pinned Commit
+             * @description A commit, release or tag to measure drift against.
+             */
+            pinned_commit?: string | null;
+            /**
+             * Smallest Change
+             * @description For series without their own. Null restores 0.015.
+             */
+            smallest_change?: number | null;
+            /**
+             * Commit Url
+             * @description Such as https://example.org/runtime/commit/{hash}
+             */
+            commit_url?: string | null;
+            /**
+             * Release Branches
+             * @description Other branches that raise alerts, as names or patterns such as release/*.
+             */
+            release_branches?: string[] | null;
+            /**
+             * Private
+             * @description Only an admin may set it.
+             */
+            private?: boolean | null;
+        };
+        /**
+         * ProjectSettingsChange
+         * @description A field that is left out stays as it is.
+         */
+        ProjectSettingsChange: {
+            /**
+             * Previous
+             * @description The values that the editor saw. If a field that is sent has had another since then, the answer is 409.
+             * @default {}
+             */
+            previous: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
             /**
              * Pinned Commit
              * @description A commit, release or tag to measure drift against.
@@ -3803,6 +4152,11 @@ export interface components {
              * @default []
              */
             corrections: components["schemas"]["CorrectionRecord"][];
+            /**
+             * Notes
+             * @default []
+             */
+            notes: components["schemas"]["NoteRecord"][];
         };
         /** ReleaseView */
         ReleaseView: {
@@ -3834,7 +4188,7 @@ export interface components {
             only: components["schemas"]["Scope"];
         };
         /** Report */
-        Report: {
+        "Report-Input": {
             /** Agent */
             agent: string;
             /**
@@ -3858,9 +4212,39 @@ export interface components {
              * @default 0
              */
             node_hours: number;
-            /** Reproducer */
-            reproducer?: string | null;
             result?: components["schemas"]["JobResult"] | null;
+        };
+        /** Report */
+        "Report-Output": {
+            base: components["schemas"]["NamedCommitView"];
+            head: components["schemas"]["NamedCommitView"];
+            /** Places */
+            places: components["schemas"]["PlaceReport"][];
+            /**
+             * Unmeasured
+             * @description These did not measure both sides.
+             */
+            unmeasured: components["schemas"]["Place"][];
+            /**
+             * Alerts
+             * @description Those that the findings name.
+             */
+            alerts: components["schemas"]["AlertView"][];
+        };
+        /**
+         * RequestedCommits
+         * @description Hashes, before any was replaced with its nearest measured ancestor.
+         */
+        RequestedCommits: {
+            /** Base */
+            base: string;
+            /** Head */
+            head: string;
+            /**
+             * Merge Base
+             * @description Null unless it replaced `base`.
+             */
+            merge_base: string | null;
         };
         /**
          * Reservation
@@ -4044,7 +4428,7 @@ export interface components {
             };
             /**
              * Context
-             * @description Facts kept for the record. Only `hosts`, a list, is analysed.
+             * @description Facts kept for the record only, such as the host's name.
              * @default {}
              */
             context: {
@@ -4104,6 +4488,11 @@ export interface components {
             commit_name: string | null;
             /** Subject */
             subject: string;
+            /**
+             * Branch
+             * @description The branch for which the run was made.
+             */
+            branch: string;
             /**
              * Started At
              * Format: date-time
@@ -4258,6 +4647,14 @@ export interface components {
         /** SeriesSettingsChange */
         SeriesSettingsChange: {
             /**
+             * Previous
+             * @description The values that the editor saw. If a field that is sent has had another since then, the answer is 409.
+             * @default {}
+             */
+            previous: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /**
              * Smallest Change
              * @description 0.1 ignores changes under 10%. Default: the project's.
              */
@@ -4391,18 +4788,6 @@ export interface components {
              * @description The series for the new alert.
              */
             series: number[];
-        };
-        /** Stack */
-        Stack: {
-            /**
-             * Frames
-             * @description Indices into the profile's `frames`, outermost first.
-             */
-            frames: number[];
-            /** Base */
-            base: number;
-            /** Head */
-            head: number;
         };
         /** StoppedSeries */
         StoppedSeries: {
@@ -4684,15 +5069,61 @@ export interface components {
         };
         /**
          * Triage
-         * @description A field that is left out stays as it is.
+         * @description A field that is left out stays as it is, and an empty text removes it.
          */
         Triage: {
+            /**
+             * Previous
+             * @description The values that the editor saw. If a field that is sent has had another since then, the answer is 409.
+             * @default {}
+             */
+            previous: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
             /** State */
             state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed") | null;
             /** Note */
             note?: string | null;
             /** Ticket */
             ticket?: string | null;
+            /** Assignee */
+            assignee?: string | null;
+        };
+        /** TunedSeries */
+        TunedSeries: {
+            /** Id */
+            id: number;
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /** Benchmark */
+            benchmark: string;
+            /** Variant */
+            variant: string;
+            /** Params */
+            params: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** Ranks */
+            ranks: number;
+            /** Nodes */
+            nodes: number;
+            /** Metric */
+            metric: string;
+            /** Unit */
+            unit: string;
+            /**
+             * Better
+             * @enum {string}
+             */
+            better: "lower" | "higher";
+            /** Smallest Change */
+            smallest_change: number | null;
+            /** Muted */
+            muted: boolean;
+            /** Baseline Commit */
+            baseline_commit: string | null;
         };
         /** UnstableSeries */
         UnstableSeries: {
@@ -5305,7 +5736,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["ProjectSettings"];
+                "application/json": components["schemas"]["ProjectSettingsChange"];
             };
         };
         responses: {
@@ -5698,6 +6129,7 @@ export interface operations {
             query: {
                 machine: string;
                 config?: string;
+                branch?: string | null;
                 limit?: number;
                 cursor?: string | null;
             };
@@ -5844,6 +6276,7 @@ export interface operations {
     list_series_failures: {
         parameters: {
             query?: {
+                branch?: string | null;
                 limit?: number;
                 cursor?: string | null;
             };
@@ -6031,12 +6464,12 @@ export interface operations {
             };
         };
     };
-    list_alerts: {
+    list_notes: {
         parameters: {
             query?: {
-                state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed") | null;
-                priority?: ("high" | "normal" | "low") | null;
-                suspected?: boolean;
+                machine?: string | null;
+                config?: string | null;
+                branch?: string | null;
                 limit?: number;
                 cursor?: string | null;
             };
@@ -6054,7 +6487,192 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    "application/json": components["schemas"]["Page_PlacedNote_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewNote"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoteView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_alerts: {
+        parameters: {
+            query?: {
+                suspected?: boolean;
+                order?: "newest" | "urgency";
+                limit?: number;
+                cursor?: string | null;
+                state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed")[] | null;
+                priority?: ("high" | "normal" | "low")[] | null;
+                machine?: string | null;
+                benchmark?: string | null;
+                series?: number | null;
+                /** @description Empty for unassigned alerts. */
+                assignee?: string | null;
+                merged_into?: number | null;
+                /** @description Only at later commits of the main branch. */
+                after?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
                     "application/json": components["schemas"]["Page_AlertView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    triage_alerts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkTriage"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    count_alerts: {
+        parameters: {
+            query?: {
+                state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed")[] | null;
+                priority?: ("high" | "normal" | "low")[] | null;
+                machine?: string | null;
+                benchmark?: string | null;
+                series?: number | null;
+                /** @description Empty for unassigned alerts. */
+                assignee?: string | null;
+                merged_into?: number | null;
+                /** @description Only at later commits of the main branch. */
+                after?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertCounts"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */
@@ -6188,6 +6806,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_ChangeView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_alert_failures: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_FailedSeries_"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */
@@ -6335,6 +6987,39 @@ export interface operations {
             };
         };
     };
+    comment_on_alert: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Comment"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     merge_alerts: {
         parameters: {
             query?: never;
@@ -6349,6 +7034,37 @@ export interface operations {
                 "application/json": components["schemas"]["Merge"];
             };
         };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unmerge_alert: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             /** @description Successful Response */
             200: {
@@ -6426,6 +7142,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_EventView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_series_settings: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_TunedSeries_"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */
@@ -7011,41 +7761,6 @@ export interface operations {
             };
         };
     };
-    upload_finished_job: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                name: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["FinishedJob"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["JobView"];
-                };
-            };
-            /** @description Refused; sent as application/problem+json. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     get_job: {
         parameters: {
             query?: never;
@@ -7256,7 +7971,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Report"];
+                "application/json": components["schemas"]["Report-Input"];
             };
         };
         responses: {
@@ -7315,101 +8030,6 @@ export interface operations {
             };
         };
     };
-    get_profile: {
-        parameters: {
-            query?: {
-                side?: "base" | "head";
-            };
-            header?: never;
-            path: {
-                id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "text/plain": unknown;
-                };
-            };
-            /** @description Refused; sent as application/problem+json. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_report: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "text/markdown": unknown;
-                };
-            };
-            /** @description Refused; sent as application/problem+json. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_reproducer: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/gzip": unknown;
-                };
-            };
-            /** @description Refused; sent as application/problem+json. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     compare_commits: {
         parameters: {
             query: {
@@ -7445,6 +8065,113 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ComparisonPage"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_indexes: {
+        parameters: {
+            query?: {
+                machine?: string | null;
+                config?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_MachineIndexes_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_contributions: {
+        parameters: {
+            query: {
+                machine: string;
+                benchmark: string;
+                config?: string;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Contribution_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_report: {
+        parameters: {
+            query: {
+                base: string;
+                head: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Report-Output"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */
