@@ -20,7 +20,7 @@ def _gives(media_type: str) -> dict[str, Any]:
 
 
 @router.get("/jobs/{id}/profile", **_gives("text/plain"))
-def get_profile(session: Database, id: RowId, side: Side = "head") -> Response:
+def get_job_profile(session: Database, id: RowId, side: Side = "head") -> Response:
     """Folded stacks, which speedscope, inferno and FlameGraph open."""
     explanation = _result_of(session, id).explanation
     if not (explanation and explanation.profile):
@@ -30,7 +30,7 @@ def get_profile(session: Database, id: RowId, side: Side = "head") -> Response:
 
 
 @router.get("/jobs/{id}/report", **_gives("text/markdown"))
-def get_report(session: Database, id: RowId) -> Response:
+def get_job_report(session: Database, id: RowId) -> Response:
     """For the issue tracker of the runtime's maintainers."""
     if not (report := _result_of(session, id).report):
         raise NotFoundError("id", f"job {id} has no report")
@@ -38,7 +38,7 @@ def get_report(session: Database, id: RowId) -> Response:
 
 
 @router.get("/jobs/{id}/reproducer", openapi_extra=needs("upload"), **_gives("application/gzip"))
-def get_reproducer(session: Database, id: RowId) -> Response:
+def get_job_reproducer(session: Database, id: RowId) -> Response:
     """It holds the runner's build steps, so it needs a role even in a public project."""
     if not (archive := get_job(session, id).reproducer):
         raise NotFoundError("id", f"job {id} has no reproducer")

@@ -1151,6 +1151,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/finished-jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload Finished Job
+         * @description What `compare --upload` and `explain --upload` send.
+         */
+        post: operations["upload_finished_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/jobs/{id}": {
         parameters: {
             query?: never;
@@ -1308,6 +1328,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/jobs/{id}/profile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Job Profile
+         * @description Folded stacks, which speedscope, inferno and FlameGraph open.
+         */
+        get: operations["get_job_profile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{id}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Job Report
+         * @description For the issue tracker of the runtime's maintainers.
+         */
+        get: operations["get_job_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{id}/reproducer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Job Reproducer
+         * @description It holds the runner's build steps, so it needs a role even in a public project.
+         */
+        get: operations["get_job_reproducer"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/compare": {
         parameters: {
             query?: never;
@@ -1320,8 +1400,8 @@ export interface paths {
          * @description `base` and `head` are hashes, hash prefixes, branches or releases.
          *
          *     `merge_base` replaces `base` with the merge base of the two. `nearest` replaces a commit that
-         *     has no runs there with its newest measured ancestor. `base_config` sets the config of the base, and
-         *     `config` that of the head.
+         *     has no runs there with its newest measured ancestor. `base_config` sets the config of the base,
+         *     and `config` that of the head.
          */
         get: operations["compare_commits"];
         put?: never;
@@ -1672,6 +1752,31 @@ export interface components {
             /** Assignees */
             assignees: string[];
         };
+        /**
+         * AlertExplanation
+         * @description What the alert's sentence says of it. Its job's result has the profile.
+         */
+        AlertExplanation: {
+            /** Job Id */
+            job_id: number;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "pending" | "explained" | "unclear";
+            /**
+             * Functions
+             * @description Where the cost grew most.
+             * @default []
+             */
+            functions: components["schemas"]["FunctionCost"][];
+            /**
+             * Is Same Count
+             * @description The time moved, and the instruction count did not.
+             * @default false
+             */
+            is_same_count: boolean;
+        };
         /** AlertRecord */
         AlertRecord: {
             /** Id */
@@ -1701,6 +1806,7 @@ export interface components {
             merged_into: number | null;
             confirmation: components["schemas"]["Confirmation"] | null;
             bisection: components["schemas"]["Bisection"] | null;
+            explanation?: components["schemas"]["AlertExplanation"] | null;
             /** Branch */
             branch?: string | null;
             /** Machine */
@@ -1913,6 +2019,7 @@ export interface components {
             suspected: boolean;
             confirmation: components["schemas"]["Confirmation"] | null;
             bisection: components["schemas"]["Bisection"] | null;
+            explanation: components["schemas"]["AlertExplanation"] | null;
             /** Merged Into */
             merged_into: number | null;
             /**
@@ -1972,6 +2079,7 @@ export interface components {
              * @default []
              */
             skipped: string[];
+            inside_merge?: components["schemas"]["MergedCommits"] | null;
         };
         /** BranchRecord */
         BranchRecord: {
@@ -2077,6 +2185,15 @@ export interface components {
                     components["schemas"]["JsonValue"]
                 ];
             };
+        };
+        /** ChangedFile */
+        ChangedFile: {
+            /** Path */
+            path: string;
+            /** Added */
+            added: number;
+            /** Removed */
+            removed: number;
         };
         /**
          * Claim
@@ -2550,6 +2667,29 @@ export interface components {
                 [key: string]: components["schemas"]["JsonValue"];
             };
         };
+        /**
+         * Explanation
+         * @description Why one series moved.
+         */
+        Explanation: {
+            series: components["schemas"]["SeriesName"];
+            /** @description The count of a timed series' operation, if it can be counted. */
+            instructions?: components["schemas"]["Comparison"] | null;
+            profile?: components["schemas"]["Profile"] | null;
+            /** Why No Profile */
+            why_no_profile?: string | null;
+            /**
+             * Changed Files
+             * @description The most changed first.
+             * @default []
+             */
+            changed_files: components["schemas"]["ChangedFile"][];
+            /**
+             * Changed File Count
+             * @default 0
+             */
+            changed_file_count: number;
+        };
         /** FailedCommit */
         FailedCommit: {
             /** Commit */
@@ -2714,6 +2854,56 @@ export interface components {
              * @description Those that moved one of the series in that direction.
              */
             alerts: number[];
+        };
+        /**
+         * FinishedJob
+         * @description What a command found by itself, uploaded to be shared.
+         */
+        FinishedJob: {
+            /**
+             * Key
+             * Format: uuid
+             * @description The same key again stores nothing new.
+             */
+            key: string;
+            request: components["schemas"]["JobRequest"];
+            result: components["schemas"]["JobResult"];
+            /**
+             * Node Hours
+             * @default 0
+             */
+            node_hours: number;
+            /** Reproducer */
+            reproducer?: string | null;
+        };
+        /**
+         * FunctionCost
+         * @description Its own code, and its calls into libraries other than the runtime.
+         */
+        FunctionCost: {
+            /** Function */
+            function: string;
+            /** Base */
+            base: number;
+            /** Head */
+            head: number;
+            /**
+             * Touched
+             * @description Whether the commits in question changed its lines.
+             */
+            touched: boolean;
+            /** File */
+            file?: string | null;
+            /**
+             * Line
+             * @description Its costliest line, or else its first.
+             */
+            line?: number | null;
+            /**
+             * Changed Caller
+             * @description If it is not touched: the nearest of its callers that is.
+             */
+            changed_caller?: string | null;
         };
         /** GrantView */
         GrantView: {
@@ -2973,7 +3163,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "run" | "compare" | "bisect";
+            kind: "run" | "compare" | "bisect" | "explain";
             /** Project */
             project: string;
             /** Machine */
@@ -3055,6 +3245,14 @@ export interface components {
              * @default []
              */
             run_ids: string[];
+            /** @description If `bad_commit` is a merge whose branch shows the slowdown. */
+            inside_merge?: components["schemas"]["MergedCommits"] | null;
+            explanation?: components["schemas"]["Explanation"] | null;
+            /**
+             * Report
+             * @description Markdown, for an issue tracker.
+             */
+            report?: string | null;
         };
         /** JobSummary */
         JobSummary: {
@@ -3062,7 +3260,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "run" | "compare" | "bisect";
+            kind: "run" | "compare" | "bisect" | "explain";
             /** Project */
             project: string;
             /** Machine */
@@ -3121,7 +3319,7 @@ export interface components {
             verdict: ("broke" | "regression" | "improvement" | "unclear" | "unchanged" | "measured" | "found") | null;
             /**
              * Alert Id
-             * @description The alert that it confirms or bisects.
+             * @description The alert that it confirms, bisects or explains.
              */
             alert_id: number | null;
             /** Agent */
@@ -3151,7 +3349,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "run" | "compare" | "bisect";
+            kind: "run" | "compare" | "bisect" | "explain";
             /** Project */
             project: string;
             /** Machine */
@@ -3210,7 +3408,7 @@ export interface components {
             verdict: ("broke" | "regression" | "improvement" | "unclear" | "unchanged" | "measured" | "found") | null;
             /**
              * Alert Id
-             * @description The alert that it confirms or bisects.
+             * @description The alert that it confirms, bisects or explains.
              */
             alert_id: number | null;
             /** Agent */
@@ -3239,6 +3437,8 @@ export interface components {
              */
             log: string;
             result: components["schemas"]["JobResult"] | null;
+            /** Has Reproducer */
+            has_reproducer: boolean;
         };
         /**
          * Join
@@ -3355,6 +3555,16 @@ export interface components {
              * @default 300
              */
             seconds: number;
+            /**
+             * Kinds
+             * @description The kinds that the agent knows.
+             * @default [
+             *       "run",
+             *       "compare",
+             *       "bisect"
+             *     ]
+             */
+            kinds: ("run" | "compare" | "bisect" | "explain")[];
         };
         /** LeasedJob */
         LeasedJob: {
@@ -3431,6 +3641,19 @@ export interface components {
              * @description The alert to absorb.
              */
             alert: number;
+        };
+        /**
+         * MergedCommits
+         * @description Where a bisection ended among the commits that a merge brought in.
+         */
+        MergedCommits: {
+            good: components["schemas"]["Commit"];
+            bad: components["schemas"]["Commit"];
+            /**
+             * Count
+             * @description How many commits it could be, up to and including `bad`.
+             */
+            count: number;
         };
         /** NameView */
         NameView: {
@@ -4035,6 +4258,33 @@ export interface components {
             /** Errors */
             errors: components["schemas"]["Fault"][];
         };
+        /** Profile */
+        Profile: {
+            /**
+             * Profiler
+             * @enum {string}
+             */
+            profiler: "perf" | "valgrind";
+            /**
+             * Unit
+             * @description Of CPU time, or of instructions.
+             * @enum {string}
+             */
+            unit: "s" | "instructions";
+            /** Base */
+            base: number;
+            /** Head */
+            head: number;
+            /**
+             * Functions
+             * @description The largest gain first.
+             */
+            functions: components["schemas"]["FunctionCost"][];
+            /** Frames */
+            frames: string[];
+            /** Stacks */
+            stacks: components["schemas"]["Stack"][];
+        };
         /**
          * ProjectSettings
          * @description A field that is left out stays as it is.
@@ -4212,6 +4462,8 @@ export interface components {
              * @default 0
              */
             node_hours: number;
+            /** Reproducer */
+            reproducer?: string | null;
             result?: components["schemas"]["JobResult"] | null;
         };
         /** Report */
@@ -4428,7 +4680,7 @@ export interface components {
             };
             /**
              * Context
-             * @description Facts kept for the record only, such as the host's name.
+             * @description Facts kept for the record. Only `hosts`, a list, is analysed.
              * @default {}
              */
             context: {
@@ -4788,6 +5040,18 @@ export interface components {
              * @description The series for the new alert.
              */
             series: number[];
+        };
+        /** Stack */
+        Stack: {
+            /**
+             * Frames
+             * @description Indices into the profile's `frames`, outermost first.
+             */
+            frames: number[];
+            /** Base */
+            base: number;
+            /** Head */
+            head: number;
         };
         /** StoppedSeries */
         StoppedSeries: {
@@ -7761,6 +8025,41 @@ export interface operations {
             };
         };
     };
+    upload_finished_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FinishedJob"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_job: {
         parameters: {
             query?: never;
@@ -8017,6 +8316,101 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Coverage"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_job_profile: {
+        parameters: {
+            query?: {
+                side?: "base" | "head";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": unknown;
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_job_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/markdown": unknown;
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_job_reproducer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/gzip": unknown;
                 };
             };
             /** @description Refused; sent as application/problem+json. */
