@@ -136,3 +136,12 @@ def test_hundreds_of_noisy_series_rarely_show_a_regression_by_chance(deviation, 
     failed = sum("regression" in differences(*map(side, trial)).verdicts for trial in trials)
 
     assert failed <= 5
+
+
+def test_without_parents_the_branchs_order_gives_the_nearest_measured_ancestor(project):
+    for number, config in enumerate(["ucx", "ucx", "default", "ucx", "default"]):
+        project.upload(commit(number, parents=[]), [result()], config=config)
+
+    page = compare(project, base=2, head=4, config="ucx", nearest=True)
+
+    assert (page["base"]["hash"], page["head"]["hash"]) == (sha(1), sha(3))

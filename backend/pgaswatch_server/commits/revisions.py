@@ -6,13 +6,16 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
 from pgaswatch.documents import label_hash
-from pgaswatch_server.commits.timeline import Timeline
+from pgaswatch_server.commits.timeline import Timeline, load_timeline
 from pgaswatch_server.core.errors import InvalidError, NotFoundError
 from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Run
 
 SHORTEST_HASH = 4
+
+# Each commit's id and parents, by its hash.
+_Graph = dict[str, tuple[int, list[str]]]
 
 
 def find_named(session: Session, project: Project, name: str) -> Commit | None:
@@ -82,26 +85,31 @@ def nearest_measured(
     if session.scalar(runs.where(Run.commit_id == commit.id)):
         return commit
     graph, measured = _graph(session, commit.project_id), set(session.scalars(runs))
-    ids = (graph[ancestor][0] for ancestor in _ancestry(graph, commit.hash))
+    main = load_timeline(session, session.get_one(Project, commit.project_id))
+    ids = _ancestor_ids(graph, commit, main)
     return session.get_one(
         Commit, next((commit_id for commit_id in ids if commit_id in measured), commit.id)
     )
 
 
 def ancestor_ids(session: Session, commit: Commit, main: Timeline) -> set[int]:
-    """Includes the commit. Where parents are unknown, the main branch's order gives the rest."""
-    graph = _graph(session, commit.project_id)
-    known = {graph[ancestor][0] for ancestor in _ancestry(graph, commit.hash)}
+    """Includes the commit itself."""
+    return set(_ancestor_ids(_graph(session, commit.project_id), commit, main))
+
+
+def _ancestor_ids(graph: _Graph, commit: Commit, main: Timeline) -> list[int]:
+    """Nearest first. Where parents are unknown, the main branch's order gives the rest."""
+    known = [graph[ancestor][0] for ancestor in _ancestry(graph, commit.hash)]
     newest_on_main = max(main.position_of.get(ancestor, -1) for ancestor in known)
-    return known.union(main.commit_ids[: newest_on_main + 1])
+    return [*known, *reversed(main.commit_ids[: newest_on_main + 1])]
 
 
-def _graph(session: Session, project_id: int) -> dict[str, tuple[int, list[str]]]:
+def _graph(session: Session, project_id: int) -> _Graph:
     rows = select(Commit.hash, Commit.id, Commit.parents).where(Commit.project_id == project_id)
     return {row.hash: (row.id, row.parents) for row in session.execute(rows)}
 
 
-def _ancestry(graph: dict[str, tuple[int, list[str]]], start: str) -> Iterator[str]:
+def _ancestry(graph: _Graph, start: str) -> Iterator[str]:
     """Yields `start` and then its ancestors, nearest first."""
     found, seen = [start], {start}
     for commit in found:

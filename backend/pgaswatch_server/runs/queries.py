@@ -56,16 +56,23 @@ def list_failures(
         select(Run.uuid.label("run_id"), Run.started_at)
         .add_columns(Commit.hash.label("commit"), Commit.subject, Run.machine, Run.config)
         .add_columns(Series.benchmark, Series.variant, Series.metric, Series.ranks)
-        .add_columns(Series.params, Series.nodes, _branch_of_run(project))
+        .add_columns(Series.params, Series.nodes)
         .add_columns(Result.status, Result.details["message"].as_string().label("message"))
         .add_columns(Commit.name.label("commit_name"))
         .join_from(Result, Run)
         .join(Series, Series.id == Result.series_id)
         .join(Commit, Commit.id == Run.commit_id)
         .where(Run.project_id == project.id, Result.status != "ok", Result.status.in_(statuses))
+        # With this order, an index finds a page without sorting every failure.
+        .order_by(Result.run_id.desc())
     )
     newest_run_first = Result.position - cast(Result.run_id, BigInteger) * POSITIONS_A_RUN
-    return paging.fetch_columns(session, query, newest_run_first, Failure.model_validate)
+    page = paging.fetch_columns(session, query, newest_run_first, lambda row: row)
+    # Apart, so that a run's header is parsed once, and not for each of its thousands of failures.
+    runs = Run.uuid.in_({row["run_id"] for row in page.items})
+    branches = dict(session.execute(select(Run.uuid, _branch_of_run(project)).where(runs)).all())
+    failures = [Failure(**row, branch=branches[row["run_id"]]) for row in page.items]
+    return Page(items=failures, next=page.next)
 
 
 def list_runs(

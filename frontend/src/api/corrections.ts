@@ -1,5 +1,6 @@
 import { queryOptions } from "@tanstack/react-query";
 import { allPages, api } from "./client";
+import { SLOW_REFRESH_MS, unlessDenied } from "./queryClient";
 
 export const correctionsQuery = (name: string) =>
   queryOptions({
@@ -16,6 +17,7 @@ export const correctionsQuery = (name: string) =>
 export const joinOffersQuery = (name: string) =>
   queryOptions({
     queryKey: ["join offers", name],
+    refetchInterval: unlessDenied(SLOW_REFRESH_MS),
     queryFn: ({ signal }) =>
       allPages((query) =>
         api.GET("/api/v1/projects/{name}/join-offers", {

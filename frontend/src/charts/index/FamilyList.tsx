@@ -26,6 +26,8 @@ export function FamilyList({
       {families.map((family) => {
         const { benchmark, base, values, held_count: held, series_count: count } = family;
         const index = newestOf(family);
+        // A family that fails now must not look healthy.
+        const tone = held === count ? "muted" : toneOf(index);
         const untilBase = values.slice(0, commits.indexOf(base) + 1);
         const lastTimed = commits[values.findLastIndex((value) => value !== null)] ?? base;
         const caveats = [
@@ -39,15 +41,19 @@ export function FamilyList({
               <Link to={pageUrl(project, "index", { machine, config, benchmark })}>
                 {benchmark}
               </Link>
-              {caveats.length > 0 && <small className="muted">{caveats.join("; ")}</small>}
+              {caveats.length > 0 && (
+                <small className={held > 0 ? "worse" : "muted"}>{caveats.join("; ")}</small>
+              )}
             </span>
-            <Sparkline
-              values={values.filter((value) => value !== null)}
-              step={untilBase.filter((value) => value !== null).length}
-              colour={COLOURS[toneOf(index)]}
-              include={LEAST_RANGE}
-            />
-            <span className={`numeric ${toneOf(index)}`}>{formatNumber(index)}×</span>
+            <span className="family-value">
+              <Sparkline
+                values={values.filter((value) => value !== null)}
+                step={untilBase.filter((value) => value !== null).length}
+                colour={COLOURS[tone]}
+                include={LEAST_RANGE}
+              />
+              <span className={`numeric ${tone}`}>{formatNumber(index)}×</span>
+            </span>
           </li>
         );
       })}

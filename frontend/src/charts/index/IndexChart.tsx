@@ -15,7 +15,7 @@ export function IndexChart({ place, family }: { place: MachineIndexes; family: F
   });
   const commits = points.map(({ commit }) => commit);
   const base = names.short(family.base);
-  const axis = valueAxis({ unit: `× the speed at ${base}`, better: "higher" }, [1]);
+  const axis = valueAxis({ unit: "× the base", better: "higher" }, [1]);
   const line = { color: theme.muted, width: 1, dash: "dash" } as const;
   return (
     <Figure

@@ -12,8 +12,8 @@ export function toneOf(index: number): "better" | "worse" | "muted" {
   return index > 1 ? "better" : "worse";
 }
 
-export const mostMovedFirst = (families: FamilyIndex[]) =>
-  families.toSorted((a, b) => Math.abs(Math.log(newestOf(b))) - Math.abs(Math.log(newestOf(a))));
+export const slowestFirst = (families: FamilyIndex[]) =>
+  families.toSorted((a, b) => newestOf(a) - newestOf(b));
 
 /** Names the commit too where the release itself was not measured. */
 export function describeBase({ release, base }: MachineIndexes, names: CommitNames): string {

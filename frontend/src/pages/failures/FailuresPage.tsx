@@ -46,9 +46,10 @@ export function FailuresPage() {
           )
         }
       </Loaded>
+      {query.hasNextPage && <p className="muted">The last run above may have more failures.</p>}
       {query.hasNextPage && (
         <button disabled={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
-          {query.isFetchNextPageError ? "Could not load more. Try again" : "Show older failures"}
+          {query.isFetchNextPageError ? "Could not load more. Try again" : "Show more failures"}
         </button>
       )}
     </>

@@ -53,7 +53,7 @@ export function useAnnotations(
     ...(machine.data?.items ?? []).map<CommitAnnotation>(({ position, facts }) => ({
       kind: "machine",
       position,
-      label: "▲ machine",
+      label: "▲",
       details: Object.entries(facts).map(
         ([key, [old, now]]) => `${key}: ${formatJson(old)} → ${formatJson(now)}`,
       ),

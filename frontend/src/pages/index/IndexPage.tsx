@@ -1,6 +1,6 @@
 import { useIndexes } from "../../api/indexes";
 import type { MachineIndexes } from "../../api/types";
-import { describeBase, mostMovedFirst } from "../../charts/index/data";
+import { describeBase, slowestFirst } from "../../charts/index/data";
 import { FamilyList } from "../../charts/index/FamilyList";
 import { IndexChart } from "../../charts/index/IndexChart";
 import { Loaded } from "../../components/Loaded";
@@ -45,8 +45,8 @@ function Families({ place, benchmark }: { place: MachineIndexes; benchmark: stri
           <Contributions place={place} family={family} />
         </>
       )}
-      <Section title="All families, by how far they moved">
-        <FamilyList place={place} families={mostMovedFirst(place.families)} />
+      <Section title="All families, the slowest first">
+        <FamilyList place={place} families={slowestFirst(place.families)} />
       </Section>
     </>
   );

@@ -1,6 +1,6 @@
 import { Link } from "react-router-dom";
 import { useIndexes } from "../../api/indexes";
-import { describeBase, mostMovedFirst } from "../../charts/index/data";
+import { describeBase, slowestFirst } from "../../charts/index/data";
 import { FamilyList } from "../../charts/index/FamilyList";
 import { Loaded } from "../../components/Loaded";
 import { Section } from "../../components/Section";
@@ -8,7 +8,7 @@ import { pageUrl } from "../../routes";
 import { describePlace } from "../../series/identity";
 import { useCommitNames } from "../../shell/useCommitNames";
 
-const FAMILIES_SHOWN = 10;
+const [SLOWEST_SHOWN, FASTEST_SHOWN] = [7, 3];
 
 export function Indexes({ project }: { project: string }) {
   const names = useCommitNames();
@@ -23,6 +23,7 @@ export function Indexes({ project }: { project: string }) {
             return <p className="muted">This needs timings of two commits of the main branch.</p>;
           return places.map((place) => {
             const { machine, config, families } = place;
+            const hidden = Math.max(families.length - SLOWEST_SHOWN - FASTEST_SHOWN, 0);
             return (
               <div key={describePlace(place)}>
                 <p>
@@ -33,11 +34,11 @@ export function Indexes({ project }: { project: string }) {
                 </p>
                 <FamilyList
                   place={place}
-                  families={mostMovedFirst(families).slice(0, FAMILIES_SHOWN)}
+                  families={slowestFirst(families).toSpliced(SLOWEST_SHOWN, hidden)}
                 />
-                {families.length > FAMILIES_SHOWN && (
+                {hidden > 0 && (
                   <Link to={pageUrl(project, "index", { machine, config })}>
-                    All {families.length} families
+                    Only the slowest and fastest are shown. See all {families.length}
                   </Link>
                 )}
               </div>

@@ -31,12 +31,13 @@ export function summaryOf(place: PlaceReport, report: Report): string {
     "series",
     "series",
   );
+  const say = (count: number, what: string) => `${count.toLocaleString("en-US")} ${what}`;
   const counts = [
-    `${improvement} got faster`,
-    `${regression} got slower`,
-    broke > 0 && `${broke} stopped working`,
-    `${unchanged} did not change`,
-    unclear > 0 && `${unclear} could not be told from noise`,
+    say(improvement, "got faster"),
+    say(regression, "got slower"),
+    broke > 0 && say(broke, "stopped working"),
+    say(unchanged, "did not change"),
+    unclear > 0 && say(unclear, "could not be told from noise"),
   ];
   const substitutes = (["base", "head"] as const)
     .filter((end) => place[end].hash !== report[end].hash)

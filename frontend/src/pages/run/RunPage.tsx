@@ -81,7 +81,9 @@ function FactsSection({ title, facts }: { title: string; facts: Run["environment
   return (
     <section className="card">
       <h2>{title}</h2>
-      <Facts facts={Object.entries(facts).map(([name, value]) => [name, formatFact(value)])} />
+      <div className="many-facts" tabIndex={0}>
+        <Facts facts={Object.entries(facts).map(([name, value]) => [name, formatFact(value)])} />
+      </div>
     </section>
   );
 }
