@@ -1320,8 +1320,8 @@ export interface paths {
          * @description `base` and `head` are hashes, hash prefixes, branches or releases.
          *
          *     `merge_base` replaces `base` with the merge base of the two. `nearest` replaces a commit that
-         *     has no runs there with its newest measured ancestor. `base_config` sets the config of the base, and
-         *     `config` that of the head.
+         *     has no runs there with its newest measured ancestor. `base_config` sets the config of the base,
+         *     and `config` that of the head.
          */
         get: operations["compare_commits"];
         put?: never;
