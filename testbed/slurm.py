@@ -4,7 +4,6 @@ import getpass
 import os
 import secrets
 import shutil
-import signal
 import socket
 import subprocess
 import tempfile
@@ -13,6 +12,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import psutil
 
 from pgaswatch.errors import PgaswatchError
 from pgaswatch_server.embedded.ports import free_port
@@ -103,7 +104,6 @@ class Slurm:
                 env={**os.environ, **self.environment, "PATH": _DAEMONS},
                 stdout=log,
                 stderr=log,
-                start_new_session=True,
             )
         self.stack.callback(_stop, daemon)
         self.daemons.append(daemon)
@@ -147,9 +147,13 @@ def running_slurm() -> Iterator[Slurm]:
 
 
 def _stop(daemon: subprocess.Popen[bytes]) -> None:
-    # The whole group, since a prefix may run the daemon as its child.
-    if daemon.poll() is None:
-        os.killpg(daemon.pid, signal.SIGTERM)
+    if daemon.poll() is not None:
+        return
+    # A prefix may run the daemon as its child.
+    with suppress(psutil.NoSuchProcess):
+        for child in psutil.Process(daemon.pid).children():
+            child.terminate()
+    daemon.terminate()
     daemon.wait()
 
 

@@ -48,7 +48,11 @@ export function Launches({ launches }: { launches: Launch[] }) {
         columns={[
           { title: "Program", cell: (launch) => launch.program },
           { title: "Ranks", wraps: true, cell: describeHosts },
-          { title: "Cores of each rank", wraps: true, cell: (launch) => launch.binding.join(" | ") },
+          {
+            title: "Cores of each rank",
+            wraps: true,
+            cell: (launch) => launch.binding.join(" | "),
+          },
           { title: "Command", wraps: true, cell: (launch) => <code>{commandLine(launch)}</code> },
         ]}
       />
