@@ -45,6 +45,7 @@ def test_a_family_verifies_across_hosts(
         # With its emulated atomics over TCP, Open MPI 5.0.11 gives 0 for a remote MPI_BXOR.
         "OMPI_MCA_osc_rdma_acc_use_amo": "0",
         "OMPI_MCA_mpi_yield_when_idle": "1",
+        "UPCXX_OVERSUBSCRIBED": "1",
     }
 
     for name, variants in catalogue.programs(family, runtime).items():

@@ -51,10 +51,8 @@ def test_the_doctor_and_a_run_report_where_the_ranks_really_were(runner, three_n
     assert (launch["variables"]["SHMEM_SYMMETRIC_SIZE"], len(launch["binding"])) == ("32M", 1)
     assert "secret" not in str(two)
 
-    runner.edit(
-        "[suite]",
-        '[suite]\nlauncher = ["{launcher}", "-n", "{ranks}", "--map-by", "ppr:2:node:oversubscribe"]',
-    )
+    packing = '["{launcher}", "-n", "{ranks}", "--map-by", "ppr:2:node:oversubscribe"]'
+    runner.edit("[suite]", f"[suite]\nlauncher = {packing}")
     assert runner("doctor")[0] == 3
     assert "planned for 2 nodes, but ran on 1 (ranks: 2 on node1): the launcher" in runner.output
 
