@@ -58,7 +58,7 @@ def summarize(
     elif verdict == "unclear":
         verdict = "unchanged"
     base_name, head_name = names or (base[:7], head[:7])
-    finding = f"{_finding(verdict, first, ordered)}.{_extremes(ordered, first)}"
+    finding = f"{_finding(verdict, first, ordered)}.{_extremes(ordered)}"
     summary = f"{head_name} against {base_name}: {finding}{not_compared}"
     return JobResult(verdict=verdict, summary=summary, base=base, head=head, comparisons=ordered)
 
@@ -68,8 +68,9 @@ def may_be_slower(comparison: Comparison) -> bool:
     return (comparison.slowdown or 0) >= threshold
 
 
-def _extremes(worst_first: Sequence[Comparison], named: Comparison) -> str:
-    """Sentences on the largest loss and the largest gain, unless one is `named` already."""
+def _extremes(worst_first: Sequence[Comparison]) -> str:
+    """Sentences on the largest loss and the largest gain. The finding has named the first."""
+    named = worst_first[0]
     sentences = ""
     for verdict, word in (("regression", "loss"), ("improvement", "gain")):
         largest = next((each for each in worst_first if each.verdict == verdict), named)
