@@ -1,6 +1,6 @@
-// Counts a rank's work outside the timed region: the basic blocks of the suite's code, and the words
-// that it passes to the harness's reductions. Each function here stands in for one of the harness's,
-// through the linker's --wrap. SMPI gives every rank its own copy of the variables.
+// Counts a rank's work outside the timed region: the basic blocks of the suite's code, and the
+// words that it passes to the harness's reductions. Each function here stands in for one of the
+// harness's, through the linker's --wrap. SMPI gives every rank its own copy of the variables.
 #include <cstdint>
 #include <cstdio>
 #include <optional>
