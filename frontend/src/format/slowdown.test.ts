@@ -9,7 +9,8 @@ test.each([
   [{ ...rate, base: 100, head: 60, slowdown: 0.667 }, "40% slower"],
   [{ ...rate, base: 60, head: 100 }, "67% faster"],
   [{ ...rate, base: 100, head: 25 }, "4× slower"],
-  [{ ...time, unit: "instructions", base: 100, head: 104 }, "4.0% worse"],
+  [{ ...time, unit: "allocations", base: 100, head: 104 }, "4.0% worse"],
+  [{ ...time, unit: "instructions", base: 100, head: 104 }, "4.0% costlier"],
   [{ ...time, base: 1, head: 2.92, low: 0.28, high: 5.69 }, "2.9× slower (28% to 6.7× slower)"],
   [{ ...time, base: 1, head: 0.8, low: -0.25, high: -0.1 }, "20% faster (10% to 25% faster)"],
   [

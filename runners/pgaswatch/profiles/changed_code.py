@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -48,6 +49,18 @@ def change_in(frames: Iterable[Frame], changes: Sequence[ChangedCode]) -> Change
             elif change.function == _unscoped(frame.function):
                 return change
     return None
+
+
+def with_source_names(frames: Sequence[Frame], changes: Sequence[ChangedCode]) -> list[Frame]:
+    """addr2line calls a static function by its caller's name if it is inlined at its very start."""
+    named = list(frames[:1])
+    for caller, frame in pairwise(frames):
+        is_misnamed = frame.function == caller.function and frame.line
+        change = is_misnamed and change_in([frame], [each for each in changes if each.function])
+        if change and change.function != _unscoped(frame.function):
+            frame = frame._replace(function=change.function)
+        named.append(frame)
+    return named
 
 
 def _unscoped(name: str) -> str:

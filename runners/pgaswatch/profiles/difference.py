@@ -13,7 +13,7 @@ from pgaswatch.profile_documents import (
     Profile,
     Stack,
 )
-from pgaswatch.profiles.changed_code import ChangedCode, change_in
+from pgaswatch.profiles.changed_code import ChangedCode, change_in, with_source_names
 from pgaswatch.profiles.stacks import BuildProfile, Frame
 from pgaswatch.profiles.tail_calls import Stacks, with_tail_calls
 
@@ -32,7 +32,8 @@ def difference(
 ) -> Profile:
     """`builds` and `changes` are each of the base, and then of the head."""
     sides: list[Stacks] = [
-        [(_shown(frames), cost) for frames, cost in build.stacks] for build in builds
+        [(_shown(with_source_names(frames, changed)), cost) for frames, cost in build.stacks]
+        for build, changed in zip(builds, changes, strict=True)
     ]
     if builds[0].profiler == "perf":
         sides = [with_tail_calls(sides[0], sides[1]), with_tail_calls(sides[1], sides[0])]

@@ -127,7 +127,8 @@ def compared(base, head, better="lower", unit="s", **fields):
         (compared(100, 60, "higher", "MB/s", slowdown=0.667), "40% slower"),
         (compared(60, 100, "higher", "MB/s"), "67% faster"),
         (compared(100, 25, "higher", "MB/s"), "4× slower"),
-        (compared(100, 104, unit="instructions"), "4.0% worse"),
+        (compared(100, 104, unit="allocations"), "4.0% worse"),
+        (compared(100, 104, unit="instructions"), "4.0% costlier"),
         (compared(1, 2.92, low=0.28, high=5.69), "2.9× slower (28% to 6.7× slower)"),
         (compared(1, 0.8, low=-0.25, high=-0.1), "20% faster (10% to 25% faster)"),
         (
