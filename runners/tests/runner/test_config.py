@@ -5,10 +5,10 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from pgaswatch.agent.permissions import launches_for
 from pgaswatch.config.loading import SuiteConfig, load_config
 from pgaswatch.errors import InputError
-from pgaswatch.job_documents import SeriesName, Suspect
+from pgaswatch.job_documents import SeriesName
+from pgaswatch.measure.selection import launches_for
 from pgaswatch.scheduling.durations import Durations
 from pgaswatch.scheduling.launches import launches_of
 from pgaswatch.scheduling.planning import Planner
@@ -167,7 +167,7 @@ def test_launches_with_fewer_ranks_on_a_node_get_a_batch_and_a_re_run_of_their_o
     plans = Planner(config, Durations(tmp_path / "none"), "smoke").experiments(
         "compare", [], launches, 1
     )
-    [again] = launches_for([Suspect(series=series, slowdown=1)], launches, config)
+    [again] = launches_for([series], launches, config)
 
     assert [[launch.ranks for launch in plan.launches] for plan in plans] == [[1, 2], [2], [12]]
     assert (again.ranks, again.nodes) == (2, 2)
