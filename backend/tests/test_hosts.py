@@ -44,6 +44,22 @@ def test_an_alert_says_when_one_node_is_unaffected(project, slow_from, one_node_
     assert words in alert["summary"]
 
 
+def test_one_lucky_launch_does_not_hide_that_one_node_is_unaffected(project):
+    for number in range(16):
+        for launch in range(3):
+            lucky = 0.7 if (number, launch) == (BAD + 1, 0) else 1
+            values = {1: lucky, 2: 3 if number >= BAD else 1}
+            results = [
+                result(noisy(value, number, launch, nodes), ranks=2, nodes=nodes)
+                for nodes, value in values.items()
+            ]
+            project.upload(number, results)
+
+    [alert] = project.alerts()
+
+    assert "with one node unaffected" in alert["summary"]
+
+
 def upload_on(project, numbers, hosts_at, factor_at):
     for number in numbers:
         hosts = hosts_at(number)

@@ -1,8 +1,9 @@
 """Whether an alert is about several nodes only."""
 
 import math
+from statistics import median
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.analysis.alert_candidates import AlertCandidate
@@ -33,11 +34,18 @@ def is_one_node_unaffected(session: Session, candidate: AlertCandidate, timeline
     )
     # The series with the most ranks, since a single rank may not communicate at all.
     for series in sorted(alike, key=lambda series: series.ranks, reverse=True):
-        best = (func.min if series.better == "lower" else func.max)(Result.value)
-        timed = select(best).join_from(Result, Run)
+        timed = select(Result.value).join_from(Result, Run).where(Result.value > 0)
         timed = timed.where(Result.series_id == series.id, HAD_DEDICATED_CORES)
-        before, after = (session.scalar(timed.where(Run.commit_id.in_(side))) for side in sides)
+        before, after = (
+            [
+                math.log(value or 1)
+                for value in session.scalars(timed.where(Run.commit_id.in_(side)))
+            ]
+            for side in sides
+        )
         if before and after:
-            moved = abs(math.log(after) - math.log(before))
+            # Noise may move the best launch or the median, but a real change moves both.
+            best = min if series.better == "lower" else max
+            moved = min(abs(typical(after) - typical(before)) for typical in (best, median))
             return moved < min(headline.size / 2, _LARGEST_CHANGE)
     return False
