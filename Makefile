@@ -3,6 +3,7 @@
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.venv/tools/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint setup/constraints.txt
+PYTEST := $(BIN)/pytest --maxfail=8
 NPM := npm --prefix frontend
 DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.js) \
 	runners/pgaswatch/text/units.json
@@ -25,15 +26,18 @@ demo-cluster: install
 	@setup/slurm.sh
 	@$(BIN)/python -m demo.cluster
 
-test: lint
+# The last tests find regressions in real timings, so nothing else may run beside them.
+test: install developer-tools
 	@setup/browser.sh
 	@setup/slurm.sh
 	@setup/ccache.sh
 	@setup/perf.sh
 	@setup/modules.sh
 	@setup/mpich.sh .venv/mpich
-	$(NPM) test
-	$(BIN)/pytest --maxfail=8
+	@setup/side-by-side.sh \
+		'$(MAKE) lint && $(NPM) test && $(PYTEST) benchmarks/tests runners/tests/suite setup/tests' \
+		'$(PYTEST) backend/tests frontend/tests runners/tests/importing'
+	$(PYTEST) runners/tests demo/tests --ignore=runners/tests/suite --ignore=runners/tests/importing
 
 lint: install developer-tools
 	$(BIN)/ruff check

@@ -52,6 +52,8 @@ def git_url(folder):
 def test_bench_up_and_run_work(source, tmp_path):
     venv = tmp_path / "venv"
     tools = {"PATH": search_path(), "XDG_CACHE_HOME": str(tmp_path / "cache"), "PYTHONPATH": ""}
+    # With relative paths, the second installation finds the first one's objects.
+    tools |= {"CCACHE_BASEDIR": str(tmp_path), "CCACHE_NOHASHDIR": "1"}
 
     def pgaswatch(*arguments, **variables):
         command, environment = [venv / "bin/pgaswatch", *arguments], os.environ | tools | variables
