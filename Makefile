@@ -2,6 +2,8 @@
 
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.venv/tools/bin
+# The tests start Python hundreds of times, and would compile the sources each time.
+unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint setup/constraints.txt
 PYTEST := $(BIN)/pytest --maxfail=8
 NPM := npm --prefix frontend
