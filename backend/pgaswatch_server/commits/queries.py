@@ -6,18 +6,29 @@ from pgaswatch_server.models.commits import Branch, BranchCommit, Commit
 from pgaswatch_server.models.projects import Project
 
 
+def find_branch(session: Session, project: Project, name: str) -> Branch | None:
+    return session.scalar(select(Branch).filter_by(project_id=project.id, name=name))
+
+
+def on_branch(branch: Branch) -> ColumnElement[bool]:
+    """Selects a branch's rows of `BranchCommit`, with those that it shares with another."""
+    own = BranchCommit.branch_id == branch.id
+    if branch.shared_with is None:
+        return own
+    is_early = BranchCommit.position < branch.shared_length
+    return own | ((BranchCommit.branch_id == branch.shared_with) & is_early)
+
+
 def in_history(
     session: Session, project: Project, branch: str | None = None
 ) -> ColumnElement[bool]:
     """The condition that joins `BranchCommit` to the commits in a branch's history."""
     name = branch or project.main_branch
-    branch_id = session.scalar(
-        select(Branch.id).where(Branch.project_id == project.id, Branch.name == name)
-    )
-    if branch_id is None and name != project.main_branch:
+    found = find_branch(session, project, name)
+    if found is None and name != project.main_branch:
         raise NotFoundError("branch", f"the project has no branch '{name}'")
     return (
         (BranchCommit.commit_id == Commit.id)
-        & (BranchCommit.branch_id == branch_id)
+        & (on_branch(found) if found else BranchCommit.branch_id.is_(None))
         & BranchCommit.position.is_not(None)
     )

@@ -1,13 +1,14 @@
-"""Records commits and keeps each branch's positions up to date. Callers lock the project."""
+"""Records commits, releases and branches. Callers lock the project."""
 
 from collections.abc import Iterable, Mapping
 
-from sqlalchemy import Text, any_, case, exists, func, literal, or_, select
+from sqlalchemy import Text, any_, case, exists, func, literal, or_, select, update
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
-from pgaswatch_server.commits.ordering import Node, branch_history, first_parent_chain
+from pgaswatch_server.commits.positions import advance, append, children_of, reorder
+from pgaswatch_server.commits.queries import find_branch, on_branch
 from pgaswatch_server.core.errors import InvalidError
 from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.models.projects import Project
@@ -21,10 +22,12 @@ def record_graph(session: Session, project: Project, graph: documents.CommitGrap
     if find_commit(session, project, graph.head) is None:
         raise InvalidError("head", f"{graph.head} is neither in 'commits' nor known from before")
     branch = _branch(session, project, graph.branch)
-    branch.head = graph.head
     is_renamed = store_releases(session, project, graph.releases)
-    before, after = _reorder(session, branch)
-    if _moves_results(session, project, before, after):
+    main = find_branch(session, project, project.main_branch)
+    if not (histories := advance(session, branch, graph.head, main)):
+        branch.head = graph.head
+        histories = reorder(session, branch)
+    if _moves_results(session, project, *histories):
         request_analysis(session, project.id)
     elif is_relinked or is_renamed:
         request_grouping(session, project.id)
@@ -38,12 +41,13 @@ def record_measured_commit(
         select(Commit).where(Commit.project_id == project.id, Commit.hash == document.hash)
     ).one()
     branch = _branch(session, project, branch_name)
-    is_new_here = session.get(BranchCommit, (branch.id, commit.id)) is None
+    is_member = exists().where(on_branch(branch), BranchCommit.commit_id == commit.id)
+    is_new_here = not session.scalar(select(is_member))
     if not (learnt or is_new_here):
         return commit
     others_moved = False
-    if not (is_new_here and _append(session, branch, commit)):
-        before, after = _reorder(session, branch, commit.hash)
+    if not (is_new_here and append(session, branch, commit)):
+        before, after = reorder(session, branch, commit.hash)
         others_moved = before != [other for other in after if other != commit.hash]
     # If other commits moved or it has earlier runs, series beyond this run's are affected.
     if others_moved or session.scalar(select(exists().where(Run.commit_id == commit.id))):
@@ -64,7 +68,7 @@ def restore_branch(
     ]:
         upsert = statement.on_conflict_do_update("pk_branch_commits", set_=either)
         session.connection().execute(upsert, rows)
-    _reorder(session, branch)
+    reorder(session, branch)
 
 
 def find_commit(session: Session, project: Project, commit_hash: str) -> Commit | None:
@@ -101,7 +105,23 @@ def store_commits(session: Session, project: Project, commits: Iterable[document
         },
         where=or_(gains_parents, gains_subject),
     )
-    return bool(session.connection().execute(upsert.returning(Commit.id), [*rows.values()]).all())
+    known = _ids_of(session, project, rows)
+    returning = upsert.returning(Commit.hash, Commit.id)
+    learnt = dict(session.connection().execute(returning, [*rows.values()]).all())
+    if learnt.keys() & known or children_of(session, project.id, learnt) - {*learnt.values()}:
+        _mark_out_of_order(session, project)
+    return bool(learnt)
+
+
+def _ids_of(session: Session, project: Project, hashes: Iterable[str]) -> dict[str, int]:
+    """Of those that are known."""
+    is_given = Commit.hash == any_(literal(list(hashes), ARRAY(Text)))
+    query = select(Commit.hash, Commit.id).where(Commit.project_id == project.id, is_given)
+    return dict(session.execute(query).all())
+
+
+def _mark_out_of_order(session: Session, project: Project) -> None:
+    session.execute(update(Branch).filter_by(project_id=project.id).values(is_in_order=False))
 
 
 def relink_labels(session: Session, project: Project, commits: Iterable[documents.Commit]) -> bool:
@@ -116,15 +136,14 @@ def relink_labels(session: Session, project: Project, commits: Iterable[document
     moved = [commit for commit in stored if commit.parents != parents[commit.hash]]
     for commit in moved:
         commit.parents = parents[commit.hash]
-    session.flush()
+    if moved:
+        _mark_out_of_order(session, project)
     return bool(moved)
 
 
 def store_releases(session: Session, project: Project, releases: dict[str, str]) -> bool:
     """Stores the releases whose commit is known. True if any was new or has moved."""
-    is_tagged = Commit.hash == any_(literal(list(releases.values()), ARRAY(Text)))
-    tagged = select(Commit.hash, Commit.id).where(Commit.project_id == project.id, is_tagged)
-    ids = dict(session.execute(tagged).all())
+    ids = _ids_of(session, project, releases.values())
     rows = [
         {"name": name, "commit_id": ids[commit]}
         for name, commit in releases.items()
@@ -138,79 +157,9 @@ def store_releases(session: Session, project: Project, releases: dict[str, str])
 
 
 def _branch(session: Session, project: Project, name: str) -> Branch:
-    branch = session.scalar(
-        select(Branch).where(Branch.project_id == project.id, Branch.name == name)
-    )
+    branch = find_branch(session, project, name)
     if branch is None:
         branch = Branch(project_id=project.id, name=name)
         session.add(branch)
         session.flush()
     return branch
-
-
-def _append(session: Session, branch: Branch, commit: Commit) -> bool:
-    """Places a commit that must come last without reading the history. False for any other."""
-    placed = (BranchCommit.branch_id == branch.id) & BranchCommit.position.is_not(None)
-    newest = select(Commit.hash, BranchCommit.position).join(BranchCommit).where(placed)
-    last = session.execute(newest.order_by(BranchCommit.position.desc()).limit(1)).first()
-    child = exists().where(Commit.project_id == commit.project_id, Commit.parents[1] == commit.hash)
-    if last is None or session.scalar(select(child)):
-        return False
-    if commit.parents[:1] != [last.hash] and not _is_last_by_date(session, branch, commit):
-        return False
-    place = {"position": last.position + 1, "was_under_head": False}
-    session.execute(insert(BranchCommit).values(branch_id=branch.id, commit_id=commit.id, **place))
-    return True
-
-
-def _is_last_by_date(session: Session, branch: Branch, commit: Commit) -> bool:
-    """An imported commit has no parents, so only its date places it."""
-    as_new = exists().where(
-        BranchCommit.branch_id == branch.id,
-        BranchCommit.commit_id == Commit.id,
-        Commit.committed_at >= commit.committed_at,
-    )
-    return not (commit.parents or session.scalar(select(as_new)))
-
-
-def _reorder(session: Session, branch: Branch, *newly_reported: str) -> tuple[list[str], list[str]]:
-    """The branch's history before and after."""
-    rows = session.execute(
-        select(Commit.id, Commit.hash, Commit.parents, Commit.committed_at)
-        .add_columns(BranchCommit.position, BranchCommit.was_under_head)
-        .outerjoin(
-            BranchCommit,
-            (BranchCommit.commit_id == Commit.id) & (BranchCommit.branch_id == branch.id),
-        )
-        .where(Commit.project_id == branch.project_id)
-        .order_by(BranchCommit.position)
-    ).all()
-    graph = {row.hash: Node(next(iter(row.parents), None), row.committed_at) for row in rows}
-    under_head = {row.hash for row in rows if row.was_under_head}
-    under_head.update(first_parent_chain(graph, branch.head))
-    reported = {row.hash for row in rows if row.was_under_head is not None}
-    reported.update(newly_reported, under_head)
-
-    history = branch_history(graph, branch.head, reported, under_head)
-    positions = {commit: position for position, commit in enumerate(history)}
-    changed = [
-        {
-            "branch_id": branch.id,
-            "commit_id": row.id,
-            "position": positions.get(row.hash),
-            "was_under_head": row.hash in under_head,
-        }
-        for row in rows
-        if row.hash in reported
-        and (row.position, row.was_under_head) != (positions.get(row.hash), row.hash in under_head)
-    ]
-    if changed:
-        statement = insert(BranchCommit)
-        session.connection().execute(
-            statement.on_conflict_do_update(
-                index_elements=[BranchCommit.branch_id, BranchCommit.commit_id],
-                set_={name: statement.excluded[name] for name in ("position", "was_under_head")},
-            ),
-            changed,
-        )
-    return [row.hash for row in rows if row.position is not None], history

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch import documents
 from pgaswatch_server.claims.schemas import Claim
-from pgaswatch_server.commits.queries import in_history
+from pgaswatch_server.commits.queries import in_history, on_branch
 from pgaswatch_server.commits.revisions import resolve
 from pgaswatch_server.corrections.schemas import CorrectionRecord
 from pgaswatch_server.exports.schemas import (
@@ -114,7 +114,7 @@ def _record(model: type[Record], row: object, **others: object) -> Record:
 
 
 def _branch(session: Session, branch: Branch, hashes: dict[int, str]) -> BranchRecord:
-    members = session.scalars(select(BranchCommit).filter_by(branch_id=branch.id))
+    members = session.scalars(select(BranchCommit).where(on_branch(branch)))
     commits = {
         hashes[member.commit_id]: member.was_under_head
         for member in members

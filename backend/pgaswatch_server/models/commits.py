@@ -1,6 +1,18 @@
 from datetime import datetime
 
-from sqlalchemy import ARRAY, ForeignKey, Index, Text, UniqueConstraint, case, func, select
+from sqlalchemy import (
+    ARRAY,
+    ForeignKey,
+    Index,
+    Text,
+    UniqueConstraint,
+    case,
+    false,
+    func,
+    literal_column,
+    select,
+    text,
+)
 from sqlalchemy.orm import Mapped, column_property, mapped_column
 
 from pgaswatch_server.core.database import Base
@@ -18,7 +30,10 @@ class Release(Base):
 
 class Commit(Base):
     __tablename__ = "commits"
-    __table_args__ = (UniqueConstraint("project_id", "hash"),)
+    __table_args__ = (
+        UniqueConstraint("project_id", "hash"),
+        Index("ix_commits_first_parent", text("(parents[1])")),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
@@ -47,6 +62,9 @@ class Commit(Base):
         return self.name or self.hash[:7]
 
 
+FIRST_PARENT = Commit.parents[literal_column("1")]
+
+
 class Branch(Base):
     __tablename__ = "branches"
     __table_args__ = (UniqueConstraint("project_id", "name"),)
@@ -56,6 +74,11 @@ class Branch(Base):
     name: Mapped[str]
     # Null until a commit graph says where the branch points.
     head: Mapped[str | None]
+    # False once more of the project's past is known, which may change the order.
+    is_in_order: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # Its first `shared_length` commits are those of that branch, and have no rows of their own.
+    shared_with: Mapped[int | None] = mapped_column(ForeignKey("branches.id"))
+    shared_length: Mapped[int] = mapped_column(default=0, server_default="0")
 
 
 class BranchCommit(Base):

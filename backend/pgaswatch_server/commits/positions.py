@@ -1,0 +1,182 @@
+"""Stores the position of each commit in a branch's history. Callers lock the project.
+
+`reorder` reads the whole graph. `append` and `advance` give the same result for the usual
+uploads, at a cost in proportion to what is new.
+"""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import ARRAY, Text, any_, exists, literal, or_, select
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.commits.ordering import Node, branch_history, first_parent_chain
+from pgaswatch_server.commits.queries import on_branch
+from pgaswatch_server.models.commits import FIRST_PARENT, Branch, BranchCommit, Commit
+
+# Each step of the walk is a query, so beyond this it is quicker to read the whole graph.
+_LONGEST_WALK = 500
+
+
+class Histories(NamedTuple):
+    """Hashes, oldest first. Both may leave out a beginning that did not change."""
+
+    before: list[str]
+    after: list[str]
+
+
+class _Walked(NamedTuple):
+    id: int
+    hash: str
+    committed_at: datetime
+    position: int | None
+
+
+def append(session: Session, branch: Branch, commit: Commit) -> bool:
+    """Places a commit that must come last without reading the history. False for any other."""
+    placed = (BranchCommit.branch_id == branch.id) & BranchCommit.position.is_not(None)
+    newest = select(BranchCommit.commit_id, BranchCommit.position).where(placed)
+    last = session.execute(newest.order_by(BranchCommit.position.desc()).limit(1)).first()
+    if last is None or children_of(session, branch.project_id, [commit.hash]):
+        return False
+    is_child = commit.parents[:1] == [session.get_one(Commit, last.commit_id).hash]
+    if not (is_child or _is_last_by_date(session, branch, commit)):
+        return False
+    _store(session, branch, [(commit.id, last.position + 1, False)])
+    return True
+
+
+def _is_last_by_date(session: Session, branch: Branch, commit: Commit) -> bool:
+    """An imported commit has no parents, so only its date places it."""
+    as_new = exists().where(
+        on_branch(branch),
+        BranchCommit.commit_id == Commit.id,
+        Commit.committed_at >= commit.committed_at,
+    )
+    return not (commit.parents or session.scalar(select(as_new)))
+
+
+def advance(session: Session, branch: Branch, head: str, main: Branch | None) -> Histories | None:
+    """Moves the head forward, or starts a new branch off `main`. None if it needs `reorder`."""
+    is_new = not session.scalar(select(exists().where(BranchCommit.branch_id == branch.id)))
+    base = main if is_new else branch
+    if not (base and base.head and base.is_in_order) or (is_new and base.shared_with):
+        return None
+    chain = _chain_from(session, base, head)
+    if not chain or (start := chain[0].position) is None:
+        return None
+    hashes = [commit.hash for commit in chain]
+    if is_new:
+        branch.shared_with, branch.shared_length, branch.is_in_order = base.id, start, True
+        before = hashes[:1]
+    elif hashes[0] == branch.head and _moves_no_other(session, branch, chain, start):
+        before = [commit.hash for commit in chain if commit.position is not None]
+    else:
+        return None
+    _store(session, branch, ((commit.id, at, True) for at, commit in enumerate(chain, start)))
+    branch.head = head
+    return Histories(before, hashes)
+
+
+def _chain_from(session: Session, base: Branch, head: str) -> list[_Walked]:
+    """The first-parent chain from an ancestor of `base`'s head up to `head`, or else nothing."""
+    chain: list[_Walked] = []
+    wanted = [head]
+    while wanted and len(chain) < _LONGEST_WALK:
+        query = select(Commit.id, Commit.committed_at, Commit.parents)
+        query = query.where(Commit.project_id == base.project_id, Commit.hash == wanted[0])
+        if (commit := session.execute(query).first()) is None:
+            break
+        member = select(BranchCommit.position, BranchCommit.was_under_head)
+        member = member.where(on_branch(base), BranchCommit.commit_id == commit.id)
+        position, was_under_head = session.execute(member).first() or (None, False)
+        chain.append(_Walked(commit.id, wanted[0], commit.committed_at, position))
+        if was_under_head and position is not None:
+            return chain[::-1]
+        wanted = commit.parents[:1]
+    return []
+
+
+def _moves_no_other(session: Session, branch: Branch, chain: list[_Walked], start: int) -> bool:
+    """Whether the branch's other commits are placed the same under the new head."""
+    if any(commit.position not in (None, at) for at, commit in enumerate(chain, start)):
+        return False
+    children = children_of(session, branch.project_id, [commit.hash for commit in chain[1:]])
+    others = select(BranchCommit.commit_id).where(
+        BranchCommit.branch_id == branch.id,
+        BranchCommit.commit_id.not_in([commit.id for commit in chain]),
+    )
+    date = select(Commit.committed_at).where(Commit.id == BranchCommit.commit_id).scalar_subquery()
+    may_follow = ~BranchCommit.was_under_head & (date > chain[-1].committed_at)
+    would_move = (
+        BranchCommit.position > start,
+        BranchCommit.commit_id.in_(children),
+        BranchCommit.position.is_(None) & may_follow,
+    )
+    return not session.scalar(select(or_(*(others.where(each).exists() for each in would_move))))
+
+
+def children_of(session: Session, project_id: int, hashes: Collection[str]) -> set[int]:
+    """By first parent."""
+    query = select(Commit.id, Commit.project_id)
+    query = query.where(any_(literal(list(hashes), ARRAY(Text))) == FIRST_PARENT)
+    # Filtered here, since without statistics PostgreSQL would choose the index of the project.
+    return {row.id for row in session.execute(query) if row.project_id == project_id}
+
+
+def reorder(session: Session, branch: Branch, *newly_reported: str) -> Histories:
+    _stop_sharing(session, branch)
+    # Not joined in SQL: without statistics on a new graph, PostgreSQL pairs every two rows.
+    commits = select(Commit.id, Commit.hash, FIRST_PARENT, Commit.committed_at)
+    ids, graph = {}, {}
+    for commit_id, commit, parent, date in session.execute(
+        commits.where(Commit.project_id == branch.project_id)
+    ):
+        ids[commit], graph[commit] = commit_id, Node(parent, date)
+    hashes = {commit_id: commit for commit, commit_id in ids.items()}
+    members = select(BranchCommit.commit_id, BranchCommit.position, BranchCommit.was_under_head)
+    members = members.where(BranchCommit.branch_id == branch.id).order_by(BranchCommit.position)
+    stored = {hashes[commit_id]: (at, was) for commit_id, at, was in session.execute(members)}
+    under_head = {commit for commit, (_, was) in stored.items() if was}
+    under_head.update(first_parent_chain(graph, branch.head))
+    reported = {*stored, *newly_reported, *under_head}
+
+    history = branch_history(graph, branch.head, reported, under_head)
+    positions = {commit: position for position, commit in enumerate(history)}
+    wanted = {commit: (positions.get(commit), commit in under_head) for commit in reported}
+    changed = {commit: new for commit, new in wanted.items() if stored.get(commit) != new}
+    moved = [
+        position
+        for commit, new in changed.items()
+        for position in (new[0], stored.get(commit, new)[0])
+        if position is not None
+    ]
+    if moved:
+        sharing = select(Branch).filter_by(shared_with=branch.id)
+        for other in session.scalars(sharing.where(Branch.shared_length > min(moved))).all():
+            _stop_sharing(session, other)
+    _store(session, branch, ((ids[commit], *new) for commit, new in changed.items()))
+    branch.is_in_order = True
+    return Histories([commit for commit, (at, _) in stored.items() if at is not None], history)
+
+
+def _stop_sharing(session: Session, branch: Branch) -> None:
+    if branch.shared_with is None:
+        return
+    columns = (BranchCommit.commit_id, BranchCommit.position, BranchCommit.was_under_head)
+    shared = select(literal(branch.id), *columns)
+    shared = shared.where(on_branch(branch), BranchCommit.branch_id != branch.id)
+    copy = insert(BranchCommit).from_select([BranchCommit.branch_id, *columns], shared)
+    session.execute(copy.on_conflict_do_nothing())
+    branch.shared_with, branch.shared_length = None, 0
+
+
+def _store(session: Session, branch: Branch, rows: Iterable[tuple[int, int | None, bool]]) -> None:
+    statement = insert(BranchCommit).values(branch_id=branch.id)
+    fields = ("commit_id", "position", "was_under_head")
+    new = {name: statement.excluded[name] for name in fields[1:]}
+    if values := [dict(zip(fields, row, strict=True)) for row in rows]:
+        upsert = statement.on_conflict_do_update("pk_branch_commits", set_=new)
+        session.connection().execute(upsert, values)
