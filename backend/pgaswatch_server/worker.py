@@ -28,11 +28,12 @@ app.conf.beat_schedule = {
 }
 
 
-class OneAtATime:
-    """At most one call runs and one waits. The waiting call covers any further ones."""
+class AtMost:
+    """At most `count` calls run and one waits. The waiting call covers any further ones."""
 
-    def __init__(self, work: Callable[[], None]) -> None:
-        self._work, self._waiting, self._running = work, threading.Lock(), threading.Lock()
+    def __init__(self, count: int, work: Callable[[], None]) -> None:
+        self._work, self._waiting = work, threading.Lock()
+        self._running = threading.Semaphore(count)
 
     def __call__(self) -> bool:
         if not self._waiting.acquire(blocking=False):
@@ -43,8 +44,9 @@ class OneAtATime:
         return True
 
 
-_analyse = OneAtATime(lambda: analyse_pending(engine, lambda: wake_worker(app)))
-_deliver = OneAtATime(lambda: deliver_due(engine, settings))
+# With two, a long step of one project delays no other project.
+_analyse = AtMost(2, lambda: analyse_pending(engine, lambda: wake_worker(app)))
+_deliver = AtMost(1, lambda: deliver_due(engine, settings))
 
 
 @app.task(name=ANALYSE_TASK)

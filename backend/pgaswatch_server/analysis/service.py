@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from sqlalchemy import Engine, func, select
 from sqlalchemy.exc import OperationalError
@@ -14,6 +15,7 @@ from pgaswatch_server.analysis.branches import groups_measured_on
 from pgaswatch_server.analysis.changes import rebuild_changes
 from pgaswatch_server.analysis.failures import Failures, failing_projects
 from pgaswatch_server.analysis.incremental import IncrementalAnalysis
+from pgaswatch_server.analysis.turns import ProjectTurns
 from pgaswatch_server.commits.timeline import Timeline, load_timeline, release_timelines
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.runs import Result
@@ -24,9 +26,11 @@ logger = logging.getLogger(__name__)
 
 # Series times commits. A full analysis of this size takes about a second, so it runs at once.
 _ANALYSED_AT_ONCE = 50_000
+_turns = ProjectTurns()
 
 
 def analyse_pending(engine: Engine, wake_workers: Callable[[], None] = lambda: None) -> None:
+    """Gives the waiting projects one step each, in turn. Several threads may call it at once."""
     left_alone: set[int] = set()
     while True:
         with Session(engine) as session:
@@ -34,16 +38,20 @@ def analyse_pending(engine: Engine, wake_workers: Callable[[], None] = lambda: N
         if not waiting:
             return
         for project_id in waiting:
-            try:
-                done = _take_requests(engine, project_id) or _run_full_analyses(
-                    engine, project_id, wake_workers
-                )
-            except Exception:
-                # The database failed. The requests stay queued for the next poll.
-                logger.exception("the analysis of project %d failed", project_id)
-                done = False
-            if not done:
+            if not _turns.take(project_id, partial(_step, engine, project_id, wake_workers)):
                 left_alone.add(project_id)
+
+
+def _step(engine: Engine, project_id: int, wake_workers: Callable[[], None]) -> bool:
+    """False if there was nothing that this worker could do."""
+    try:
+        return _take_requests(engine, project_id) or _run_full_analyses(
+            engine, project_id, wake_workers
+        )
+    except Exception:
+        # The database failed. The requests stay queued for the next poll.
+        logger.exception("the analysis of project %d failed", project_id)
+        return False
 
 
 def retry_failures(engine: Engine) -> None:

@@ -57,7 +57,7 @@ def worker(schedule: bool) -> None:
     os.nice(10)
     tune_garbage_collector()
     # Threads keep it answering health checks while it analyses.
-    options = ["--pool=threads", "--concurrency=4", f"--hostname=worker-{os.getpid()}@%h"]
+    options = ["--pool=threads", "--concurrency=6", f"--hostname=worker-{os.getpid()}@%h"]
     options += ["--without-mingle", "--without-gossip", "--without-heartbeat"]
     options += ["--beat", "--scheduler=celery.beat:Scheduler"] if schedule else []
     app.start(["--quiet", "worker", *options])

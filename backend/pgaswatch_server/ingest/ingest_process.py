@@ -5,7 +5,7 @@ import os
 from functools import cache
 
 from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
-from sqlalchemy import Engine
+from sqlalchemy import Engine, func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents import Run
@@ -16,6 +16,7 @@ from pgaswatch_server.ingest.service import Accepted, accept_run
 
 # A smaller run is stored too quickly to delay other requests.
 _SMALLEST_BODY_BYTES = 100_000
+_LONGEST_WAIT = "200ms"
 
 
 class IngestProcess:
@@ -39,6 +40,8 @@ class IngestProcess:
 def _accept(database_url: str, caller: Caller, body: bytes, any_direction: bool) -> Accepted | None:
     try:
         with Session(_prepared(database_url)) as session:
+            # Every project's large runs come through here, so the caller does any long waiting.
+            session.execute(select(func.set_config("lock_timeout", _LONGEST_WAIT, True)))
             return accept_run(session, caller, Run.model_validate_json(body), any_direction)
     except Exception:
         return None
