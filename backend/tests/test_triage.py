@@ -70,7 +70,11 @@ def test_merges_and_splits_outlive_analysis(project, api):
     first, second = sorted(project.alerts(), key=lambda alert: -alert["series_count"])
     route = f"/alerts/{first['id']}"
 
-    assert api.post(f"{route}/merge", json={"alert": second["id"]}).json()["series_count"] == 3
+    merged = api.post(f"{route}/merge", json={"alert": second["id"]}).json()
+    assert merged["series_count"] == 3
+    project.patch(project.route, smallest_change=None)
+    [analysed_again] = project.alerts()
+    assert analysed_again == {name: merged[name] for name in analysed_again}
     assert arrangement(20) == {first["id"]: (3, sha(BAD))}
     assert api.get(f"/alerts/{second['id']}").json()["merged_into"] == first["id"]
     assert api.post(f"{route}/merge", json={"alert": second["id"]}).status_code == 409

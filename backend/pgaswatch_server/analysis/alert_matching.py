@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from pgaswatch_server.analysis.alert_candidates import AlertCandidate, evidence_of
 from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.models.alerts import Alert
@@ -20,17 +22,24 @@ def match_alerts(
     timeline: Timeline,
 ) -> dict[int, int]:
     """Maps a candidate's index to an alert's id. `subjects` are those of the bad commits."""
+    spans = [(candidate.likeliest, candidate.possible) for candidate in candidates]
+    earliest = np.array([min(span.good for span in both) for both in spans]) - _SLACK_IN_COMMITS
+    latest = np.array([max(span.bad for span in both) for both in spans]) + _SLACK_IN_COMMITS
     pairs = []
     for alert in stored:
         forgotten = alert.withdrawn and not (alert.is_triaged or alert.merged_into)
-        for index, candidate in enumerate(candidates):
+        span = timeline.span(alert.good_commit_id, alert.bad_commit_id)
+        # An alert whose commits have left the branch may match any candidate, by its subject.
+        is_near = (earliest <= span.bad) & (latest >= span.good) | (not span)
+        for index in np.flatnonzero(is_near).tolist():
+            candidate = candidates[index]
             distance = _distance(alert, candidate, subjects[index], timeline)
             if distance is not None:
                 unlike = (
                     alert.suspected != candidate.suspected,
                     distance,
                     alert.cause != candidate.cause,
-                    timeline.span(alert.good_commit_id, alert.bad_commit_id) != candidate.possible,
+                    span != candidate.possible,
                 )
                 pairs.append((forgotten, unlike, alert.id, index))
 

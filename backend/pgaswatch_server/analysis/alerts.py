@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import cast
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.journal import follow_fix, rearrangements
+from pgaswatch_server.alerts.schemas import Cause
 from pgaswatch_server.analysis.active_series import ActiveSeries, active_series_by_machine
 from pgaswatch_server.analysis.alert_candidates import AlertCandidate, candidates_of
 from pgaswatch_server.analysis.alert_matching import match_alerts, rearrange
@@ -104,6 +106,24 @@ def _rebuild(
         change.alert_id = alert_of.get(change)
 
 
+def absorb(session: Session, host: Alert, absorbed: Alert, timeline: Timeline) -> bool:
+    """Gives a merge's result from the two alerts' own changes. False if it needs a regrouping."""
+    of_both = select(Change).join(Series).where(Change.alert_id.in_([host.id, absorbed.id]))
+    order = Change.alert_id != host.id, Change.evidence.desc(), Series.digest
+    changes = list(session.scalars(of_both.order_by(*order)))
+    span = timeline.span(host.good_commit_id, host.bad_commit_id)
+    if not span or {change.alert_id for change in changes} != {host.id, absorbed.id}:
+        return False
+    category = host.machine, host.kind, cast(Cause, host.cause), host.shape
+    candidate = AlertCandidate(*category, span, span, changes, host.suspected)
+    active = active_series_by_machine(session, host.project_id)
+    _write(session, host, candidate, active[host.machine], timeline)
+    for change in changes:
+        change.alert_id = host.id
+    _withdraw(session, absorbed)
+    return True
+
+
 def _withdraw(session: Session, alert: Alert) -> None:
     alert.withdrawn = True
     follow_fix(session, alert, None)
@@ -151,8 +171,9 @@ def _write(
     headline = candidate.headline
     for change in candidate.changes:
         change.is_headline = change is headline
-    session.add(alert)
-    session.flush()
+    if alert.id is None:
+        session.add(alert)
+        session.flush()
     follow_fix(session, alert, fixing_commit)
 
 

@@ -4,29 +4,37 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.journal import rearrangements, record
-from pgaswatch_server.analysis.service import regrouping
+from pgaswatch_server.analysis.alerts import absorb, rebuild_alerts
+from pgaswatch_server.analysis.service import lock_analysis, regrouping
+from pgaswatch_server.commits.timeline import load_timeline
 from pgaswatch_server.core.errors import ConflictError, InvalidError
 from pgaswatch_server.models.alerts import Alert, Change
+from pgaswatch_server.models.projects import Project
 from pgaswatch_server.triage.service import TRIAGE_FIELDS
 
 _NOT_INHERITED = {"id", "created_at", "is_split_off"}
 
 
 def merge(session: Session, alert: Alert, actor: str, other_id: int) -> None:
-    with regrouping(session, alert.project_id):
-        other = session.get(Alert, other_id)
-        place = (alert.project_id, alert.machine)
-        if other is None or other is alert or (other.project_id, other.machine) != place:
-            raise InvalidError("alert", "must be another alert of the same project and machine")
-        if other.branch != alert.branch:
-            raise InvalidError("alert", "must be an alert of the same branch")
-        for each in (alert, other):
-            if each.merged_into:
-                raise ConflictError("alert", f"{each.id} is merged into {each.merged_into} already")
-        other.merged_into = alert.id
-        series = sorted(_series_of(session, other))
-        record(session, alert, actor, "merge", alert=other.id, series=series)
-        record(session, other, actor, "merged_into", alert=alert.id)
+    lock_analysis(session, alert.project_id)
+    session.expire_all()
+    other = session.get(Alert, other_id)
+    place = (alert.project_id, alert.machine)
+    if other is None or other is alert or (other.project_id, other.machine) != place:
+        raise InvalidError("alert", "must be another alert of the same project and machine")
+    if other.branch != alert.branch:
+        raise InvalidError("alert", "must be an alert of the same branch")
+    for each in (alert, other):
+        if each.merged_into:
+            raise ConflictError("alert", f"{each.id} is merged into {each.merged_into} already")
+    other.merged_into = alert.id
+    series = sorted(_series_of(session, other))
+    record(session, alert, actor, "merge", alert=other.id, series=series)
+    record(session, other, actor, "merged_into", alert=alert.id)
+    project = session.get_one(Project, alert.project_id)
+    main = load_timeline(session, project)
+    if alert.branch or not absorb(session, alert, other, main):
+        rebuild_alerts(session, project, main)
 
 
 def unmerge(session: Session, absorbed: Alert, actor: str) -> None:
