@@ -47,3 +47,15 @@ def test_it_is_stored_after_the_child_was_killed(service, project, api, run):
     for number in (1, 2):
         project.upload(number, run["results"])
     assert len(project.items(f"{project.route}/runs")) == 3
+
+
+def test_pages_of_whole_runs_end_early_and_lose_none(project, api, run):
+    sent = [project.upload(number, run["results"][: 1_500 - number]) for number in range(9)]
+    route, pages = f"{project.route}/run-documents", []
+
+    while not pages or pages[-1]["next"]:
+        pages.append(api.get(route, params={"cursor": pages[-1]["next"]} if pages else {}).json())
+
+    assert len(pages) > 1
+    listed = [document for page in pages for document in page["items"]]
+    assert listed == [api.get(f"/runs/{each['id']}").json() for each in sent]

@@ -1,12 +1,13 @@
 from fastapi import APIRouter
 
-from pgaswatch.documents import Name, StoredResult
+from pgaswatch.documents import Name, Run, StoredResult
 from pgaswatch_server.access.guard import needs
 from pgaswatch_server.exports import import_listings, reading
 from pgaswatch_server.exports.import_listings import ImportedRun, SeriesUnit
 from pgaswatch_server.exports.restoring import restore_records
 from pgaswatch_server.exports.schemas import Records
 from pgaswatch_server.projects.dependencies import NamedProject
+from pgaswatch_server.runs import queries as run_queries
 from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
 from pgaswatch_server.web.paging import Page, Paging
 from pgaswatch_server.web.series_filter import Filter
@@ -29,6 +30,12 @@ def list_results(
     `as_sent=true` ignores corrections and conversions, and so includes retracted runs.
     """
     return reading.list_results(session, project, series, branch, commit, paging, as_sent)
+
+
+@router.get("/projects/{name}/run-documents")
+def list_run_documents(session: Database, project: NamedProject, paging: Paging) -> Page[Run]:
+    """Whole runs as they were sent, in upload order. A page of large runs ends before `limit`."""
+    return run_queries.list_run_documents(session, project, paging)
 
 
 @router.get("/projects/{name}/imported-runs")

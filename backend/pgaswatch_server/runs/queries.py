@@ -1,4 +1,6 @@
+from collections import defaultdict
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 from uuid import UUID
 
@@ -7,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch import documents
 from pgaswatch_server.commits.queries import in_history
-from pgaswatch_server.core.database import as_dicts
+from pgaswatch_server.core.database import any_of, as_dicts
 from pgaswatch_server.core.errors import NotFoundError
 from pgaswatch_server.models.commits import BranchCommit, Commit
 from pgaswatch_server.models.projects import Project
@@ -19,6 +21,8 @@ from pgaswatch_server.web.paging import Page, PageRequest
 
 # More than a run can have results, so that a run and a position make one paging key.
 POSITIONS_A_RUN = 2**24
+_RESULTS_A_PAGE = 5_000
+_RUNS_A_QUERY = 16
 
 
 def result_columns(results: FromClause) -> list[ColumnElement[Any]]:
@@ -36,13 +40,36 @@ def get_run(session: Session, run_id: UUID) -> Run:
 
 def load_run(session: Session, run_id: UUID) -> documents.Run:
     """As it was sent, whatever was corrected since."""
-    run, sent = get_run(session, run_id), results_as_sent()
-    query = select(sent.c.details, *result_columns(sent))
+    return _load_runs(session, [get_run(session, run_id)])[0]
+
+
+def list_run_documents(
+    session: Session, project: Project, paging: PageRequest
+) -> Page[documents.Run]:
+    """A page ends early once it has many results."""
+    query = select(Run.id).filter_by(project_id=project.id)
+    listed = paging.fetch_columns(session, query, Run.id, itemgetter("id"))
+    loaded: list[documents.Run] = []
+    while len(loaded) < len(listed.items):
+        if sum(len(run.results) for run in loaded) >= _RESULTS_A_PAGE:
+            return Page(items=loaded, next=str(listed.items[len(loaded) - 1]))
+        # Doubling, since a run's size is unknown until it is read.
+        ids = listed.items[len(loaded) : min(2 * len(loaded) + 1, len(loaded) + _RUNS_A_QUERY)]
+        runs = session.scalars(select(Run).where(Run.id == any_of(ids)).order_by(Run.id)).all()
+        loaded += _load_runs(session, runs)
+    return Page(items=loaded, next=listed.next)
+
+
+def _load_runs(session: Session, runs: Sequence[Run]) -> list[documents.Run]:
+    sent = results_as_sent()
+    query = select(sent.c.run_id, sent.c.details, *result_columns(sent))
     query = query.join_from(sent, Series, Series.id == sent.c.series_id)
-    results = as_dicts(session, query.where(sent.c.run_id == run.id).order_by(sent.c.position))
-    for result in results:
+    query = query.where(sent.c.run_id == any_of(run.id for run in runs))
+    results = defaultdict(list)
+    for result in as_dicts(session, query.order_by(sent.c.position)):
         result |= result.pop("details") or {}
-    return documents.Run.model_validate({**run.header, "results": results})
+        results[result.pop("run_id")].append(result)
+    return [documents.Run.model_validate(run.header | {"results": results[run.id]}) for run in runs]
 
 
 def _branch_of_run(project: Project) -> ColumnElement[str]:

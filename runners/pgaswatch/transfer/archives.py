@@ -49,15 +49,16 @@ class _Entry(BaseModel):
 def write_archive(client: Client, name: str, output: BinaryIO) -> None:
     # Records first: every series and commit that they name then has its run in the list.
     records = client.get(f"/projects/{name}/records")
-    runs = client.items(f"/projects/{name}/runs")
     project = client.get(f"/projects/{name}")
     header = _Header(project=name, main_branch=project["main_branch"], private=project["private"])
     with gzip.GzipFile("", "wb", compresslevel=6, fileobj=output) as archive:
         archive.write(header.model_dump_json().encode() + b"\n")
-        for run in reversed(runs):
-            archive.write(json.dumps({"run": client.get(f"/runs/{run['id']}")}).encode() + b"\n")
+        count = 0
+        for page in client.pages(f"/projects/{name}/run-documents"):
+            archive.writelines(json.dumps({"run": run}).encode() + b"\n" for run in page["items"])
+            count += len(page["items"])
         archive.write(json.dumps({"records": records}).encode() + b"\n")
-    log(f"exported {len(runs)} runs of {name}")
+    log(f"exported {count} runs of {name}")
 
 
 def is_archive(file: str) -> bool:
