@@ -8,12 +8,16 @@ from sqlalchemy.orm import Session
 
 from pgaswatch.documents import HOSTS_KEY
 from pgaswatch_server.commits.timeline import Timeline
+from pgaswatch_server.core.database import any_of
 from pgaswatch_server.models.alerts import Change
 from pgaswatch_server.models.runs import Result, Run
 from pgaswatch_server.models.series import Series
 from pgaswatch_server.series.histories import Launch
 from pgaswatch_server.statistics.attribution import changed_facts, dominant_part, facts_about
 from pgaswatch_server.statistics.grouping import Span
+
+Sides = tuple[Sequence[Launch], Sequence[Launch]]
+_NEARBY = 20
 
 
 class ChangeContext:
@@ -22,6 +26,7 @@ class ChangeContext:
         self._session = session
         self._environments: dict[int, dict[str, Any]] = {}
         self._hosts: dict[int, frozenset[str]] = {}
+        self._changed: dict[tuple[tuple[int, ...], ...], dict[str, list[Any]]] = {}
 
     def change(
         self,
@@ -29,11 +34,10 @@ class ChangeContext:
         likeliest: Span,
         possible: Span,
         returned: int | None,
-        sides: tuple[Sequence[Launch], Sequence[Launch]],
+        sides: Sides,
     ) -> Change:
         """`sides` are launches from just before and just after it."""
         commit_ids = self.timeline.commit_ids
-        before, after = ([self._environment(launch.run_id) for launch in side] for side in sides)
         return Change(
             series_id=series.id,
             branch=self.timeline.branch,
@@ -43,10 +47,10 @@ class ChangeContext:
             surely_bad_commit_id=commit_ids[possible.bad],
             returned_commit_id=None if returned is None else commit_ids[returned],
             control=any(launch.control for launch in sides[1]),
-            environment_changes=facts_about(series.benchmark, changed_facts(before, after)),
+            environment_changes=facts_about(series.benchmark, self._changed_facts(sides)),
         )
 
-    def name_parts(self, change: Change, sides: tuple[Sequence[Launch], Sequence[Launch]]) -> None:
+    def name_parts(self, change: Change, sides: Sides) -> None:
         before, after = (self.details(change.series_id, side) for side in sides)
         change.phase, change.level = (
             dominant_part(
@@ -58,22 +62,38 @@ class ChangeContext:
         )
 
     def details(self, series_id: int, launches: Sequence[Launch]) -> list[dict[str, Any]]:
-        run_ids = [launch.run_id for launch in launches]
+        if not (run_ids := [launch.run_id for launch in launches if launch.has_details]):
+            return []
         of_series = select(Result.details).where(Result.series_id == series_id)
         found = self._session.scalars(of_series.where(Result.run_id.in_(run_ids)))
         return [details for details in found if details]
 
     def hosts(self, launches: Sequence[Launch]) -> list[frozenset[str]]:
         """Empty for a launch whose run does not list them."""
-        if unread := {launch.run_id for launch in launches} - self._hosts.keys():
-            query = select(Run.id, Run.header["context"][HOSTS_KEY]).where(Run.id.in_(unread))
-            for run_id, listed in self._session.execute(query):
-                # A context may hold any JSON.
-                names = listed if isinstance(listed, list) else []
-                self._hosts[run_id] = frozenset(name for name in names if isinstance(name, str))
+        self._read_headers(launches)
         return [self._hosts[launch.run_id] for launch in launches]
 
-    def _environment(self, run_id: int) -> dict[str, Any]:
-        if run_id not in self._environments:
-            self._environments[run_id] = self._session.get_one(Run, run_id).header["environment"]
-        return self._environments[run_id]
+    def _changed_facts(self, sides: Sides) -> dict[str, list[Any]]:
+        """Most series that step at a commit have the same runs on each side."""
+        runs = tuple(tuple(launch.run_id for launch in side) for side in sides)
+        if runs not in self._changed:
+            self._read_headers([*sides[0], *sides[1]])
+            before, after = ([self._environments[run_id] for run_id in side] for side in runs)
+            self._changed[runs] = changed_facts(before, after)
+        return self._changed[runs]
+
+    def _read_headers(self, launches: Sequence[Launch]) -> None:
+        if not (
+            unread := {launch.run_id for launch in launches if launch.run_id not in self._hosts}
+        ):
+            return
+        # Runs of neighbouring commits mostly have neighbouring ids, and are soon wanted too.
+        nearby = {run_id + step for run_id in unread for step in range(-_NEARBY, _NEARBY + 1)}
+        query = select(Run.id, Run.header["environment"], Run.header["context"][HOSTS_KEY])
+        for run_id, environment, listed in self._session.execute(
+            query.where(Run.id == any_of(nearby - self._hosts.keys()))
+        ):
+            # A context may hold any JSON.
+            names = listed if isinstance(listed, list) else []
+            self._hosts[run_id] = frozenset(name for name in names if isinstance(name, str))
+            self._environments[run_id] = environment

@@ -31,6 +31,7 @@ _LAUNCH = BinaryFetch(
     status=("i2", cast(_STATUS, SmallInteger)),
     control=("?", Result.control),
     had_its_cores=("?", HAD_DEDICATED_CORES),
+    has_details=("?", Result.details.is_not(None)),
 )
 _AS_KEPT = np.dtype([*_LAUNCH.fields, ("position", "i4"), ("batch", "i4")])
 _MOST_LAUNCHES_A_QUERY = 500_000
@@ -46,6 +47,7 @@ class Launch(NamedTuple):
     estimate: float
     control: bool
     had_its_cores: bool
+    has_details: bool
 
 
 @dataclass(eq=False)
@@ -73,8 +75,8 @@ class History:
 
     def launches(self, rows: Rows) -> list[Launch]:
         return [
-            Launch(run, self.started_at[run], _STATUSES[status], value, best, own, had_cores)
-            for run, value, best, status, own, had_cores, *_ in rows.tolist()
+            Launch(run, self.started_at[run], _STATUSES[status], value, best, own, cores, details)
+            for run, value, best, status, own, cores, details, _, _ in rows.tolist()
         ]
 
     def by_position(self, rows: Rows) -> dict[int, list[Launch]]:

@@ -23,6 +23,10 @@ class Span:
     def __and__(self, other: "Span") -> "Span":
         return Span(max(self.good, other.good), min(self.bad, other.bad))
 
+    def overlaps(self, other: "Span") -> bool:
+        """The truth of `self & other` for spans that are not empty, and quicker."""
+        return self.good < other.bad and other.good < self.bad
+
     def distance_to(self, other: "Span") -> int:
         """0 when they share a commit, 1 when they touch."""
         shared = self & other
@@ -89,7 +93,7 @@ def _grouped(evidence: Sequence[Evidence], chosen: Iterable[int]) -> list[Group]
     groups: list[Group] = []
     for index in sorted(chosen, key=lambda at: (-evidence[at].log_odds, at)):
         step = evidence[index]
-        compatible = [group for group in groups if group.possible & step.possible]
+        compatible = [group for group in groups if group.possible.overlaps(step.possible)]
         if compatible:
             group = min(compatible, key=lambda other: other.likeliest.distance_to(step.likeliest))
             group.members.append(index)
