@@ -20,7 +20,6 @@ import { Journal } from "./Journal";
 import { OtherMachines } from "./OtherMachines";
 import { Rearranging } from "./Rearranging";
 import { TriageForm } from "./TriageForm";
-import { Why } from "./Why";
 
 const CAUSES: Record<Alert["cause"], string> = {
   runtime: "the runtime",
@@ -79,7 +78,6 @@ function AlertDetails({ alert }: { alert: Alert }) {
       <AlertStatus alert={alert} />
       <BuildChanges alert={alert} />
       <Evidence alert={alert} />
-      <Why alert={alert} />
       <div className="columns">
         <Commits alert={alert} />
         <Reruns alert={alert} />

@@ -11,6 +11,7 @@ import { ChangesTable } from "./ChangesTable";
 import { EnvironmentChanges } from "./EnvironmentChanges";
 import { FailedSeries } from "./FailedSeries";
 import { PhaseBreakdown } from "./PhaseBreakdown";
+import { Why } from "./Why";
 
 export function Evidence({ alert }: { alert: Alert }) {
   return (
@@ -28,7 +29,7 @@ function Changes({ alert, changes }: { alert: Alert; changes: Change[] }) {
   const { urlParams, set } = useQueryParams();
   const requested = changes.find(({ series }) => String(series.id) === urlParams.get("series"));
   const selected = requested ?? changes[0];
-  if (!selected) return null;
+  if (!selected) return <Why alert={alert} />;
   const onSelect = (change: Change) => set("series", [String(change.series.id)]);
   return (
     <Loaded query={seriesOfProject} what="the series">
@@ -37,6 +38,7 @@ function Changes({ alert, changes }: { alert: Alert; changes: Change[] }) {
         return (
           <>
             <ChangeCharts change={selected} styleOf={styleOf} />
+            <Why alert={alert} />
             {changes.length > 1 && <ChangeGallery {...{ changes, selected, onSelect }} />}
             <PhaseBreakdown change={selected} styleOf={styleOf} />
             <ChangesTable {...{ changes, selected, styleOf, onSelect }} />
