@@ -173,3 +173,25 @@ def test_a_jobs_log_follows_its_end_and_its_verdict_shows(tab, project, api):
         tab.locator(".log").evaluate("log => log.scrollHeight - log.scrollTop - log.clientHeight")
         < 2
     )
+
+
+def test_history_gives_each_series_smallest_detectable_change(tab, project):
+    deviations = {"quiet": 0.001, "noisy": 0.05, "muted": 0.001}
+    project.measure(
+        range(30),
+        lambda number: [
+            result(noisy(1, number, deviation=deviation), variant=variant)
+            for variant, deviation in deviations.items()
+        ],
+    )
+    [muted] = project.series(variant="muted")
+    project.patch(f"/series/{muted['id']}/settings", muted=True)
+    project.patch(project.route, smallest_change=0.03)
+    assert project.alerts() == []
+
+    tab.goto("history")
+
+    section = tab.get_by_role("region", name="Smallest detectable change")
+    expect(section).to_contain_text(re.compile(r"quiet: 3(\.0)?%"))
+    expect(section).to_contain_text(re.compile(r"noisy: [12]\d%"))
+    expect(section).to_contain_text("muted (muted): none")

@@ -6,14 +6,13 @@ from statistics import median
 
 import numpy as np
 
-from pgaswatch.counts import COUNT_THRESHOLD, COUNT_UNIT
 from pgaswatch_server.models.series import Series
 from pgaswatch_server.series.histories import History, Launch, Rows
+from pgaswatch_server.series.sensitivity import threshold_of
 from pgaswatch_server.statistics.change_points import MIN_SEGMENT_LENGTH, ChangePoint
 from pgaswatch_server.statistics.grouping import Span
 from pgaswatch_server.statistics.launches import Integers, Launches
 from pgaswatch_server.statistics.steps import (
-    DEFAULT_STEP_THRESHOLD,
     DetectedChanges,
     detect_changes,
 )
@@ -40,9 +39,7 @@ class SeriesState:
         if len(positions) < (2 if rows["batch"].any() else 2 * MIN_SEGMENT_LENGTH):
             return None
         launches = Launches.from_flat(rows["estimate"], counts)
-        if history.series.unit == COUNT_UNIT:
-            smallest = COUNT_THRESHOLD
-        smallest = history.series.smallest_change or smallest or DEFAULT_STEP_THRESHOLD
+        smallest = threshold_of(history.series, smallest)
         return cls(history, rows, positions, launches, smallest, detect_changes(launches, smallest))
 
     def __len__(self) -> int:

@@ -12,7 +12,14 @@ from pgaswatch_server.models.commits import BranchCommit, Commit
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.runs import HAS_FAILED, Result, Run
 from pgaswatch_server.models.series import Series
-from pgaswatch_server.series.schemas import FailedCommit, HistoryPoint, ScalingPoint, SeriesView
+from pgaswatch_server.series.schemas import (
+    FailedCommit,
+    HistoryPoint,
+    ScalingPoint,
+    SeriesDetails,
+    SeriesView,
+)
+from pgaswatch_server.series.sensitivity import detectable_change
 from pgaswatch_server.web.paging import Page, PageRequest
 from pgaswatch_server.web.series_filter import SeriesFilter
 
@@ -38,6 +45,14 @@ def get_series(session: Session, series_id: int) -> Series:
     if series is None:
         raise NotFoundError("id", f"there is no series {series_id}")
     return series
+
+
+def describe_series(session: Session, series_id: int) -> SeriesDetails:
+    series = get_series(session, series_id)
+    details = SeriesDetails.model_validate(series)
+    project = session.get_one(Project, series.project_id)
+    details.detectable_change = detectable_change(series, project.smallest_change)
+    return details
 
 
 def list_series(

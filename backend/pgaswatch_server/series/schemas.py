@@ -25,6 +25,11 @@ class SeriesView(FromRow):
 
 class SeriesDetails(SeriesView):
     joined_to: int | None = Field(description="The series that has its history, after a join.")
+    detectable_change: float | None = Field(
+        default=None,
+        description="The smallest step that its noise and threshold let the analysis find; 0.05 is"
+        " 5%. Null if it is muted, or has too few commits.",
+    )
 
 
 class Measurement(BaseModel):

@@ -38,7 +38,7 @@ def list_series(
 
 @router.get("/series/{id}")
 def get_series(session: Database, id: RowId) -> SeriesDetails:
-    return SeriesDetails.model_validate(queries.get_series(session, id))
+    return queries.describe_series(session, id)
 
 
 @router.get("/series/{id}/history")

@@ -4859,6 +4859,11 @@ export interface components {
              * @description The series that has its history, after a join.
              */
             joined_to: number | null;
+            /**
+             * Detectable Change
+             * @description The smallest step that its noise and threshold let the analysis find; 0.05 is 5%. Null if it is muted, or has too few commits.
+             */
+            detectable_change?: number | null;
         };
         /**
          * SeriesName

@@ -19,6 +19,7 @@ import type { StyleOf } from "../../series/variantStyles";
 import { PageTitle } from "../../shell/PageTitle";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
+import { DetectableChanges } from "./DetectableChanges";
 import { MarkedChanges } from "./MarkedChanges";
 import { comparisonOf, pointOfRun } from "./picking";
 import { useAnnotations } from "./useAnnotations";
@@ -48,6 +49,7 @@ function PickedHistories({ picked, styleOf }: { picked: Group<Series>; styleOf: 
           <HistoryExplorer histories={histories} styleOf={styleOf} />
           <MarkedChanges lines={named(histories, styleOf)} />
           <ValuesTable lines={named(histories, styleOf)} />
+          <DetectableChanges lines={named(histories, styleOf)} />
           <Section title={`Notes on ${picked[0].machine}`}>
             <MachineNotes machine={picked[0].machine} />
           </Section>
