@@ -44,8 +44,7 @@ def is_one_node_unaffected(session: Session, candidate: AlertCandidate, timeline
             for side in sides
         )
         if before and after:
-            # Noise may move the best launch or the median, but a real change moves both.
-            best = min if series.better == "lower" else max
-            moved = min(abs(typical(after) - typical(before)) for typical in (best, median))
+            # A lucky launch or a slow period moves some of these, and a real change moves them all.
+            moved = min(abs(pick(after) - pick(before)) for pick in (min, median, max))
             return moved < min(headline.size / 2, _LARGEST_CHANGE)
     return False
