@@ -28,7 +28,7 @@ demo-cluster: install
 	@setup/slurm.sh
 	@$(BIN)/python -m demo.cluster
 
-# The last tests find regressions in real timings, so nothing else may run beside them.
+# The browser's tests and those that judge real timings need both cores, so they run alone.
 test: install developer-tools
 	@setup/browser.sh
 	@setup/slurm.sh
@@ -38,7 +38,8 @@ test: install developer-tools
 	@setup/mpich.sh .venv/mpich
 	@setup/side-by-side.sh \
 		'$(MAKE) lint && $(NPM) test && $(PYTEST) benchmarks/tests runners/tests/suite setup/tests' \
-		'$(PYTEST) backend/tests frontend/tests runners/tests/importing'
+		'$(PYTEST) backend/tests runners/tests/importing'
+	$(PYTEST) frontend/tests
 	$(PYTEST) runners/tests demo/tests --ignore=runners/tests/suite --ignore=runners/tests/importing
 
 lint: install developer-tools

@@ -50,7 +50,9 @@ def test_filter_assign_merge_split_and_comment(tab, project):
     listed, filters = tab.locator(".alerts > li"), tab.get_by_role("group", name="Filters")
 
     tab.get_by_role("button", name="Select all 3").click()
-    tab.get_by_label(f"Select alert {ft['id']}").uncheck()
+    checkbox = tab.get_by_label(f"Select alert {ft['id']}")
+    expect(checkbox).to_be_checked()
+    checkbox.uncheck()
     bulk = tab.get_by_role("form", name="Triage the selected alerts")
     bulk.get_by_label("Set their").select_option("assignee")
     submit(bulk, **{"New assignee": "grace"})

@@ -26,6 +26,7 @@ export function AlertList({ filter, total }: { filter: AlertFilter; total: numbe
       <input
         type="checkbox"
         aria-label={`Select alert ${alert.id}`}
+        disabled={selectAll.isPending}
         checked={others.length < selected.length}
         onChange={({ target }) => setSelected(target.checked ? [...others, alert] : others)}
       />
