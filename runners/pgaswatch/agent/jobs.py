@@ -61,6 +61,8 @@ class Jobs:
         else:
             log(f"job {job.id}: {finding.result.summary if finding else 'cancelled'}")
             if heartbeat.is_cancelled:
+                # Its batches use node-hours until they have ended.
+                self._cancel_batches(except_of=None)
                 # The job keeps its state, and takes only the log, node-hours and result from this.
                 with suppress(RejectedError):
                     heartbeat.report("done" if finding else "running", finding=finding)
