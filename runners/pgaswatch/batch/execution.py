@@ -7,6 +7,7 @@ from collections import Counter
 from datetime import datetime, timezone
 from functools import partial
 
+from pgaswatch.batch.adaptive import run_adaptively
 from pgaswatch.batch.experiments import Report, Take, run_experiment
 from pgaswatch.batch.folder import (
     STOPPED_FROM_OUTSIDE,
@@ -61,7 +62,8 @@ def execute(folder: BatchFolder, submission: str, env: Variables = NO_VARIABLES)
     try:
         with time_limit(folder.plan.limit_seconds):
             take = partial(_take, folder, env, hosts, RepeatBudget(folder.plan))
-            run = run_experiment if folder.plan.is_experiment else _run_in_order
+            sweep = run_adaptively if folder.plan.baselines else _run_in_order
+            run = run_experiment if folder.plan.is_experiment else sweep
             run(folder.plan, take, _Reporter())
     except TimeLimitError:
         folder.record(Ended(at=_now(), cut_short="it reached its time limit"))

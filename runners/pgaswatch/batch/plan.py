@@ -7,6 +7,7 @@ from pydantic import AliasChoices, BaseModel, Field, JsonValue
 
 from pgaswatch.documents import Commit
 from pgaswatch.experiments.bisection import BisectionExperiment
+from pgaswatch.experiments.change_odds import Timings
 from pgaswatch.experiments.comparison import FALSE_ALARM_RISK, MOST_ROUNDS, ComparisonExperiment
 from pgaswatch.job_documents import Suspect
 from pgaswatch.sizes import Size
@@ -70,6 +71,10 @@ class Plan(BaseModel):
     controls: dict[str, Program] = {}
     order: list[int] = [0]
     """Which build each turn launches, unless an experiment decides. Each turn makes one run."""
+    baseline_branch: str | None = None
+    """If set, the timings of this branch's commits are kept as baselines for later batches."""
+    baselines: list[list[list[Timings]]] = []
+    """For each launch, those of earlier commits. With them, a turn may leave launches out."""
     suspects: list[Suspect] = []
     risk: float = FALSE_ALARM_RISK
     metrics: list[str] = []

@@ -24,6 +24,10 @@ class Workspace:
     bisections: Path
     spool: Path
 
+    @property
+    def baselines(self) -> Path:
+        return self.durations.with_name("baselines")
+
 
 @contextmanager
 def claim_workspace(config: RunnerConfig) -> Iterator[Workspace]:

@@ -1,22 +1,24 @@
 """Measures commits for the history: every launch of each, a few times, into the spool."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from uuid import uuid4
 
 from pgaswatch.batch.folder import BatchFolder
-from pgaswatch.batch.plan import BuiltCommit, Launch
+from pgaswatch.batch.plan import BuiltCommit, Launch, Plan
 from pgaswatch.builds.builder import FailedBuild, failure_of
 from pgaswatch.documents import Commit, Run
 from pgaswatch.history.releases import ReleaseList
 from pgaswatch.measure.context import RunnerContext
 from pgaswatch.measure.selection import as_configured
+from pgaswatch.scheduling.baselines import Baselines
 from pgaswatch.scheduling.batches import MEASUREMENT_GROUP, require_measurements, setup_errors
 from pgaswatch.scheduling.launches import control_launches_of, control_wrapper, launches_of
 from pgaswatch.scheduling.planning import Planner
 from pgaswatch.scheduling.runs import runs_of, unbuilt_run
 from pgaswatch.sizes import Size
+from pgaswatch.suite.build import Program
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class MeasurementRequest:
     size: Size
     node_hours: float | None = None
     """The most that it may spend."""
+    is_adaptive: bool = False
+    """Whether the timings decide how often each launch is repeated."""
 
     @classmethod
     def of_everything(
@@ -35,9 +39,25 @@ class MeasurementRequest:
         config = context.config
         name = f"{MEASUREMENT_GROUP}-{datetime.now(timezone.utc):%Y%m%dT%H%M%S}-{uuid4().hex[:6]}"
         launches = [*launches_of(config), *control_launches_of(config, context.env)]
-        return cls(as_configured(launches, config), name, config.suite.size, node_hours)
+        # Installed releases are few and far apart, so earlier ones say little about the next.
+        is_adaptive = (
+            "launches" not in config.suite.model_fields_set and not config.runtime.releases
+        )
+        return cls(
+            as_configured(launches, config), name, config.suite.size, node_hours, is_adaptive
+        )
+
+    def plans(
+        self, context: RunnerContext, builds: Sequence[BuiltCommit], controls: Mapping[str, Program]
+    ) -> list[Plan]:
+        planner = Planner(context.config, context.durations, self.size, self.node_hours)
+        if not self.is_adaptive:
+            return planner.measurements(builds, self.launches, controls)
+        baselines, branch = Baselines(context.workspace.baselines), context.history.branch
+        return planner.adaptive_measurements(builds, self.launches, controls, baselines, branch)
 
     def node_hours_a_commit(self, context: RunnerContext) -> float:
+        """At most, if it is adaptive."""
         return context.config.suite.launches * context.durations.node_hours(
             self.launches, self.size
         )
@@ -94,8 +114,7 @@ def _create_batches(
         else None
     )
     controls = context.builder.build_controls(wrapper) if wrapper else {}
-    planner = Planner(config, context.durations, wanted.size, wanted.node_hours)
-    plans = planner.measurements(launchable, wanted.launches, controls)
+    plans = wanted.plans(context, launchable, controls)
     for plan in (plan for plan in plans if plan.counts):
         builds = (context.builder.for_counting().build(build.commit) for build in launchable)
         plan.builds = [

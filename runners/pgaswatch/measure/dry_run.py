@@ -7,7 +7,6 @@ from pgaswatch.config.settings import RunnerConfig
 from pgaswatch.measure.commits import MeasurementRequest
 from pgaswatch.measure.context import open_context
 from pgaswatch.measure.revisions import commits_to_run
-from pgaswatch.scheduling.planning import Planner
 
 
 def preview(config: RunnerConfig, revisions: Sequence[str]) -> Iterator[str]:
@@ -25,14 +24,15 @@ def preview(config: RunnerConfig, revisions: Sequence[str]) -> Iterator[str]:
 
         wanted = MeasurementRequest.of_everything(context)
         builds = [BuiltCommit(commit=commit, branch="", programs={}) for commit in commits]
-        plans = Planner(config, context.durations, wanted.size).measurements(
-            builds, wanted.launches, {}
-        )
+        plans = wanted.plans(context, builds, {})
         for number, plan in enumerate(plans, start=1):
-            yield (
-                f"\nBatch {number} of {len(plans)}: nodes={plan.nodes}, "
-                f"about {plan.expected_seconds / 60:.1f} min, {len(plan.order)} times each of:"
+            minutes = f"{plan.expected_seconds / 60:.1f} min"
+            extent = (
+                f"at most about {minutes}, {len(builds)} to {len(plan.order)}"
+                if plan.baselines
+                else f"about {minutes}, {len(plan.order)}"
             )
+            yield f"\nBatch {number} of {len(plans)}: nodes={plan.nodes}, {extent} times each of:"
             for launch in plan.launches:
                 notes = [f"ranks={launch.ranks}", *(["control"] if launch.control else [])]
                 launcher = " ".join(launch.launcher or [])
@@ -43,4 +43,5 @@ def preview(config: RunnerConfig, revisions: Sequence[str]) -> Iterator[str]:
         is_known = context.durations.knows(wanted.launches, wanted.size)
         source = "by earlier launches" if is_known else "a guess until each program has run once"
         node_hours = sum(plan.expected_node_hours for plan in plans)
-        yield f"\nAbout {node_hours:.3g} node-hours ({source})."
+        about = "At most about" if any(plan.baselines for plan in plans) else "About"
+        yield f"\n{about} {node_hours:.3g} node-hours ({source})."

@@ -18,6 +18,7 @@ from pgaswatch.batch.plan import Plan
 from pgaswatch.config.settings import RunnerConfig
 from pgaswatch.config.workspace import Workspace
 from pgaswatch.errors import PgaswatchError, SetupError
+from pgaswatch.scheduling.baselines import Baselines
 from pgaswatch.scheduling.durations import Durations
 from pgaswatch.scheduling.queue import Queue
 from pgaswatch.scheduling.runs import runs_of
@@ -59,6 +60,7 @@ class Batches:
         self._folder = workspace.batches
         self._spool = spool
         self._durations = durations
+        self._baselines = Baselines(workspace.baselines)
         self._relayed: dict[Path, int] = {}
 
     @cached_property
@@ -174,6 +176,7 @@ class Batches:
         for run in runs:
             self._spool.save(run)
         self._durations.learn(folder.plan, outcome)
+        self._baselines.learn(folder.plan, outcome)
         receipt = Receipt(
             ended_at=datetime.now(timezone.utc),
             node_hours=outcome.node_hours,

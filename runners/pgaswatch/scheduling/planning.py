@@ -4,9 +4,12 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from pgaswatch.batch.adaptive import MOST_LAUNCHES
 from pgaswatch.batch.plan import BuiltCommit, Launch, Plan, Purpose
 from pgaswatch.config.fingerprint import fingerprint
 from pgaswatch.config.settings import RunnerConfig
+from pgaswatch.experiments.change_odds import FEWEST_COMMITS
+from pgaswatch.scheduling.baselines import Baselines
 from pgaswatch.scheduling.durations import Durations
 from pgaswatch.sizes import Size
 from pgaswatch.suite.build import Program
@@ -30,17 +33,37 @@ class Planner:
         controls: Mapping[str, Program],
     ) -> list[Plan]:
         """Each round shuffles the commits, so that a slow period does not look like a step."""
-        everyone = range(len(builds))
         plans = []
         for group in self._groups(launches, 1):
-            rounds = (random.sample(everyone, len(builds)) for _ in range(self._rounds))
-            order = [build for turn in rounds for build in turn]
+            order = shuffled_rounds(len(builds), self._rounds)
             seconds = self.durations.seconds(group, self.size)
             turns = max(int(min(self._room / max(seconds, 1e-3), len(order))), 1)
             for start in range(0, len(order), turns):
                 plan = self._plan("sweep", builds, group, len(order[start : start + turns]))
                 plan.order, plan.controls = order[start : start + turns], dict(controls)
                 plans.append(plan)
+        return self._limited(plans)
+
+    def adaptive_measurements(
+        self,
+        builds: Sequence[BuiltCommit],
+        launches: Sequence[Launch],
+        controls: Mapping[str, Program],
+        baselines: Baselines,
+        branch: str,
+    ) -> list[Plan]:
+        """Like `measurements`, but a batch with enough history chooses its later launches."""
+        plans = []
+        for group in self._groups(launches, self._rounds * len(builds)):
+            parts = self.measurements(builds, group, controls)
+            for plan in (plan for plan in parts if not plan.counts):
+                plan.baseline_branch = branch
+                earlier = baselines.before(plan)
+                # Rounds that are split over several jobs cannot see each other's timings.
+                if len(parts) == 1 and max(map(len, earlier)) + len(builds) >= FEWEST_COMMITS:
+                    plan.baselines = earlier
+                    plan.order = shuffled_rounds(len(builds), MOST_LAUNCHES)
+            plans += parts
         return self._limited(plans)
 
     def experiments(
@@ -106,6 +129,10 @@ class Planner:
                 limits.append(plan.expected_seconds * self.node_hours / max(expected, 1e-9))
             plan.limit_seconds = max(min(limits), 0.001) if limits else None
         return plans
+
+
+def shuffled_rounds(builds: int, rounds: int) -> list[int]:
+    return [build for _ in range(rounds) for build in random.sample(range(builds), builds)]
 
 
 def _allocation_shape(launch: Launch) -> tuple[int, int, bool]:

@@ -1,0 +1,132 @@
+"""Prints the figures of docs/performance.md. Record on an idle machine."""
+
+import random
+import subprocess
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean, median
+from uuid import uuid4
+
+import click
+
+from evaluation.adaptive_launches.replay import (
+    QUIET_COMMITS,
+    SLOWED_COMMITS,
+    History,
+    IsSlowed,
+    Night,
+    Recording,
+    commit_at,
+)
+from pgaswatch.batch.folder import BatchFolder
+from pgaswatch.client import Client
+from pgaswatch.documents import Result, Run
+from pgaswatch.experiments.change_odds import FEWEST_COMMITS
+from pgaswatch_server.embedded.ports import free_port
+from testbed.sample_history import RUNNER_CONFIG, generate
+from testbed.service import PGASWATCH, Service, running_service
+
+_ROUNDS = 180
+_CHECKED_AFTER = (SLOWED_COMMITS // 2, SLOWED_COMMITS)
+_POSITIONS = {commit_at(number).hash: number for number in range(QUIET_COMMITS + SLOWED_COMMITS)}
+
+
+@dataclass
+class Score:
+    found: Counter[int] = field(default_factory=Counter)
+    """By the number of commits since the slowdown."""
+    false_alerts: int = 0
+    shares: list[float] = field(default_factory=list)
+    sizes: list[float] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        found = ", ".join(f"{self.found[after]} after {after} commits" for after in _CHECKED_AFTER)
+        size = f", as {median(self.sizes):.1%} at the median" if self.sizes else ""
+        return (
+            f"found {found}{size}; {self.false_alerts} false alerts; "
+            f"{fmean(self.shares):.0%} of the launch time"
+        )
+
+
+def _record_sample_runtime(folder: Path) -> Path:
+    runtime = generate(folder / "sampleshmem")
+    config = folder / "runner.toml"
+    config.write_text(RUNNER_CONFIG.read_text().replace("launches = 3", f"launches = {_ROUNDS}"))
+    command = [str(PGASWATCH), "run", "--no-upload", "--config", str(config), runtime.commits[0]]
+    subprocess.run(command, check=True, capture_output=True)
+    return next(folder.glob("runner/*/batches/*/000"))
+
+
+def _slowed_like(chosen: Result, extent: str) -> IsSlowed:
+    if extent == "series":
+        return lambda result: result.series_key() == chosen.series_key()
+    return lambda result: (result.benchmark, result.metric) == (chosen.benchmark, chosen.metric)
+
+
+def _run_trial(service: Service, nights: Iterable[Night], score: Score) -> None:
+    client, project, false_alerts = Client(service.url, service.token), uuid4().hex, set()
+    client.create_project(project, "main")
+    for number, night in enumerate(nights):
+        commit, batch = night.commit, uuid4()
+        for results in night.runs:
+            place = {"project": project, "machine": "replay", "commit": commit, "batch": batch}
+            run = Run(id=uuid4(), started_at=commit.committed_at, results=results, **place)
+            client.upload_run(run.model_dump_json().encode())
+        if number >= FEWEST_COMMITS:
+            score.shares.append(night.share)
+        if (after := number + 1 - QUIET_COMMITS) in (0, *_CHECKED_AFTER):
+            service.wait_until_analysed()
+            alerts = client.items(f"/projects/{project}/alerts")
+            true = [
+                alert
+                for alert in alerts
+                if alert["kind"] == "regression"
+                and _POSITIONS[alert["good_commit"]] < QUIET_COMMITS
+                and _POSITIONS[alert["bad_commit"]] >= QUIET_COMMITS
+            ]
+            false_alerts |= {alert["id"] for alert in alerts if alert not in true}
+            score.found[after] += bool(true)
+            if true and after == SLOWED_COMMITS:
+                score.sizes.append(_size_of(client, true[0]["id"]))
+    score.false_alerts += len(false_alerts)
+
+
+def _size_of(client: Client, alert: int) -> float:
+    changes = client.items(f"/alerts/{alert}/changes")
+    surest = max(changes, key=lambda change: change["evidence"])
+    smaller, larger = sorted((float(surest["before"]), float(surest["after"])))
+    return larger / smaller - 1
+
+
+@click.command()
+@click.option(
+    "--batch",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help=f"A batch folder with {_ROUNDS} rounds of one commit. By default, the sample runtime's.",
+)
+@click.option("--trials", default=68, show_default=True)
+@click.option("--first-seed", default=0, show_default=True)
+@click.option("--slowdown", default=0.05, show_default=True)
+def main(batch: Path | None, trials: int, first_seed: int, slowdown: float) -> None:
+    scores: defaultdict[str, Score] = defaultdict(Score)
+    with tempfile.TemporaryDirectory() as name:
+        recording = Recording.of(BatchFolder(batch or _record_sample_runtime(Path(name))))
+        series = random.Random(first_seed).sample(recording.series, len(recording.series))
+        with running_service(Path(name) / "data", free_port()) as service:
+            for trial in range(trials):
+                random.seed(seed := first_seed + trial)
+                extent = ("series", "metric")[trial % 2]
+                is_slowed = _slowed_like(series[trial // 2 % len(series)], extent)
+                history = History(recording, seed, is_slowed, 1 + slowdown)
+                _run_trial(service, history.fixed(), scores[f"One {extent}, three launches"])
+                _run_trial(service, history.adaptive(), scores[f"One {extent}, adaptive"])
+    click.echo(f"{trials // 2} trials of each, among {len(series)} series")
+    for title, score in scores.items():
+        click.echo(f"{title}: {score}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,170 @@
+import random
+from collections import Counter
+from datetime import datetime, timezone
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pgaswatch.batch.adaptive import MOST_LAUNCHES, USUAL_LAUNCHES, run_adaptively
+from pgaswatch.batch.plan import BuiltCommit, Launch, Plan
+from pgaswatch.documents import Commit, Result, label_hash
+from pgaswatch.experiments.change_odds import FEWEST_COMMITS, odds_of_change, timings_of
+from pgaswatch.scheduling.planning import shuffled_rounds
+
+NAMES = ("rma", "gups", "halo", "rpc")
+HISTORY = 30
+
+
+def timed(name, value, **fields):
+    fields = {"unit": "s", "better": "lower", **fields}
+    return Result(benchmark=name, metric="time", samples=[value], **fields)
+
+
+def quiet(name, build, chance):
+    return [timed(name, chance.lognormvariate(0, 0.005))]
+
+
+def launches_made(now, before=quiet, *, builds=1, controls=(), history=HISTORY, branch="main"):
+    """By build and program. `now` and `before` give a launch's results, which takes a second."""
+    chance, made = random.Random(1), Counter()
+    random.seed(1)
+    launches = [
+        Launch(program=program, benchmark=name, variants=["v"], ranks=2, nodes=1, control=control)
+        for name, program, control in [
+            *((name, name, False) for name in NAMES),
+            *((name, f"{name}-mpi", True) for name in controls),
+        ]
+    ]
+
+    def earlier(program, age):
+        return [timings_of(before(program, age, chance)) for _ in range(3)]
+
+    commits = (
+        Commit(hash=label_hash(str(number)), committed_at=datetime.now(timezone.utc))
+        for number in range(builds)
+    )
+    plan = Plan(
+        purpose="sweep",
+        builds=[BuiltCommit(commit=commit, branch=branch, programs={}) for commit in commits],
+        launches=launches,
+        order=shuffled_rounds(builds, MOST_LAUNCHES),
+        baseline_branch="main",
+        baselines=[
+            [earlier(launch.program, age) for age in range(-history, 0)] for launch in launches
+        ],
+        size="smoke",
+        variables={},
+        launch_timeout=1,
+        settings={},
+        expected_seconds=1,
+        limit_seconds=None,
+    )
+
+    def take(turn, step, launch):
+        assert plan.order[turn] == step.build
+        made[step.build, launch.program] += 1
+        return now(launch.program, step.build, chance)
+
+    run_adaptively(plan, take, lambda *_: None, made.total)
+    return {step: number for step, number in made.items() if number != 1}
+
+
+def slowed(names, factor=1.05, since=0):
+    def results(name, build, chance):
+        is_slowed = name in names and build >= since
+        return [timed(name, chance.lognormvariate(0, 0.005) * (factor if is_slowed else 1))]
+
+    return results
+
+
+def test_quiet_and_unchanged_series_are_launched_once():
+    assert launches_made(quiet, builds=3) == {}
+
+
+@pytest.mark.parametrize("factor", [1.06, 1.5, 20, 0.5])
+def test_a_series_that_has_just_moved_is_launched_most(factor):
+    assert launches_made(slowed(["gups"], factor)) == {(0, "gups"): MOST_LAUNCHES}
+
+
+def test_a_move_is_no_longer_new_after_some_commits():
+    lately, long_ago = (slowed(["gups"], since=since) for since in (-2, -12))
+    assert launches_made(lately, lately) == {(0, "gups"): MOST_LAUNCHES}
+    assert launches_made(long_ago, long_ago) == {}
+
+
+def test_a_noisy_series_gets_the_spare_launches():
+    def noisy(name, build, chance):
+        return [timed(name, chance.lognormvariate(0, 0.2 if name == "halo" else 0.005))]
+
+    made = launches_made(noisy, noisy, builds=8)
+    assert {name for _, name in made} == {"halo"}
+    assert sum(made.values()) - len(made) >= 3
+
+
+def test_the_commit_before_a_move_and_the_control_are_launched_again_too():
+    made = launches_made(slowed(["gups"], since=2), builds=3, controls=["gups", "rma"])
+    assert made == {
+        (1, "gups"): USUAL_LAUNCHES,
+        (1, "gups-mpi"): USUAL_LAUNCHES,
+        (2, "gups"): MOST_LAUNCHES,
+        (2, "gups-mpi"): MOST_LAUNCHES,
+    }
+
+
+def test_a_batch_takes_no_longer_than_three_rounds_even_if_everything_moved():
+    assert launches_made(slowed(NAMES, 2)) == {(0, name): USUAL_LAUNCHES for name in NAMES}
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"status": "failed", "message": "it crashed"}, {"disturbed": True}, {"variant": "new"}],
+)
+def test_a_series_that_lost_its_timing_or_is_new_gets_the_usual_launches(fields):
+    def results(name, build, chance):
+        return [timed(name, 1, **(fields if name == "rpc" else {}))]
+
+    assert launches_made(results) == {(0, "rpc"): USUAL_LAUNCHES}
+
+
+@pytest.mark.parametrize("case", [{"history": FEWEST_COMMITS - 2}, {"branch": "release/1"}])
+def test_without_a_history_of_its_own_branch_a_commit_gets_the_usual_launches(case):
+    assert launches_made(quiet, **case) == {(0, name): USUAL_LAUNCHES for name in NAMES}
+
+
+@settings(max_examples=30, derandomize=True)
+@given(
+    st.lists(
+        st.lists(st.floats(1e-12, 1e12), min_size=1, max_size=3),
+        min_size=FEWEST_COMMITS,
+        max_size=FEWEST_COMMITS + 3,
+    )
+)
+def test_a_rate_has_the_same_odds_as_its_time(times):
+    def odds(result_of):
+        return odds_of_change([[timings_of([result_of(each)]) for each in own] for own in times])
+
+    of_times = odds(lambda time: timed("rma", time))
+    assert of_times >= 0
+    assert odds(lambda time: timed("rma", 1 / time, better="higher")) == pytest.approx(of_times)
+
+
+def test_a_runner_adapts_from_its_earlier_batches_unless_launches_is_set(napper):
+    (napper.folder / "nap.sh").write_text(
+        """echo '{"metric": "work", "unit": "steps", "better": "lower", "samples": ['"""
+        """$(<"$PGASWATCH_PREFIX/seconds")']}'"""
+    )
+    napper.edit("launches = 3\n", "")
+    *early, same, slower, last = napper.add(*[100] * FEWEST_COMMITS, 105, 105)
+    assert napper("run", *early)[0] == 0
+    assert napper("run", "--dry-run", same)[0] == 0
+    assert "1 to 6 times each of" in napper.output
+    assert napper("run", same)[0] == 0
+    assert napper("run", slower)[0] == 0
+    napper.edit("controls = false", "controls = false\nlaunches = 2")
+    assert napper("run", last)[0] == 0
+
+    stored = napper.stored()
+    assert {stored[commit] for commit in early} == {USUAL_LAUNCHES}
+    assert (stored[same], stored[last]) == (1, 2)
+    assert stored[slower] >= USUAL_LAUNCHES
