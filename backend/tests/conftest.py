@@ -1,9 +1,13 @@
+from uuid import uuid4
+
 import httpx
 import psutil
+import psycopg
 import pytest
 
 from backend.tests.generated import Project
 from pgaswatch_server.core.database import connect
+from pgaswatch_server.migrate import migrate
 
 
 @pytest.fixture
@@ -25,3 +29,16 @@ def engine(service):
     engine = connect(api.environ()["PGASWATCH_DATABASE_URL"])
     yield engine
     engine.dispose()
+
+
+@pytest.fixture
+def own_database(engine):
+    """No worker sees it, so the test's own process does each analysis."""
+    name = f"analysis_{uuid4().hex}"
+    server = engine.url.set(drivername="postgresql")
+    with psycopg.connect(server.render_as_string(hide_password=False), autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+    database = connect(server.set(database=name).render_as_string(hide_password=False))
+    migrate(database)
+    yield database
+    database.dispose()

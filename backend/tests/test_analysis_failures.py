@@ -4,49 +4,21 @@ import math
 import random
 from uuid import UUID, uuid4
 
-import psycopg
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import select, text
 from sqlalchemy.orm import Session
 
-from backend.tests.generated import commit, level, night, noisy, result, upload_step
-from pgaswatch.documents import Run
+from backend.tests.generated import level, noisy, result, upload_step
+from backend.tests.storing import store
 from pgaswatch_server import queue
 from pgaswatch_server.analysis import alert_candidates, alerts, changes, service
-from pgaswatch_server.core.database import connect
-from pgaswatch_server.ingest.service import store_run
-from pgaswatch_server.migrate import migrate
 from pgaswatch_server.models.alerts import Alert
 from pgaswatch_server.models.analysis import AnalysisFailure
-from pgaswatch_server.projects.schemas import NewProject
-from pgaswatch_server.projects.service import create_project, find_project
+from pgaswatch_server.projects.service import find_project
 from pgaswatch_server.statistics.launches import Launches
 from pgaswatch_server.statistics.steps import detect_changes
-
-
-@pytest.fixture
-def own_database(engine):
-    """No worker sees it, so the test's own process does each analysis."""
-    name = f"analysis_{uuid4().hex}"
-    server = engine.url.set(drivername="postgresql")
-    with psycopg.connect(server.render_as_string(hide_password=False), autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-    database = connect(server.set(database=name).render_as_string(hide_password=False))
-    migrate(database)
-    yield database
-    database.dispose()
-
-
-def store(database, name, runs):
-    with Session(database) as session, session.begin():
-        if not find_project(session, name):
-            create_project(session, NewProject(name=name))
-        for number, results, facts in runs:
-            run = {"id": uuid4(), "project": name, "machine": "m", "commit": commit(number)}
-            run |= {"started_at": night(number), "results": results, **facts}
-            store_run(session, Run.model_validate(run))
 
 
 def analysed(database):

@@ -17,6 +17,7 @@ from backend.tests.generated import commit, result, sha
 from pgaswatch.documents import Commit, Run
 from pgaswatch.experiments.estimates import best_half_mean
 from pgaswatch_server.ingest.series_registry import series_for
+from pgaswatch_server.ingest.uploads import Upload
 from pgaswatch_server.projects.service import find_project
 from pgaswatch_server.series.joins import Joins
 from pgaswatch_server.web.limits import MAX_BODY_BYTES
@@ -217,7 +218,7 @@ def test_even_a_full_scan_finds_a_runs_series_in_a_constant_list(project, engine
     with Session(engine) as session:
         session.execute(text("SET LOCAL enable_indexscan = off; SET LOCAL enable_bitmapscan = off"))
         stored = find_project(session, project.name)
-        series_for(session, stored, run, Joins(session, stored.id))
+        series_for(session, stored, Upload.of(run), Joins(session, stored.id))
         statement, parameters = sent[-1]
         plan = session.connection().exec_driver_sql(f"EXPLAIN {statement}", parameters).scalars()
 

@@ -18,6 +18,7 @@ from pgaswatch_server.api import create_app
 from pgaswatch_server.core.database import connect
 from pgaswatch_server.core.settings import Settings
 from pgaswatch_server.ingest.service import store_run
+from pgaswatch_server.ingest.uploads import Upload
 from pgaswatch_server.migrate import migrate, prepare_database
 from pgaswatch_server.models.access import Token
 from pgaswatch_server.models.alerts import Alert
@@ -64,7 +65,8 @@ def test_runs_triage_and_tokens_survive_the_migrations(engine):
         runs = [load_run(session, run_id) for run_id in samples]
         assert len(runs) > 10
         assert {run.id: run.results[0].samples for run in runs} == samples
-        assert not any(store_run(session, run) for run in runs)
+        project = session.get_one(Project, 1)
+        assert not any(store_run(session, project, Upload.of(run)) for run in runs)
         alert = view_of(session, get_alert(session, 1))
         assert (alert.state, alert.note, alert.withdrawn) == ("acknowledged", "Kept note", False)
         assert alert.confirmation.verdict == "confirmed"
@@ -123,11 +125,11 @@ def test_an_upgrade_keeps_triage_and_sends_only_what_is_new(engine):
         upgraded = connect(url)
         migrate(upgraded)
         with Session(upgraded) as session, session.begin():
-            name = session.get_one(Project, 1).name
+            project = session.get_one(Project, 1)
             failure = result(params={"box": 32}, status="failed", message="no", samples=[])
-            run = {"id": str(uuid4()), "project": name, "machine": "cluster-a"}
+            run = {"id": str(uuid4()), "project": project.name, "machine": "cluster-a"}
             run |= {"commit": commit(16), "started_at": night(16), "results": [failure]}
-            store_run(session, Run.model_validate_json(json.dumps(run)))
+            store_run(session, project, Upload.of(Run.model_validate_json(json.dumps(run))))
         analyse_pending(upgraded)
         deliver_due(upgraded, Settings.load(database_url=url, broker_url="memory://"))
 

@@ -229,8 +229,8 @@ def last_of_each_series(results: Iterable[Result]) -> list[Result]:
     return list({result.series_key(): result for result in results}.values())
 
 
-class Run(Document):
-    """One commit measured once, on one machine and config."""
+class RunHeader(Document):
+    """A run without its results."""
 
     id: UUID
     project: Name
@@ -256,6 +256,11 @@ class Run(Document):
         default=None,
         description="Runs with the same one were launched in shuffled rounds, in one allocation.",
     )
+
+
+class Run(RunHeader):
+    """One commit measured once, on one machine and config."""
+
     results: Annotated[list[Result], FailFast()] = Field(min_length=1, max_length=MAX_RESULTS)
 
     @field_validator("results")

@@ -1,11 +1,12 @@
 """What a caller may do, and where."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
-
-from sqlalchemy import ColumnElement, SQLColumnExpression, true
+from typing import TYPE_CHECKING, Literal, get_args
 
 from pgaswatch_server.core.errors import ForbiddenError, UnauthorisedError
+
+if TYPE_CHECKING:
+    from sqlalchemy import ColumnElement, SQLColumnExpression
 
 # Each role includes those before it.
 Role = Literal["read", "upload", "triage", "admin"]
@@ -39,8 +40,13 @@ class Caller:
     def may(self, role: Role, project_id: int | None) -> bool:
         return any(grant.covers(project_id) for grant in self.holding(role))
 
-    def where(self, role: Role, project_id: SQLColumnExpression[int | None]) -> ColumnElement[bool]:
+    def where(
+        self, role: Role, project_id: "SQLColumnExpression[int | None]"
+    ) -> "ColumnElement[bool]":
         """The condition that the caller has `role` in the project of that column."""
+        # Here, since the API's child process is sent a caller before it needs the database.
+        from sqlalchemy import true
+
         projects = {grant.project_id for grant in self.holding(role)}
         return true() if None in projects else project_id.in_(projects)
 

@@ -1,9 +1,10 @@
 """Writes results in COPY's binary format. The driver's own packing took a third of an upload."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
-from operator import itemgetter
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch import documents
 from pgaswatch.experiments.estimates import mean_of_first_half
+from pgaswatch_server.ingest.uploads import DEFAULTS, Columns
 from pgaswatch_server.models.runs import Result
 from pgaswatch_server.models.series import Series
 
@@ -21,7 +23,8 @@ _STATEMENT = (
 )
 _HAVE_COLUMNS = {column.name for table in (Result, Series) for column in table.__table__.columns}
 _DETAILS = [name for name in documents.Result.model_fields if name not in _HAVE_COLUMNS]
-_details_of = itemgetter(*_DETAILS)
+_FLAGS = ("control", "oversubscribed", "disturbed")
+_WRITTEN = (*_FLAGS, "status", "samples", "better", *_DETAILS)
 # PostgreSQL stores one batch while the next is packed.
 _ROWS_A_BATCH = 500
 
@@ -31,68 +34,67 @@ _FIELDS, _NULL = (11).to_bytes(2), b"\xff" * 4
 _FLOAT8 = 701
 
 
-def copy_results(
-    session: Session, run_id: int, series_ids: Sequence[int], results: Sequence[documents.Result]
-) -> None:
+def copy_results(session: Session, run_id: int, series_ids: list[int], results: Columns) -> None:
     with (
         closing(session.connection().connection.cursor()) as cursor,
         cursor.copy(_STATEMENT) as copy,
     ):
         copy.write(_HEADER)
+        columns = {name: results[name] for name in _WRITTEN} | {"series_id": series_ids}
         for positions in _batches(results):
-            ids, batch = (
-                [series_ids[position] for position in positions],
-                [results[position] for position in positions],
-            )
-            copy.write(_rows(run_id, ids, positions, batch))
+            batch = {name: _at(positions, column) for name, column in columns.items()}
+            copy.write(_rows(run_id, positions, batch))
         copy.write(_TRAILER)
 
 
-def _batches(results: Sequence[documents.Result]) -> Iterator[list[int]]:
+def _batches(results: Columns) -> Iterator[list[int]]:
     """Groups the positions of results whose binary rows have the same layout."""
-    alike = defaultdict(list)
-    for position, result in enumerate(results):
-        alike[result.status, len(result.samples)].append(position)
-    for positions in alike.values():
-        for start in range(0, len(positions), _ROWS_A_BATCH):
-            yield positions[start : start + _ROWS_A_BATCH]
+    alike: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+    layouts = zip(results["status"], map(len, results["samples"]), strict=True)
+    for position, layout in enumerate(layouts):
+        alike[layout].append(position)
+        if len(alike[layout]) == _ROWS_A_BATCH:
+            yield alike.pop(layout)
+    yield from alike.values()
 
 
-def _rows(
-    run_id: int, series_ids: list[int], positions: list[int], batch: list[documents.Result]
-) -> bytes:
+def _at(positions: list[int], column: list[Any]) -> list[Any]:
+    span = column[positions[0] : positions[-1] + 1]
+    return span if len(span) == len(positions) else list(map(column.__getitem__, positions))
+
+
+def _rows(run_id: int, positions: list[int], batch: Columns) -> bytes:
+    count, status = len(batch["status"]), batch["status"][0]
+
     def constant(content: bytes) -> np.ndarray:
-        return np.broadcast_to(np.frombuffer(content, np.uint8), (len(batch), len(content)))
+        return np.frombuffer(content * count, np.uint8).reshape(count, -1)
 
     def fields(values: ArrayLike, kind: str) -> np.ndarray:
-        sized = np.empty(np.shape(values), [("length", ">i4"), ("content", kind)])
-        sized["length"], sized["content"] = np.dtype(kind).itemsize, values
-        return sized.view(np.uint8).reshape(len(batch), -1)
+        contents = np.asarray(values, kind)
+        sized = np.empty(contents.shape, [("length", ">i4"), ("content", kind)])
+        sized["length"], sized["content"] = contents.itemsize, contents
+        return sized.view(np.uint8).reshape(count, -1)
 
-    status, samples = batch[0].status, np.array([result.samples for result in batch], float)
+    samples = np.fromiter(chain.from_iterable(batch["samples"]), float).reshape(count, -1)
     timings = [constant(2 * _NULL)]
     if status == "ok":
-        ordered, is_rate = np.sort(samples).T, [result.better == "higher" for result in batch]
+        ordered, is_rate = np.sort(samples).T, [better == "higher" for better in batch["better"]]
         estimates = mean_of_first_half(list(np.where(is_rate, ordered[::-1], ordered)))
         timings = [fields(np.median(samples, axis=1), ">f8"), fields(estimates, ">f8")]
     columns = [
         constant(_FIELDS + _sized(run_id.to_bytes(4))),
-        fields(series_ids, ">i4"),
+        fields(batch["series_id"], ">i4"),
         fields(positions, ">i4"),
-        fields([result.control for result in batch], "?"),
-        fields([result.oversubscribed for result in batch], "?"),
-        fields([result.disturbed for result in batch], "?"),
+        *(fields(batch[name], "?") for name in _FLAGS),
         constant(_sized(status.encode())),
         *timings,
         constant(_array_header(samples.shape[1])),
         fields(samples, ">f8"),
     ]
-    return b"".join(
-        [
-            row.tobytes() + _details(result)
-            for row, result in zip(np.hstack(columns), batch, strict=True)
-        ]
-    )
+    if not (details := _details(batch)):
+        return np.hstack([*columns, constant(_NULL)]).tobytes()
+    rows = zip(np.hstack(columns), details, strict=True)
+    return b"".join([row.tobytes() + own for row, own in rows])
 
 
 def _array_header(length: int) -> bytes:
@@ -100,16 +102,17 @@ def _array_header(length: int) -> bytes:
     return np.array([20 + 12 * length, 1, 0, _FLOAT8, length, 1], ">i4").tobytes()
 
 
-def _details(result: documents.Result) -> bytes:
-    values = _details_of(vars(result))
-    if result.message is None and result.denied is None and not any(values):
-        return _NULL
-    given = {
-        name: value
-        for name, value in zip(_DETAILS, values, strict=True)
-        if value or value in ("", 0)
-    }
-    return _sized(to_json(given))
+def _details(batch: Columns) -> list[bytes]:
+    """Each result's field `details`. Empty if no result has any."""
+    given: list[dict[str, object]] = []
+    for name in _DETAILS:
+        column, default = batch[name], DEFAULTS[name]
+        if column.count(default) < len(column):
+            given = given or [{} for _ in column]
+            for own, value in zip(given, column, strict=True):
+                if value != default:
+                    own[name] = value
+    return [_sized(to_json(own)) if own else _NULL for own in given]
 
 
 def _sized(content: bytes) -> bytes:

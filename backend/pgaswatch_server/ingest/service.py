@@ -5,13 +5,14 @@ from typing import NamedTuple
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pgaswatch import documents
 from pgaswatch_server.access.roles import Caller
 from pgaswatch_server.commits.service import record_measured_commit
 from pgaswatch_server.core.errors import ConflictError
 from pgaswatch_server.ingest.bulk_copy import copy_results
 from pgaswatch_server.ingest.conversion import convert_results
-from pgaswatch_server.ingest.series_registry import series_for
+from pgaswatch_server.ingest.series_cache import cached_series
+from pgaswatch_server.ingest.uploads import Upload
+from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.runs import Run
 from pgaswatch_server.projects.service import lock_project, project_in_body
 from pgaswatch_server.queue import request_analysis
@@ -26,19 +27,22 @@ class Accepted(NamedTuple):
 
 
 def accept_run(
-    session: Session, caller: Caller, run: documents.Run, any_direction: bool = False
+    session: Session, caller: Caller, upload: Upload, any_direction: bool = False
 ) -> Accepted:
-    caller.require("upload", project_in_body(session, run.project).id, run.machine)
-    if is_new := store_run(session, run, any_direction):
+    header = upload.header
+    project = project_in_body(session, header.project)
+    caller.require("upload", project.id, header.machine)
+    if is_new := store_run(session, project, upload, any_direction):
         session.commit()
-    return Accepted(RunReceipt(id=run.id, results=len(run.results)), is_new)
+    return Accepted(RunReceipt(id=header.id, results=len(upload.digests)), is_new)
 
 
-def store_run(session: Session, document: documents.Run, any_direction: bool = False) -> bool:
+def store_run(
+    session: Session, project: Project, upload: Upload, any_direction: bool = False
+) -> bool:
     """False when the same run was stored before."""
-    project = project_in_body(session, document.project)
-    branch = document.branch or project.main_branch
-    document = document.model_copy(update={"branch": branch})
+    branch = upload.header.branch or project.main_branch
+    document = upload.header.model_copy(update={"branch": branch})
 
     lock_project(session, project)
     commit = record_measured_commit(session, project, branch, document.commit)
@@ -54,18 +58,19 @@ def store_run(session: Session, document: documents.Run, any_direction: bool = F
             config=config,
             started_at=document.started_at,
             batch=document.batch,
-            header=document.model_dump(mode="json", exclude={"results"}),
+            header=document.model_dump(mode="json"),
         )
         .on_conflict_do_nothing()
         .returning(Run.id)
     )
     if run_id is None:
-        if load_run(session, document.id).model_dump() != document.model_dump():
+        stored = Upload.of(load_run(session, document.id))
+        if (stored.header.model_dump(), stored.results) != (document.model_dump(), upload.results):
             raise ConflictError("id", f"run {document.id} is stored already, with other content")
         return False
 
-    series = series_for(session, project, document, joins)
-    copy_results(session, run_id, [known.id for known in series], document.results)
-    convert_results(session, run_id, document.results, series, any_direction)
+    series = cached_series(session, project, upload, joins)
+    copy_results(session, run_id, list(map(series.ids.__getitem__, upload.digests)), upload.results)
+    convert_results(session, run_id, upload, series, any_direction)
     request_analysis(session, project.id, run_id)
     return True

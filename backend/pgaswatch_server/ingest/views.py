@@ -6,8 +6,9 @@ from pgaswatch_server.access.dependencies import CurrentCaller
 from pgaswatch_server.access.guard import needs
 from pgaswatch_server.ingest.ingest_process import IngestProcess
 from pgaswatch_server.ingest.service import accept_run
+from pgaswatch_server.ingest.uploads import read_upload
 from pgaswatch_server.runs.schemas import RunReceipt
-from pgaswatch_server.web.bodies import RawBody, parse, takes
+from pgaswatch_server.web.bodies import RawBody, takes
 from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
 
 router = APIRouter(tags=["runs"])
@@ -31,7 +32,7 @@ async def upload_run(
     """With `any_direction`, a `better` that contradicts its series is accepted, and ignored."""
     process: IngestProcess = request.app.state.ingest_process
     accepted = await process.try_to_accept(caller, body, any_direction) or await run_in_threadpool(
-        lambda: accept_run(session, caller, parse(Run, body), any_direction)
+        lambda: accept_run(session, caller, read_upload(body), any_direction)
     )
     response.status_code = 201 if accepted.is_new else 200
     return accepted.receipt

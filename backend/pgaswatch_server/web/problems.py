@@ -1,6 +1,6 @@
 """Every error leaves as an RFC 9457 problem document that names the field and the cause."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
 
@@ -12,11 +12,10 @@ from pydantic import BaseModel
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
-from pgaswatch.documents import MAX_NESTING
 from pgaswatch.text.validation import cause_of, field_path
 from pgaswatch_server.core.errors import RequestError, UnauthorisedError
+from pgaswatch_server.core.json_bodies import FAULTS_LISTED, TOO_DEEP, InvalidBodyError
 
-_FAULTS_LISTED = 20
 _FAULTS_IN_DETAIL = 3
 
 
@@ -61,6 +60,11 @@ def _fault(error: Mapping[str, Any]) -> Fault:
     return Fault(field=field_path(path) or place, cause=cause_of(error))
 
 
+def _invalid(faults: Sequence[Mapping[str, Any]]) -> JSONResponse:
+    is_too_large = (faults[0]["type"], faults[0]["loc"]) == ("too_long", ("body", "results"))
+    return problem(413 if is_too_large else 422, [_fault(each) for each in faults])
+
+
 def answer_errors_with_problems(app: FastAPI) -> None:
     @app.exception_handler(RequestError)
     async def refused(_: Request, error: RequestError) -> JSONResponse:
@@ -69,15 +73,16 @@ def answer_errors_with_problems(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
-        faults = error.errors()[:_FAULTS_LISTED]
-        is_too_large = (faults[0]["type"], faults[0]["loc"]) == ("too_long", ("body", "results"))
-        return problem(413 if is_too_large else 422, [_fault(each) for each in faults])
+        return _invalid(error.errors()[:FAULTS_LISTED])
+
+    @app.exception_handler(InvalidBodyError)
+    async def invalid_body(_: Request, error: InvalidBodyError) -> JSONResponse:
+        return _invalid(error.faults)
 
     @app.exception_handler(HTTPException)
     async def unrouted(_: Request, error: HTTPException) -> JSONResponse:
         if isinstance(cause := error.__cause__, RecursionError):
-            too_deep = f"nested deeper than the limit of {MAX_NESTING} levels"
-            return problem(422, [Fault(field="body", cause=too_deep)])
+            return problem(422, [Fault(field="body", cause=TOO_DEEP)])
         if isinstance(cause, ValueError):
             return problem(422, [Fault(field="body", cause=f"not JSON: {cause}")])
         return problem(error.status_code, error.detail, error.headers)
