@@ -67,6 +67,11 @@ def has_requests_to_take(session: Session, project_id: int) -> bool:
     return session.execute(select(requests.exists())).scalar_one()
 
 
+def count_waiting_runs(session: Session, project_id: int) -> int:
+    waiting = select(func.count(AnalysisRequest.run_id)).filter_by(project_id=project_id)
+    return session.execute(waiting).scalar_one()
+
+
 def take_requests(session: Session, project_id: int) -> set[int | None]:
     """Returns the requested runs. Others see the requests until this transaction commits."""
     taken = session.execute(

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch_server import queue
 from pgaswatch_server.analysis.alerts import rebuild_alerts
+from pgaswatch_server.analysis.backlog import is_backlog_growing
 from pgaswatch_server.analysis.branches import groups_measured_on
 from pgaswatch_server.analysis.changes import rebuild_changes
 from pgaswatch_server.analysis.failures import Failures, failing_projects
@@ -45,8 +46,10 @@ def analyse_pending(engine: Engine, wake_workers: Callable[[], None] = lambda: N
 def _step(engine: Engine, project_id: int, wake_workers: Callable[[], None]) -> bool:
     """False if there was nothing that this worker could do."""
     try:
-        return _take_requests(engine, project_id) or _run_full_analyses(
-            engine, project_id, wake_workers
+        return (
+            is_backlog_growing(engine, project_id)
+            or _take_requests(engine, project_id)
+            or _run_full_analyses(engine, project_id, wake_workers)
         )
     except Exception:
         # The database failed. The requests stay queued for the next poll.
