@@ -25,6 +25,7 @@ from pgaswatch_server.analysis.same_counts import has_same_count
 from pgaswatch_server.analysis.summary import summarise
 from pgaswatch_server.analysis.upgrades import without_messages_about_old_changes
 from pgaswatch_server.commits.timeline import Timeline, release_timelines
+from pgaswatch_server.core.database import any_of
 from pgaswatch_server.models.alerts import Alert, Change
 from pgaswatch_server.models.commits import Commit
 from pgaswatch_server.models.projects import Project
@@ -76,9 +77,9 @@ def _rebuild(
     # On these machines, an alert may lack its candidate only because of the failure.
     partly_grouped = {failure.machine for failure in failures.recorded}
     candidates.sort(key=lambda candidate: candidate.likeliest)
-    subjects = [
-        _commit(session, timeline, candidate.possible.bad).subject for candidate in candidates
-    ]
+    # While this holds them, the session finds them without a query each.
+    commits = _commits_at_the_ends(session, timeline, candidates)
+    subjects = [commits[candidate.possible.bad].subject for candidate in candidates]
     matched = match_alerts(candidates, subjects, stored, timeline)
 
     by_alert = {alert_id: candidates[index] for index, alert_id in matched.items()}
@@ -136,6 +137,16 @@ def _changes_by_branch(session: Session, project: Project) -> dict[str | None, l
     for change in session.scalars(query.order_by(Series.digest, Change.id)):
         changes[change.branch].append(change)
     return changes
+
+
+def _commits_at_the_ends(
+    session: Session, timeline: Timeline, candidates: Sequence[AlertCandidate]
+) -> dict[int, Commit]:
+    """By position."""
+    spans = [candidate.possible for candidate in candidates]
+    ids = {timeline.commit_ids[end] for span in spans for end in (span.good, span.bad)}
+    commits = session.scalars(select(Commit).where(Commit.id == any_of(ids)))
+    return {timeline.position_of[commit.id]: commit for commit in commits}
 
 
 def _commit(session: Session, timeline: Timeline, position: int) -> Commit:

@@ -1,9 +1,10 @@
 """Creates a change, and looks up what else differs between the launches before and after it."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Text, cast, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents import HOSTS_KEY
@@ -24,7 +25,10 @@ class ChangeContext:
     def __init__(self, session: Session, timeline: Timeline) -> None:
         self.timeline = timeline
         self._session = session
-        self._environments: dict[int, dict[str, Any]] = {}
+        # Most runs have the same environment, so each distinct text is parsed once.
+        self._environments: list[dict[str, Any]] = []
+        self._number_of_text: dict[str, int] = {}
+        self._number_of_run: dict[int, int] = {}
         self._hosts: dict[int, frozenset[str]] = {}
         self._changed: dict[tuple[tuple[int, ...], ...], dict[str, list[Any]]] = {}
 
@@ -74,13 +78,15 @@ class ChangeContext:
         return [self._hosts[launch.run_id] for launch in launches]
 
     def _changed_facts(self, sides: Sides) -> dict[str, list[Any]]:
-        """Most series that step at a commit have the same runs on each side."""
-        runs = tuple(tuple(launch.run_id for launch in side) for side in sides)
-        if runs not in self._changed:
-            self._read_headers([*sides[0], *sides[1]])
-            before, after = ([self._environments[run_id] for run_id in side] for side in runs)
-            self._changed[runs] = changed_facts(before, after)
-        return self._changed[runs]
+        self._read_headers([*sides[0], *sides[1]])
+        numbers = tuple(
+            tuple(dict.fromkeys(self._number_of_run[launch.run_id] for launch in side))
+            for side in sides
+        )
+        if numbers not in self._changed:
+            before, after = ([self._environments[number] for number in side] for side in numbers)
+            self._changed[numbers] = changed_facts(before, after)
+        return self._changed[numbers]
 
     def _read_headers(self, launches: Sequence[Launch]) -> None:
         if not (
@@ -89,11 +95,15 @@ class ChangeContext:
             return
         # Runs of neighbouring commits mostly have neighbouring ids, and are soon wanted too.
         nearby = {run_id + step for run_id in unread for step in range(-_NEARBY, _NEARBY + 1)}
-        query = select(Run.id, Run.header["environment"], Run.header["context"][HOSTS_KEY])
+        as_text = cast(Run.header["environment"], Text)
+        query = select(Run.id, as_text, Run.header[("context", HOSTS_KEY)])
         for run_id, environment, listed in self._session.execute(
             query.where(Run.id == any_of(nearby - self._hosts.keys()))
         ):
             # A context may hold any JSON.
             names = listed if isinstance(listed, list) else []
             self._hosts[run_id] = frozenset(name for name in names if isinstance(name, str))
-            self._environments[run_id] = environment
+            if environment not in self._number_of_text:
+                self._number_of_text[environment] = len(self._environments)
+                self._environments.append(json.loads(environment))
+            self._number_of_run[run_id] = self._number_of_text[environment]

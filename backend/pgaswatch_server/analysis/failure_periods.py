@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from pgaswatch_server.analysis.change_context import ChangeContext
 from pgaswatch_server.claims.schemas import Claim
 from pgaswatch_server.claims.verdicts import judge_claim, pairs_of
 from pgaswatch_server.models.alerts import Change
-from pgaswatch_server.series.histories import History, Launch
+from pgaswatch_server.series.histories import History, Launch, Rows
 from pgaswatch_server.statistics.change_points import MIN_SEGMENT_LENGTH
 from pgaswatch_server.statistics.failure_periods import FailurePeriod, find_failure_periods
 from pgaswatch_server.statistics.grouping import Span
@@ -27,7 +29,9 @@ def failure_changes(
     # One successful launch shows that the commit works, even if others failed.
     for period in find_failure_periods([position in worked for position in positions], shortest=1):
         first = min(failed[positions[period.first_bad]], key=lambda launch: launch.started_at)
-        sides = worked[positions[period.last_good]], [first]
+        good = positions[period.last_good]
+        rows = worked[good]
+        sides = history.launches(rows[rows["position"] == good]), [first]
         change = _change(history, positions, period, sides, context)
         [details] = context.details(history.series.id, [first])
         cause = details["message"].strip().partition("\n")[0]
@@ -38,8 +42,11 @@ def failure_changes(
 
 def _where_it_worked(
     history: History, group: Sequence[History], failed: dict[int, list[Launch]]
-) -> dict[int, list[Launch]]:
-    """A series that records only failures worked wherever the rest of its launch did."""
+) -> dict[int, Rows]:
+    """For each position, the successful launches of a series that worked there.
+
+    A series that records only failures worked wherever the rest of its launch did.
+    """
 
     def launch_of(other: History) -> tuple[str, int, int]:
         return other.series.variant, other.series.ranks, other.series.nodes
@@ -51,13 +58,13 @@ def _where_it_worked(
             for other in group
             if launch_of(other) == launch_of(history) and not other.series.muted
         ]
-    failed_runs = {launch.run_id for launches in failed.values() for launch in launches}
-    return {
-        position: found
-        for source in sources
-        for position, launches in source.by_position(source.working_rows).items()
-        if (found := [launch for launch in launches if launch.run_id not in failed_runs])
-    }
+    failed_runs = [launch.run_id for launches in failed.values() for launch in launches]
+    worked: dict[int, Rows] = {}
+    for source in sources:
+        rows = source.working_rows
+        rows = rows[~np.isin(rows["run"], failed_runs)]
+        worked |= dict.fromkeys(rows["position"].tolist(), rows)
+    return worked
 
 
 def broken_claims(

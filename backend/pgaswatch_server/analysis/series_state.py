@@ -1,6 +1,7 @@
 """One series' timings, and the change points found in them so far."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
@@ -101,5 +102,9 @@ class SeriesState:
 
     def _edges(self, start: int, end: int) -> list[int]:
         """Where each commit's rows begin, and where the last one's end."""
-        edges: list[int] = np.append(0, self.launches.counts.cumsum()).tolist()
-        return edges[max(start, 0) : end + 1]
+        edges: list[int] = self._all_edges[max(start, 0) : end + 1].tolist()
+        return edges
+
+    @cached_property
+    def _all_edges(self) -> Integers:
+        return np.append(0, self.launches.counts.cumsum())

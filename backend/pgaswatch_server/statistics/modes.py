@@ -87,10 +87,11 @@ def _likeliest_states(scaled: Floats, gap: float) -> tuple[Floats, Integers]:
     means = tick * distinct(np.rint(np.concatenate((scaled, scaled - gap)) / tick))
     misfit = (scaled[:, None, None] - means - np.array([[0.0], [gap]])) ** 2 / (2 * tick**2)
     costs = np.minimum(misfit, _OUTLIER_COST)
-    for commit in range(1, len(scaled)):
-        before = costs[commit - 1]
-        arriving = np.minimum(before, before[::-1] + _SWITCH_COST)
-        costs[commit] += np.minimum(arriving, before.min() + _STEP_COST)
+    for before, now in pairwise(costs):
+        arriving = before[::-1] + _SWITCH_COST
+        np.minimum(arriving, before, out=arriving)
+        # On so few values, `argmin` is several times quicker than `min`.
+        now += np.minimum(arriving, before.item(before.argmin()) + _STEP_COST, out=arriving)
 
     path = np.empty((len(scaled), 2), np.intp)
     moving = np.zeros(costs.shape[1:])
