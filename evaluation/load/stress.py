@@ -5,6 +5,7 @@ python -m evaluation.load.stress [--history EXPORT]
 
 import io
 import json
+import random
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -113,8 +114,27 @@ def backfill(load: Load, history: Path) -> Iterator[str]:
     yield f"alerts settled {seconds_for(load.settle):.0f} s after the last upload"
     typical, longest = median(waits), max(waits)
     yield f"another project's upload, until analysed: {typical:.1f} s, at most {longest:.1f} s"
+    yield from _merge(load, name)
 
-    alerts = load.service.get(f"/projects/{name}/alerts?limit=10000")["items"]
+
+def many_alerts(load: Load) -> Iterator[str]:
+    """Each commit makes another 15 of 300 series slower, and so raises an alert of its own."""
+    name, chance = _new_project(load, "alerts"), random.Random(0)
+    with load.workers_paused(2):
+        for number in range(1_250):
+            steps = ((number + series) // 20 for series in range(300))
+            times = (1.2**count * chance.gauss(1, 0.005) for count in steps)
+            results = [
+                {"benchmark": f"benchmark-{series // 10}", "ranks": series + 1, "samples": [value]}
+                for series, value in enumerate(times)
+            ]
+            load.upload(_run(name, number, results))
+    load.settle()
+    yield from _merge(load, name)
+
+
+def _merge(load: Load, project: str) -> Iterator[str]:
+    alerts = load.service.get(f"/projects/{project}/alerts?limit=10000")["items"]
     if len(alerts) > 1:
         merged = load.api.post(f"/alerts/{alerts[0]['id']}/merge", json={"alert": alerts[1]["id"]})
         seconds = merged.raise_for_status().elapsed.total_seconds()
@@ -139,6 +159,7 @@ def main(history: Path | None, data: Path | None) -> None:
         load = Load(service, 5_000)
         cases = [case(load) for case in (refused_upload, blocked_upload, graphs, export)]
         cases += [quiet_backfill(load), backfill(load, history)] if history else []
+        cases.append(many_alerts(load))
         for case in cases:
             for line in case:
                 click.echo(line)
