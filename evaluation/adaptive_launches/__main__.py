@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean, median
+from typing import Any
 from uuid import uuid4
 
 import click
@@ -30,6 +31,7 @@ from testbed.sample_history import RUNNER_CONFIG, generate
 from testbed.service import PGASWATCH, Service, running_service
 
 _ROUNDS = 180
+_QUIET_CHECKS = range(-3, 1)
 _CHECKED_AFTER = (SLOWED_COMMITS // 2, SLOWED_COMMITS)
 _POSITIONS = {commit_at(number).hash: number for number in range(QUIET_COMMITS + SLOWED_COMMITS)}
 
@@ -39,15 +41,22 @@ class Score:
     found: Counter[int] = field(default_factory=Counter)
     """By the number of commits since the slowdown."""
     false_alerts: int = 0
-    shares: list[float] = field(default_factory=list)
+    false_suspicions: list[bool] = field(default_factory=list)
+    """For each quiet night that was checked. An agent would spend a re-run on each."""
+    shares: dict[bool, list[float]] = field(default_factory=lambda: {False: [], True: []})
+    """Of the launch time, by whether the commit is slowed."""
     sizes: list[float] = field(default_factory=list)
 
     def __str__(self) -> str:
         found = ", ".join(f"{self.found[after]} after {after} commits" for after in _CHECKED_AFTER)
         size = f", as {median(self.sizes):.1%} at the median" if self.sizes else ""
+        quiet, slowed = self.shares[False], self.shares[True]
         return (
-            f"found {found}{size}; {self.false_alerts} false alerts; "
-            f"{fmean(self.shares):.0%} of the launch time"
+            f"  found {found}{size}\n"
+            f"  {self.false_alerts} false alerts; a regression suspected on "
+            f"{sum(self.false_suspicions)} of {len(self.false_suspicions)} quiet nights\n"
+            f"  {fmean(quiet + slowed):.1%} of the launch time: {fmean(quiet):.1%} before the "
+            f"slowdown, and {fmean(slowed):.1%} after it"
         )
 
 
@@ -69,29 +78,34 @@ def _slowed_like(chosen: Result, extent: str) -> IsSlowed:
 def _run_trial(service: Service, nights: Iterable[Night], score: Score) -> None:
     client, project, false_alerts = Client(service.url, service.token), uuid4().hex, set()
     client.create_project(project, "main")
+    route = f"/projects/{project}/alerts"
     for number, night in enumerate(nights):
         commit, batch = night.commit, uuid4()
         for results in night.runs:
             place = {"project": project, "machine": "replay", "commit": commit, "batch": batch}
             run = Run(id=uuid4(), started_at=commit.committed_at, results=results, **place)
             client.upload_run(run.model_dump_json().encode())
+        after = number + 1 - QUIET_COMMITS
         if number >= FEWEST_COMMITS:
-            score.shares.append(night.share)
-        if (after := number + 1 - QUIET_COMMITS) in (0, *_CHECKED_AFTER):
-            service.wait_until_analysed()
-            alerts = client.items(f"/projects/{project}/alerts")
-            true = [
-                alert
-                for alert in alerts
-                if alert["kind"] == "regression"
-                and _POSITIONS[alert["good_commit"]] < QUIET_COMMITS
-                and _POSITIONS[alert["bad_commit"]] >= QUIET_COMMITS
-            ]
-            false_alerts |= {alert["id"] for alert in alerts if alert not in true}
-            score.found[after] += bool(true)
-            if true and after == SLOWED_COMMITS:
-                score.sizes.append(_size_of(client, true[0]["id"]))
+            score.shares[after > 0].append(night.share)
+        if after not in (*_QUIET_CHECKS, *_CHECKED_AFTER):
+            continue
+        service.wait_until_analysed()
+        alerts = client.items(route)
+        true = list(filter(_names_the_slowdown, alerts))
+        false_alerts |= {alert["id"] for alert in alerts if alert not in true}
+        score.found[after] += bool(true)
+        if after in _QUIET_CHECKS:
+            suspected = client.items(route, suspected=True, kind="regression")
+            score.false_suspicions.append(bool(suspected))
+        if true and after == SLOWED_COMMITS:
+            score.sizes.append(_size_of(client, true[0]["id"]))
     score.false_alerts += len(false_alerts)
+
+
+def _names_the_slowdown(alert: dict[str, Any]) -> bool:
+    good, bad = _POSITIONS[alert["good_commit"]], _POSITIONS[alert["bad_commit"]]
+    return alert["kind"] == "regression" and good < QUIET_COMMITS <= bad
 
 
 def _size_of(client: Client, alert: int) -> float:
@@ -125,7 +139,7 @@ def main(batch: Path | None, trials: int, first_seed: int, slowdown: float) -> N
                 _run_trial(service, history.adaptive(), scores[f"One {extent}, adaptive"])
     click.echo(f"{trials // 2} trials of each, among {len(series)} series")
     for title, score in scores.items():
-        click.echo(f"{title}: {score}")
+        click.echo(f"{title}:\n{score}")
 
 
 if __name__ == "__main__":

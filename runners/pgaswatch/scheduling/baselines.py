@@ -59,8 +59,10 @@ class Baselines:
         self._folder.mkdir(exist_ok=True)
         for index, commits in measured.items():
             baseline = self._read(plan, plan.launches[index])
-            known = (baseline.commits | commits).items()
-            oldest_first = sorted(known, key=lambda pair: pair[1].committed_at)
+            others = [pair for pair in baseline.commits.items() if pair[0] not in commits]
+            oldest_first = sorted(
+                [*others, *commits.items()], key=lambda pair: pair[1].committed_at
+            )
             baseline.commits = dict(oldest_first[-KEPT_COMMITS:])
             write_atomically(self._file(plan.launches[index]), baseline.model_dump_json())
 

@@ -54,7 +54,8 @@ class Planner:
     ) -> list[Plan]:
         """Like `measurements`, but a batch with enough history chooses its later launches."""
         plans = []
-        for group in self._groups(launches, self._rounds * len(builds)):
+        # Claims and controls compare the launches of one benchmark, so these share a job.
+        for group in self._groups(launches, self._rounds * len(builds), whole_benchmarks=True):
             parts = self.measurements(builds, group, controls)
             for plan in (plan for plan in parts if not plan.counts):
                 plan.baseline_branch = branch
@@ -90,15 +91,22 @@ class Planner:
     def _room(self) -> float:
         return self._queue_limit * _FILLED_SHARE
 
-    def _groups(self, launches: Sequence[Launch], turns: int) -> Iterator[list[Launch]]:
+    def _groups(
+        self, launches: Sequence[Launch], turns: int, *, whole_benchmarks: bool = False
+    ) -> Iterator[list[Launch]]:
         for shape in sorted(set(map(_allocation_shape, launches))):
+            units: dict[str | int, list[Launch]] = {}
+            for index, launch in enumerate(launches):
+                if _allocation_shape(launch) == shape:
+                    units.setdefault(launch.benchmark if whole_benchmarks else index, []).append(
+                        launch
+                    )
             group: list[Launch] = []
-            for launch in (launch for launch in launches if _allocation_shape(launch) == shape):
-                seconds = turns * self.durations.seconds([*group, launch], self.size)
-                if group and seconds > self._room:
+            for unit in units.values():
+                if group and turns * self.durations.seconds(group + unit, self.size) > self._room:
                     yield group
                     group = []
-                group.append(launch)
+                group += unit
             yield group
 
     def _plan(

@@ -7,10 +7,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pgaswatch.batch.adaptive import MOST_LAUNCHES, USUAL_LAUNCHES, run_adaptively
+from pgaswatch.batch.folder import Launching
+from pgaswatch.batch.outcome import BatchOutcome, Measurement
 from pgaswatch.batch.plan import BuiltCommit, Launch, Plan
+from pgaswatch.config.loading import load_config
 from pgaswatch.documents import Commit, Result, label_hash
 from pgaswatch.experiments.change_odds import FEWEST_COMMITS, odds_of_change, timings_of
-from pgaswatch.scheduling.planning import shuffled_rounds
+from pgaswatch.scheduling.baselines import KEPT_COMMITS, Baselines
+from pgaswatch.scheduling.durations import Durations
+from pgaswatch.scheduling.planning import Planner, shuffled_rounds
 
 NAMES = ("rma", "gups", "halo", "rpc")
 HISTORY = 30
@@ -25,34 +30,27 @@ def quiet(name, build, chance):
     return [timed(name, chance.lognormvariate(0, 0.005))]
 
 
-def launches_made(now, before=quiet, *, builds=1, controls=(), history=HISTORY, branch="main"):
-    """By build and program. `now` and `before` give a launch's results, which takes a second."""
-    chance, made = random.Random(1), Counter()
-    random.seed(1)
-    launches = [
-        Launch(program=program, benchmark=name, variants=["v"], ranks=2, nodes=1, control=control)
-        for name, program, control in [
-            *((name, name, False) for name in NAMES),
-            *((name, f"{name}-mpi", True) for name in controls),
-        ]
+def launches_with(controls):
+    programs = [(name, name) for name in NAMES] + [(name, f"{name}-mpi") for name in controls]
+    return [
+        Launch(program=each, benchmark=name, variants=["v"], ranks=2, nodes=1, control=each != name)
+        for name, each in programs
     ]
 
-    def earlier(program, age):
-        return [timings_of(before(program, age, chance)) for _ in range(3)]
 
-    commits = (
-        Commit(hash=label_hash(str(number)), committed_at=datetime.now(timezone.utc))
-        for number in range(builds)
-    )
-    plan = Plan(
+def built(count, branch="main"):
+    at = datetime.now(timezone.utc)
+    commits = (Commit(hash=label_hash(str(number)), committed_at=at) for number in range(count))
+    return [BuiltCommit(commit=commit, branch=branch, programs={}) for commit in commits]
+
+
+def plan_of(builds, launches):
+    return Plan(
         purpose="sweep",
-        builds=[BuiltCommit(commit=commit, branch=branch, programs={}) for commit in commits],
+        builds=builds,
         launches=launches,
-        order=shuffled_rounds(builds, MOST_LAUNCHES),
+        order=shuffled_rounds(len(builds), MOST_LAUNCHES),
         baseline_branch="main",
-        baselines=[
-            [earlier(launch.program, age) for age in range(-history, 0)] for launch in launches
-        ],
         size="smoke",
         variables={},
         launch_timeout=1,
@@ -60,6 +58,20 @@ def launches_made(now, before=quiet, *, builds=1, controls=(), history=HISTORY, 
         expected_seconds=1,
         limit_seconds=None,
     )
+
+
+def launches_made(now, before=quiet, *, builds=1, controls=(), history=HISTORY, branch="main"):
+    """By build and program, if not 1. `now` and `before` give a launch's results."""
+    chance, made = random.Random(1), Counter()
+    random.seed(1)
+    plan = plan_of(built(builds, branch), launches_with(controls))
+    plan.baselines = [
+        [
+            [timings_of(before(launch.program, age, chance)) for _ in range(3)]
+            for age in range(-history, 0)
+        ]
+        for launch in plan.launches
+    ]
 
     def take(turn, step, launch):
         assert plan.order[turn] == step.build
@@ -147,6 +159,47 @@ def test_a_rate_has_the_same_odds_as_its_time(times):
     of_times = odds(lambda time: timed("rma", time))
     assert of_times >= 0
     assert odds(lambda time: timed("rma", 1 / time, better="higher")) == pytest.approx(of_times)
+
+
+@pytest.mark.parametrize(("minutes", "is_adaptive"), [(15, True), (5, False)])
+def test_a_short_queue_splits_by_benchmark_or_else_into_whole_rounds(
+    tmp_path, minutes, is_adaptive
+):
+    (tmp_path / "runner.toml").write_text(
+        'project = "p"\nmachine = "m"\n[runtime]\nkind = "shmem"\nrepository = "."\n'
+        f'build = ["make"]\n[scheduler]\nkind = "slurm"\nmax_minutes = {minutes}\n'
+    )
+    # Until it has run, each of these is taken to need 6 s, so a benchmark needs 7.2 minutes.
+    planner = Planner(load_config(tmp_path / "runner.toml"), Durations(tmp_path / "d"), "nightly")
+    plans = planner.adaptive_measurements(
+        built(FEWEST_COMMITS), launches_with(NAMES), {}, Baselines(tmp_path), "main"
+    )
+    assert {bool(plan.baselines) for plan in plans} == {is_adaptive}
+    assert len(plans) == len(NAMES) * (1 if is_adaptive else 3)
+    assert {tuple(each.program for each in plan.launches) for plan in plans} == {
+        (name, f"{name}-mpi") for name in NAMES
+    }
+    assert all(plan.expected_seconds <= plan.limit_seconds <= 60 * minutes for plan in plans)
+
+
+def test_baselines_keep_the_newest_commits_until_the_settings_change(tmp_path):
+    baselines, now = Baselines(tmp_path / "baselines"), datetime.now(timezone.utc)
+    plan = plan_of(built(KEPT_COMMITS + 5), launches_with(()))
+    measurements = [
+        Measurement(
+            Launching(at=now, turn=0, build=build, launch=0), now, [timed("rma", build + 1)], []
+        )
+        for build in plan.order
+    ]
+    for _ in range(2):
+        baselines.learn(plan, BatchOutcome(None, measurements, None, 0))
+
+    later = plan.model_copy(update={"builds": plan.builds[-1:]})
+    assert baselines.before(later)[0] == [
+        [timings_of([timed("rma", build + 1)])] * MOST_LAUNCHES
+        for build in range(5, KEPT_COMMITS + 4)
+    ]
+    assert baselines.before(later.model_copy(update={"settings": {"size": "paper"}}))[0] == []
 
 
 def test_a_runner_adapts_from_its_earlier_batches_unless_launches_is_set(napper):
