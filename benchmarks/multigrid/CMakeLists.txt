@@ -32,3 +32,5 @@ endforeach()
 
 add_executable(smoother-bandwidth EXCLUDE_FROM_ALL bandwidth/main.cpp)
 target_link_libraries(smoother-bandwidth PRIVATE multigrid)
+target_compile_options(smoother-bandwidth PRIVATE
+  "$<$<CXX_COMPILER_ID:GNU,Clang,IntelLLVM>:-fopenmp-simd>")

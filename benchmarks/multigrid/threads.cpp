@@ -12,8 +12,9 @@
 namespace pgaswatch::multigrid {
 namespace {
 
-// A sweep through k reuses three planes of a tile, while six other fields stream past them.
-constexpr long tile_plane_cells = 8192;
+// A sweep through k reuses three planes of a tile, from the last-level cache. Tiles that fit the
+// second level are slower, since each of their planes restarts the hardware prefetcher.
+constexpr long tile_plane_cells = 65536;
 // Below this, waking the threads takes longer than the work.
 constexpr long least_shared_cells = 8192;
 

@@ -4,11 +4,12 @@ import itertools
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from pgaswatch.suite import catalogue
-from pgaswatch.system.programs import require_program
+from pgaswatch.system.programs import require_compiler, require_program
 
 # Well above the rounding in a residual, and well below what a wrong ghost would do.
 SAME = {"rel": 1e-6, "abs": 1e-11}
@@ -223,6 +224,20 @@ def test_the_bandwidth_program_reports_each_kernel_and_refuses_an_odd_side(suite
     program = suite.program("mpi", "smoother-bandwidth")
     table = subprocess.run([program, "32"], capture_output=True, text=True, check=True).stdout
     kernels = [line.split()[0] for line in table.splitlines()[2:]]
-    assert kernels == ["triad", "gauss_seidel", "chebyshev", "residual_norm", "restrict_residual"]
+    operators = ["gauss_seidel", "chebyshev", "residual_norm", "restrict_residual"]
+    assert kernels == ["triad", *operators, "reads", "reads_and_rereads"]
     refusal = subprocess.run([program, "33"], capture_output=True, text=True, check=False)
     assert (refusal.returncode, "must be even" in refusal.stderr) == (2, True)
+
+
+def test_the_kernels_match_plain_loops(suite, tmp_path):
+    tree = suite.program("mpi", "smoother-bandwidth").parents[1]
+    source, program = Path(__file__).with_name("compare_operators.cpp"), tmp_path / "compare"
+    options = ["-std=c++17", "-fopenmp", "-I", catalogue.suite_folder(), "-o", program]
+    libraries = [tree / "multigrid/libmultigrid.a", tree / "libharness.a"]
+    subprocess.run([require_compiler(), *options, source, *libraries], check=True)
+
+    # Pencils shorter than a cache line, and planes of two tiles, which no tested solve has.
+    for size in (("6", "4", "2"), ("1030", "66", "4")):
+        lines = subprocess.check_output([program, *size], text=True).splitlines()
+        assert [float(line.split()[1]) for line in lines] == pytest.approx([0] * 6, abs=1e-10)

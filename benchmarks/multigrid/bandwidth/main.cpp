@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <cstdio>
 #include <functional>
+#include <numeric>
 #include <vector>
 
 #include "harness/options.hpp"
 #include "harness/phases.hpp"
 #include "multigrid/fields.hpp"
 #include "multigrid/operators.hpp"
+#include "multigrid/operators/kernel.hpp"
 #include "multigrid/threads.hpp"
 #include "multigrid/vectorised.hpp"
 
@@ -31,6 +33,36 @@ PGASWATCH_VECTORISED
 void triad(double* __restrict a, const double* __restrict b, const double* __restrict c,
            long length) {
   for (long i = 0; i < length; ++i) a[i] = b[i] + 3 * c[i];
+}
+
+// Controls for the residual kernels: the same sweep, without the stencil's arithmetic. It reads
+// each of the five fields once. With `rereads` it also reads what the stencil needs of earlier
+// planes, which comes from cache.
+PGASWATCH_VECTORISED
+double sum_fields(const Stencil stencil, const Tile tile, const double* u, const double* rhs,
+                  bool rereads) {
+  const Box& box = stencil.box;
+  double sums[Box::line] = {};
+  const auto first_reads = [&](long cell) {
+    return (u[cell + box.plane] + stencil.beta[0][cell] + rhs[cell]) +
+           (stencil.beta[1][cell + box.pencil] + stencil.beta[2][cell + box.plane]);
+  };
+  for (long k = tile.k_begin; k < tile.k_end; ++k) {
+    for (long j = tile.j_begin; j < tile.j_end; ++j) {
+      const long first = box.at(j, k);
+      if (rereads) {
+        sweep(stencil, first, u, rhs, nullptr, [&](long i, long lane) {
+          const long cell = first + i;
+          sums[lane] += first_reads(cell) +
+                        (u[cell + box.pencil] + u[cell - box.plane] + stencil.beta[2][cell]);
+        });
+      } else {
+        sweep(stencil, first, u, rhs, nullptr,
+              [&](long i, long lane) { sums[lane] += first_reads(first + i); });
+      }
+    }
+  }
+  return std::accumulate(sums, sums + Box::line, 0.0);
 }
 
 double median(std::vector<double> values) {
@@ -59,6 +91,11 @@ void report(long side) {
     });
   };
 
+  const auto control = [&](bool rereads) {
+    sum_over_tiles(box.size,
+                   [&](const Tile& tile) { return sum_fields(poisson, tile, u, rhs, rereads); });
+  };
+
   // The triad's store first reads its cache line, so it moves four words where STREAM counts three.
   Kernel kernels[] = {
       {"triad", 2 * 4, stream},
@@ -67,6 +104,8 @@ void report(long side) {
       {"residual_norm", 5, [&] { residual_squares(poisson, u, rhs); }},
       {"restrict_residual", 5.25,
        [&] { restrict_residual(poisson, u, rhs, coarse_box, coarse[0]); }},
+      {"reads", 5, [&] { control(false); }},
+      {"reads_and_rereads", 5, [&] { control(true); }},
   };
   for (int round = 0; round < rounds; ++round) {
     for (Kernel& kernel : kernels) {

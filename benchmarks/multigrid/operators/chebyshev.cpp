@@ -10,9 +10,9 @@ void advance(const Stencil stencil, const Tile tile, const double* u, double* ot
   const double* const earlier = step.momentum == 0 ? u : other;
   for (long k = tile.k_begin; k < tile.k_end; ++k) {
     for (long j = tile.j_begin; j < tile.j_end; ++j) {
-      const Pencil pencil = pencil_at(stencil.box, tile, j, k);
-      sweep(stencil, pencil, u, rhs, other, [&](long i) {
-        const long cell = pencil.first + i;
+      const long first = stencil.box.at(j, k);
+      sweep(stencil, first, u, rhs, other, [&](long i, long) {
+        const long cell = first + i;
         const auto [product, diagonal] = row<false>(stencil, u, cell);
         other[cell] = u[cell] + step.momentum * (u[cell] - earlier[cell]) +
                       step.damping * (rhs[cell] - product) / diagonal;

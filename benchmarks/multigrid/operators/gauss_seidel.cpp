@@ -13,14 +13,14 @@ void relax(const Stencil stencil, const Tile tile, double* u, const double* rhs,
   double* const updated = buffer.data();
   for (long k = tile.k_begin; k < tile.k_end; ++k) {
     for (long j = tile.j_begin; j < tile.j_end; ++j) {
-      const Pencil pencil = pencil_at(stencil.box, tile, j, k);
-      sweep(stencil, pencil, u, rhs, stencil.alpha, [&](long i) {
-        const long cell = pencil.first + i;
+      const long first = stencil.box.at(j, k);
+      sweep(stencil, first, u, rhs, stencil.alpha, [&](long i, long) {
+        const long cell = first + i;
         const auto [product, diagonal] = row<true>(stencil, u, cell);
         updated[i] = u[cell] + (rhs[cell] - product) / diagonal;
       });
 #pragma GCC unroll 4
-      for (long i = (j + k + parity) & 1; i < length; i += 2) u[pencil.first + i] = updated[i];
+      for (long i = (j + k + parity) & 1; i < length; i += 2) u[first + i] = updated[i];
     }
   }
 }

@@ -29,43 +29,44 @@ template <bool with_alpha>
   return {diagonal * u[cell] - neighbours, diagonal};
 }
 
-// By first cell: a pencil, and the one that the sweep of its tile reaches two pencils later.
-struct Pencil {
-  long first, upcoming;
-};
-
-inline Pencil pencil_at(const Box& box, const Tile& tile, long j, long k) {
-  const long first = box.at(j, k), rows = tile.j_end - tile.j_begin;
-  if (j + 2 < tile.j_end) return {first, box.at(j + 2, k)};
-  return {first, k + 1 < tile.k_end ? box.at(j + 2 - rows, k + 1) : first};
+// The product alone. Without the diagonal, differences take fewer operations.
+template <bool with_alpha>
+[[gnu::always_inline]] inline double product(const Stencil& stencil, const double* u, long cell) {
+  const auto along = [&](int axis, long stride) __attribute__((always_inline)) {
+    return stencil.beta[axis][cell] * (u[cell] - u[cell - stride]) +
+           stencil.beta[axis][cell + stride] * (u[cell] - u[cell + stride]);
+  };
+  const double sum = along(0, 1) + along(1, stencil.box.pencil) + along(2, stencil.box.plane);
+  return with_alpha ? sum + stencil.alpha[cell] * u[cell] : sum;
 }
 
-// Calls visit(i) along a pencil, a vector at a time, while the upcoming one is fetched into the
-// second-level cache: the hardware's prefetcher falls behind on so many streams. `extra` is one
-// more field that `visit` reads, or null.
+// Calls visit(i, lane) along the pencil that begins at `first`, a cache line at a time. `extra` is
+// one more field that `visit` reads, or null.
 template <class Visit>
-[[gnu::always_inline]] inline void sweep(const Stencil& stencil, const Pencil& pencil,
-                                         const double* u, const double* rhs, const double* extra,
+[[gnu::always_inline]] inline void sweep(const Stencil& stencil, long first, const double* u,
+                                         const double* rhs, const double* extra,
                                          const Visit& visit) {
   const Box& box = stencil.box;
-  const auto fetch = [&](const double* field, long i) __attribute__((always_inline)) {
-    __builtin_prefetch(field + pencil.upcoming + i, 0, 2);
+  // Longer distances are no faster. This one stays within the padding at the end of a field.
+  constexpr long distance = 4 * Box::line;
+  const auto prefetch = [&](long i) __attribute__((always_inline)) {
+    const long cell = first + i + distance;
+    __builtin_prefetch(u + cell + box.plane);
+    __builtin_prefetch(stencil.beta[0] + cell);
+    __builtin_prefetch(stencil.beta[1] + cell + box.pencil);
+    __builtin_prefetch(stencil.beta[2] + cell + box.plane);
+    __builtin_prefetch(rhs + cell);
+    if (extra) __builtin_prefetch(extra + cell);
   };
   long start = 0;
   for (; start + Box::line <= box.size[0]; start += Box::line) {
-    fetch(u + box.plane, start);
-    fetch(stencil.beta[0], start);
-    fetch(stencil.beta[1] + box.pencil, start);
-    fetch(stencil.beta[2] + box.plane, start);
-    fetch(rhs, start);
-    if (extra) fetch(extra, start);
+    prefetch(start);
 #pragma omp simd
-    for (long lane = 0; lane < Box::line; ++lane) visit(start + lane);
+    for (long lane = 0; lane < Box::line; ++lane) visit(start + lane, lane);
   }
-  fetch(u + box.plane, start);
-  fetch(stencil.beta[0], start);
+  prefetch(start);  // the ghosts make a pencil one line longer
 #pragma omp simd
-  for (long i = start; i < box.size[0]; ++i) visit(i);
+  for (long i = start; i < box.size[0]; ++i) visit(i, i - start);
 }
 
 }  // namespace pgaswatch::multigrid

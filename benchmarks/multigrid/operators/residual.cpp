@@ -3,42 +3,61 @@
 namespace pgaswatch::multigrid {
 namespace {
 
-// Calls take(i, residual) along one pencil. The stencil is a copy, which no store can alias.
+// Calls take(i, lane, residual) along one pencil.
 template <class Take>
-[[gnu::always_inline]] inline void for_each_residual(const Stencil stencil, const Pencil pencil,
+[[gnu::always_inline]] inline void for_each_residual(const Stencil& stencil, long first,
                                                      const double* u, const double* rhs,
                                                      const Take& take) {
   if (stencil.alpha) {
-    sweep(stencil, pencil, u, rhs, stencil.alpha, [&](long i) {
-      take(i, rhs[pencil.first + i] - row<true>(stencil, u, pencil.first + i).product);
+    sweep(stencil, first, u, rhs, stencil.alpha, [&](long i, long lane) {
+      take(i, lane, rhs[first + i] - product<true>(stencil, u, first + i));
     });
   } else {
-    sweep(stencil, pencil, u, rhs, nullptr, [&](long i) {
-      take(i, rhs[pencil.first + i] - row<false>(stencil, u, pencil.first + i).product);
+    sweep(stencil, first, u, rhs, nullptr, [&](long i, long lane) {
+      take(i, lane, rhs[first + i] - product<false>(stencil, u, first + i));
     });
   }
 }
 
 PGASWATCH_VECTORISED
-void add_residuals(const Stencil& stencil, Pencil pencil, const double* u, const double* rhs,
-                   double* sums) {
-  for_each_residual(stencil, pencil, u, rhs, [=](long i, double value) { sums[i] += value; });
+double sum_squares(const Stencil stencil, const Tile tile, const double* u, const double* rhs) {
+  double squares[Box::line] = {};
+  for (long k = tile.k_begin; k < tile.k_end; ++k) {
+    for (long j = tile.j_begin; j < tile.j_end; ++j) {
+      for_each_residual(stencil, stencil.box.at(j, k), u, rhs,
+                        [&](long, long lane, double value) { squares[lane] += value * value; });
+    }
+  }
+  double total = 0;
+  for (const double square : squares) total += square;
+  return total;
 }
 
+// An even plane leaves its half of each mean in `coarse`, and the next plane adds the other.
 PGASWATCH_VECTORISED
-void add_squares(const Stencil& stencil, Pencil pencil, const double* u, const double* rhs,
-                 double* sums) {
-  for_each_residual(stencil, pencil, u, rhs,
-                    [=](long i, double value) { sums[i] += value * value; });
-}
-
-// Leaves `sums` zero for the next two planes.
-PGASWATCH_VECTORISED
-void flush_means(double* sums, long length, double* coarse) {
+void restrict_tile(const Stencil stencil, const Tile tile, const double* u, const double* rhs,
+                   const Box coarse_box, double* coarse) {
+  const long length = stencil.box.size[0];
+  std::vector<double> buffer(2 * length);
+  double *const even = buffer.data(), *const odd = even + length;
+  for (long k = tile.k_begin; k < tile.k_end; ++k) {
+    for (long j = tile.j_begin; j < tile.j_end; ++j) {
+      double* const residuals = j & 1 ? odd : even;
+      double* const means = coarse + coarse_box.at(j / 2, k / 2);
+      for_each_residual(stencil, stencil.box.at(j, k), u, rhs,
+                        [&](long i, long, double value) { residuals[i] = value; });
+      if (!(j & 1)) continue;
+      const auto half = [&](long i) {
+        return ((even[2 * i] + odd[2 * i]) + (even[2 * i + 1] + odd[2 * i + 1])) / 8;
+      };
+      if (k & 1) {
 #pragma omp simd
-  for (long i = 0; i < length / 2; ++i) {
-    coarse[i] = (sums[2 * i] + sums[2 * i + 1]) / 8;
-    sums[2 * i] = sums[2 * i + 1] = 0;
+        for (long i = 0; i < length / 2; ++i) means[i] += half(i);
+      } else {
+#pragma omp simd
+        for (long i = 0; i < length / 2; ++i) means[i] = half(i);
+      }
+    }
   }
 }
 
@@ -59,34 +78,14 @@ void apply(const Stencil& stencil, const double* u, double* result) {
 }
 
 double residual_squares(const Stencil& stencil, const double* u, const double* rhs) {
-  const Box& box = stencil.box;
-  return sum_over_tiles(box.size, [&](const Tile& tile) {
-    std::vector<double> squares(box.size[0]);
-    for (long k = tile.k_begin; k < tile.k_end; ++k) {
-      for (long j = tile.j_begin; j < tile.j_end; ++j) {
-        add_squares(stencil, pencil_at(box, tile, j, k), u, rhs, squares.data());
-      }
-    }
-    double total = 0;
-    for (const double square : squares) total += square;
-    return total;
-  });
+  return sum_over_tiles(stencil.box.size,
+                        [&](const Tile& tile) { return sum_squares(stencil, tile, u, rhs); });
 }
 
 void restrict_residual(const Stencil& stencil, const double* u, const double* rhs,
                        const Box& coarse_box, double* coarse) {
-  const Box& box = stencil.box;
-  const long length = box.size[0];
-  for_each_tile(box.size, [&](const Tile& tile) {
-    // A plane's sums wait for the next plane's, so that each field is read in one stream.
-    std::vector<double> plane_sums((tile.j_end - tile.j_begin) / 2 * length);
-    for (long k = tile.k_begin; k < tile.k_end; ++k) {
-      for (long j = tile.j_begin; j < tile.j_end; ++j) {
-        double* const sums = &plane_sums[(j - tile.j_begin) / 2 * length];
-        add_residuals(stencil, pencil_at(box, tile, j, k), u, rhs, sums);
-        if (j & k & 1) flush_means(sums, length, coarse + coarse_box.at(j / 2, k / 2));
-      }
-    }
+  for_each_tile(stencil.box.size, [&](const Tile& tile) {
+    restrict_tile(stencil, tile, u, rhs, coarse_box, coarse);
   });
 }
 
