@@ -59,6 +59,13 @@ def test_each_field_of_a_run_is_read_like_the_model(field):
         assert_read_like_the_model(run_of([result()]) | {field: value})
 
 
+def test_each_result_is_read_like_the_model():
+    for value in [*VALUES, list(result())]:
+        assert_read_like_the_model(run_of([value]))
+        assert_read_like_the_model(run_of([result(), value]))
+    assert_read_like_the_model(run_of([result(ranks=2), result(nodes=2)]))
+
+
 def test_the_models_have_no_validator_that_the_columns_leave_out():
     decorators = [model.__pydantic_decorators__ for model in (Result, Run)]
 

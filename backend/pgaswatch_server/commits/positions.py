@@ -18,6 +18,11 @@ from pgaswatch_server.models.commits import FIRST_PARENT, Branch, BranchCommit, 
 
 # Each step of the walk is a query, so beyond this it is quicker to read the whole graph.
 _LONGEST_WALK = 500
+_INSERT = insert(BranchCommit)
+_UPSERT = _INSERT.on_conflict_do_update(
+    "pk_branch_commits",
+    set_={name: _INSERT.excluded[name] for name in ("position", "was_under_head")},
+)
 
 
 class Histories(NamedTuple):
@@ -37,11 +42,12 @@ class _Walked(NamedTuple):
 def append(session: Session, branch: Branch, commit: Commit) -> bool:
     """Places a commit that must come last without reading the history. False for any other."""
     placed = (BranchCommit.branch_id == branch.id) & BranchCommit.position.is_not(None)
-    newest = select(BranchCommit.commit_id, BranchCommit.position).where(placed)
+    its_hash = select(Commit.hash).where(Commit.id == BranchCommit.commit_id).scalar_subquery()
+    newest = select(its_hash.label("hash"), BranchCommit.position).where(placed)
     last = session.execute(newest.order_by(BranchCommit.position.desc()).limit(1)).first()
     if last is None or children_of(session, branch.project_id, [commit.hash]):
         return False
-    is_child = commit.parents[:1] == [session.get_one(Commit, last.commit_id).hash]
+    is_child = commit.parents[:1] == [last.hash]
     if not (is_child or _is_last_by_date(session, branch, commit)):
         return False
     _store(session, branch, [(commit.id, last.position + 1, False)])
@@ -174,9 +180,6 @@ def _stop_sharing(session: Session, branch: Branch) -> None:
 
 
 def _store(session: Session, branch: Branch, rows: Iterable[tuple[int, int | None, bool]]) -> None:
-    statement = insert(BranchCommit).values(branch_id=branch.id)
-    fields = ("commit_id", "position", "was_under_head")
-    new = {name: statement.excluded[name] for name in fields[1:]}
-    if values := [dict(zip(fields, row, strict=True)) for row in rows]:
-        upsert = statement.on_conflict_do_update("pk_branch_commits", set_=new)
-        session.connection().execute(upsert, values)
+    fields = ("branch_id", "commit_id", "position", "was_under_head")
+    if values := [dict(zip(fields, (branch.id, *row), strict=True)) for row in rows]:
+        session.connection().execute(_UPSERT, values)

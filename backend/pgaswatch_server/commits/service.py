@@ -36,23 +36,42 @@ def record_graph(session: Session, project: Project, graph: documents.CommitGrap
 def record_measured_commit(
     session: Session, project: Project, branch_name: str, document: documents.Commit
 ) -> Commit:
-    learnt = store_commits(session, project, [document])
-    commit = session.scalars(
-        select(Commit).where(Commit.project_id == project.id, Commit.hash == document.hash)
-    ).one()
     branch = _branch(session, project, branch_name)
+    if (commit := find_commit(session, project, document.hash)) is None:
+        return _record_new_commit(session, project, branch, document)
+    may_add = (document.parents and not commit.parents) or (document.subject and not commit.subject)
+    if learnt := may_add and store_commits(session, project, [document]):
+        session.refresh(commit)
     is_member = exists().where(on_branch(branch), BranchCommit.commit_id == commit.id)
     is_new_here = not session.scalar(select(is_member))
     if not (learnt or is_new_here):
         return commit
-    others_moved = False
-    if not (is_new_here and append(session, branch, commit)):
-        before, after = reorder(session, branch, commit.hash)
-        others_moved = before != [other for other in after if other != commit.hash]
+    is_appended = is_new_here and append(session, branch, commit)
+    others_moved = not is_appended and _place_among_others(session, branch, commit)
     # If other commits moved or it has earlier runs, series beyond this run's are affected.
     if others_moved or session.scalar(select(exists().where(Run.commit_id == commit.id))):
         request_analysis(session, project.id)
     return commit
+
+
+def _record_new_commit(
+    session: Session, project: Project, branch: Branch, document: documents.Commit
+) -> Commit:
+    commit = Commit(project_id=project.id, **document.model_dump())
+    session.add(commit)
+    session.flush()
+    if not append(session, branch, commit):
+        if children_of(session, project.id, [commit.hash]) - {commit.id}:
+            _mark_out_of_order(session, project)
+        if _place_among_others(session, branch, commit):
+            request_analysis(session, project.id)
+    return commit
+
+
+def _place_among_others(session: Session, branch: Branch, commit: Commit) -> bool:
+    """True if that changed the order of the others."""
+    before, after = reorder(session, branch, commit.hash)
+    return before != [other for other in after if other != commit.hash]
 
 
 def restore_branch(

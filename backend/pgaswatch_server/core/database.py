@@ -57,13 +57,14 @@ _OPTIONS = (
 )
 
 
-def connect(database_url: str) -> Engine:
+def connect(database_url: str, lock_timeout: str | None = None) -> Engine:
+    options = f"{_OPTIONS} -c lock_timeout={lock_timeout}" if lock_timeout else _OPTIONS
     return create_engine(
         make_url(database_url).set(drivername="postgresql+psycopg"),
         pool_size=CONNECTIONS,
         pool_use_lifo=True,
         pool_pre_ping=True,
-        connect_args={"connect_timeout": 5, "options": _OPTIONS},
+        connect_args={"connect_timeout": 5, "options": options},
     )
 
 

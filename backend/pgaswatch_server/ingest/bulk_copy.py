@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import chain
 from typing import Any
 
@@ -34,7 +34,11 @@ _FIELDS, _NULL = (11).to_bytes(2), b"\xff" * 4
 _FLOAT8 = 701
 
 
-def copy_results(session: Session, run_id: int, series_ids: list[int], results: Columns) -> None:
+@contextmanager
+def copying_results(
+    session: Session, run_id: int, series_ids: list[int], results: Columns
+) -> Iterator[None]:
+    """PostgreSQL stores them while the block runs, so the block must not use the session."""
     with (
         closing(session.connection().connection.cursor()) as cursor,
         cursor.copy(_STATEMENT) as copy,
@@ -45,6 +49,7 @@ def copy_results(session: Session, run_id: int, series_ids: list[int], results: 
             batch = {name: _at(positions, column) for name, column in columns.items()}
             copy.write(_rows(run_id, positions, batch))
         copy.write(_TRAILER)
+        yield
 
 
 def _batches(results: Columns) -> Iterator[list[int]]:

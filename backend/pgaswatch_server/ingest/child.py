@@ -51,14 +51,11 @@ def _free() -> None:
 
 
 def _accept(database_url: str, caller: "Caller", upload: Upload, any_direction: bool) -> "Accepted":
-    from sqlalchemy import func, select
     from sqlalchemy.orm import Session
 
     from pgaswatch_server.ingest.service import accept_run
 
     with Session(_prepared(database_url)) as session:
-        # Every project's large runs come through here, so the caller does any long waiting.
-        session.execute(select(func.set_config("lock_timeout", _LONGEST_WAIT, True)))
         return accept_run(session, caller, upload, any_direction)
 
 
@@ -77,4 +74,5 @@ def _prepared(database_url: str) -> "Engine":
     from pgaswatch_server.core.database import connect
 
     tune_garbage_collector()
-    return connect(database_url)
+    # Every project's large runs come through here, so the caller does any long waiting.
+    return connect(database_url, lock_timeout=_LONGEST_WAIT)

@@ -1,7 +1,7 @@
 """Handles the results of a new run that differ from their series in name, unit or direction."""
 
 from collections import defaultdict
-from itertools import repeat
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -16,26 +16,32 @@ from pgaswatch_server.models.series import Series
 from pgaswatch_server.runs.originals import put_back, set_aside
 
 
+def differing_results(upload: Upload, series: KnownSeries) -> dict[int, int]:
+    """For the index of each, the id of the series in which it counts."""
+    described = zip(upload.digests, upload.results["unit"], upload.results["better"], strict=True)
+    return {
+        index: series.stored_as[digest].joined_to or series.ids[digest]
+        for index, (digest, unit, better) in enumerate(described)
+        if series.stored_as[digest] != (unit, better, None)
+    }
+
+
 def convert_results(
-    session: Session, run_id: int, upload: Upload, series: KnownSeries, any_direction: bool
+    session: Session,
+    run_id: int,
+    upload: Upload,
+    series_ids: Sequence[int],
+    differing: Mapping[int, int],
+    any_direction: bool,
 ) -> None:
     """The results are stored as sent. Refuses those that cannot count in their series."""
     units, directions = upload.results["unit"], upload.results["better"]
-    stored_as = list(map(series.stored_as.__getitem__, upload.digests))
-    sent_as = list(zip(units, directions, repeat(None), strict=False))
-    if stored_as == sent_as:
-        return
-    differing = {
-        index: stored.joined_to or series.ids[upload.digests[index]]
-        for index, stored in enumerate(stored_as)
-        if stored != sent_as[index]
-    }
     query = select(Series).where(Series.id == any_of(differing.values()))
     targets = {target.id: target for target in session.scalars(query)}
     by_description = defaultdict(list)
     for index, target_id in differing.items():
         _check(index, units[index], directions[index], targets[target_id], any_direction)
-        by_description[units[index], directions[index]].append(series.ids[upload.digests[index]])
+        by_description[units[index], directions[index]].append(series_ids[index])
     for sent_with, ids in by_description.items():
         set_aside(session, (Result.run_id == run_id) & (Result.series_id == any_of(ids)), sent_with)
     put_back(session, OriginalResult.run_id == run_id)

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 from pgaswatch_server.access.roles import Caller
 from pgaswatch_server.commits.service import record_measured_commit
 from pgaswatch_server.core.errors import ConflictError
-from pgaswatch_server.ingest.bulk_copy import copy_results
-from pgaswatch_server.ingest.conversion import convert_results
+from pgaswatch_server.ingest.bulk_copy import copying_results
+from pgaswatch_server.ingest.conversion import convert_results, differing_results
 from pgaswatch_server.ingest.series_cache import cached_series
 from pgaswatch_server.ingest.uploads import Upload
 from pgaswatch_server.models.projects import Project
@@ -19,6 +19,8 @@ from pgaswatch_server.queue import request_analysis
 from pgaswatch_server.runs.queries import load_run
 from pgaswatch_server.runs.schemas import RunReceipt
 from pgaswatch_server.series.joins import Joins
+
+_INSERT_IF_NEW = insert(Run).on_conflict_do_nothing().returning(Run.id)
 
 
 class Accepted(NamedTuple):
@@ -48,21 +50,17 @@ def store_run(
     commit = record_measured_commit(session, project, branch, document.commit)
     joins = Joins(session, project.id)
     machine, config = joins.place(document.machine, document.config)
-    run_id = session.scalar(
-        insert(Run)
-        .values(
-            uuid=document.id,
-            project_id=project.id,
-            commit_id=commit.id,
-            machine=machine,
-            config=config,
-            started_at=document.started_at,
-            batch=document.batch,
-            header=document.model_dump(mode="json"),
-        )
-        .on_conflict_do_nothing()
-        .returning(Run.id)
-    )
+    row = {
+        "uuid": document.id,
+        "project_id": project.id,
+        "commit_id": commit.id,
+        "machine": machine,
+        "config": config,
+        "started_at": document.started_at,
+        "batch": document.batch,
+        "header": document.model_dump(mode="json"),
+    }
+    run_id = session.connection().scalar(_INSERT_IF_NEW, row)
     if run_id is None:
         stored = Upload.of(load_run(session, document.id))
         if (stored.header.model_dump(), stored.results) != (document.model_dump(), upload.results):
@@ -70,7 +68,10 @@ def store_run(
         return False
 
     series = cached_series(session, project, upload, joins)
-    copy_results(session, run_id, list(map(series.ids.__getitem__, upload.digests)), upload.results)
-    convert_results(session, run_id, upload, series, any_direction)
+    series_ids = list(map(series.ids.__getitem__, upload.digests))
+    with copying_results(session, run_id, series_ids, upload.results):
+        differing = differing_results(upload, series)
+    if differing:
+        convert_results(session, run_id, upload, series_ids, differing, any_direction)
     request_analysis(session, project.id, run_id)
     return True

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
+from itertools import chain
 from operator import itemgetter
 from typing import Annotated, Any
 
@@ -68,11 +69,10 @@ def read_columns(body: bytes) -> Upload:
     if not (isinstance(rows, list) and 0 < len(rows) <= MAX_RESULTS):
         raise ValueError("not a list of results")
     header = RunHeader.model_validate(content)
-    columns = _columns_of(rows)
-    names, digests = _names_and_digests(header, columns)
-    results = {name: [DEFAULTS[name]] * len(rows) for name in _FIELDS.keys() - columns.keys()}
-    results |= names
-    results |= {name: _valid(name, columns[name]) for name in columns.keys() - names.keys()}
+    given = _columns_of(rows)
+    results = {name: [DEFAULTS[name]] * len(rows) for name in _FIELDS.keys() - given.keys()}
+    names, digests = _names_and_digests(header, results | given)
+    results |= names | {name: _valid(name, given[name]) for name in given.keys() - names.keys()}
     # The model's rules that relate two fields concern only these results.
     for row, status, samples in zip(rows, results["status"], results["samples"], strict=True):
         if status != "ok" or not samples:
@@ -81,17 +81,18 @@ def read_columns(body: bytes) -> Upload:
 
 
 def _columns_of(rows: list[dict[str, Any]]) -> Columns:
-    """Of the names, and of each other field that any result gives."""
-    columns = {}
-    for name in set(_NAME_FIELDS).union(*map(dict.keys, rows)):
-        if name not in _FIELDS:
-            raise ValueError("a result has an unknown field")
-        try:
-            columns[name] = list(map(itemgetter(name), rows))
-        except KeyError:
-            default = DEFAULTS[name]
-            columns[name] = [row.get(name, default) for row in rows]
-    return columns
+    """Of each field that any result gives."""
+    names = list(dict.keys(rows[0]))
+    if len(names) > 1 and rows[0].keys() <= _FIELDS.keys() and set(map(len, rows)) == {len(names)}:
+        # Quicker, when all results have the same fields.
+        with suppress(KeyError):
+            values = list(chain.from_iterable(map(itemgetter(*names), rows)))
+            return {name: values[first :: len(names)] for first, name in enumerate(names)}
+    # A missing field that has no default becomes None, which is invalid for each of them.
+    defaults = {name: DEFAULTS.get(name) for name in set[str]().union(*map(dict.keys, rows))}
+    if not defaults.keys() <= _FIELDS.keys():
+        raise ValueError("a result has an unknown field")
+    return {name: [row.get(name, default) for row in rows] for name, default in defaults.items()}
 
 
 def _valid(name: str, values: list[Any]) -> list[Any]:
