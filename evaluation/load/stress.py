@@ -97,7 +97,9 @@ def backfill(load: Load, history: Path) -> Iterator[str]:
     name, small = (_new_project(load, name) for name in ("backfill", "small"))
     runs, count = [], 0
     for run in archived_runs(str(history)):
-        runs.append(run.model_copy(update={"project": name, "branch": None}).model_dump_json())
+        renamed = run.model_copy(update={"project": name, "branch": None})
+        # As the runner and `import` send it.
+        runs.append(renamed.model_dump_json(exclude_defaults=True))
         count += len(run.results)
 
     def until_analysed(number: int) -> None:

@@ -89,8 +89,9 @@ def import_archive(file: str, project: str | None) -> None:
         for entry in _entries(file):
             if run := entry.run:
                 renamed = run.model_copy(update={"project": name, "id": id_here(run.id)})
+                document = renamed.model_dump_json(exclude_defaults=True).encode()
                 # The corrections that settle a direction come last.
-                new += client.upload_run(renamed.model_dump_json().encode(), any_direction=True)
+                new += client.upload_run(document, any_direction=True)
             elif entry.records is not None:
                 for correction in entry.records.corrections:
                     if runs := correction.details.runs:
