@@ -39,6 +39,19 @@ def test_one_broken_build_is_one_alert(project):
     assert [alert["series_count"] for alert in project.alerts()] == [3]
 
 
+def test_series_that_only_fail_in_one_launch_each_have_their_own_period(project):
+    failing = {2: "first", 5: "second", 6: "second"}
+    for number in range(7):
+        failures = [launch_failure() | {"metric": failing[number]}] if number in failing else []
+        project.upload(number, [result(), *failures])
+
+    periods = {
+        (alert["good_commit"], alert["bad_commit"], alert["fixed_commit"])
+        for alert in project.alerts()
+    }
+    assert periods == {(sha(1), sha(2), sha(3)), (sha(4), sha(5), None)}
+
+
 def test_what_never_worked_or_works_in_another_launch_is_no_alert(project):
     never = [launch_failure(variant="new"), result(ranks=2, status="unsupported", message="old")]
     project.upload(0, [result(), result(ranks=2), never[0]])

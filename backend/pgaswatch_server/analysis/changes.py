@@ -8,7 +8,11 @@ from sqlalchemy.orm import Session
 from pgaswatch_server.analysis.batch_steps import COMMITS_FOR_BUILD_NOISE, BatchSteps
 from pgaswatch_server.analysis.branches import groups_measured_on
 from pgaswatch_server.analysis.change_context import ChangeContext
-from pgaswatch_server.analysis.failure_periods import broken_claims, failure_changes
+from pgaswatch_server.analysis.failure_periods import (
+    WorkingLaunches,
+    broken_claims,
+    failure_changes,
+)
 from pgaswatch_server.analysis.failures import Failures
 from pgaswatch_server.analysis.pools import add_shared_steps
 from pgaswatch_server.analysis.series_state import SeriesState
@@ -97,9 +101,10 @@ def _changes_of(
     is_main = context.timeline.branch is None
     states: list[SeriesState] = []
     found: list[Change] = []
+    working = WorkingLaunches(unmuted)
     for history in unmuted:
         with failures.isolating(history.series):
-            found += failure_changes(history, histories, context)
+            found += failure_changes(history, working, context)
             if state := SeriesState.of(history, project.smallest_change):
                 states.append(state)
             if is_main:

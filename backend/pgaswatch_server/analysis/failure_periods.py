@@ -18,53 +18,54 @@ _CERTAIN = 1000.0
 _FAILURES = {"failed": "fail", "timeout": "time out", "wrong": "give wrong answers"}
 
 
+class WorkingLaunches:
+    """The runs in which the launches of a group worked. Found once, since many series share one."""
+
+    def __init__(self, unmuted: Sequence[History]) -> None:
+        self._unmuted = unmuted
+        self._rows: dict[tuple[str, int, int], Rows] = {}
+
+    def of(self, history: History) -> Rows:
+        """A series that records only failures worked wherever the rest of its launch did."""
+        if len(own := history.working_rows):
+            return own
+        if (launch := _launch_of(history)) not in self._rows:
+            alike = [other.working_rows for other in self._unmuted if _launch_of(other) == launch]
+            rows = np.concatenate(alike)
+            self._rows[launch] = rows[np.unique(rows["run"], return_index=True)[1]]
+        return self._rows[launch]
+
+
+def _launch_of(history: History) -> tuple[str, int, int]:
+    return history.series.variant, history.series.ranks, history.series.nodes
+
+
 def failure_changes(
-    history: History, group: Sequence[History], context: ChangeContext
+    history: History, working: WorkingLaunches, context: ChangeContext
 ) -> Iterator[Change]:
-    failed = history.by_position(history.failed_rows)
-    if not failed:
+    failed = history.failed_rows
+    if not len(failed):
         return
-    worked = _where_it_worked(history, group, failed)
-    positions = sorted(failed.keys() | worked.keys())
+    worked = working.of(history)
+    worked = worked[~np.isin(worked["run"], failed["run"])]
+    measured = np.union1d(failed["position"], worked["position"])
+    positions: list[int] = measured.tolist()
+
+    def launches_at(rows: Rows, index: int) -> list[Launch]:
+        launches = history.launches(rows[rows["position"] == positions[index]])
+        return sorted(launches, key=lambda launch: launch.started_at)
+
     # One successful launch shows that the commit works, even if others failed.
-    for period in find_failure_periods([position in worked for position in positions], shortest=1):
-        first = min(failed[positions[period.first_bad]], key=lambda launch: launch.started_at)
-        good = positions[period.last_good]
-        rows = worked[good]
-        sides = history.launches(rows[rows["position"] == good]), [first]
+    works = np.isin(measured, worked["position"]).tolist()
+    for period in find_failure_periods(works, shortest=1):
+        first = launches_at(failed, period.first_bad)[0]
+        sides = launches_at(worked, period.last_good), [first]
         change = _change(history, positions, period, sides, context)
         [details] = context.details(history.series.id, [first])
         cause = details["message"].strip().partition("\n")[0]
         change.kind, change.shape = "failure", "step"
         change.message = f"{_FAILURES[first.status]}: {cause}"
         yield change
-
-
-def _where_it_worked(
-    history: History, group: Sequence[History], failed: dict[int, list[Launch]]
-) -> dict[int, Rows]:
-    """For each position, the successful launches of a series that worked there.
-
-    A series that records only failures worked wherever the rest of its launch did.
-    """
-
-    def launch_of(other: History) -> tuple[str, int, int]:
-        return other.series.variant, other.series.ranks, other.series.nodes
-
-    sources = [history]
-    if not len(history.working_rows):
-        sources = [
-            other
-            for other in group
-            if launch_of(other) == launch_of(history) and not other.series.muted
-        ]
-    failed_runs = [launch.run_id for launches in failed.values() for launch in launches]
-    worked: dict[int, Rows] = {}
-    for source in sources:
-        rows = source.working_rows
-        rows = rows[~np.isin(rows["run"], failed_runs)]
-        worked |= dict.fromkeys(rows["position"].tolist(), rows)
-    return worked
 
 
 def broken_claims(
