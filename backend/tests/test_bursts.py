@@ -13,6 +13,7 @@ from pgaswatch_server import queue
 from pgaswatch_server.analysis import backlog, service
 from pgaswatch_server.models.alerts import Alert
 from pgaswatch_server.models.analysis import FullAnalysis
+from pgaswatch_server.models.series_groups import GROUP_COLUMNS, SeriesGroup
 from pgaswatch_server.projects.service import find_project
 
 COMMITS = 60
@@ -69,21 +70,46 @@ def test_a_history_gives_the_same_alerts_in_any_order(own_database, monkeypatch)
     assert backward == shuffled == forward
 
 
-@pytest.mark.parametrize(("limit", "backlogs_seen"), [(500, [16, 17, 18, 19]), (18, [16, 17])])
-def test_a_backlog_waits_until_the_uploads_end_or_it_reaches_its_limit(
-    own_database, monkeypatch, limit, backlogs_seen
-):
-    store(own_database, "burst", map(run_at, range(16)))
-    later, seen = [16, 17, 18], []
+def pauses_during(database, monkeypatch, later, *, seconds_a_pause=0.5):
+    """Uploads one of `later` in each pause, and gives the runs that were waiting at each."""
+    later, seen = list(later), []
 
     def upload_meanwhile(_seconds):
-        with Session(own_database) as session:
-            seen.append(queue.count_requests(session))
-        store(own_database, "burst", [run_at(later.pop(0))] if later else [])
+        with Session(database) as session:
+            seen.append(queue.count_waiting_runs(session, find_project(session, "burst").id))
+        store(database, "burst", [run_at(later.pop(0))] if later else [])
 
-    monkeypatch.setattr(backlog, "time", SimpleNamespace(sleep=upload_meanwhile))
-    monkeypatch.setattr(backlog, "POSTPONED_BACKLOGS", range(16, limit))
-    service.analyse_pending(own_database)
+    clock = SimpleNamespace(sleep=upload_meanwhile, monotonic=lambda: seconds_a_pause * len(seen))
+    monkeypatch.setattr(backlog, "time", clock)
+    monkeypatch.setattr(backlog, "_behind_since", {})
+    service.analyse_pending(database)
+    return seen
 
-    assert seen == backlogs_seen
+
+@pytest.mark.parametrize(("seconds", "backlogs"), [(0.5, [16, 17, 18, 19]), (150, [16, 17])])
+def test_a_backlog_waits_until_the_uploads_end_or_five_minutes_pass(
+    own_database, monkeypatch, seconds, backlogs
+):
+    store(own_database, "burst", map(run_at, range(16)))
+
+    seen = pauses_during(own_database, monkeypatch, [16, 17, 18], seconds_a_pause=seconds)
+
+    assert seen == backlogs
     assert [alert[:2] for alert in alerts_of(own_database, "burst")] == [("regression", sha(10))]
+
+
+@pytest.mark.parametrize(("is_unfinished", "backlogs"), [(True, [1, 2, 3]), (False, [])])
+def test_one_run_waits_only_behind_an_unfinished_full_analysis(
+    own_database, monkeypatch, is_unfinished, backlogs
+):
+    store(own_database, "burst", map(run_at, range(15)))
+    service.analyse_pending(own_database)
+    with Session(own_database) as session, session.begin():
+        group = SeriesGroup(*session.execute(select(*GROUP_COLUMNS).limit(1)).one())
+        project_id = find_project(session, "burst").id
+        queue.queue_full_analyses(session, project_id, {group: 1}, urgent=is_unfinished)
+    store(own_database, "burst", [run_at(15)])
+
+    assert pauses_during(own_database, monkeypatch, [16, 17]) == backlogs
+    with Session(own_database) as session:
+        assert queue.count_requests(session) == 0
