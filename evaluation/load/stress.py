@@ -123,7 +123,7 @@ def many_alerts(load: Load) -> Iterator[str]:
     """Each commit makes another 15 of 300 series slower, and so raises an alert of its own."""
     name, chance = _new_project(load, "alerts"), random.Random(0)
     with load.workers_paused(2):
-        for number in range(1_250):
+        for number in range(1_350):
             steps = ((number + series) // 20 for series in range(300))
             times = (1.2**count * chance.gauss(1, 0.005) for count in steps)
             results = [
