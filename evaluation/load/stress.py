@@ -120,7 +120,7 @@ def backfill(load: Load, history: Path) -> Iterator[str]:
 
 
 def many_alerts(load: Load) -> Iterator[str]:
-    """Each commit makes another 15 of 300 series slower, and so raises an alert of its own."""
+    """Each commit makes another 15 of 300 series slower, so most raise an alert."""
     name, chance = _new_project(load, "alerts"), random.Random(0)
     with load.workers_paused(2):
         for number in range(1_350):
