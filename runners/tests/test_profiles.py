@@ -132,6 +132,25 @@ def test_a_wrapper_that_ended_in_a_tail_call_does_not_gain_what_it_calls():
     assert costs == [("check", 0, 9), ("put", 50, 51)]
 
 
+@pytest.mark.parametrize("is_reverted", [False, True])
+def test_a_function_has_no_cost_in_a_build_that_lacks_it(is_reverted):
+    put, check = Frame("put", True), Frame("runtime::check", True)
+    inner, quiet = Frame("inner_put", False), Frame("inner_quiet", False)
+    # The second profile has missed the loop's own, rare call of `quiet`.
+    builds = [
+        profile_of({(inner,): 50, (quiet,): 1}, "perf"),
+        profile_of({(put, inner): 51, (put, check, quiet): 9}, "perf"),
+    ]
+    edited = ChangedCode("put.c", 1, 9, "put")
+    changes = [[edited], [edited, ChangedCode("put.c", 11, 19, "check")]]
+    order = slice(None, None, -1 if is_reverted else 1)
+
+    profile = difference(builds[order], changes[order], str)
+
+    costs = {cost.function: (cost.base, cost.head)[order] for cost in profile.functions}
+    assert (costs["runtime::check"], costs["put"]) == ((0, 9), (50, 51))
+
+
 def test_a_large_profile_is_cut_to_its_limit_and_keeps_its_total():
     stacks = {
         tuple(Frame(f"f{number % modulus}", True) for modulus in (7, 101, 5000)): number + 1.0

@@ -51,6 +51,15 @@ def change_in(frames: Iterable[Frame], changes: Sequence[ChangedCode]) -> Change
     return None
 
 
+def is_only_on_other_side(
+    frame: Frame, own: Sequence[ChangedCode], other: Sequence[ChangedCode]
+) -> bool:
+    """A function that the diff edits is among the changes of both sides."""
+    name = _unscoped(frame.function)
+    here, there = (any(change.function == name for change in side) for side in (own, other))
+    return there and not here
+
+
 def with_source_names(frames: Sequence[Frame], changes: Sequence[ChangedCode]) -> list[Frame]:
     """addr2line calls a static function by its caller's name if it is inlined at its very start."""
     named = list(frames[:1])

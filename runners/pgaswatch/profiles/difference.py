@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 
 from pgaswatch.profile_documents import (
@@ -13,7 +14,12 @@ from pgaswatch.profile_documents import (
     Profile,
     Stack,
 )
-from pgaswatch.profiles.changed_code import ChangedCode, change_in, with_source_names
+from pgaswatch.profiles.changed_code import (
+    ChangedCode,
+    change_in,
+    is_only_on_other_side,
+    with_source_names,
+)
 from pgaswatch.profiles.stacks import BuildProfile, Frame
 from pgaswatch.profiles.tail_calls import Stacks, with_tail_calls
 
@@ -36,7 +42,14 @@ def difference(
         for build, changed in zip(builds, changes, strict=True)
     ]
     if builds[0].profiler == "perf":
-        sides = [with_tail_calls(sides[0], sides[1]), with_tail_calls(sides[1], sides[0])]
+        sides = [
+            with_tail_calls(
+                sides[own],
+                sides[other],
+                partial(is_only_on_other_side, own=changes[own], other=changes[other]),
+            )
+            for own, other in ((0, 1), (1, 0))
+        ]
     base, head = map(_lines_by_function, sides)
     functions = [
         _function_cost(name, [base.get(name, {}), head.get(name, {})], changes, shown_path)

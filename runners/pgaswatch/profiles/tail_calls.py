@@ -4,7 +4,7 @@ A thin wrapper leaves no frame until a commit adds work after its call. It would
 gained the whole cost of what it calls.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pgaswatch.profiles.stacks import Frame
 
@@ -13,9 +13,19 @@ _Call = tuple[tuple[str, ...], str]
 """The own functions on a stack, and the function of another library that the last one calls."""
 
 
-def with_tail_calls(stacks: Stacks, other_build: Stacks) -> Stacks:
-    """Where only this build calls a library directly, and only the other through more frames."""
-    calls, others = _calls(stacks), _calls(other_build)
+def with_tail_calls(
+    stacks: Stacks, other_build: Stacks, is_absent: Callable[[Frame], bool]
+) -> Stacks:
+    """Where only this build calls a library directly, and only the other through more frames.
+
+    A profile can miss a cheap call by chance, so a function that this build lacks is never put in.
+    """
+    calls = _calls(stacks)
+    others = {
+        call: frames
+        for call, frames in _calls(other_build).items()
+        if not any(map(is_absent, frames))
+    }
     missing: dict[_Call, tuple[Frame, ...]] = {}
     for callers, callee in calls.keys() - others.keys():
         longer = [
