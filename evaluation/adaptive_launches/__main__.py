@@ -40,7 +40,8 @@ _POSITIONS = {commit_at(number).hash: number for number in range(QUIET_COMMITS +
 class Score:
     found: Counter[int] = field(default_factory=Counter)
     """By the number of commits since the slowdown."""
-    false_alerts: int = 0
+    false_alerts: list[str] = field(default_factory=list)
+    """Each one's kind and range. An alert on the slowdown counts too, if its range misses it."""
     false_suspicions: list[bool] = field(default_factory=list)
     """For each quiet night that was checked. An agent would spend a re-run on each."""
     shares: dict[bool, list[float]] = field(default_factory=lambda: {False: [], True: []})
@@ -53,7 +54,8 @@ class Score:
         quiet, slowed = self.shares[False], self.shares[True]
         return (
             f"  found {found}{size}\n"
-            f"  {self.false_alerts} false alerts; a regression suspected on "
+            f"  {len(self.false_alerts)} false alerts: {', '.join(self.false_alerts) or 'none'}\n"
+            "  a regression suspected on "
             f"{sum(self.false_suspicions)} of {len(self.false_suspicions)} quiet nights\n"
             f"  {fmean(quiet + slowed):.1%} of the launch time: {fmean(quiet):.1%} before the "
             f"slowdown, and {fmean(slowed):.1%} after it"
@@ -76,7 +78,8 @@ def _slowed_like(chosen: Result, extent: str) -> IsSlowed:
 
 
 def _run_trial(service: Service, nights: Iterable[Night], score: Score) -> None:
-    client, project, false_alerts = Client(service.url, service.token), uuid4().hex, set()
+    client, project = Client(service.url, service.token), uuid4().hex
+    false_alerts: dict[int, str] = {}
     client.create_project(project, "main")
     route = f"/projects/{project}/alerts"
     for number, night in enumerate(nights):
@@ -93,19 +96,25 @@ def _run_trial(service: Service, nights: Iterable[Night], score: Score) -> None:
         service.wait_until_analysed()
         alerts = client.items(route)
         true = list(filter(_names_the_slowdown, alerts))
-        false_alerts |= {alert["id"] for alert in alerts if alert not in true}
+        false_alerts |= {alert["id"]: _described(alert) for alert in alerts if alert not in true}
         score.found[after] += bool(true)
         if after in _QUIET_CHECKS:
             suspected = client.items(route, suspected=True, kind="regression")
             score.false_suspicions.append(bool(suspected))
         if true and after == SLOWED_COMMITS:
             score.sizes.append(_size_of(client, true[0]["id"]))
-    score.false_alerts += len(false_alerts)
+    score.false_alerts += false_alerts.values()
 
 
 def _names_the_slowdown(alert: dict[str, Any]) -> bool:
     good, bad = _POSITIONS[alert["good_commit"]], _POSITIONS[alert["bad_commit"]]
     return alert["kind"] == "regression" and good < QUIET_COMMITS <= bad
+
+
+def _described(alert: dict[str, Any]) -> str:
+    """Commit 0 is the first slowed one."""
+    good, bad = (_POSITIONS[alert[end]] - QUIET_COMMITS for end in ("good_commit", "bad_commit"))
+    return f"{alert['kind']} in {good}..{bad}"
 
 
 def _size_of(client: Client, alert: int) -> float:
