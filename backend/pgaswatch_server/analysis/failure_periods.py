@@ -29,15 +29,11 @@ class WorkingLaunches:
         """A series that records only failures worked wherever the rest of its launch did."""
         if len(own := history.working_rows):
             return own
-        if (launch := _launch_of(history)) not in self._rows:
-            alike = [other.working_rows for other in self._unmuted if _launch_of(other) == launch]
+        if (launch := history.launch_key) not in self._rows:
+            alike = [other.working_rows for other in self._unmuted if other.launch_key == launch]
             rows = np.concatenate(alike)
             self._rows[launch] = rows[np.unique(rows["run"], return_index=True)[1]]
         return self._rows[launch]
-
-
-def _launch_of(history: History) -> tuple[str, int, int]:
-    return history.series.variant, history.series.ranks, history.series.nodes
 
 
 def failure_changes(

@@ -40,20 +40,16 @@ def newest_verdict(
 def _faults(compared: Sequence[History], group: Sequence[History]) -> dict[int, set[str]]:
     """The statuses at each commit at which one of these series failed and never worked."""
     crashes = {
-        _launch_of(history): history for history in group if history.series.metric == LAUNCH_METRIC
+        history.launch_key: history for history in group if history.series.metric == LAUNCH_METRIC
     }
     faults: defaultdict[int, set[str]] = defaultdict(set)
     for history in compared:
         working = _working(history)
-        for source in filter(None, [history, crashes.get(_launch_of(history))]):
+        for source in filter(None, [history, crashes.get(history.launch_key)]):
             for position, launches in source.by_position(source.failed_rows).items():
                 if position not in working:
                     faults[position] |= {launch.status for launch in launches}
     return faults
-
-
-def _launch_of(history: History) -> tuple[str, int, int]:
-    return history.series.variant, history.series.ranks, history.series.nodes
 
 
 def _working(history: History) -> set[int]:

@@ -58,6 +58,11 @@ class History:
     started_at: dict[int, datetime]
 
     @property
+    def launch_key(self) -> tuple[str, int, int]:
+        """Equal for the series of a group that are measured in one launch."""
+        return self.series.variant, self.series.ranks, self.series.nodes
+
+    @property
     def timed_rows(self) -> Rows:
         """The successful launches that had dedicated cores."""
         is_timed = (self.rows["status"] == _OK) & self.rows["had_its_cores"]
