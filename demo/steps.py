@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,7 +14,9 @@ import click
 from pgaswatch.system.locking import lock_folder
 from pgaswatch.system.programs import require_compiler
 from pgaswatch.text.progress import log
+from pgaswatch_server.embedded.folder import DataFolder
 from pgaswatch_server.embedded.ports import free_port, require_free
+from pgaswatch_server.embedded.sign_in_links import link_to_print, sign_in_page
 from testbed.service import Service, running_service
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -42,7 +45,7 @@ def demo_service(folder: Path, port: int | None, *, then_exit: bool) -> Iterator
             yield service
             if not then_exit:
                 if sys.stdout.isatty() and os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
-                    click.launch(service.url)
+                    webbrowser.open(sign_in_page(DataFolder(service.data), service.url).as_uri())
                 log("The service stays up until Ctrl-C.")
                 with suppress(KeyboardInterrupt):
                     service.process.wait()
@@ -50,7 +53,11 @@ def demo_service(folder: Path, port: int | None, *, then_exit: bool) -> Iterator
 
 def print_alerts(service: Service, project: str) -> list[dict[str, Any]]:
     alerts: list[dict[str, Any]] = service.get(f"/projects/{project}/alerts")["items"]
+    folder = DataFolder(service.data)
     for alert in alerts:
-        click.echo(f"\n{alert['summary']}\n{service.url}/projects/{project}/alerts/{alert['id']}")
-    click.echo(f"\nDashboard: {service.url}")
+        url = f"{service.url}/projects/{project}/alerts/{alert['id']}"
+        link = link_to_print(folder, url, sys.stdout, f"alert-{alert['id']}")
+        click.echo(f"\n{alert['summary']}\n{link}")
+    link = link_to_print(folder, f"{service.url}/", sys.stdout)
+    click.echo(f"\nDashboard: {link}")
     return alerts

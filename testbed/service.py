@@ -33,7 +33,8 @@ class Service:
         return {"PGASWATCH_URL": self.url, "PGASWATCH_TOKEN": self.token}
 
     def get(self, route: str) -> Any:
-        return httpx.get(f"{self.url}/api/v1{route}", trust_env=False).raise_for_status().json()
+        url, headers = f"{self.url}/api/v1{route}", {"Authorization": f"Bearer {self.token}"}
+        return httpx.get(url, headers=headers, trust_env=False).raise_for_status().json()
 
     def run(self, config: Path, *revisions: str, stderr: int | None = None) -> None:
         """`pgaswatch run`, until its uploads are analysed."""
@@ -61,7 +62,7 @@ class Service:
         """Returns once every part answers and the alerts reflect every upload."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:
-            with suppress(httpx.HTTPError):
+            with suppress(httpx.HTTPError, FileNotFoundError):
                 if self.get("/health")["pending_analysis"] == 0:
                     return
             time.sleep(0.05)

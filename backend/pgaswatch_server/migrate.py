@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.system.locations import checkout_folder
-from pgaswatch_server.access.tokens import set_token
+from pgaswatch_server.access.tokens import ADMIN_NAME, set_token
 from pgaswatch_server.core.database import connect
 
 
@@ -29,5 +29,5 @@ def prepare_database(database_url: str, admin_token: str) -> None:
     engine = connect(database_url)
     migrate(engine)
     with Session(engine) as session, session.begin():
-        set_token(session, "admin", admin_token)
+        set_token(session, ADMIN_NAME, admin_token)
     engine.dispose()

@@ -52,11 +52,11 @@ def upload_step(project, numbers=range(16), **changes):
 
 
 class Project:
-    def __init__(self, service, api):
+    def __init__(self, service, api, **settings):
         self.service, self.api = service, api
         self.name = f"project-{uuid4().hex[:8]}"
         self.route = f"/projects/{self.name}"
-        api.post("/projects", json={"name": self.name, "main_branch": "main"}).raise_for_status()
+        api.post("/projects", json={"name": self.name, **settings}).raise_for_status()
 
     def run(self, at, results, **changes):
         return {

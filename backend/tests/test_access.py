@@ -159,7 +159,6 @@ def things_of(project):
 def test_every_route_admits_exactly_the_roles_that_it_should(service, api, project, stranger):
     assert operations().keys() == RULES.keys()
     ids, bodies = things_of(project)
-    project.patch(project.route, private=True)
     # From the narrowest, so that a DELETE is refused to all others before it succeeds.
     scopes = {
         "other project": {"project": Project(service, api).name},
@@ -193,7 +192,25 @@ def test_every_route_admits_exactly_the_roles_that_it_should(service, api, proje
     assert wrong == []
 
 
+def test_a_project_is_private_unless_it_is_made_public(service, api):
+    Client(service.url, service.token).create_project(by_client := uuid4().hex, "main")
+    names = [Project(service, api).name, by_client, Project(service, api, private=False).name]
+
+    assert [api.get(f"/projects/{name}").json()["private"] for name in names] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    "route", ["", "/badge.svg", "/feed.atom", "/search?q=a", "/alerts?limit=0"]
+)
+def test_a_stranger_cannot_tell_a_private_project_from_none(project, stranger, route):
+    private, absent = (stranger.get(f"/projects/{name}{route}") for name in (project.name, "none"))
+
+    assert private.status_code == absent.status_code == 401
+    assert private.text.replace(project.name, "none") == absent.text
+
+
 def test_a_stranger_reads_a_project_until_it_is_private(project, stranger):
+    project.patch(project.route, private=False)
     project.upload(0, [result()])
     series_id = project.series()[0]["id"]
     # Each of these spellings reaches the same series.

@@ -168,7 +168,6 @@ def test_a_project_that_fails_whole_stays_pending_without_a_retry(own_database, 
 def test_a_failure_is_counted_for_all_and_named_only_for_readers(project, engine, stranger):
     upload_step(project)
     project.alerts()
-    project.patch(project.route, private=True)
     with Session(engine) as session, session.begin():
         place = {"machine": "cluster-a", "config": "default", "benchmark": "minigmg"}
         project_id = find_project(session, project.name).id

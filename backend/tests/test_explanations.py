@@ -42,6 +42,7 @@ def finished(project, found, **changes):
 
 
 def test_a_confirmed_merge_is_bisected_and_then_explained(project, stranger):
+    project.patch(project.route, private=False)
     for number in range(16):
         parents = {"parents": [sha(9), sha("tip")]} if number == 10 else {}
         project.upload(commit(number, **parents), [result(noisy(level(number), number))])

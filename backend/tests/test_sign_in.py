@@ -69,7 +69,6 @@ def add_member(project, email, role="triage"):
 
 
 def test_a_cookie_has_its_tokens_rights_until_either_ends(project, api, stranger):
-    project.patch(project.route, private=True)
     token = project.token("read")
     assert stranger.post("/session", json={"token": "guessed"}).status_code == 401
 

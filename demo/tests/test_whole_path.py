@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 from pgaswatch.system.git import git
 from pgaswatch.system.locations import checkout_folder
+from pgaswatch_server.embedded.ports import free_port
 from testbed.browser import chromium
 from testbed.sample_history import MISTAKE
 
@@ -22,8 +23,9 @@ def demo(tmp_path):
     environment = {
         name: value for name, value in os.environ.items() if not name.startswith("DEMO_")
     }
+    port = free_port()
     with subprocess.Popen(
-        [sys.executable, "-m", "demo", "--folder", tmp_path],
+        [sys.executable, "-m", "demo", "--folder", tmp_path, "--port", str(port)],
         cwd=checkout_folder("demo").parent,
         env=environment,
         stdout=subprocess.PIPE,
@@ -37,7 +39,8 @@ def demo(tmp_path):
                 printed += line
             yield SimpleNamespace(
                 printed=printed,
-                url=re.search(r"Dashboard: (\S+)", printed)[1],
+                link=re.search(r"Dashboard: (\S+)", printed)[1],
+                url=f"http://127.0.0.1:{port}",
                 mistake=git(tmp_path / "sampleshmem", "rev-parse", f":/{MISTAKE}"),
                 token=(tmp_path / "server/admin-token").read_text().strip(),
             )
@@ -55,7 +58,9 @@ def page():
 
 def test_the_mistake_reaches_the_dashboard(demo, page):
     alerts_url = f"{demo.url}/api/v1/projects/sampleshmem/alerts"
-    [alert] = httpx.get(alerts_url, trust_env=False).json()["items"]
+    assert httpx.get(alerts_url, trust_env=False).status_code == 401
+    admin = {"Authorization": f"Bearer {demo.token}"}
+    [alert] = httpx.get(alerts_url, headers=admin, trust_env=False).json()["items"]
     assert (alert["kind"], alert["bad_commit"]) == ("regression", demo.mistake)
     assert alert["summary"] in demo.printed
     assert "a re-run confirmed it" in alert["summary"]
@@ -66,7 +71,7 @@ def test_the_mistake_reaches_the_dashboard(demo, page):
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
 
-    page.goto(demo.url)
+    page.goto(demo.link)
     page.get_by_role("link", name=alert["summary"]).click()
     expect(page.get_by_role("heading", level=1)).to_have_text(alert["summary"])
     history = page.get_by_role("figure", name=re.compile("^History"))
@@ -86,4 +91,5 @@ def test_the_mistake_reaches_the_dashboard(demo, page):
     expect(variants).to_contain_text("shmem/rma")
 
     assert errors == []
-    assert [url for url in requested if not url.startswith((demo.url, "data:", "blob:"))] == []
+    own = (demo.link, demo.url, "data:", "blob:")
+    assert [url for url in requested if not url.startswith(own)] == []

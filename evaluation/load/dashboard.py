@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median, quantiles
 
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, BrowserContext, Page
 
 from evaluation.load.generated_runs import PROJECT, commit
 from testbed.browser import chromium
@@ -31,10 +31,15 @@ def time_dashboard(service: Service) -> Iterator[str]:
         yield f"panning {_POINTS:,} points: frames of {median(frames):.0f} ms, 95% under {slow:.0f}"
 
 
+def _signed_in_page(context: BrowserContext, service: Service) -> Page:
+    context.request.post(f"{service.url}/api/v1/session", data={"token": service.token})
+    return context.new_page()
+
+
 def _first_visit(browser: Browser, service: Service) -> tuple[float, int]:
     """Until the first alert shows with its chart."""
     with browser.new_context() as context:
-        page = context.new_page()
+        page = _signed_in_page(context, service)
         started = time.perf_counter()
         page.goto(f"{service.url}/projects/{PROJECT}", wait_until="commit")
         page.wait_for_function("() => document.querySelector('.sparkline svg')")
@@ -47,7 +52,7 @@ def _pan(browser: Browser, service: Service) -> list[float]:
     commits = _POINTS // 10
     ends = f"from={commit(commits // 4)['hash']}&to={commit(3 * commits // 4)['hash']}"
     with browser.new_context() as context:
-        page = context.new_page()
+        page = _signed_in_page(context, service)
         page.goto(
             f"{service.url}/projects/{PROJECT}/history?variant=variant-0&ranks=1&{kept}&{ends}&drag=pan"
         )

@@ -1,3 +1,5 @@
+// First, since it must read the address before the router does.
+import { signInByLink } from "./session/signInLink";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
@@ -9,10 +11,12 @@ import "./styles/controls.css";
 import "./styles/tables.css";
 import "./styles/print.css";
 
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <StrictMode>
-    <QueryClientProvider client={queryClient}>
-      <RouterProvider router={router} future={{ v7_startTransition: false }} />
-    </QueryClientProvider>
-  </StrictMode>,
+void signInByLink().then(() =>
+  createRoot(document.getElementById("root") as HTMLElement).render(
+    <StrictMode>
+      <QueryClientProvider client={queryClient}>
+        <RouterProvider router={router} future={{ v7_startTransition: false }} />
+      </QueryClientProvider>
+    </StrictMode>,
+  ),
 );

@@ -18,7 +18,7 @@ def browser():
 def seeded(service):
     headers = {"Authorization": f"Bearer {service.token}"}
     with httpx.Client(base_url=f"{service.url}/api/v1", headers=headers, trust_env=False) as api:
-        project = Project(service, api)
+        project = Project(service, api, private=False)
         project.alert = fill(project)
         yield project
 

@@ -121,7 +121,6 @@ def test_search_by_keyboard_and_export_a_chart(page):
 
 def test_an_admin_issues_and_revokes_a_token_for_a_private_project(page, service, api):
     project = Project(service, api)
-    project.patch(project.route, private=True)
     page.goto(f"{service.url}{project.route}/settings")
     page.get_by_role("form", name="Sign in").first.get_by_label("Token").fill(service.token)
     page.keyboard.press("Enter")
@@ -138,7 +137,7 @@ def test_an_admin_issues_and_revokes_a_token_for_a_private_project(page, service
 
 
 def test_an_old_tab_saves_only_what_was_edited_in_it(page, service, api):
-    project = Project(service, api)
+    project = Project(service, api, private=False)
     upload_step(project)
     settings = f"/series/{project.series()[0]['id']}/settings"
     page.request.post("/api/v1/session", data={"token": service.token})
@@ -169,7 +168,7 @@ def test_an_old_tab_saves_only_what_was_edited_in_it(page, service, api):
 
 
 def test_releases_go_by_name_and_lead_to_no_forge(page, service, api):
-    project = Project(service, api)
+    project = Project(service, api, private=False)
     measure_releases(project)
     project.patch(project.route, commit_url="https://forge.example.org/{hash}")
     [alert], run = project.alerts(), project.items(f"{project.route}/runs", commit="4.1.2")[0]
@@ -194,7 +193,7 @@ def test_releases_go_by_name_and_lead_to_no_forge(page, service, api):
 
 
 def test_take_an_offered_join_undo_it_and_correct_one_series(page, service, api):
-    project = Project(service, api)
+    project = Project(service, api, private=False)
     upload_rename(project, "benchmark", "put", MARKUP)
     page.goto(f"{service.url}{project.route}")
     page.get_by_role("link", name=f"Join the benchmark put to {MARKUP}").click()
@@ -226,7 +225,7 @@ def test_take_an_offered_join_undo_it_and_correct_one_series(page, service, api)
 
 
 def test_retract_a_period_and_a_run_and_delete_the_project(page, service, api):
-    project = Project(service, api)
+    project = Project(service, api, private=False)
     runs = upload_bad_nights(project)
     page.goto(f"{service.url}{project.route}/corrections")
     sign_in(page, project.token("admin")["token"])

@@ -124,7 +124,6 @@ def test_the_overview_is_not_calm_over_a_crash_or_a_suspect_and_follows_uploads(
 
 def test_a_revoked_session_loses_what_it_showed(tab, project, api):
     upload_step(project)
-    project.patch(project.route, private=True)
     project.alerts()
     tab.clock.install()
     tab.goto("")
@@ -184,7 +183,6 @@ def test_the_first_project_is_created_on_the_home_page(page, service):
     sign_in(page, service.token)
     form = page.get_by_role("form", name="A new project")
 
-    form.get_by_label("Readable by").select_option("private")
     submit(form, Name="my runtime")
     expect(form.get_by_role("alert")).to_contain_text("Name: must start with a letter or digit")
     submit(form, Name="my-runtime")

@@ -65,11 +65,9 @@ class Client:
             raise InputError(f"{missing} is not set; it is needed to {purpose}")
         return cls(url, token)
 
-    def create_project(self, name: str, main_branch: str, *, private: bool = False) -> bool:
+    def create_project(self, name: str, main_branch: str, *, private: bool = True) -> bool:
         """False if it exists already."""
-        project: dict[str, object] = {"name": name, "main_branch": main_branch}
-        if private:
-            project["private"] = True
+        project = {"name": name, "main_branch": main_branch, "private": private}
         response = self._send("POST", "/projects", json=project)
         return response.status_code != 409 and self._checked(response).status_code == 201
 
@@ -129,6 +127,8 @@ class Client:
     def only_project(self) -> str:
         """The server's one project, for a command that was given no --project."""
         names: list[str] = [project["name"] for project in self.items("/projects")]
+        if not names and "Authorization" not in self._http.headers:
+            raise InputError("the server has no public project; set PGASWATCH_TOKEN to read others")
         if len(names) != 1:
             raise InputError(
                 f"name one with --project; the server has: {', '.join(names) or 'none'}"
@@ -157,6 +157,8 @@ class Client:
         # A proxy's sign-in page is a 200 too, and must not count as an acknowledgement.
         if response.is_success and is_json:
             return response
+        if response.status_code == 401 and "Authorization" not in self._http.headers:
+            raise InputError(f"PGASWATCH_TOKEN is not set: {_detail(response)}")
         if response.status_code in (401, 403):
             raise InputError(f"{self.url} refused PGASWATCH_TOKEN: {_detail(response)}")
         if response.status_code == 404 and is_json and response.json().get("errors"):

@@ -3,10 +3,12 @@
 from typing import Any, Literal
 
 from fastapi import Request
+from sqlalchemy.orm import Session
 
 from pgaswatch_server.access.dependencies import CurrentCaller
-from pgaswatch_server.access.owners import owner_of
-from pgaswatch_server.access.roles import Role
+from pgaswatch_server.access.owners import Owner, owner_of
+from pgaswatch_server.access.roles import Caller, Role
+from pgaswatch_server.core.errors import NotFoundError, UnauthorisedError
 from pgaswatch_server.web.dependencies import Database
 
 
@@ -27,7 +29,7 @@ def guard(request: Request, session: Database, caller: CurrentCaller) -> None:
     if role != "read":
         caller.require_somewhere(role)
 
-    owner = owner_of(session, route.path, request.path_params)
+    owner = _owner_for(caller, session, request)
     if owner is None:
         if rule["x-narrows"]:
             caller.require_somewhere(role)
@@ -39,3 +41,18 @@ def guard(request: Request, session: Database, caller: CurrentCaller) -> None:
         caller.require_in_project(role, owner.project_id)
     else:
         caller.require(role, owner.project_id, owner.machine)
+
+
+def _owner_for(caller: Caller, session: Session, request: Request) -> Owner | None:
+    """A stranger cannot tell a private project from none, and so cannot try out names."""
+    try:
+        owner = owner_of(session, request.scope["route"].path, request.path_params)
+    except NotFoundError as error:
+        if caller.name or error.field != "project":
+            raise
+        owner = None
+    name = request.path_params.get("name")
+    if name and not caller.name and not (owner and owner.is_public):
+        cause = f"there is no public project '{name}'; {caller.anonymous_reason}"
+        raise UnauthorisedError("Authorization", cause)
+    return owner

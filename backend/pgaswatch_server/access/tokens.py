@@ -8,6 +8,8 @@ from sqlalchemy.orm import Session
 
 from pgaswatch_server.models.access import Token
 
+ADMIN_NAME = "admin"
+
 
 def digest_of(secret: str) -> bytes:
     # Tokens are long and random, so a slow password hash would add nothing.
@@ -23,6 +25,12 @@ def set_token(session: Session, name: str, secret: str) -> None:
     session.execute(
         insert(Token).values(name=name, digest=digest, role="admin").on_conflict_do_nothing()
     )
+
+
+def admin_token(session: Session) -> Token | None:
+    """The one that the service was started with, unless it has been revoked."""
+    current = select(Token).filter_by(name=ADMIN_NAME, project_id=None, revoked_at=None)
+    return session.scalar(current.limit(1))
 
 
 def find_token(session: Session, secret: str) -> Token | None:

@@ -11,7 +11,7 @@ from pgaswatch_server.access.cookies import OPENID_ATTEMPT, SIGN_IN, require_own
 from pgaswatch_server.access.dependencies import CurrentCaller
 from pgaswatch_server.access.guard import needs
 from pgaswatch_server.access.roles import Caller
-from pgaswatch_server.access.tokens import find_token
+from pgaswatch_server.access.tokens import admin_token, digest_of, find_token
 from pgaswatch_server.accounts.openid import Attempt
 from pgaswatch_server.accounts.schemas import SessionView, TokenSignIn
 from pgaswatch_server.accounts.service import grant_views
@@ -32,9 +32,11 @@ def get_session(session: Database, request: Request, caller: CurrentCaller) -> S
 def sign_in(
     session: Database, request: Request, response: Response, given: TokenSignIn
 ) -> SessionView:
-    """Sets a cookie that has the token's rights."""
+    """Sets a cookie that has the token's rights. A sign-in link's secret stands for the admin's."""
     require_own_page(request)
-    token = find_token(session, given.token.strip())
+    secret, of_link = given.token.strip(), settings_of(request).link_secret
+    is_link = of_link and secrets.compare_digest(digest_of(secret), digest_of(of_link))
+    token = admin_token(session) if is_link else find_token(session, secret)
     caller = identity.caller_of_token(token)
     if caller.name is None:
         raise UnauthorisedError("token", caller.anonymous_reason)

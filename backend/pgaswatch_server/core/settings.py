@@ -103,18 +103,23 @@ class Settings(DatabaseSettings):
     oidc_client_secret: str = Field(default="", repr=False)
     oidc_trust_emails: bool = False
     """For a provider that sends no `email_verified`."""
+    link_secret: str = Field(default="", repr=False)
+    """Of the sign-in link that `pgaswatch up` prints."""
 
     def model_post_init(self, _: object, /) -> None:
         if self.oidc_issuer:
             self.require("oidc_client_id", "oidc_client_secret")
 
 
-def child_environment(database_url: str, broker_url: str, own_url: str) -> dict[str, str]:
+def child_environment(
+    database_url: str, broker_url: str, own_url: str, link_secret: str
+) -> dict[str, str]:
     """The variables that `pgaswatch up` adds for its processes. Validates the others too."""
     settings = Settings.load(database_url=database_url, broker_url=broker_url)
     has_public_url = "public_url" in settings.model_fields_set
     return {
         _variable("database_url"): database_url,
         _variable("broker_url"): broker_url,
+        _variable("link_secret"): link_secret,
         _variable("public_url"): settings.public_url if has_public_url else own_url,
     }

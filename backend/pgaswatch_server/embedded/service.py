@@ -11,6 +11,7 @@ from pgaswatch_server.core.settings import child_environment
 from pgaswatch_server.embedded.folder import claim_folder
 from pgaswatch_server.embedded.ports import LOOPBACK, require_free
 from pgaswatch_server.embedded.postgres import start_postgres
+from pgaswatch_server.embedded.sign_in_links import link_to_print, new_link_secret
 from pgaswatch_server.embedded.supervisor import Part, Supervisor
 from pgaswatch_server.embedded.valkey import broker_part
 from pgaswatch_server.migrate import prepare_database
@@ -24,13 +25,15 @@ def serve(data: Path, port: int, workers: int = 2) -> None:
         require_free(port)
         broker, broker_url = broker_part(folder)
         database_url = start_postgres(folder, parts)
-        environment = child_environment(database_url, broker_url, url)
+        environment = child_environment(database_url, broker_url, url, new_link_secret(folder))
         parts.start(broker)
         prepare_database(database_url, folder.secret(folder.admin_token_file.name))
         parts.start(Part("worker", [*_OWN_COMMAND, "worker", "--schedule"], environment))
         parts.start(Part("api", [*_OWN_COMMAND, "api", f"--port={port}"], environment))
         parts.wait_until(lambda: _is_healthy(url), "the service")
+        link = link_to_print(folder, f"{url}/", sys.stderr)
         log(f"pgaswatch is up at {url}; the admin token is in {folder.admin_token_file}")
+        log(f"To sign in, open {link}")
         for number in range(2, workers + 1):
             parts.start(Part(f"worker-{number}", [*_OWN_COMMAND, "worker"], environment))
         parts.watch()

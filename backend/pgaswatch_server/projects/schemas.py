@@ -7,7 +7,7 @@ from pgaswatch_server.web.schemas import FromRow
 class NewProject(Document):
     name: ProjectName
     main_branch: Name = "main"
-    private: StrictBool = Field(default=False, description="Reading it needs a role.")
+    private: StrictBool = Field(default=True, description="Reading it needs a role.")
 
 
 class ProjectView(FromRow):

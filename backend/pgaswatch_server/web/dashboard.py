@@ -36,6 +36,8 @@ class _Dashboard(StaticFiles):
         )
         response.headers["Content-Security-Policy"] = _CONTENT_POLICY
         response.headers["X-Content-Type-Options"] = "nosniff"
+        # A page's URL names its project, which a linked forge or tracker need not learn.
+        response.headers["Referrer-Policy"] = "same-origin"
         return response
 
 

@@ -33,7 +33,7 @@ export interface paths {
         put?: never;
         /**
          * Sign In
-         * @description Sets a cookie that has the token's rights.
+         * @description Sets a cookie that has the token's rights. A sign-in link's secret stands for the admin's.
          */
         post: operations["sign_in"];
         /** Sign Out */
@@ -3816,7 +3816,7 @@ export interface components {
             /**
              * Private
              * @description Reading it needs a role.
-             * @default false
+             * @default true
              */
             private: boolean;
         };

@@ -13,7 +13,7 @@ export function NewProject() {
         const body = {
           name: entered("name"),
           main_branch: entered("main_branch"),
-          private: entered("private") === "private",
+          private: entered("private") !== "public",
         };
         return bodyOf(api.POST("/api/v1/projects", { body }));
       }}
@@ -25,8 +25,8 @@ export function NewProject() {
         label="Readable by"
         name="private"
         options={[
-          ["public", "anyone"],
           ["private", "only those with a role"],
+          ["public", "anyone"],
         ]}
       />
     </Form>

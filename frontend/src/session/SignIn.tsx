@@ -1,11 +1,15 @@
 import { api, bodyOf } from "../api/client";
 import { Form, Input } from "../components/Form";
+import { signInLink } from "./signInLink";
 import { useSession } from "./useSession";
 
 export function SignIn() {
   const hasOpenId = useSession()?.openid;
   return (
     <>
+      {signInLink.wasRefused && (
+        <p role="alert">That link has ended. Each start of the service prints a new one.</p>
+      )}
       <Form
         label="Sign in"
         verb="Sign in"
@@ -17,8 +21,8 @@ export function SignIn() {
         <Input label="Token" name="token" type="password" autoComplete="off" required />
       </Form>
       <p className="muted">
-        An admin gives out tokens. The first is in <code>admin-token</code>, in the server’s data
-        folder.
+        An admin gives out tokens. If the service is your own, open the link that{" "}
+        <code>pgaswatch up</code> printed, or use <code>admin-token</code> from its data folder.
       </p>
       {hasOpenId && (
         <p>

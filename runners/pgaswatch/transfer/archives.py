@@ -85,7 +85,9 @@ def import_archive(file: str, project: str | None) -> None:
         return run_id if name == header.project else uuid5(run_id, name)
 
     try:
-        client.create_project(name, header.main_branch, private=header.private)
+        # Who may read it is for this server's admin to say, as with tokens and members.
+        if client.create_project(name, header.main_branch) and not header.private:
+            log(f"{name} is private, unlike its original; an admin can change that under Settings")
         for entry in _entries(file):
             if run := entry.run:
                 renamed = run.model_copy(update={"project": name, "id": id_here(run.id)})

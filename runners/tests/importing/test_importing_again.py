@@ -45,7 +45,7 @@ def load(project, tmp_path):
 
 
 def stored(project):
-    results = queries.Project(project.name, project.service.url).results()
+    results = queries.Project(project.name, project.service.url, project.service.token).results()
     return sorted((each.benchmark, each.commit_name, *each.samples) for each in results)
 
 

@@ -43,7 +43,7 @@ def call(project, command, *arguments, status=0):
 
 
 def reader(project):
-    return queries.Project(project.name, project.service.url)
+    return queries.Project(project.name, project.service.url, project.service.token)
 
 
 def test_a_dry_run_needs_nothing_but_the_file():
