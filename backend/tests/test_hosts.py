@@ -81,7 +81,7 @@ def test_slow_launches_that_share_a_host_blame_no_commit(project):
 
     [alert] = project.alerts()
 
-    assert alert["cause"] == "machine"
+    assert alert["cause"] == "unknown"
     assert alert["summary"].startswith(
         "A slow host (n7, which every slow launch had) may have made minigmg 30% slower"
     )
@@ -104,7 +104,7 @@ def test_the_commit_is_blamed_once_it_is_slow_without_the_host(project):
     upload_on(project, [16], with_n7(BAD, 16), lambda number, _: level(number))
     [after] = project.alerts()
 
-    assert (before["cause"], after["cause"], after["id"]) == ("machine", "runtime", before["id"])
+    assert (before["cause"], after["cause"], after["id"]) == ("unknown", "runtime", before["id"])
     assert after["summary"].startswith(f"Commit {sha(BAD)[:7]}")
 
 

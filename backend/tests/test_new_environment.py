@@ -12,13 +12,13 @@ def upload_step_with_new(project, fact):
         project.upload(number, results, environment={fact: "old" if number < BAD else "new"})
 
 
-@pytest.mark.parametrize(("fact", "cause"), [("suite.ft", "runtime"), ("suite.gups", "machine")])
+@pytest.mark.parametrize(("fact", "cause"), [("suite.ft", "runtime"), ("suite.gups", "unknown")])
 def test_only_a_benchmarks_own_sources_can_explain_its_step(project, fact, cause):
     upload_step_with_new(project, fact)
 
     [alert] = project.alerts()
     assert alert["cause"] == cause
-    assert alert["summary"].startswith("Commit" if cause == "runtime" else "An edit of the bench")
+    assert ("or an edit of the benchmark" in alert["summary"]) == (cause == "unknown")
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,8 @@ def test_a_rerun_decides_between_the_commit_and_the_environment(project, verdict
     upload_step_with_new(project, "kernel")
     [before] = project.alerts()
 
+    assert before["cause"] == "unknown"
+    assert "or a change of cluster-a (kernel went from old to new)" in before["summary"]
     job = lease(project)
     finish(project, job, verdict)
 

@@ -4,13 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backend.tests.generated import START
+from pgaswatch.ancestry import ancestors
 from pgaswatch_server.commits.ordering import Node, branch_history
 
 
 def graph_of(**commits):
     return {
-        name: Node(parent, START + timedelta(hours=hour))
-        for name, (parent, hour) in commits.items()
+        name: Node(parents.split() if parents else [], START + timedelta(hours=hour))
+        for name, (parents, hour) in commits.items()
     }
 
 
@@ -64,3 +65,50 @@ def test_the_newest_commits_child_goes_last_and_moves_no_other(links, head, hour
     graph |= graph_of(child=(before[-1], hour))
 
     assert branch_history(graph, head, graph, []) == [*before, "child"]
+
+
+PULLED = {"a": (None, 0), "b": ("a", 1), "c": ("b", 2), "side": ("a", 3), "pull": ("side c", 4)}
+
+
+def test_a_pull_keeps_the_measured_side_as_the_mainline():
+    graph = graph_of(**PULLED)
+
+    assert branch_history(graph, "pull", graph, graph, {"a", "c"}) == ["a", "b", "c", "pull"]
+    assert branch_history(graph, "pull", graph, graph, {"a"}) == ["a", "side", "pull"]
+
+
+def test_a_measured_commit_of_the_other_side_follows_its_fork():
+    graph = graph_of(**PULLED)
+
+    history = branch_history(graph, "pull", graph, graph, {"b", "c", "side"})
+
+    assert history == ["a", "side", "b", "c", "pull"]
+
+
+def test_a_measured_commit_stays_while_an_unknown_parent_may_lead_to_it():
+    partial = graph_of(**PULLED | {"pull": ("side d", 5)})
+    merged, abandoned = (partial | graph_of(d=(parent, 4)) for parent in "ca")
+
+    assert "c" in branch_history(partial, "pull", partial, partial, {"c"})
+    assert "c" in branch_history(merged, "pull", merged, merged, {"c"})
+    assert "c" not in branch_history(abandoned, "pull", abandoned, abandoned, {"c"})
+
+
+@given(
+    st.lists(st.tuples(st.lists(st.integers(0, 11), min_size=1, max_size=3), st.integers(0, 4))),
+    st.sets(st.integers(0, 12)),
+)
+def test_the_history_has_every_measured_ancestor_and_no_other_in_the_order_of_ancestry(
+    links, numbers
+):
+    commits = {"c0": (None, 0)}
+    for n, (parents, hour) in enumerate(links, start=1):
+        commits[f"c{n}"] = (" ".join(dict.fromkeys(f"c{parent % n}" for parent in parents)), hour)
+    graph, head = graph_of(**commits), f"c{len(links)}"
+    measured = {f"c{number}" for number in numbers} & graph.keys()
+
+    history = branch_history(graph, head, graph, graph, measured)
+
+    assert measured & {*ancestors(graph, [head])} <= {*history} <= {*ancestors(graph, [head])}
+    for position, commit in enumerate(history):
+        assert {*ancestors(graph, [commit])}.isdisjoint(history[position + 1 :])

@@ -75,7 +75,7 @@ def test_merges_and_splits_outlive_analysis(project, api):
     project.patch(project.route, smallest_change=None)
     [analysed_again] = project.alerts()
     assert analysed_again == {name: merged[name] for name in analysed_again}
-    assert arrangement(20) == {first["id"]: (3, sha(BAD))}
+    assert arrangement(20) == {first["id"]: (3, sha(BAD + 4))}
     assert api.get(f"/alerts/{second['id']}").json()["merged_into"] == first["id"]
     assert api.post(f"{route}/merge", json={"alert": second["id"]}).status_code == 409
     assert api.post(f"{route}/merge", json={"alert": first["id"]}).status_code == 422

@@ -20,6 +20,7 @@ from pgaswatch.job_documents import (
 )
 
 _PAUSES_BETWEEN_TRIES = (0.5, 2.0)
+_COMMITS_A_REQUEST = 50_000
 
 
 class UnreachableError(PgaswatchError):
@@ -72,7 +73,18 @@ class Client:
         return response.status_code != 409 and self._checked(response).status_code == 201
 
     def upload_graph(self, project: str, graph: CommitGraph) -> None:
-        self._post(f"/projects/{project}/commits", graph.model_dump_json().encode())
+        """In parts that the server's limit allows, the newest first, since that holds the head."""
+        for end in range(len(graph.commits), 0, -_COMMITS_A_REQUEST):
+            commits = graph.commits[max(end - _COMMITS_A_REQUEST, 0) : end]
+            part = graph.model_copy(update={"commits": commits})
+            self._post(
+                f"/projects/{project}/commits", part.model_dump_json(exclude_defaults=True).encode()
+            )
+
+    def history(self, project: str, branch: str) -> list[str]:
+        """Hashes, newest first."""
+        commits = self.items(f"/projects/{project}/commits", branch=branch, limit=10_000)
+        return [commit["hash"] for commit in commits]
 
     def upload_run(self, document: bytes, *, any_direction: bool = False) -> bool:
         """False if the server had it already."""

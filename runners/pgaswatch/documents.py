@@ -148,6 +148,9 @@ class CommitGraph(Document):
     head: CommitHash
     commits: Annotated[list[Commit], FailFast()]
     releases: dict[Name, CommitHash] = Field(default={}, description="Tags, by name.")
+    measured: list[CommitHash] = Field(
+        default=[], description="Commits whose runs will follow, so that all are placed at once."
+    )
 
 
 def _empty(description: str | None = None) -> Any:

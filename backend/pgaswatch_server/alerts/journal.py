@@ -1,12 +1,14 @@
 """Every change to an alert's triage goes through here, and so leaves an event."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.models.alerts import Alert
+from pgaswatch_server.models.commits import Commit
 from pgaswatch_server.models.triage import AlertEvent
 
 
@@ -36,18 +38,37 @@ def rearrangements(session: Session, project_id: int) -> Sequence[AlertEvent]:
     return list(in_force.values())
 
 
-def follow_fix(session: Session, alert: Alert, fixing_commit_id: int | None) -> None:
+def follow_fix(session: Session, alert: Alert, fixing_commit: Commit | None) -> None:
     """Acts only when a fix appears or disappears, so it never overrides later manual triage."""
     had_fix = alert.fixed_commit_id is not None
-    alert.fixed_commit_id = fixing_commit_id
-    if had_fix == (fixing_commit_id is not None):
+    alert.fixed_commit_id = fixing_commit.id if fixing_commit else None
+    if had_fix == (fixing_commit is not None):
         return
     # Someone may have triaged it since this analysis began.
     session.refresh(alert, ["state"], with_for_update=True)
-    if not had_fix and alert.state in ("open", "acknowledged"):
-        set_field(session, alert, None, "state", "fixed")
-    elif had_fix:
-        of_state = select(AlertEvent).filter_by(alert_id=alert.id, action="state")
-        last = session.scalar(of_state.order_by(AlertEvent.id.desc()).limit(1))
-        if last and last.actor is None and alert.state == "fixed":
-            set_field(session, alert, None, "state", last.details["old"])
+    if fixing_commit is None:
+        set_field(session, alert, None, "state", state_by_hand(session, alert))
+    elif alert.state in ("open", "acknowledged") and not _overruled(session, alert, fixing_commit):
+        record(
+            session, alert, None, "state", old=alert.state, new="fixed", commit=fixing_commit.hash
+        )
+        alert.state = "fixed"
+
+
+def state_by_hand(session: Session, alert: Alert) -> str:
+    """Its state, or the one that it had before the analysis found it fixed."""
+    events = _state_events(session, alert) if alert.state == "fixed" else []
+    return str(events[-1].details["old"]) if events and events[-1].actor is None else alert.state
+
+
+def _overruled(session: Session, alert: Alert, fixing_commit: Commit) -> bool:
+    """Whether a person has reopened it after this same fix."""
+    return any(
+        closing.details.get("commit") == fixing_commit.hash and following.actor is not None
+        for closing, following in pairwise(_state_events(session, alert))
+    )
+
+
+def _state_events(session: Session, alert: Alert) -> Sequence[AlertEvent]:
+    of_state = select(AlertEvent).filter_by(alert_id=alert.id, action="state")
+    return session.scalars(of_state.order_by(AlertEvent.id)).all()

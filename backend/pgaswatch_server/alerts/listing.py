@@ -29,7 +29,7 @@ _IS_OPEN = cast(Alert.state == "open", Integer)
 _URGENCY = case(
     (Alert.withdrawn | Alert.state.not_in(["open", "acknowledged"]), 0),
     (Alert.kind == "improvement", _IS_OPEN),
-    else_=2 + 4 * _RANK + 2 * _IS_OPEN + cast(Alert.cause == "runtime", Integer),
+    else_=2 + 4 * _RANK + 2 * _IS_OPEN + cast(Alert.cause != "machine", Integer),
 )
 _KEYS = {"newest": -Alert.id, "urgency": -(cast(_URGENCY, BigInteger) * 2**31 + Alert.id)}
 _IS_SUSPECTED = Alert.suspected & ~Alert.withdrawn

@@ -13,7 +13,7 @@ from pgaswatch_server.series.schemas import SeriesView
 
 Kind = Literal["regression", "improvement", "failure"]
 Shape = Literal["step", "drift", "claim"]
-Cause = Literal["runtime", "machine"]
+Cause = Literal["runtime", "machine", "unknown"]
 State = Literal["open", "acknowledged", "expected", "false_alarm", "fixed"]
 # From the highest to the lowest.
 Priority = Literal["high", "normal", "low"]
@@ -53,6 +53,17 @@ class AlertExplanation(BaseModel):
     )
 
 
+class Origin(BaseModel):
+    """What an alert was about before people merged or split it."""
+
+    kind: Kind
+    shape: Shape
+    cause: Cause
+    good_commit: str
+    bad_commit: str
+    bad_subject: str
+
+
 class AlertView(BaseModel):
     id: int
     project: str
@@ -62,7 +73,10 @@ class AlertView(BaseModel):
     priority: Priority
     priority_reason: str
     kind: Kind
-    cause: Cause
+    cause: Cause = Field(
+        description="`unknown` if the commit and the machine changed together, "
+        "and nothing has told them apart."
+    )
     shape: Shape = Field(description="`claim` when only a claim broke, and no series stepped.")
     state: State
     note: str

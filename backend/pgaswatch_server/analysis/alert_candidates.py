@@ -1,12 +1,17 @@
 """Groups a machine's changes into alert candidates: alerts that have no id yet."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from pgaswatch.job_documents import MergedCommits
-from pgaswatch.profile_documents import FunctionCost
-from pgaswatch_server.alerts.schemas import Cause, ConfirmationVerdict
+from pgaswatch_server.alerts.schemas import (
+    AlertExplanation,
+    Bisection,
+    Cause,
+    Confirmation,
+    ConfirmationVerdict,
+)
 from pgaswatch_server.analysis.causes import cause_of, machine_size
 from pgaswatch_server.analysis.certainty import surest, unrecovered
 from pgaswatch_server.analysis.failures import Failures
@@ -26,10 +31,18 @@ class AlertCandidate:
     possible: Span
     changes: list[Change]
     suspected: bool
-    rerun: ConfirmationVerdict | None = None
-    inside_merge: MergedCommits | None = None
-    costlier_functions: Sequence[FunctionCost] = ()
+    confirmation: Confirmation | None = None
+    bisection: Bisection | None = None
+    explanation: AlertExplanation | None = None
     is_same_count: bool = False
+
+    @property
+    def rerun(self) -> ConfirmationVerdict | None:
+        return self.confirmation.verdict if self.confirmation else None
+
+    @property
+    def inside_merge(self) -> MergedCommits | None:
+        return self.bisection.inside_merge if self.bisection else None
 
     @property
     def leading(self) -> list[Change]:
@@ -114,7 +127,7 @@ def candidates_of(
     # Series of one node count share their launches, so a host that one shows holds for them all.
     with_slow_host = defaultdict(set)
     for change in filter(slow_hosts_of, evidence):
-        with_slow_host[_launches_of(change)].add(evidence[change].possible)
+        with_slow_host[_launches_of(change)].add((evidence[change].possible, change.is_host_proven))
     alike: defaultdict[tuple[str, Cause, str], list[Change]] = defaultdict(list)
     for change, own in evidence.items():
         with failures.isolating(change.series):
@@ -123,10 +136,10 @@ def candidates_of(
             ]
             moved_by = machine_size(change, simultaneous)
             cause = cause_of(change, moved_by)
-            if not change.in_batch and any(
-                span & own.possible for span in with_slow_host.get(_launches_of(change), ())
-            ):
-                cause = "machine"
+            hosts = with_slow_host.get(_launches_of(change), ())
+            proofs = [is_proven for span, is_proven in hosts if span & own.possible]
+            if proofs and not change.in_batch and cause != "machine":
+                cause = "machine" if any(proofs) else "unknown"
             change.machine_size = (moved_by or 0.0) if cause == "runtime" else 0.0
             alike[change.kind, cause, change.shape].append(change)
 

@@ -1,18 +1,45 @@
-"""Matches candidates to stored alerts, and replays manual merges and splits."""
+"""Matches candidates to stored alerts."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pgaswatch_server.analysis.alert_candidates import AlertCandidate, evidence_of
+from pgaswatch_server.alerts.schemas import Origin
+from pgaswatch_server.analysis.alert_candidates import AlertCandidate
 from pgaswatch_server.commits.timeline import Timeline
 from pgaswatch_server.models.alerts import Alert
-from pgaswatch_server.models.triage import AlertEvent
-from pgaswatch_server.statistics.grouping import group_steps
+from pgaswatch_server.models.commits import Commit
+from pgaswatch_server.statistics.grouping import Span
 
 # How far new data may move a change point before it counts as another alert.
 _SLACK_IN_COMMITS = 2
+
+
+class _Own(NamedTuple):
+    """What an alert is about, apart from what was merged into it or split off."""
+
+    kind: str
+    shape: str
+    cause: str
+    span: Span
+    subject: str
+
+    @classmethod
+    def of(cls, alert: Alert, timeline: Timeline) -> "_Own":
+        if alert.origin is None:
+            span = timeline.span(alert.good_commit_id, alert.bad_commit_id)
+            return cls(alert.kind, alert.shape, alert.cause, span, alert.bad.subject)
+        origin = Origin.model_validate(alert.origin)
+        span = timeline.span_of_hashes(origin.good_commit, origin.bad_commit)
+        return cls(origin.kind, origin.shape, origin.cause, span, origin.bad_subject)
+
+
+def origin_of(candidate: AlertCandidate, commits: Mapping[int, Commit]) -> dict[str, Any]:
+    """An `Origin`. `commits` are by position."""
+    good, bad = commits[candidate.possible.good], commits[candidate.possible.bad]
+    ends = {"good_commit": good.hash, "bad_commit": bad.hash, "bad_subject": bad.subject}
+    return ends | {name: getattr(candidate, name) for name in ("kind", "shape", "cause")}
 
 
 def match_alerts(
@@ -27,18 +54,19 @@ def match_alerts(
     latest = np.array([max(span.bad for span in both) for both in spans]) + _SLACK_IN_COMMITS
     pairs = []
     for alert in stored:
-        forgotten = alert.withdrawn and not (alert.is_triaged or alert.merged_into)
-        span = timeline.span(alert.good_commit_id, alert.bad_commit_id)
+        forgotten = alert.withdrawn and not (alert.is_triaged or alert.merged_into or alert.origin)
+        own = _Own.of(alert, timeline)
+        span = own.span
         # An alert whose commits have left the branch may match any candidate, by its subject.
         is_near = (earliest <= span.bad) & (latest >= span.good) | (not span)
         for index in np.flatnonzero(is_near).tolist():
             candidate = candidates[index]
-            distance = _distance(alert, candidate, subjects[index], timeline)
+            distance = _distance(alert, own, candidate, subjects[index])
             if distance is not None:
                 unlike = (
-                    alert.suspected != candidate.suspected,
+                    alert.suspected != candidate.suspected and not alert.origin,
                     distance,
-                    alert.cause != candidate.cause,
+                    own.cause != candidate.cause,
                     span != candidate.possible,
                 )
                 pairs.append((forgotten, unlike, alert.id, index))
@@ -52,44 +80,18 @@ def match_alerts(
     return matched
 
 
-def _distance(
-    alert: Alert, candidate: AlertCandidate, subject: str, timeline: Timeline
-) -> int | None:
-    if alert.is_split_off or (alert.machine, alert.kind) != (candidate.machine, candidate.kind):
+def _distance(alert: Alert, own: _Own, candidate: AlertCandidate, subject: str) -> int | None:
+    if alert.is_split_off or (alert.machine, own.kind) != (candidate.machine, candidate.kind):
         return None
-    span = timeline.span(alert.good_commit_id, alert.bad_commit_id)
-    if not span:
+    if not own.span:
         # A rebase gives the same commit another hash.
-        return _SLACK_IN_COMMITS if subject and subject == alert.bad.subject else None
-    if "drift" in (alert.shape, candidate.shape):
+        return _SLACK_IN_COMMITS if subject and subject == own.subject else None
+    if "drift" in (own.shape, candidate.shape):
         # Accepting a drift on the main branch moves its baseline, so further drift is a new alert.
-        if alert.shape != candidate.shape or (alert.state == "expected" and alert.branch is None):
+        if own.shape != candidate.shape or (alert.state == "expected" and alert.branch is None):
             return None
-        return 0 if span & candidate.possible else None
-    distance = span.distance_to(candidate.likeliest)
+        return 0 if own.span & candidate.possible else None
+    distance = own.span.distance_to(candidate.likeliest)
     # A failure's commit is exact, so a failure at the next commit is another alert.
     slack = 0 if candidate.kind == "failure" else _SLACK_IN_COMMITS
-    return distance if distance <= slack or span & candidate.possible else None
-
-
-def rearrange(by_alert: dict[int, AlertCandidate], event: AlertEvent, timeline: Timeline) -> None:
-    other = event.details["alert"]
-    if event.action == "merge" and other in by_alert:
-        absorbed = by_alert.pop(other)
-        if (host := by_alert.setdefault(event.alert_id, absorbed)) is not absorbed:
-            host.changes += absorbed.changes
-    elif event.action == "split" and event.alert_id in by_alert:
-        whole, chosen = by_alert.pop(event.alert_id), set(event.details["series"])
-        for alert_id, wanted in ((event.alert_id, False), (other, True)):
-            part = [change for change in whole.changes if (change.series_id in chosen) == wanted]
-            evidence = [found for change in part if (found := evidence_of(change, timeline))]
-            for group in group_steps(evidence)[:1]:
-                strongest = part[group.members[0]]
-                by_alert[alert_id] = replace(
-                    whole,
-                    kind=strongest.kind,
-                    shape=strongest.shape,
-                    likeliest=group.likeliest,
-                    possible=group.possible,
-                    changes=part,
-                )
+    return distance if distance <= slack or own.span & candidate.possible else None

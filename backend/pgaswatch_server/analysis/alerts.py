@@ -1,28 +1,22 @@
 """Updates the stored alerts from the current changes, keeping their ids and triage."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 from itertools import chain
-from typing import cast
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.journal import follow_fix, rearrangements
-from pgaswatch_server.alerts.schemas import Cause
-from pgaswatch_server.analysis.active_series import ActiveSeries, active_series_by_machine
+from pgaswatch_server.analysis.active_series import active_series_by_machine
 from pgaswatch_server.analysis.alert_candidates import AlertCandidate, candidates_of
-from pgaswatch_server.analysis.alert_matching import match_alerts, rearrange
+from pgaswatch_server.analysis.alert_matching import match_alerts, origin_of
+from pgaswatch_server.analysis.alert_writing import write_alert
+from pgaswatch_server.analysis.arrangement import arrange
 from pgaswatch_server.analysis.branches import without_inherited
-from pgaswatch_server.analysis.builds import build_differences
-from pgaswatch_server.analysis.certainty import surest, unrecovered
 from pgaswatch_server.analysis.failures import Failures
-from pgaswatch_server.analysis.one_node import is_one_node_unaffected
-from pgaswatch_server.analysis.priority import priority_of
+from pgaswatch_server.analysis.findings import Reruns
 from pgaswatch_server.analysis.reruns import with_reruns
-from pgaswatch_server.analysis.same_counts import has_same_count
-from pgaswatch_server.analysis.summary import summarise
 from pgaswatch_server.analysis.upgrades import without_messages_about_old_changes
 from pgaswatch_server.commits.timeline import Timeline, release_timelines
 from pgaswatch_server.core.database import any_of
@@ -31,98 +25,108 @@ from pgaswatch_server.models.commits import Commit
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.series import Series
 
-_COPIED = (
-    *("machine", "kind", "cause", "shape", "suspected"),
-    *("phase", "level", "grows_with_scale", "broken_claims"),
-)
 
-
-def rebuild_alerts(session: Session, project: Project, main: Timeline) -> None:
+def rebuild_alerts(
+    session: Session, project: Project, main: Timeline, only: Collection[int] | None = None
+) -> None:
+    """`only` names the alerts to write, where a person's action can change no other."""
     with without_messages_about_old_changes(session, project):
-        active = active_series_by_machine(session, project.id)
-        failures = Failures(session, project.id, "alerts")
-        failures.clear_earlier()
+        rebuilding = _Rebuilding(session, project, only)
         changes = _changes_by_branch(session, project)
         alerts = defaultdict(list)
         for alert in session.scalars(select(Alert).where(Alert.project_id == project.id)):
             alerts[alert.branch].append(alert)
 
-        _rebuild(session, project, main, changes[None], alerts.pop(None, []), active, failures)
+        rebuilding.rebuild(main, changes[None], alerts.pop(None, []))
         for branch in release_timelines(session, project, main):
             own = without_inherited(changes[branch.branch], branch, changes[None], main)
             for change in set(changes[branch.branch]) - set(own):
                 change.alert_id = None
-            _rebuild(session, project, branch, own, alerts.pop(branch.branch, []), active, failures)
+            rebuilding.rebuild(branch, own, alerts.pop(branch.branch, []))
         # These are of branches that the project no longer names, or that main now contains.
         for alert in chain.from_iterable(alerts.values()):
             _withdraw(session, alert)
 
 
-def _rebuild(
-    session: Session,
-    project: Project,
-    timeline: Timeline,
-    changes_of_branch: Sequence[Change],
-    stored: Sequence[Alert],
-    active: Mapping[str, ActiveSeries],
-    failures: Failures,
-) -> None:
-    by_machine = defaultdict(list)
-    for change in changes_of_branch:
-        by_machine[change.series.machine].append(change)
-    candidates = []
-    for machine, changes in by_machine.items():
-        with failures.isolating(machine):
-            candidates += candidates_of(machine, changes, active[machine].count, timeline, failures)
-    # On these machines, an alert may lack its candidate only because of the failure.
-    partly_grouped = {failure.machine for failure in failures.recorded}
-    candidates.sort(key=lambda candidate: candidate.likeliest)
-    # While this holds them, the session finds them without a query each.
-    commits = _commits_at_the_ends(session, timeline, candidates)
-    subjects = [commits[candidate.possible.bad].subject for candidate in candidates]
-    matched = match_alerts(candidates, subjects, stored, timeline)
+class _Rebuilding:
+    def __init__(self, session: Session, project: Project, only: Collection[int] | None) -> None:
+        self._session, self._project, self._only = session, project, only
+        self._active = active_series_by_machine(session, project.id)
+        self._failures = Failures(session, project.id, "alerts")
+        if only is None:
+            self._failures.clear_earlier()
+        self._reruns = Reruns(session, project.id)
+        self._events = rearrangements(session, project.id)
+        self._rearranged = {
+            alert_id
+            for event in self._events
+            for alert_id in (event.alert_id, event.details["alert"])
+        }
+        joined = select(Series.id, Series.joined_to).filter_by(project_id=project.id)
+        self._joined_to: dict[int, int] = {
+            series_id: target
+            for series_id, target in session.execute(joined.where(Series.joined_to.is_not(None)))
+            if target
+        }
 
-    by_alert = {alert_id: candidates[index] for index, alert_id in matched.items()}
-    for event in rearrangements(session, project.id):
-        with failures.isolating(None):
-            rearrange(by_alert, event, timeline)
-    new = [
-        (Alert(project_id=project.id, branch=timeline.branch), candidate)
-        for at, candidate in enumerate(candidates)
-        if at not in matched
-    ]
-    alert_of: dict[Change, int] = {}
-    for alert, candidate in [*((alert, by_alert.get(alert.id)) for alert in stored), *new]:
-        if candidate:
-            with failures.isolating(candidate.changes[0].series):
-                _write(session, alert, candidate, active[candidate.machine], timeline)
-            alert_of |= dict.fromkeys(candidate.changes, alert.id)
-        elif alert.machine in partly_grouped:
-            own = (change for change in by_machine[alert.machine] if change.alert_id == alert.id)
-            alert_of = dict.fromkeys(own, alert.id) | alert_of
-        else:
-            _withdraw(session, alert)
-    # Assigned once, so that only the changes that move to another alert are written.
-    for change in changes_of_branch:
-        change.alert_id = alert_of.get(change)
+    def rebuild(
+        self, timeline: Timeline, changes: Sequence[Change], stored: Sequence[Alert]
+    ) -> None:
+        candidates = self._candidates(changes, timeline)
+        # On these machines, an alert may lack its candidate only because of the failure.
+        partly_grouped = {failure.machine for failure in self._failures.recorded}
+        # While this holds them, the session finds them without a query each.
+        commits = _commits_at_the_ends(self._session, timeline, candidates)
+        subjects = [commits[candidate.possible.bad].subject for candidate in candidates]
+        matched = match_alerts(candidates, subjects, stored, timeline)
+        found = {alert_id: candidates[index] for index, alert_id in matched.items()}
+        parts = arrange(found, self._events, self._joined_to, timeline)
 
+        work = [(alert, parts.get(alert.id, [])) for alert in stored]
+        if self._only is None:
+            work += [
+                (Alert(project_id=self._project.id, branch=timeline.branch), [candidate])
+                for index, candidate in enumerate(candidates)
+                if index not in matched
+            ]
+        alert_of: dict[Change, int | None] = {}
+        kept = set()
+        for alert, own in work:
+            if self._only is not None and alert.id not in self._only:
+                kept.add(alert.id)
+                continue
+            if alert.id in found:
+                is_rearranged = alert.id in self._rearranged
+                alert.origin = origin_of(found[alert.id], commits) if is_rearranged else None
+            if own:
+                self._write(alert, own, timeline)
+                alert_of |= {change: alert.id for part in own for change in part.changes}
+            elif alert.machine in partly_grouped:
+                kept.add(alert.id)
+            else:
+                _withdraw(self._session, alert)
+        # Assigned once, so that only the changes that move to another alert are written.
+        for change in changes:
+            change.alert_id = alert_of.get(
+                change, change.alert_id if change.alert_id in kept else None
+            )
 
-def absorb(session: Session, host: Alert, absorbed: Alert, timeline: Timeline) -> bool:
-    """Gives a merge's result from the two alerts' own changes. False if it needs a regrouping."""
-    of_both = select(Change).join(Series).where(Change.alert_id.in_([host.id, absorbed.id]))
-    order = Change.alert_id != host.id, Change.evidence.desc(), Series.digest
-    changes = list(session.scalars(of_both.order_by(*order)))
-    span = timeline.span(host.good_commit_id, host.bad_commit_id)
-    if not span or {change.alert_id for change in changes} != {host.id, absorbed.id}:
-        return False
-    category = host.machine, host.kind, cast(Cause, host.cause), host.shape
-    candidate = AlertCandidate(*category, span, span, changes, host.suspected)
-    active = active_series_by_machine(session, host.project_id)
-    _write(session, host, candidate, active[host.machine], timeline)
-    for change in changes:
-        change.alert_id = host.id
-    _withdraw(session, absorbed)
-    return True
+    def _candidates(self, changes: Sequence[Change], timeline: Timeline) -> list[AlertCandidate]:
+        by_machine = defaultdict(list)
+        for change in changes:
+            by_machine[change.series.machine].append(change)
+        candidates = []
+        for machine, own in by_machine.items():
+            with self._failures.isolating(machine):
+                count = self._active[machine].count
+                candidates += candidates_of(machine, own, count, timeline, self._failures)
+        return sorted(candidates, key=lambda candidate: candidate.likeliest)
+
+    def _write(self, alert: Alert, parts: Sequence[AlertCandidate], timeline: Timeline) -> None:
+        with self._failures.isolating(parts[0].changes[0].series):
+            alone = None if alert.id in self._rearranged else alert.id
+            parts = [with_reruns(part, self._reruns, alone, timeline) for part in parts]
+            write_alert(self._session, alert, parts, self._active[parts[0].machine], timeline)
 
 
 def _withdraw(session: Session, alert: Alert) -> None:
@@ -147,67 +151,3 @@ def _commits_at_the_ends(
     ids = {timeline.commit_ids[end] for span in spans for end in (span.good, span.bad)}
     commits = session.scalars(select(Commit).where(Commit.id == any_of(ids)))
     return {timeline.position_of[commit.id]: commit for commit in commits}
-
-
-def _commit(session: Session, timeline: Timeline, position: int) -> Commit:
-    return session.get_one(Commit, timeline.commit_ids[position])
-
-
-def _fixing_commit(candidate: AlertCandidate, timeline: Timeline) -> int | None:
-    """The commit at which the last of its surest changes was reverted."""
-    if candidate.kind == "improvement" or candidate.suspected or unrecovered(candidate.leading):
-        return None
-    never = len(timeline.commit_ids)
-    position = max(
-        timeline.position_of.get(change.returned_commit_id or -1, never)
-        for change in surest(candidate.leading)
-    )
-    return None if position == never else timeline.commit_ids[position]
-
-
-def _write(
-    session: Session,
-    alert: Alert,
-    candidate: AlertCandidate,
-    active: ActiveSeries,
-    timeline: Timeline,
-) -> None:
-    """Computes every field first, so that an error leaves the alert unchanged."""
-    candidate = with_reruns(candidate, alert, timeline)
-    if not candidate.is_same_count and has_same_count(session, candidate):
-        candidate = replace(candidate, is_same_count=True)
-    fixing_commit = _fixing_commit(candidate, timeline)
-    for name, value in _fields(session, candidate, active, timeline).items():
-        setattr(alert, name, value)
-    headline = candidate.headline
-    for change in candidate.changes:
-        change.is_headline = change is headline
-    if alert.id is None:
-        session.add(alert)
-        session.flush()
-    follow_fix(session, alert, fixing_commit)
-
-
-def _fields(
-    session: Session, candidate: AlertCandidate, active: ActiveSeries, timeline: Timeline
-) -> dict[str, object]:
-    """All that an analysis writes to an alert."""
-    good = _commit(session, timeline, candidate.possible.good)
-    bad = _commit(session, timeline, candidate.possible.bad)
-    moved = [change for change in candidate.changes if change.shape != "claim"] or candidate.changes
-    builds = build_differences(session, candidate.headline.series, good, bad)
-    is_off_node = is_one_node_unaffected(session, candidate, timeline)
-    priority, reason = priority_of(candidate, active.count, timeline)
-    return {
-        **{name: getattr(candidate, name) for name in _COPIED},
-        "good": good,
-        "bad": bad,
-        "summary": summarise(candidate, good, bad, active, builds.dependencies, is_off_node),
-        "priority": priority,
-        "priority_reason": reason,
-        "runtime_changes": builds.runtime,
-        "dependency_changes": builds.dependencies,
-        "series_count": len({change.series_id for change in moved}),
-        "min_ranks": min(change.series.ranks for change in moved),
-        "withdrawn": False,
-    }

@@ -29,6 +29,6 @@ def cause_of(change: Change, controls_moved_by: float | None) -> Cause:
         return "machine"
     if controls_moved_by is None:
         # Launches that were interleaved in one allocation ran on the same machine state.
-        return "machine" if change.environment_changes and not change.in_batch else "runtime"
+        return "unknown" if change.environment_changes and not change.in_batch else "runtime"
     excess = change.size - controls_moved_by
     return "runtime" if excess >= max(_LEAST_EXCESS, controls_moved_by / 2) else "machine"

@@ -37,7 +37,11 @@ def note_slow_hosts(
         ]
 
     slow_side = placed(slow)
-    if hosts := sorted(slow_hosts(placed(fast), slow_side + placed(beyond), len(slow_side))):
+    onwards = slow_side + placed(beyond)
+    if hosts := sorted(slow_hosts(placed(fast), onwards, len(slow_side))):
+        change.is_host_proven = any(
+            not each.is_slow and each.hosts.isdisjoint(hosts) for each in onwards
+        )
         values = [[], hosts] if is_regression else [hosts, []]
         change.environment_changes = {**change.environment_changes, HOSTS_KEY: values}
 

@@ -17,6 +17,7 @@ from pgaswatch_server.analysis.changes import rebuild_changes
 from pgaswatch_server.analysis.failures import Failures, failing_projects
 from pgaswatch_server.analysis.incremental import IncrementalAnalysis
 from pgaswatch_server.analysis.turns import ProjectTurns
+from pgaswatch_server.commits.service import regain_commits
 from pgaswatch_server.commits.timeline import Timeline, load_timeline, release_timelines
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.runs import Result
@@ -82,6 +83,9 @@ def _take_requests(engine: Engine, project_id: int) -> bool:
     with Session(engine) as session, session.begin():
         if not queue.has_requests_to_take(session, project_id):
             return False
+        # In a transaction of its own, since it may block uploads.
+        regain_commits(session, session.get_one(Project, project_id))
+    with Session(engine) as session, session.begin():
         lock_analysis(session, project_id)
         if not queue.has_requests_to_take(session, project_id):
             return True

@@ -1,7 +1,7 @@
 """Writes an alert's one-sentence summary."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pgaswatch.counts import SAME_COUNT
 from pgaswatch.documents import BENCHMARK_FACT_PREFIX, DATED_LABEL, HOSTS_KEY
@@ -74,10 +74,16 @@ def summarise(
     return f"{', '.join(clauses)}{example}{_why(candidate)}{_the_rest(candidate)}."
 
 
+def joined(summaries: Sequence[tuple[str, bool]]) -> str:
+    """One sentence for merged alerts. Each summary comes with whether its part is fixed."""
+    first, *others = (f"{text[:-1]}{' (since fixed)' * is_fixed}" for text, is_fixed in summaries)
+    return "; also, ".join([first, *(text[0].lower() + text[1:] for text in others)]) + "."
+
+
 def _why(candidate: AlertCandidate) -> str:
     findings = [SAME_COUNT] if candidate.is_same_count else []
-    if candidate.costlier_functions:
-        findings.append(describe_leading(candidate.costlier_functions))
+    if candidate.explanation and candidate.explanation.functions:
+        findings.append(describe_leading(candidate.explanation.functions))
     return "".join(f"; {finding}" for finding in findings)
 
 
@@ -100,17 +106,26 @@ def _the_rest(candidate: AlertCandidate) -> str:
 
 
 def _who(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
-    is_drift, noun = candidate.shape == "drift", "release" if bad.is_label else "commit"
-    old, new = (_short(commit.short_name, 72) for commit in (good, bad))
-    is_exact = len(candidate.possible) == 1 and _are_neighbours(good, bad)
     if hosts := _slow_hosts(candidate):
         named = _listed((_short(host, 64) for host in hosts), "or")
         subject = "A slow host" if candidate.kind == "regression" else "Leaving a slow host"
         return f"{subject} ({named}, which every slow launch had)"
+    old, new = (_short(commit.short_name, 72) for commit in (good, bad))
+    is_drift, is_exact = candidate.shape == "drift", _is_exact(candidate, good, bad)
+    outside = _outside_cause(candidate)
     if candidate.cause == "machine":
         when = f"since {old}" if is_drift else f"at {new}" if is_exact else f"in {old}..{new}"
-        return f"{_outside_cause(candidate)} {when}"
-    if is_drift:
+        return f"{outside} {when}"
+    commits = _commits(candidate, good, bad)
+    if candidate.cause == "unknown":
+        return f"{commits.rstrip(',')}, or {outside[0].lower()}{outside[1:]} at the same time,"
+    return commits
+
+
+def _commits(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
+    noun, is_exact = "release" if bad.is_label else "commit", _is_exact(candidate, good, bad)
+    old, new = (_short(commit.short_name, 72) for commit in (good, bad))
+    if candidate.shape == "drift":
         return f"A creep over the {len(candidate.possible)} {noun}s since {old}"
     if bad.is_label and new.startswith(DATED_LABEL):
         first, last = (name.removeprefix(DATED_LABEL) for name in (old, new))
@@ -128,15 +143,17 @@ def _who(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
 
 def _slow_hosts(candidate: AlertCandidate) -> list[str]:
     """Batches of several node counts may each name some. The true one is among those of all."""
-    if candidate.cause != "machine":
+    if candidate.cause == "runtime":
         return []
     named = [set(hosts) for change in candidate.changes if (hosts := slow_hosts_of(change))]
     return sorted(set.intersection(*named)) if named else []
 
 
-def _are_neighbours(good: Commit, bad: Commit) -> bool:
+def _is_exact(candidate: AlertCandidate, good: Commit, bad: Commit) -> bool:
     """The history may have gaps, so only git's own link shows that no commit lies between."""
-    return bad.parents[0] == good.hash if bad.parents else bad.is_label
+    return len(candidate.possible) == 1 and (
+        good.hash in bad.parents if bad.parents else bad.is_label
+    )
 
 
 def _new_versions(dependencies: BuildChanges) -> list[str]:

@@ -1,14 +1,21 @@
 """Pages of a project's commits, branches and releases."""
 
-from sqlalchemy import select, union
+from sqlalchemy import exists, func, select, union
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.commits.queries import in_history
+from pgaswatch_server.commits.queries import find_branch, in_history
 from pgaswatch_server.commits.revisions import hash_of
-from pgaswatch_server.commits.schemas import BranchView, CommitView, NameView, ReleaseView
+from pgaswatch_server.commits.schemas import (
+    BranchView,
+    CommitView,
+    NamedCommitView,
+    NameView,
+    OutsideCommits,
+    ReleaseView,
+)
 from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.runs import Result, Run
+from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Result, Run
 from pgaswatch_server.models.series import Series
 from pgaswatch_server.web.paging import Page, PageRequest
 from pgaswatch_server.web.series_filter import SeriesFilter
@@ -42,6 +49,16 @@ def list_branches(session: Session, project: Project, paging: PageRequest) -> Pa
     return paging.fetch(
         session, query, Branch.id, lambda row: BranchView.model_validate(row.Branch)
     )
+
+
+def commits_outside(session: Session, project: Project, name: str | None) -> OutsideCommits:
+    branch = find_branch(session, project, name or project.main_branch)
+    has_runs = exists().where(Run.commit_id == Commit.id, IS_NOT_RETRACTED)
+    query = select(Commit, func.count().over()).join(BranchCommit).where(has_runs)
+    query = query.filter_by(branch_id=branch and branch.id, position=None)
+    rows = session.execute(query.order_by(Commit.committed_at.desc(), Commit.id).limit(10)).all()
+    newest = [NamedCommitView.model_validate(commit) for commit, _ in rows]
+    return OutsideCommits(count=rows[0][1] if rows else 0, newest=newest)
 
 
 def list_releases(

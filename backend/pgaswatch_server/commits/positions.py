@@ -4,7 +4,7 @@
 uploads, at a cost in proportion to what is new.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
@@ -12,9 +12,18 @@ from sqlalchemy import ARRAY, Text, any_, exists, literal, or_, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.commits.ordering import Node, branch_history, first_parent_chain
-from pgaswatch_server.commits.queries import on_branch
-from pgaswatch_server.models.commits import FIRST_PARENT, Branch, BranchCommit, Commit
+from pgaswatch.ancestry import Graph, ancestors, mainline
+from pgaswatch_server.commits.ordering import Node, branch_history
+from pgaswatch_server.commits.queries import IS_MEASURED, IS_OUTSIDE, find_branch, on_branch
+from pgaswatch_server.models.commits import (
+    FIRST_PARENT,
+    IS_OCTOPUS,
+    SECOND_PARENT,
+    Branch,
+    BranchCommit,
+    Commit,
+)
+from pgaswatch_server.models.projects import Project
 
 # Each step of the walk is a query, so beyond this it is quicker to read the whole graph.
 _LONGEST_WALK = 500
@@ -37,6 +46,7 @@ class _Walked(NamedTuple):
     hash: str
     committed_at: datetime
     position: int | None
+    parents: list[str]
 
 
 def append(session: Session, branch: Branch, commit: Commit) -> bool:
@@ -47,11 +57,19 @@ def append(session: Session, branch: Branch, commit: Commit) -> bool:
     last = session.execute(newest.order_by(BranchCommit.position.desc()).limit(1)).first()
     if last is None or children_of(session, branch.project_id, [commit.hash]):
         return False
-    is_child = commit.parents[:1] == [last.hash]
-    if not (is_child or _is_last_by_date(session, branch, commit)):
+    if not (last.hash in commit.parents or _is_last_by_date(session, branch, commit)):
+        return False
+    if len(commit.parents) > 1 and _has_results_outside(session, branch):
         return False
     _store(session, branch, [(commit.id, last.position + 1, False)])
     return True
+
+
+def _has_results_outside(session: Session, branch: Branch) -> bool:
+    """A merge may bring such commits into the history."""
+    return bool(
+        session.scalar(select(exists().where(BranchCommit.branch_id == branch.id, IS_OUTSIDE)))
+    )
 
 
 def _is_last_by_date(session: Session, branch: Branch, commit: Commit) -> bool:
@@ -98,7 +116,7 @@ def _chain_from(session: Session, base: Branch, head: str) -> list[_Walked]:
         member = select(BranchCommit.position, BranchCommit.was_under_head)
         member = member.where(on_branch(base), BranchCommit.commit_id == commit.id)
         position, was_under_head = session.execute(member).first() or (None, False)
-        chain.append(_Walked(commit.id, wanted[0], commit.committed_at, position))
+        chain.append(_Walked(commit.id, wanted[0], commit.committed_at, position, commit.parents))
         if was_under_head and position is not None:
             return chain[::-1]
         wanted = commit.parents[:1]
@@ -108,6 +126,9 @@ def _chain_from(session: Session, base: Branch, head: str) -> list[_Walked]:
 def _moves_no_other(session: Session, branch: Branch, chain: list[_Walked], start: int) -> bool:
     """Whether the branch's other commits are placed the same under the new head."""
     if any(commit.position not in (None, at) for at, commit in enumerate(chain, start)):
+        return False
+    has_merge = any(len(commit.parents) > 1 for commit in chain[1:])
+    if has_merge and _has_results_outside(session, branch):
         return False
     children = children_of(session, branch.project_id, [commit.hash for commit in chain[1:]])
     others = select(BranchCommit.commit_id).where(
@@ -125,31 +146,35 @@ def _moves_no_other(session: Session, branch: Branch, chain: list[_Walked], star
 
 
 def children_of(session: Session, project_id: int, hashes: Collection[str]) -> set[int]:
-    """By first parent."""
-    query = select(Commit.id, Commit.project_id)
-    query = query.where(any_(literal(list(hashes), ARRAY(Text))) == FIRST_PARENT)
+    given = literal(list(hashes), ARRAY(Text))
+    of_octopus = IS_OCTOPUS & Commit.parents.bool_op("&&")(given)
+    query = select(Commit.id, Commit.project_id).where(
+        (any_(given) == FIRST_PARENT) | (any_(given) == SECOND_PARENT) | of_octopus
+    )
     # Filtered here, since without statistics PostgreSQL would choose the index of the project.
     return {row.id for row in session.execute(query) if row.project_id == project_id}
 
 
-def reorder(session: Session, branch: Branch, *newly_reported: str) -> Histories:
+def reorder(session: Session, branch: Branch, *newly_measured: str) -> Histories:
     _stop_sharing(session, branch)
     # Not joined in SQL: without statistics on a new graph, PostgreSQL pairs every two rows.
-    commits = select(Commit.id, Commit.hash, FIRST_PARENT, Commit.committed_at)
+    commits = select(Commit.id, Commit.hash, Commit.parents, Commit.committed_at)
     ids, graph = {}, {}
-    for commit_id, commit, parent, date in session.execute(
+    for commit_id, commit, parents, date in session.execute(
         commits.where(Commit.project_id == branch.project_id)
     ):
-        ids[commit], graph[commit] = commit_id, Node(parent, date)
+        ids[commit], graph[commit] = commit_id, Node(parents, date)
     hashes = {commit_id: commit for commit, commit_id in ids.items()}
     members = select(BranchCommit.commit_id, BranchCommit.position, BranchCommit.was_under_head)
     members = members.where(BranchCommit.branch_id == branch.id).order_by(BranchCommit.position)
     stored = {hashes[commit_id]: (at, was) for commit_id, at, was in session.execute(members)}
-    under_head = {commit for commit, (_, was) in stored.items() if was}
-    under_head.update(first_parent_chain(graph, branch.head))
-    reported = {*stored, *newly_reported, *under_head}
+    measured = {*_measured_on(session, branch, hashes), *newly_measured} & graph.keys()
+    measured |= _inherited(session, branch, graph, hashes)
+    was_under_head = {commit for commit, (_, was) in stored.items() if was}
 
-    history = branch_history(graph, branch.head, reported, under_head)
+    history = branch_history(graph, branch.head, {*stored, *measured}, was_under_head, measured)
+    reported = {*stored, *measured, *history}
+    under_head = was_under_head.union(ancestors(graph, [branch.head or ""]))
     positions = {commit: position for position, commit in enumerate(history)}
     wanted = {commit: (positions.get(commit), commit in under_head) for commit in reported}
     changed = {commit: new for commit, new in wanted.items() if stored.get(commit) != new}
@@ -166,6 +191,25 @@ def reorder(session: Session, branch: Branch, *newly_reported: str) -> Histories
     _store(session, branch, ((ids[commit], *new) for commit, new in changed.items()))
     branch.is_in_order = True
     return Histories([commit for commit, (at, _) in stored.items() if at is not None], history)
+
+
+def _measured_on(session: Session, branch: Branch, hashes: Mapping[int, str]) -> set[str]:
+    ids = session.scalars(select(BranchCommit.commit_id).where(on_branch(branch), IS_MEASURED))
+    return {hashes[commit_id] for commit_id in ids}
+
+
+def _inherited(
+    session: Session, branch: Branch, graph: Graph, hashes: Mapping[int, str]
+) -> set[str]:
+    """What was measured on the main branch before this one forked from it."""
+    project = session.get_one(Project, branch.project_id)
+    main = find_branch(session, project, project.main_branch)
+    if main is None or main is branch or branch.head is None:
+        return set()
+    of_main = select(BranchCommit.commit_id).where(on_branch(main), BranchCommit.position >= 0)
+    placed = {hashes[commit_id] for commit_id in session.scalars(of_main)}
+    shared = [commit for commit in mainline(graph, branch.head, ()) if commit in placed]
+    return _measured_on(session, main, hashes).intersection(ancestors(graph, shared[-1:]))
 
 
 def _stop_sharing(session: Session, branch: Branch) -> None:

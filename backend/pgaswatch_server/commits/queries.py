@@ -1,9 +1,14 @@
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, exists, select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.core.errors import NotFoundError
 from pgaswatch_server.models.commits import Branch, BranchCommit, Commit
 from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.runs import Run
+
+# Conditions on a row of `BranchCommit`.
+IS_MEASURED = exists().where(Run.commit_id == BranchCommit.commit_id)
+IS_OUTSIDE = BranchCommit.position.is_(None) & IS_MEASURED
 
 
 def find_branch(session: Session, project: Project, name: str) -> Branch | None:

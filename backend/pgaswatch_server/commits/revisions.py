@@ -1,10 +1,12 @@
 """Finds commits by the names that people use, without the repository."""
 
-from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
+from pgaswatch.ancestry import ancestors
 from pgaswatch.documents import label_hash
 from pgaswatch_server.commits.timeline import Timeline, load_timeline
 from pgaswatch_server.core.errors import InvalidError, NotFoundError
@@ -14,8 +16,14 @@ from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Run
 
 SHORTEST_HASH = 4
 
-# Each commit's id and parents, by its hash.
-_Graph = dict[str, tuple[int, list[str]]]
+
+class _Node(NamedTuple):
+    id: int
+    parents: list[str]
+    committed_at: datetime
+
+
+_Graph = dict[str, _Node]
 
 
 def find_named(session: Session, project: Project, name: str) -> Commit | None:
@@ -51,17 +59,18 @@ def resolve(session: Session, project: Project, field: str, revision: str) -> Co
 def fork_point(session: Session, base: Commit, head: Commit) -> Commit:
     """The merge base of the two commits, or `base` if the merge base is `head` itself."""
     graph = _graph(session, base.project_id)
-    of_base = set(_ancestry(graph, base.hash))
-    shared = next(
-        (ancestor for ancestor in _ancestry(graph, head.hash) if ancestor in of_base), None
-    )
-    shared = shared or _shared_in_a_history(session, base, _ancestry(graph, head.hash))
+    of_base = set(ancestors(graph, [base.hash]))
+    of_head = ancestors(graph, [head.hash], stop_at=of_base)
+    common = [ancestor for ancestor in of_head if ancestor in of_base]
+    older = set(ancestors(graph, (parent for each in common for parent in graph[each].parents)))
+    shared = next((ancestor for ancestor in common if ancestor not in older), None)
+    shared = shared or _shared_in_a_history(session, base, of_head)
     if shared is None:
         raise InvalidError("base", "no commit that the server knows is an ancestor of both")
-    return base if shared == head.hash else session.get_one(Commit, graph[shared][0])
+    return base if shared == head.hash else session.get_one(Commit, graph[shared].id)
 
 
-def _shared_in_a_history(session: Session, base: Commit, of_head: Iterator[str]) -> str | None:
+def _shared_in_a_history(session: Session, base: Commit, of_head: list[str]) -> str | None:
     """Where parents are unknown, a branch's order says which commit is the ancestor."""
     own = aliased(BranchCommit)
     in_its_branches = (
@@ -98,22 +107,15 @@ def ancestor_ids(session: Session, commit: Commit, main: Timeline) -> set[int]:
 
 
 def _ancestor_ids(graph: _Graph, commit: Commit, main: Timeline) -> list[int]:
-    """Nearest first. Where parents are unknown, the main branch's order gives the rest."""
-    known = [graph[ancestor][0] for ancestor in _ancestry(graph, commit.hash)]
+    """Nearest first: those off the main branch, and then its history in its own order."""
+    walked = ancestors(graph, [commit.hash], stop_at=main.position_of_hash.keys())
+    known = [graph[ancestor].id for ancestor in walked]
     newest_on_main = max(main.position_of.get(ancestor, -1) for ancestor in known)
-    return [*known, *reversed(main.commit_ids[: newest_on_main + 1])]
+    off_main = [ancestor for ancestor in known if ancestor not in main.position_of]
+    return [*off_main, *reversed(main.commit_ids[: newest_on_main + 1])]
 
 
 def _graph(session: Session, project_id: int) -> _Graph:
-    rows = select(Commit.hash, Commit.id, Commit.parents).where(Commit.project_id == project_id)
-    return {row.hash: (row.id, row.parents) for row in session.execute(rows)}
-
-
-def _ancestry(graph: _Graph, start: str) -> Iterator[str]:
-    """Yields `start` and then its ancestors, nearest first."""
-    found, seen = [start], {start}
-    for commit in found:
-        yield commit
-        parents = [parent for parent in graph[commit][1] if parent in graph and parent not in seen]
-        seen.update(parents)
-        found.extend(parents)
+    rows = select(Commit.hash, Commit.id, Commit.parents, Commit.committed_at)
+    rows = rows.where(Commit.project_id == project_id)
+    return {row.hash: _Node(row.id, row.parents, row.committed_at) for row in session.execute(rows)}

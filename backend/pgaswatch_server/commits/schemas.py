@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from pgaswatch_server.web.schemas import FromRow
 
@@ -31,6 +31,13 @@ class NameView(FromRow):
 class BranchView(FromRow):
     name: str
     head: str | None
+
+
+class OutsideCommits(BaseModel):
+    """Commits that were measured on a branch, and are not ancestors of its head."""
+
+    count: int
+    newest: list[NamedCommitView] = Field(description="At most ten, newest first.")
 
 
 class ReleaseView(FromRow):

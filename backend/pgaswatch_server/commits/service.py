@@ -8,11 +8,13 @@ from sqlalchemy.orm import Session
 
 from pgaswatch import documents
 from pgaswatch_server.commits.positions import advance, append, children_of, reorder
-from pgaswatch_server.commits.queries import find_branch, on_branch
+from pgaswatch_server.commits.queries import IS_MEASURED, IS_OUTSIDE, find_branch, on_branch
+from pgaswatch_server.core.database import any_of
 from pgaswatch_server.core.errors import InvalidError
 from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.runs import Run
+from pgaswatch_server.projects.service import lock_project
 from pgaswatch_server.queue import request_analysis, request_grouping
 
 
@@ -24,9 +26,9 @@ def record_graph(session: Session, project: Project, graph: documents.CommitGrap
     branch = _branch(session, project, graph.branch)
     is_renamed = store_releases(session, project, graph.releases)
     main = find_branch(session, project, project.main_branch)
-    if not (histories := advance(session, branch, graph.head, main)):
+    if graph.measured or not (histories := advance(session, branch, graph.head, main)):
         branch.head = graph.head
-        histories = reorder(session, branch)
+        histories = reorder(session, branch, *graph.measured)
     if _moves_results(session, project, *histories):
         request_analysis(session, project.id)
     elif is_relinked or is_renamed:
@@ -42,11 +44,14 @@ def record_measured_commit(
     may_add = (document.parents and not commit.parents) or (document.subject and not commit.subject)
     if learnt := may_add and store_commits(session, project, [document]):
         session.refresh(commit)
-    is_member = exists().where(on_branch(branch), BranchCommit.commit_id == commit.id)
-    is_new_here = not session.scalar(select(is_member))
-    if not (learnt or is_new_here):
+    member = select(BranchCommit.position.is_not(None) | IS_MEASURED)
+    # None if it is new here, and False if its first run may earn it a place.
+    is_settled = session.scalar(
+        member.where(on_branch(branch), BranchCommit.commit_id == commit.id)
+    )
+    if is_settled and not learnt:
         return commit
-    is_appended = is_new_here and append(session, branch, commit)
+    is_appended = is_settled is None and append(session, branch, commit)
     others_moved = not is_appended and _place_among_others(session, branch, commit)
     # If other commits moved or it has earlier runs, series beyond this run's are affected.
     if others_moved or session.scalar(select(exists().where(Run.commit_id == commit.id))):
@@ -72,6 +77,19 @@ def _place_among_others(session: Session, branch: Branch, commit: Commit) -> boo
     """True if that changed the order of the others."""
     before, after = reorder(session, branch, commit.hash)
     return before != [other for other in after if other != commit.hash]
+
+
+def regain_commits(session: Session, project: Project) -> None:
+    """Reorders the branches whose measured commits may have a place, now that more is known."""
+    stale = select(Branch).where(Branch.project_id == project.id, ~Branch.is_in_order)
+    stale = stale.where(exists().where(BranchCommit.branch_id == Branch.id, IS_OUTSIDE))
+    if not session.scalar(select(stale.exists())):
+        return
+    lock_project(session, project)
+    # The main branch first, since the others inherit from it.
+    for branch in session.scalars(stale.order_by(Branch.name != project.main_branch)).all():
+        if _moves_results(session, project, *reorder(session, branch)):
+            request_analysis(session, project.id)
 
 
 def restore_branch(
@@ -108,6 +126,10 @@ def _moves_results(session: Session, project: Project, before: list[str], after:
 def store_commits(session: Session, project: Project, commits: Iterable[documents.Commit]) -> bool:
     """True if any was new, or brought parents or a subject that had been left out."""
     rows = {commit.hash: {**commit.model_dump(), "project_id": project.id} for commit in commits}
+    known = _ids_of(session, project, rows)
+    whole = select(Commit.hash).where(Commit.id == any_of(known.values()), Commit.subject != "")
+    for commit in session.scalars(whole.where(func.cardinality(Commit.parents) > 0)):
+        del rows[commit]
     if not rows:
         return False
     statement = insert(Commit)
@@ -124,7 +146,6 @@ def store_commits(session: Session, project: Project, commits: Iterable[document
         },
         where=or_(gains_parents, gains_subject),
     )
-    known = _ids_of(session, project, rows)
     returning = upsert.returning(Commit.hash, Commit.id)
     learnt = dict(session.connection().execute(returning, [*rows.values()]).all())
     if learnt.keys() & known or children_of(session, project.id, learnt) - {*learnt.values()}:

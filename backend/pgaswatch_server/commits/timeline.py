@@ -27,6 +27,10 @@ class Timeline:
         good, bad = self.position_of.get(good_commit_id), self.position_of.get(bad_commit_id)
         return Span(0, 0) if good is None or bad is None else Span(good, bad)
 
+    def span_of_hashes(self, good_hash: str | None, bad_hash: str | None) -> Span:
+        good, bad = self.position_of_hash.get(good_hash), self.position_of_hash.get(bad_hash)
+        return Span(0, 0) if good is None or bad is None else Span(good, bad)
+
     @property
     def own_commit_ids(self) -> list[int]:
         return self.commit_ids[self.shared :]

@@ -3,7 +3,13 @@ from fastapi import APIRouter
 from pgaswatch.documents import CommitGraph, Name
 from pgaswatch_server.access.guard import needs
 from pgaswatch_server.commits import listings
-from pgaswatch_server.commits.schemas import BranchView, CommitView, NameView, ReleaseView
+from pgaswatch_server.commits.schemas import (
+    BranchView,
+    CommitView,
+    NameView,
+    OutsideCommits,
+    ReleaseView,
+)
 from pgaswatch_server.commits.service import record_graph
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.projects.service import lock_project
@@ -41,6 +47,14 @@ def list_commits(
 ) -> Page[CommitView]:
     """A branch's history, newest first. Series filters keep the commits where one has a value."""
     return listings.list_commits(session, project, wanted, branch, paging)
+
+
+@router.get("/projects/{name}/commits/outside")
+def count_commits_outside(
+    session: Database, project: NamedProject, branch: Name | None = None
+) -> OutsideCommits:
+    """Their results are stored, and raise no alert."""
+    return listings.commits_outside(session, project, branch)
 
 
 @router.get("/projects/{name}/branches")

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch_server.core.errors import InvalidError
 from pgaswatch_server.corrections.places import update_places
-from pgaswatch_server.corrections.retractions import set_retraction
+from pgaswatch_server.corrections.retractions import apply_retractions
 from pgaswatch_server.corrections.schemas import CorrectionRecord, Retraction
 from pgaswatch_server.corrections.series_state import update_series
 from pgaswatch_server.models.corrections import Correction
@@ -22,16 +22,16 @@ def restore_corrections(
     known = set(session.scalars(select(Correction.created_at).filter_by(project_id=project.id)))
     if not (new := [record for record in records if record.created_at not in known]):
         return
-    run_ids = dict(session.execute(select(Run.uuid, Run.id).filter_by(project_id=project.id)).all())
+    run_ids = set(session.scalars(select(Run.uuid).filter_by(project_id=project.id)))
     for record in new:
         details = record.details
         fields = dict(record) | {"details": details.model_dump(mode="json")}
         correction = Correction(project_id=project.id, kind=details.kind, **fields)
         session.add(correction)
         session.flush()
-        if isinstance(details, Retraction) and not record.undone_at:
-            if missing := [run for run in details.runs if run not in run_ids]:
-                raise InvalidError("corrections", f"the project has no run {missing[0]} to retract")
-            set_retraction(session, project, [run_ids[run] for run in details.runs], correction)
+        runs = details.runs if isinstance(details, Retraction) and not record.undone_at else []
+        if missing := [run for run in runs if run not in run_ids]:
+            raise InvalidError("corrections", f"the project has no run {missing[0]} to retract")
+    apply_retractions(session, project)
     update_series(session, project)
     update_places(session, project)

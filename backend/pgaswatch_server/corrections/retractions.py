@@ -1,9 +1,9 @@
 """A retracted run stays stored and readable, and counts nowhere."""
 
-from collections.abc import Collection
+from collections import defaultdict
 from uuid import UUID
 
-from sqlalchemy import select, update
+from sqlalchemy import ARRAY, Uuid, any_, literal, select, update
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.core.database import any_of
@@ -26,10 +26,10 @@ def retract_run(session: Session, run_id: UUID, actor: str, reason: str) -> tupl
     """Also says whether the retraction is new."""
     run = get_run(session, run_id)
     project = lock_history(session, run.project_id)
-    if earlier := retraction_of(session, run):
-        return earlier, False
+    if own := [each for each in _covering(session, project, run) if not each.details.get("period")]:
+        return own[0], False
     retraction = record(session, project, Retraction(runs=[run_id]), run.machine, actor, reason)
-    set_retraction(session, project, [run.id], retraction)
+    apply_retractions(session, project)
     return retraction, True
 
 
@@ -40,46 +40,61 @@ def retract_period(
     lock_history(session, project.id)
     period = Period(**new.model_dump(exclude={"reason"}))
     place = period.model_dump(include={"machine", "config"}, exclude_none=True)
-    query = select(Run.id, Run.uuid).filter_by(project_id=project.id, **place)
-    query = query.where(Run.started_at.between(period.start, period.end), IS_NOT_RETRACTED)
-    runs = dict(session.execute(query.order_by(Run.id)).all())
+    query = select(Run.uuid).filter_by(project_id=project.id, **place).order_by(Run.id)
+    runs = session.scalars(query.where(Run.started_at.between(period.start, period.end))).all()
     if not runs:
-        for earlier in reversed(in_force(session, project, "retraction")):
-            if Retraction(**earlier.details).period == period:
-                return earlier, False
         where = " with the config ".join(f"'{name}'" for name in place.values())
         raise InvalidError("machine", f"{where} has no run to retract between those times")
-    details = Retraction(runs=list(runs.values()), period=period)
+    earlier = {
+        each: Retraction(**each.details) for each in in_force(session, project, "retraction")
+    }
+    same = [each for each, details in earlier.items() if details.period == period]
+    taken = {run for each in same for run in earlier[each].runs}
+    if not (runs := [run for run in runs if run not in taken]):
+        return same[-1], False
+    details = Retraction(runs=runs, period=period)
     retraction = record(session, project, details, period.machine, actor, new.reason)
-    set_retraction(session, project, runs, retraction)
+    apply_retractions(session, project)
     return retraction, True
 
 
 def restore_run(session: Session, run_id: UUID, actor: str) -> Correction:
-    """Of several runs that were retracted together, this one gets a record of its own."""
+    """Undoes its own retraction. Without one, it leaves its periods, under a record of its own."""
     run = get_run(session, run_id)
     project = lock_history(session, run.project_id)
-    if (retraction := retraction_of(session, run)) is None:
+    if not (covering := _covering(session, project, run)):
         raise NotFoundError("id", f"run {run_id} is not retracted")
-    if others := [other for other in retraction.details["runs"] if other != str(run_id)]:
-        shared, own = retraction, Retraction(runs=[run_id])
-        shared.details = shared.details | {"runs": others}
-        retraction = record(session, project, own, shared.machine, shared.actor, shared.reason)
-        retraction.created_at = shared.created_at
-    mark_undone(session, retraction, actor)
-    set_retraction(session, project, [run.id], None)
+    for retraction in [each for each in covering if not each.details.get("period")] or covering:
+        if others := [other for other in retraction.details["runs"] if other != str(run_id)]:
+            shared, own = retraction, Retraction(runs=[run_id])
+            shared.details = shared.details | {"runs": others}
+            retraction = record(session, project, own, shared.machine, shared.actor, shared.reason)
+            retraction.created_at = shared.created_at
+        mark_undone(session, retraction, actor)
+    apply_retractions(session, project)
     return retraction
 
 
-def restore_runs(session: Session, project: Project, retraction: Correction) -> None:
-    runs = session.scalars(select(Run.id).filter_by(retraction_id=retraction.id)).all()
-    set_retraction(session, project, runs, None)
-
-
-def set_retraction(
-    session: Session, project: Project, run_ids: Collection[int], retraction: Correction | None
-) -> None:
-    with correcting(session, "run_id", run_ids):
-        chosen = update(Run).where(Run.id == any_of(run_ids))
-        session.execute(chosen.values(retraction_id=retraction.id if retraction else None))
+def apply_retractions(session: Session, project: Project) -> None:
+    """A run is retracted while any retraction that names it is in force. It shows the newest."""
+    wanted = {
+        UUID(run): retraction.id
+        for retraction in in_force(session, project, "retraction")
+        for run in retraction.details["runs"]
+    }
+    concerned = select(Run.id, Run.uuid, Run.retraction_id).filter_by(project_id=project.id)
+    is_named = Run.uuid == any_(literal(list(wanted), ARRAY(Uuid)))
+    moves = defaultdict(list)
+    for run in session.execute(concerned.where(is_named | ~IS_NOT_RETRACTED)):
+        if run.retraction_id != wanted.get(run.uuid):
+            moves[wanted.get(run.uuid)].append(run.id)
+    for retraction_id, run_ids in moves.items():
+        with correcting(session, "run_id", run_ids):
+            chosen = update(Run).where(Run.id == any_of(run_ids))
+            session.execute(chosen.values(retraction_id=retraction_id))
     request_analysis(session, project.id)
+
+
+def _covering(session: Session, project: Project, run: Run) -> list[Correction]:
+    retractions = in_force(session, project, "retraction") if run.retraction_id else []
+    return [each for each in retractions if str(run.uuid) in each.details["runs"]]

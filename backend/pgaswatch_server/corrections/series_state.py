@@ -1,26 +1,27 @@
-"""Derives each series' `joined_to` and `better` from the corrections that are in force."""
+"""Derives each series' `joined_to`, `better` and inherited settings from the corrections."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.text.units import conversion_factor
-from pgaswatch_server.alerts.journal import rearrangements
 from pgaswatch_server.core.database import any_of
 from pgaswatch_server.core.errors import ConflictError
 from pgaswatch_server.corrections.journal import in_force
-from pgaswatch_server.models.alerts import Change
+from pgaswatch_server.models.alerts import Alert, Change
 from pgaswatch_server.models.analysis import AnalysisFailure
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.runs import OriginalResult, Result
 from pgaswatch_server.models.series import Series
+from pgaswatch_server.models.triage import AlertEvent
 from pgaswatch_server.queue import request_analysis
 from pgaswatch_server.runs.originals import correcting
 from pgaswatch_server.series.joins import Joins, describe, digest_of, name_of
 
 # Without them, history that someone had dismissed would raise its alerts again.
-_INHERITED = ("smallest_change", "baseline_commit", "accepted_commit")
+_INHERITED = ("muted", "smallest_change", "baseline_commit", "accepted_commit")
 
 
 def update_series(session: Session, project: Project, *, check_directions: bool = False) -> None:
@@ -46,12 +47,13 @@ def update_series(session: Session, project: Project, *, check_directions: bool 
     with correcting(session, "series_id", affected):
         for series, target in targets.items():
             if before[series.id] != target.id:
-                _link(series, target)
+                series.joined_to = None if series is target else target.id
             first = _first_direction(series)
             series.better = directions.get(series, first)
             series.uncorrected_better = first if series in directions else None
     unused = _unused(session, affected, after)
-    _update_splits(session, project, before, after, unused)
+    _pass_on_settings({series.id: series for series in targets}, before, after, unused)
+    _forget_in_journal(session, project, unused)
     for table in (Change, AnalysisFailure):
         session.execute(delete(table).where(table.series_id == any_of(unused)))
     session.execute(delete(Series).where(Series.id == any_of(unused)))
@@ -70,7 +72,7 @@ def _targets(
         digest = digest_of(renamed) if former else series.digest
         if digest not in by_digest:
             new = Series(project_id=series.project_id, digest=digest, **renamed)
-            new.unit, new.better, new.muted = series.unit, _first_direction(series), series.muted
+            new.unit, new.better = series.unit, _first_direction(series)
             session.add(new)
             by_digest[digest] = targets[new] = new
         targets[series] = by_digest[digest]
@@ -96,10 +98,36 @@ def _check(series: Series, target: Series, needs_one_direction: bool) -> None:
         )
 
 
-def _link(series: Series, target: Series) -> None:
-    series.joined_to = None if series is target else target.id
-    for setting in _INHERITED:
-        setattr(target, setting, getattr(target, setting) or getattr(series, setting))
+def _pass_on_settings(
+    by_id: Mapping[int, Series],
+    before: Mapping[int, int],
+    after: Mapping[int, int],
+    unused: Collection[int],
+) -> None:
+    """A series has the settings of those that are joined to it, where it has none of its own."""
+    moved = [key for key in after if before[key] != after[key]]
+    for key in moved:
+        # The series that a rename created goes with its undo, and what was set on it goes back.
+        if (gone := by_id[before[key]]).id in unused:
+            for name in set(_INHERITED).difference(gone.inherited):
+                setattr(by_id[key], name, getattr(gone, name))
+    members_of = defaultdict(list)
+    for key in after:
+        if after[key] != key:
+            members_of[after[key]].append(by_id[key])
+    for target in (by_id[key] for key in {ends[key] for ends in (before, after) for key in moved}):
+        members = members_of[target.id]
+        new = [member for member in members if before[member.id] != target.id]
+        inherited = []
+        for name in _INHERITED:
+            was_inherited = name in target.inherited
+            if was_inherited or not getattr(target, name):
+                values = [getattr(member, name) for member in (members if was_inherited else new)]
+                setattr(
+                    target, name, next(filter(None, values), False if name == "muted" else None)
+                )
+                inherited += [name] * bool(values)
+        target.inherited = inherited
 
 
 def _unused(session: Session, among: Collection[int], after: Mapping[int, int]) -> set[int]:
@@ -111,17 +139,9 @@ def _unused(session: Session, among: Collection[int], after: Mapping[int, int]) 
     return empty - {target for key, target in after.items() if key not in empty}
 
 
-def _update_splits(
-    session: Session,
-    project: Project,
-    before: Mapping[int, int],
-    after: Mapping[int, int],
-    unused: set[int],
-) -> None:
-    """A series that someone split off an alert stays split off under its other name."""
-    for event in rearrangements(session, project.id):
-        if chosen := set(event.details.get("series", [])):
-            members = chosen | {key for key, target in before.items() if target in chosen}
-            now = (members | {after[key] for key in members}) - unused
-            if now != chosen:
-                event.details = event.details | {"series": sorted(now)}
+def _forget_in_journal(session: Session, project: Project, deleted: set[int]) -> None:
+    events = select(AlertEvent).join(Alert).where(Alert.project_id == project.id)
+    events = events.where(AlertEvent.action.in_(["merge", "split"]))
+    for event in session.scalars(events) if deleted else ():
+        if deleted.intersection(chosen := event.details.get("series", [])):
+            event.details = event.details | {"series": sorted(set(chosen) - deleted)}

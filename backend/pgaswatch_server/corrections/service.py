@@ -8,7 +8,7 @@ from pgaswatch_server.access.roles import Caller
 from pgaswatch_server.core.errors import InvalidError
 from pgaswatch_server.corrections.journal import in_force, lock_history, mark_undone, record
 from pgaswatch_server.corrections.places import update_places
-from pgaswatch_server.corrections.retractions import restore_runs
+from pgaswatch_server.corrections.retractions import apply_retractions
 from pgaswatch_server.corrections.schemas import Direction, Join, NewJoin, NewRename, WholeName
 from pgaswatch_server.corrections.series_state import update_series
 from pgaswatch_server.models.corrections import Correction
@@ -75,7 +75,7 @@ def undo(session: Session, correction: Correction, actor: str) -> None:
         return
     mark_undone(session, correction, actor)
     if correction.kind == "retraction":
-        restore_runs(session, project, correction)
+        apply_retractions(session, project)
     else:
         update_series(session, project)
         update_places(session, project)

@@ -19,12 +19,11 @@ from pgaswatch_server.exports.schemas import (
     Records,
     SeriesRecord,
 )
-from pgaswatch_server.jobs.service import UNFINISHED
 from pgaswatch_server.models.alerts import RERUN_FIELDS, Alert
 from pgaswatch_server.models.claims import UserClaim
 from pgaswatch_server.models.commits import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.models.corrections import Correction
-from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.jobs import UNFINISHED, Job
 from pgaswatch_server.models.notes import MachineNote
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.runs import Result, Run

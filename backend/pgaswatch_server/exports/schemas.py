@@ -22,6 +22,7 @@ from pgaswatch_server.alerts.schemas import (
     Cause,
     Confirmation,
     Kind,
+    Origin,
     Priority,
     Shape,
     State,
@@ -55,6 +56,7 @@ class SeriesRecord(SeriesSettings):
     id: Count
     digest: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
     accepted_commit: CommitHash | None
+    inherited: list[Name] = Field(default=[], description="The settings that a join gave it.")
 
 
 class AlertRecord(Document):
@@ -66,6 +68,7 @@ class AlertRecord(Document):
     assignee: Assignee = ""
     is_split_off: StrictBool
     merged_into: Count | None
+    origin: Origin | None = None
     confirmation: Confirmation | None
     bisection: Bisection | None
     explanation: AlertExplanation | None = None
@@ -98,6 +101,7 @@ class _Edit(Document):
 class _StateChange(Document):
     old: State
     new: State
+    commit: CommitHash | None = None
 
 
 class _SplitDetails(Merge, Split):

@@ -1,11 +1,11 @@
-"""Queues the jobs that explain confirmed alerts, and records what they found."""
+"""Queues the jobs that explain confirmed alerts."""
 
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from pgaswatch.job_documents import JobRequest, JobResult, LeaseRequest, Suspect
+from pgaswatch.job_documents import JobRequest, LeaseRequest, Suspect
 from pgaswatch_server.alerts.schemas import AlertExplanation, Bisection, Confirmation
-from pgaswatch_server.jobs.service import queue_job
+from pgaswatch_server.jobs.service import IS_BEING_RERUN, queue_job
 from pgaswatch_server.models.alerts import BLAMES_THE_RUNTIME, Alert
 from pgaswatch_server.models.jobs import Job
 from pgaswatch_server.models.projects import Project
@@ -21,11 +21,16 @@ def queue_explanations(session: Session, project: Project, agent: LeaseRequest) 
     confirmed_there = exists().where(
         Job.id == Alert.confirmation["job_id"].as_integer(), Job.config == agent.config
     )
+    explained_since = exists().where(
+        (Job.alert_id == Alert.id) | (Job.id == Alert.explanation["job_id"].as_integer()),
+        Job.request["kind"].as_string() == "explain",
+        Job.id > Alert.confirmation["job_id"].as_integer(),
+    )
     query = (
         select(Alert)
         .filter_by(project_id=project.id, machine=agent.machine)
         .where(BLAMES_THE_RUNTIME, Alert.state.in_(["open", "acknowledged"]))
-        .where(Alert.explanation.is_(None), confirmed_there)
+        .where(confirmed_there, ~explained_since, ~IS_BEING_RERUN)
         .where(Alert.confirmation["verdict"].as_string() == "confirmed")
         .where(Alert.bisection["verdict"].as_string().is_distinct_from("pending"))
         .with_for_update(skip_locked=True, of=Alert)
@@ -46,7 +51,8 @@ def queue_explanations(session: Session, project: Project, agent: LeaseRequest) 
             suspects=[Suspect(series=worst.series, slowdown=abs(worst.slowdown))],
         )
         job = queue_job(session, project.id, request, None, alert.id)
-        alert.explanation = AlertExplanation(job_id=job.id, verdict="pending").model_dump()
+        pending = AlertExplanation(job_id=job.id, verdict="pending")
+        alert.explanation = alert.explanation or pending.model_dump()
 
 
 def _narrowest_range(alert: Alert) -> tuple[str, str]:
@@ -57,13 +63,3 @@ def _narrowest_range(alert: Alert) -> tuple[str, str]:
     if bisection and bisection.good_commit and bisection.bad_commit:
         return bisection.good_commit, bisection.bad_commit
     return confirmation.base, confirmation.head
-
-
-def record_explanation(alert: Alert, job: Job) -> None:
-    found = JobResult.model_validate(job.result).explanation if job.result else None
-    explanation = AlertExplanation(job_id=job.id, verdict="explained" if found else "unclear")
-    if found and found.profile and alert.kind == "regression":
-        explanation.functions = found.profile.leading()
-    if found and found.instructions:
-        explanation.is_same_count = found.instructions.verdict == "unchanged"
-    alert.explanation = explanation.model_dump(mode="json")

@@ -1,4 +1,4 @@
-"""Queues the jobs that confirm and bisect alerts, and records their verdicts."""
+"""Queues the jobs that confirm and bisect alerts."""
 
 import math
 from collections.abc import Sequence
@@ -6,27 +6,23 @@ from collections.abc import Sequence
 from sqlalchemy import Text, cast, exists, select
 from sqlalchemy.orm import Session
 
-from pgaswatch.job_documents import AgentIdentity, JobRequest, JobResult, SeriesName, Suspect
-from pgaswatch_server.alerts.schemas import Bisection, Confirmation, ConfirmationVerdict
+from pgaswatch.job_documents import AgentIdentity, JobRequest, SeriesName, Suspect
+from pgaswatch_server.alerts.schemas import Confirmation
+from pgaswatch_server.analysis.findings import Finding, finding_of
 from pgaswatch_server.analysis.service import regrouping
 from pgaswatch_server.commits.timeline import Timeline, load_timeline
 from pgaswatch_server.core.errors import ConflictError
-from pgaswatch_server.jobs.explanations import record_explanation
-from pgaswatch_server.jobs.service import UNFINISHED, queue_job
+from pgaswatch_server.jobs.service import IS_BEING_RERUN, queue_job, was_queued
 from pgaswatch_server.models.alerts import Alert, Change
 from pgaswatch_server.models.commits import Commit
-from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.jobs import UNFINISHED, Job
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.models.series import Series
+from pgaswatch_server.statistics.grouping import Span
 
 _MOST_SUSPECTS = 8
 # Lower than users' jobs. Bisecting one alert comes before confirming the next.
 _CONFIRMATION_PRIORITY, _BISECTION_PRIORITY = -20, -10
-_VERDICTS: dict[str, ConfirmationVerdict] = {
-    "regression": "confirmed",
-    "unchanged": "not_reproduced",
-    "improvement": "not_reproduced",
-}
 
 
 def queue_confirmations(session: Session, project: Project, agent: AgentIdentity) -> None:
@@ -42,7 +38,7 @@ def queue_confirmations(session: Session, project: Project, agent: AgentIdentity
         select(Alert)
         .filter_by(project_id=project.id, machine=agent.machine, withdrawn=False, merged_into=None)
         .filter_by(kind="regression", shape="step")
-        .where((Alert.cause == "runtime") | with_new_environment)
+        .where((Alert.cause != "machine") | with_new_environment, ~IS_BEING_RERUN)
         .where(Alert.state.in_(["open", "acknowledged"]), Alert.confirmation.is_(None), in_config)
         .order_by(Alert.id.desc())
         .with_for_update(skip_locked=True, of=Alert)
@@ -66,46 +62,13 @@ def confirm_again(session: Session, alert: Alert, actor: str) -> Job:
     return job
 
 
-def _record_result(session: Session, job: Job) -> None:
-    """Stores the job's verdict on its alert, and queues a bisection if one is needed."""
-    alert = session.get_one(Alert, job.alert_id)
-    request = JobRequest.model_validate(job.request)
-    result = JobResult.model_validate(job.result) if job.result else None
-    if request.kind == "bisect":
-        # A cancelled one reports late, perhaps after another re-run has begun.
-        if (alert.bisection or {}).get("job_id") != job.id:
-            return
-        alert.bisection = _bisection(job, result).model_dump(mode="json")
-        return
-    if request.kind == "explain":
-        record_explanation(alert, job)
-        return
-
-    if request.kind != "compare":
-        raise ValueError(f"job {job.id} is a {request.kind} job, which cannot re-run an alert")
-    worst = result.comparisons[0] if result and result.comparisons else None
-    verdict = _VERDICTS.get(result.verdict if result else "", "unclear")
-    confirmation = Confirmation.model_validate(alert.confirmation)
-    confirmation.verdict, confirmation.comparison = verdict, worst
-    alert.confirmation = confirmation.model_dump(mode="json")
-    is_confirmed = verdict == "confirmed"
+def _bisect_if_needed(session: Session, job: Job, finding: Finding) -> None:
+    request, worst = JobRequest.model_validate(job.request), next(iter(finding.comparisons), None)
+    is_confirmed = finding.kind == "compare" and finding.verdict == "regression"
     if is_confirmed and worst and worst.slowdown and not _is_one_commit(session, job, request):
         suspect = Suspect(series=worst.series, slowdown=abs(worst.slowdown))
         update = {"kind": "bisect", "suspects": [suspect], "priority": _BISECTION_PRIORITY}
-        queued = queue_job(
-            session, job.project_id, request.model_copy(update=update), None, alert.id
-        )
-        alert.bisection = Bisection(job_id=queued.id, verdict="pending").model_dump(mode="json")
-
-
-def _bisection(job: Job, result: JobResult | None) -> Bisection:
-    if result is None:
-        return Bisection(job_id=job.id, verdict="unclear")
-    return Bisection(
-        job_id=job.id,
-        verdict="found" if result.verdict == "found" else "unclear",
-        **result.model_dump(include={"good_commit", "bad_commit", "skipped", "inside_merge"}),
-    )
+        queue_job(session, job.project_id, request.model_copy(update=update), None, job.alert_id)
 
 
 def _is_one_commit(session: Session, job: Job, request: JobRequest) -> bool:
@@ -125,7 +88,14 @@ def _changes_of(session: Session, alert: Alert, config: str | None) -> list[Chan
     changes = [change for change in changes if not change.pooled] or changes
     if not changes:
         return []
+    # A merged alert has changes at other commits too, and some may have recovered.
+    changes = [change for change in changes if change.returned_commit_id is None] or changes
+    timeline = load_timeline(session, session.get_one(Project, alert.project_id), alert.branch)
+    spans = [_plausible_span(change, timeline) for change in changes]
+    changes = [change for change, span in zip(changes, spans, strict=True) if span & spans[0]]
     large = [change for change in changes if change.size >= changes[0].size / 2]
+    if not large:
+        return []
     cheapest = min(large, key=lambda change: change.series.nodes).series
     place = cheapest.config, cheapest.nodes
     return [change for change in large if (change.series.config, change.series.nodes) == place][
@@ -156,27 +126,31 @@ def _queue_confirmation(
             for change in changes
         ],
     )
+    if actor is None and was_queued(session, alert, request):
+        return None
     job = queue_job(session, project.id, request, actor, alert.id)
     pending = Confirmation(job_id=job.id, verdict="pending", base=base, head=head)
-    alert.confirmation = pending.model_dump(mode="json")
-    alert.bisection = alert.explanation = None
+    alert.confirmation = alert.confirmation or pending.model_dump(mode="json")
     return job
 
 
 def _plausible_range(changes: Sequence[Change], timeline: Timeline) -> tuple[int, int] | None:
     """The whole range of plausible commits. A re-run that missed the step would clear it."""
-    spans = [
-        timeline.span(change.surely_good_commit_id, change.surely_bad_commit_id)
-        for change in changes
-    ]
+    spans = [_plausible_span(change, timeline) for change in changes]
     if not all(spans):
         return None
     sharpest = min(spans, key=len)
     return timeline.commit_ids[sharpest.good], timeline.commit_ids[sharpest.bad]
 
 
+def _plausible_span(change: Change, timeline: Timeline) -> Span:
+    return timeline.span(change.surely_good_commit_id, change.surely_bad_commit_id)
+
+
 def update_alert(session: Session, job: Job) -> None:
     if job.alert_id is not None:
         session.flush()
         with regrouping(session, job.project_id):
-            _record_result(session, job)
+            finding = finding_of(job)
+            job.finding = finding.model_dump(mode="json")
+            _bisect_if_needed(session, job, finding)

@@ -1,16 +1,17 @@
 """Queues, shows and ends jobs."""
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import JobRequest, JobState
 from pgaswatch_server.core.errors import NotFoundError
 from pgaswatch_server.jobs.schemas import JobSummary, JobView
-from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.alerts import Alert
+from pgaswatch_server.models.jobs import UNFINISHED, Job
 from pgaswatch_server.models.projects import Project
 from pgaswatch_server.web.paging import Page, PageRequest
 
-UNFINISHED = ("queued", "running")
+IS_BEING_RERUN = exists().where(Job.alert_id == Alert.id, Job.state.in_(UNFINISHED))
 
 
 def queue_job(
@@ -33,6 +34,18 @@ def queue_job(
     session.add(job)
     session.flush()
     return job
+
+
+def was_queued(session: Session, alert: Alert, request: JobRequest) -> bool:
+    """The service asks each question once, whatever became of the answer."""
+    same = (
+        Job.request[name].as_string() == getattr(request, name) for name in ("kind", "base", "head")
+    )
+    return bool(
+        session.scalar(
+            select(exists().where(Job.alert_id == alert.id, Job.created_by.is_(None), *same))
+        )
+    )
 
 
 def get_job(session: Session, job_id: int, *, locked: bool = False) -> Job:

@@ -25,7 +25,7 @@ from pgaswatch_server.jobs.finished import store_finished
 from pgaswatch_server.jobs.reservations import reserve
 from pgaswatch_server.jobs.schemas import JobSummary, JobView, Usage
 from pgaswatch_server.jobs.usage import usage_of
-from pgaswatch_server.models.jobs import Job
+from pgaswatch_server.models.jobs import UNFINISHED, Job
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.projects.service import project_in_body
 from pgaswatch_server.queue import count_requests
@@ -80,7 +80,7 @@ def list_jobs(
 def cancel_job(session: Database, actor: Actor, id: RowId) -> JobView:
     """The agent is told at its next report, and then cancels its batch jobs."""
     job = service.get_job(session, id, locked=True)
-    if job.state in service.UNFINISHED:
+    if job.state in UNFINISHED:
         service.end_job(job, "cancelled", f"cancelled by {actor}")
         reruns.update_alert(session, job)
     elif job.state != "cancelled":
@@ -134,7 +134,7 @@ def report_on_job(session: Database, id: RowId, report: Report) -> JobView:
     job = service.get_job(session, id, locked=True)
     before = job.state, job.result
     leases.take_report(job, report)
-    if job.state not in service.UNFINISHED and (job.state, job.result) != before:
+    if job.state not in UNFINISHED and (job.state, job.result) != before:
         reruns.update_alert(session, job)
     return _saved(session, job)
 

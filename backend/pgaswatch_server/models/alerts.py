@@ -30,7 +30,10 @@ class Alert(Base):
     is_split_off: Mapped[bool] = mapped_column(default=False)
     merged_into: Mapped[int | None] = mapped_column(ForeignKey("alerts.id"))
 
-    # Written by its re-run jobs: see `alerts.schemas`.
+    # While it is merged or split, what the analysis matches it by: see `alerts.schemas.Origin`.
+    origin: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+
+    # Derived from the re-run jobs of its series: see `alerts.schemas`.
     confirmation: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     bisection: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     explanation: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
@@ -71,13 +74,13 @@ class Alert(Base):
 
 # Each refers to a job by its id.
 RERUN_FIELDS = ("confirmation", "bisection", "explanation")
-# A regression or failure that has enough evidence and was not caused by the machine.
+# A regression or failure that has enough evidence and is not known to be the machine's.
 BLAMES_THE_RUNTIME = (
     ~Alert.withdrawn
     & ~Alert.suspected
     & Alert.merged_into.is_(None)
     & (Alert.kind != "improvement")
-    & (Alert.cause == "runtime")
+    & (Alert.cause != "machine")
 )
 
 
@@ -123,6 +126,8 @@ class Change(Base):
     control: Mapped[bool]
     # {key: [old, new]} for each fact of the environment that changed with the step.
     environment_changes: Mapped[dict[str, Any]] = mapped_column(JSON)
+    # A later launch was fast without the hosts that `environment_changes` names.
+    is_host_proven: Mapped[bool] = mapped_column(default=False, server_default=false())
     # Null while the evidence is too weak for an alert.
     alert_id: Mapped[int | None] = mapped_column(ForeignKey("alerts.id"), index=True)
     # The alert's summary describes this change.

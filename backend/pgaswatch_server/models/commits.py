@@ -33,6 +33,8 @@ class Commit(Base):
     __table_args__ = (
         UniqueConstraint("project_id", "hash"),
         Index("ix_commits_first_parent", text("(parents[1])")),
+        Index("ix_commits_second_parent", text("(parents[2])")),
+        Index("ix_commits_octopus", "id", postgresql_where=text("cardinality(parents) > 2")),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -63,6 +65,8 @@ class Commit(Base):
 
 
 FIRST_PARENT = Commit.parents[literal_column("1")]
+SECOND_PARENT = Commit.parents[literal_column("2")]
+IS_OCTOPUS = func.cardinality(Commit.parents) > literal_column("2")
 
 
 class Branch(Base):

@@ -7,6 +7,8 @@ from sqlalchemy.orm import Mapped, column_property, mapped_column
 
 from pgaswatch_server.core.database import Base
 
+UNFINISHED = ("queued", "running")
+
 
 class Job(Base):
     __tablename__ = "jobs"
@@ -38,6 +40,8 @@ class Job(Base):
     log: Mapped[str] = mapped_column(default="")
     node_hours: Mapped[float] = mapped_column(default=0.0)
     result: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    # The part of a re-run's request and result that its alert needs: see `analysis.findings`.
+    finding: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     reproducer: Mapped[bytes | None] = mapped_column(deferred=True)
     has_reproducer: Mapped[bool] = column_property(reproducer.is_not(None))
 

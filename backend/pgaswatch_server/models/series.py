@@ -1,6 +1,6 @@
 from typing import Any
 
-from sqlalchemy import ForeignKey, UniqueConstraint, false
+from sqlalchemy import ARRAY, ForeignKey, Text, UniqueConstraint, false
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -43,3 +43,5 @@ class Series(Base):
     baseline_commit: Mapped[str | None]
     # Where someone last accepted the series' drift.
     accepted_commit: Mapped[str | None]
+    # The settings that it takes from the series that are joined to it, until someone sets them.
+    inherited: Mapped[list[str]] = mapped_column(ARRAY(Text), default=list, server_default="{}")

@@ -23,6 +23,10 @@ class Span:
     def __and__(self, other: "Span") -> "Span":
         return Span(max(self.good, other.good), min(self.bad, other.bad))
 
+    def __or__(self, other: "Span") -> "Span":
+        """Both, and what lies between them."""
+        return Span(min(self.good, other.good), max(self.bad, other.bad))
+
     def overlaps(self, other: "Span") -> bool:
         """The truth of `self & other` for spans that are not empty, and quicker."""
         return self.good < other.bad and other.good < self.bad

@@ -3,16 +3,18 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.alerts.journal import rearrangements, record
-from pgaswatch_server.analysis.alerts import absorb, rebuild_alerts
+from pgaswatch_server.alerts.journal import rearrangements, record, set_field, state_by_hand
+from pgaswatch_server.analysis.alerts import rebuild_alerts
 from pgaswatch_server.analysis.service import lock_analysis, regrouping
 from pgaswatch_server.commits.timeline import load_timeline
 from pgaswatch_server.core.errors import ConflictError, InvalidError
 from pgaswatch_server.models.alerts import Alert, Change
 from pgaswatch_server.models.projects import Project
+from pgaswatch_server.models.series import Series
+from pgaswatch_server.models.triage import AlertEvent
 from pgaswatch_server.triage.service import TRIAGE_FIELDS
 
-_NOT_INHERITED = {"id", "created_at", "is_split_off"}
+_NOT_INHERITED = {"id", "created_at", "is_split_off", "origin", "fixed_commit_id"}
 
 
 def merge(session: Session, alert: Alert, actor: str, other_id: int) -> None:
@@ -32,9 +34,7 @@ def merge(session: Session, alert: Alert, actor: str, other_id: int) -> None:
     record(session, alert, actor, "merge", alert=other.id, series=series)
     record(session, other, actor, "merged_into", alert=alert.id)
     project = session.get_one(Project, alert.project_id)
-    main = load_timeline(session, project)
-    if alert.branch or not absorb(session, alert, other, main):
-        rebuild_alerts(session, project, main)
+    rebuild_alerts(session, project, load_timeline(session, project), {alert.id, other.id})
 
 
 def unmerge(session: Session, absorbed: Alert, actor: str) -> None:
@@ -45,6 +45,23 @@ def unmerge(session: Session, absorbed: Alert, actor: str) -> None:
         absorbed.merged_into = None
         record(session, host, actor, "unmerge", alert=absorbed.id)
         record(session, absorbed, actor, "unmerged_from", alert=host.id)
+        split_off = select(Alert).filter_by(
+            project_id=absorbed.project_id, is_split_off=True, withdrawn=False
+        )
+        shown = session.scalars(split_off.order_by(Alert.id)).all()
+    for alert in shown:
+        if alert.withdrawn:
+            _hand_back(session, alert, absorbed, actor)
+
+
+def _hand_back(session: Session, emptied: Alert, owner: Alert, actor: str) -> None:
+    """Without the merge there would be no such alert, so what people wrote on it moves too."""
+    edits = select(AlertEvent.action).filter_by(alert_id=emptied.id)
+    edited = set(session.scalars(edits.where(AlertEvent.actor.is_not(None))))
+    for field in TRIAGE_FIELDS:
+        if field in edited:
+            set_field(session, owner, actor, field, getattr(emptied, field))
+        set_field(session, emptied, actor, field, "open" if field == "state" else "")
 
 
 def split(session: Session, alert: Alert, actor: str, series_ids: list[int]) -> Alert:
@@ -55,10 +72,12 @@ def split(session: Session, alert: Alert, actor: str, series_ids: list[int]) -> 
         fields = {name: getattr(alert, name) for name in inherited}
         origin = _origin(session, alert, set(series_ids))
         fields |= {name: getattr(origin, name) for name in TRIAGE_FIELDS}
-        new = Alert(is_split_off=True, **fields)
+        new = Alert(is_split_off=True, **fields | {"state": state_by_hand(session, origin)})
         session.add(new)
         session.flush()
-        record(session, alert, actor, "split", alert=new.id, series=series_ids)
+        # With their earlier names, which stay split off if their join is undone.
+        earlier = session.scalars(select(Series.id).where(Series.joined_to.in_(series_ids)))
+        record(session, alert, actor, "split", alert=new.id, series=[*series_ids, *earlier])
         record(session, new, actor, "split_from", alert=alert.id)
     return new
 

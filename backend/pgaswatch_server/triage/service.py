@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.access.roles import Caller
@@ -45,13 +45,28 @@ def triage_many(
 def _apply(session: Session, alert: Alert, actor: str, triage: Triage) -> None:
     changes = triage.model_dump(include=set(TRIAGE_FIELDS), exclude_none=True)
     require_unchanged(alert, changes, triage, f"alert {alert.id}")
-    if alert.shape == "drift" and triage.state == "expected" and alert.branch is None:
-        drifted = select(Change.series_id).where(Change.alert_id == alert.id)
-        accepted = update(Series).where(Series.id.in_(drifted))
-        session.execute(accepted.values(accepted_commit=alert.bad.hash))
+    is_drift = alert.shape == "drift" and alert.branch is None
+    if is_drift and triage.state and (triage.state == "expected") != (alert.state == "expected"):
+        (_accept_drift if triage.state == "expected" else _take_back_drift)(session, alert)
         request_analysis(session, alert.project_id)
     for field, value in changes.items():
         set_field(session, alert, actor, field, value)
+
+
+def _accept_drift(session: Session, alert: Alert) -> None:
+    drifted = select(Change.series_id).where(Change.alert_id == alert.id, Change.shape == "drift")
+    own = func.array_remove(Series.inherited, "accepted_commit")
+    accepted = update(Series).where(Series.id.in_(drifted))
+    session.execute(accepted.values(accepted_commit=alert.bad.hash, inherited=own))
+
+
+def _take_back_drift(session: Session, alert: Alert) -> None:
+    """The baseline returns to where an earlier drift was accepted, if this one began there."""
+    place = {"project_id": alert.project_id, "machine": alert.machine}
+    earlier = select(Alert).filter_by(**place, shape="drift", state="expected")
+    began_there = session.scalar(earlier.filter_by(bad_commit_id=alert.good_commit_id).limit(1))
+    accepted = update(Series).filter_by(**place, accepted_commit=alert.bad.hash)
+    session.execute(accepted.values(accepted_commit=alert.good.hash if began_there else None))
 
 
 def list_events(session: Session, alert: Alert, paging: PageRequest) -> Page[EventView]:

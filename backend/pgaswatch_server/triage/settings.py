@@ -30,8 +30,12 @@ def configure_series(session: Session, series: Series, settings: SeriesSettingsC
     changes = settings.model_dump(include=set(SeriesSettings.model_fields), exclude_unset=True)
     if revision := settings.baseline_commit:
         changes["baseline_commit"] = _commit_on_main(session, project, "baseline_commit", revision)
-    session.refresh(series, SeriesSettings.model_fields, with_for_update={"key_share": True})
+    session.refresh(
+        series, [*SeriesSettings.model_fields, "inherited"], with_for_update={"key_share": True}
+    )
     require_unchanged(series, changes, settings, "this series")
+    edited = {field for field, value in changes.items() if getattr(series, field) != value}
+    series.inherited = [field for field in series.inherited if field not in edited]
     for field, value in changes.items():
         setattr(series, field, value)
     request_analysis(session, project.id)

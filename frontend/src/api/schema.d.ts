@@ -235,6 +235,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/commits/outside": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count Commits Outside
+         * @description Their results are stored, and raise no alert.
+         */
+        get: operations["count_commits_outside"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/branches": {
         parameters: {
             query?: never;
@@ -1824,6 +1844,7 @@ export interface components {
             is_split_off: boolean;
             /** Merged Into */
             merged_into: number | null;
+            origin?: components["schemas"]["Origin"] | null;
             confirmation: components["schemas"]["Confirmation"] | null;
             bisection: components["schemas"]["Bisection"] | null;
             explanation?: components["schemas"]["AlertExplanation"] | null;
@@ -1840,7 +1861,7 @@ export interface components {
              * Cause
              * @enum {string}
              */
-            cause: "runtime" | "machine";
+            cause: "runtime" | "machine" | "unknown";
             /**
              * Shape
              * @enum {string}
@@ -1932,9 +1953,10 @@ export interface components {
             kind: "regression" | "improvement" | "failure";
             /**
              * Cause
+             * @description `unknown` if the commit and the machine changed together, and nothing has told them apart.
              * @enum {string}
              */
-            cause: "runtime" | "machine";
+            cause: "runtime" | "machine" | "unknown";
             /**
              * Shape
              * @description `claim` when only a claim broke, and no series stepped.
@@ -2358,6 +2380,12 @@ export interface components {
             releases: {
                 [key: string]: string;
             };
+            /**
+             * Measured
+             * @description Commits whose runs will follow, so that all are placed at once.
+             * @default []
+             */
+            measured: string[];
         };
         /** CommitVerdict */
         CommitVerdict: {
@@ -3904,6 +3932,33 @@ export interface components {
             /** Id */
             id: number;
         };
+        /**
+         * Origin
+         * @description What an alert was about before people merged or split it.
+         */
+        Origin: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "regression" | "improvement" | "failure";
+            /**
+             * Shape
+             * @enum {string}
+             */
+            shape: "step" | "drift" | "claim";
+            /**
+             * Cause
+             * @enum {string}
+             */
+            cause: "runtime" | "machine" | "unknown";
+            /** Good Commit */
+            good_commit: string;
+            /** Bad Commit */
+            bad_commit: string;
+            /** Bad Subject */
+            bad_subject: string;
+        };
         /** OtherMachines */
         OtherMachines: {
             /**
@@ -3923,6 +3978,19 @@ export interface components {
              * @description The rest: they did not measure both sides, or moved without such an alert.
              */
             undecided: string[];
+        };
+        /**
+         * OutsideCommits
+         * @description Commits that were measured on a branch, and are not ancestors of its head.
+         */
+        OutsideCommits: {
+            /** Count */
+            count: number;
+            /**
+             * Newest
+             * @description At most ten, newest first.
+             */
+            newest: components["schemas"]["NamedCommitView"][];
         };
         /** Page[AlertView] */
         Page_AlertView_: {
@@ -4927,6 +4995,12 @@ export interface components {
             digest: string;
             /** Accepted Commit */
             accepted_commit: string | null;
+            /**
+             * Inherited
+             * @description The settings that a join gave it.
+             * @default []
+             */
+            inherited: string[];
         };
         /** SeriesSettingsChange */
         SeriesSettingsChange: {
@@ -6122,6 +6196,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["BranchView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    count_commits_outside: {
+        parameters: {
+            query?: {
+                branch?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutsideCommits"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */

@@ -91,14 +91,14 @@ class Nightly:
 
     def _lines(self) -> list[list[Commit]]:
         history, agent = self._context.history, self._context.config.agent
-        main = history.graph(history.branch).commits
+        tip = history.commit(history.graph(history.branch).head)
         if agent.since:
             floor = history.commit(agent.since)
         else:
             floor = history.oldest_to_measure(_COMMITS_TO_START_WITH * agent.every)
         lines = [[floor, *history.since(floor, history.branch)][:: agent.every]]
         for branch in self._side_branches():
-            own = history.since(main[-1], branch)
+            own = history.since(tip, branch)
             lines.append(
                 [
                     commit

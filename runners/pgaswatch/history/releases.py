@@ -74,6 +74,12 @@ class ReleaseList:
     def since(self, floor: Commit, branch: str) -> list[Commit]:
         return self.commits[self.commits.index(floor) + 1 :]
 
+    def descent(self, base: Commit, head: Commit) -> list[Commit]:
+        return self.resolve([f"{base.hash}..{head.hash}"])
+
+    def follow(self, branch: str, former_tips: Iterable[str]) -> None:
+        """A list has only one line."""
+
     def branches_like(self, patterns: Sequence[str]) -> list[str]:
         return []
 

@@ -7,12 +7,13 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
+from pgaswatch.ancestry import descendants, mainline
 from pgaswatch.documents import Commit, CommitGraph
 from pgaswatch.errors import InputError, PgaswatchError
 from pgaswatch.system.environment import NO_VARIABLES, Variables
-from pgaswatch.system.git import GitError, first_parent_log, git, hash_in, tags_in, unknown_revision
+from pgaswatch.system.git import GitError, git, git_log, hash_in, tags_in, unknown_revision
 
-# For a commit on no branch's first-parent chain. Git allows no space in a branch's name.
+# For a commit on no branch's mainline. Git allows no space in a branch's name.
 NO_BRANCH = "(no branch)"
 _PLAIN_DIFF = ("--no-renames", "--no-ext-diff", "--no-textconv", "--no-color")
 
@@ -32,6 +33,8 @@ class Repository:
         self._url = url
         self._configured_branch = branch
         self._graphs: dict[str, CommitGraph] = {}
+        self._mainlines: dict[str, dict[str, Commit]] = {}
+        self._former_tips: dict[str, set[str]] = {}
 
     @cached_property
     def branch(self) -> str:
@@ -47,6 +50,7 @@ class Repository:
     def fetch(self) -> None:
         self._prepare()
         self._graphs.clear()
+        self._mainlines.clear()
         refs = ["heads/*:refs/heads/*", "heads/*:refs/remotes/origin/*", "tags/*:refs/tags/*"]
         try:
             # A CI system's checkout is often shallow.
@@ -83,7 +87,7 @@ class Repository:
         return self.commit("FETCH_HEAD")
 
     def commit(self, revision: str) -> Commit:
-        return self._log("--max-count=1", self._hash_of(revision))[0]
+        return self._log("--no-walk", self._hash_of(revision))[0]
 
     def fork_point(self, base: Commit, head: Commit) -> Commit:
         """What `head` is fairly compared with: not the commits that only `base` has gained."""
@@ -114,18 +118,31 @@ class Repository:
         ref = "refs/pgaswatch/floor"
         with suppress(InputError):
             return self.commit(ref)
-        oldest = self.graph(self.branch).commits[-count - 1 :][0]
+        oldest = [*self._mainline(self.branch).values()][-count - 1 :][0]
         self._git("update-ref", ref, oldest.hash)
         return oldest
 
     def since(self, floor: Commit, branch: str) -> list[Commit]:
-        """The branch's commits that `floor` does not have, oldest first."""
-        return self._log(f"refs/heads/{branch}", f"^{floor.hash}")
+        """The commits of the branch's mainline that `floor` does not have, oldest first."""
+        head = self.graph(branch).head
+        new = set(self._git("rev-list", head, f"^{floor.hash}", "--").split())
+        return [commit for commit in self._mainline(branch).values() if commit.hash in new]
+
+    def follow(self, branch: str, former_tips: Iterable[str]) -> None:
+        """Makes the branch's mainline keep to these commits, as far as it can."""
+        self._former_tips.setdefault(branch, set()).update(former_tips)
+        self._mainlines.pop(branch, None)
+
+    def descent(self, base: Commit, head: Commit) -> list[Commit]:
+        """The commits that lead to `head`, each with all the changes of the one before."""
+        if line := self._line(base.hash, head.hash, only_descendants=True):
+            return line
+        raise InputError(f"{self.name_of(head)} has no commit that {self.name_of(base)} lacks")
 
     def merged_by(self, merge: Commit, known_good: Sequence[Commit]) -> Iterator[list[Commit]]:
         """Each branch that it brought in, oldest first, from the commit at which that began."""
-        for parent in merge.parents[1:]:
-            own = self._log(parent, *(f"^{commit.hash}" for commit in known_good))
+        for parent in merge.parents:
+            own = self._log("--first-parent", parent, *(f"^{good.hash}" for good in known_good))
             if own and own[0].parents:
                 yield [self.commit(own[0].parents[0]), *own]
 
@@ -159,7 +176,7 @@ class Repository:
         ]
 
     def resolve(self, revisions: Iterable[str]) -> list[Commit]:
-        """A..B is B's first-parent chain back to A, without A, oldest first."""
+        """A..B is B's mainline back to A, without A, oldest first."""
         commits: list[Commit] = []
         for revision in revisions:
             if "..." in revision:
@@ -167,7 +184,7 @@ class Repository:
             start, dots, end = revision.partition("..")
             if not dots:
                 commits.append(self.commit(revision))
-            elif found := self._log(self._hash_of(end), f"^{self._hash_of(start)}"):
+            elif found := self._line(self._hash_of(start), self._hash_of(end)):
                 commits += found
             else:
                 raise InputError(f"the range {revision!r} holds no commit; write it as OLD..NEW")
@@ -175,9 +192,9 @@ class Repository:
 
     def graph(self, branch: str) -> CommitGraph:
         if branch not in self._graphs:
-            commits = self._log(f"refs/heads/{branch}")
+            head = self._hash_of(f"refs/heads/{branch}")
             self._graphs[branch] = CommitGraph(
-                branch=branch, head=commits[-1].hash, commits=commits, releases=self._tags()
+                branch=branch, head=head, commits=self._log(head), releases=self._tags()
             )
         return self._graphs[branch]
 
@@ -185,7 +202,7 @@ class Repository:
         """A branch whose history holds the commit; the followed one if it does."""
         containing = self._branches(f"--contains={commit.hash}")
         for branch in sorted(containing, key=lambda name: name != self.branch):
-            if any(other.hash == commit.hash for other in self.graph(branch).commits):
+            if commit.hash in self._mainline(branch):
                 return branch
         return NO_BRANCH
 
@@ -207,6 +224,25 @@ class Repository:
                 env=self._env,
             )
 
+    def _mainline(self, branch: str) -> dict[str, Commit]:
+        if branch not in self._mainlines:
+            whole = self.graph(branch)
+            graph = {commit.hash: commit for commit in whole.commits}
+            line = mainline(graph, whole.head, self._former_tips.get(branch, ()))
+            self._mainlines[branch] = {commit: graph[commit] for commit in line}
+        return self._mainlines[branch]
+
+    def _line(self, start: str, end: str, *, only_descendants: bool = False) -> list[Commit]:
+        """The mainline of `end`, without what `start` has."""
+        commits = {commit.hash: commit for commit in self._log(end, f"^{start}")}
+        graph = dict(commits)
+        later = descendants(commits, start) if only_descendants else set()
+        for name in later:
+            parents = [each for each in commits[name].parents if each in later or each == start]
+            graph[name] = commits[name].model_copy(update={"parents": parents})
+        line = mainline(graph, end, self._former_tips.get(self.branch, ())) if graph else []
+        return [commits[name] for name in line]
+
     def _prepare(self) -> None:
         self._mirror.mkdir(exist_ok=True)
         self._git("init", "--quiet", "--bare")
@@ -227,6 +263,6 @@ class Repository:
         return hash_in(self._mirror, revision, f"--git-dir={self._mirror}", env=self._env)
 
     def _log(self, *selection: str) -> list[Commit]:
-        return first_parent_log(
+        return git_log(
             self._mirror, *selection, options=[f"--git-dir={self._mirror}"], env=self._env
         )

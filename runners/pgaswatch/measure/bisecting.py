@@ -1,4 +1,4 @@
-"""Narrows a slowdown to a commit: along the first parents, and then inside a guilty merge."""
+"""Narrows a slowdown to a commit: along one line of descent, and then inside a guilty merge."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -93,7 +93,7 @@ class _Bisection:
         self._rerun, self._context, self._history = rerun, rerun.context, rerun.context.history
 
     def run(self, base: Commit, head: Commit) -> JobResult:
-        line = [base, *self._history.resolve([f"{base.hash}..{head.hash}"])]
+        line = [base, *self._history.descent(base, head)]
         ranges = [_Range(line, 0, len(line) - 1, is_shown=True)]
         self._narrow(ranges[0])
         while inner := self._inside_merge(ranges):

@@ -102,6 +102,8 @@ class RunnerContext:
             graph = self.history.graph(branch)
             if self._uploaded_heads.get(branch) != graph.head:
                 client.upload_graph(project, graph)
+                # Only the server knows which side of a merge the branch was measured on.
+                self.history.follow(branch, client.history(project, branch))
                 self._uploaded_heads[branch] = graph.head
 
     def prune(self, busy_since: float) -> None:

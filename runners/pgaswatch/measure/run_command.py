@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from pgaswatch.client import Client, UnreachableError
 from pgaswatch.config.settings import RunnerConfig
+from pgaswatch.documents import Commit
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.measure.commits import MeasurementRequest, measure_commits
 from pgaswatch.measure.context import RunnerContext, open_context
@@ -33,11 +34,13 @@ def measure_revisions(
         context.batches.collect_ended()
         client = Client.from_environment() if upload else None
         commits = commits_to_run(context, revisions, client)
-        branches = [context.history.branch_of(commit) for commit in commits]
         if client:
             # Now, so that a wrong token costs no node-hours.
             try:
-                context.upload_graphs(client, branches)
+                context.upload_graphs(client)
+                # The server's history may have led a range along the other side of a merge.
+                commits = context.history.resolve(revisions) or commits
+                context.upload_graphs(client, _branches_of(context, commits))
             except UnreachableError as error:
                 log(f"{error}; measuring anyway")
 
@@ -47,7 +50,7 @@ def measure_revisions(
         context.prune(started)
 
         if client:
-            _deliver(context, client, branches)
+            _deliver(context, client, _branches_of(context, commits))
         else:
             log(f"the runs wait in {context.spool.folder} for `pgaswatch upload`")
     require_no_setup_errors(measured.setup_errors)
@@ -58,6 +61,10 @@ def measure_revisions(
     for run in measured.runs:
         counts[run.commit.hash].statuses.update(result.status for result in run.results)
     return list(counts.values())
+
+
+def _branches_of(context: RunnerContext, commits: Sequence[Commit]) -> list[str]:
+    return [context.history.branch_of(commit) for commit in commits]
 
 
 def upload_spooled(config: RunnerConfig) -> None:

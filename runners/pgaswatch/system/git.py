@@ -50,11 +50,11 @@ def hash_in(folder: Path, revision: str, *options: str, env: Variables = NO_VARI
     return found
 
 
-def first_parent_log(
+def git_log(
     folder: Path, *selection: str, options: Sequence[str] = (), env: Variables = NO_VARIABLES
 ) -> list[Commit]:
     """Oldest first. `options` are git's own, which stand before the command."""
-    order = ["--first-parent", "--reverse", "--no-show-signature", "--encoding=UTF-8"]
+    order = ["--reverse", "--no-show-signature", "--encoding=UTF-8"]
     output = git(
         folder, *options, "log", *order, "--format=%H%x00%P%x00%ct%x00%s", *selection, "--", env=env
     )
@@ -71,7 +71,7 @@ def first_parent_log(
 
 
 def commit_in(checkout: Path, revision: str) -> Commit:
-    return first_parent_log(checkout, "--max-count=1", hash_in(checkout, revision))[0]
+    return git_log(checkout, "--no-walk", hash_in(checkout, revision))[0]
 
 
 def unknown_revision(revision: str) -> InputError:

@@ -1,26 +1,35 @@
 """Tells the server where a checkout's branch points, so that its history follows a force-push."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
 
 from pgaswatch.documents import Commit, CommitGraph
 from pgaswatch.errors import InputError
-from pgaswatch.system.git import GitError, commit_in, first_parent_log, git, tags_in
+from pgaswatch.system.git import GitError, commit_in, git, git_log, tags_in
 from pgaswatch.text.progress import log
 from pgaswatch.transfer.stored_project import StoredProject
 
 
-def graph_of(checkout: Path, project: StoredProject, branch: str) -> CommitGraph | None:
+def graph_of(
+    checkout: Path, project: StoredProject, branch: str, measured: Collection[str]
+) -> CommitGraph | None:
     """None where the checkout knows less of the branch than the server does."""
-    commits = first_parent_log(checkout, _head(checkout, project, branch).hash)
-    head, stored = commits[-1].hash, [commit.hash for commit in project.history(branch)]
+    head = _head(checkout, project, branch).hash
+    commits, stored = git_log(checkout, head), [commit.hash for commit in project.history(branch)]
     if head in stored[1:] and not _was_abandoned(checkout, stored[0]):
         return None
     if project.heads.get(branch) and set(stored).isdisjoint(commit.hash for commit in commits):
         log(f"{checkout} shares no commit with the server's {branch}, which stays as it is")
         return None
-    return CommitGraph(branch=branch, head=head, commits=commits, releases=tags_in(checkout))
+    return CommitGraph(
+        branch=branch,
+        head=head,
+        commits=commits,
+        releases=tags_in(checkout),
+        measured=sorted(set(measured).difference(stored)),
+    )
 
 
 def _head(checkout: Path, project: StoredProject, branch: str) -> Commit:

@@ -44,7 +44,8 @@ def import_files(
             for path, files in read.items()
         }
         branch = given.branch or project.main_branch
-        graph = graph_of(checkout, project, branch) if checkout else None
+        labels = _labels(project, [file for files in placed.values() for file in files])
+        graph = graph_of(checkout, project, branch, labels.get(branch, ())) if checkout else None
         try:
             if not project.exists and client.create_project(project.name, project.main_branch):
                 log(f"created the project {project.name}")
@@ -55,7 +56,7 @@ def import_files(
                 _log_totals(path, _store(project, staging, path, files, on_edit), on_edit)
         except RejectedError as error:
             raise InputError(f"the server refused it: {error}") from None
-    _warn_of_commits_outside(project, [file for files in placed.values() for file in files])
+    _warn_of_commits_outside(project, labels)
 
 
 def _store(
@@ -94,14 +95,19 @@ def _log_totals(path: str, totals: Totals, on_edit: OnEdit) -> None:
         )
 
 
-def _warn_of_commits_outside(project: StoredProject, files: _PlacedFiles) -> None:
-    """Such as one whose date lies within git's history, but which git does not know."""
+def _labels(project: StoredProject, files: _PlacedFiles) -> dict[str, dict[str, str]]:
+    """For each branch, how the files name each of its commits."""
     labels: dict[str, dict[str, str]] = defaultdict(dict)
     for placed in (placed for _, parts in files for placed in parts):
         origin = placed.part.origin
         labels[origin.branch or project.main_branch][placed.commit.hash] = label_of(origin)
+    return labels
+
+
+def _warn_of_commits_outside(project: StoredProject, labels: dict[str, dict[str, str]]) -> None:
+    """Such as one whose date lies within git's history, but which git does not know."""
     for branch, own in labels.items():
-        inside = project.hashes_now_in(branch)
+        inside = set(project.client.history(project.name, branch))
         if outside := [label for commit, label in own.items() if commit not in inside]:
             log(
                 printable(

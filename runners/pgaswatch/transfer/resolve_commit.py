@@ -11,7 +11,7 @@ from pathlib import Path
 from pgaswatch.documents import DATED_LABEL, MAX_SUBJECT_LENGTH, Commit, label_hash
 from pgaswatch.errors import InputError
 from pgaswatch.importing.readings import Origin
-from pgaswatch.system.git import GitError, commit_in, first_parent_log
+from pgaswatch.system.git import GitError, commit_in, git_log
 from pgaswatch.text.progress import log
 from pgaswatch.transfer.stored_project import StoredProject
 
@@ -96,7 +96,7 @@ class GitCommitResolver:
     ) -> None:
         self._checkout, self._project, self._server = checkout, project, server
         try:
-            self._history = sorted(first_parent_log(checkout, "HEAD"), key=_date)
+            self._history = sorted(git_log(checkout, "--first-parent", "HEAD"), key=_date)
         except GitError as error:
             raise InputError(f"--repository {checkout}: {error}") from None
         self._resolved = {commit.hash: commit for commit in self._history}

@@ -70,9 +70,6 @@ class StoredProject:
             self._histories[branch] = [Commit.model_validate(item) for item in items]
         return self._histories[branch]
 
-    def hashes_now_in(self, branch: str) -> set[str]:
-        return {item["hash"] for item in self._items("commits", branch=branch)}
-
     def units(self, machine: str, config: str) -> Iterator[tuple[str, SeriesUnit]]:
         for item in self._items("series-units", machine=machine, config=config):
             key = Result.model_construct(**item).series_key()

@@ -23,7 +23,8 @@ import { TriageForm } from "./TriageForm";
 
 const CAUSES: Record<Alert["cause"], string> = {
   runtime: "the runtime",
-  machine: "the machine: the controls, the environment or the hosts changed too",
+  machine: "the machine, as the controls, the hosts or a re-run show",
+  unknown: "unknown: the commit and the machine changed together. A re-run tells them apart.",
 };
 
 export function AlertPage() {

@@ -1,7 +1,7 @@
 import { Link } from "react-router-dom";
 import { jobUrl } from "../../routes";
 import { api, bodyOf } from "../../api/client";
-import { byId } from "../../api/hooks";
+import { byId, inProject, route } from "../../api/hooks";
 import type { Alert } from "../../api/types";
 import { CommitLink } from "../../components/CommitLink";
 import { Facts } from "../../components/Facts";
@@ -16,10 +16,10 @@ import { useRevisionArguments } from "./useRevisionArguments";
 export function Reruns({ alert }: { alert: Alert }) {
   const names = useCommitNames();
   const { confirmation, bisection, project } = alert;
-  const mayAsk =
-    useRole("triage", project) &&
-    alert.kind === "regression" &&
-    confirmation?.verdict !== "pending";
+  const newest = inProject(project, { alert: alert.id, limit: 1 });
+  const [last] = route.useQuery("get", "/api/v1/projects/{name}/jobs", newest).data?.items ?? [];
+  const underWay = last?.state === "queued" || last?.state === "running" ? last : undefined;
+  const mayAsk = useRole("triage", project) && alert.kind === "regression" && !underWay;
   const revisions = useRevisionArguments(alert);
   const inner = bisection?.inside_merge;
   const found = confirmation?.comparison;
@@ -68,6 +68,9 @@ export function Reruns({ alert }: { alert: Alert }) {
           ],
         ]}
       />
+      {underWay?.kind === "compare" && underWay.id !== confirmation?.job_id && (
+        <p>Another re-run is under way, as {job(underWay.id)}. Its verdict will replace this one.</p>
+      )}
       {mayAsk && (
         <Action write={() => bodyOf(api.POST("/api/v1/alerts/{id}/confirm", byId(alert.id)))}>
           Ask for a re-run

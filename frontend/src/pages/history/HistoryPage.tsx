@@ -13,6 +13,7 @@ import { Select } from "../../components/Select";
 import { counted } from "../../format/text";
 import type { Group } from "../../groupBy";
 import { useBranch } from "../../series/BranchPicker";
+import { CommitsOutside } from "../../series/CommitsOutside";
 import { HISTORY_FACETS } from "../../series/facets";
 import { SeriesPicker } from "../../series/SeriesPicker";
 import type { StyleOf } from "../../series/variantStyles";
@@ -30,6 +31,7 @@ export function HistoryPage() {
   return (
     <>
       <PageTitle>History</PageTitle>
+      <CommitsOutside />
       <SeriesPicker facets={HISTORY_FACETS} offersBranch>
         {(picked, styleOf) => <PickedHistories picked={picked} styleOf={styleOf} />}
       </SeriesPicker>

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router-dom";
 import { alertCountsQuery } from "../../api/alerts";
 import { hasResultsQuery } from "../../api/series";
+import { CommitsOutside } from "../../series/CommitsOutside";
 import { EmptyState } from "../../components/EmptyState";
 import { Loaded } from "../../components/Loaded";
 import { projectUrl } from "../../routes";
@@ -28,6 +29,7 @@ export function OverviewPage() {
       <HealthNotice />
       <AnalysisFailures project={project} />
       <SilentMachines project={project} />
+      <CommitsOutside />
       <LikelyRenames project={project} />
       <Loaded query={query} what="the alerts">
         {(all) => (
