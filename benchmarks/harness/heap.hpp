@@ -24,6 +24,4 @@ class HeapReservation {
   std::size_t bytes_;
 };
 
-using HeapClaim = HeapReservation;  // the former name, for users' families
-
 }  // namespace pgaswatch

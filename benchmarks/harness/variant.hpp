@@ -5,10 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 
-// A runtime's header may hide these with a definition of its own in namespace pgaswatch.
+// A runtime's header may hide this with a definition of its own in namespace pgaswatch.
 namespace pgaswatch_defaults {
 constexpr const char* unsupported_reason = nullptr;  // why the runtime cannot run this variant
-constexpr const char* lacking = nullptr;             // the former name, for users' families
 }  // namespace pgaswatch_defaults
 
 namespace pgaswatch {
@@ -25,8 +24,7 @@ struct Variant {
   const char* family;
   const char* name;
   void (*run)(Session&);
-  const char* unsupported_reason;            // why this runtime cannot run it, or null
-  const char* lacking = unsupported_reason;  // the former name, for users' families
+  const char* unsupported_reason;  // why this runtime cannot run it, or null
 };
 
 // Operations handed to the runtime, and their payload.
@@ -65,7 +63,6 @@ class FunctionRef<Result(Arguments...)> {
 }  // namespace pgaswatch
 
 // The build supplies the names, from the file's path.
-#define PGASWATCH_VARIANT(run)                            \
-  static const ::pgaswatch::Variant variant(              \
-      PGASWATCH_FAMILY_NAME, PGASWATCH_VARIANT_NAME, run, \
-      ::pgaswatch::unsupported_reason ? ::pgaswatch::unsupported_reason : ::pgaswatch::lacking)
+#define PGASWATCH_VARIANT(run)                                                                  \
+  static const ::pgaswatch::Variant variant(PGASWATCH_FAMILY_NAME, PGASWATCH_VARIANT_NAME, run, \
+                                            ::pgaswatch::unsupported_reason)

@@ -73,20 +73,10 @@ struct Exchange {
   void unpack(const Message& receive) const;
 };
 
-// Calls copy(from, to, words) with the offsets of each contiguous piece.
-template <class Copy>
-void for_each_pencil(const Message& message, const Copy& copy) {
-  const auto [words, rows, planes] = message.size();
-  for (long k = 0; k < planes; ++k) {
-    for (long j = 0; j < rows; ++j) copy(message.from.at(j, k), message.to.at(j, k), words);
-  }
-}
-
 using Deliver = FunctionRef<void(const Exchange&)>;
 
 // Adds up to `max_summands` values over all ranks, in place.
 using Sum = FunctionRef<void(double* values, int count)>;
 constexpr int max_summands = 2;
-constexpr int most_summands = max_summands;  // the former name, for users' families
 
 }  // namespace pgaswatch::multigrid

@@ -48,6 +48,4 @@ class ExchangeRunner {
   std::uint64_t balance_ = 0;
 };
 
-using Courier = ExchangeRunner;  // the former name, for users' families
-
 }  // namespace pgaswatch::multigrid

@@ -63,11 +63,4 @@ class Flags {
   const SymmetricArray<long> flags_;
 };
 
-// For users' families. The shipped variants write their puts out.
-inline void put_packed(const Exchange& exchange, const Message& send) {
-  shmem_putmem_nbi(exchange.heap + send.inbox, exchange.pack(send), send.words() * sizeof(double),
-                   send.peer);
-  exchange.count(send.words());
-}
-
 }  // namespace pgaswatch::multigrid

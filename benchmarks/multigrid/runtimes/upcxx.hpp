@@ -39,21 +39,4 @@ inline std::array<std::size_t, 3> extents(const View& view) {
   return {std::size_t(size[0]), std::size_t(size[1]), std::size_t(size[2])};
 }
 
-// The next two are for users' families. The shipped variants write their puts out.
-inline void put_pencils(const Exchange& exchange, const Message& send,
-                        upcxx::global_ptr<double> target, upcxx::promise<>& done) {
-  for_each_pencil(send, [&](long from, long to, long words) {
-    upcxx::rput(exchange.heap + from, target + to, words, upcxx::operation_cx::as_promise(done));
-    exchange.count(words);
-  });
-}
-
-// The two views cover the same domain.
-inline void put_strided(const Exchange& exchange, const View& from,
-                        upcxx::global_ptr<double> target, const View& to, upcxx::promise<>& done) {
-  upcxx::rput_strided<3>(exchange.heap + from.offset, byte_strides(from), target + to.offset,
-                         byte_strides(to), extents(from), upcxx::operation_cx::as_promise(done));
-  exchange.count(volume(from.domain.size()));
-}
-
 }  // namespace pgaswatch::multigrid
