@@ -13,9 +13,13 @@ from pgaswatch.sizes import SIZES, Size
 def allowed_commit(config: RunnerConfig, history: History, revision: str) -> Commit:
     """Building a commit runs its code, so it must be in a history that the operator trusts."""
     commit = history.commit(revision)
-    if not history.is_reachable_from(commit, config.agent.job_refs):
+    if (allowed := config.agent.job_refs) is None:
+        followed = [history.branch, *config.agent.branches]
+        allowed = [*(f"refs/heads/{branch}" for branch in followed), "refs/tags/*"]
+    if not history.is_reachable_from(commit, allowed):
         raise InputError(
             f"{history.name_of(commit)} is on no branch or tag that agent.job_refs allows"
+            " (by default, the followed branches and the tags)"
         )
     return commit
 

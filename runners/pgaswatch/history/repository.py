@@ -110,8 +110,12 @@ class Repository:
 
     def is_reachable_from(self, commit: Commit, patterns: Sequence[str]) -> bool:
         """Whether a branch or tag with such a name has it in its history."""
-        refs = self._branches(f"--contains={commit.hash}", "refs/tags")
-        return any(fnmatchcase(ref, pattern) for ref in refs for pattern in patterns)
+        options = ["--format=%(refname)", f"--contains={commit.hash}", "refs/heads", "refs/tags"]
+        return any(
+            fnmatchcase(ref if pattern.startswith("refs/") else ref.split("/", 2)[2], pattern)
+            for ref in filter(None, self._git("for-each-ref", *options).split("\n"))
+            for pattern in patterns
+        )
 
     def oldest_to_measure(self, count: int) -> Commit:
         """`count` commits before the branch's head the first time, and the same ever after."""

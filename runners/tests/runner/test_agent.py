@@ -202,3 +202,26 @@ def test_each_config_builds_and_launches_with_its_own_modules(napper, modules):
 
     assert status == 0, errors
     assert set((napper.folder / "seen").read_text().splitlines()) == {"red red", "plain plain"}
+
+
+def test_by_default_a_job_builds_only_the_followed_branches_and_the_tags(napper, api):
+    napper.add(QUICK)
+    napper.edit("[agent]", '[agent]\nbranches = ["release/*"]')
+    heads = {}
+    for branch in ("release/1", "tagged", "stranger", "v1", "refs/tags/v2"):
+        git(napper.runtime.folder, "switch", "--quiet", "--create", branch, "main")
+        [heads[branch]] = napper.add(QUICK)
+    git(napper.runtime.folder, "switch", "--quiet", "main")
+    git(napper.runtime.folder, "tag", "v1", heads["tagged"])
+    jobs = {
+        branch: napper.post(api, "run", head=head)
+        for branch, head in {**heads, "main": "main"}.items()
+    }
+
+    assert napper("agent", "--once")[0] == 0
+
+    states = {branch: napper.job(job)["state"] for branch, job in jobs.items()}
+    assert states == {
+        **dict.fromkeys(["main", "release/1", "tagged"], "done"),
+        **dict.fromkeys(["stranger", "v1", "refs/tags/v2"], "failed"),
+    }
