@@ -1,6 +1,7 @@
 """Mail, webhooks and the feed, against servers that the tests start."""
 
 import json
+import re
 from datetime import UTC, datetime
 from email import message_from_bytes, policy
 from xml.etree import ElementTree
@@ -16,7 +17,7 @@ from backend.tests.test_jobs import lease
 from backend.tests.waiting import eventually
 from pgaswatch_server.models.notifications import Destination
 
-SUBJECT = "<!channel> & <b>\r\nBcc: x@example.org\x1b"
+SUBJECT = "@all [x](https://a.invalid) *y* <!channel> & <b>\r\nBcc: x@example.org\x1b"
 
 
 def add(project, **fields):
@@ -103,7 +104,12 @@ def test_a_commits_subject_stays_text(project, inbox, api):
         regress(project)
         once_delivered(project, lambda: all_sent(project))
 
-    assert "&lt;!channel&gt; &amp;" in posts[0]["text"]
+    markdown, plain = posts[0]["text"], posts[0]["blocks"][0]["text"]
+    assert (plain["type"], "*y*" in plain["text"]) == ("plain_text", True)
+    assert not re.search(r"(?<!\\)[*\[]", markdown)
+    for text in (markdown, plain["text"]):
+        assert "&lt;" in text
+        assert not re.search(r"@\w|\]\(|https://a|<!", text)
     [(recipients, mail)] = inbox
     assert (recipients, mail["Bcc"]) == (["team@example.org"], None)
     [title] = ElementTree.fromstring(api.get(f"{project.route}/feed.atom").content).findall(

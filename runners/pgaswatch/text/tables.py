@@ -8,6 +8,10 @@ from pgaswatch.text.decoding import printable
 Rows = Sequence[Sequence[str]]
 """The first holds the headings."""
 
+_MENTION_OR_LINK = re.compile(
+    r"@|#(?=\w)|\](?=\()|:(?=//)|\bwww(?=\.)|\b(?:mailto|tel|xmpp):|\bGH(?=-\d)", re.IGNORECASE
+)
+
 
 def plain_table(rows: Rows) -> list[str]:
     cells = [[printable(cell) for cell in row] for row in rows]
@@ -24,4 +28,14 @@ def markdown_table(rows: Rows, numeric: Sequence[int] = ()) -> list[str]:
 
 
 def in_markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~#@!$]", r"\\\g<0>", printable(text))
+    inline = re.sub(r"[\\`*_\[\]<>|&~#@!$]", r"\\\g<0>", without_mentions(text).strip())
+    # At the start of a line, these would begin a list or a rule.
+    return re.sub(r"^(\d*)([-+=.)])(?=[-= ]|$)", r"\1\\\2", inline)
+
+
+def without_mentions(text: str) -> str:
+    """On one line, with a zero-width space in whatever a forge or a chat would ping or link.
+
+    They look for those after they have read the Markdown, so a backslash does not stop them.
+    """
+    return _MENTION_OR_LINK.sub("\\g<0>\u200b", printable(text))

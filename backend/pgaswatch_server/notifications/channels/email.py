@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import Field
 
+from pgaswatch.text.decoding import printable
 from pgaswatch_server.core.settings import EnvironmentSettings, url_with_scheme
 from pgaswatch_server.notifications.channel import Channel
 from pgaswatch_server.notifications.notices import Notice, UndeliveredError, alert_url
@@ -79,7 +80,8 @@ def _message(notice: Notice, sender: str) -> EmailMessage:
     message["From"], message["To"] = sender, notice.destination.target
     message["Date"], message["Message-ID"] = formatdate(), f"<{notice.id}@pgaswatch.invalid>"
     paragraphs = (
-        f"{alert.summary}\n{alert_url(alert, notice.settings)}" for alert in notice.alerts
+        f"{printable(alert.summary)}\n{alert_url(alert, notice.settings)}"
+        for alert in notice.alerts
     )
     message.set_content("\n\n".join(paragraphs))
     return message

@@ -14,3 +14,11 @@ test("escaped text has no markup or line break, and loses only white space", () 
     }),
   );
 });
+
+test("escaped text pings nobody and links nowhere", () => {
+  const text = "@channel #12 https://example.org www.example.org";
+  const escaped = escapeMarkdown(text);
+
+  expect(escaped).not.toMatch(/@\w|#\d|:\/\/|www\./);
+  expect(escaped.replace(/\u200b/g, "")).toBe(text);
+});

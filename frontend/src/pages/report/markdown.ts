@@ -11,9 +11,16 @@ import {
   type Finding,
 } from "./wording";
 
+// Forges and chats look for these after reading the Markdown, so a backslash does not stop them.
+const MENTION_OR_LINK =
+  /@|#(?=\w)|\](?=\()|:(?=\/\/)|\bwww(?=\.)|\b(?:mailto|tel|xmpp):|\bGH(?=-\d)/gi;
+
 /** Keeps a name or a commit's subject as text, on one line and in one cell. */
 export const escapeMarkdown = (text: string) =>
-  text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&~$]/g, "\\$&");
+  text
+    .replace(/\s+/g, " ")
+    .replace(MENTION_OR_LINK, "$&\u200b")
+    .replace(/[\\`*_[\]<>|&~$]/g, "\\$&");
 
 function table<Row>(columns: Record<string, (row: Row) => string>, rows: Row[]): string {
   const line = (cells: string[]) => `| ${cells.map(escapeMarkdown).join(" | ")} |`;
