@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from backend.tests.generated import commit, noisy, result, sha
+from pgaswatch.experiments.verdicts import summarize
+from pgaswatch.job_documents import Comparison, SeriesName
 from pgaswatch_server.statistics.differences import Side, differences
 from testbed.service import PGASWATCH
 
@@ -145,3 +147,99 @@ def test_without_parents_the_branchs_order_gives_the_nearest_measured_ancestor(p
     page = compare(project, base=2, head=4, config="ucx", nearest=True)
 
     assert (page["base"]["hash"], page["head"]["hash"]) == (sha(1), sha(3))
+
+
+def gate(project, *arguments, **variables):
+    command = [PGASWATCH, "compare", "--project", project.name, *arguments, sha(0), sha(1)]
+    env = os.environ | project.service.environment | variables
+    return subprocess.run(command, capture_output=True, text=True, env=env)
+
+
+def launch(project, number, values, **changes):
+    for value in values:
+        project.upload(number, [result(value)], **changes)
+
+
+@pytest.mark.parametrize("form", ["table", "markdown", "junit"])
+def test_a_probable_slowdown_exits_4(project, form):
+    launch(project, 0, [0.9, 1.0, 1.0, 1.0, 1.31])
+    launch(project, 1, [1.3, 1.4, 1.45, 1.5, 1.6])
+
+    done = gate(project, "--format", form)
+
+    assert (done.returncode, "may be 45% slower" in done.stdout) == (4, True), done.stderr
+
+
+@pytest.mark.parametrize("series", [1, 20, 300])
+@pytest.mark.parametrize("launches", [2, 3, 6])
+def test_noise_alone_seldom_leaves_the_gate_in_doubt(series, launches):
+    chance, name = np.random.default_rng(0), SeriesName(benchmark="b", metric="m")
+
+    def side(noise):
+        logs = chance.normal(0, noise, (launches, series))
+        return Side(
+            median=np.median(logs, 0),
+            mean=logs.mean(0),
+            best=logs.min(0),
+            worst=logs.max(0),
+            is_zero=np.zeros(series, bool),
+            launches=np.full(series, launches),
+            squares=launches * logs.var(0),
+            noise=np.full(series, np.nan),
+        )
+
+    def verdict():
+        noise = chance.lognormal(np.log(0.04), 0.8, series)
+        found = differences(side(noise), side(noise))
+        ends = np.expm1([found.size, found.size - found.margin, found.size + found.margin])
+        fields = {"series": name, "unit": "s", "better": "lower", "launches": launches}
+        comparisons = [
+            Comparison(verdict=verdict, slowdown=slowdown, low=low, high=high, **fields)
+            for verdict, slowdown, low, high in zip(found.verdicts, *ends, strict=True)
+        ]
+        return summarize(comparisons, sha(0), sha(1), fewest=1).verdict
+
+    assert [verdict() for _ in range(200)].count("unclear") <= 10
+
+
+def test_unlike_machines_get_a_reason_and_no_verdict(project, api):
+    launch(project, 0, [1.0, 1.01, 0.99], environment={"cpu": "Milan", "job_id": 1})
+    launch(project, 1, [1.63, 1.64, 1.62], environment={"cpu": "Rome", "job_id": 2})
+    reason = "No verdict on 1 series of cluster-a: cpu was Milan at the base and Rome at the head."
+
+    page, done = compare(project), gate(project)
+    report = api.get(f"{project.route}/report", params={"base": sha(0), "head": sha(1)}).json()
+
+    assert (page["items"], page["not_compared"]) == ([], {"unlike": 1})
+    assert [each["facts"] for each in page["unlike_machines"]] == [{"cpu": ["Milan", "Rome"]}]
+    assert (done.returncode, reason in done.stderr) == (3, True), done.stderr
+    [place] = report["places"]
+    assert (place["findings"], place["unlike_machines"][0]["reason"]) == ([], reason)
+
+    launch(project, 0, [1.62, 1.63], environment={"cpu": "Rome", "job_id": 3})
+    [row] = compare(project)["items"]
+    assert (row["verdict"], row["base"]) == ("unchanged", 1.625)
+
+
+def test_a_fact_withholds_only_the_verdicts_that_it_concerns(project):
+    for number, value in [(0, 1.0), (0, 1.01), (1, 2.0), (1, 2.01)]:
+        results = [result(value, benchmark=name) for name in ("edited", "untouched")]
+        project.upload(number, results, environment={"suite.edited": number})
+        in_one_batch = {"environment": {"compiler": number}, "batch": sha(0)[:32]}
+        project.upload(number, [result(value)], machine="cluster-b", **in_one_batch)
+
+    page, done = compare(project), gate(project)
+
+    assert {row["series"]["benchmark"] for row in page["items"]} == {"untouched", "minigmg"}
+    assert (done.returncode, "suite.edited was 0" in done.stdout) == (1, True)
+
+
+def test_the_gate_reads_a_public_project_without_a_token(project):
+    launch(project, 0, [1.0, 1.01])
+    launch(project, 1, [1.0, 1.01])
+    project.patch(project.route, private=False)
+    assert gate(project, PGASWATCH_TOKEN="").returncode == 0
+
+    project.patch(project.route, private=True)
+    refused = gate(project, PGASWATCH_TOKEN="")
+    assert (refused.returncode, "PGASWATCH_TOKEN" in refused.stderr) == (2, True), refused.stderr

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from backend.tests.generated import BAD, Project, sha, upload_step
+from backend.tests.generated import BAD, Project, result, sha, upload_step
 from backend.tests.test_joins import upload_rename
 from backend.tests.test_releases import measure_releases
 from backend.tests.test_retractions import upload_bad_nights
@@ -289,3 +289,13 @@ def test_every_page_is_accessible_and_fits(page, seeded, scheme, width):
             faults.append((url, "is too wide"))
         faults += [(url, text) for text in page.get_by_role("alert").all_inner_texts()]
     assert faults == []
+
+
+def test_unlike_machines_are_given_as_the_reason_for_no_verdict(tab, project):
+    for number, cpu in enumerate(["Milan", "Rome"]):
+        project.upload(number, [result(1.0 + number)], environment={"cpu": cpu})
+
+    for route in ("compare", "report"):
+        tab.goto(f"{route}?base={sha(0)}&head={sha(1)}")
+        expect(tab.locator("main")).to_contain_text("cpu was Milan at the base and Rome at")
+        expect(tab.locator("main")).not_to_contain_text("slower")

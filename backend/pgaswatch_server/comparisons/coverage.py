@@ -1,6 +1,7 @@
 """Accounts for each series that lacks a timing at one of the commits: it broke, or is counted."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -38,9 +39,17 @@ class Coverage:
 
 
 def account_for_the_rest(
-    session: Session, old: Launches, new: Launches, compared: tuple[Integers, Integers], alike: bool
+    session: Session,
+    old: Launches,
+    new: Launches,
+    compared: tuple[Integers, Integers],
+    alike: bool,
+    unlike: Collection[object],
 ) -> Coverage:
-    """`alike` is false for two configs, which need not measure the same series."""
+    """`alike` is false for two configs, which need not measure the same series.
+
+    `unlike` holds the keys of those that were timed on unlike machines.
+    """
     in_old, in_new = _others(old, compared[0]), _others(new, compared[1])
     coverage = Coverage()
     if not in_old and not in_new:
@@ -62,6 +71,8 @@ def account_for_the_rest(
             coverage.omitted["muted"] += 1
         elif side.controls[index] or (key in in_old and old.controls[in_old[key]]):
             coverage.omitted["control"] += 1
+        elif key in unlike:
+            coverage.omitted["unlike"] += 1
         elif not is_measured:
             coverage.omitted["unmeasured"] += 1
         elif (base.worked and not head.worked) or (

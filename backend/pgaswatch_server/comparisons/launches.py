@@ -1,7 +1,11 @@
 """One commit's results by series: what each gave, and the timings that had dedicated cores."""
 
+import json
 import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import ColumnElement, SmallInteger, Text, case, cast, func, null, select
@@ -52,16 +56,34 @@ class Selection:
         return Selection(commit, self.series)
 
 
+class Setting(NamedTuple):
+    """Where a run was measured."""
+
+    place: tuple[str, str]
+    """Its machine and config."""
+    environment: str | None
+    """As JSON."""
+    batch: str | None
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return json.loads(self.environment or "{}") or {}
+
+
 class Launches:
     """Its public arrays have an entry for each series that has a result, of any status."""
 
     def __init__(self, session: Session, chosen: Selection, by_name: bool) -> None:
         """`by_name` is for comparing configs, whose series have the same names but other ids."""
-        runs = select(Run.id, Run.machine, Run.config).where(Run.commit_id == chosen.commit.id)
-        runs = runs.where(IS_NOT_RETRACTED)
-        self._place_of = {run.id: (run.machine, run.config) for run in session.execute(runs)}
-        self.places = set(self._place_of.values())
-        self.conditions: list[ColumnElement[bool]] = [Result.run_id.in_(self._place_of.keys())]
+        header = cast(Run.header["environment"], Text), Run.header["batch"].as_string()
+        runs = select(Run.id, Run.machine, Run.config, *header)
+        runs = runs.where(Run.commit_id == chosen.commit.id, IS_NOT_RETRACTED)
+        self.settings = {
+            run_id: Setting((machine, config), environment, batch)
+            for run_id, machine, config, environment, batch in session.execute(runs)
+        }
+        self.places = {setting.place for setting in self.settings.values()}
+        self.conditions: list[ColumnElement[bool]] = [Result.run_id.in_(self.settings.keys())]
         self.conditions += chosen.series.conditions()
         query = select(
             _LAUNCH.aggregate,
@@ -88,13 +110,37 @@ class Launches:
         series_of, values = series_of[is_timed], rows["value"][is_timed].astype(float)
         order = np.lexsort((values, series_of))
         self._series_of, self._values = series_of[order], values[order]
-        self._counts = np.bincount(series_of, minlength=len(first))
-        self._starts = self._counts.cumsum() - self._counts
-        self.is_comparable = (self._counts > 0) & ~self.muted
+        self._run_of = rows["run"][is_timed][order]
+        self._count_launches()
 
     def place(self, index: int) -> tuple[str, str]:
         """A series' machine and config."""
-        return self._place_of[int(self._runs[index])]
+        return self.settings[int(self._runs[index])].place
+
+    def settings_by_series(self) -> dict[Any, list[Setting]]:
+        """Those in which each comparable series was timed, by its key."""
+        found: dict[Any, dict[Setting, None]] = defaultdict(dict)
+        for key, setting in self._timed_in():
+            found[key][setting] = None
+        return {key: list(found[key]) for key in self.keys[self.is_comparable].tolist()}
+
+    def keep_only(self, settings: Mapping[Any, Sequence[Setting]]) -> None:
+        """Drops the timings of the series in `settings` that were taken in any other."""
+        kept = np.array(
+            [setting in settings.get(key, [setting]) for key, setting in self._timed_in()], bool
+        )
+        self._series_of, self._values = self._series_of[kept], self._values[kept]
+        self._run_of = self._run_of[kept]
+        self._count_launches()
+
+    def _timed_in(self) -> list[tuple[Any, Setting]]:
+        keys, runs = self.keys[self._series_of].tolist(), self._run_of.tolist()
+        return [(key, self.settings[run]) for key, run in zip(keys, runs, strict=True)]
+
+    def _count_launches(self) -> None:
+        self._counts = np.bincount(self._series_of, minlength=len(self.keys))
+        self._starts = self._counts.cumsum() - self._counts
+        self.is_comparable = (self._counts > 0) & ~self.muted
 
     def medians(self, chosen: Integers) -> Floats:
         starts, counts = self._starts[chosen], self._counts[chosen]

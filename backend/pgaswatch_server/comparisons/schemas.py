@@ -1,4 +1,4 @@
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, JsonValue
 
 from pgaswatch.documents import Better
 from pgaswatch.experiments.coverage import Omission
@@ -35,6 +35,16 @@ class RequestedCommits(BaseModel):
     merge_base: str | None = Field(description="Null unless it replaced `base`.")
 
 
+class UnlikeMachine(BaseModel):
+    """A machine and config whose environment differed between the two commits' runs."""
+
+    machine: str
+    config: str
+    series_count: int = Field(description="How many series have no verdict because of it.")
+    facts: dict[str, tuple[JsonValue, JsonValue]] = Field(description="At the base and the head.")
+    reason: str = Field(description="The same, as a sentence.")
+
+
 class ComparisonPage(Page[StoredComparison]):
     """Worst first. Everything but `items` covers all pages."""
 
@@ -45,4 +55,5 @@ class ComparisonPage(Page[StoredComparison]):
     not_compared: dict[Omission, int] = Field(
         description="How many series of either commit are not among the items, by reason."
     )
+    unlike_machines: list[UnlikeMachine]
     cells: list[HeatCell]

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from pgaswatch.job_documents import SeriesVerdict
 from pgaswatch_server.comparisons.coverage import account_for_the_rest
 from pgaswatch_server.comparisons.launches import NAME, Launches, Selection
+from pgaswatch_server.comparisons.likeness import Unlike, drop_unlike_launches
 from pgaswatch_server.comparisons.schemas import ComparisonPage
 from pgaswatch_server.core.database import as_dicts
 from pgaswatch_server.models.series import Series
@@ -63,8 +64,10 @@ def compare(
 ) -> ComparisonPage:
     alike = base.series == head.series
     old, new = (Launches(session, selection, by_name=not alike) for selection in (base, head))
+    # Two configs are meant to differ.
+    unlike = drop_unlike_launches(old, new) if alike else Unlike()
     compared = _timed_at_both(old, new)
-    coverage = account_for_the_rest(session, old, new, compared, alike)
+    coverage = account_for_the_rest(session, old, new, compared, alike, unlike.keys)
     broken = [_Judged(verdict="broke", **breakage._asdict()) for breakage in coverage.broken]
     judged = np.concatenate([np.array(broken, _ROW), _timings(old, new, *compared)])
     cells = _cells(judged)
@@ -80,6 +83,7 @@ def compare(
             "head": head.commit,
             "verdicts": Counter(judged["verdict"].tolist()),
             "not_compared": coverage.omitted,
+            "unlike_machines": unlike.machines,
             "cells": [_cell(row, count, series[row.series_id]) for row, count in cells.items()],
         }
     )

@@ -7,7 +7,7 @@ from pgaswatch.job_documents import SeriesVerdict
 from pgaswatch_server.alerts.schemas import AlertView
 from pgaswatch_server.claims.schemas import CommitVerdict
 from pgaswatch_server.commits.schemas import NamedCommitView
-from pgaswatch_server.comparisons.schemas import StoredComparison
+from pgaswatch_server.comparisons.schemas import StoredComparison, UnlikeMachine
 
 Movement = Literal["broke", "regression", "improvement"]
 
@@ -42,6 +42,7 @@ class PlaceReport(Place):
     head: NamedCommitView
     verdicts: dict[SeriesVerdict, int]
     not_compared: dict[Omission, int]
+    unlike_machines: list[UnlikeMachine]
     findings: list[Finding]
     claims: list[ClaimChange]
 

@@ -67,11 +67,12 @@ class Reporter:
         if old.commit is new.commit:
             return None
         compared = compare(self._session, old, new, _EVERYTHING)
-        if not compared.items:
+        if not (compared.items or compared.unlike_machines):
             return None
         return PlaceReport(
             **place.model_dump(),
             **compared.model_dump(include={"base", "head", "verdicts", "not_compared"}),
+            unlike_machines=compared.unlike_machines,
             findings=_findings(compared.items, self._alerts_between(old.commit, new.commit)),
             claims=self._claims(place, old.commit, new.commit),
         )

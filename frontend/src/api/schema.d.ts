@@ -2492,6 +2492,8 @@ export interface components {
             not_compared: {
                 [key: string]: number;
             };
+            /** Unlike Machines */
+            unlike_machines: components["schemas"]["UnlikeMachine"][];
             /** Cells */
             cells: components["schemas"]["HeatCell"][];
         };
@@ -4310,6 +4312,8 @@ export interface components {
             not_compared: {
                 [key: string]: number;
             };
+            /** Unlike Machines */
+            unlike_machines: components["schemas"]["UnlikeMachine"][];
             /** Findings */
             findings: components["schemas"]["Finding"][];
             /** Claims */
@@ -5494,6 +5498,36 @@ export interface components {
             muted: boolean;
             /** Baseline Commit */
             baseline_commit: string | null;
+        };
+        /**
+         * UnlikeMachine
+         * @description A machine and config whose environment differed between the two commits' runs.
+         */
+        UnlikeMachine: {
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /**
+             * Series Count
+             * @description How many series have no verdict because of it.
+             */
+            series_count: number;
+            /**
+             * Facts
+             * @description At the base and the head.
+             */
+            facts: {
+                [key: string]: [
+                    components["schemas"]["JsonValue"],
+                    components["schemas"]["JsonValue"]
+                ];
+            };
+            /**
+             * Reason
+             * @description The same, as a sentence.
+             */
+            reason: string;
         };
         /** UnstableSeries */
         UnstableSeries: {

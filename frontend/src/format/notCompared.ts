@@ -1,4 +1,5 @@
 const REASONS = {
+  unlike: "measured on unlike machines",
   new: "new",
   disturbed: "disturbed",
   oversubscribed: "oversubscribed",

@@ -49,10 +49,11 @@ def compare(
 
     With --config it builds both, and launches them in turns until each series is settled.
     Without, it judges by the results that the server holds.
-    Exits with 1 if something got slower, broke or vanished, and 3 with nothing to compare.
+    Exits with 1 if something got slower, broke or vanished, 4 if something is probably slower,
+    and 3 with nothing to compare.
     """
     from pgaswatch.gate import sharing
-    from pgaswatch.gate.formats import FAILING, FORMATS
+    from pgaswatch.gate.formats import EXIT_STATUSES, FORMATS
     from pgaswatch.gate.measuring import open_ends
     from pgaswatch.gate.stored import compare_stored
 
@@ -74,5 +75,4 @@ def compare(
     if upload and link:
         # JUnit's XML may have nothing after it.
         (log if form == "junit" else click.echo)(f"\n{link}")
-    if result.verdict in FAILING:
-        click.get_current_context().exit(1)
+    click.get_current_context().exit(EXIT_STATUSES.get(result.verdict, 0))

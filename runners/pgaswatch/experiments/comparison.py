@@ -209,13 +209,13 @@ def _verdict(shift: Shift, risk: float, suspected: float | None) -> SeriesVerdic
 
 def _with_large_slowdowns(comparisons: list[Comparison]) -> list[Comparison]:
     """Applies only at the end. While launches remain, they settle such a series more surely."""
-    estimates = [_estimate(comparison) for comparison in comparisons]
+    estimates = [estimate_of(comparison) for comparison in comparisons]
     for index in large_slowdowns(estimates, math.log1p(VERDICT_THRESHOLD)):
         comparisons[index].verdict = "regression"
     return comparisons
 
 
-def _estimate(comparison: Comparison) -> Estimate:
+def estimate_of(comparison: Comparison) -> Estimate:
     size, low, high = (
         math.nan if end is None else math.log1p(end) if end > -1 else -_LARGEST_SHIFT
         for end in (comparison.slowdown, comparison.low, comparison.high)

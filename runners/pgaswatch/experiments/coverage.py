@@ -9,9 +9,18 @@ LAUNCH_METRIC = "launch"
 NO_LONGER_REPORTED = "no longer reported"
 
 Omission = Literal[
-    "new", "disturbed", "oversubscribed", "failing", "unsupported", "unmeasured", "muted", "control"
+    "unlike",
+    "new",
+    "disturbed",
+    "oversubscribed",
+    "failing",
+    "unsupported",
+    "unmeasured",
+    "muted",
+    "control",
 ]
 _PHRASES: dict[Omission, str] = {
+    "unlike": "measured on unlike machines",
     "unmeasured": "measured for only one side",
     "control": "of controls",
 }

@@ -5,7 +5,7 @@ slowdown is corrected only for the series that are noisy enough to show one as l
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 LARGE_SLOWDOWN = math.log(1.5)
@@ -32,15 +32,26 @@ def large_slowdowns(estimates: Sequence[Estimate], threshold: float) -> list[int
         for index, (size, margin, _) in enumerate(estimates)
         if size >= LARGE_SLOWDOWN and size - margin > threshold
     ]
-    large.sort(key=lambda index: -estimates[index].size)
+    return _beyond_chance(estimates, large)
+
+
+def probable_slowdowns(estimates: Sequence[Estimate], candidates: Iterable[int]) -> list[int]:
+    """Those whose whole interval is above 0, and that the other series' noise does not explain."""
+    above = [index for index in candidates if estimates[index].size > estimates[index].margin]
+    return _beyond_chance(estimates, above)
+
+
+def _beyond_chance(estimates: Sequence[Estimate], candidates: list[int]) -> list[int]:
+    """The largest first."""
+    kept = sorted(candidates, key=lambda index: -estimates[index].size)
     # As in the Benjamini-Hochberg rule, the more series agree, the more risk each may carry.
-    while large:
-        smallest = estimates[large[-1]]
+    while kept:
+        smallest = estimates[kept[-1]]
         by_chance = sum(_chance(smallest.size, other) for other in estimates)
-        if by_chance - _chance(smallest.size, smallest) <= _RISK * len(large):
+        if by_chance - _chance(smallest.size, smallest) <= _RISK * len(kept):
             break
-        large.pop()
-    return large
+        kept.pop()
+    return kept
 
 
 def _chance(size: float, series: Estimate) -> float:

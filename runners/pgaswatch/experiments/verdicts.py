@@ -1,12 +1,14 @@
 """Summarizes a comparison in one verdict and one sentence."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from pgaswatch.counts import COUNT_THRESHOLD
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.experiments.comparison import FEWEST_ROUNDS, VERDICT_THRESHOLD
+from pgaswatch.experiments.comparison import FEWEST_ROUNDS, VERDICT_THRESHOLD, estimate_of
 from pgaswatch.experiments.coverage import NO_LONGER_REPORTED, Omission, describe_omissions
+from pgaswatch.experiments.large_slowdowns import Estimate, probable_slowdowns
 from pgaswatch.experiments.wording import describe_change, describe_zero
 from pgaswatch.job_documents import Comparison, JobResult, SeriesVerdict
 
@@ -22,9 +24,13 @@ def summarize(
     fewest: int = FEWEST_ROUNDS,
     names: tuple[str, str] | None = None,
     omitted: Mapping[Omission, int] | None = None,
+    reasons: Sequence[str] = (),
 ) -> JobResult:
-    """`names` are what people call the base and the head. The default is their short hashes."""
-    not_compared = describe_omissions(omitted or {})
+    """`names` are what people call the base and the head. The default is their short hashes.
+
+    `reasons` are sentences on why series were omitted.
+    """
+    not_compared = " ".join([describe_omissions(omitted or {}), *reasons])
     ordered = sorted(
         comparisons,
         key=lambda comparison: (
@@ -33,6 +39,8 @@ def summarize(
             -abs(comparison.slowdown or 0),
         ),
     )
+    if not ordered and reasons:
+        raise PgaswatchError(f"nothing to compare.{not_compared}")
     if not ordered:
         raise PgaswatchError(
             "nothing to compare: no series has timings at both commits, "
@@ -47,11 +55,8 @@ def summarize(
             + not_compared
         )
 
-    in_doubt = [
-        comparison
-        for comparison in ordered
-        if comparison.verdict == "unclear" and (of_suspects or may_be_slower(comparison))
-    ]
+    unclear = [comparison for comparison in ordered if comparison.verdict == "unclear"]
+    in_doubt = unclear if of_suspects else probably_slower(ordered)
     first, verdict = ordered[0], ordered[0].verdict
     if verdict not in ("broke", "regression") and in_doubt:
         first, verdict = in_doubt[0], "unclear"
@@ -66,6 +71,24 @@ def summarize(
 def may_be_slower(comparison: Comparison) -> bool:
     threshold = COUNT_THRESHOLD if comparison.series.is_count else VERDICT_THRESHOLD
     return (comparison.slowdown or 0) >= threshold
+
+
+def probably_slower(comparisons: Sequence[Comparison]) -> list[Comparison]:
+    """The unclear series that are slower by more than noise explains, the slowest first."""
+    estimates = [estimate_of(comparison) for comparison in comparisons]
+    known = [each for each in estimates if math.isfinite(each.margin)]
+    noisiest = max(known, key=lambda each: each.margin, default=Estimate(0, math.inf, 0))
+    # A series with too few launches for an interval is taken to be as noisy as any other.
+    estimates = [
+        each if math.isfinite(each.margin) else noisiest._replace(size=each.size)
+        for each in estimates
+    ]
+    candidates = [
+        index
+        for index, comparison in enumerate(comparisons)
+        if comparison.verdict == "unclear" and may_be_slower(comparison)
+    ]
+    return [comparisons[index] for index in probable_slowdowns(estimates, candidates)]
 
 
 def _extremes(worst_first: Sequence[Comparison]) -> str:
@@ -83,7 +106,7 @@ def _finding(verdict: SeriesVerdict, first: Comparison, all_of: Sequence[Compari
     label, total = first.series.label(), len(all_of)
     if verdict == "unchanged":
         noisy = sum(comparison.verdict == "unclear" for comparison in all_of)
-        caveat = f", though {noisy} were too noisy to rule out a small change" if noisy else ""
+        caveat = f", though {noisy} were too noisy to rule out a change" if noisy else ""
         return f"none of {total} series moved{caveat}"
     through_zero = describe_zero(first)
     if verdict == "unclear":

@@ -3,20 +3,22 @@
 from collections.abc import Callable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from pgaswatch.experiments.verdicts import may_be_slower
+from pgaswatch.experiments.verdicts import may_be_slower, probably_slower
 from pgaswatch.experiments.wording import describe_change
 from pgaswatch.job_documents import Comparison, JobResult
 from pgaswatch.text.decoding import printable
 from pgaswatch.text.tables import in_markdown, markdown_table, plain_table
 from pgaswatch.text.units import format_value
 
-FAILING = ("broke", "regression")
+EXIT_STATUSES = {"broke": 1, "regression": 1, "unclear": 4}
 _HEADINGS = ["Verdict", "Series", "Base", "Head", "Change (95% interval)"]
 
 
 def as_table(result: JobResult, with_unchanged: bool = False) -> str:
     lines = plain_table(_rows(result, with_unchanged))
-    return "\n".join([*lines, "", printable(result.summary)] if lines else [result.summary])
+    if not lines:
+        return "\n".join(map(printable, result.summary.splitlines()))
+    return "\n".join([*lines, "", printable(result.summary)])
 
 
 def as_markdown(result: JobResult, with_unchanged: bool = False) -> str:
@@ -27,6 +29,7 @@ def as_markdown(result: JobResult, with_unchanged: bool = False) -> str:
 def as_junit(result: JobResult, with_unchanged: bool = True) -> str:
     """Every series is a test case, changed or not."""
     suite = Element("testsuite", name="pgaswatch")
+    in_doubt = probably_slower(result.comparisons)
     for comparison in result.comparisons:
         case = SubElement(
             suite,
@@ -34,7 +37,7 @@ def as_junit(result: JobResult, with_unchanged: bool = True) -> str:
             classname=printable(comparison.series.benchmark),
             name=printable(comparison.series.label()),
         )
-        if comparison.verdict in FAILING:
+        if comparison.verdict in ("broke", "regression") or comparison in in_doubt:
             SubElement(
                 case, "failure", type=comparison.verdict, message=printable(_change(comparison))
             )

@@ -10,13 +10,14 @@ from pgaswatch.experiments.verdicts import summarize
 from pgaswatch.gate.choices import Choices
 from pgaswatch.job_documents import Comparison, JobResult
 from pgaswatch.system.git import git
+from pgaswatch.text.decoding import printable
 
 
 def compare_stored(
     project: str | None, machine: str | None, base: str, head: str, choices: Choices, *, exact: bool
 ) -> tuple[JobResult, str]:
     """Also returns the URL of the page that shows it."""
-    client = Client.from_environment()
+    client = Client.from_environment(only_reading=True)
     route = f"/projects/{quote(project or client.only_project(), safe='')}/compare"
     revisions = {"base": _as_meant_here(base), "head": _as_meant_here(head)}
     pages = list(client.pages(route, **revisions, machine=machine, merge_base=not exact))
@@ -26,7 +27,8 @@ def compare_stored(
         for item in page["items"]
     ]
     chosen = [comparison for comparison in comparisons if choices.include(comparison.series)]
-    if comparisons and not chosen:
+    reasons = [printable(unlike["reason"]) for unlike in pages[0].get("unlike_machines", [])]
+    if comparisons and not chosen and not reasons:
         raise InputError(f"none of the {len(comparisons)} series matches those options")
     old, new = pages[0]["base"], pages[0]["head"]
     old_name, new_name = (commit.get("name") or commit["hash"][:7] for commit in (old, new))
@@ -37,6 +39,7 @@ def compare_stored(
         fewest=1,
         names=(old_name, new_name),
         omitted=pages[0].get("not_compared") if chosen == comparisons else None,
+        reasons=reasons,
     )
     page = {"base": old["hash"], "head": new["hash"], **({"machine": machine} if machine else {})}
     return result, f"{client.url}{route}?{urlencode(page)}"

@@ -102,7 +102,7 @@ def test_a_commit_passes_against_itself_among_hundreds_of_noisy_series(seed):
     def results_of(is_head, turn):
         return [result(f"m{index}", chance.lognormvariate(0, 0.4)) for index in range(200)]
 
-    assert gate(results_of, rounds=6).verdict != "regression"
+    assert gate(results_of, rounds=6).verdict in ("unchanged", "improvement")
 
 
 def test_the_gate_fails_when_a_command_stops_printing_a_series(napper):
@@ -169,7 +169,7 @@ def test_the_words_lead_from_the_base_value_to_the_head_value(launches, better):
 def test_one_doubtful_series_does_not_hide_clear_improvements():
     def compared(metric, verdict, head):
         series = SeriesName(benchmark="rma", metric=metric)
-        sizes = {"base": 1, "head": head, "slowdown": head - 1, "low": -0.95, "high": 0.5}
+        sizes = {"base": 1, "head": head, "slowdown": head - 1, "low": head - 1.05, "high": head - 0.95}
         return Comparison(
             series=series, unit="s", better="lower", verdict=verdict, launches=30, **sizes
         )
@@ -180,3 +180,39 @@ def test_one_doubtful_series_does_not_hide_clear_improvements():
 
     assert found.verdict == "unclear"
     assert re.search("put .* is 10. faster.*; but rma get .* may be 28% slower", found.summary)
+
+
+def test_the_gate_exits_4_when_its_rounds_end_on_a_probable_slowdown(napper):
+    """The script gives fixed values, of which the head's are the larger in all but three pairs."""
+    (napper.folder / "nap.sh").write_text(
+        'read -ra values < <(cat "$PGASWATCH_PREFIX/seconds"; echo)\n'
+        'echo >> "$PGASWATCH_PREFIX/turns"; turn=$(wc -l < "$PGASWATCH_PREFIX/turns")\n'
+        """echo '{"metric": "t", "unit": "s", "better": "lower", "samples": ['"""
+        "${values[turn % 6]}']}'"
+    )
+    commits = napper.add("90 95 100 100 105 141", "120 135 140 145 150 160")
+
+    for form in ("table", "markdown", "junit"):
+        status, errors = napper("compare", "--max-rounds", "6", "--format", form, *commits)
+        assert (status, "may be 4" in napper.output) == (4, True), errors
+    assert ElementTree.fromstring(napper.output).find(".//failure").get("type") == "unclear"
+
+
+def test_a_probable_slowdown_shows_among_hundreds_of_quiet_series():
+    quiet = [compared(1, 1.01, slowdown=0.01, low=-0.06, high=0.08)] * 300
+    slow = compared(1, 1.45, slowdown=0.45, low=0.2, high=0.7)
+    noisy = compared(1, 1.45, slowdown=0.45, low=-0.3, high=2)
+
+    assert summarize([*quiet, slow], BEFORE, AFTER, fewest=0).verdict == "unclear"
+    assert summarize([*quiet, noisy], BEFORE, AFTER, fewest=0).verdict == "unchanged"
+
+
+def test_users_text_stays_text_in_markdown():
+    text = "@all [x](https://example.org) www.example.org #12 <b> *a*\n# b"
+    broken = compared(1, None, message=text).model_copy(update={"verdict": "broke"})
+    broken.series.metric = text
+
+    markdown = as_markdown(summarize([broken], BEFORE, AFTER, names=("a", "- b")))
+
+    assert not re.search(r"@\w|#\d|://|www\.|\]\(|(?<!\\)[<*\[#]|^- ", markdown)
+    assert "@all [x](https://example.org)" in re.sub("[\\\\\u200b]", "", markdown)

@@ -36,6 +36,7 @@ export function Differences(wanted: Wanted) {
         cells,
         verdicts: counts,
         not_compared,
+        unlike_machines: unlike,
       }) => {
         const rows = items.filter(
           ({ verdict, series }) =>
@@ -65,6 +66,7 @@ export function Differences(wanted: Wanted) {
             ([asked = "", used = ""]) =>
               `${names.show(asked)} was not measured here, so its ancestor ${names.show(used)} is used.`,
           ),
+          ...unlike.map(({ reason }) => reason),
         ].filter(Boolean);
         const { machine, config, base_config: baseConfig } = wanted;
         const context = {
@@ -85,7 +87,10 @@ export function Differences(wanted: Wanted) {
             {caveats.length > 0 && <p className="notice">{caveats.join(" ")}</p>}
             <p>{describeNotCompared(not_compared)}</p>
             {items.length === 0 ? (
-              <p className="empty">No series has timings at both commits here. {rerun}.</p>
+              <p className="empty">
+                No series has timings at both commits{" "}
+                {unlike.length > 0 ? "on like machines" : "here"}. {rerun}.
+              </p>
             ) : (
               <>
                 <p className="muted">

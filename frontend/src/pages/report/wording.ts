@@ -46,8 +46,11 @@ export function summaryOf(place: PlaceReport, report: Report): string {
         `${nameOf(report[end])} was not measured here, so its ancestor ${nameOf(place[end])} is used.`,
     );
   return [
-    `Of ${compared}, ${counts.filter(Boolean).join(", ")}.`,
+    Object.keys(place.verdicts).length > 0
+      ? `Of ${compared}, ${counts.filter(Boolean).join(", ")}.`
+      : "",
     ...substitutes,
+    ...place.unlike_machines.map(({ reason }) => reason),
     describeNotCompared(place.not_compared),
   ]
     .join(" ")
