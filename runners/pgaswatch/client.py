@@ -18,6 +18,7 @@ from pgaswatch.job_documents import (
     Report,
     Reservation,
 )
+from pgaswatch.text.secrets import mask_json
 
 _PAUSES_BETWEEN_TRIES = (0.5, 2.0)
 _COMMITS_A_REQUEST = 50_000
@@ -46,7 +47,6 @@ class Client:
         if not (token.isascii() and token.isprintable()):
             raise InputError("PGASWATCH_TOKEN must be printable ASCII")
         self.url = str(base.copy_with(userinfo=b""))
-        self.address = self.url  # Its name in the first release.
         credentials = {"Authorization": f"Bearer {token}"} if token else {}
         self._http = httpx.Client(
             base_url=f"{self.url}/api/v1",
@@ -148,6 +148,10 @@ class Client:
         return names[0]
 
     def _post(self, route: str, content: bytes) -> httpx.Response:
+        try:
+            content = mask_json(content)
+        except ValueError as error:
+            raise RejectedError(f"not valid JSON: {error}") from None
         return self._checked(self._send("POST", route, content=content))
 
     def _send(self, method: str, route: str, **parts: Any) -> httpx.Response:

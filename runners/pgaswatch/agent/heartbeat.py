@@ -13,6 +13,7 @@ from pgaswatch.job_documents import Report
 from pgaswatch.measure.reproducing import Finding
 from pgaswatch.scheduling.batches import Batches
 from pgaswatch.scheduling.budget import used_so_far
+from pgaswatch.text.secrets import mask
 
 _LINES_OF_TAIL = 50
 _LONGEST_LINE = 300
@@ -50,7 +51,7 @@ class Heartbeat:
         report = Report(
             agent=self._agent,
             state=state,
-            status=(status or (lines[-1] if lines else ""))[:2_000],
+            status=(mask(status) or (lines[-1] if lines else ""))[:2_000],
             log="\n".join(lines),
             node_hours=used_so_far(self._batches.named(self._pattern)),
             result=finding.result if finding else None,

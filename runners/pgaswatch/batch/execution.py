@@ -35,6 +35,7 @@ from pgaswatch.system.disk import is_nearly_full, require_space
 from pgaswatch.system.environment import NO_VARIABLES, Variables
 from pgaswatch.system.interrupts import TimeLimitError, sleep, time_limit
 from pgaswatch.text.progress import log
+from pgaswatch.text.secrets import learn_secrets
 
 # A scheduler signals a job's processes one by one, and the ranks may die before we hear of it.
 _SECONDS_FOR_A_SIGNAL = 1.0
@@ -49,6 +50,8 @@ def execute(folder: BatchFolder, submission: str, env: Variables = NO_VARIABLES)
     """`env` is for a batch that runs in this process; a scheduler's job has inherited its own."""
     if not folder.claim():
         return
+    scripts = [each.script for each in folder.plan.all_programs if isinstance(each, Command)]
+    learn_secrets(folder.plan.variables, scripts)
     hosts = AllocatedHosts.find(folder.plan.nodes, env)
     folder.record(
         Started(

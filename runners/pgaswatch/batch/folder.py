@@ -78,13 +78,18 @@ class BatchFolder:
     def log(self) -> Path:
         return self.path / "log"
 
+    @property
+    def withheld(self) -> Path:
+        """Exports the secret variables that the scheduler is not given, until the batch is over."""
+        return self.path / "withheld.sh"
+
     def logs_of(self, launching: Launching) -> Path:
         return self.path / "launches" / f"{launching.turn}-{launching.build}-{launching.launch}"
 
     def claim(self) -> bool:
         """True only once, so a job that was queued twice or requeued measures nothing twice."""
         try:
-            self._journal.touch(exist_ok=False)
+            self._journal.touch(0o600, exist_ok=False)
         except FileExistsError:
             return False
         return True

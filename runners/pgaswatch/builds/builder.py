@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from pgaswatch.batch.plan import BuiltCommit
 from pgaswatch.builds.cache import mark_used
 from pgaswatch.builds.installations import find_installation
-from pgaswatch.config.fingerprint import compiler_version, digest
+from pgaswatch.config.fingerprint import compiler_version, digest, inherited_settings
 from pgaswatch.config.settings import CommandConfig, ReleaseConfig, RunnerConfig
 from pgaswatch.config.workspace import Workspace
 from pgaswatch.documents import Commit
@@ -146,7 +146,7 @@ class Builder:
         """Asked at every use, since a site may upgrade a library under a build that we keep."""
         versions = {
             dependency.name: (
-                printed_version(bash(dependency.version), with_prefix(prefix, env))
+                printed_version(*bash(dependency.version, with_prefix(prefix, env)))
                 if dependency.version
                 else known_dependency_version(dependency.name, prefix, program, env)
             )
@@ -171,6 +171,7 @@ class Builder:
             config.environment,
             compiler_version(self._module_env),
             str(builds),
+            *inherited_settings(config, self._module_env),
         ]
         return builds / f"{name}-{digest(*recipe, *config.scheduler.modules)}"
 
@@ -196,12 +197,13 @@ class Builder:
             "PGASWATCH_COMMIT": commit.hash,
         }
         for number, step in enumerate(runtime.build, start=1):
+            words, variables = bash(step, environment)
             outcome = run_logged(
-                bash(step),
+                words,
                 log=prefix.with_name("build.log"),
                 timeout=runtime.build_timeout,
                 cwd=source,
-                env=environment,
+                env=variables,
                 progress=f"build step {number} of {len(runtime.build)}",
             )
             if not outcome.succeeded:
@@ -258,12 +260,13 @@ class Builder:
         if wanted.build:
             log = command.output.with_name(f"{wanted.name}.build-log")
             log.unlink(missing_ok=True)
+            words, variables = bash(wanted.build, command.environment(env))
             outcome = run_logged(
-                bash(wanted.build),
+                words,
                 log=log,
                 timeout=self._config.runtime.build_timeout,
                 cwd=command.folder,
-                env=command.environment(env),
+                env=variables,
                 progress=f"building {wanted.name}",
             )
             if not outcome.succeeded:

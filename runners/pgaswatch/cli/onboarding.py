@@ -48,11 +48,12 @@ def init(
 def doctor(config_file: Path, here: bool) -> None:
     """Check a config from end to end: build the tip or each release, and launch it once."""
     from pgaswatch.onboarding.doctor import examine
+    from pgaswatch.text.secrets import mask
 
     failed = []
     for finding in examine(read_config(config_file, here=here)):
         title = f"{'ok' if finding.passed else 'FAILED':7}{finding.check:11}"
-        click.echo(title + finding.detail.replace("\n", "\n" + " " * len(title)))
+        click.echo(title + mask(finding.detail).replace("\n", "\n" + " " * len(title)))
         if not finding.passed:
             failed.append(finding.check)
     if failed:

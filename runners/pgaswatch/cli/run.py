@@ -24,10 +24,11 @@ def run(
     from pgaswatch.batch.execution import describe_statuses
     from pgaswatch.measure.dry_run import preview
     from pgaswatch.measure.run_command import measure_revisions
+    from pgaswatch.text.secrets import mask
 
     config = read_config(config_file, here=here)
     if dry_run:
-        click.echo("\n".join(preview(config, revisions)))
+        click.echo(mask("\n".join(preview(config, revisions))))
         return
     counts = measure_revisions(config, revisions, not no_upload)
     for count in counts:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import subprocess
 
 from pydantic import JsonValue
@@ -9,10 +10,13 @@ from pydantic import JsonValue
 from pgaswatch.config.settings import RunnerConfig
 from pgaswatch.documents import BENCHMARK_FACT_PREFIX
 from pgaswatch.suite.catalogue import family_version, harness_version
-from pgaswatch.system.environment import Variables, environment_with
+from pgaswatch.system.environment import NO_VARIABLES, Variables, environment_with
 from pgaswatch.system.programs import require_compiler
+from pgaswatch.text.redaction import is_secret, is_setting
 
 _PLACEMENT = {"constraint", "modules", "ranks_per_node", "cores_per_rank", "exclusive"}
+# Not those of MPI's launchers, which a scheduler sets anew for each job.
+_TUNING = re.compile(r"(UPCXX|GASNET|SHMEM|UCX|FI|OMP)_.*|(C|CXX|CPP|LD)FLAGS|CC|CXX")
 
 
 def digest(*parts: object) -> str:
@@ -26,6 +30,15 @@ def compiler_version(env: Variables) -> str:
     return answer.stdout.decode(errors="replace").partition("\n")[0]
 
 
+def inherited_settings(config: RunnerConfig, env: Variables = NO_VARIABLES) -> list[str]:
+    """The variables of the user's shell that tune a build or a launch, as the config's do."""
+    return sorted(
+        f"{name}={value}"
+        for name, value in environment_with(env).items()
+        if _TUNING.fullmatch(name) and is_setting(name) and name not in config.environment
+    )
+
+
 def fingerprint(config: RunnerConfig) -> dict[str, JsonValue]:
     suite = config.suite
     # Only what is set counts, so that a new key does not look like a change of every machine.
@@ -33,7 +46,12 @@ def fingerprint(config: RunnerConfig) -> dict[str, JsonValue]:
         config.scheduler.model_dump(include=_PLACEMENT, exclude_defaults=True),
         [(command.build, command.run) for command in suite.commands],
         suite.control_launcher,
+        inherited_settings(config),
     ]
+    # A new token is no change of the machine, and a digest would let a weak one be guessed.
+    variables = {
+        name: value for name, value in config.environment.items() if not is_secret(name, value)
+    }
     return {
         "suite": harness_version(),
         **{
@@ -43,6 +61,6 @@ def fingerprint(config: RunnerConfig) -> dict[str, JsonValue]:
         "size": suite.size,
         # A digest, since steps and variables may hold secrets.
         "settings": digest(
-            config.runtime.build, suite.launcher, config.environment, *filter(None, optional)
+            config.runtime.build, suite.launcher, variables, *filter(None, optional)
         ),
     }

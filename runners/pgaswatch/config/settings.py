@@ -114,11 +114,15 @@ class SuiteConfig(ConfigSection):
     launches: Count = 3
     measure: Annotated[list[Literal["time", "instructions"]], Field(min_length=1)] = ["time"]
     launcher: Words | None = None
-    launch_timeout: Seconds = 900
+    launch_timeout: Seconds | None = None
     controls: bool = True
     control_launcher: Words | None = None
     folders: list[Path] = Field(default=[])
     commands: list[CommandConfig] = Field(default=[])
+
+    @property
+    def launch_seconds(self) -> float:
+        return self.launch_timeout or (6 * 3_600 if self.size == "paper" else 900)
 
     @property
     def all_families(self) -> list[str]:
@@ -158,7 +162,7 @@ class AgentConfig(ConfigSection):
     branches: list[Name] = Field(default=[])
     since: Name | None = None
     every: Count = 1
-    job_refs: list[Name] = Field(default=["*"])
+    job_refs: list[Name] | None = None
     pause_seconds: Seconds = 60
 
 
@@ -202,6 +206,19 @@ class RunnerConfig(ConfigSection):
         by_nodes = [Scale(nodes * each, nodes) for nodes in suite.nodes or []]
         by_ranks = self.scheduler.scales_for(suite.ranks if has_ranks else [])
         return list(dict.fromkeys([*by_ranks, *by_nodes]))
+
+    @property
+    def scripts(self) -> list[str]:
+        """Every setting into which a password may have been written."""
+        runtime, suite = self.runtime, self.suite
+        texts = [
+            runtime.repository,
+            *runtime.build,
+            *(dependency.version for dependency in runtime.dependencies),
+            *(script for command in suite.commands for script in (command.build, command.run)),
+            *(" ".join(words or []) for words in (suite.launcher, suite.control_launcher)),
+        ]
+        return [text for text in texts if text]
 
     @property
     def has_remote_repository(self) -> bool:

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+from pgaswatch.config.fingerprint import digest
 from pgaswatch.config.settings import RunnerConfig
+from pgaswatch.system.disk import make_private, write_atomically
 from pgaswatch.system.locations import data_folder
 from pgaswatch.system.locking import lock_folder
+
+_OWNER = "owner"
 
 
 @dataclass(frozen=True)
@@ -34,8 +38,14 @@ def claim_workspace(config: RunnerConfig) -> Iterator[Workspace]:
     parent = Path(config.work_dir) if config.work_dir else data_folder() / "runner"
     names = (config.project, config.machine, config.config)
     root = parent / "-".join(map(_folder_name, names))
-    root.mkdir(parents=True, exist_ok=True)
+    # The machine a-b with the config c must not collect the batches of a with b-c.
+    if (root / _OWNER).exists() and (root / _OWNER).read_text() != digest(*names):
+        root = root.with_name(f"{root.name}-{digest(*names)}")
+    # Logs, plans and build trees hold whatever a step printed or wrote.
+    make_private(root)
     with lock_folder(root, if_taken=f"another runner is working in {root}"):
+        if not (root / _OWNER).exists():
+            write_atomically(root / _OWNER, digest(*names))
         yield Workspace(
             mirror=root / "mirror.git",
             source=root / "source",

@@ -22,6 +22,7 @@ from pgaswatch.measure.reruns import Rerun
 from pgaswatch.measure.selection import require_counted, select_launches
 from pgaswatch.system.disk import write_atomically
 from pgaswatch.text.progress import log
+from pgaswatch.text.secrets import mask_model
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,17 @@ class Ends:
 
     def compare(self, *, reproducer: bool) -> Finding:
         result = self.rerun.compare(self.base, self.head)
-        return self._with_reproducer(result) if reproducer else Finding(result)
+        return self._with_reproducer(result) if reproducer else Finding(mask_model(result))
 
     def explain(self) -> Finding:
         return self._with_reproducer(explain(self.rerun, self.base, self.head))
 
     def bisect(self) -> JobResult:
-        return bisect(self.rerun, self.base, self.head)
+        return mask_model(bisect(self.rerun, self.base, self.head))
 
     def _with_reproducer(self, result: JobResult) -> Finding:
-        return with_reproducer(self.rerun, result, self.base, self.head)
+        finding = with_reproducer(self.rerun, result, self.base, self.head)
+        return Finding(mask_model(finding.result), finding.reproducer)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from pgaswatch.client import Client
 from pgaswatch.config.settings import RunnerConfig
 from pgaswatch.config.workspace import Workspace, claim_workspace
 from pgaswatch.documents import Commit
+from pgaswatch.history.credentials import without_credentials
 from pgaswatch.history.releases import ReleaseList
 from pgaswatch.history.repository import NO_BRANCH, Repository
 from pgaswatch.scheduling.batches import Batches
@@ -25,6 +26,7 @@ from pgaswatch.system.interrupts import sleep
 from pgaswatch.system.modules import module_variables
 from pgaswatch.system.programs import require_compiler, require_program, require_recent_compiler
 from pgaswatch.text.progress import log
+from pgaswatch.text.secrets import learn_secrets
 
 # Only files are read this often. The scheduler is asked every `scheduler.poll_seconds`.
 _LONGEST_POLL_SECONDS = 2.0
@@ -123,13 +125,15 @@ def _history_of(config: RunnerConfig, workspace: Workspace, env: Variables) -> H
     if runtime.releases:
         return ReleaseList(runtime.releases, runtime.branch)
     is_local = not config.has_remote_repository
+    url, sign_in = without_credentials(runtime.repository)
     return Repository(
-        workspace.mirror, runtime.repository, runtime.branch, is_local=is_local, env=env
+        workspace.mirror, url, runtime.branch, is_local=is_local, env={**env, **sign_in}
     )
 
 
 @contextmanager
 def open_context(config: RunnerConfig, wait: Wait = sleep) -> Iterator[RunnerContext]:
     env = module_variables(config.scheduler.modules)
+    learn_secrets(config.environment, config.scripts, env)
     with claim_workspace(config) as workspace:
         yield RunnerContext(config, workspace, env, wait)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pgaswatch.config.settings import BudgetConfig
 from pgaswatch.errors import InputError
+from pgaswatch.history.credentials import without_credentials
 from pgaswatch.onboarding.detect_environment import (
     Machine,
     build_steps_for,
@@ -111,7 +112,7 @@ def _upstream_of(root: Path, branch: str) -> str | None:
     except GitError:
         return None
     # A password does not belong in a file that gets shared.
-    return re.sub(r"(?<=://)[^/@]*:[^/@]*@", "", url) if ":" in url else str(root / url)
+    return without_credentials(url)[0] if ":" in url else str(root / url)
 
 
 def _toml(value: object) -> str:

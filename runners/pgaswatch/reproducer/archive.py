@@ -10,6 +10,7 @@ from pgaswatch.reproducer.case import Case
 from pgaswatch.reproducer.commands import case_file
 from pgaswatch.runtimes.registry import RUNTIMES
 from pgaswatch.suite.catalogue import family_folder, shared_sources, sources_in, suite_folder
+from pgaswatch.text.secrets import mask
 
 
 def archive_of(case: Case, report: str) -> bytes:
@@ -17,7 +18,7 @@ def archive_of(case: Case, report: str) -> bytes:
     files = {
         "reproduce.sh": Path(__file__).with_name("reproduce.sh").read_bytes(),
         "case.sh": case_file(case).encode(),
-        "REPORT.md": report.encode(),
+        "REPORT.md": mask(report).encode(),
         **{f"benchmarks/{name}": source.read_bytes() for name, source in _sources(case)},
     }
     packed = io.BytesIO()

@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 from pydantic import JsonValue
 
 from pgaswatch.batch.plan import BuiltCommit, Launch
 from pgaswatch.config.settings import RunnerConfig
 from pgaswatch.job_documents import Comparison
-from pgaswatch.reproducer.redaction import Redaction
 from pgaswatch.sizes import Size
 
 
@@ -24,7 +22,3 @@ class Case:
     machine: Mapping[str, JsonValue]
     defaults: Mapping[str, str]
     """The variables that the runner chose for the launch, such as the size of its heap."""
-
-    @cached_property
-    def redaction(self) -> Redaction:
-        return Redaction(self.config.environment)

@@ -1,17 +1,18 @@
 """The build and launch commands of a case, as the shell file that reproduce.sh reads."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping
 from shlex import quote
 
 from pgaswatch.batch.plan import BuiltCommit
+from pgaswatch.history.credentials import without_credentials
 from pgaswatch.reproducer.case import Case
-from pgaswatch.reproducer.redaction import is_setting
 from pgaswatch.runtimes.registry import find_wrapper
 from pgaswatch.suite.build import Program
 from pgaswatch.suite.counting import COUNT_ARGUMENT, without_avx512
 from pgaswatch.system.programs import BUNDLED_TOOLS
+from pgaswatch.text.redaction import is_setting
+from pgaswatch.text.secrets import mask
 
 _LAUNCHER = "{launcher}"
 
@@ -38,17 +39,17 @@ def case_file(case: Case) -> str:
         "program": case.launch.program,
     }
     # A clone that needs a password asks for it, or takes it from the reader's own git settings.
-    repository = re.sub(r"^(https?://)[^/@]*@", r"\1", config.runtime.repository)
-    words = [_quoted(case, word) for word in launch_words(case, "\0launcher\0", "\0program\0")]
+    repository, _ = without_credentials(config.runtime.repository)
+    words = [_quoted(word) for word in launch_words(case, "\0launcher\0", "\0program\0")]
     command = " ".join(words).replace("\0launcher\0", "'\"$launcher\"'")
     lines = [
         "# What reproduce.sh builds and launches. Set REPOSITORY to clone from elsewhere.",
-        *(f"{name}={_quoted(case, value)}" for name, value in plain.items()),
-        f"repository=${{REPOSITORY:-{_quoted(case, repository)}}}",
+        *(f"{name}={_quoted(value)}" for name, value in plain.items()),
+        f"repository=${{REPOSITORY:-{_quoted(repository)}}}",
         "build_steps=(",
-        *(f"  {_quoted(case, step)}" for step in steps),
+        *(f"  {_quoted(step)}" for step in steps),
         ")",
-        *(f"module load {_quoted(case, module)}" for module in config.scheduler.modules),
+        *(f"module load {_quoted(module)}" for module in config.scheduler.modules),
         *([f'PATH="$PATH":{quote(str(BUNDLED_TOOLS))}'] if BUNDLED_TOOLS.is_dir() else []),
         *_exports(case, _variables(case)),
         *_side("base", case, case.builds[0]),
@@ -75,7 +76,7 @@ def _variables(case: Case) -> dict[str, str]:
 def _exports(case: Case, variables: Mapping[str, str | None]) -> Iterator[str]:
     for name, value in variables.items():
         if value is not None and is_setting(name):
-            yield f"export {name}={_quoted(case, value)}"
+            yield f"export {name}={_quoted(value)}"
         elif name in case.config.environment:
             yield f"# {name} was set too. Its value is left out, since it may be secret."
 
@@ -87,9 +88,9 @@ def _side(side: str, case: Case, build: BuiltCommit) -> Iterator[str]:
     prefix = program.prefix.folder
     wrapper = find_wrapper(program.runtime, str(prefix / "bin"))
     yield f"\nchoose_{side}() {{"
-    yield f"  name={_quoted(case, build.label)}"
+    yield f"  name={_quoted(build.label)}"
     if case.config.runtime.releases:
-        yield f"  commit= prefix=${{{side.upper()}_PREFIX:-{_quoted(case, str(prefix))}}}"
+        yield f"  commit= prefix=${{{side.upper()}_PREFIX:-{_quoted(str(prefix))}}}"
     else:
         yield f"  commit={build.commit.hash} prefix=$PWD/work/{side}/prefix"
     yield f"  wrapper={quote(wrapper.name if wrapper else '')}"
@@ -103,5 +104,5 @@ def _as_built(case: Case, text: str) -> str:
     return without_avx512(text) if case.launch.counts else text
 
 
-def _quoted(case: Case, text: str) -> str:
-    return quote(case.redaction(text))
+def _quoted(text: str) -> str:
+    return quote(mask(text))

@@ -10,6 +10,7 @@ from pgaswatch.profiles.table import function_rows
 from pgaswatch.reproducer.case import Case
 from pgaswatch.reproducer.commands import launch_words
 from pgaswatch.suite.build import Program
+from pgaswatch.text.secrets import mask
 from pgaswatch.text.tables import in_markdown, markdown_table
 from pgaswatch.text.units import format_value
 
@@ -77,7 +78,7 @@ def _versions(case: Case) -> list[list[str]]:
     ]
     rows = [["", *(build.label for build in case.builds)]]
     for name in {**sides[0], **sides[1]}:
-        old, new = (case.redaction(side.get(name, ""))[:1_000] for side in sides)
+        old, new = (mask(side.get(name, ""))[:1_000] for side in sides)
         rows.append([name, old, "the same" if new == old else new])
     return rows
 
@@ -86,7 +87,7 @@ def _how_to_reproduce(case: Case) -> Iterator[list[str]]:
     program = case.builds[1].programs[case.launch.program]
     if isinstance(program, Program):
         launcher = program.launcher.name if program.launcher else ""
-        command = shlex.join(map(case.redaction, launch_words(case, launcher, program.path.name)))
+        command = shlex.join(map(mask, launch_words(case, launcher, program.path.name)))
         yield ["## To reproduce"]
         yield [
             "Unpack the reproducer and run `reproducer/reproduce.sh`. It builds both versions and "

@@ -171,6 +171,7 @@ class Batches:
     def _collect(self, folder: BatchFolder) -> None:
         # A job that we lost track of may still come up in the queue.
         folder.claim()
+        folder.withheld.unlink(missing_ok=True)
         outcome = read_outcome(folder)
         runs = runs_of(self._config, folder.plan, outcome)
         for run in runs:

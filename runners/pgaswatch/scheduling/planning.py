@@ -118,7 +118,7 @@ class Planner:
             launches=launches,
             size=self.size,
             variables=self.config.environment,
-            launch_timeout=self.config.suite.launch_timeout,
+            launch_timeout=self.config.suite.launch_seconds,
             settings={**fingerprint(self.config), "size": self.size},
             expected_seconds=turns * self.durations.seconds(launches, self.size),
             limit_seconds=None,

@@ -18,8 +18,10 @@ from pgaswatch.scheduling.schedulers.lsf import Lsf
 from pgaswatch.scheduling.schedulers.pbs import Pbs
 from pgaswatch.scheduling.schedulers.scheduler import FORGOTTEN, Answer, Resources, Scheduler
 from pgaswatch.scheduling.schedulers.slurm import Slurm
+from pgaswatch.system.disk import write_atomically
 from pgaswatch.system.environment import Variables, environment_with
 from pgaswatch.text.progress import log
+from pgaswatch.text.redaction import is_secret
 
 # In the order in which `init` looks for them. Slurm may come with a qsub or bsub of its own.
 SCHEDULERS: dict[SchedulerKind, type[Scheduler]] = {
@@ -39,6 +41,11 @@ class Queue:
         self._config = config
         self._environment = _job_environment(env)
         self._scheduler = SCHEDULERS[config.kind](config, env)
+        self._withheld = {
+            name: self._environment.pop(name)
+            for name, value in list(self._environment.items())
+            if self._scheduler.shows_variables and name.isidentifier() and is_secret(name, value)
+        }
         self._states: dict[str, str] = {}
         self._next_poll = -math.inf
         self._is_answering = True
@@ -46,7 +53,12 @@ class Queue:
     def submit(self, folder: BatchFolder, submission: str) -> str:
         """Returns the scheduler's id for the job."""
         script = self.script(folder.plan, folder.path, submission)
-        (folder.path / "script.sh").write_text(script, encoding="utf-8")
+        write_atomically(folder.path / "script.sh", script)
+        if self._withheld:
+            exports = (
+                f"export {name}={shlex.quote(text)}\n" for name, text in self._withheld.items()
+            )
+            write_atomically(folder.withheld, "".join(exports))
         answer = self._run(self._scheduler.submit_command, script)
         found = re.search(self._scheduler.job_id_pattern, answer.output, re.MULTILINE)
         if answer.exit_status or not found:
@@ -85,6 +97,7 @@ class Queue:
             "#!/bin/bash",
             *(f"{scheduler.directive_prefix} {directive}" for directive in directives),
             *scheduler.set_up(),
+            *([f". {shlex.quote(str(BatchFolder(path).withheld))}"] if self._withheld else []),
             f"exec {command} </dev/null >>{output} 2>>{errors}",
         ]
         return "".join(f"{line}\n" for line in lines)

@@ -5,18 +5,20 @@ from pathlib import Path
 from pgaswatch.client import Client, RejectedError
 from pgaswatch.documents import Run
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.system.disk import write_atomically
+from pgaswatch.system.disk import make_private, write_atomically
 from pgaswatch.text.progress import log
+from pgaswatch.text.secrets import mask_json
 
 
 class Spool:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        folder.mkdir(exist_ok=True)
+        make_private(folder)
 
     def save(self, run: Run) -> None:
         file = self.folder / f"{run.started_at:%Y%m%dT%H%M%S.%f}-{run.id}.json"
-        write_atomically(file, run.model_dump_json(exclude_defaults=True))
+        document = run.model_dump_json(exclude_defaults=True).encode()
+        write_atomically(file, mask_json(document).decode())
 
     def waiting(self) -> list[Path]:
         return sorted(self.folder.glob("*.json"))

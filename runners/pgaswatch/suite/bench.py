@@ -21,8 +21,10 @@ from pgaswatch.suite.build import Program, build_suite
 from pgaswatch.suite.counting import COUNT_ARGUMENT, without_avx512, without_valgrinds_failures
 from pgaswatch.suite.disturbance import repeat_disturbed
 from pgaswatch.suite.launch import launch
+from pgaswatch.system.disk import make_private
 from pgaswatch.system.locations import cache_folder
 from pgaswatch.system.programs import require_program, require_recent_compiler, search_path
+from pgaswatch.text.secrets import learn_secrets
 
 Selection = dict[str, dict[str, list[str]]]
 """Variants, by runtime and family."""
@@ -75,6 +77,7 @@ def run_bench(
     report: Report,
     counts: bool = False,
 ) -> Iterator[Result]:
+    learn_secrets({})
     require_recent_compiler()
     require_program("cmake")
     flags = os.environ.get("CXXFLAGS")
@@ -116,7 +119,7 @@ def _measure(
 def _own_folder(report: Report) -> Iterator[Path]:
     """Held while measuring too, since two benches at once would spoil each other's timings."""
     folder = cache_folder() / "bench"
-    folder.mkdir(parents=True, exist_ok=True)
+    make_private(folder)
     lock = FileLock(folder / "lock")
     try:
         lock.acquire(timeout=0)

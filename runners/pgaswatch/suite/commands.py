@@ -77,14 +77,18 @@ def launch_command(
     if command.failure:
         return [failure("failed", command.failure)]
     scale = {"PGASWATCH_RANKS": str(ranks), "PGASWATCH_NODES": str(nodes), "PGASWATCH_SIZE": size}
-    record_command(log_dir / "command.out", bash(command.script), scale)
+    record_command(
+        log_dir / "command.out", ["bash", "-e", "-o", "pipefail", "-c", command.script], scale
+    )
+    words, variables = bash(command.script, {**command.environment(env), **scale})
     outcome = run_logged(
-        bash(command.script),
+        words,
         log=log_dir / "command.log",
         stdout=log_dir / "command.out",
         timeout=timeout,
         cwd=command.folder,
-        env={**command.environment(env), **scale},
+        env=variables,
+        is_launch=True,
     )
     printed = _read(command, ranks, nodes, log_dir)
     results = list(printed.results.values())

@@ -11,6 +11,7 @@ from pgaswatch.runtimes.registry import RUNTIMES
 from pgaswatch.suite.build import Program
 from pgaswatch.system.environment import Variables
 from pgaswatch.system.processes import child_environment
+from pgaswatch.text.secrets import mask
 
 _TIMEOUT_SECONDS = 60
 # Each library is asked itself, since ucx_info and fi_info on PATH may belong to another copy.
@@ -63,7 +64,7 @@ def known_dependency_version(
 
 def printed_version(command: Sequence[str | Path], env: Variables) -> str:
     """The first dotted number that the command prints, or else its first line."""
-    text = _output(command, env).strip()
+    text = mask(_output(command, env).strip())
     return (_first_match(r"(\d+(?:\.\d+)+\S*)", text) or text.partition("\n")[0])[:200]
 
 
@@ -76,7 +77,7 @@ def _comparable(value: str, prefix: Path) -> str:
     """Every build has its own prefix, which is no difference between two of them."""
     for spelling in sorted({str(prefix), str(prefix.resolve())}, key=len, reverse=True):
         value = value.replace(spelling, "$PREFIX")
-    return " ".join(word.strip("'") for word in value.split())[:MAX_MESSAGE_LENGTH]
+    return " ".join(word.strip("'") for word in mask(value).split())[:MAX_MESSAGE_LENGTH]
 
 
 def _first_match(pattern: str, text: str) -> str:

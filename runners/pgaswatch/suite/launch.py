@@ -23,6 +23,7 @@ from pgaswatch.suite.output import Output, parse_output
 from pgaswatch.suite.placement import describe_misplacement, has_too_few_nodes, record_command
 from pgaswatch.system.environment import Variables
 from pgaswatch.system.processes import Outcome, run_logged
+from pgaswatch.text.secrets import mask
 
 _LAUNCH_METRIC = "launch"
 
@@ -31,7 +32,7 @@ def failure_result(
     family: str, variant: str, ranks: int, status: Status, message: str, nodes: int = 1
 ) -> Result:
     """One result in place of all the timings that a variant did not produce."""
-    storable = message.replace("\0", "").encode(errors="replace").decode()
+    storable = mask(message).replace("\0", "").encode(errors="replace").decode()
     return Result(
         benchmark=family,
         variant=variant,
@@ -157,7 +158,9 @@ def _run(
     record_command(printed, command, start.defaults)
     if start.heap:
         log.write_text(f"pgaswatch gave each rank a shared heap of {start.heap.megabytes}M\n")
-    outcome = run_logged(command, log=log, stdout=printed, timeout=timeout, env=start.env)
+    outcome = run_logged(
+        command, log=log, stdout=printed, timeout=timeout, env=start.env, is_launch=True
+    )
     output = _read(printed)
     # UCX, for one, writes its errors to standard output.
     with log.open("a", encoding="utf-8") as file:

@@ -12,6 +12,7 @@ from pgaswatch.suite.build import Program
 from pgaswatch.suite.output import Host, Output, parse_output
 from pgaswatch.system.allocation import current_allocation
 from pgaswatch.system.environment import Variables
+from pgaswatch.text.secrets import mask
 
 _RECORD_SUFFIX = ".record"
 _MOST_HOSTS_NAMED = 4
@@ -29,7 +30,9 @@ class LaunchRecord(BaseModel):
 
 def record_command(printed: Path, command: Sequence[str], variables: Mapping[str, str]) -> None:
     """Beside the launch's output, and before it starts, so that a killed batch keeps it too."""
-    record = LaunchRecord(command=_storable(shlex.join(command)), variables=dict(variables))
+    record = LaunchRecord(
+        command=_storable(shlex.join(map(mask, command))), variables=dict(variables)
+    )
     printed.parent.mkdir(parents=True, exist_ok=True)
     printed.with_suffix(_RECORD_SUFFIX).write_text(record.model_dump_json(), encoding="utf-8")
 

@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,8 +15,17 @@ _FULL = (errno.ENOSPC, errno.EDQUOT)
 _PROBE_BYTES = 1 << 20
 
 
+def make_private(folder: Path) -> None:
+    """Creates it, or closes an existing one to other users."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Some file systems have no modes.
+    with suppress(PermissionError):
+        folder.chmod(folder.stat().st_mode & ~0o077)
+
+
 def write_atomically(file: Path, text: str) -> None:
-    with replacing(file) as opened:
+    """Only its owner can read it."""
+    with replacing(file, mode=0o600) as opened:
         opened.write(text.encode())
 
 

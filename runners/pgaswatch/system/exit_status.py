@@ -7,6 +7,7 @@ import click
 
 from pgaswatch.errors import PgaswatchError, describe_os_error
 from pgaswatch.system.interrupts import unwind_on_stop_requests
+from pgaswatch.text.progress import log
 
 
 def run_command(command: click.Command) -> NoReturn:
@@ -25,5 +26,5 @@ def run_command(command: click.Command) -> NoReturn:
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    click.echo(f"pgaswatch: {message}", err=True)
+    log(f"pgaswatch: {message}")
     sys.exit(status)

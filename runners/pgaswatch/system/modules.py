@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from pgaswatch.errors import InputError, SetupError
 from pgaswatch.system.environment import Variables, changes_between
+from pgaswatch.text.secrets import mask
 
 _MARK = "\npgaswatch's environment: "
 _PRINT_ENVIRONMENT = f"import json, os; print({_MARK!r} + json.dumps(dict(os.environ)))"
@@ -41,7 +42,7 @@ def environments_around(
     )
     printed = [json.loads(part.partition("\n")[0]) for part in answer.stdout.split(_MARK)[1:]]
     if len(printed) != 2:
-        cause = " ".join(answer.stderr.split())[-500:]
+        cause = " ".join(mask(answer.stderr).split())[-500:]
         raise SetupError(f"cannot load {', '.join(modules)}: {cause}")
     return printed[0], printed[1]
 

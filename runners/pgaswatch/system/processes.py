@@ -15,19 +15,25 @@ import psutil
 from pgaswatch.system.environment import NO_VARIABLES, Variables, environment_with
 from pgaswatch.system.interrupts import raise_if_interrupted
 from pgaswatch.system.programs import search_path
+from pgaswatch.system.stuck_launchers import remains_of
 from pgaswatch.text.decoding import printable
 from pgaswatch.text.progress import log
+from pgaswatch.text.secrets import mask
 
 # Enough that a few ranks' backtraces do not push out the words before them.
 _TAIL_LINES = 150
 _TAIL_BYTES = 15_000
+# Linux allows no longer variable, so a secret that reaches into the tail is read whole.
+_LONGEST_SECRET_BYTES = 1 << 17
 _GRACE_SECONDS = 3
+_SECONDS_TO_BE_STUCK = 5
 # Each wait wakes this process several times, on a core that a rank may be using.
 _SECONDS_BETWEEN_CHECKS = 0.25
 _SECONDS_BETWEEN_PROGRESS_LINES = 10
 # Launchers put ranks in process groups of their own, and a dead launcher orphans them.
 # An inherited variable still identifies them.
 _MARKER = "PGASWATCH_PROCESS"
+_SCRIPT = "PGASWATCH_SCRIPT"
 
 
 @dataclass(frozen=True)
@@ -56,9 +62,13 @@ class Outcome:
         return f"{what} {ending}\n{log_tail(self.log)}".strip()
 
 
-def bash(script: str) -> list[str]:
-    """The command for a script of the operator's, which stops at its first error."""
-    return ["bash", "-e", "-o", "pipefail", "-c", script]
+def bash(script: str, env: Variables) -> tuple[list[str], Variables]:
+    """The command and variables for a script of the operator's, which stops at its first error.
+
+    The script may hold a secret, and every user of the host can read a command line.
+    """
+    command = ["bash", "-e", "-o", "pipefail", "-c", f'eval "unset {_SCRIPT}; ${_SCRIPT}"']
+    return command, {**env, _SCRIPT: script}
 
 
 def parallel_jobs() -> int:
@@ -69,9 +79,9 @@ def parallel_jobs() -> int:
 
 def log_tail(log: Path) -> str:
     with log.open("rb") as file:
-        file.seek(max(0, log.stat().st_size - _TAIL_BYTES))
+        file.seek(max(0, log.stat().st_size - _TAIL_BYTES - _LONGEST_SECRET_BYTES))
         text = file.read().decode(errors="replace").replace("\0", "")
-    return "\n".join(text.splitlines()[-_TAIL_LINES:])
+    return "\n".join(mask(text)[-_TAIL_BYTES:].splitlines()[-_TAIL_LINES:])
 
 
 def child_environment(env: Variables) -> dict[str, str]:
@@ -91,15 +101,19 @@ def run_logged(
     env: Variables = NO_VARIABLES,
     stdout: Path | None = None,
     progress: str | None = None,
+    is_launch: bool = False,
 ) -> Outcome:
     """Appends the command's output to `log`, or only its errors when `stdout` names a file.
 
     With `progress`, a long command shows its newest line of output now and then, under that title.
+    With `is_launch`, a launcher that hangs after its ranks failed is ended, with a rank's status.
     """
     raise_if_interrupted()
     marker = uuid.uuid4().hex
     environment = child_environment({**env, _MARKER: marker})
     log.parent.mkdir(parents=True, exist_ok=True)
+    for file in filter(None, (log, stdout)):
+        file.touch(0o600)
     with ExitStack() as files:
         log_file = files.enter_context(log.open("ab", buffering=0))
         try:
@@ -116,7 +130,7 @@ def run_logged(
             log_file.write(f"cannot start {command[0]}: {error.strerror}\n".encode())
             return Outcome(127, timeout, log)
         try:
-            status = _supervise(process, timeout, progress, log)
+            status = _supervise(process, timeout, progress, log, is_launch)
             _end_all(process, marker)
         except BaseException:
             # An interruption may also come in the middle of the clean-up above.
@@ -133,14 +147,25 @@ def _wait(process: subprocess.Popen[bytes], timeout: float) -> int | None:
 
 
 def _supervise(
-    process: subprocess.Popen[bytes], timeout: float, title: str | None, log_file: Path
+    process: subprocess.Popen[bytes],
+    timeout: float,
+    title: str | None,
+    log_file: Path,
+    is_launch: bool,
 ) -> int | None:
     """Its exit status, or None at the time limit."""
-    started = last_shown = time.monotonic()
+    started = last_shown = last_seen = time.monotonic()
+    remains = None
     while (status := _wait(process, _SECONDS_BETWEEN_CHECKS)) is None:
         raise_if_interrupted()
         if (now := time.monotonic()) - started >= timeout:
             break
+        if is_launch and now - last_seen >= _SECONDS_TO_BE_STUCK:
+            earlier, remains, last_seen = remains, remains_of(process.pid), now
+            if remains and remains == earlier:
+                with log_file.open("a") as file:
+                    file.write("pgaswatch ended the launcher, which hung after its ranks failed\n")
+                return remains.exit_status
         if title and now - last_shown >= _SECONDS_BETWEEN_PROGRESS_LINES:
             newest = printable(log_tail(log_file).strip().rpartition("\n")[2])[:100]
             log(f"  {title}, {now - started:.0f} s so far: {newest}")

@@ -6,10 +6,13 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
+from pgaswatch.text.secrets import mask
+
 _listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
 
 
 def log(line: str) -> None:
+    line = mask(line)
     # A log on a full disk must not end the work that it describes.
     with suppress(OSError):
         print(line, file=sys.stderr, flush=True)

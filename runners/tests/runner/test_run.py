@@ -176,3 +176,28 @@ def test_a_users_folder_and_another_tools_output_are_measured(runner):
     found = {(result["benchmark"], result["variant"]): result for result in runner.items("results")}
     assert found["updates", "shmem/rma"]["status"] == "ok"
     assert found["hpgmg-fv", "default"]["samples"] == [1.678e7, 1.678e7]
+
+
+def test_the_shells_flags_make_another_build_and_a_new_token_no_other_machine(napper):
+    napper.edit("'test -s seconds'", "'echo \"$CFLAGS\" >> ../../../flags'")
+    napper.edit("[agent]", '[environment]\nDEPLOY_TOKEN = "the-first"\n[agent]')
+    napper.add("0.01")
+
+    def settings(flags):
+        assert napper("run", "--no-upload", CFLAGS=flags)[0] == 0
+        return json.loads(napper.spooled()[-1].read_text())["environment"]["settings"]
+
+    quick, slow = settings("-O3"), settings("-O0")
+    assert (napper.folder / "flags").read_text() == "-O3\n-O0\n"
+    napper.edit("the-first", "the-second")
+    assert settings("-O3") == quick != slow
+
+
+def test_two_configs_whose_names_run_together_share_no_folder(napper):
+    napper.add("0.01")
+    napper.edit('machine = "test; $(machine)"', 'machine = "a-b"\nconfig = "c"')
+    assert napper("run", "--no-upload")[0] == 0
+    napper.edit('machine = "a-b"\nconfig = "c"', 'machine = "a"\nconfig = "b-c"')
+    assert napper("run", "--no-upload")[0] == 0
+
+    assert len({file.parent for file in napper.spooled()}) == 2

@@ -194,3 +194,20 @@ def test_no_output_of_a_failed_command_ends_a_job_that_it_does_not_name(kind, ou
     scheduler = SCHEDULERS[kind](SchedulerConfig(kind=kind), {})
 
     assert scheduler.states(["90817263"], Answer(1, output, errors)) == {}
+
+
+def test_pbs_which_shows_a_jobs_variables_to_everyone_is_given_no_secret(
+    site, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("DEPLOY_TOKEN", "it's secret")
+    (tmp_path / "qsub").write_text(f"#!/bin/sh\n(env; cat) > {tmp_path}/seen; echo 17.head")
+    (tmp_path / "qsub").chmod(0o755)
+    folder = BatchFolder.create(tmp_path / "batch", PLAN)
+
+    site.queue("pbs").submit(folder, "mine")
+
+    assert "s secret" not in (tmp_path / "seen").read_text()
+    set_up = (folder.path / "script.sh").read_text().rpartition("exec ")[0]
+    job = subprocess.check_output(["bash", "-c", f"{set_up}printenv DEPLOY_TOKEN"], env={})
+    assert job == b"it's secret\n"
+    assert {file.stat().st_mode & 0o077 for file in folder.path.iterdir()} == {0}

@@ -24,6 +24,7 @@ class Pbs(Scheduler):
     submit_command = ("qsub",)
     job_id_pattern = r"^(\d+(?:\.\S+)?)$"
     final_states = frozenset({"F"})
+    shows_variables = True
 
     def directives(self, resources: Resources) -> list[str]:
         config = self.config

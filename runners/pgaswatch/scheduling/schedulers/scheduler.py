@@ -45,6 +45,8 @@ class Scheduler(ABC):
     """Its first group is the id in the submit command's output."""
     final_states: ClassVar[frozenset[str]]
     """A job in any other state is awaited, also in one that a later version adds."""
+    shows_variables: ClassVar[bool] = False
+    """Whether other users can read the environment that a job was submitted with."""
 
     def __init__(self, config: SchedulerConfig, env: Variables) -> None:
         self.config, self.env = config, env
