@@ -10,6 +10,7 @@ from pgaswatch.cli.options import project_option
 
 if TYPE_CHECKING:
     from pgaswatch.documents import Better
+    from pgaswatch.importing.source import DateOrder
     from pgaswatch.transfer.uploads import OnEdit
 
 
@@ -39,7 +40,10 @@ if TYPE_CHECKING:
 )
 @click.option("--decimal", type=click.Choice([".", ","]), help="A table's decimal mark.")
 @click.option(
-    "--dates", type=click.Choice(["dmy", "mdy"]), help="A table's order of day and month."
+    "--dates", type=click.Choice(["dmy", "mdy", "ymd"]), help="The order of day, month and year."
+)
+@click.option(
+    "--encoding", metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252."
 )
 @click.argument("files", nargs=-1, required=True, type=click.Path(allow_dash=True))
 def import_(
@@ -56,14 +60,15 @@ def import_(
     repository: Path | None,
     better: "Better | None",
     decimal: Literal[".", ","] | None,
-    dates: Literal["dmy", "mdy"] | None,
+    dates: "DateOrder | None",
+    encoding: str | None,
     **defaults: str | int | None,
 ) -> None:
     """Store another tool's output, a folder of it, or a project's export.
 
     The format is recognised by content. Importing a file again stores only what is new in it.
     """
-    from pgaswatch.importing.dates import parse_date
+    from pgaswatch.importing.dates import DateError, parse_date
     from pgaswatch.importing.readings import Origin
     from pgaswatch.importing.source import Hints
     from pgaswatch.transfer.archives import archived_runs, import_archive, is_archive
@@ -73,11 +78,12 @@ def import_(
     if replace and append:
         raise click.UsageError("give --replace or --append, not both")
     hints = Hints(
-        {name: value for name, value in defaults.items() if value}, better, decimal, dates
+        {name: value for name, value in defaults.items() if value}, better, decimal, dates, encoding
     )
-    when = parse_date(date, day_first=dates == "dmy") if date else None
-    if date and not when:
-        raise click.BadParameter(f"{date!r} is not a date, such as 2026-05-04", param_hint="--date")
+    try:
+        when = parse_date(date, [dates] if dates else []) if date else None
+    except DateError as error:
+        raise click.BadParameter(str(error), param_hint="--date") from None
     # Rows form no cycles, and by default Python would search them for some every 700 objects.
     gc.set_threshold(100_000)
     given = Origin(commit or None, when, machine or None, config or None, branch or None)

@@ -10,9 +10,10 @@ _RULES: list[tuple[str, Better]] = [
     (rf"(?:/ ?|\bper )(?:{_TIME}|day|cycle)\b|flop|\b[kmgt]?(?:bps|ops|ups|teps|hz)\b", "higher"),
     (r"\b(?:[mg]ips|iops|fps|qps|rps|ipc)\b", "higher"),
     (rf"\b(?:{_TIME}|[kmgt]?i?b|[kmg]?bytes?|cycles?|instructions?|j|joules?)\b", "lower"),
+    (r"\b(?:miss|error|failure|fault|drop|loss|retry) rate\b", "lower"),
     (r"bandwidth|throughput|speed ?up|efficiency|\b(?:bw|rate|score|performance)\b", "higher"),
     (r"time|latency|duration|elapsed|overhead|memory|misses|accesses|errors?\b", "lower"),
-    (r"\b(?:lat|size|real|user|sys|rss|allocations?)\b", "lower"),
+    (r"\b(?:lat|size|real|user|sys|rss|allocs|allocations?)\b", "lower"),
 ]
 
 
@@ -32,13 +33,3 @@ def direction(source: Source, line: int | None, unit: str, name: str) -> Better:
         return better
     what = f"{name!r} in {unit!r}" if unit else repr(name)
     raise source.fault(line, f"is lower or higher better for {what}? Say so with --better")
-
-
-def direction_or_lower(source: Source, line: int | None, unit: str, name: str) -> Better:
-    """For a tool that itself takes lower as better unless it is told otherwise."""
-    if better := guess_direction(unit, name) or source.hints.better:
-        return better
-    source.warn_once(
-        line, f"taking lower as better for {name!r}, as for a time; --better says otherwise"
-    )
-    return "lower"

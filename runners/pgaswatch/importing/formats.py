@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
+from pgaswatch.importing.garbling import refuse_garbled
 from pgaswatch.importing.readers import (
     asv,
     bencher,
@@ -63,9 +64,8 @@ def stream_source(source: Source, readers: list[Reader]) -> Iterator[Reading]:
         known = ", ".join(reader.NAME for reader in (*LOGS, *_DOCUMENTS, wide_table))
         raise source.fault(None, f"not in a format that pgaswatch reads: {known}")
     reading = None
-    for reader in readers:
-        for reading in reader.read(source):
-            yield reading
+    for reading in refuse_garbled(source, (own for each in readers for own in each.read(source))):
+        yield reading
     if reading is None:
         cause = f"the {readers[0].NAME} file ends here, with no result"
         raise NoResultError(f"{place_in(source.name, source.last_line())}: {cause}", cause)

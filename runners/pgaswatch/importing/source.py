@@ -14,7 +14,10 @@ from pgaswatch.documents import MAX_SAMPLE, Better, Result
 from pgaswatch.errors import InputError
 from pgaswatch.importing.readings import NO_ORIGIN, Measure, Origin, Reading, RunFacts, Template
 from pgaswatch.importing.warnings import Warnings
+from pgaswatch.text.decoding import Encoding
 from pgaswatch.text.validation import first_error
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _LABELS = re.compile(
@@ -33,9 +36,9 @@ _templates: dict[str, Template] = {}
 
 
 class ReadingError(InputError):
-    def __init__(self, message: str, cause: str) -> None:
+    def __init__(self, message: str, cause: str, line: int | None = None) -> None:
         super().__init__(message)
-        self.cause = cause
+        self.cause, self.line = cause, line
 
 
 class NoResultError(ReadingError):
@@ -50,7 +53,8 @@ class Hints:
     """Fields of a result."""
     better: Better | None = None
     decimal: Literal[".", ","] | None = None
-    dates: Literal["dmy", "mdy"] | None = None
+    dates: DateOrder | None = None
+    encoding: str | None = None
 
 
 class Line(NamedTuple):
@@ -59,7 +63,7 @@ class Line(NamedTuple):
 
 
 def fault_in(name: str, line: int | None, cause: str) -> ReadingError:
-    return ReadingError(f"{place_in(name, line)}: {cause}", cause)
+    return ReadingError(f"{place_in(name, line)}: {cause}", cause, line)
 
 
 def place_in(name: str, line: int | None) -> str:
@@ -75,6 +79,7 @@ class Source:
     warnings: Warnings = field(default_factory=Warnings)
     on_read: Callable[[int], None] | None = None
     """Is told how many characters a reader has come through."""
+    encoding: Encoding = field(default_factory=Encoding)
     run_facts: dict[Origin, RunFacts] = field(default_factory=dict)
     _unfinished_line: int | None = None
 
@@ -186,10 +191,11 @@ class Source:
             self.warn(line, f"{what} is {value:g}, not a finite number of 0 or more; left out")
         return is_storable
 
-    def ranks_unknown(self, line: int | None, benchmark: str) -> None:
+    def require_ranks(self, line: int | None, benchmark: str) -> None:
+        """For a file that does not give them. A guess would put different scales in one series."""
         if "ranks" not in self.hints.defaults:
-            cause = f"nothing says how many ranks ran {benchmark!r}; taking 1. Say so with --ranks"
-            self.warn_once(line, cause)
+            cause = f"nothing says how many ranks ran {benchmark!r}. Say so with --ranks"
+            raise self.fault(line, cause)
 
     def fault(self, line: int | None, cause: str) -> ReadingError:
         return fault_in(self.name, line, cause)

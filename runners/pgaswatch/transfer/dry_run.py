@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from pgaswatch.importing.formats import Reader, stream_source
-from pgaswatch.importing.readings import ORIGIN_TEXTS, Origin, Reading
+from pgaswatch.importing.formats import Reader
+from pgaswatch.importing.readings import ORIGIN_TEXTS, Origin
 from pgaswatch.importing.series_units import SeriesUnits
 from pgaswatch.importing.source import Hints, Source
 from pgaswatch.text.decoding import printable
 from pgaswatch.text.progress import log
+from pgaswatch.transfer.checks import checked_readings
 from pgaswatch.transfer.files import visit_files
-from pgaswatch.transfer.runs import place_of
 from pgaswatch.transfer.staging import Staged, temporary_staging
 
 _MOST_NAMED = 3
@@ -20,13 +20,8 @@ def print_results(path: str, hints: Hints, given: Origin, output: BinaryIO) -> N
     units, formats = SeriesUnits(), dict[str, None]()
     staged: list[Staged] = []
 
-    def checked(source: Source, readers: list[Reader]) -> Iterator[Reading]:
-        for reading in stream_source(source, readers):
-            units.check(source, reading, place_of(reading.origin, given))
-            yield reading
-
     def stage(source: Source, readers: list[Reader]) -> None:
-        staged.extend(staging.add(checked(source, readers)))
+        staged.extend(staging.add(checked_readings(source, readers, given, units)))
         formats.update(dict.fromkeys(reader.NAME for reader in readers))
 
     with temporary_staging() as staging:

@@ -17,7 +17,7 @@ from pgaswatch.importing.readers import asv
 from pgaswatch.importing.readings import Reading
 from pgaswatch.importing.source import Hints, NoResultError, Source
 from pgaswatch.importing.warnings import Warnings
-from pgaswatch.text.decoding import encoding_of, printable
+from pgaswatch.text.decoding import MARK_UNDECODED, Encoding, encoding_of, printable
 from pgaswatch.text.progress import log
 from pgaswatch.text.progress_bar import progress_bar
 
@@ -38,15 +38,18 @@ class _Blocks:
     encoding: str
 
     def __iter__(self) -> Iterator[str]:
-        with self.path.open(encoding=self.encoding, errors="replace") as file:
-            while block := file.read(_BLOCK):
-                yield (block + file.readline()).removeprefix("\ufeff")
+        try:
+            with self.path.open(encoding=self.encoding, errors=MARK_UNDECODED) as file:
+                while block := file.read(_BLOCK):
+                    yield (block + file.readline()).removeprefix("\ufeff")
+        except (UnicodeError, LookupError) as error:
+            raise InputError(f"--encoding {self.encoding}: {error}") from None
 
 
 def read_file(file: str, hints: Hints) -> tuple[Source, list[Reading]]:
     """All of a small file at once."""
-    with _opened(file) as (text, _):
-        source = Source(file, text, hints)
+    with _opened(file, hints) as (text, encoding, _):
+        source = Source(file, text, hints, encoding=encoding)
         return source, read_source(source)
 
 
@@ -58,8 +61,9 @@ def visit_files(path: str, hints: Hints, visit: Callable[[Source, list[Reader]],
             for done, file in enumerate(files):
                 bar.move_to(done)
                 try:
-                    with _opened(file) as (text, size):
-                        source = Source(file, text, hints, warnings, bar.follower(done, size))
+                    with _opened(file, hints) as (text, encoding, size):
+                        on_read = bar.follower(done, size)
+                        source = Source(file, text, hints, warnings, on_read, encoding)
                         if (readers := readers_of(source)) or file == path:
                             visit(source, readers)
                             is_any_read = True
@@ -92,17 +96,19 @@ def _files_in(path: str) -> list[str]:
 
 
 @contextmanager
-def _opened(file: str) -> Iterator[tuple[str | _Blocks, int]]:
-    """The text, and its size in bytes."""
+def _opened(file: str, hints: Hints) -> Iterator[tuple[str | _Blocks, Encoding, int]]:
+    """The text, its encoding, and its size in bytes."""
     with ExitStack() as copies:
         try:
             path = _plain_file(file, copies)
-            text, size = _Blocks(path, _encoding(file, path)), path.stat().st_size
+            _require_text(file, path)
+            encoding = Encoding(hints.encoding or encoding_of(_sample(path)), bool(hints.encoding))
+            text, size = _Blocks(path, encoding.name), path.stat().st_size
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"{file}: the gzip file is cut off or damaged ({error})") from None
         except OSError as error:
             raise InputError(f"{file}: {error.strerror}") from None
-        yield (text if size > _BLOCK else "".join(text)), size
+        yield (text if size > _BLOCK else "".join(text)), encoding, size
 
 
 def _plain_file(file: str, copies: ExitStack) -> Path:
@@ -125,14 +131,15 @@ def _plain_file(file: str, copies: ExitStack) -> Path:
         return copy(unpacked)
 
 
-def _encoding(file: str, path: Path) -> str:
-    """By the first block that is not ASCII, which alone can tell."""
+def _require_text(file: str, path: Path) -> None:
     with path.open("rb") as raw:
         start = raw.read(4)
-        if what := next((what for key, what in _NOT_TEXT.items() if start.startswith(key)), None):
-            raise NoResultError(f"{file}: this is {what}", f"this is {what}")
-        raw.seek(0)
+    if what := next((what for key, what in _NOT_TEXT.items() if start.startswith(key)), None):
+        raise NoResultError(f"{file}: this is {what}", f"this is {what}")
+
+
+def _sample(path: Path) -> bytes:
+    """A file may not fit in memory, and its ASCII is alike in all encodings."""
+    with path.open("rb") as raw:
         blocks = iter(lambda: raw.read(_BLOCK) + raw.readline(_BLOCK), b"")
-        sample = next((block for block in blocks if not block.isascii()), b"  ")
-    # In UTF-16, a line end has a second byte.
-    return encoding_of(sample.removesuffix(b"\n") if len(sample) % 2 else sample)
+        return next((block for block in blocks if not block.isascii()), b"")

@@ -9,13 +9,14 @@ from pydantic import ValidationError
 
 from pgaswatch.documents import Commit
 from pgaswatch.errors import InputError
-from pgaswatch.importing.formats import LOGS, Reader, stream_source
+from pgaswatch.importing.formats import LOGS, Reader
 from pgaswatch.importing.readings import Origin, Reading, RunFacts
 from pgaswatch.importing.series_units import SeriesUnits
 from pgaswatch.importing.source import Hints, Source, fault_in
 from pgaswatch.text.validation import first_error
+from pgaswatch.transfer.checks import checked_readings
 from pgaswatch.transfer.files import visit_files
-from pgaswatch.transfer.runs import place_of, run_header
+from pgaswatch.transfer.runs import run_header
 from pgaswatch.transfer.staging import Staged, Staging
 
 
@@ -59,12 +60,11 @@ def read_files(
 
     def checked(source: Source, readers: list[Reader]) -> Iterator[Reading]:
         needs_commit = not (given.commit or given.date)
-        for reading in stream_source(source, readers):
+        for reading in checked_readings(source, readers, given, units):
             if needs_commit and not (reading.origin.commit or reading.origin.date):
                 advice = "name it with --commit, or give a --date"
                 cause = f"nothing says which commit was measured; {advice}"
                 raise source.fault(reading.line, cause)
-            units.check(source, reading, place_of(reading.origin, given))
             yield reading
 
     def stage(source: Source, readers: list[Reader]) -> None:

@@ -23,13 +23,13 @@ IBARRIER = """# OSU MPI Non-blocking Barrier Latency Test v7.0
 
 
 def read_with_warnings(text, **hints):
-    source = Source("file", text, Hints(**hints))
+    source = Source("file", text, Hints(**{"defaults": {"ranks": 1}, **hints}))
     return brief(read_source(source)), "\n".join(source.warnings.lines())
 
 
 def dry_run(path):
     output = io.BytesIO()
-    print_results(str(path), Hints(), Origin(), output)
+    print_results(str(path), Hints({"ranks": 1}), Origin(), output)
     return [json.loads(line) for line in output.getvalue().splitlines()]
 
 
@@ -46,22 +46,20 @@ def test_an_osu_test_without_sizes_is_read_within_a_long_log():
 
 
 @pytest.mark.parametrize(
-    ("title", "ranks", "warns"),
+    ("title", "is_known"),
     [
-        ("MPI-CUDA Bandwidth", 2, False),
-        ("MPI-ROCM Bi-Directional Bandwidth", 2, False),
-        ("MPI_Put-CUDA Latency", 2, False),
-        ("OpenSHMEM Get", 2, False),
-        ("MPI Multi Latency", 1, True),
-        ("MPI-CUDA Allreduce Latency", 1, True),
+        ("MPI-CUDA Bandwidth", True),
+        ("MPI-ROCM Bi-Directional Bandwidth", True),
+        ("MPI_Put-CUDA Latency", True),
+        ("OpenSHMEM Get", True),
+        ("MPI Multi Latency", False),
+        ("MPI-CUDA Allreduce Latency", False),
     ],
 )
-def test_an_unknown_rank_count_is_named(title, ranks, warns):
+def test_only_point_to_point_tests_have_a_known_rank_count(title, is_known):
     text = f"# OSU {title} Test v7.4\n# Size  Latency (us)\n8  1.50\n16  1.75\n"
-    _, warnings = read_with_warnings(text)
 
-    assert (read(text)[0].result.ranks, warnings.count("--ranks")) == (ranks, warns)
-    assert read(text, defaults={"ranks": 8})[0].result.ranks == (8 if warns else 2)
+    assert read(text, defaults={"ranks": 8})[0].result.ranks == (2 if is_known else 8)
 
 
 @pytest.mark.parametrize(
@@ -87,11 +85,11 @@ def test_what_is_left_out_is_named(text, warning):
 
 def test_a_frequent_warning_hides_no_other():
     rows = "".join(f"{size} steps done\n" for size in range(500))
-    _, warnings = read_with_warnings(text_of("osu.txt") + rows + IBARRIER)
+    _, warnings = read_with_warnings(text_of("osu.txt") + rows + "# OSU MPI Latency Test\n")
 
     assert len(warnings.splitlines()) < 20
     assert "and 490 more like: not a row" in warnings
-    assert "'osu_non_blocking_barrier_latency'" in warnings
+    assert "'osu_latency' has no row" in warnings
 
 
 def test_hpcc_tests_have_the_ranks_that_they_used():

@@ -159,7 +159,8 @@ def brief(readings):
 
 
 def read(text, name="file", **hints):
-    return read_source(Source(name, text, Hints(**hints)))
+    """With a rank count for the tests of osu.txt that give none."""
+    return read_source(Source(name, text, Hints(**{"defaults": {"ranks": 1}, **hints})))
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -177,7 +178,7 @@ def test_each_format_however_it_is_saved(tmp_path, name, encoding, line_end, ban
     text = banner + text_of(name) + banner.partition(",")[0]
     (tmp_path / name).write_bytes(text.replace("\n", line_end).encode(encoding))
 
-    assert brief(read_file(str(tmp_path / name), Hints())[1]) == EXPECTED[name]
+    assert brief(read_file(str(tmp_path / name), Hints({"ranks": 1}))[1]) == EXPECTED[name]
 
 
 @pytest.mark.parametrize("name", LOGS)
@@ -216,7 +217,7 @@ def test_a_chapel_header_may_have_a_no_break_space():
     ],
 )
 def test_no_figure_is_left_out_in_silence(name, old, new, warning):
-    source = Source(name, text_of(name).replace(old, new))
+    source = Source(name, text_of(name).replace(old, new), Hints({"ranks": 1}))
 
     assert brief(read_source(source)) != EXPECTED[name]
     assert any(warning in printed for printed in source.warnings)

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from pgaswatch.documents import BENCHMARK_FACT_PREFIX
-from pgaswatch.importing.directions import direction_or_lower
+from pgaswatch.importing.directions import direction
 from pgaswatch.importing.documents import parse_document
 from pgaswatch.importing.readings import Measure, Origin, Reading, RunFacts
 from pgaswatch.importing.source import Source
@@ -132,7 +132,7 @@ def _measure(source: Source, name: str, description: _Description) -> Measure:
     if kind and kind[0]:
         return Measure(*_KINDS[kind[0]], "lower")
     unit = _UNITS.get(description.unit, description.unit)
-    return Measure("value", unit, direction_or_lower(source, None, unit, name))
+    return Measure("value", unit, direction(source, None, unit, name))
 
 
 def _axis(values: list[str]) -> list[str | int]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from pgaswatch.importing.dates import Dates
-from pgaswatch.importing.directions import direction_or_lower
+from pgaswatch.importing.directions import direction
 from pgaswatch.importing.numbers import Numbers
 from pgaswatch.importing.readings import Measure, Origin, Reading
 from pgaswatch.importing.sheets import Sheet
-from pgaswatch.importing.source import Source
+from pgaswatch.importing.source import Line, Source
 
 NAME = "Chapel .dat"
 
@@ -34,7 +34,8 @@ def read(source: Source) -> Iterator[Reading]:
     sheet = _find(source)
     assert sheet is not None
     cells = (cell for _, row in sheet.rows() if _DAY.match(row[0]) for cell in row[1:])
-    numbers, dates = Numbers(source, sheet.delimiter, cells), Dates(source)
+    days = (Line(line, row[0]) for line, row in sheet.rows())
+    numbers, dates = Numbers(source, sheet.delimiter, cells), Dates(source, days, usual="mdy")
     benchmark = source.hints.defaults.get("benchmark") or PurePath(source.name).stem
     columns = [_column(sheet, key) for key in sheet.header[1:]]
     for line, (day, *values) in sheet.rows():
@@ -64,6 +65,6 @@ def _column(sheet: Sheet, key: str) -> Measure | None:
     metric = key.rstrip(" :=")
     if not metric or metric.lower().startswith(("verify:", "reject:")):
         return None
-    better = direction_or_lower(sheet.source, sheet.header_line, "", metric)
+    better = direction(sheet.source, sheet.header_line, "", metric)
     units = _UNIT.findall(metric)
     return Measure(metric, units[-1] if units else "", better)

@@ -37,7 +37,7 @@ def read(source: Source) -> Iterator[Reading]:
                 source.warn(line.number, "0 means too few iterations for its timer; left out")
                 continue
             if ranks is None:
-                source.ranks_unknown(line.number, f"gasnet_{program}")
+                source.require_ranks(line.number, f"gasnet_{program}")
             if row["latency"]:
                 measure = Measure("latency", "us", "lower")
             else:

@@ -8,8 +8,8 @@ from typing import Annotated
 from pydantic import BaseModel, Field, RootModel
 
 from pgaswatch.documents import Better
-from pgaswatch.importing.dates import parse_date
-from pgaswatch.importing.directions import direction, guess_direction
+from pgaswatch.importing.dates import Dates
+from pgaswatch.importing.directions import direction
 from pgaswatch.importing.documents import parse_document
 from pgaswatch.importing.readings import NO_ORIGIN, Measure, Origin, Reading, RunFacts
 from pgaswatch.importing.source import Source
@@ -20,7 +20,6 @@ _BEFORE_HISTORY = re.compile(r"^[ \t]*(?:window\.BENCHMARK_DATA\s*=\s*)?(?=\{)",
 _ENTRIES = re.compile(r'"entries"\s*:\s*\{')
 _BEFORE_LIST = re.compile(r'^[ \t]*(?=\[\s*\{\s*"(?:name|unit|value|range|extra)"\s*:)', re.M)
 _STATED: dict[str, Better] = {"customBiggerIsBetter": "higher", "customSmallerIsBetter": "lower"}
-_RATE_TOOLS = ("benchmarkjs", "pytest")
 
 
 class _Bench(BaseModel):
@@ -68,7 +67,8 @@ def read(source: Source) -> Iterator[Reading]:
     for suite, entries in parse_document(source, _History, _BEFORE_HISTORY).entries.items():
         for entry in entries:
             measured = datetime.fromtimestamp(entry.date / 1000, timezone.utc)
-            origin = Origin(entry.commit.id, parse_date(entry.commit.timestamp) or measured)
+            committed = Dates(source).read_if_clear(None, entry.commit.timestamp)
+            origin = Origin(entry.commit.id, committed or measured)
             source.run_facts[origin] = RunFacts(subject=entry.commit.message.partition("\n")[0])
             for bench in entry.benches:
                 yield from _reading(source, origin, suite, entry.tool, bench)
@@ -82,7 +82,7 @@ def _reading(
     elif source.keeps(None, repr(bench.name), bench.value):
         # Go's further figures follow its unit. A time for each iteration converts like a time.
         unit = re.sub(r"^([nuµm]?s)/(?:iter|op)$", r"\1", bench.unit.partition("\t")[0].strip())
-        of_tool: Better | None = ("higher" if tool in _RATE_TOOLS else "lower") if tool else None
-        better = _STATED.get(tool) or guess_direction(unit) or of_tool
-        measure = Measure("value", unit, better or direction(source, None, unit, bench.name))
+        # A tool's benchmark has several figures, so its name says nothing of one.
+        better = _STATED.get(tool) or direction(source, None, unit, unit if tool else bench.name)
+        measure = Measure("value", unit, better)
         yield source.figure(None, measure, bench.value, origin, benchmark=bench.name, variant=suite)

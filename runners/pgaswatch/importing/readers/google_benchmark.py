@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from pgaswatch.importing.dates import parse_date
+from pgaswatch.importing.dates import Dates
 from pgaswatch.importing.documents import parse_document
 from pgaswatch.importing.readings import Origin, Reading
 from pgaswatch.importing.source import Source
@@ -60,7 +60,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Reading]:
     report = parse_document(source, _Report)
-    origin = Origin(date=parse_date(report.context.date))
+    origin = Origin(date=Dates(source).read_if_clear(None, report.context.date))
     entries: dict[str, dict[str | None, list[_Entry]]] = defaultdict(lambda: defaultdict(list))
     for entry in report.benchmarks:
         name, aggregate = entry.identity()

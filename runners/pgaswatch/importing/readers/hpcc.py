@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from pgaswatch.documents import Better
-from pgaswatch.importing.dates import parse_date
+from pgaswatch.importing.dates import Dates
 from pgaswatch.importing.log_tables import is_number
 from pgaswatch.importing.readings import Measure, Origin, Reading
 from pgaswatch.importing.source import Line, Source
@@ -48,7 +48,7 @@ def read(source: Source) -> Iterator[Reading]:
         elif line.text.startswith("Begin of Summary"):
             is_running, facts = True, {}
         elif is_running and (clock := _CLOCK.match(line.text)):
-            started = started or parse_date(clock[1])
+            started = started or Dates(source).read_if_clear(line.number, clock[1])
         elif (
             is_running
             and (fact := _FACT.match(line.text))
@@ -72,6 +72,8 @@ def _readings(source: Source, facts: dict[str, Line], date: datetime | None) -> 
         if size and size not in numbers:
             source.warn(facts[key].number, f"{key} has no {size}; left out")
             continue
+        if (ranks := _ranks(key, numbers)) is None:
+            source.require_ranks(facts[key].number, key)
         yield source.figure(
             facts[key].number,
             Measure(key, unit, better),
@@ -80,7 +82,7 @@ def _readings(source: Source, facts: dict[str, Line], date: datetime | None) -> 
             objection=objection,
             benchmark="hpcc",
             params={"n": numbers[size]} if size else {},
-            ranks=_ranks(key, numbers),
+            ranks=ranks,
         )
 
 

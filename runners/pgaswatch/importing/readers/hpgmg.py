@@ -50,7 +50,7 @@ def read(source: Source) -> Iterator[Reading]:
         elif performance := _PERFORMANCE.match(line.text):
             figures[_RATE] = float(performance[1])
             if ranks is None:
-                source.ranks_unknown(line.number, "hpgmg-fv")
+                source.require_ranks(line.number, "hpgmg-fv")
             yield from _readings(source, line, figures, params, ranks)
             figures = {}
         elif line.text.startswith("Perf") or "DOF" in line.text:

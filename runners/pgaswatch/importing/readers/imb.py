@@ -76,7 +76,7 @@ def _readings(
     row = {name.lstrip("#"): value for name, value in zip(current.header, values, strict=True)}
     place = {key.lower(): row[key] for key in ("Group", "bytes") if key in row}
     if current.ranks is None:
-        source.ranks_unknown(line.number, current.name)
+        source.require_ranks(line.number, current.name)
     for heading, value in row.items():
         column = _column(heading)
         # An empty message has no bandwidth.

@@ -11,6 +11,7 @@ from pgaswatch.importing.source import Line, Source
 NAME = "results as JSON Lines"
 
 _RECORD = re.compile(r'\{.*"(?:metric|samples)"\s*:')
+_DATE = re.compile(r'"date"\s*:\s*"([^"]*)"')
 
 
 def recognises(source: Source) -> bool:
@@ -18,7 +19,9 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Reading]:
-    return (read_line(source, line) for line in records(source))
+    cells = (Line(n, date[1]) for n, text in records(source) if (date := _DATE.search(text)))
+    dates = Dates(source, cells)
+    return (read_line(source, line, dates) for line in records(source))
 
 
 def records(source: Source) -> Iterator[Line]:
@@ -26,7 +29,7 @@ def records(source: Source) -> Iterator[Line]:
     return source.lines(re.compile(r'\{(?!\s*"event"\s*:)'), exact=True)
 
 
-def read_line(source: Source, line: Line) -> Reading:
+def read_line(source: Source, line: Line, dates: Dates | None = None) -> Reading:
     try:
         fields = json.loads(line.text)
     except (ValueError, RecursionError):
@@ -34,7 +37,8 @@ def read_line(source: Source, line: Line) -> Reading:
     said = {
         field: str(value) for field in (*ORIGIN_TEXTS, "date") if (value := fields.pop(field, None))
     }
-    date = Dates(source).read(line.number, said["date"]) if "date" in said else None
+    dates = dates or Dates(source)
+    date = dates.read(line.number, said["date"]) if "date" in said else None
     origin = Origin(date=date, **{field: said.get(field) for field in ORIGIN_TEXTS})
     if "samples" in fields:
         # An export has these too, and both follow from the rest.

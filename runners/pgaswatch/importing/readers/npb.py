@@ -10,6 +10,7 @@ from pgaswatch.importing.source import Line, Source
 NAME = "NAS Parallel Benchmarks"
 
 _BANNER = re.compile(r"NAS Parallel Benchmarks?\b")
+_SERIAL = re.compile(r"NAS Parallel.*(?:-SER\b|[Ss]erial)")
 _TITLE = re.compile(r"([\w.-]+) +Benchmark Completed")
 _FACT = re.compile(r"([A-Za-z][\w /]*?) *= *(\S.*)")
 _WANTED = re.compile(r".*Completed|Class|Time in|Total|Mop/s|Verification")
@@ -50,6 +51,9 @@ def _readings(source: Source, kernel: str, facts: dict[str, Line]) -> Iterator[R
     if threads := numbers.get("Total threads"):
         params["threads"] = threads
     objection = "verification failed" if facts["Verification"].text == "UNSUCCESSFUL" else None
+    benchmark, ranks = f"npb_{kernel.lower()}", int(numbers.get("Total processes", 0)) or None
+    if not (ranks or threads or source.has_line("NAS", _SERIAL)):
+        source.require_ranks(facts["Verification"].number, benchmark)
     for key, measure in _MEASURES.items():
         if key in numbers:
             yield source.figure(
@@ -57,7 +61,7 @@ def _readings(source: Source, kernel: str, facts: dict[str, Line]) -> Iterator[R
                 measure,
                 numbers[key],
                 objection=objection,
-                benchmark=f"npb_{kernel.lower()}",
+                benchmark=benchmark,
                 params=params,
-                ranks=int(numbers.get("Total processes", 0)) or None,
+                ranks=ranks,
             )

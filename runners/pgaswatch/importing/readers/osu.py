@@ -153,7 +153,7 @@ def _read_row(source: Source, test: _Test, table: LogTable, line: Line) -> Itera
     objection = "validation failed" if verdict.lower().startswith("fail") else None
     pairs = int(params.get("pairs", _is_on_two_ranks(test.benchmark)))
     if not (pairs or test.has_results):
-        source.ranks_unknown(test.line, test.benchmark)
+        source.require_ranks(test.line, test.benchmark)
     test.has_results = True
     for column, value in zip(test.columns, values, strict=True):
         if column and value is not None:

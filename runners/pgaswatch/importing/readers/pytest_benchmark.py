@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from pgaswatch.importing.dates import parse_date
+from pgaswatch.importing.dates import Dates
 from pgaswatch.importing.documents import parse_document
 from pgaswatch.importing.readings import Origin, Reading, RunFacts
 from pgaswatch.importing.source import Source
@@ -51,12 +51,13 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Reading]:
     report = parse_document(source, _Report)
-    commit, machine, started = report.commit_info, report.machine_info, parse_date(report.datetime)
+    commit, machine, dates = report.commit_info, report.machine_info, Dates(source)
+    started = dates.read_if_clear(None, report.datetime)
     if commit.dirty:
         source.warn(None, "it was measured with changes that were not committed")
     origin = Origin(
         commit=None if commit.id in ("unversioned", "unknown") else commit.id,
-        date=parse_date(commit.time or "") or started,
+        date=dates.read_if_clear(None, commit.time) or started,
         machine=machine.node or None,
     )
     facts = {"kernel": machine.release, "python": machine.python_version}

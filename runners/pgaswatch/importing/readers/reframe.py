@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from pgaswatch.documents import Better
-from pgaswatch.importing.dates import parse_date
+from pgaswatch.importing.dates import Dates
 from pgaswatch.importing.directions import direction, guess_direction
 from pgaswatch.importing.documents import parse_document
 from pgaswatch.importing.readings import Measure, Origin, Reading
@@ -80,7 +80,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Reading]:
     report = parse_document(source, _Report)
-    date = parse_date(report.session_info.time_start)
+    date = Dates(source).read_if_clear(None, report.session_info.time_start)
     for case in (case for run in report.runs for case in run.testcases):
         name = case.display_name or case.name
         try:
@@ -93,6 +93,10 @@ def read(source: Source) -> Iterator[Reading]:
         elif empty := [figure.name for figure in declared if figure.value is None]:
             source.warn(None, f"{name!r} has no value for {', '.join(empty)}; left out")
         machine = ":".join(filter(None, (case.system, case.partition)))
+        # Zero or less asks ReFrame to choose.
+        ranks = max(case.num_tasks or 0, 0) or None
+        if variables and ranks is None:
+            source.require_ranks(None, name)
         for variable in variables:
             if not source.keeps(None, f"{name!r}: {variable.name}", variable.value or 0):
                 continue
@@ -103,7 +107,6 @@ def read(source: Source) -> Iterator[Reading]:
                 Origin(date=date, machine=machine or None),
                 benchmark=name,
                 variant=case.environ or case.environment,
-                # Zero or less asks ReFrame to choose.
-                ranks=max(case.num_tasks or 0, 0) or None,
+                ranks=ranks,
                 nodes=len(case.job_nodelist or case.nodelist or []) or None,
             )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pgaswatch.importing.dates import parse_date
+from pgaswatch.importing.dates import Dates
 from pgaswatch.importing.readers.reframe import Variable
 from pgaswatch.importing.readings import Origin, Reading
 from pgaswatch.importing.source import Line, Source
@@ -89,7 +89,8 @@ def _old_row(line: Line) -> _Row | None:
 
 def _readings(source: Source, line: Line, row: _Row | None) -> Iterator[Reading]:
     cells = row.cells if row else {}
-    date = parse_date(cells.get("job_completion_time") or cells.get("job_completion_time_unix", ""))
+    ended = cells.get("job_completion_time") or cells.get("job_completion_time_unix")
+    date = Dates(source).read_if_clear(line.number, ended)
     if row is None or date is None:
         source.warn(line.number, "this row is cut off, garbled or undated; left out")
         return
@@ -99,7 +100,7 @@ def _readings(source: Source, line: Line, row: _Row | None) -> Iterator[Reading]
     machine = ":".join(cells[key] for key in ("system", "partition") if key in cells)
     ranks = _count(cells.get("num_tasks") or cells.get("num_procs", ""))
     if ranks is None:
-        source.ranks_unknown(line.number, name or "")
+        source.require_ranks(line.number, name or "")
     nodes = cells["job_nodelist"].count(",") + 1 if "job_nodelist" in cells else None
     for metric, (text, unit, lower, upper) in row.variables.items():
         if (value := _number(text)) is None:

@@ -47,8 +47,6 @@ def read(source: Source) -> Iterator[Reading]:
             # The CUDA program runs on two ranks only.
             launch = _Launch(f"upcxx_{program}", line.number, ranks if title[1] else 2)
             ranks, window = None, int(title[2] or 0)
-            if launch.ranks is None:
-                source.ranks_unknown(line.number, launch.program)
         elif launch is None or line.text == "SUCCESS":
             launch = None
         elif (params := _section(line.text, window)) is not None:
@@ -81,6 +79,8 @@ def _row(source: Source, launch: _Launch, line: Line) -> Reading | None:
         own, value, unit = {"operation": row[1]}, row[2] or row[3], "s" if row[2] else "GiB/s"
     else:
         return None
+    if launch.ranks is None:
+        source.require_ranks(launch.line, launch.program)
     is_rate = unit.endswith("/s")
     reading = source.figure(
         line.number,

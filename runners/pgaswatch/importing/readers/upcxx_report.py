@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from pgaswatch.importing.dates import parse_date
+from pgaswatch.importing.dates import Dates
 from pgaswatch.importing.directions import direction
 from pgaswatch.importing.readings import Measure, Origin, Reading
 from pgaswatch.importing.source import Line, Source
@@ -27,7 +27,7 @@ def read(source: Source) -> Iterator[Reading]:
     opened: datetime | None = None
     for line in source.lines(_WANTED):
         if line.text.startswith(_OPENED):
-            opened = parse_date(line.text.removeprefix(_OPENED))
+            opened = Dates(source).read_if_clear(line.number, line.text.removeprefix(_OPENED))
         elif call := _parse(line.text):
             yield from _readings(source, line, Origin(date=opened), *call)
         else:
@@ -52,7 +52,7 @@ def _readings(
 ) -> Iterator[Reading]:
     benchmark, ranks = f"upcxx_{params.pop('app', 'bench')}", params.pop("ranks", None)
     if ranks is None:
-        source.ranks_unknown(line.number, benchmark)
+        source.require_ranks(line.number, benchmark)
     elif ranks in (-1, 0):
         # A serial program, such as alloc_burn, never starts the runtime.
         ranks = 1
