@@ -17,6 +17,7 @@ from pgaswatch_server.commits import views as commits
 from pgaswatch_server.comparisons import views as comparisons
 from pgaswatch_server.core.broker import connect_broker
 from pgaswatch_server.core.database import CONNECTIONS, connect
+from pgaswatch_server.core.disk import DataDisk
 from pgaswatch_server.core.settings import Settings
 from pgaswatch_server.corrections import views as corrections
 from pgaswatch_server.exports import views as exports
@@ -105,6 +106,7 @@ def create_app() -> FastAPI:
     app.state.settings = settings
     app.state.database_slots = Semaphore(CONNECTIONS)
     app.state.engine = connect(settings.database_url)
+    app.state.disk = DataDisk(app.state.engine, settings.data_folder)
     app.state.ingest_process = IngestProcess(settings.database_url)
     app.state.celery = connect_broker(settings.broker_url)
     app.add_middleware(RateLimit, settings.requests_a_minute)

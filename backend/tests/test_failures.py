@@ -63,6 +63,7 @@ def test_what_never_worked_or_works_in_another_launch_is_no_alert(project):
 
 def test_a_machine_that_misses_three_of_its_usual_reports_is_silent(project):
     reports = {"nightly": [2, 1, 0], "stopped": [7, 6, 5], "weekly": [19, 12, 5]}
+    reports |= {"misdated": [7, 6, -3650], "recovered": [2, -3650, 0], "ahead": [-3650]}
     for machine, days_ago in reports.items():
         for number, days in enumerate(days_ago):
             started_at = (datetime.now(timezone.utc) - timedelta(days=days)).isoformat()
@@ -73,4 +74,11 @@ def test_a_machine_that_misses_three_of_its_usual_reports_is_silent(project):
         for machine in project.items(f"{project.route}/machines")
     }
 
-    assert silent == {"nightly": False, "stopped": True, "weekly": False}
+    assert silent == {
+        "nightly": False,
+        "stopped": True,
+        "weekly": False,
+        "misdated": True,
+        "recovered": False,
+        "ahead": True,
+    }

@@ -45,6 +45,8 @@ def test_a_wrong_variable_is_named_without_its_value(monkeypatch, name, value, m
 def test_up_uses_its_own_url_unless_a_public_one_is_set(monkeypatch, given, used):
     monkeypatch.setenv("PGASWATCH_PUBLIC_URL", given)
 
-    environment = child_environment("postgresql://", "memory://", "http://127.0.0.1:9", "link")
+    environment = child_environment(
+        "postgresql://", "memory://", "http://127.0.0.1:9", "data", "link"
+    )
 
     assert environment["PGASWATCH_PUBLIC_URL"] == used

@@ -120,6 +120,8 @@ def test_the_poll_finds_work_whose_message_was_lost(service, project, engine):
         "database": True,
         "broker": True,
         "worker": True,
+        "disk": True,
+        "detail": None,
         "pending_analysis": 0,
         "failed_analyses": 0,
     }

@@ -1,5 +1,6 @@
 """The server's API, as the commands use it."""
 
+import gzip
 import os
 import time
 from collections.abc import Iterator
@@ -22,6 +23,8 @@ from pgaswatch.text.secrets import mask_json
 
 _PAUSES_BETWEEN_TRIES = (0.5, 2.0)
 _COMMITS_A_REQUEST = 50_000
+# A project's records take as long as it is large.
+_NO_DEADLINE = httpx.Timeout(None, connect=10)
 
 
 class UnreachableError(PgaswatchError):
@@ -34,6 +37,10 @@ class RejectedError(PgaswatchError):
 
 class ConflictError(RejectedError):
     """The server holds something else under the same name."""
+
+
+class OutdatedError(PgaswatchError):
+    """What the request relies on has changed on the server."""
 
 
 class Client:
@@ -86,14 +93,30 @@ class Client:
         commits = self.items(f"/projects/{project}/commits", branch=branch, limit=10_000)
         return [commit["hash"] for commit in commits]
 
-    def upload_run(self, document: bytes, *, any_direction: bool = False) -> bool:
+    def upload_run(
+        self, document: bytes, *, any_direction: bool = False, imported_runs: int | None = None
+    ) -> bool:
         """False if the server had it already."""
-        return (
-            self._post("/runs" + "?any_direction=true" * any_direction, document).status_code == 201
-        )
+        terms: dict[str, int] = {"any_direction": True} if any_direction else {}
+        if imported_runs is not None:
+            terms["imported_runs"] = imported_runs
+        answer = self._send("POST", "/runs", content=document, params=terms)
+        return self._checked(answer).status_code == 201
 
-    def upload_records(self, project: str, document: bytes) -> None:
-        self._checked(self._send("PUT", f"/projects/{project}/records", content=document))
+    def records(self, project: str) -> Any:
+        answer = self._send("GET", f"/projects/{project}/records", timeout=_NO_DEADLINE)
+        return self._checked(answer).json()
+
+    def upload_records(self, project: str, document: bytes, *, before_runs: bool = False) -> None:
+        answer = self._send(
+            "PUT",
+            f"/projects/{project}/records",
+            content=gzip.compress(document, compresslevel=1),
+            headers={"Content-Encoding": "gzip"},
+            params={"before_runs": before_runs},
+            timeout=_NO_DEADLINE,
+        )
+        self._checked(answer)
 
     def lease(self, project: str, asking: LeaseRequest) -> Lease:
         answer = self._post(f"/projects/{project}/leases", asking.model_dump_json().encode())
@@ -181,6 +204,8 @@ class Client:
             raise InputError(_detail(response))
         if response.status_code == 409:
             raise ConflictError(_detail(response))
+        if response.status_code == 412:
+            raise OutdatedError(_detail(response))
         if response.status_code in (400, 413, 422):
             raise RejectedError(_detail(response))
         raise InputError(f"PGASWATCH_URL: {self.url} is not pgaswatch ({_detail(response)})")

@@ -26,6 +26,12 @@ class ConflictError(RequestError):
     status = 409
 
 
+class OutdatedError(RequestError):
+    """What the request relies on has changed since its sender read it."""
+
+    status = 412
+
+
 class InvalidError(RequestError):
     status = 422
 

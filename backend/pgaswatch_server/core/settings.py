@@ -1,5 +1,6 @@
 """Settings from environment variables. docs/operations.md lists them."""
 
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -103,6 +104,8 @@ class Settings(DatabaseSettings):
     oidc_client_secret: str = Field(default="", repr=False)
     oidc_trust_emails: bool = False
     """For a provider that sends no `email_verified`."""
+    data_folder: Path | None = None
+    """Of `pgaswatch up`."""
     link_secret: str = Field(default="", repr=False)
     """Of the sign-in link that `pgaswatch up` prints."""
 
@@ -112,7 +115,7 @@ class Settings(DatabaseSettings):
 
 
 def child_environment(
-    database_url: str, broker_url: str, own_url: str, link_secret: str
+    database_url: str, broker_url: str, own_url: str, data: Path, link_secret: str
 ) -> dict[str, str]:
     """The variables that `pgaswatch up` adds for its processes. Validates the others too."""
     settings = Settings.load(database_url=database_url, broker_url=broker_url)
@@ -120,6 +123,7 @@ def child_environment(
     return {
         _variable("database_url"): database_url,
         _variable("broker_url"): broker_url,
+        _variable("data_folder"): str(data),
         _variable("link_secret"): link_secret,
         _variable("public_url"): settings.public_url if has_public_url else own_url,
     }

@@ -25,12 +25,13 @@ def serve(data: Path, port: int, workers: int = 2) -> None:
         require_free(port)
         broker, broker_url = broker_part(folder)
         database_url = start_postgres(folder, parts)
-        environment = child_environment(database_url, broker_url, url, new_link_secret(folder))
+        secret = new_link_secret(folder)
+        environment = child_environment(database_url, broker_url, url, folder.path, secret)
         parts.start(broker)
         prepare_database(database_url, folder.secret(folder.admin_token_file.name))
         parts.start(Part("worker", [*_OWN_COMMAND, "worker", "--schedule"], environment))
         parts.start(Part("api", [*_OWN_COMMAND, "api", f"--port={port}"], environment))
-        parts.wait_until(lambda: _is_healthy(url), "the service")
+        parts.wait_until(lambda: _answers(url), "the service")
         link = link_to_print(folder, f"{url}/", sys.stderr)
         log(f"pgaswatch is up at {url}; the admin token is in {folder.admin_token_file}")
         log(f"To sign in, open {link}")
@@ -39,8 +40,10 @@ def serve(data: Path, port: int, workers: int = 2) -> None:
         parts.watch()
 
 
-def _is_healthy(url: str) -> bool:
+def _answers(url: str) -> bool:
+    """A disk that is nearly full still lets it be read."""
     try:
-        return httpx.get(f"{url}/api/v1/health", trust_env=False).is_success
+        health = httpx.get(f"{url}/api/v1/health", trust_env=False).json()
+        return all(health.get(part) for part in ("database", "broker", "worker"))
     except httpx.TransportError:
         return False

@@ -8,9 +8,10 @@ from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session, aliased
 
 from pgaswatch.documents import Better
+from pgaswatch_server.models.commits import Commit
 from pgaswatch_server.models.corrections import Correction
 from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.runs import Run
+from pgaswatch_server.models.runs import IS_IMPORTED, Run
 from pgaswatch_server.models.series import Series
 from pgaswatch_server.web.paging import Page, PageRequest
 
@@ -43,7 +44,7 @@ class SeriesUnit(BaseModel):
 
 
 def list_imported_runs(
-    session: Session, project: Project, paging: PageRequest
+    session: Session, project: Project, commit: str | None, paging: PageRequest
 ) -> Page[ImportedRun]:
     paths = {
         "commit": ("commit", "hash"),
@@ -57,8 +58,11 @@ def list_imported_runs(
         select(Run.uuid.label("id"), Run.started_at, Run.machine, Run.config, *said.values())
         .add_columns(Correction.reason.label("retraction_reason"))
         .outerjoin_from(Run, Correction, Correction.id == Run.retraction_id)
-        .where(Run.project_id == project.id, said["imported_from"].is_not(None))
+        .where(Run.project_id == project.id, IS_IMPORTED)
     )
+    if commit:
+        own = select(Commit.id).filter_by(project_id=project.id, hash=commit)
+        query = query.where(Run.commit_id == own.scalar_subquery())
     return paging.fetch_columns(session, query, Run.id, ImportedRun.model_validate)
 
 

@@ -113,12 +113,8 @@ def _record(model: type[Record], row: object, **others: object) -> Record:
 
 
 def _branch(session: Session, branch: Branch, hashes: dict[int, str]) -> BranchRecord:
-    members = session.scalars(select(BranchCommit).where(on_branch(branch)))
-    commits = {
-        hashes[member.commit_id]: member.was_under_head
-        for member in members
-        if member.commit_id in hashes
-    }
+    members = select(BranchCommit.commit_id, BranchCommit.was_under_head).where(on_branch(branch))
+    commits = {hashes[own]: was for own, was in session.execute(members).all() if own in hashes}
     return _record(BranchRecord, branch, commits=commits)
 
 

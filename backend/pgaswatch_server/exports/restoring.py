@@ -6,14 +6,16 @@ from typing import Any, TypeVar
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from pgaswatch.documents import CommitGraph
 from pgaswatch_server.commits import service as commits
+from pgaswatch_server.commits.queries import find_branch, on_branch
 from pgaswatch_server.core.errors import ConflictError, InvalidError
 from pgaswatch_server.corrections.journal import lock_history
 from pgaswatch_server.corrections.restoring import restore_corrections
-from pgaswatch_server.exports.schemas import AlertRecord, JobRecord, Records
+from pgaswatch_server.exports.schemas import AlertRecord, BranchRecord, JobRecord, Records
 from pgaswatch_server.models.alerts import RERUN_FIELDS, Alert, Change
 from pgaswatch_server.models.claims import UserClaim
-from pgaswatch_server.models.commits import Commit
+from pgaswatch_server.models.commits import BranchCommit, Commit
 from pgaswatch_server.models.jobs import Job
 from pgaswatch_server.models.notifications import Destination
 from pgaswatch_server.models.projects import Project
@@ -26,6 +28,16 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
+def prepare_for_runs(session: Session, project: Project, records: Records) -> None:
+    """So that records which do not fit are refused while the project is still unchanged."""
+    lock_history(session, project.id)
+    if _was_restored(session, project, records):
+        return
+    if records.alerts or records.jobs:
+        _require_nothing_of_its_own(session, project)
+    _restore_graph(session, project, records)
+
+
 def restore_records(session: Session, project: Project, records: Records) -> None:
     lock_history(session, project.id)
     restore_corrections(session, project, records.corrections)
@@ -35,25 +47,48 @@ def restore_records(session: Session, project: Project, records: Records) -> Non
         return
     for name, value in records.settings.model_dump(exclude={"private"}, exclude_none=True).items():
         setattr(project, name, value)
-    commits.store_commits(session, project, records.commits)
-    commits.relink_labels(session, project, records.commits)
-    commits.store_releases(session, project, records.releases)
-    known = select(Commit.hash, Commit.id).where(Commit.project_id == project.id)
-    commit_ids = dict(session.execute(known).all())
-    for branch in records.branches:
-        members = {
-            _found(commit_ids, commit, "branches"): was for commit, was in branch.commits.items()
-        }
-        commits.restore_branch(session, project, branch.name, branch.head, members)
+    commit_ids = _restore_graph(session, project, records)
     for claim in records.claims:
         session.merge(
             UserClaim(project_id=project.id, name=claim.name, definition=claim.model_dump())
         )
     series_ids = _restore_series(session, project, records)
     if records.alerts or records.jobs:
+        _require_nothing_of_its_own(session, project)
         _clear_alerts(session, project)
         _restore_alerts(session, project, records, commit_ids, series_ids)
     request_analysis(session, project.id)
+
+
+def _restore_graph(session: Session, project: Project, records: Records) -> dict[str, int]:
+    """Returns the id of each of the project's commits."""
+    commits.store_commits(session, project, records.commits)
+    commits.relink_labels(session, project, records.commits)
+    commits.store_releases(session, project, records.releases)
+    known = select(Commit.hash, Commit.id).where(Commit.project_id == project.id)
+    commit_ids = dict(session.execute(known).all())
+    for branch in sorted(records.branches, key=lambda own: own.name != project.main_branch):
+        members = {
+            _found(commit_ids, commit, "branches"): was for commit, was in branch.commits.items()
+        }
+        _restore_branch(session, project, branch, members)
+    return commit_ids
+
+
+def _restore_branch(
+    session: Session, project: Project, record: BranchRecord, members: Mapping[int, bool]
+) -> None:
+    is_side = record.name != project.main_branch
+    if is_side and record.head and not find_branch(session, project, record.name):
+        # It then shares the main branch's history, and needs no copy of it.
+        graph = CommitGraph(branch=record.name, head=record.head, commits=[])
+        commits.record_graph(session, project, graph)
+    if (branch := find_branch(session, project, record.name)) and branch.head:
+        placed = select(BranchCommit.commit_id, BranchCommit.was_under_head)
+        placed = placed.where(on_branch(branch), BranchCommit.position.is_not(None))
+        if members.items() <= dict(session.execute(placed).all()).items():
+            return
+    commits.restore_branch(session, project, record.name, record.head, members)
 
 
 def _found(known: Mapping[Key, Value], key: Key, field: str) -> Value:
@@ -87,18 +122,22 @@ def _restore_series(session: Session, project: Project, records: Records) -> dic
     return ids
 
 
-def _clear_alerts(session: Session, project: Project) -> None:
-    """Deletes the alerts that the imported runs raised, since the records replace them."""
-    alerts = select(Alert.id).where(Alert.project_id == project.id)
-    events = AlertEvent.alert_id.in_(alerts)
+def _require_nothing_of_its_own(session: Session, project: Project) -> None:
+    events = select(AlertEvent).join(Alert).where(Alert.project_id == project.id)
     obstacles = {
-        "triage": select(AlertEvent).where(events, AlertEvent.actor.is_not(None)),
+        "triage": events.where(AlertEvent.actor.is_not(None)),
         "jobs": select(Job).filter_by(project_id=project.id),
         "destinations": select(Destination).filter_by(project_id=project.id),
     }
     for what, rows in obstacles.items():
         if session.scalar(select(rows.exists())):
             raise ConflictError("name", f"the project has {what} of its own; import into a new one")
+
+
+def _clear_alerts(session: Session, project: Project) -> None:
+    """Deletes the alerts that the imported runs raised, since the records replace them."""
+    alerts = select(Alert.id).where(Alert.project_id == project.id)
+    events = AlertEvent.alert_id.in_(alerts)
     session.execute(update(Change).where(Change.alert_id.in_(alerts)).values(alert_id=None))
     session.execute(delete(AlertEvent).where(events))
     session.execute(delete(Alert).where(Alert.project_id == project.id))

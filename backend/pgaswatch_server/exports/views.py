@@ -1,14 +1,16 @@
 from fastapi import APIRouter
 
-from pgaswatch.documents import Name, Run, StoredResult
+from pgaswatch.documents import CommitHash, Name, Run, StoredResult
 from pgaswatch_server.access.guard import needs
+from pgaswatch_server.core.json_bodies import parse
 from pgaswatch_server.exports import import_listings, reading
 from pgaswatch_server.exports.import_listings import ImportedRun, SeriesUnit
-from pgaswatch_server.exports.restoring import restore_records
+from pgaswatch_server.exports.restoring import prepare_for_runs, restore_records
 from pgaswatch_server.exports.schemas import Records
 from pgaswatch_server.projects.dependencies import NamedProject
 from pgaswatch_server.runs import queries as run_queries
-from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
+from pgaswatch_server.web.bodies import LargeRawBody, takes
+from pgaswatch_server.web.dependencies import NEEDS_ROOM, WAKES_WORKER, Database
 from pgaswatch_server.web.paging import Page, Paging
 from pgaswatch_server.web.series_filter import Filter
 
@@ -40,10 +42,10 @@ def list_run_documents(session: Database, project: NamedProject, paging: Paging)
 
 @router.get("/projects/{name}/imported-runs")
 def list_imported_runs(
-    session: Database, project: NamedProject, paging: Paging
+    session: Database, project: NamedProject, paging: Paging, commit: CommitHash | None = None
 ) -> Page[ImportedRun]:
     """The runs that `pgaswatch import` stored, retracted ones too, in upload order."""
-    return import_listings.list_imported_runs(session, project, paging)
+    return import_listings.list_imported_runs(session, project, commit, paging)
 
 
 @router.get("/projects/{name}/series-units")
@@ -64,9 +66,19 @@ def get_records(session: Database, project: NamedProject) -> Records:
     return reading.read_records(session, project)
 
 
-@router.put("/projects/{name}/records", dependencies=WAKES_WORKER, openapi_extra=needs("admin"))
-def put_records(session: Database, project: NamedProject, records: Records) -> dict[str, int]:
-    """Restores records that another server exported. Upload the project's runs first."""
-    restore_records(session, project, records)
+@router.put(
+    "/projects/{name}/records",
+    dependencies=NEEDS_ROOM + WAKES_WORKER,
+    openapi_extra=needs("admin") | takes(Records),
+)
+def put_records(
+    session: Database, project: NamedProject, body: LargeRawBody, before_runs: bool = False
+) -> dict[str, int]:
+    """Restores records that another server exported. Upload the project's runs first.
+
+    With `before_runs`, it checks them all, and restores only commits, branches and releases.
+    """
+    records = parse(Records, body)
+    (prepare_for_runs if before_runs else restore_records)(session, project, records)
     session.commit()
     return {"alerts": len(records.alerts), "jobs": len(records.jobs)}

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from pgaswatch_server.core.gc_tuning import tune_garbage_collector
 from pgaswatch_server.core.json_bodies import InvalidBodyError
-from pgaswatch_server.ingest.uploads import Upload, read_upload
+from pgaswatch_server.ingest.uploads import Terms, Upload, read_upload
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -29,13 +29,13 @@ _to_free: list[Upload] = []
 
 
 def accept_in_child(
-    database_url: str, caller: "Caller", body: bytes, any_direction: bool
+    database_url: str, caller: "Caller", body: bytes, terms: Terms
 ) -> "Accepted | None":
     """Refuses an invalid run itself. After any other error it returns None."""
     _set_up_process()
     try:
         _to_free.append(upload := read_upload(body))
-        return _accept(database_url, caller, upload, any_direction)
+        return _accept(database_url, caller, upload, terms)
     except InvalidBodyError:
         raise
     except Exception:
@@ -50,13 +50,13 @@ def _free() -> None:
     gc.collect(0)
 
 
-def _accept(database_url: str, caller: "Caller", upload: Upload, any_direction: bool) -> "Accepted":
+def _accept(database_url: str, caller: "Caller", upload: Upload, terms: Terms) -> "Accepted":
     from sqlalchemy.orm import Session
 
     from pgaswatch_server.ingest.service import accept_run
 
     with Session(_prepared(database_url)) as session:
-        return accept_run(session, caller, upload, any_direction)
+        return accept_run(session, caller, upload, terms)
 
 
 @cache

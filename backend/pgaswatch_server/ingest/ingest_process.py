@@ -5,6 +5,7 @@ from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
 from pgaswatch_server.access.roles import Caller
 from pgaswatch_server.ingest.child import accept_in_child
 from pgaswatch_server.ingest.service import Accepted
+from pgaswatch_server.ingest.uploads import Terms
 
 # A smaller run is stored too quickly to delay other requests.
 _SMALLEST_BODY_BYTES = 100_000
@@ -14,13 +15,11 @@ class IngestProcess:
     def __init__(self, database_url: str) -> None:
         self._database_url, self._turns = database_url, CapacityLimiter(1)
 
-    async def try_to_accept(
-        self, caller: Caller, body: bytes, any_direction: bool
-    ) -> Accepted | None:
+    async def try_to_accept(self, caller: Caller, body: bytes, terms: Terms) -> Accepted | None:
         """None means that the caller must store the run, which also reproduces any error."""
         if len(body) < _SMALLEST_BODY_BYTES:
             return None
-        arguments = self._database_url, caller, body, any_direction
+        arguments = self._database_url, caller, body, terms
         try:
             return await to_process.run_sync(accept_in_child, *arguments, limiter=self._turns)
         except BrokenWorkerProcess:

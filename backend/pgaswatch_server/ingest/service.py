@@ -2,18 +2,20 @@
 
 from typing import NamedTuple
 
+from sqlalchemy import func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.access.roles import Caller
 from pgaswatch_server.commits.service import record_measured_commit
-from pgaswatch_server.core.errors import ConflictError
+from pgaswatch_server.core.errors import ConflictError, OutdatedError
 from pgaswatch_server.ingest.bulk_copy import copying_results
 from pgaswatch_server.ingest.conversion import convert_results, differing_results
 from pgaswatch_server.ingest.series_cache import cached_series
-from pgaswatch_server.ingest.uploads import Upload
+from pgaswatch_server.ingest.uploads import Terms, Upload
+from pgaswatch_server.models.commits import Commit
 from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.runs import Run
+from pgaswatch_server.models.runs import IS_IMPORTED, Run
 from pgaswatch_server.projects.service import lock_project, project_in_body
 from pgaswatch_server.queue import request_analysis
 from pgaswatch_server.runs.queries import load_run
@@ -28,15 +30,24 @@ class Accepted(NamedTuple):
     is_new: bool
 
 
-def accept_run(
-    session: Session, caller: Caller, upload: Upload, any_direction: bool = False
-) -> Accepted:
+def accept_run(session: Session, caller: Caller, upload: Upload, terms: Terms) -> Accepted:
     header = upload.header
     project = project_in_body(session, header.project)
     caller.require("upload", project.id, header.machine)
-    if is_new := store_run(session, project, upload, any_direction):
+    if terms.imported_runs is not None:
+        _require_imported_runs(session, project, header.commit.hash, terms.imported_runs)
+    if is_new := store_run(session, project, upload, terms.any_direction):
         session.commit()
     return Accepted(RunReceipt(id=header.id, results=len(upload.digests)), is_new)
+
+
+def _require_imported_runs(session: Session, project: Project, commit: str, expected: int) -> None:
+    """An import sends what the stored runs lack, which another import may have changed since."""
+    lock_project(session, project)
+    count = select(func.count()).join_from(Run, Commit, Commit.id == Run.commit_id)
+    count = count.where(Commit.project_id == project.id, Commit.hash == commit, IS_IMPORTED)
+    if (stored := session.scalar(count)) != expected:
+        raise OutdatedError("imported_runs", f"the commit has {stored} imported runs")
 
 
 def store_run(

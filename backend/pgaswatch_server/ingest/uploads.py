@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import chain
 from operator import itemgetter
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import FailFast, TypeAdapter
 from pydantic_core import from_json, to_json
@@ -35,6 +35,13 @@ _NAME_FIELDS = ("benchmark", "variant", "params", "ranks", "nodes", "metric")
 # The valid names and the digests of recent runs' series, by the names as JSON.
 _cached_names: dict[bytes, tuple[Columns, list[bytes]]] = {}
 _MOST_CACHED_BYTES = 2 * 2**20
+
+
+class Terms(NamedTuple):
+    """The query parameters of an upload."""
+
+    any_direction: bool = False
+    imported_runs: int | None = None
 
 
 @dataclass(frozen=True)

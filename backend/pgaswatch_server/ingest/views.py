@@ -6,10 +6,10 @@ from pgaswatch_server.access.dependencies import CurrentCaller
 from pgaswatch_server.access.guard import needs
 from pgaswatch_server.ingest.ingest_process import IngestProcess
 from pgaswatch_server.ingest.service import accept_run
-from pgaswatch_server.ingest.uploads import read_upload
+from pgaswatch_server.ingest.uploads import Terms, read_upload
 from pgaswatch_server.runs.schemas import RunReceipt
 from pgaswatch_server.web.bodies import RawBody, takes
-from pgaswatch_server.web.dependencies import WAKES_WORKER, Database
+from pgaswatch_server.web.dependencies import NEEDS_ROOM, WAKES_WORKER, Database
 
 router = APIRouter(tags=["runs"])
 
@@ -17,7 +17,7 @@ router = APIRouter(tags=["runs"])
 @router.post(
     "/runs",
     status_code=201,
-    dependencies=WAKES_WORKER,
+    dependencies=NEEDS_ROOM + WAKES_WORKER,
     openapi_extra=needs("upload", checks_scope_itself=True) | takes(Run),
     responses={200: {"model": RunReceipt, "description": "The same run was stored before."}},
 )
@@ -28,11 +28,16 @@ async def upload_run(
     response: Response,
     body: RawBody,
     any_direction: bool = False,
+    imported_runs: int | None = None,
 ) -> RunReceipt:
-    """With `any_direction`, a `better` that contradicts its series is accepted, and ignored."""
+    """With `any_direction`, a `better` that contradicts its series is accepted, and ignored.
+
+    With `imported_runs`, the answer is 412 unless the commit has that many imported runs.
+    """
+    terms = Terms(any_direction, imported_runs)
     process: IngestProcess = request.app.state.ingest_process
-    accepted = await process.try_to_accept(caller, body, any_direction) or await run_in_threadpool(
-        lambda: accept_run(session, caller, read_upload(body), any_direction)
+    accepted = await process.try_to_accept(caller, body, terms) or await run_in_threadpool(
+        lambda: accept_run(session, caller, read_upload(body), terms)
     )
     response.status_code = 201 if accepted.is_new else 200
     return accepted.receipt

@@ -11,6 +11,7 @@ from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Run
 
 _DAYS_CONSIDERED = 15
 _MISSED_REPORTS = 3
+_CLOCK_ERROR = timedelta(days=1)
 
 
 def machines_of(session: Session, project: Project) -> list[MachineView]:
@@ -22,10 +23,17 @@ def machines_of(session: Session, project: Project) -> list[MachineView]:
     reports: dict[tuple[str, str], list[datetime]] = {}
     for machine, config, started_at in sorted(session.execute(last_of_each_day)):
         reports.setdefault((machine, config), []).append(started_at)
-    return [
-        MachineView(machine=machine, config=config, last_report=times[-1], silent=_is_silent(times))
-        for (machine, config), times in reports.items()
-    ]
+    return [_view(machine, config, times) for (machine, config), times in reports.items()]
+
+
+def _view(machine: str, config: str, times: list[datetime]) -> MachineView:
+    """A run that is dated in the future does not show when its machine last worked."""
+    latest = datetime.now(timezone.utc) + _CLOCK_ERROR
+    past = [time for time in times if time <= latest]
+    silent = not past or _is_silent(past)
+    return MachineView(
+        machine=machine, config=config, last_report=(past or times)[-1], silent=silent
+    )
 
 
 def _is_silent(times: list[datetime]) -> bool:

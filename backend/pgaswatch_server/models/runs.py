@@ -75,6 +75,7 @@ class OriginalResult(Base):
 
 
 # For a query of runs alone. A retracted run has no row in `results`.
+IS_IMPORTED = Run.header[("context", "imported_from")].as_string().is_not(None)
 IS_NOT_RETRACTED = Run.retraction_id.is_(None)
 # In this form PostgreSQL sees that the partial index serves it.
 HAS_FAILED = (Result.status != "ok") & (Result.status != "unsupported")

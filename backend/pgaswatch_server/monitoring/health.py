@@ -1,11 +1,12 @@
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 from sqlalchemy.exc import OperationalError
 
 from pgaswatch_server.analysis.failures import count_failures
 from pgaswatch_server.core.broker import broker_answers, worker_answers
+from pgaswatch_server.core.disk import DISK_IS_FULL
 from pgaswatch_server.queue import count_pending
-from pgaswatch_server.web.dependencies import Broker, Database
+from pgaswatch_server.web.dependencies import Broker, Database, disk_of
 
 router = APIRouter(tags=["health"])
 
@@ -14,6 +15,8 @@ class Health(BaseModel):
     database: bool
     broker: bool
     worker: bool
+    disk: bool = Field(description="False when the disk that holds the data is full.")
+    detail: str | None = Field(description="Says so in words.")
     pending_analysis: int | None = Field(
         description="0 only when alerts reflect every upload so far; null without the database."
     )
@@ -23,20 +26,23 @@ class Health(BaseModel):
 
 
 @router.get("/health", responses={503: {"model": Health}})
-def get_health(session: Database, celery: Broker, response: Response) -> Health:
+def get_health(session: Database, celery: Broker, request: Request, response: Response) -> Health:
     broker = broker_answers(celery)
     worker = broker and worker_answers(celery)
     try:
         pending, failed = count_pending(session), count_failures(session)
     except OperationalError:
         pending, failed = None, None
-    if pending is None or not worker:
+    is_full = disk_of(request).is_full()
+    if pending is None or not worker or is_full:
         response.status_code = 503
         response.headers["Retry-After"] = "5"
     return Health(
         database=pending is not None,
         broker=broker,
         worker=worker,
+        disk=not is_full,
+        detail=DISK_IS_FULL if is_full else None,
         pending_analysis=pending,
         failed_analyses=failed,
     )

@@ -6,6 +6,7 @@ from fastapi import Depends, Request
 from pydantic import BaseModel
 
 from pgaswatch_server.core.errors import InvalidError
+from pgaswatch_server.web.limits import MAX_RECORDS_BYTES
 
 
 async def _json_body(request: Request) -> bytes:
@@ -15,7 +16,14 @@ async def _json_body(request: Request) -> bytes:
     return await request.body()
 
 
+async def _large_json_body(request: Request) -> bytes:
+    request.state.body_limit = MAX_RECORDS_BYTES
+    return await _json_body(request)
+
+
 RawBody = Annotated[bytes, Depends(_json_body)]
+# Only for an admin's route.
+LargeRawBody = Annotated[bytes, Depends(_large_json_body)]
 
 
 def takes(model: type[BaseModel]) -> dict[str, Any]:

@@ -4,11 +4,12 @@ from collections.abc import AsyncIterator
 from typing import Annotated
 
 from celery import Celery
-from fastapi import BackgroundTasks, Depends, Path, Request
+from fastapi import BackgroundTasks, Depends, HTTPException, Path, Request
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.core.broker import wake_worker
+from pgaswatch_server.core.disk import DISK_IS_FULL, DataDisk
 from pgaswatch_server.core.settings import Settings
 
 
@@ -34,6 +35,18 @@ def settings_of(request: Request) -> Settings:
     return settings
 
 
+def disk_of(request: Request) -> DataDisk:
+    disk: DataDisk = request.app.state.disk
+    return disk
+
+
+def _require_room(request: Request) -> None:
+    if disk_of(request).is_full():
+        raise HTTPException(503, DISK_IS_FULL, {"Retry-After": "60"})
+
+
+# For uploads. The last of the room is kept for the database's own work, and for deletions.
+NEEDS_ROOM = [Depends(_require_room)]
 Database = Annotated[Session, Depends(_session, scope="function")]
 Broker = Annotated[Celery, Depends(_celery)]
 RowId = Annotated[int, Path(ge=0, lt=2**31)]

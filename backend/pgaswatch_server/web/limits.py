@@ -15,6 +15,7 @@ from pgaswatch_server.web.middleware import HttpMiddleware
 from pgaswatch_server.web.problems import problem
 
 MAX_BODY_BYTES = 64 * 2**20
+MAX_RECORDS_BYTES = 2**30
 _MAX_ANONYMOUS_BODY_BYTES = 2**20
 _GZIP = 16 + zlib.MAX_WBITS
 
@@ -26,22 +27,23 @@ class BodyLimit(HttpMiddleware):
         headers = Headers(scope=scope)
         encoding = headers.get("content-encoding", "identity").lower()
         unpacker, sent, unpacked = zlib.decompressobj(_GZIP), 0, 0
+        state = scope.setdefault("state", {})
 
         async def counted_receive() -> Message:
             nonlocal sent, unpacked
-            message = await receive()
+            message, limit = await receive(), state.get("body_limit", MAX_BODY_BYTES)
             sent += len(body := message.get("body", b""))
             if encoding == "gzip" and message["type"] == "http.request":
                 try:
-                    message["body"] = unpacker.decompress(body, MAX_BODY_BYTES + 1 - unpacked)
+                    message["body"] = unpacker.decompress(body, limit + 1 - unpacked)
                 except zlib.error:
                     raise HTTPException(400, "body: not valid gzip") from None
                 unpacked += len(message["body"])
             elif encoding != "identity" and body:
                 raise HTTPException(415, "Content-Encoding: must be gzip, or left out")
             size = max(sent, unpacked, int(headers.get("content-length", 0)))
-            if size > MAX_BODY_BYTES:
-                raise HTTPException(413, f"body: over the limit of {MAX_BODY_BYTES >> 20} MiB")
+            if size > limit:
+                raise HTTPException(413, f"body: over the limit of {limit >> 20:,} MiB")
             has_credentials = "authorization" in headers or "cookie" in headers
             if size > _MAX_ANONYMOUS_BODY_BYTES and not has_credentials:
                 raise HTTPException(401, "Authorization: this needs a token")

@@ -13,8 +13,10 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from pgaswatch.text.validation import cause_of, field_path
+from pgaswatch_server.core.disk import DISK_IS_FULL
 from pgaswatch_server.core.errors import RequestError, UnauthorisedError
 from pgaswatch_server.core.json_bodies import FAULTS_LISTED, TOO_DEEP, InvalidBodyError
+from pgaswatch_server.web.dependencies import disk_of
 
 _FAULTS_IN_DETAIL = 3
 
@@ -90,9 +92,12 @@ def answer_errors_with_problems(app: FastAPI) -> None:
     # COPY bypasses SQLAlchemy, and so do its errors.
     @app.exception_handler(psycopg.OperationalError)
     @app.exception_handler(OperationalError)
-    async def database_down(_: Request, error: Exception) -> JSONResponse:
-        return problem(503, "the database does not answer", {"Retry-After": "5"})
+    def database_down(request: Request, error: Exception) -> JSONResponse:
+        cause = DISK_IS_FULL if disk_of(request).caused(error) else "the database does not answer"
+        return problem(503, cause, {"Retry-After": "5"})
 
     @app.exception_handler(Exception)
-    async def unexpected(_: Request, error: Exception) -> JSONResponse:
+    def unexpected(request: Request, error: Exception) -> JSONResponse:
+        if disk_of(request).caused(error):
+            return database_down(request, error)
         return problem(500, "the server failed; its log has the cause")

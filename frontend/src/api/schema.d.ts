@@ -344,6 +344,8 @@ export interface paths {
         /**
          * Upload Run
          * @description With `any_direction`, a `better` that contradicts its series is accepted, and ignored.
+         *
+         *     With `imported_runs`, the answer is 412 unless the commit has that many imported runs.
          */
         post: operations["upload_run"];
         delete?: never;
@@ -1609,6 +1611,8 @@ export interface paths {
         /**
          * Put Records
          * @description Restores records that another server exported. Upload the project's runs first.
+         *
+         *     With `before_runs`, it checks them all, and restores only commits, branches and releases.
          */
         put: operations["put_records"];
         post?: never;
@@ -2979,6 +2983,16 @@ export interface components {
             /** Worker */
             worker: boolean;
             /**
+             * Disk
+             * @description False when the disk that holds the data is full.
+             */
+            disk: boolean;
+            /**
+             * Detail
+             * @description Says so in words.
+             */
+            detail: string | null;
+            /**
              * Pending Analysis
              * @description 0 only when alerts reflect every upload so far; null without the database.
              */
@@ -3661,7 +3675,7 @@ export interface components {
             /**
              * Last Report
              * Format: date-time
-             * @description When its newest run started.
+             * @description When its newest run started, leaving out those of the future.
              */
             last_report: string;
             /**
@@ -6420,6 +6434,7 @@ export interface operations {
         parameters: {
             query?: {
                 any_direction?: boolean;
+                imported_runs?: number | null;
             };
             header?: never;
             path?: never;
@@ -8868,6 +8883,7 @@ export interface operations {
     list_imported_runs: {
         parameters: {
             query?: {
+                commit?: string | null;
                 limit?: number;
                 cursor?: string | null;
             };
@@ -8968,7 +8984,9 @@ export interface operations {
     };
     put_records: {
         parameters: {
-            query?: never;
+            query?: {
+                before_runs?: boolean;
+            };
             header?: never;
             path: {
                 name: string;

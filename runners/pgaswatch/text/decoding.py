@@ -13,7 +13,7 @@ WINDOWS_1252 = "cp1252"
 # Unlike U+FFFD, which an exported log may hold, this is no character of any text.
 _UNDECODED = "\uffff"
 MARK_UNDECODED = "pgaswatch-mark"
-codecs.register_error(MARK_UNDECODED, lambda error: (_UNDECODED, error.end))  # type: ignore[attr-defined]
+codecs.register_error(MARK_UNDECODED, lambda error: (_UNDECODED, error.end))
 
 
 class Encoding(NamedTuple):

@@ -11,7 +11,7 @@ from uuid import UUID, uuid5
 
 from pydantic import BaseModel, ValidationError
 
-from pgaswatch.client import Client, RejectedError
+from pgaswatch.client import Client, RejectedError, UnreachableError
 from pgaswatch.documents import Name, ProjectName, Run
 from pgaswatch.errors import InputError
 from pgaswatch.text.progress import log
@@ -40,6 +40,9 @@ class _Records(BaseModel, extra="allow"):
 
     corrections: list[_Correction] = []
 
+    def document(self) -> bytes:
+        return self.model_dump_json(exclude_unset=True).encode()
+
 
 class _Entry(BaseModel):
     run: Run | None = None
@@ -48,7 +51,7 @@ class _Entry(BaseModel):
 
 def write_archive(client: Client, name: str, output: BinaryIO) -> None:
     # Records first: every series and commit that they name then has its run in the list.
-    records = client.get(f"/projects/{name}/records")
+    records = client.records(name)
     project = client.get(f"/projects/{name}")
     header = _Header(project=name, main_branch=project["main_branch"], private=project["private"])
     with gzip.GzipFile("", "wb", compresslevel=6, fileobj=output) as archive:
@@ -76,7 +79,9 @@ def archived_runs(file: str) -> Iterator[Run]:
 
 def import_archive(file: str, project: str | None) -> None:
     """Checks the whole file before it stores anything. Importing again finishes a broken import."""
-    total = sum(1 for _ in archived_runs(file))
+    total, records = 0, _Records()
+    for entry in _entries(file):
+        total, records = total + bool(entry.run), entry.records or records
     header, client = _header(file), Client.from_environment()
     name, new = project or header.project, 0
 
@@ -84,26 +89,36 @@ def import_archive(file: str, project: str | None) -> None:
         # A run's id is unique on a server, which may hold the original too.
         return run_id if name == header.project else uuid5(run_id, name)
 
+    for correction in records.corrections:
+        if runs := correction.details.runs:
+            correction.details.runs = [id_here(run_id) for run_id in runs]
     try:
-        # Who may read it is for this server's admin to say, as with tokens and members.
-        if client.create_project(name, header.main_branch) and not header.private:
-            log(f"{name} is private, unlike its original; an admin can change that under Settings")
-        for entry in _entries(file):
-            if run := entry.run:
-                renamed = run.model_copy(update={"project": name, "id": id_here(run.id)})
-                document = renamed.model_dump_json(exclude_defaults=True).encode()
-                # The corrections that settle a direction come last.
-                new += client.upload_run(document, any_direction=True)
-            elif entry.records is not None:
-                for correction in entry.records.corrections:
-                    if runs := correction.details.runs:
-                        correction.details.runs = [id_here(run_id) for run_id in runs]
-                client.upload_records(
-                    name, entry.records.model_dump_json(exclude_unset=True).encode()
-                )
+        _prepare(client, name, header, records)
+        for run in archived_runs(file):
+            renamed = run.model_copy(update={"project": name, "id": id_here(run.id)})
+            document = renamed.model_dump_json(exclude_defaults=True).encode()
+            # The corrections that settle a direction come last.
+            new += client.upload_run(document, any_direction=True)
+        client.upload_records(name, records.document())
     except RejectedError as error:
         raise InputError(f"{file}: the server refused it after {new} new runs: {error}") from None
+    except UnreachableError as error:
+        raise UnreachableError(f"{error}; the same command completes the import") from None
     log(f"{file}: {new} of its {total} runs were new to {name}")
+
+
+def _prepare(client: Client, name: str, header: _Header, records: _Records) -> None:
+    """The server sees the records before any run, so a refusal leaves no partial project."""
+    # Who may read it is for this server's admin to say, as with tokens and members.
+    is_new = client.create_project(name, header.main_branch)
+    try:
+        client.upload_records(name, records.document(), before_runs=True)
+    except RejectedError:
+        if is_new and not client.get(f"/projects/{name}/runs", limit=1)["items"]:
+            client.write("DELETE", f"/projects/{name}", confirm=name)
+        raise
+    if is_new and not header.private:
+        log(f"{name} is private, unlike its original; an admin can change that under Settings")
 
 
 def _open(file: str) -> BinaryIO | gzip.GzipFile:

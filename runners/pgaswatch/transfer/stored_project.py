@@ -49,7 +49,7 @@ class StoredProject:
         self.main_branch: str = found[0]["main_branch"] if found else main_branch_if_new
         self._histories: dict[str, list[Commit]] = {}
         self.runs: dict[UUID, ImportedRun] = {}
-        self._runs_at: dict[str, list[ImportedRun]] = defaultdict(list)
+        self._runs_at: dict[str, dict[UUID, ImportedRun]] = defaultdict(dict)
         for item in self._items("imported-runs"):
             self.note(ImportedRun.model_validate(item))
 
@@ -77,10 +77,15 @@ class StoredProject:
 
     def note(self, run: ImportedRun) -> None:
         self.runs[run.id] = run
-        self._runs_at[run.commit].append(run)
+        self._runs_at[run.commit][run.id] = run
+
+    def refresh(self, commit: str) -> None:
+        self._runs_at.pop(commit, None)
+        for item in self._items("imported-runs", commit=commit):
+            self.note(ImportedRun.model_validate(item))
 
     def runs_at(self, hashes: Iterable[str]) -> list[ImportedRun]:
-        return [run for commit in hashes for run in self._runs_at.get(commit, [])]
+        return [run for commit in hashes for run in self._runs_at.get(commit, {}).values()]
 
     def readings_of(self, run: ImportedRun) -> list[Reading]:
         results = Run.model_validate(self.client.get(f"/runs/{run.id}")).results

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeVar
 from uuid import UUID, uuid5
 
-from pgaswatch.client import ConflictError
+from pgaswatch.client import ConflictError, OutdatedError
 from pgaswatch.documents import label_hash
 from pgaswatch.importing.readings import Reading
 from pgaswatch.importing.source import place_in
@@ -19,6 +19,7 @@ from pgaswatch.transfer.stored_project import REPLACED, ImportedRun, StoredProje
 from pgaswatch.transfer.unstored import Edit, Unstored
 
 OnEdit = Literal["report", "replace", "append"]
+_Outcome = TypeVar("_Outcome")
 # With more, and none the same, a file of the same name is taken to be measured anew.
 _MOST_EDITS_WITHOUT_A_MATCH = 2
 
@@ -46,22 +47,38 @@ class FileUpload:
     _differing: Counter[str] = field(default_factory=Counter)
     # Stored runs that one of the file's parts accounts for, and no other part may.
     _claimed: set[UUID] = field(default_factory=set)
+    # For each part that is in doubt, the stored runs that agree with it.
+    _agreeing: dict[int, list[ImportedRun]] = field(default_factory=dict)
 
     def store(self, parts: list[PlacedPart], on_done: Callable[[int], None]) -> None:
         """Only the whole file shows whether other values are edits, so such parts come last."""
         in_doubt = []
         # The server appends a newer commit much sooner than it inserts an older one.
         for placed in sorted(parts, key=lambda placed: placed.commit.committed_at):
-            if (doubt := self._store_unless_in_doubt(placed)) is None:
+            if self._until_current(placed, self._store_unless_in_doubt):
                 on_done(placed.part.count)
             else:
-                in_doubt.append((placed, doubt))
-        for placed, agreeing in in_doubt:
-            self._store_with_edits(placed, agreeing)
+                in_doubt.append(placed)
+        for placed in in_doubt:
+            self._until_current(placed, self._store_with_edits)
             on_done(placed.part.count)
 
-    def _store_unless_in_doubt(self, placed: PlacedPart) -> list[ImportedRun] | None:
-        """If in doubt, it stores nothing and returns the stored runs that agree with the file."""
+    def _until_current(
+        self, placed: PlacedPart, store: Callable[[PlacedPart], _Outcome]
+    ) -> _Outcome:
+        """Starts the part anew whenever another import has stored a run of its commit first."""
+        commit, runs = placed.commit.hash, self.totals.runs
+        of_other_parts = {run.id for run in self.project.runs_at([commit])} & self._claimed
+        while True:
+            try:
+                return store(placed)
+            except OutdatedError:
+                self.project.refresh(commit)
+                self._claimed -= {run.id for run in self.project.runs_at([commit])} - of_other_parts
+                self.totals.runs = runs
+
+    def _store_unless_in_doubt(self, placed: PlacedPart) -> bool:
+        """False if in doubt, when it stores nothing."""
         readings = self._load(placed)
         launches, digest = list(split_into_runs(readings)), content_digest(readings)
         self.totals.runs += len(launches)
@@ -72,12 +89,12 @@ class FileUpload:
         stored = self._stored_runs(placed, ids)
         if not stored:
             self._upload(placed, dict(zip(ids, launches, strict=True)), digest)
-            return None
+            return True
         is_unchanged = [run for run in stored if run.content_digest == digest]
         if is_unchanged and not any(run.is_replaced for run in stored):
             self._same[is_unchanged[0].imported_from] += len(readings)
             self._claimed.update(run.id for run in is_unchanged)
-            return None
+            return True
         unstored, agreeing, others = Unstored(readings), [], []
         for run in (run for run in stored if not run.is_replaced):
             results = self.project.readings_of(run)
@@ -93,20 +110,26 @@ class FileUpload:
             self._same[run.imported_from] += overlap.same
             self._differing[run.imported_from] += len(overlap.differing)
         if not self.file.is_log and any(overlap.differing for _, overlap in overlaps):
-            return agreeing
+            self._agreeing[id(placed)] = agreeing
+            return False
         self._upload_readings(placed, list(unstored), digest)
-        return None
+        return True
 
-    def _store_with_edits(self, placed: PlacedPart, agreeing: list[ImportedRun]) -> None:
+    def _store_with_edits(self, placed: PlacedPart) -> None:
+        agreeing = self._agreeing[id(placed)]
         readings = self._load(placed)
         unstored, digest = Unstored(readings), content_digest(readings)
         for run in agreeing:
             unstored.remove(self.project.readings_of(run))
         is_complete = True
         for run in self._stored_runs(placed, []):
-            if run in agreeing or run.is_replaced:
+            if any(run.id == own.id for own in agreeing) or run.is_replaced:
                 continue
             results = self.project.readings_of(run)
+            if not unstored.compare(results).differing:
+                # Another import has stored it since the part was put aside.
+                unstored.remove(results)
+                continue
             if not self._is_earlier_version(placed, run):
                 self.totals.further += len(unstored.compare(results).differing)
                 continue
@@ -167,7 +190,7 @@ class FileUpload:
         run.retraction_reason = reason
         new = {edit.new.template.series: edit.new for edit in edits}
         corrected = [new.get(stored.template.series, stored) for stored in results]
-        self._upload(placed, {uuid5(run.id, "replacement"): corrected}, None)
+        self._upload(placed, {uuid5(run.id, "replacement"): corrected}, None, must_follow=True)
 
     def _upload_readings(
         self, placed: PlacedPart, readings: list[Reading], digest: str | None
@@ -179,9 +202,17 @@ class FileUpload:
         self._upload(placed, runs, digest)
 
     def _upload(
-        self, placed: PlacedPart, runs: dict[UUID, list[Reading]], digest: str | None
+        self,
+        placed: PlacedPart,
+        runs: dict[UUID, list[Reading]],
+        digest: str | None,
+        *,
+        must_follow: bool = False,
     ) -> None:
-        """The last run gets the digest, which tells a later import that all of them are stored."""
+        """The last run gets the digest, which tells a later import that all of them are stored.
+
+        With `must_follow`, they replace a retracted run, whatever else has been imported since.
+        """
         header = placed.header
         for number, (own_id, readings) in enumerate(runs.items(), start=1):
             while own_id in self.project.runs:
@@ -191,8 +222,9 @@ class FileUpload:
             if digest and number == len(runs):
                 context["content_digest"] = digest
             document = run_document(header, readings, id=str(own_id), context=context)
+            known = None if must_follow else len(self.project.runs_at([placed.commit.hash]))
             try:
-                is_new = self.project.client.upload_run(document)
+                is_new = self.project.client.upload_run(document, imported_runs=known)
             except ConflictError:
                 # The id stands for the measurements, so another import has just stored them.
                 is_new = False

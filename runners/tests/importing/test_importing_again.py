@@ -2,6 +2,7 @@
 
 import json
 from datetime import datetime, timezone
+from itertools import count
 from uuid import UUID, uuid5
 
 import pytest
@@ -12,10 +13,12 @@ from hypothesis import strategies as st
 from backend.tests.generated import Project, commit, result, sha
 from pgaswatch import queries
 from pgaswatch.cli.main import cli
+from pgaswatch.client import Client
 from pgaswatch.documents import Result, label_hash
 from pgaswatch.errors import InputError
 from pgaswatch.transfer.unstored import Unstored
 from runners.tests.importing.test_readers import FILES, read, text_of
+from runners.tests.importing.test_transfer import call
 from testbed.sample_history import commit_files, git
 
 HEADER = "benchmark,value,unit,commit,date"
@@ -247,3 +250,24 @@ def test_asv_results_bring_their_environment_and_start(project, load):
         "2026-05-04",
     )
     assert "stored 0 results" in load((FILES / "asv.json").read_text())
+
+
+@pytest.mark.parametrize("turn", [0, 1, 2])
+def test_an_overlapping_import_at_the_same_time_stores_no_result_twice(
+    project, load, monkeypatch, tmp_path, turn
+):
+    """The other import runs between this one's look at the project and one of its uploads."""
+    rows = [f"{name},1.5,us,v{day},2026-02-0{day}" for day in (1, 2, 3) for name in "abc"]
+    other = tmp_path / "other.csv"
+    other.write_text("\n".join([HEADER, *(row for row in rows if row[0] != "a"), ""]))
+    upload, turns = Client.upload_run, count()
+
+    def overtaken(*arguments, **terms):
+        if next(turns) == turn:
+            call(project, "import", other)
+        return upload(*arguments, **terms)
+
+    monkeypatch.setattr(Client, "upload_run", overtaken)
+    load([row for row in rows if row[0] != "c"])
+
+    assert stored(project) == [(name, f"v{day}", 1.5) for name in "abc" for day in (1, 2, 3)]

@@ -6,6 +6,7 @@ import io
 import json
 import os
 import subprocess
+from datetime import datetime, timezone
 from pathlib import Path
 from uuid import uuid4
 from xml.etree import ElementTree
@@ -103,7 +104,8 @@ def test_a_repository_turns_dates_into_commits(project, tmp_path):
     arguments = ["import", FILES / "bencher.json", "--repository", tmp_path, "--date"]
 
     assert "no commit as old as 1999" in call(project, *arguments, "1999-01-01", status=2).stderr
-    call(project, *arguments, "2999-01-01")
+    assert "in the future" in call(project, *arguments, "2999-01-01", status=2).stderr
+    call(project, *arguments, datetime.now(timezone.utc).isoformat())
 
     assert {result.commit for result in reader(project).results()} == {only}
 
@@ -283,3 +285,39 @@ def test_records_never_replace_a_projects_own_triage(project, service, api):
     refusal = api.put(f"{other.route}/records", json=api.get(f"{project.route}/records").json())
 
     assert (refusal.status_code, other.alerts()[0]["note"]) == (409, "ours")
+
+
+def test_records_larger_than_any_other_body_are_restored(project, tmp_path):
+    header, *runs, last = (FILES.with_name("stored") / "1.jsonl").read_text().splitlines()
+    records = json.loads(last)["records"]
+    [job] = records["jobs"]
+    records["jobs"] = [job | {"id": number, "log": "x" * 2**20} for number in range(1, 67)]
+    (tmp_path / "export").write_text("\n".join([header, *runs, json.dumps({"records": records})]))
+
+    call(project, "import", tmp_path / "export")
+
+    assert len(project.items(f"{project.route}/jobs")) == 66
+    assert project.alerts()[0]["note"] == "Kept note"
+
+
+def test_refused_records_leave_no_partial_project(project, api, tmp_path):
+    export = FILES.with_name("stored") / "1.jsonl"
+    (tmp_path / "bad").write_text(export.read_text().replace('"acknowledged"', '"unheard-of"'))
+    job = {"kind": "run", "project": project.name, "machine": "cluster-a", "head": "main"}
+    api.post("/jobs", json=job).raise_for_status()
+
+    pgaswatch(project.service, "import", tmp_path / "bad", "--project", "never", status=2)
+    assert "has jobs of its own" in call(project, "import", export, status=2).stderr
+
+    assert api.get("/projects/never").status_code == 404
+    assert (
+        project.items(f"{project.route}/runs") == project.items(f"{project.route}/branches") == []
+    )
+
+
+def test_the_copy_of_a_public_project_is_private(service, api):
+    name = uuid4().hex
+
+    pgaswatch(service, "import", FILES.with_name("stored") / "1.jsonl", "--project", name)
+
+    assert api.get(f"/projects/{name}").json()["private"]

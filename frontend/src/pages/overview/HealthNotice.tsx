@@ -16,6 +16,14 @@ export function HealthNotice() {
     wasPending.current = isPending;
   }, [isPending, queryClient]);
 
+  if (health?.disk === false) {
+    return (
+      <p className="notice bad" role="alert">
+        The disk that holds the service’s data is full, so no new results are stored. Runners keep
+        theirs, and send them once you have freed some space.
+      </p>
+    );
+  }
   const down = PARTS.filter((part) => health?.[part] === false);
   if (down.length > 0) {
     return (
