@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 from sqlalchemy import make_url, select
 from sqlalchemy.orm import Session
 
-from backend.tests.generated import commit, night, result, sha
+from backend.tests.generated import commit, level, night, noisy, result, sha
 from backend.tests.local_servers import http_server
 from pgaswatch.documents import Run
 from pgaswatch_server.alerts.service import get_alert, view_of
@@ -145,6 +145,51 @@ def test_an_upgrade_keeps_triage_and_sends_only_what_is_new(engine):
         assert session.scalars(select(Destination.lowest_priority)).all() == ["low"]
         assert session.get_one(Project, 1).last_run_before_upgrade is None
     upgraded.dispose()
+
+
+def test_revision_0010_opens_whole_and_stays_public(engine, monkeypatch):
+    url = restored(engine, STORED / "0010.sql", "stored_0010")
+    monkeypatch.setenv("PGASWATCH_DATABASE_URL", url)
+    monkeypatch.setenv("PGASWATCH_BROKER_URL", "memory://")
+
+    prepare_database(url, ADMIN_TOKEN)
+    app = create_app()
+    analyse_pending(app.state.engine)
+
+    stranger = TestClient(app, "http://127.0.0.1/api/v1")
+    assert_stored_project_is_whole(lambda route: stranger.get(route).json(), "stored")
+    app.state.engine.dispose()
+
+
+def assert_stored_project_is_whole(get, name):
+    """The project that both 0010.sql and the export of that revision hold."""
+
+    def listed(listing, *fields):
+        items = get(f"/projects/{name}/{listing}")["items"]
+        return sorted(tuple(item[field] for field in fields) for item in items)
+
+    def history(series_id, branch="main"):
+        points = get(f"/series/{series_id}/history?branch={branch}")["items"]
+        return [point["value"] for point in points]
+
+    assert listed("alerts", "state", "note", "assignee", "bad_commit", "series_count") == [
+        ("acknowledged", "Kept note", "runtime team", sha(10), 1),
+        ("open", "", "", sha(10), 1),
+    ]
+    events = get(f"/alerts/{listed('alerts', 'state', 'id')[0][1]}/events")["items"]
+    assert {"split", "comment", "state"} <= {event["action"] for event in events}
+    series = dict(listed("series", "benchmark", "id"))
+    assert series.keys() == {"ft", "halo", "put"}
+    # The retracted run of commit 4 does not count, and `put` has the history of its old name.
+    assert history(series["ft"]) == [noisy(level(n), n, "ft") for n in range(16)]
+    assert history(series["put"]) == [noisy(1, n) for n in range(16)]
+    assert history(series["ft"], "side") == [*history(series["ft"])[:6], 1.0]
+    assert get(f"/series/{series['ft']}/settings")["smallest_change"] == 0.05
+    assert (len(listed("runs", "id")), len(listed("corrections", "id"))) == (18, 2)
+    assert listed("branches", "name", "head") == [("main", sha(16)), ("side", sha(30))]
+    assert listed("releases", "name") == [("v1",)]
+    assert listed("notes", "text") == [("New switch",)]
+    assert listed("jobs", "state") == [("cancelled",)]
 
 
 def bearer(token):

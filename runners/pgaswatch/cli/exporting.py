@@ -10,14 +10,14 @@ from pgaswatch.cli.options import json_object, project_option
 _FORMS_BY_ENDING = {".csv": "csv", ".jsonl": "jsonl", ".parquet": "parquet", ".gz": "project"}
 
 
-def _opened(output: str | None) -> AbstractContextManager[BinaryIO]:
+def _opened(output: str | None, mode: int) -> AbstractContextManager[BinaryIO]:
     from pgaswatch.system.disk import replacing
 
     if output is None or output == "-":
         return nullcontext(sys.stdout.buffer)
     path = Path(output)
     # A pipe or a device must be written to, not replaced.
-    return path.open("wb") if path.exists() and not path.is_file() else replacing(path)
+    return path.open("wb") if path.exists() and not path.is_file() else replacing(path, mode=mode)
 
 
 @click.command()
@@ -51,7 +51,8 @@ def export(project: str | None, form: str | None, output: str | None, **filters:
         raise click.UsageError(f"a project is exported whole; leave out --{next(iter(query))}")
     source = Project(project)
 
-    with _opened(output) as file:
+    # A whole project holds its jobs' logs too, like a backup.
+    with _opened(output, 0o600 if form == "project" else 0o666) as file:
         if form == "project":
             write_archive(source.client, source.name, file)
         else:

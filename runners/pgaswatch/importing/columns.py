@@ -1,6 +1,7 @@
 """The columns that say which series and origin a table's row belongs to."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Iterator
 from operator import itemgetter
 from typing import Any
@@ -19,6 +20,12 @@ _FLAGS = ("control", "oversubscribed", "disturbed")
 _OBJECTS = ("params", "phases", "levels", "counts", "message_sizes", "check")
 RESULT_COLUMNS = (*_TEXTS, *_COUNTS, *_FLAGS, *_OBJECTS, "denied")
 MOST_CACHED = 50_000
+# Columns in which the samples of one series are expected to differ.
+_OF_A_SAMPLE = re.compile(
+    r"(?:iter(?:ation)?|rep(?:eat|etition)?|trial|sample|launch|run|job|row)s?[ _]?(?:id|no)?"
+    r"|id|index|notes?|comments?|remarks?|min|max|std(?:[ _]?dev)?|error|commit_name",
+    re.IGNORECASE,
+)
 
 
 class Columns:
@@ -55,6 +62,28 @@ class Columns:
                 raise source.fault(line, f"{len(cells)} cells under a header of {width}")
             else:
                 yield line, (cells + [""] * width)[:width]
+
+    def rows_kept_apart(
+        self, left_out: Collection[str], key: Collection[str]
+    ) -> Iterator[tuple[int, list[str]]]:
+        """Refuses rows that only a left-out column tells apart, since they would be one result."""
+        watched = [name for name in left_out if not _OF_A_SAMPLE.fullmatch(name)]
+        if not watched:
+            yield from self.rows()
+            return
+        key_of, firsts = self.getter([*key, *ORIGIN_COLUMNS, "run"]), dict[object, list[str]]()
+        for line, cells in self.rows():
+            if len(firsts) >= MOST_CACHED:
+                firsts.clear()
+            first = firsts.setdefault(key_of(cells), cells)
+            for name in watched:
+                if first[at := self.names.index(name)] != cells[at]:
+                    raise self.source.fault(
+                        line,
+                        f"only the column {name!r} tells this row from an earlier one. Call it "
+                        f"'ranks' or '{PARAM}{name}' if it tells series apart, or else remove it",
+                    )
+            yield line, cells
 
     def getter(self, wanted: Collection[str]) -> Callable[[list[str]], Any]:
         """Takes those of these columns that the table has from a row, as a key."""

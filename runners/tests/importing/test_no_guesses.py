@@ -65,6 +65,20 @@ def test_a_figure_of_unknown_direction_needs_one(text):
     assert read(text, better="higher")[-1].result.better == "higher"
 
 
+@pytest.mark.parametrize(
+    ("table", "column"),
+    [
+        ("benchmark,value,unit,{}\nput,1,s,2\nput,9,s,64\n", "np"),
+        ("date,put (s),{}\n2026-05-04,1,smp\n2026-05-04,9,udp\n", "conduit"),
+    ],
+)
+def test_a_left_out_column_merges_no_series(table, column):
+    with pytest.raises(InputError, match=f"line 3: only the column '{column}'"):
+        read(table.format(column))
+    assert len(read(table.format(f"params.{column}"))) == 2
+    assert [reading.samples for reading in read(table.format("trial"))] == [[1, 9]]
+
+
 def dates_of(*cells, **hints):
     rows = "".join(f'b{number},1,s,"{cell}"\n' for number, cell in enumerate(cells))
     return [f"{reading.origin.date:%Y-%m-%d %H:%M}" for reading in read(HEADER + rows, **hints)]

@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 
 from backend.tests.generated import BAD, Project, commit, level, noisy, result, sha, upload_step
 from backend.tests.test_releases import releases
+from backend.tests.test_upgrades import assert_stored_project_is_whole
 from pgaswatch import queries
 from pgaswatch.text.spreadsheets import guard, unguard
 from pgaswatch_server.embedded.ports import free_port
@@ -246,6 +247,7 @@ def test_a_project_moves_to_another_server_whole(project, api, tmp_path):
     original, file = everything_of(project.service, project.name), tmp_path / "project.gz"
 
     call(project, "export", "-o", file)
+    assert file.stat().st_mode & 0o077 == 0
     (tmp_path / "cut.gz").write_bytes(file.read_bytes()[:-200])
     with running_service(tmp_path / "other", free_port()) as other:
         assert "cut off" in pgaswatch(other, "import", tmp_path / "cut.gz", status=2).stderr
@@ -258,10 +260,17 @@ def test_a_project_moves_to_another_server_whole(project, api, tmp_path):
     assert [alert["series_count"] for alert in original["alerts"]] == [1, 2]
 
 
-@pytest.mark.parametrize(
-    "export", sorted(FILES.with_name("stored").iterdir()), ids=lambda path: path.stem
-)
-def test_an_export_of_each_format_opens_whole(project, export, tmp_path):
+def test_an_export_with_corrections_opens_whole(service):
+    export = FILES.with_name("stored") / "1-with-corrections.jsonl"
+
+    pgaswatch(service, "import", export, "--project", name := uuid4().hex)
+
+    service.wait_until_analysed()
+    assert_stored_project_is_whole(service.get, name)
+
+
+def test_the_earliest_export_opens_whole(project, tmp_path):
+    export = FILES.with_name("stored") / "1.jsonl"
     (tmp_path / "project.gz").write_bytes(gzip.compress(export.read_bytes()))
 
     call(project, "import", tmp_path / "project.gz")

@@ -31,14 +31,14 @@ def read(source: Source) -> Iterator[Reading]:
     assert sheet is not None
     names = _column_names(sheet)
     columns = Columns(sheet, names, ["value"], least=max(map(names.index, _REQUIRED)) + 1)
-    series_of = columns.getter(
-        [name for name in names if name in _SERIES or name.startswith(PARAM)]
-    )
+    of_series = [name for name in names if name in _SERIES or name.startswith(PARAM)]
+    series_of = columns.getter(of_series)
+    left_out = [name for name in names if name and name not in _KNOWN and name not in of_series]
     value_of, samples_of, status_of, run_of = (
         columns.getter([name]) for name in ("value", "samples", "status", "run")
     )
     templates: dict[object, Template] = {}
-    for line, cells in columns.rows():
+    for line, cells in columns.rows_kept_apart(left_out, of_series):
         values: object = None
         if listed := samples_of(cells):
             values = columns.json(line, "samples", listed)

@@ -57,10 +57,13 @@ def read(source: Source) -> Iterator[Reading]:
     names = _column_names(sheet)
     measures = _measures(sheet, names)
     columns = Columns(sheet, names, [names[index] for index in measures], least=2)
-    series_of = columns.getter([n for n in names if n in RESULT_COLUMNS or n.startswith(PARAM)])
+    of_series = [name for name in names if name in RESULT_COLUMNS or name.startswith(PARAM)]
+    series_of = columns.getter(of_series)
+    used = {"", *_KNOWN, *of_series, *(names[index] for index in measures)}
+    left_out = [name for name in names if name not in used]
     run_of = columns.getter(["run"])
     templates: dict[object, Template] = {}
-    for line, cells in columns.rows():
+    for line, cells in columns.rows_kept_apart(left_out, of_series):
         origin, series, run = columns.origin(line, cells), series_of(cells), run_of(cells)
         for index, measure in measures.items():
             if (cell := cells[index].lower()) in _MISSING:
