@@ -29,6 +29,7 @@ RULES = {
         list_series_changes list_alert_events get_series_settings list_claims get_claim_history
         get_job list_jobs list_usage get_feed compare_commits search list_releases list_runs
         list_run_documents
+        count_commits_outside
         list_commits_between list_breakdowns list_series_failures list_commit_names
         list_analysis_failures
         list_environment_changes list_results get_records get_badge""".split(),  # noqa: SIM905

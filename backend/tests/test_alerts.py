@@ -109,15 +109,15 @@ def test_unmeasured_commits_widen_the_blame_until_another_config_narrows_it(proj
     assert (narrow["good_commit"], narrow["bad_commit"]) == (sha(9), sha(10))
 
 
-def test_a_changed_environment_blames_the_machine(project):
+def test_a_changed_environment_leaves_the_cause_unknown(project):
     for number in range(16):
         environment = {"kernel": "6.1" if number < BAD else "6.6", "load": number}
         project.upload(number, [result(noisy(level(number), number))], environment=environment)
 
     [alert] = project.alerts()
 
-    assert alert["cause"] == "machine"
-    assert alert["summary"].startswith("A change of cluster-a (kernel went from 6.1 to 6.6)")
+    assert alert["cause"] == "unknown"
+    assert "or a change of cluster-a (kernel went from 6.1 to 6.6) at the same" in alert["summary"]
 
 
 def test_another_host_name_does_not_excuse_a_commit(project):

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from backend.tests.generated import level, noisy, result, upload_step
 from backend.tests.storing import store
 from pgaswatch_server import queue
-from pgaswatch_server.analysis import alert_candidates, alerts, changes, service
+from pgaswatch_server.analysis import alert_candidates, alert_writing, changes, service
 from pgaswatch_server.models.alerts import Alert
 from pgaswatch_server.models.analysis import AnalysisFailure
 from pgaswatch_server.projects.service import find_project
@@ -121,7 +121,7 @@ FAULTS = {
     "query": (changes, "timing_changes", break_the_transaction),
     "cause": (alert_candidates, "cause_of", lambda change, _: change.kind == "improvement"),
     "group": (alert_candidates, "group_steps", lambda steps: steps[0].likeliest.bad > 6),
-    "sentence": (alerts, "summarise", lambda candidate, *_: candidate.kind == "improvement"),
+    "sentence": (alert_writing, "summarise", lambda candidate, *_: candidate.kind == "improvement"),
 }
 
 

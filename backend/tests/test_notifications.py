@@ -180,3 +180,20 @@ def test_a_refused_address_is_reported_in_words(project, inbox):
         return project.items(f"{project.route}/destinations")[0]["last_error"]
 
     assert once_delivered(project, last_error) == "the mail server answered 550 No such user"
+
+
+def test_a_regression_on_the_night_of_an_upgrade_is_sent_with_an_unknown_cause(project):
+    causes = []
+
+    def answer(path, headers, body):
+        causes.extend(alert["cause"] for alert in json.loads(body)["alerts"])
+        return 200, {}
+
+    with http_server(answer) as url:
+        add(project, kind="webhook", target=url)
+        for number in range(16):
+            environment = {"harness": "old" if number < 10 else "new"}
+            project.upload(number, [result(noisy(level(number), number))], environment=environment)
+        once_delivered(project, lambda: causes)
+
+    assert causes == ["unknown"]

@@ -169,7 +169,13 @@ def test_the_words_lead_from_the_base_value_to_the_head_value(launches, better):
 def test_one_doubtful_series_does_not_hide_clear_improvements():
     def compared(metric, verdict, head):
         series = SeriesName(benchmark="rma", metric=metric)
-        sizes = {"base": 1, "head": head, "slowdown": head - 1, "low": head - 1.05, "high": head - 0.95}
+        sizes = {
+            "base": 1,
+            "head": head,
+            "slowdown": head - 1,
+            "low": head - 1.05,
+            "high": head - 0.95,
+        }
         return Comparison(
             series=series, unit="s", better="lower", verdict=verdict, launches=30, **sizes
         )
