@@ -30,7 +30,7 @@ def fill(project):
     place = {"machine": "generated"}
     for number in range(COMMITS):
         subject = MARKUP if number == BAD else f"Change {number}"
-        facts = {"compiler": "g++ 12" if number < 2 else "g++ 13"}
+        facts = {"compiler": "g++ 12" if number < 5 else "g++ 13"}
         failure = result(variant="upcxx/bulk", ranks=256, metric="launch", samples=[])
         failed = [failure | {"status": "timeout", "message": MARKUP}] * (number == 4)
         project.upload(

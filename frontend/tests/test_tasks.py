@@ -56,7 +56,7 @@ def test_zoom_then_pick_two_commits_and_compare_them(page):
     expect(page.locator(".xtick").first).to_have_text(sha(0)[:7])
 
     page.get_by_label("Clicking").select_option("compare")
-    for number, afterwards in [(20, "picked="), (2, f"compare\\?base={sha(2)}&head={sha(20)}")]:
+    for number, afterwards in [(20, "picked="), (7, f"compare\\?base={sha(7)}&head={sha(20)}")]:
         click_point(page, points.nth(number))
         expect(page).to_have_url(re.compile(afterwards))
 
