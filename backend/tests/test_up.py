@@ -143,6 +143,8 @@ def test_health_says_when_the_worker_does_not_answer(service, project, api):
         "database": True,
         "broker": True,
         "worker": False,
+        "disk": True,
+        "detail": None,
         "pending_analysis": 1,
         "failed_analyses": 0,
     }
