@@ -112,14 +112,14 @@ def _who(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
         return f"{subject} ({named}, which every slow launch had)"
     old, new = (_short(commit.short_name, 72) for commit in (good, bad))
     is_drift, is_exact = candidate.shape == "drift", _is_exact(candidate, good, bad)
+    if candidate.cause == "runtime":
+        return _commits(candidate, good, bad)
     outside = _outside_cause(candidate)
     if candidate.cause == "machine":
         when = f"since {old}" if is_drift else f"at {new}" if is_exact else f"in {old}..{new}"
         return f"{outside} {when}"
-    commits = _commits(candidate, good, bad)
-    if candidate.cause == "unknown":
-        return f"{commits.rstrip(',')}, or {outside[0].lower()}{outside[1:]} at the same time,"
-    return commits
+    commits = _commits(candidate, good, bad).rstrip(",")
+    return f"{commits}, or {outside[0].lower()}{outside[1:]} at the same time,"
 
 
 def _commits(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
