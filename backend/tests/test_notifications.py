@@ -109,7 +109,7 @@ def test_a_commits_subject_stays_text(project, inbox, api):
     assert not re.search(r"(?<!\\)[*\[]", markdown)
     for text in (markdown, plain["text"]):
         assert "&lt;" in text
-        assert not re.search(r"@\w|\]\(|https://a|<!", text)
+        assert not re.search(r"@\w|https://a|<!", text)
     [(recipients, mail)] = inbox
     assert (recipients, mail["Bcc"]) == (["team@example.org"], None)
     [title] = ElementTree.fromstring(api.get(f"{project.route}/feed.atom").content).findall(

@@ -171,14 +171,15 @@ class Client:
         return names[0]
 
     def _post(self, route: str, content: bytes) -> httpx.Response:
-        try:
-            content = mask_json(content)
-        except ValueError as error:
-            raise RejectedError(f"not valid JSON: {error}") from None
         return self._checked(self._send("POST", route, content=content))
 
     def _send(self, method: str, route: str, **parts: Any) -> httpx.Response:
         """Every write is idempotent, so trying again is safe."""
+        if "content" in parts:
+            try:
+                parts["content"] = mask_json(parts["content"])
+            except ValueError as error:
+                raise RejectedError(f"not valid JSON: {error}") from None
         for pause in (0.0, *_PAUSES_BETWEEN_TRIES):
             time.sleep(pause)
             try:

@@ -9,7 +9,7 @@ Rows = Sequence[Sequence[str]]
 """The first holds the headings."""
 
 _MENTION_OR_LINK = re.compile(
-    r"@|#(?=\w)|\](?=\()|:(?=//)|\bwww(?=\.)|\b(?:mailto|tel|xmpp):|\bGH(?=-\d)", re.IGNORECASE
+    r"@|#(?=\w)|:(?=//)|\bwww(?=\.)|\b(?:mailto|tel|xmpp):|\bGH(?=-\d)", re.IGNORECASE
 )
 
 
@@ -30,7 +30,7 @@ def markdown_table(rows: Rows, numeric: Sequence[int] = ()) -> list[str]:
 def in_markdown(text: str) -> str:
     inline = re.sub(r"[\\`*_\[\]<>|&~#@!$]", r"\\\g<0>", without_mentions(text).strip())
     # At the start of a line, these would begin a list or a rule.
-    return re.sub(r"^(\d*)([-+=.)])(?=[-= ]|$)", r"\1\\\2", inline)
+    return re.sub(r"^(\d*)([-+=.)])(?=[-= ])", r"\1\\\2", inline)
 
 
 def without_mentions(text: str) -> str:

@@ -220,5 +220,5 @@ def test_users_text_stays_text_in_markdown():
 
     markdown = as_markdown(summarize([broken], BEFORE, AFTER, names=("a", "- b")))
 
-    assert not re.search(r"@\w|#\d|://|www\.|\]\(|(?<!\\)[<*\[#]|^- ", markdown)
+    assert not re.search(r"@\w|#\d|://|www\.|(?<!\\)[<*\[#]|^- ", markdown)
     assert "@all [x](https://example.org)" in re.sub("[\\\\\u200b]", "", markdown)

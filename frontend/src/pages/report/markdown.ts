@@ -12,8 +12,7 @@ import {
 } from "./wording";
 
 // Forges and chats look for these after reading the Markdown, so a backslash does not stop them.
-const MENTION_OR_LINK =
-  /@|#(?=\w)|\](?=\()|:(?=\/\/)|\bwww(?=\.)|\b(?:mailto|tel|xmpp):|\bGH(?=-\d)/gi;
+const MENTION_OR_LINK = /@|#(?=\w)|:(?=\/\/)|\bwww(?=\.)|\b(?:mailto|tel|xmpp):|\bGH(?=-\d)/gi;
 
 /** Keeps a name or a commit's subject as text, on one line and in one cell. */
 export const escapeMarkdown = (text: string) =>
