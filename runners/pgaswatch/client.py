@@ -175,7 +175,8 @@ class Client:
 
     def _send(self, method: str, route: str, **parts: Any) -> httpx.Response:
         """Every write is idempotent, so trying again is safe."""
-        if "content" in parts:
+        # The one PUT is an import's compressed records, which no runner sends.
+        if method == "POST" and "content" in parts:
             try:
                 parts["content"] = mask_json(parts["content"])
             except ValueError as error:
