@@ -25,7 +25,7 @@ def _table(series: int, commits: int) -> Iterator[str]:
     noise = random.Random(0)
     yield "benchmark,value,unit,commit,date,ranks,params.bytes\n"
     for commit in range(commits):
-        day = date(2000, 1, 1) + timedelta(days=commit)
+        day = date(1990, 1, 1) + timedelta(days=commit)
         for row in range(_ROWS // commits):
             name, size = divmod(row % series, 20)
             yield f"b{name},{noise.gauss(10, 0.1):.4f},us,v{commit},{day},2,{2**size}\n"
