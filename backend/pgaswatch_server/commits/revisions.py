@@ -108,7 +108,7 @@ def ancestor_ids(session: Session, commit: Commit, main: Timeline) -> set[int]:
 
 def _ancestor_ids(graph: _Graph, commit: Commit, main: Timeline) -> list[int]:
     """Nearest first: those off the main branch, and then its history in its own order."""
-    walked = ancestors(graph, [commit.hash], stop_at=main.position_of_hash.keys())
+    walked = ancestors(graph, [commit.hash], stop_at=set(filter(None, main.position_of_hash)))
     known = [graph[ancestor].id for ancestor in walked]
     newest_on_main = max(main.position_of.get(ancestor, -1) for ancestor in known)
     off_main = [ancestor for ancestor in known if ancestor not in main.position_of]

@@ -16,7 +16,16 @@ Model = TypeVar("Model", bound=BaseModel)
 _VERBATIM = frozenset(
     {"id", "key", "batch", "run_ids", "project", "machine", "config", "agent", "request"}
     | {"name", "main_branch", "branch", "commit", "commits", "releases", "base", "head"}
-    | {"good", "bad", "good_commit", "bad_commit", "skipped", "started_at", "reproducer"}
+    | {
+        "good",
+        "bad",
+        "good_commit",
+        "bad_commit",
+        "skipped",
+        "measured",
+        "started_at",
+        "reproducer",
+    }
     | {"better", "verdict", "state", "kinds", "profiler"}
 )
 _NAMES = frozenset({"benchmark", "variant", "params", "metric", "unit", "environment", "hosts"})

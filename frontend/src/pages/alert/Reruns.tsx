@@ -69,7 +69,9 @@ export function Reruns({ alert }: { alert: Alert }) {
         ]}
       />
       {underWay?.kind === "compare" && underWay.id !== confirmation?.job_id && (
-        <p>Another re-run is under way, as {job(underWay.id)}. Its verdict will replace this one.</p>
+        <p>
+          Another re-run is under way, as {job(underWay.id)}. Its verdict will replace this one.
+        </p>
       )}
       {mayAsk && (
         <Action write={() => bodyOf(api.POST("/api/v1/alerts/{id}/confirm", byId(alert.id)))}>
