@@ -20,6 +20,7 @@ from pgaswatch.suite.placement import record_command
 from pgaswatch.system.environment import Variables, environment_with
 from pgaswatch.system.processes import bash, run_logged
 from pgaswatch.system.programs import search_path
+from pgaswatch.text.decoding import MARK_UNDECODED
 
 COMMAND_VARIANT = "default"
 # What a shell or the loader exits with when a program or one of its libraries is missing.
@@ -113,7 +114,7 @@ def salvage_command(command: Command, ranks: int, nodes: int, log_dir: Path) -> 
 
 
 def _read(command: Command, ranks: int, nodes: int, log_dir: Path) -> _Printed:
-    text = (log_dir / "command.out").read_text(encoding="utf-8-sig", errors="replace")
+    text = (log_dir / "command.out").read_text(encoding="utf-8-sig", errors=MARK_UNDECODED)
     defaults: dict[str, str | int] = {"benchmark": command.name, "ranks": ranks, "nodes": nodes}
     source = Source("its output", text, Hints(defaults, better=command.better))
     readers = readers_of(source)
@@ -138,6 +139,8 @@ def _read_json_lines(source: Source) -> _Printed:
     printed = _Printed()
     for line in json_lines.records(source):
         try:
+            if source.encoding.has_garbled(line.text):
+                raise source.fault(line.number, "it is not UTF-8")
             result = json_lines.read_line(source, line).result
         except ReadingError as error:
             fault = error.cause
