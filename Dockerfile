@@ -3,7 +3,7 @@ WORKDIR /frontend
 COPY frontend/package.json frontend/package-lock.json frontend/.npmrc ./
 RUN npm ci
 COPY frontend .
-COPY runners/pgaswatch/text/units.json /runners/pgaswatch/text/units.json
+COPY runners/pgaswatch/system/text/units.json /runners/pgaswatch/system/text/units.json
 RUN npm run build
 
 FROM python:3.12-slim AS packages

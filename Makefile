@@ -8,7 +8,7 @@ PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint setup
 PYTEST := $(BIN)/pytest --maxfail=8
 NPM := npm --prefix frontend
 DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.js) \
-	runners/pgaswatch/text/units.json
+	runners/pgaswatch/system/text/units.json
 CPP_SOURCES = $(shell find benchmarks evaluation testbed -name build -prune -o -name '*.[ch]pp' -print)
 
 .PHONY: install wheel demo demo-releases demo-cluster test lint format developer-tools

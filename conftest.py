@@ -8,7 +8,7 @@ import httpx
 import pytest
 from hypothesis import settings
 
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.cluster import running_cluster
 from testbed.hosts import NoNamespacesError
 from testbed.service import running_service

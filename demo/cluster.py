@@ -11,7 +11,7 @@ from demo.steps import demo_options, demo_service, print_alerts
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.system.exit_status import run_command
 from pgaswatch.system.git import git
-from pgaswatch.text.progress import log
+from pgaswatch.system.text.progress import log
 from testbed.cluster import LAUNCH_VARIABLES, running_cluster
 from testbed.sample_history import generate
 

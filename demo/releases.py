@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from demo.steps import demo_options, demo_service, print_alerts
-from pgaswatch.config.loading import load_config
-from pgaswatch.documents import label_hash
+from pgaswatch.documents.runs import label_hash
 from pgaswatch.errors import PgaswatchError
+from pgaswatch.measuring.config.loading import load_config
 from pgaswatch.system.exit_status import run_command
 from testbed.mpich import install_mpich
 from testbed.service import Service

@@ -13,10 +13,10 @@ import click
 
 from pgaswatch.system.locking import lock_folder
 from pgaswatch.system.programs import require_compiler
-from pgaswatch.text.progress import log
-from pgaswatch_server.embedded.folder import DataFolder
-from pgaswatch_server.embedded.ports import free_port, require_free
-from pgaswatch_server.embedded.sign_in_links import link_to_print, sign_in_page
+from pgaswatch.system.text.progress import log
+from pgaswatch_server.hosting.embedded.folder import DataFolder
+from pgaswatch_server.hosting.embedded.ports import free_port, require_free
+from pgaswatch_server.hosting.embedded.sign_in_links import link_to_print, sign_in_page
 from testbed.service import Service, running_service
 
 Command = TypeVar("Command", bound=Callable[..., None])

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from pgaswatch.system.locations import checkout_folder
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.mpich import install_mpich
 from testbed.service import running_service
 

@@ -12,11 +12,11 @@ from pathlib import Path
 
 import click
 
-from pgaswatch.config.loading import load_config
-from pgaswatch.config.settings import RunnerConfig
-from pgaswatch.gate.choices import Choices
-from pgaswatch.gate.measuring import open_ends
 from pgaswatch.job_documents import JobResult
+from pgaswatch.measuring.config.loading import load_config
+from pgaswatch.measuring.config.settings import RunnerConfig
+from pgaswatch.measuring.gate.choices import Choices
+from pgaswatch.measuring.gate.measuring import open_ends
 from pgaswatch.system.exit_status import run_command
 from pgaswatch.system.git import git
 from testbed.sample_history import RUNNER_CONFIG, commit_files, generate

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.service import PGASWATCH, Service, running_service
 
 _ROWS, _LOG_BYTES = 1_000_000, 200_000_000

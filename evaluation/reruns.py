@@ -14,7 +14,7 @@ from pathlib import Path
 import click
 
 from pgaswatch.system.git import git
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.sample_history import RUNNER_CONFIG, commit_files, generate
 from testbed.service import PGASWATCH, Service, running_service
 from testbed.slurm import running_slurm

@@ -5,8 +5,8 @@ import os
 from alembic import context
 from sqlalchemy import Connection
 
-from pgaswatch_server.core.database import connect, is_in_the_database
-from pgaswatch_server.models.tables import metadata
+from pgaswatch_server.platform.core.database import connect, is_in_the_database
+from pgaswatch_server.platform.models.tables import metadata
 
 
 def run_migrations(connection: Connection) -> None:

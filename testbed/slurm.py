@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 
 from pgaswatch.errors import PgaswatchError
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch_server.hosting.embedded.ports import free_port
 
 _DAEMONS = f"{os.environ.get('PATH', '')}:/usr/sbin"
 _PATIENCE_SECONDS = 30

@@ -6,8 +6,8 @@ import psycopg
 import pytest
 
 from backend.tests.generated import Project
-from pgaswatch_server.core.database import connect
-from pgaswatch_server.migrate import migrate
+from pgaswatch_server.platform.core.database import connect
+from pgaswatch_server.platform.migrate import migrate
 
 
 @pytest.fixture

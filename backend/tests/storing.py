@@ -5,11 +5,11 @@ from uuid import uuid4
 from sqlalchemy.orm import Session
 
 from backend.tests.generated import commit, night
-from pgaswatch.documents import Run
-from pgaswatch_server.ingest.service import store_run
-from pgaswatch_server.ingest.uploads import Upload
-from pgaswatch_server.projects.schemas import NewProject
-from pgaswatch_server.projects.service import create_project, find_project
+from pgaswatch.documents.runs import Run
+from pgaswatch_server.platform.projects.schemas import NewProject
+from pgaswatch_server.platform.projects.service import create_project, find_project
+from pgaswatch_server.results.ingest.service import store_run
+from pgaswatch_server.results.ingest.uploads import Upload
 
 
 def store(database, name, runs):

@@ -7,9 +7,9 @@ import pytest
 from sqlalchemy import select, update
 
 from backend.tests.generated import Project, commit, result, sha, upload_step
-from pgaswatch.client import Client
-from pgaswatch_server.api import define_api
-from pgaswatch_server.models.access import Token
+from pgaswatch.client.http import Client
+from pgaswatch_server.hosting.api import define_api
+from pgaswatch_server.platform.models.access import Token
 
 ROLES = ["read", "upload", "triage", "admin"]
 # Every operation of the schema, with the least role that may call it and how far that must reach:

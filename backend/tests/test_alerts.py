@@ -16,9 +16,9 @@ from backend.tests.generated import (
     sha,
     upload_step,
 )
-from pgaswatch_server import queue
-from pgaswatch_server.analysis.service import _take_requests
-from pgaswatch_server.projects.service import find_project
+from pgaswatch_server.alerts.analysis.service import _take_requests
+from pgaswatch_server.platform import queue
+from pgaswatch_server.platform.projects.service import find_project
 
 
 def test_the_sentence_names_commit_size_scale_and_phase(project):

@@ -12,13 +12,16 @@ from sqlalchemy.orm import Session
 
 from backend.tests.generated import level, noisy, result, upload_step
 from backend.tests.storing import store
-from pgaswatch_server import queue
-from pgaswatch_server.analysis import alert_candidates, alert_writing, changes, service
-from pgaswatch_server.models.alerts import Alert
-from pgaswatch_server.models.analysis import AnalysisFailure
-from pgaswatch_server.projects.service import find_project
-from pgaswatch_server.statistics.launches import Launches
-from pgaswatch_server.statistics.steps import detect_changes
+from pgaswatch.statistics.history.launches import Launches
+from pgaswatch.statistics.history.steps import detect_changes
+from pgaswatch_server.alerts.analysis import service
+from pgaswatch_server.alerts.grouping import candidates as alert_candidates
+from pgaswatch_server.alerts.grouping import writing as alert_writing
+from pgaswatch_server.detection import changes
+from pgaswatch_server.platform import queue
+from pgaswatch_server.platform.models.alerts import Alert
+from pgaswatch_server.platform.models.analysis import AnalysisFailure
+from pgaswatch_server.platform.projects.service import find_project
 
 
 def analysed(database):

@@ -10,10 +10,10 @@ from sqlalchemy.orm import Session
 
 from backend.tests.generated import START, commit, sha
 from pgaswatch import documents
-from pgaswatch_server.commits import positions, service
-from pgaswatch_server.models.commits import Branch, BranchCommit
-from pgaswatch_server.projects.schemas import NewProject
-from pgaswatch_server.projects.service import create_project
+from pgaswatch_server.history import positions, service
+from pgaswatch_server.platform.models.commits import Branch, BranchCommit
+from pgaswatch_server.platform.projects.schemas import NewProject
+from pgaswatch_server.platform.projects.service import create_project
 
 COMMITS = 9
 # Each commit's distance to its parent, and how much too early its date is.

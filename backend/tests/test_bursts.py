@@ -9,12 +9,12 @@ from sqlalchemy.orm import Session
 
 from backend.tests.generated import level, noisy, result, sha
 from backend.tests.storing import store
-from pgaswatch_server import queue
-from pgaswatch_server.analysis import backlog, service
-from pgaswatch_server.models.alerts import Alert
-from pgaswatch_server.models.analysis import FullAnalysis
-from pgaswatch_server.models.series_groups import GROUP_COLUMNS, SeriesGroup
-from pgaswatch_server.projects.service import find_project
+from pgaswatch_server.alerts.analysis import backlog, service
+from pgaswatch_server.platform import queue
+from pgaswatch_server.platform.models.alerts import Alert
+from pgaswatch_server.platform.models.analysis import FullAnalysis
+from pgaswatch_server.platform.models.series_groups import GROUP_COLUMNS, SeriesGroup
+from pgaswatch_server.platform.projects.service import find_project
 
 COMMITS = 60
 

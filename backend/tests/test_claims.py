@@ -1,8 +1,8 @@
 import pytest
 
 from backend.tests.generated import BAD, level, noisy, result, sha
-from pgaswatch.suite import catalogue
-from pgaswatch_server.claims.shipped import SHIPPED_CLAIMS
+from pgaswatch.batch.suite import catalogue
+from pgaswatch_server.detection.claims.shipped import SHIPPED_CLAIMS
 
 SHIPPED = "bulk-multigrid-matches-mpi"
 

@@ -13,10 +13,10 @@ import yaml
 from backend.tests.generated import Project, upload_step
 from backend.tests.waiting import eventually
 from pgaswatch.system.locations import checkout_folder
-from pgaswatch_server.embedded.folder import DataFolder
-from pgaswatch_server.embedded.ports import free_port
-from pgaswatch_server.embedded.temporary_database import database_in
-from pgaswatch_server.embedded.valkey import broker_part
+from pgaswatch_server.hosting.embedded.folder import DataFolder
+from pgaswatch_server.hosting.embedded.ports import free_port
+from pgaswatch_server.hosting.embedded.temporary_database import database_in
+from pgaswatch_server.hosting.embedded.valkey import broker_part
 from testbed.service import Service
 
 TEXT = (checkout_folder("backend").parent / "docker-compose.yml").read_text()

@@ -4,7 +4,7 @@ from sqlalchemy import func, select
 
 from backend.tests.generated import Project, result, upload_step
 from backend.tests.test_access import bearer, things_of
-from pgaswatch_server.models.tables import metadata
+from pgaswatch_server.platform.models.tables import metadata
 
 
 def row_counts(service, engine):

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta, timezone
 import pytest
 
 from backend.tests.generated import result, sha
-from pgaswatch.suite.launch import failure_result
+from pgaswatch.batch.suite.launch import failure_result
 
 
 def launch_failure(status="failed", ranks=1, variant="default"):

@@ -8,10 +8,10 @@ from sqlalchemy.orm import Session
 
 from backend.tests.generated import Project, result, upload_step
 from backend.tests.waiting import eventually
-from pgaswatch_server import queue
-from pgaswatch_server.analysis.service import lock_analysis
-from pgaswatch_server.analysis.turns import ProjectTurns
-from pgaswatch_server.projects.service import find_project, lock_project
+from pgaswatch_server.alerts.analysis.turns import ProjectTurns
+from pgaswatch_server.platform import queue
+from pgaswatch_server.platform.projects.service import find_project, lock_project
+from pgaswatch_server.platform.queue import lock_analysis
 
 LARGE = [result(ranks=ranks) for ranks in range(1, 1_501)]
 

@@ -12,7 +12,7 @@ import psutil
 
 from backend.tests.generated import Project, level, noisy, result, sha
 from backend.tests.waiting import eventually
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.service import PGASWATCH, running_service
 
 MARK_OF = {"api": "api", "worker": "worker", "broker": "-server", "postgres": "postgres"}

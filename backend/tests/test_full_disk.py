@@ -10,8 +10,8 @@ from sqlalchemy.exc import OperationalError
 from backend.tests.generated import Project, result
 from backend.tests.test_faults import api_of
 from backend.tests.waiting import eventually
-from pgaswatch_server.core.disk import DataDisk
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch_server.hosting.embedded.ports import free_port
+from pgaswatch_server.platform.core.disk import DataDisk
 from testbed.service import running_service
 
 

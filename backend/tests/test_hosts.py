@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backend.tests.generated import BAD, level, noisy, result, sha
-from pgaswatch_server.statistics.hosts import Placed, slow_hosts
+from pgaswatch.statistics.history.hosts import Placed, slow_hosts
 
 SCALES = [(4, 1), (8, 2), (16, 4)]
 

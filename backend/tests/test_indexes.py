@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from backend.tests.generated import BAD, commit, level, noisy, result, sha
-from pgaswatch_server.indexes.basket import basket_of
+from pgaswatch_server.reports.indexes.basket import basket_of
 
 COMMITS = 8
 GAPS = arrays(bool, st.tuples(st.integers(1, 5), st.just(COMMITS))).filter(

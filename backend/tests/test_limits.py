@@ -13,8 +13,8 @@ import uvicorn
 from uvicorn.lifespan.on import LifespanOn
 
 from backend.tests.generated import result, upload_step
-from pgaswatch.documents import MAX_RESULTS
-from pgaswatch_server.api import create_app
+from pgaswatch.documents.runs import MAX_RESULTS
+from pgaswatch_server.hosting.api import create_app
 
 JSON = {"Content-Type": "application/json"}
 GZIP = JSON | {"Content-Encoding": "gzip"}

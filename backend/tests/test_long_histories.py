@@ -6,13 +6,13 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from backend.tests.generated import noisy, result, sha, upload_step
-from pgaswatch_server.analysis.service import analyse_pending
-from pgaswatch_server.models.analysis import FullAnalysis
-from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.series_groups import SeriesGroup
-from pgaswatch_server.projects.service import find_project
-from pgaswatch_server.queue import queue_full_analyses
-from pgaswatch_server.statistics.screening import may_have_changed
+from pgaswatch.statistics.history.screening import may_have_changed
+from pgaswatch_server.alerts.analysis.service import analyse_pending
+from pgaswatch_server.platform.models.analysis import FullAnalysis
+from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.platform.models.series_groups import SeriesGroup
+from pgaswatch_server.platform.projects.service import find_project
+from pgaswatch_server.platform.queue import queue_full_analyses
 
 FAMILIES, RANKS, COMMITS = "abcdefghij", range(1, 101), 52
 

@@ -10,9 +10,9 @@ import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from pgaswatch_server.embedded.ports import free_port
-from pgaswatch_server.notifications.channels.email import CHANNEL
-from pgaswatch_server.notifications.notices import Notice, UndeliveredError
+from pgaswatch_server.alerts.notifications.channels.email import CHANNEL
+from pgaswatch_server.alerts.notifications.notices import Notice, UndeliveredError
+from pgaswatch_server.hosting.embedded.ports import free_port
 
 AUTHORITY = trustme.CA()
 NOTICE = Notice(

@@ -15,7 +15,7 @@ from backend.tests.generated import commit, level, noisy, result, upload_step
 from backend.tests.local_servers import http_server
 from backend.tests.test_jobs import lease
 from backend.tests.waiting import eventually
-from pgaswatch_server.models.notifications import Destination
+from pgaswatch_server.platform.models.notifications import Destination
 
 SUBJECT = "@all [x](https://a.invalid) *y* <!channel> & <b>\r\nBcc: x@example.org\x1b"
 

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backend.tests.generated import START
-from pgaswatch.ancestry import ancestors
-from pgaswatch_server.commits.ordering import Node, branch_history
+from pgaswatch.documents.ancestry import ancestors
+from pgaswatch_server.history.ordering import Node, branch_history
 
 
 def graph_of(**commits):

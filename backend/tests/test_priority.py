@@ -6,12 +6,12 @@ import pytest
 from backend.tests.generated import level, noisy, result
 from backend.tests.local_servers import http_server
 from backend.tests.test_notifications import add, once_delivered
-from pgaswatch_server.analysis.alert_candidates import AlertCandidate
-from pgaswatch_server.analysis.priority import priority_of
-from pgaswatch_server.commits.timeline import Timeline
-from pgaswatch_server.models.alerts import Change
-from pgaswatch_server.models.series import Series
-from pgaswatch_server.statistics.grouping import Span
+from pgaswatch.statistics.history.grouping import Span
+from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
+from pgaswatch_server.alerts.grouping.priority import priority_of
+from pgaswatch_server.history.timeline import Timeline
+from pgaswatch_server.platform.models.alerts import Change
+from pgaswatch_server.platform.models.series import Series
 
 TIMELINE = Timeline(list(range(100)), {number: number for number in range(100)}, {})
 

@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 
 from backend.tests.generated import BAD, commit, level, night, noisy, result, sha, upload_step
-from pgaswatch.documents import label_hash
+from pgaswatch.documents.runs import label_hash
 from testbed.service import PGASWATCH
 
 NAMES = ["4.0.3", "4.1.2", "4.2.0"]

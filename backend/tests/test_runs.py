@@ -14,13 +14,13 @@ from sqlalchemy import event, text
 from sqlalchemy.orm import Session
 
 from backend.tests.generated import commit, result, sha
-from pgaswatch.documents import Commit, Run
-from pgaswatch.experiments.estimates import best_half_mean
-from pgaswatch_server.ingest.series_registry import series_for
-from pgaswatch_server.ingest.uploads import Upload
-from pgaswatch_server.projects.service import find_project
-from pgaswatch_server.series.joins import Joins
-from pgaswatch_server.web.limits import MAX_BODY_BYTES
+from pgaswatch.documents.runs import Commit, Run
+from pgaswatch.statistics.estimates import best_half_mean
+from pgaswatch_server.platform.projects.service import find_project
+from pgaswatch_server.platform.web.limits import MAX_BODY_BYTES
+from pgaswatch_server.results.ingest.series_registry import series_for
+from pgaswatch_server.results.ingest.uploads import Upload
+from pgaswatch_server.results.series.joins import Joins
 
 
 def post_text(api, text):

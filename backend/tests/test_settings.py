@@ -5,8 +5,8 @@ import os
 import pytest
 
 from pgaswatch.errors import InputError
-from pgaswatch_server.core.settings import Settings, child_environment
-from pgaswatch_server.notifications.channels import check_channel_settings
+from pgaswatch_server.alerts.notifications.channels import check_channel_settings
+from pgaswatch_server.platform.core.settings import Settings, child_environment
 
 
 @pytest.fixture(autouse=True)

@@ -13,9 +13,9 @@ from joserfc.jwk import ECKey, KeySet
 
 from backend.tests.generated import upload_step
 from backend.tests.local_servers import http_server
-from pgaswatch_server.accounts.openid import Attempt
-from pgaswatch_server.core.errors import UnauthorisedError
-from pgaswatch_server.core.settings import Settings
+from pgaswatch_server.platform.accounts.openid import Attempt
+from pgaswatch_server.platform.core.errors import UnauthorisedError
+from pgaswatch_server.platform.core.settings import Settings
 
 KEY, FORGED_KEY = (ECKey.generate_key("P-256", {"kid": "one"}) for _ in range(2))
 

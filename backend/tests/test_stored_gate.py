@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from backend.tests.generated import commit, noisy, result, sha
-from pgaswatch.experiments.verdicts import summarize
 from pgaswatch.job_documents import Comparison, SeriesName
-from pgaswatch_server.statistics.differences import Side, differences
+from pgaswatch.statistics.experiments.verdicts import summarize
+from pgaswatch.statistics.history.differences import Side, differences
 from testbed.service import PGASWATCH
 
 FAILED = {"status": "failed", "message": "crashed", "samples": []}

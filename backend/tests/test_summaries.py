@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backend.tests.generated import BAD, level, noisy, result, sha
-from pgaswatch_server.analysis.active_series import ActiveSeries
-from pgaswatch_server.analysis.alert_candidates import AlertCandidate
-from pgaswatch_server.analysis.summary import summarise
-from pgaswatch_server.models.alerts import Change
-from pgaswatch_server.models.commits import Commit
-from pgaswatch_server.models.series import Series
-from pgaswatch_server.statistics.grouping import Span
+from pgaswatch.statistics.history.grouping import Span
+from pgaswatch_server.alerts.grouping.active_series import ActiveSeries
+from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
+from pgaswatch_server.alerts.grouping.summary import summarise
+from pgaswatch_server.platform.models.alerts import Change
+from pgaswatch_server.platform.models.commits import Commit
+from pgaswatch_server.platform.models.series import Series
 
 RANKS = {"ft": (2, 4), "minigmg": (8, 16), "gups": (32, 64)}
 SENTENCE = re.compile(

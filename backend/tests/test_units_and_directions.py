@@ -7,9 +7,9 @@ import pytest
 from sqlalchemy import select
 
 from backend.tests.generated import BAD, result, sha, upload_step
-from pgaswatch.experiments.estimates import best_half_mean
-from pgaswatch.text.units import conversion_factor
-from pgaswatch_server.models.runs import OriginalResult, Result
+from pgaswatch.statistics.estimates import best_half_mean
+from pgaswatch.system.text.units import conversion_factor
+from pgaswatch_server.platform.models.runs import OriginalResult, Result
 
 
 @pytest.mark.parametrize(

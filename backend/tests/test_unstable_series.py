@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from backend.tests.generated import commit, noisy, result, sha
 from backend.tests.test_steps import find_steps, history, indices, seeds
-from pgaswatch.documents import label_hash
-from pgaswatch_server.statistics.drift import find_drift
-from pgaswatch_server.statistics.grouping import Evidence, Span, group_steps
-from pgaswatch_server.statistics.launches import Launches
-from pgaswatch_server.statistics.steps import detect_changes
+from pgaswatch.documents.runs import label_hash
+from pgaswatch.statistics.history.drift import find_drift
+from pgaswatch.statistics.history.grouping import Evidence, Span, group_steps
+from pgaswatch.statistics.history.launches import Launches
+from pgaswatch.statistics.history.steps import detect_changes
 
 TWO_MODES = ([12.7] * 9 + [14.7] * 7) * 4
 

@@ -14,11 +14,11 @@ from alembic.migration import MigrationContext
 from sqlalchemy.orm import Session
 
 from backend.tests.generated import Project, result, upload_step
-from pgaswatch_server.core.database import is_in_the_database
-from pgaswatch_server.embedded.ports import free_port
-from pgaswatch_server.models.tables import metadata
-from pgaswatch_server.projects.service import find_project
-from pgaswatch_server.queue import request_analysis
+from pgaswatch_server.hosting.embedded.ports import free_port
+from pgaswatch_server.platform.core.database import is_in_the_database
+from pgaswatch_server.platform.models.tables import metadata
+from pgaswatch_server.platform.projects.service import find_project
+from pgaswatch_server.platform.queue import request_analysis
 from testbed.service import PGASWATCH, running_service
 
 

@@ -11,21 +11,21 @@ from sqlalchemy.orm import Session
 
 from backend.tests.generated import commit, level, night, noisy, result, sha
 from backend.tests.local_servers import http_server
-from pgaswatch.documents import Run
+from pgaswatch.documents.runs import Run
+from pgaswatch_server.alerts.analysis.service import analyse_pending
+from pgaswatch_server.alerts.notifications.service import deliver_due
 from pgaswatch_server.alerts.service import get_alert, view_of
-from pgaswatch_server.analysis.service import analyse_pending
-from pgaswatch_server.api import create_app
-from pgaswatch_server.core.database import connect
-from pgaswatch_server.core.settings import Settings
-from pgaswatch_server.ingest.service import store_run
-from pgaswatch_server.ingest.uploads import Upload
-from pgaswatch_server.migrate import migrate, prepare_database
-from pgaswatch_server.models.access import Token
-from pgaswatch_server.models.alerts import Alert
-from pgaswatch_server.models.notifications import Destination
-from pgaswatch_server.models.projects import Project
-from pgaswatch_server.notifications.service import deliver_due
-from pgaswatch_server.runs.queries import load_run
+from pgaswatch_server.hosting.api import create_app
+from pgaswatch_server.platform.core.database import connect
+from pgaswatch_server.platform.core.settings import Settings
+from pgaswatch_server.platform.migrate import migrate, prepare_database
+from pgaswatch_server.platform.models.access import Token
+from pgaswatch_server.platform.models.alerts import Alert
+from pgaswatch_server.platform.models.notifications import Destination
+from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.results.ingest.service import store_run
+from pgaswatch_server.results.ingest.uploads import Upload
+from pgaswatch_server.results.runs.queries import load_run
 
 STORED = Path(__file__).with_name("stored")
 ADMIN_TOKEN = "a-token-for-the-upgraded-server"

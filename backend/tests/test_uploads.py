@@ -9,11 +9,11 @@ from sqlalchemy.orm import Session
 
 from backend.tests.generated import commit, night, result
 from backend.tests.storing import store
-from pgaswatch.documents import Result, Run
-from pgaswatch_server.ingest.service import store_run
-from pgaswatch_server.ingest.uploads import Upload, read_columns
-from pgaswatch_server.projects.service import find_project
-from pgaswatch_server.runs.queries import load_run
+from pgaswatch.documents.runs import Result, Run
+from pgaswatch_server.platform.projects.service import find_project
+from pgaswatch_server.results.ingest.service import store_run
+from pgaswatch_server.results.ingest.uploads import Upload, read_columns
+from pgaswatch_server.results.runs.queries import load_run
 
 SCALARS = [None, True, False, 0, 1, 1.0, 0.5, -1, 2**31, 2**70, 1e101, float("nan")]
 SCALARS += ["", "1", "a", "a\0", "\ud800", "a" * 201, "higher", "failed"]

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from pgaswatch.runtimes.registry import find_launcher, find_wrapper
-from pgaswatch.suite import catalogue
-from pgaswatch.suite.launchers import local_launcher
-from pgaswatch.suite.output import parse_output
+from pgaswatch.batch.suite import catalogue
+from pgaswatch.batch.suite.launchers import local_launcher
+from pgaswatch.batch.suite.output import parse_output
 from pgaswatch.system.processes import run_logged
 from pgaswatch.system.programs import require_compiler, require_program, search_path
+from pgaswatch.system.runtimes.registry import find_launcher, find_wrapper
 
 
 class Suite:

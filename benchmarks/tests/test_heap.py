@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from pgaswatch.runtimes.registry import find_launcher
-from pgaswatch.suite import catalogue
-from pgaswatch.suite.build import Program
-from pgaswatch.suite.heap import first_heap
-from pgaswatch.suite.launch import launch
+from pgaswatch.batch.suite import catalogue
+from pgaswatch.batch.suite.build import Program
+from pgaswatch.batch.suite.heap import first_heap
+from pgaswatch.batch.suite.launch import launch
+from pgaswatch.system.runtimes.registry import find_launcher
 
 ADVICE = re.compile(r"the shared heap is too small; set (\w+) to (\d+)M or more")
 SHIFT = {"shmem": "shift-shmem", "upcxx": "shift-upcxx-eager"}

@@ -4,11 +4,11 @@ import os
 
 import pytest
 
-from pgaswatch.runtimes.registry import find_launcher
-from pgaswatch.suite import catalogue
-from pgaswatch.suite.build import Program
-from pgaswatch.suite.launch import launch
-from pgaswatch.suite.placement import read_records
+from pgaswatch.batch.suite import catalogue
+from pgaswatch.batch.suite.build import Program
+from pgaswatch.batch.suite.launch import launch
+from pgaswatch.batch.suite.placement import read_records
+from pgaswatch.system.runtimes.registry import find_launcher
 from testbed.cluster import LAUNCH_VARIABLES
 from testbed.hosts import HEAD
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pgaswatch.suite import catalogue
+from pgaswatch.batch.suite import catalogue
 
 FAMILIES = [family for family in catalogue.families() if catalogue.variants(family, "mpi")]
 LAUNCHES = [(family, ranks) for family in FAMILIES for ranks in (1, 2, 4)]

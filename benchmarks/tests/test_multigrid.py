@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from pgaswatch.suite import catalogue
+from pgaswatch.batch.suite import catalogue
 from pgaswatch.system.programs import require_compiler, require_program
 
 # Well above the rounding in a residual, and well below what a wrong ghost would do.

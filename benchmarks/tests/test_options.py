@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from pgaswatch.suite import catalogue
+from pgaswatch.batch.suite import catalogue
 
 
 @pytest.mark.parametrize("family", catalogue.families())

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from pgaswatch.system.git import git
 from pgaswatch.system.locations import checkout_folder
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.browser import chromium
 from testbed.sample_history import MISTAKE
 

@@ -23,10 +23,10 @@ from evaluation.adaptive_launches.replay import (
     commit_at,
 )
 from pgaswatch.batch.folder import BatchFolder
-from pgaswatch.client import Client
-from pgaswatch.documents import Result, Run
-from pgaswatch.experiments.change_odds import FEWEST_COMMITS
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch.client.http import Client
+from pgaswatch.documents.runs import Result, Run
+from pgaswatch.statistics.experiments.change_odds import FEWEST_COMMITS
+from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.sample_history import RUNNER_CONFIG, generate
 from testbed.service import PGASWATCH, Service, running_service
 

@@ -12,10 +12,10 @@ from pgaswatch.batch.adaptive import MOST_LAUNCHES, USUAL_LAUNCHES, run_adaptive
 from pgaswatch.batch.folder import BatchFolder
 from pgaswatch.batch.outcome import read_outcome
 from pgaswatch.batch.plan import Launch, Plan
-from pgaswatch.documents import Commit, Result, label_hash
-from pgaswatch.experiments.change_odds import Timings, timings_of
-from pgaswatch.experiments.samples_by_series import Step
-from pgaswatch.scheduling.baselines import KEPT_COMMITS
+from pgaswatch.documents.runs import Commit, Result, label_hash
+from pgaswatch.measuring.scheduling.baselines import KEPT_COMMITS
+from pgaswatch.statistics.experiments.change_odds import Timings, timings_of
+from pgaswatch.statistics.experiments.samples_by_series import Step
 
 # Long enough that no commit of the first, fixed launches is still in the baseline.
 QUIET_COMMITS, SLOWED_COMMITS = 42, 8

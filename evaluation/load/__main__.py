@@ -6,7 +6,7 @@ import click
 from evaluation.load.dashboard import time_dashboard
 from evaluation.load.lnt import Lnt
 from evaluation.load.loaded_service import Load
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.service import running_service
 
 

@@ -15,8 +15,8 @@ import psycopg
 
 from evaluation.load.generated_runs import MACHINE, PROJECT, Generator, hash_of
 from evaluation.load.lnt import Lnt
-from pgaswatch_server.embedded.folder import DataFolder
-from pgaswatch_server.embedded.postgres import running_database
+from pgaswatch_server.hosting.embedded.folder import DataFolder
+from pgaswatch_server.hosting.embedded.postgres import running_database
 from testbed.service import Service
 
 _ROUTE = f"/projects/{PROJECT}"

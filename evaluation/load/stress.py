@@ -20,9 +20,9 @@ import click
 
 from evaluation.load.generated_runs import commit, hash_of
 from evaluation.load.loaded_service import Load, peak_megabytes, seconds_for
-from pgaswatch.client import Client
-from pgaswatch.transfer.archives import archived_runs, write_archive
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch.client.http import Client
+from pgaswatch.client.transfer.archives import archived_runs, write_archive
+from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.service import running_service
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from pgaswatch.batch.suite import catalogue
+from pgaswatch.batch.suite.output import parse_output
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.suite import catalogue
-from pgaswatch.suite.output import parse_output
 from pgaswatch.system.exit_status import run_command
 from pgaswatch.system.programs import require_compiler, require_program
 

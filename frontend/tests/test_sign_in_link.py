@@ -8,8 +8,8 @@ import psutil
 from playwright.sync_api import expect
 
 from backend.tests.generated import upload_step
-from pgaswatch_server.embedded.folder import DataFolder
-from pgaswatch_server.embedded.sign_in_links import link_to_print
+from pgaswatch_server.hosting.embedded.folder import DataFolder
+from pgaswatch_server.hosting.embedded.sign_in_links import link_to_print
 
 
 def link_on_a_terminal(service, url):

@@ -13,7 +13,7 @@ from backend.tests.test_releases import measure_releases
 from backend.tests.test_retractions import upload_bad_nights
 from frontend.tests.driving import click_point, point_at, sign_in
 from frontend.tests.seed_data import FORMULA, MARKUP
-from pgaswatch.documents import label_hash
+from pgaswatch.documents.runs import label_hash
 
 AXE = Path(__file__).parents[1] / "node_modules/axe-core/axe.min.js"
 

@@ -12,10 +12,19 @@ from pydantic import (
     field_validator,
 )
 
-from pgaswatch.counts import is_count
-from pgaswatch.documents import Better, Commit, CommitHash, Count, Document, Message, Name, Params
-from pgaswatch.profile_documents import MAX_CHANGED_FILES, ChangedFile, Profile
-from pgaswatch.sizes import Size
+from pgaswatch.documents.counts import is_count
+from pgaswatch.documents.profiles import MAX_CHANGED_FILES, ChangedFile, Profile
+from pgaswatch.documents.runs import (
+    Better,
+    Commit,
+    CommitHash,
+    Count,
+    Document,
+    Message,
+    Name,
+    Params,
+)
+from pgaswatch.documents.sizes import Size
 
 MAX_REPRODUCER_BYTES = 2 * 2**20
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 from typing_extensions import Unpack
 
-from pgaswatch.client import Client
-from pgaswatch.documents import StoredResult
+from pgaswatch.client.http import Client
+from pgaswatch.documents.runs import StoredResult
 from pgaswatch.system.extras import requiring_extra
 
 if TYPE_CHECKING:

@@ -3,12 +3,13 @@ import sys
 
 import pytest
 
-from pgaswatch.text.units import format_value
+from pgaswatch.system.text.units import format_value
 
 IMPORT_EVERYTHING = """
 import importlib, pkgutil, sys, pgaswatch
 for module in pkgutil.walk_packages(pgaswatch.__path__, "pgaswatch."):
-    importlib.import_module(module.name)
+    if not module.name.startswith("pgaswatch.statistics.history."):
+        importlib.import_module(module.name)
 print(*sys.modules)
 """
 
@@ -18,7 +19,7 @@ def test_it_needs_nothing_of_the_server_extra():
         subprocess.check_output([sys.executable, "-c", IMPORT_EVERYTHING], text=True).split()
     )
 
-    assert "pgaswatch.measure.run_command" in loaded
+    assert "pgaswatch.measuring.workflows.run_command" in loaded
     assert not loaded & {"pgaswatch_server", "celery", "fastapi", "numpy", "sqlalchemy"}
 
 

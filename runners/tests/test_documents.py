@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from pgaswatch.documents import Result
-from pgaswatch.text.validation import first_error
+from pgaswatch.documents.runs import Result
+from pgaswatch.system.text.validation import first_error
 
 TIMING = {"benchmark": "put", "metric": "time", "unit": "s", "better": "lower", "samples": [1.0]}
 NAMES = st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1, max_size=5)

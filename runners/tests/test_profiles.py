@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pgaswatch.batch.profiles.callgrind import read_callgrind
+from pgaswatch.batch.profiles.changed_code import ChangedCode, change_in, changed_code
+from pgaswatch.batch.profiles.difference import difference
+from pgaswatch.batch.profiles.names import short_name, without_suffix
+from pgaswatch.batch.profiles.perf import read_perf_script
+from pgaswatch.batch.profiles.recording import choose_profiler
+from pgaswatch.batch.profiles.stacks import TIMED_REGION, BuildProfile, Frame
+from pgaswatch.documents.profiles import MAX_STACKS, describe_leading
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.profile_documents import MAX_STACKS, describe_leading
-from pgaswatch.profiles.callgrind import read_callgrind
-from pgaswatch.profiles.changed_code import ChangedCode, change_in, changed_code
-from pgaswatch.profiles.difference import difference
-from pgaswatch.profiles.names import short_name, without_suffix
-from pgaswatch.profiles.perf import read_perf_script
-from pgaswatch.profiles.recording import choose_profiler
-from pgaswatch.profiles.stacks import TIMED_REGION, BuildProfile, Frame
 from pgaswatch.system import programs
 
 SOURCE = """namespace runtime {

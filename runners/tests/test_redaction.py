@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pgaswatch.system.processes import log_tail
-from pgaswatch.text import secrets
-from pgaswatch.text.redaction import Redaction, is_setting
+from pgaswatch.system.text import secrets
+from pgaswatch.system.text.redaction import Redaction, is_setting
 
 
 def masking(configured=None, inherited=None, scripts=()):

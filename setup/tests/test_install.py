@@ -12,7 +12,7 @@ import pytest
 
 from pgaswatch.system.locations import shipped_root
 from pgaswatch.system.programs import search_path
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.sample_history import commit_files, git
 from testbed.service import running_service
 

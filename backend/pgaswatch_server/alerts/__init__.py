@@ -1,1 +1,1 @@
-"""Alerts, the changes behind them, and the journal of their triage."""
+"""From changes to alerts, their triage, and the messages about them."""

@@ -7,9 +7,9 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.models.alerts import Alert
-from pgaswatch_server.models.commits import Commit
-from pgaswatch_server.models.triage import AlertEvent
+from pgaswatch_server.platform.models.alerts import Alert
+from pgaswatch_server.platform.models.commits import Commit
+from pgaswatch_server.platform.models.triage import AlertEvent
 
 
 def record(

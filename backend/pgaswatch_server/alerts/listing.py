@@ -7,16 +7,16 @@ from fastapi import Query
 from sqlalchemy import BigInteger, ColumnElement, Integer, case, cast, func, select
 from sqlalchemy.orm import Session
 
-from pgaswatch.documents import Name, Text
+from pgaswatch.documents.runs import Name, Text
 from pgaswatch_server.alerts.schemas import AlertCounts, AlertView, Priority, State
 from pgaswatch_server.alerts.service import views_of
-from pgaswatch_server.commits.revisions import ancestor_ids, resolve
-from pgaswatch_server.commits.timeline import load_timeline
-from pgaswatch_server.core.database import any_of, as_dicts
-from pgaswatch_server.models.alerts import Alert, Change
-from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.series import Series
-from pgaswatch_server.web.paging import Page, PageRequest
+from pgaswatch_server.history.revisions import ancestor_ids, resolve
+from pgaswatch_server.history.timeline import load_timeline
+from pgaswatch_server.platform.core.database import any_of, as_dicts
+from pgaswatch_server.platform.models.alerts import Alert, Change
+from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.platform.models.series import Series
+from pgaswatch_server.platform.web.paging import Page, PageRequest
 
 Order = Literal["newest", "urgency"]
 _Id = Annotated[int | None, Query(ge=0, lt=2**31)]

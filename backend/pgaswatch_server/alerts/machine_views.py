@@ -2,7 +2,7 @@ from fastapi import APIRouter
 
 from pgaswatch_server.alerts.other_machines import OtherMachines, other_machines
 from pgaswatch_server.alerts.service import get_alert
-from pgaswatch_server.web.dependencies import Database, RowId
+from pgaswatch_server.platform.web.dependencies import Database, RowId
 
 router = APIRouter(tags=["alerts"])
 

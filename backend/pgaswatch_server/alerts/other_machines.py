@@ -7,16 +7,16 @@ from pydantic import BaseModel, Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pgaswatch.statistics.history.grouping import Span
 from pgaswatch_server.alerts.schemas import AlertView
 from pgaswatch_server.alerts.service import view_of
 from pgaswatch_server.alerts.unmoved import unmoved_machines
-from pgaswatch_server.commits.schemas import NamedCommitView
-from pgaswatch_server.commits.timeline import Timeline, load_timeline
-from pgaswatch_server.models.alerts import Alert
-from pgaswatch_server.models.commits import Commit
-from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Run
-from pgaswatch_server.statistics.grouping import Span
+from pgaswatch_server.history.schemas import NamedCommitView
+from pgaswatch_server.history.timeline import Timeline, load_timeline
+from pgaswatch_server.platform.models.alerts import Alert
+from pgaswatch_server.platform.models.commits import Commit
+from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.platform.models.runs import IS_NOT_RETRACTED, Run
 
 
 class AgreedRange(BaseModel):

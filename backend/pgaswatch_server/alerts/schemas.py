@@ -4,12 +4,12 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field, JsonValue
 
-from pgaswatch.documents import Status
+from pgaswatch.documents.profiles import FunctionCost
+from pgaswatch.documents.runs import Status
 from pgaswatch.job_documents import Comparison, MergedCommits
-from pgaswatch.profile_documents import FunctionCost
-from pgaswatch_server.commits.schemas import CommitName
-from pgaswatch_server.notes.schemas import NoteView
-from pgaswatch_server.series.schemas import SeriesView
+from pgaswatch_server.alerts.notes.schemas import NoteView
+from pgaswatch_server.history.schemas import CommitName
+from pgaswatch_server.results.series.schemas import SeriesView
 
 Kind = Literal["regression", "improvement", "failure"]
 Shape = Literal["step", "drift", "claim"]

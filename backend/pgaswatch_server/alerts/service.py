@@ -6,16 +6,16 @@ from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.orm import Session, joinedload
 
 from pgaswatch_server.alerts.badge import badge
+from pgaswatch_server.alerts.notes.schemas import NoteView
+from pgaswatch_server.alerts.notes.service import notes_beside
 from pgaswatch_server.alerts.schemas import AlertView, ChangeView, FailedSeries
-from pgaswatch_server.core.errors import NotFoundError
-from pgaswatch_server.models.alerts import BLAMES_THE_RUNTIME, Alert, Change
-from pgaswatch_server.models.commits import Commit
-from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.runs import HAS_FAILED, Result, Run
-from pgaswatch_server.models.series import Series
-from pgaswatch_server.notes.schemas import NoteView
-from pgaswatch_server.notes.service import notes_beside
-from pgaswatch_server.web.paging import Page, PageRequest
+from pgaswatch_server.platform.core.errors import NotFoundError
+from pgaswatch_server.platform.models.alerts import BLAMES_THE_RUNTIME, Alert, Change
+from pgaswatch_server.platform.models.commits import Commit
+from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.platform.models.runs import HAS_FAILED, Result, Run
+from pgaswatch_server.platform.models.series import Series
+from pgaswatch_server.platform.web.paging import Page, PageRequest
 
 
 def get_alert(session: Session, alert_id: int) -> Alert:

@@ -9,14 +9,14 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pgaswatch.experiments.comparison import VERDICT_THRESHOLD
-from pgaswatch.experiments.coverage import LAUNCH_METRIC
-from pgaswatch.experiments.samples_by_series import SMALLEST_VALUE
-from pgaswatch_server.commits.timeline import Timeline
-from pgaswatch_server.models.alerts import Alert, Change
-from pgaswatch_server.models.series import Series
-from pgaswatch_server.series.histories import History, Runs
-from pgaswatch_server.statistics.grouping import Span
+from pgaswatch.statistics.experiments.comparison import VERDICT_THRESHOLD
+from pgaswatch.statistics.experiments.coverage import LAUNCH_METRIC
+from pgaswatch.statistics.experiments.samples_by_series import SMALLEST_VALUE
+from pgaswatch.statistics.history.grouping import Span
+from pgaswatch_server.history.timeline import Timeline
+from pgaswatch_server.platform.models.alerts import Alert, Change
+from pgaswatch_server.platform.models.series import Series
+from pgaswatch_server.results.series.histories import History, Runs
 
 _MOST_CHANGES = 8
 _COMMITS_A_SIDE = 3

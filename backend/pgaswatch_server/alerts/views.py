@@ -2,13 +2,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
 
-from pgaswatch.documents import Name
+from pgaswatch.documents.runs import Name
 from pgaswatch_server.alerts import listing, service
 from pgaswatch_server.alerts.schemas import AlertCounts, AlertView, ChangeView, FailedSeries
-from pgaswatch_server.projects.dependencies import NamedProject
-from pgaswatch_server.series.queries import get_series
-from pgaswatch_server.web.dependencies import Database, RowId
-from pgaswatch_server.web.paging import Page, Paging
+from pgaswatch_server.platform.projects.dependencies import NamedProject
+from pgaswatch_server.platform.web.dependencies import Database, RowId
+from pgaswatch_server.platform.web.paging import Page, Paging
+from pgaswatch_server.results.series.queries import get_series
 
 router = APIRouter(tags=["alerts"])
 _Filter = Annotated[listing.AlertFilter, Depends()]

@@ -6,9 +6,9 @@ from sqlalchemy.orm import Session
 from pgaswatch.job_documents import JobRequest, LeaseRequest, Suspect
 from pgaswatch_server.alerts.schemas import AlertExplanation, Bisection, Confirmation
 from pgaswatch_server.jobs.service import IS_BEING_RERUN, queue_job
-from pgaswatch_server.models.alerts import BLAMES_THE_RUNTIME, Alert
-from pgaswatch_server.models.jobs import Job
-from pgaswatch_server.models.projects import Project
+from pgaswatch_server.platform.models.alerts import BLAMES_THE_RUNTIME, Alert
+from pgaswatch_server.platform.models.jobs import Job
+from pgaswatch_server.platform.models.projects import Project
 
 # After every confirmation, since a notification waits for those.
 _PRIORITY = -30

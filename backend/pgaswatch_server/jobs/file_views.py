@@ -5,12 +5,12 @@ from typing import Any
 from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
+from pgaswatch.documents.profiles import Side
 from pgaswatch.job_documents import JobResult
-from pgaswatch.profile_documents import Side
-from pgaswatch_server.access.guard import needs
-from pgaswatch_server.core.errors import NotFoundError
 from pgaswatch_server.jobs.service import get_job
-from pgaswatch_server.web.dependencies import Database, RowId
+from pgaswatch_server.platform.access.guard import needs
+from pgaswatch_server.platform.core.errors import NotFoundError
+from pgaswatch_server.platform.web.dependencies import Database, RowId
 
 router = APIRouter(tags=["jobs"])
 

@@ -4,13 +4,13 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import FinishedJob, SeriesName
-from pgaswatch_server.core.errors import InvalidError
 from pgaswatch_server.jobs.reruns import update_alert
 from pgaswatch_server.jobs.service import end_job, queue_job
-from pgaswatch_server.models.alerts import Alert, Change
-from pgaswatch_server.models.jobs import Job
-from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.series import Series
+from pgaswatch_server.platform.core.errors import InvalidError
+from pgaswatch_server.platform.models.alerts import Alert, Change
+from pgaswatch_server.platform.models.jobs import Job
+from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.platform.models.series import Series
 
 
 def store_finished(session: Session, project: Project, finished: FinishedJob, actor: str) -> Job:

@@ -6,9 +6,9 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import LeaseRequest, Report
-from pgaswatch_server.core.errors import ConflictError
 from pgaswatch_server.jobs.service import end_job
-from pgaswatch_server.models.jobs import UNFINISHED, Job
+from pgaswatch_server.platform.core.errors import ConflictError
+from pgaswatch_server.platform.models.jobs import UNFINISHED, Job
 
 # Stops a job that crashes every agent from being retried for ever.
 _MOST_ATTEMPTS = 20

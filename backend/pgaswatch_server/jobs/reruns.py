@@ -7,18 +7,18 @@ from sqlalchemy import Text, cast, exists, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import AgentIdentity, JobRequest, SeriesName, Suspect
+from pgaswatch.statistics.history.grouping import Span
+from pgaswatch_server.alerts.analysis.service import regrouping
+from pgaswatch_server.alerts.grouping.findings import Finding, finding_of
 from pgaswatch_server.alerts.schemas import Confirmation
-from pgaswatch_server.analysis.findings import Finding, finding_of
-from pgaswatch_server.analysis.service import regrouping
-from pgaswatch_server.commits.timeline import Timeline, load_timeline
-from pgaswatch_server.core.errors import ConflictError
+from pgaswatch_server.history.timeline import Timeline, load_timeline
 from pgaswatch_server.jobs.service import IS_BEING_RERUN, queue_job, was_queued
-from pgaswatch_server.models.alerts import Alert, Change
-from pgaswatch_server.models.commits import Commit
-from pgaswatch_server.models.jobs import UNFINISHED, Job
-from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.series import Series
-from pgaswatch_server.statistics.grouping import Span
+from pgaswatch_server.platform.core.errors import ConflictError
+from pgaswatch_server.platform.models.alerts import Alert, Change
+from pgaswatch_server.platform.models.commits import Commit
+from pgaswatch_server.platform.models.jobs import UNFINISHED, Job
+from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.platform.models.series import Series
 
 _MOST_SUSPECTS = 8
 # Lower than users' jobs. Bisecting one alert comes before confirming the next.

@@ -6,12 +6,12 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import Coverage, Reservation
-from pgaswatch_server.models.commits import Commit
-from pgaswatch_server.models.jobs import ReservedCommit
-from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.runs import IS_NOT_RETRACTED, Run
-from pgaswatch_server.projects.service import lock_project
-from pgaswatch_server.series.joins import Joins
+from pgaswatch_server.platform.models.commits import Commit
+from pgaswatch_server.platform.models.jobs import ReservedCommit
+from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.platform.models.runs import IS_NOT_RETRACTED, Run
+from pgaswatch_server.platform.projects.service import lock_project
+from pgaswatch_server.results.series.joins import Joins
 
 # A batch job may be queued for a weekend, with no agent running to renew the reservation.
 _HELD_FOR = timedelta(hours=72)

@@ -4,12 +4,12 @@ from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import JobRequest, JobState
-from pgaswatch_server.core.errors import NotFoundError
 from pgaswatch_server.jobs.schemas import JobSummary, JobView
-from pgaswatch_server.models.alerts import Alert
-from pgaswatch_server.models.jobs import UNFINISHED, Job
-from pgaswatch_server.models.projects import Project
-from pgaswatch_server.web.paging import Page, PageRequest
+from pgaswatch_server.platform.core.errors import NotFoundError
+from pgaswatch_server.platform.models.alerts import Alert
+from pgaswatch_server.platform.models.jobs import UNFINISHED, Job
+from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.platform.web.paging import Page, PageRequest
 
 IS_BEING_RERUN = exists().where(Job.alert_id == Alert.id, Job.state.in_(UNFINISHED))
 

@@ -7,9 +7,9 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.jobs.schemas import Usage
-from pgaswatch_server.models.jobs import Job
-from pgaswatch_server.models.projects import Project
-from pgaswatch_server.models.runs import Run
+from pgaswatch_server.platform.models.jobs import Job
+from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.platform.models.runs import Run
 
 
 def usage_of(session: Session, project: Project, days: int) -> list[Usage]:

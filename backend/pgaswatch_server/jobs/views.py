@@ -14,23 +14,23 @@ from pgaswatch.job_documents import (
     Report,
     Reservation,
 )
-from pgaswatch_server.access.dependencies import Actor, CurrentCaller
-from pgaswatch_server.access.guard import needs
+from pgaswatch_server.alerts.analysis.service import regrouping
 from pgaswatch_server.alerts.service import get_alert
-from pgaswatch_server.analysis.service import regrouping
-from pgaswatch_server.core.errors import ConflictError
 from pgaswatch_server.jobs import leases, reruns, service
 from pgaswatch_server.jobs.explanations import queue_explanations
 from pgaswatch_server.jobs.finished import store_finished
 from pgaswatch_server.jobs.reservations import reserve
 from pgaswatch_server.jobs.schemas import JobSummary, JobView, Usage
 from pgaswatch_server.jobs.usage import usage_of
-from pgaswatch_server.models.jobs import UNFINISHED, Job
-from pgaswatch_server.projects.dependencies import NamedProject
-from pgaswatch_server.projects.service import project_in_body
-from pgaswatch_server.queue import count_requests
-from pgaswatch_server.web.dependencies import Database, RowId
-from pgaswatch_server.web.paging import Page, Paging
+from pgaswatch_server.platform.access.dependencies import Actor, CurrentCaller
+from pgaswatch_server.platform.access.guard import needs
+from pgaswatch_server.platform.core.errors import ConflictError
+from pgaswatch_server.platform.models.jobs import UNFINISHED, Job
+from pgaswatch_server.platform.projects.dependencies import NamedProject
+from pgaswatch_server.platform.projects.service import project_in_body
+from pgaswatch_server.platform.queue import count_requests
+from pgaswatch_server.platform.web.dependencies import Database, RowId
+from pgaswatch_server.platform.web.paging import Page, Paging
 
 router = APIRouter(tags=["jobs"])
 

@@ -1,1 +1,1 @@
-"""What changed between two releases, on every machine."""
+"""Answers that are computed from stored results when someone asks."""

@@ -1,4 +1,4 @@
-import unitTable from "../../../runners/pgaswatch/text/units.json";
+import unitTable from "../../../runners/pgaswatch/system/text/units.json";
 import type { Comparison } from "../api/types";
 import { formatChangeSize, formatNumber } from "./units";
 

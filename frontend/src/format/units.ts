@@ -1,4 +1,4 @@
-import unitTable from "../../../runners/pgaswatch/text/units.json";
+import unitTable from "../../../runners/pgaswatch/system/text/units.json";
 
 /** A unit for display: a stored value divided by `size` is the number to show beside `name`. */
 export interface DisplayUnit {

@@ -1,1 +1,1 @@
-"""The launches of one allocation. A batch needs only its folder: no server, git or agent."""
+"""Builds and launches the suite. A batch needs only its folder: no server, git or agent."""

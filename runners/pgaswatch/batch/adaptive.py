@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 
 from pgaswatch.batch.experiments import Report, Take
 from pgaswatch.batch.plan import Plan
-from pgaswatch.documents import Result
-from pgaswatch.experiments.change_odds import Timings, odds_of_change, timings_of
-from pgaswatch.experiments.samples_by_series import Step
+from pgaswatch.documents.runs import Result
+from pgaswatch.statistics.experiments.change_odds import Timings, odds_of_change, timings_of
+from pgaswatch.statistics.experiments.samples_by_series import Step
 
 # Where there is no history to judge by. A batch takes no longer than this many whole rounds.
 USUAL_LAUNCHES = 3

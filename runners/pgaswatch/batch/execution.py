@@ -22,20 +22,20 @@ from pgaswatch.batch.machine import machine_facts
 from pgaswatch.batch.plan import Launch, Plan
 from pgaswatch.batch.profiling import profile_launch
 from pgaswatch.batch.repeats import RepeatBudget
-from pgaswatch.documents import Result
+from pgaswatch.batch.suite.build import Program
+from pgaswatch.batch.suite.commands import Command, launch_command
+from pgaswatch.batch.suite.counting import COUNT_ARGUMENT, without_valgrinds_failures
+from pgaswatch.batch.suite.disturbance import describe_disturbance
+from pgaswatch.batch.suite.launch import launch
+from pgaswatch.batch.suite.placement import read_records
+from pgaswatch.documents.runs import Result
 from pgaswatch.errors import SetupError
-from pgaswatch.experiments.samples_by_series import Step
-from pgaswatch.suite.build import Program
-from pgaswatch.suite.commands import Command, launch_command
-from pgaswatch.suite.counting import COUNT_ARGUMENT, without_valgrinds_failures
-from pgaswatch.suite.disturbance import describe_disturbance
-from pgaswatch.suite.launch import launch
-from pgaswatch.suite.placement import read_records
+from pgaswatch.statistics.experiments.samples_by_series import Step
 from pgaswatch.system.disk import is_nearly_full, require_space
 from pgaswatch.system.environment import NO_VARIABLES, Variables
 from pgaswatch.system.interrupts import TimeLimitError, sleep, time_limit
-from pgaswatch.text.progress import log
-from pgaswatch.text.secrets import learn_secrets
+from pgaswatch.system.text.progress import log
+from pgaswatch.system.text.secrets import learn_secrets
 
 # A scheduler signals a job's processes one by one, and the ranks may die before we hear of it.
 _SECONDS_FOR_A_SIGNAL = 1.0

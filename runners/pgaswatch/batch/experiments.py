@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from itertools import count
 
 from pgaswatch.batch.plan import Launch, Plan
-from pgaswatch.documents import Result
-from pgaswatch.experiments.comparison import ComparisonExperiment
-from pgaswatch.experiments.samples_by_series import Observation, Step
-from pgaswatch.experiments.wording import describe_change
+from pgaswatch.batch.suite.commands import Command
+from pgaswatch.batch.suite.selectors import selector_of
+from pgaswatch.documents.runs import Result
 from pgaswatch.job_documents import Comparison, SeriesName
-from pgaswatch.suite.commands import Command
-from pgaswatch.suite.selectors import selector_of
-from pgaswatch.text.decoding import printable
-from pgaswatch.text.progress import log
+from pgaswatch.statistics.experiments.comparison import ComparisonExperiment
+from pgaswatch.statistics.experiments.samples_by_series import Observation, Step
+from pgaswatch.statistics.experiments.wording import describe_change
+from pgaswatch.system.text.decoding import printable
+from pgaswatch.system.text.progress import log
 
 Take = Callable[[int, Step, Launch], list[Result]]
 """Runs one launch in the given turn, and records it."""

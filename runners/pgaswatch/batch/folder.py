@@ -11,8 +11,8 @@ from typing import Annotated, Literal
 from pydantic import AliasChoices, BaseModel, Field, JsonValue, TypeAdapter, ValidationError
 
 from pgaswatch.batch.plan import Plan
-from pgaswatch.documents import Result
-from pgaswatch.suite.placement import LaunchRecord
+from pgaswatch.batch.suite.placement import LaunchRecord
+from pgaswatch.documents.runs import Result
 from pgaswatch.system.disk import write_atomically
 
 STOPPED_FROM_OUTSIDE = "it was stopped from outside"

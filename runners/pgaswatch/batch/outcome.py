@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime, timezone
 
 from pgaswatch.batch.folder import BatchFolder, Ended, Launched, Launching, Started
-from pgaswatch.documents import Result
-from pgaswatch.experiments.samples_by_series import Observation, Step
-from pgaswatch.suite.commands import Command, salvage_command
-from pgaswatch.suite.launch import salvage
-from pgaswatch.suite.placement import LaunchRecord, read_records
+from pgaswatch.batch.suite.commands import Command, salvage_command
+from pgaswatch.batch.suite.launch import salvage
+from pgaswatch.batch.suite.placement import LaunchRecord, read_records
+from pgaswatch.documents.runs import Result
+from pgaswatch.statistics.experiments.samples_by_series import Observation, Step
 
 
 @dataclass(frozen=True)

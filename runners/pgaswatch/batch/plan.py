@@ -5,14 +5,18 @@ from uuid import UUID, uuid4
 
 from pydantic import AliasChoices, BaseModel, Field, JsonValue
 
-from pgaswatch.documents import Commit
-from pgaswatch.experiments.bisection import BisectionExperiment
-from pgaswatch.experiments.change_odds import Timings
-from pgaswatch.experiments.comparison import FALSE_ALARM_RISK, MOST_ROUNDS, ComparisonExperiment
+from pgaswatch.batch.suite.build import Program
+from pgaswatch.batch.suite.commands import Command
+from pgaswatch.documents.runs import Commit
+from pgaswatch.documents.sizes import Size
 from pgaswatch.job_documents import Suspect
-from pgaswatch.sizes import Size
-from pgaswatch.suite.build import Program
-from pgaswatch.suite.commands import Command
+from pgaswatch.statistics.experiments.bisection import BisectionExperiment
+from pgaswatch.statistics.experiments.change_odds import Timings
+from pgaswatch.statistics.experiments.comparison import (
+    FALSE_ALARM_RISK,
+    MOST_ROUNDS,
+    ComparisonExperiment,
+)
 
 Purpose = Literal["sweep", "trial", "compare", "bisect", "profile"]
 """A "sweep" measures commits for the history. A "trial" does the same, and is not kept."""

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from pgaswatch.documents import Result
+from pgaswatch.batch.profiles.recording import choose_profiler, read_recording
+from pgaswatch.batch.profiles.stacks import BuildProfile
+from pgaswatch.batch.suite.build import Program
+from pgaswatch.documents.runs import Result
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.profiles.recording import choose_profiler, read_recording
-from pgaswatch.profiles.stacks import BuildProfile
-from pgaswatch.suite.build import Program
 from pgaswatch.system.disk import write_atomically
 from pgaswatch.system.environment import Variables
 

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 
 from pgaswatch.batch.plan import Plan
-from pgaswatch.documents import Result
-from pgaswatch.suite.disturbance import repeat_disturbed
+from pgaswatch.batch.suite.disturbance import repeat_disturbed
+from pgaswatch.documents.runs import Result
 
 # Of the time in planned launches. On a machine that is always busy, more would only be wasted.
 _LARGEST_SHARE = 0.5

@@ -23,6 +23,6 @@ def agent(config_files: tuple[Path, ...], once: bool, here: bool) -> None:
     It can be stopped at any time: batch jobs go on, and the next start collects them.
     PGASWATCH_URL and PGASWATCH_TOKEN name the server.
     """
-    from pgaswatch.agent.loop import run_agent
+    from pgaswatch.measuring.agent.loop import run_agent
 
     run_agent([read_config(file, here=here) for file in config_files], once=once)

@@ -5,15 +5,13 @@ from typing import TYPE_CHECKING
 import click
 
 from pgaswatch.cli.options import rank_counts
+from pgaswatch.documents.sizes import SIZES, Size
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.runtimes.registry import (
-    RUNTIMES,
-)
-from pgaswatch.sizes import SIZES, Size
-from pgaswatch.text.progress import log
+from pgaswatch.system.runtimes.registry import RUNTIMES
+from pgaswatch.system.text.progress import log
 
 if TYPE_CHECKING:
-    from pgaswatch.documents import Result
+    from pgaswatch.documents.runs import Result
 
 
 @click.command()
@@ -48,9 +46,9 @@ def bench(
     as_json: bool,
 ) -> None:
     """Build and run the benchmarks on this machine's runtimes, with no server."""
-    from pgaswatch.suite.bench import choose, families_to_count, run_bench
-    from pgaswatch.suite.disturbance import describe_disturbance
-    from pgaswatch.suite.table import print_table
+    from pgaswatch.batch.suite.bench import choose, families_to_count, run_bench
+    from pgaswatch.batch.suite.disturbance import describe_disturbance
+    from pgaswatch.batch.suite.table import print_table
 
     results: list[Result] = []
     selection = choose(families_to_count(families) if counts else families, runtimes, variants)

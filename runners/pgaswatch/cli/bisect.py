@@ -6,10 +6,10 @@ import click
 from pgaswatch.cli.options import config_option, here_option, read_config
 from pgaswatch.cli.reruns import choice_options
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.text.progress import log
+from pgaswatch.system.text.progress import log
 
 if TYPE_CHECKING:
-    from pgaswatch.gate.choices import Choices
+    from pgaswatch.measuring.gate.choices import Choices
 
 
 @click.command()
@@ -24,8 +24,8 @@ def bisect(config_file: Path, here: bool, good: str, bad: str, choices: "Choices
     Prints the first bad commit, or else the narrowest range, as OLD..NEW. It goes on into a
     guilty merge. If no time got slower, it follows an instruction count that rose.
     """
-    from pgaswatch.gate.measuring import open_ends
-    from pgaswatch.text.decoding import printable
+    from pgaswatch.measuring.gate.measuring import open_ends
+    from pgaswatch.system.text.decoding import printable
 
     config = read_config(config_file, here=here)
     try:

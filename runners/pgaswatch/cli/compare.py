@@ -6,10 +6,10 @@ import click
 from pgaswatch.cli.options import here_option, project_option, read_config
 from pgaswatch.cli.reruns import choice_options, output_option, prepare_sharing, upload_option
 from pgaswatch.errors import InputError
-from pgaswatch.text.progress import log
+from pgaswatch.system.text.progress import log
 
 if TYPE_CHECKING:
-    from pgaswatch.gate.choices import Choices
+    from pgaswatch.measuring.gate.choices import Choices
 
 
 @click.command()
@@ -52,10 +52,10 @@ def compare(
     Exits with 1 if something got slower, broke or vanished, 4 if something is probably slower,
     and 3 with nothing to compare.
     """
-    from pgaswatch.gate import sharing
-    from pgaswatch.gate.formats import EXIT_STATUSES, FORMATS
-    from pgaswatch.gate.measuring import open_ends
-    from pgaswatch.gate.stored import compare_stored
+    from pgaswatch.measuring.gate import sharing
+    from pgaswatch.measuring.gate.formats import EXIT_STATUSES, FORMATS
+    from pgaswatch.measuring.gate.measuring import open_ends
+    from pgaswatch.measuring.gate.stored import compare_stored
 
     link: str | None
     if config_file:

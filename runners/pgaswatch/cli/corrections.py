@@ -13,7 +13,7 @@ from pgaswatch.cli.options import json_object, project_option
 from pgaswatch.errors import InputError
 
 if TYPE_CHECKING:
-    from pgaswatch.client import Client
+    from pgaswatch.client.http import Client
 
 _RENAMED_FIELDS = ("benchmark", "variant", "metric", "machine", "config")
 _reason_option = click.option("--reason", default="", help="Kept with the correction.")
@@ -155,7 +155,7 @@ def delete_project(name: str, confirm: str | None) -> None:
 
 
 def _client(only_reading: bool = False) -> "Client":
-    from pgaswatch.client import Client
+    from pgaswatch.client.http import Client
 
     return Client.from_environment(only_reading=only_reading)
 
@@ -180,6 +180,6 @@ def _show(correction: dict[str, Any]) -> None:
 
 
 def _print(line: str) -> None:
-    from pgaswatch.text.decoding import printable
+    from pgaswatch.system.text.decoding import printable
 
     click.echo(printable(line))

@@ -6,10 +6,10 @@ import click
 from pgaswatch.cli.options import config_option, here_option, read_config
 from pgaswatch.cli.reruns import choice_options, output_option, prepare_sharing, upload_option
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.text.progress import log
+from pgaswatch.system.text.progress import log
 
 if TYPE_CHECKING:
-    from pgaswatch.gate.choices import Choices
+    from pgaswatch.measuring.gate.choices import Choices
 
 
 @click.command()
@@ -38,11 +38,11 @@ def explain(
     It compares them, and profiles the series that moved most in both builds, with perf or
     Valgrind. With --upload, an alert on those two commits shows the result.
     """
-    from pgaswatch.gate import sharing
-    from pgaswatch.gate.measuring import open_ends
-    from pgaswatch.profiles.table import function_rows
-    from pgaswatch.text.decoding import printable
-    from pgaswatch.text.tables import plain_table
+    from pgaswatch.batch.profiles.table import function_rows
+    from pgaswatch.measuring.gate import sharing
+    from pgaswatch.measuring.gate.measuring import open_ends
+    from pgaswatch.system.text.decoding import printable
+    from pgaswatch.system.text.tables import plain_table
 
     config = read_config(config_file, here=here)
     with open_ends(config, base, head, choices, exact=True, resumes=False) as ends:

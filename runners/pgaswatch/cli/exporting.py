@@ -41,9 +41,9 @@ def _opened(output: str | None, mode: int) -> AbstractContextManager[BinaryIO]:
 @click.option("--commit", help="A hash, a branch's head or a release.")
 def export(project: str | None, form: str | None, output: str | None, **filters: Any) -> None:
     """Write the results that match, or a whole project for `import` on another server."""
+    from pgaswatch.client.transfer.archives import write_archive
+    from pgaswatch.client.transfer.tables import WRITERS
     from pgaswatch.queries import Project
-    from pgaswatch.transfer.archives import write_archive
-    from pgaswatch.transfer.tables import WRITERS
 
     form = form or _FORMS_BY_ENDING.get(Path(output or "").suffix.lower(), "csv")
     query = {name: value for name, value in filters.items() if value is not None}

@@ -9,9 +9,9 @@ import click
 from pgaswatch.cli.options import project_option
 
 if TYPE_CHECKING:
-    from pgaswatch.documents import Better
-    from pgaswatch.importing.source import DateOrder
-    from pgaswatch.transfer.uploads import OnEdit
+    from pgaswatch.client.importing.source import DateOrder
+    from pgaswatch.client.transfer.uploads import OnEdit
+    from pgaswatch.documents.runs import Better
 
 
 @click.command("import")
@@ -68,12 +68,12 @@ def import_(
 
     The format is recognised by content. Importing a file again stores only what is new in it.
     """
-    from pgaswatch.importing.dates import DateError, parse_date
-    from pgaswatch.importing.readings import Origin
-    from pgaswatch.importing.source import Hints
-    from pgaswatch.transfer.archives import archived_runs, import_archive, is_archive
-    from pgaswatch.transfer.dry_run import print_results
-    from pgaswatch.transfer.importer import import_files
+    from pgaswatch.client.importing.dates import DateError, parse_date
+    from pgaswatch.client.importing.readings import Origin
+    from pgaswatch.client.importing.source import Hints
+    from pgaswatch.client.transfer.archives import archived_runs, import_archive, is_archive
+    from pgaswatch.client.transfer.dry_run import print_results
+    from pgaswatch.client.transfer.importer import import_files
 
     if replace and append:
         raise click.UsageError("give --replace or --append, not both")

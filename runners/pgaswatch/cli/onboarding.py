@@ -4,10 +4,8 @@ import click
 
 from pgaswatch.cli.options import config_option, here_option, read_config
 from pgaswatch.errors import InputError, PgaswatchError
-from pgaswatch.runtimes.registry import (
-    RUNTIMES,
-)
-from pgaswatch.text.progress import log
+from pgaswatch.system.runtimes.registry import RUNTIMES
+from pgaswatch.system.text.progress import log
 
 
 @click.command()
@@ -29,8 +27,11 @@ def init(
 
     Load the modules that the runtime builds with first: they are written down too.
     """
-    from pgaswatch.onboarding.config_template import config_for_checkout, config_for_releases
-    from pgaswatch.onboarding.detect_releases import find_releases, is_prefix
+    from pgaswatch.measuring.onboarding.config_template import (
+        config_for_checkout,
+        config_for_releases,
+    )
+    from pgaswatch.measuring.onboarding.detect_releases import find_releases, is_prefix
 
     if output.exists():
         raise InputError(f"{output} exists; name another file with --output")
@@ -47,8 +48,8 @@ def init(
 @here_option
 def doctor(config_file: Path, here: bool) -> None:
     """Check a config from end to end: build the tip or each release, and launch it once."""
-    from pgaswatch.onboarding.doctor import examine
-    from pgaswatch.text.secrets import mask
+    from pgaswatch.measuring.onboarding.doctor import examine
+    from pgaswatch.system.text.secrets import mask
 
     failed = []
     for finding in examine(read_config(config_file, here=here)):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from pgaswatch.config.settings import RunnerConfig
+    from pgaswatch.measuring.config.settings import RunnerConfig
 
 config_option = click.option(
     "--config",
@@ -40,7 +40,7 @@ def rank_counts(_context: click.Context, _option: click.Parameter, text: str | N
 
 
 def read_config(file: Path, *, here: bool = False) -> "RunnerConfig":
-    from pgaswatch.config.loading import load_config
+    from pgaswatch.measuring.config.loading import load_config
 
     config = load_config(file)
     if here:

@@ -11,8 +11,8 @@ import click
 from pgaswatch.cli.options import rank_counts
 
 if TYPE_CHECKING:
-    from pgaswatch.client import Client
-    from pgaswatch.gate.measuring import Ends
+    from pgaswatch.client.http import Client
+    from pgaswatch.measuring.gate.measuring import Ends
 
 _CHOICES = [
     click.option("--family", "families", multiple=True, help="May be repeated. Default: all."),
@@ -53,7 +53,7 @@ def choice_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_choices(**options: Any) -> None:
-        from pgaswatch.gate.choices import Choices
+        from pgaswatch.measuring.gate.choices import Choices
 
         chosen = {field.name: options.pop(field.name) for field in fields(Choices)}
         command(choices=Choices(**chosen), **options)
@@ -66,7 +66,7 @@ def choice_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def prepare_sharing(ends: "Ends", output: Path | None, upload: bool) -> "Client | None":
     """Before any launch, so that a wrong folder or token costs no node-hours."""
-    from pgaswatch.client import Client
+    from pgaswatch.client.http import Client
 
     if output:
         output.mkdir(parents=True, exist_ok=True)

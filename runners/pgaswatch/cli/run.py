@@ -22,9 +22,9 @@ def run(
     PGASWATCH_URL and PGASWATCH_TOKEN name the server.
     """
     from pgaswatch.batch.execution import describe_statuses
-    from pgaswatch.measure.dry_run import preview
-    from pgaswatch.measure.run_command import measure_revisions
-    from pgaswatch.text.secrets import mask
+    from pgaswatch.measuring.workflows.dry_run import preview
+    from pgaswatch.measuring.workflows.run_command import measure_revisions
+    from pgaswatch.system.text.secrets import mask
 
     config = read_config(config_file, here=here)
     if dry_run:
@@ -41,6 +41,6 @@ def run(
 @config_option
 def upload(config_file: Path) -> None:
     """Upload the runs that wait in the spool."""
-    from pgaswatch.measure.run_command import upload_spooled
+    from pgaswatch.measuring.workflows.run_command import upload_spooled
 
     upload_spooled(read_config(config_file))

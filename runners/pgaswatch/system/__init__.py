@@ -1,1 +1,1 @@
-"""Processes, files, git and signals. Nothing here knows of benchmarks."""
+"""What a machine offers: processes, files, git, runtimes and text."""

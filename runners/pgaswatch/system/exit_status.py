@@ -7,7 +7,7 @@ import click
 
 from pgaswatch.errors import PgaswatchError, describe_os_error
 from pgaswatch.system.interrupts import unwind_on_stop_requests
-from pgaswatch.text.progress import log
+from pgaswatch.system.text.progress import log
 
 
 def run_command(command: click.Command) -> NoReturn:

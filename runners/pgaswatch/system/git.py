@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timezone
 from pathlib import Path
 
-from pgaswatch.documents import MAX_SUBJECT_LENGTH, Commit
+from pgaswatch.documents.runs import MAX_SUBJECT_LENGTH, Commit
 from pgaswatch.errors import InputError, PgaswatchError
 from pgaswatch.system.environment import NO_VARIABLES, Variables, environment_with
 from pgaswatch.system.programs import require_program, search_path

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from pgaswatch.errors import InputError, SetupError
 from pgaswatch.system.environment import Variables, changes_between
-from pgaswatch.text.secrets import mask
+from pgaswatch.system.text.secrets import mask
 
 _MARK = "\npgaswatch's environment: "
 _PRINT_ENVIRONMENT = f"import json, os; print({_MARK!r} + json.dumps(dict(os.environ)))"

@@ -16,9 +16,9 @@ from pgaswatch.system.environment import NO_VARIABLES, Variables, environment_wi
 from pgaswatch.system.interrupts import raise_if_interrupted
 from pgaswatch.system.programs import search_path
 from pgaswatch.system.stuck_launchers import remains_of
-from pgaswatch.text.decoding import printable
-from pgaswatch.text.progress import log
-from pgaswatch.text.secrets import mask
+from pgaswatch.system.text.decoding import printable
+from pgaswatch.system.text.progress import log
+from pgaswatch.system.text.secrets import mask
 
 # Enough that a few ranks' backtraces do not push out the words before them.
 _TAIL_LINES = 150

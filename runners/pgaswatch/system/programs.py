@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.runtimes.registry import find_cray_compiler
 from pgaswatch.system.environment import NO_VARIABLES, Variables, environment_with
+from pgaswatch.system.runtimes.registry import find_cray_compiler
 
 # Where `make install` puts what it takes from conda-forge.
 BUNDLED_TOOLS = Path(sys.prefix) / "tools" / "bin"

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from backend.tests.generated import Project, commit, result, sha
 from pgaswatch import queries
 from pgaswatch.cli.main import cli
-from pgaswatch.client import Client
-from pgaswatch.documents import Result, label_hash
+from pgaswatch.client.http import Client
+from pgaswatch.client.transfer.unstored import Unstored
+from pgaswatch.documents.runs import Result, label_hash
 from pgaswatch.errors import InputError
-from pgaswatch.transfer.unstored import Unstored
 from runners.tests.importing.test_readers import FILES, read, text_of
 from runners.tests.importing.test_transfer import call
 from testbed.sample_history import commit_files, git

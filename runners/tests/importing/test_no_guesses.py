@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pgaswatch.cli.main import cli
+from pgaswatch.client.importing.source import Hints
+from pgaswatch.client.transfer.files import read_file
 from pgaswatch.errors import InputError
-from pgaswatch.importing.source import Hints
-from pgaswatch.transfer.files import read_file
 from runners.tests.importing.test_readers import read, text_of
 
 HEADER = "benchmark,value,unit,date\n"

@@ -6,12 +6,12 @@ import shutil
 
 import pytest
 
+from pgaswatch.client.importing.formats import read_source
+from pgaswatch.client.importing.readings import Origin
+from pgaswatch.client.importing.source import Hints, Source
+from pgaswatch.client.transfer import files, staging
+from pgaswatch.client.transfer.dry_run import print_results
 from pgaswatch.errors import InputError
-from pgaswatch.importing.formats import read_source
-from pgaswatch.importing.readings import Origin
-from pgaswatch.importing.source import Hints, Source
-from pgaswatch.transfer import files, staging
-from pgaswatch.transfer.dry_run import print_results
 from runners.tests.importing.test_readers import EXPECTED, FILES, brief, read, text_of
 
 IBARRIER = """# OSU MPI Non-blocking Barrier Latency Test v7.0

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pgaswatch.client.importing.formats import read_source
+from pgaswatch.client.importing.source import Hints, Source
+from pgaswatch.client.transfer.files import read_file
 from pgaswatch.errors import InputError
-from pgaswatch.importing.formats import read_source
-from pgaswatch.importing.source import Hints, Source
-from pgaswatch.transfer.files import read_file
 
 FILES = Path(__file__).parent / "files"
 PUT = "window_creation=MPI_Win_allocate synchronization=MPI_Win_flush"

@@ -20,8 +20,8 @@ from backend.tests.generated import BAD, Project, commit, level, noisy, result, 
 from backend.tests.test_releases import releases
 from backend.tests.test_upgrades import assert_stored_project_is_whole
 from pgaswatch import queries
-from pgaswatch.text.spreadsheets import guard, unguard
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch.system.text.spreadsheets import guard, unguard
+from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.sample_history import commit_files, git
 from testbed.service import PGASWATCH, running_service
 

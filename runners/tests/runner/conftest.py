@@ -8,7 +8,7 @@ from uuid import uuid4
 import psutil
 import pytest
 
-from pgaswatch.documents import label_hash
+from pgaswatch.documents.runs import label_hash
 from pgaswatch.system.git import git
 from testbed.sample_history import SampleRuntime, commit_files, generate
 from testbed.service import PGASWATCH

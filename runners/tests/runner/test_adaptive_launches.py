@@ -10,12 +10,12 @@ from pgaswatch.batch.adaptive import MOST_LAUNCHES, USUAL_LAUNCHES, run_adaptive
 from pgaswatch.batch.folder import Launching
 from pgaswatch.batch.outcome import BatchOutcome, Measurement
 from pgaswatch.batch.plan import BuiltCommit, Launch, Plan
-from pgaswatch.config.loading import load_config
-from pgaswatch.documents import Commit, Result, label_hash
-from pgaswatch.experiments.change_odds import FEWEST_COMMITS, odds_of_change, timings_of
-from pgaswatch.scheduling.baselines import KEPT_COMMITS, Baselines
-from pgaswatch.scheduling.durations import Durations
-from pgaswatch.scheduling.planning import Planner, shuffled_rounds
+from pgaswatch.documents.runs import Commit, Result, label_hash
+from pgaswatch.measuring.config.loading import load_config
+from pgaswatch.measuring.scheduling.baselines import KEPT_COMMITS, Baselines
+from pgaswatch.measuring.scheduling.durations import Durations
+from pgaswatch.measuring.scheduling.planning import Planner, shuffled_rounds
+from pgaswatch.statistics.experiments.change_odds import FEWEST_COMMITS, odds_of_change, timings_of
 
 NAMES = ("rma", "gups", "halo", "rpc")
 HISTORY = 30

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pgaswatch.agent.job_execution import PreparedJob
 from pgaswatch.job_documents import JobRequest
+from pgaswatch.measuring.agent.job_execution import PreparedJob
 from pgaswatch.system.git import git
 
 QUICK, SLOW = 0.01, 0.03

@@ -2,8 +2,8 @@
 
 import json
 
-from pgaswatch.documents import Result
-from pgaswatch.suite.disturbance import repeat_disturbed
+from pgaswatch.batch.suite.disturbance import repeat_disturbed
+from pgaswatch.documents.runs import Result
 
 # Each line of the file `denied` is one launch's share; the last holds from then on.
 BUSY = r"""

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pgaswatch.experiments.verdicts import summarize
-from pgaswatch.gate.formats import as_junit, as_markdown, as_table
 from pgaswatch.job_documents import Comparison, JobResult, SeriesName
+from pgaswatch.measuring.gate.formats import as_junit, as_markdown, as_table
+from pgaswatch.statistics.experiments.verdicts import summarize
 from pgaswatch.system.git import git
 from testbed.service import PGASWATCH
 

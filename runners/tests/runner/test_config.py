@@ -5,13 +5,13 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from pgaswatch.config.loading import SuiteConfig, load_config
 from pgaswatch.errors import InputError
 from pgaswatch.job_documents import SeriesName
-from pgaswatch.measure.selection import launches_for
-from pgaswatch.scheduling.durations import Durations
-from pgaswatch.scheduling.launches import launches_of
-from pgaswatch.scheduling.planning import Planner
+from pgaswatch.measuring.config.loading import SuiteConfig, load_config
+from pgaswatch.measuring.scheduling.durations import Durations
+from pgaswatch.measuring.scheduling.launches import launches_of
+from pgaswatch.measuring.scheduling.planning import Planner
+from pgaswatch.measuring.workflows.selection import launches_for
 from pgaswatch.system.locations import checkout_folder
 
 CONFIG = """\

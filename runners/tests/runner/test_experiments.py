@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pgaswatch.agent.commit_selection import across_branches, most_useful_first
-from pgaswatch.documents import Result
-from pgaswatch.experiments.bisection import BisectionExperiment
-from pgaswatch.experiments.comparison import FEWEST_ROUNDS, ComparisonExperiment
+from pgaswatch.documents.runs import Result
 from pgaswatch.job_documents import SeriesName, Suspect
-from pgaswatch.onboarding.detect_environment import kind_of, minutes_in
+from pgaswatch.measuring.agent.commit_selection import across_branches, most_useful_first
+from pgaswatch.measuring.onboarding.detect_environment import kind_of, minutes_in
+from pgaswatch.statistics.experiments.bisection import BisectionExperiment
+from pgaswatch.statistics.experiments.comparison import FEWEST_ROUNDS, ComparisonExperiment
 
 
 def observe(experiment, levels, noise, seed, series=1):

@@ -8,8 +8,8 @@ import tarfile
 
 import pytest
 
-from pgaswatch.profiles.recording import choose_profiler
-from pgaswatch.suite.loopback import confinement
+from pgaswatch.batch.profiles.recording import choose_profiler
+from pgaswatch.batch.suite.loopback import confinement
 from pgaswatch.system.git import git
 from testbed.sample_mistakes import extra_instructions
 from testbed.service import PGASWATCH

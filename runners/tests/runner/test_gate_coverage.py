@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pgaswatch.documents import Result
-from pgaswatch.experiments.comparison import ComparisonExperiment
-from pgaswatch.experiments.verdicts import summarize
-from pgaswatch.experiments.wording import describe_change
-from pgaswatch.gate.formats import as_junit, as_markdown, as_table
+from pgaswatch.documents.runs import Result
 from pgaswatch.job_documents import Comparison, SeriesName
+from pgaswatch.measuring.gate.formats import as_junit, as_markdown, as_table
+from pgaswatch.statistics.experiments.comparison import ComparisonExperiment
+from pgaswatch.statistics.experiments.verdicts import summarize
+from pgaswatch.statistics.experiments.wording import describe_change
 
 FAILED = {"status": "failed", "message": "crashed"}
 BEFORE, AFTER = "a" * 40, "b" * 40

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pgaswatch.config.loading import load_config
-from pgaswatch.documents import label_hash
-from pgaswatch.onboarding.detect_releases import version_order
+from pgaswatch.documents.runs import label_hash
+from pgaswatch.measuring.config.loading import load_config
+from pgaswatch.measuring.onboarding.detect_releases import version_order
 from pgaswatch.system.programs import BUNDLED_TOOLS
 from testbed.service import PGASWATCH
 

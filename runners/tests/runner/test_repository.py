@@ -1,7 +1,7 @@
 import pytest
 
 from pgaswatch.errors import InputError, PgaswatchError
-from pgaswatch.history.repository import NO_BRANCH, Repository
+from pgaswatch.measuring.history.repository import NO_BRANCH, Repository
 from pgaswatch.system.git import git
 from testbed.sample_history import commit_files, generate
 

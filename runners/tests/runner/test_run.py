@@ -8,7 +8,7 @@ import pytest
 
 from pgaswatch.system.locations import checkout_folder
 from pgaswatch.system.programs import find_program
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.sample_history import commit_files
 from testbed.service import PGASWATCH
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from pgaswatch.batch.folder import BatchFolder
 from pgaswatch.batch.plan import Launch, Plan
-from pgaswatch.config.settings import SchedulerConfig
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.scheduling.queue import SCHEDULERS, Queue
-from pgaswatch.scheduling.schedulers.scheduler import Answer
+from pgaswatch.measuring.config.settings import SchedulerConfig
+from pgaswatch.measuring.scheduling.queue import SCHEDULERS, Queue
+from pgaswatch.measuring.scheduling.schedulers.scheduler import Answer
 
 PLAN = Plan(
     purpose="sweep",

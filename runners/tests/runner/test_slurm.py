@@ -9,8 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pgaswatch.config.loading import load_config
-from pgaswatch_server.embedded.ports import free_port
+from pgaswatch.measuring.config.loading import load_config
+from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.sample_history import commit_files
 from testbed.service import PGASWATCH
 

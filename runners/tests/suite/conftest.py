@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from pgaswatch.runtimes.registry import find_launcher, find_wrapper
-from pgaswatch.suite import catalogue
-from pgaswatch.suite.build import build_suite
+from pgaswatch.batch.suite import catalogue
+from pgaswatch.batch.suite.build import build_suite
 from pgaswatch.system.programs import require_compiler, search_path
+from pgaswatch.system.runtimes.registry import find_launcher, find_wrapper
 
 LIBRARY = """
 #include <pshmem.h>

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from pgaswatch.documents import Result
+from pgaswatch.batch.suite.bench import choose
+from pgaswatch.documents.runs import Result
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.experiments.estimates import best_half_mean
-from pgaswatch.suite.bench import choose
+from pgaswatch.statistics.estimates import best_half_mean
 from pgaswatch.system import programs
 
 COMMAND = [Path(sys.executable).with_name("pgaswatch"), "bench"]

@@ -2,8 +2,8 @@ import os
 import re
 import subprocess
 
-from pgaswatch.suite.build import SuiteBuild
-from pgaswatch.suite.launch import launch
+from pgaswatch.batch.suite.build import SuiteBuild
+from pgaswatch.batch.suite.launch import launch
 
 
 def test_a_compile_error_fails_its_own_program_only(build, tmp_path):

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from pgaswatch.suite import catalogue
+from pgaswatch.batch.suite import catalogue
 
 
 def test_mode_files_stand_for_two_variants():

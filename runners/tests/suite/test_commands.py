@@ -1,4 +1,4 @@
-from pgaswatch.suite.commands import Command, salvage_command
+from pgaswatch.batch.suite.commands import Command, salvage_command
 
 
 def test_a_result_with_a_byte_that_is_no_text_starts_no_new_series(tmp_path):

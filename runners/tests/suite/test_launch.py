@@ -4,10 +4,10 @@ import sys
 import psutil
 import pytest
 
+from pgaswatch.batch.suite.launch import failure_result, launch
+from pgaswatch.batch.suite.launchers import local_launcher, operators_launcher
+from pgaswatch.batch.suite.loopback import confinement
 from pgaswatch.errors import InputError
-from pgaswatch.suite.launch import failure_result, launch
-from pgaswatch.suite.launchers import local_launcher, operators_launcher
-from pgaswatch.suite.loopback import confinement
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,8 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pgaswatch.documents import Result
-from pgaswatch.suite.output import parse_output
+from pgaswatch.batch.suite.output import parse_output
+from pgaswatch.documents.runs import Result
 
 BEGIN = '{"event":"begin","variant":"mpi/rma"}'
 

@@ -5,16 +5,20 @@ import subprocess
 
 import pytest
 
+from pgaswatch.batch.suite.build import Program
+from pgaswatch.batch.suite.launch import launch, salvage
+from pgaswatch.batch.suite.launchers import (
+    launcher_for_allocation,
+    local_launcher,
+    operators_launcher,
+)
+from pgaswatch.batch.suite.output import Host
+from pgaswatch.batch.suite.placement import describe_misplacement
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.runtimes.registry import find_launcher, find_wrapper
-from pgaswatch.runtimes.runtime import PLAIN_LAUNCHER
-from pgaswatch.suite.build import Program
-from pgaswatch.suite.launch import launch, salvage
-from pgaswatch.suite.launchers import launcher_for_allocation, local_launcher, operators_launcher
-from pgaswatch.suite.output import Host
-from pgaswatch.suite.placement import describe_misplacement
 from pgaswatch.system.processes import child_environment
 from pgaswatch.system.programs import require_compiler, require_recent_compiler, search_path
+from pgaswatch.system.runtimes.registry import find_launcher, find_wrapper
+from pgaswatch.system.runtimes.runtime import PLAIN_LAUNCHER
 from testbed.hosts import HEAD
 
 SLURM = {"SLURM_JOB_ID": "7", "SLURMD_NODENAME": "n1", "SLURM_CPUS_PER_TASK": "4"}

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from pgaswatch.suite.launch import launch
-from pgaswatch.suite.provenance import Prefix, linked_libraries
+from pgaswatch.batch.suite.launch import launch
+from pgaswatch.batch.suite.provenance import Prefix, linked_libraries
 
 
 @pytest.fixture(scope="module")

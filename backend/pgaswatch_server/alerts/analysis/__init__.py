@@ -1,0 +1,1 @@
+"""The worker's loop: it takes requests, finds the changes, and groups them."""

@@ -1,0 +1,1 @@
+"""Groups changes into alerts, and writes what each one says."""

@@ -1,0 +1,55 @@
+"""Active series: those that have a timing and are not muted."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import exists, func, select
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.platform.models.runs import HAD_DEDICATED_CORES, Result
+from pgaswatch_server.platform.models.series import Series
+
+_MEASUREMENT = (Series.config, Series.benchmark, Series.variant, Series.metric)
+
+
+@dataclass
+class ActiveSeries:
+    """The active series of one machine."""
+
+    count: int = 0
+    ranks_of: dict[tuple[str, ...], Sequence[int]] = field(default_factory=dict)
+    nodes_of: dict[tuple[str, ...], Sequence[int]] = field(default_factory=dict)
+
+    def ranks_like(self, series: Iterable[Series]) -> set[int]:
+        """Every rank count at which these series' measurements exist."""
+        return _counts_like(series, self.ranks_of)
+
+    def nodes_like(self, series: Iterable[Series]) -> set[int]:
+        return _counts_like(series, self.nodes_of)
+
+
+def _counts_like(
+    series: Iterable[Series], counts_of: dict[tuple[str, ...], Sequence[int]]
+) -> set[int]:
+    measurements = {
+        tuple(getattr(member, column.key) for column in _MEASUREMENT) for member in series
+    }
+    return {count for measurement in measurements for count in counts_of.get(measurement, [])}
+
+
+def active_series_by_machine(session: Session, project_id: int) -> defaultdict[str, ActiveSeries]:
+    is_timed = exists().where(
+        Result.series_id == Series.id, Result.status == "ok", HAD_DEDICATED_CORES
+    )
+    counts = func.array_agg(Series.ranks), func.array_agg(Series.nodes)
+    query = select(*counts, Series.machine, *_MEASUREMENT)
+    query = query.where(Series.project_id == project_id, ~Series.muted, is_timed)
+    active: defaultdict[str, ActiveSeries] = defaultdict(ActiveSeries)
+    for ranks, nodes, machine, *measurement in session.execute(
+        query.group_by(Series.machine, *_MEASUREMENT)
+    ):
+        active[machine].count += len(ranks)
+        active[machine].ranks_of[tuple(measurement)] = ranks
+        active[machine].nodes_of[tuple(measurement)] = nodes
+    return active

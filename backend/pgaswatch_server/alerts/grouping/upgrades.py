@@ -1,0 +1,42 @@
+"""An upgrade analyses the whole history again. What it finds there is old, and sends no message."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import exists, select
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.platform import queue
+from pgaswatch_server.platform.models.alerts import BLAMES_THE_RUNTIME, Alert
+from pgaswatch_server.platform.models.notifications import Delivery, Destination
+from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.platform.models.runs import Run
+
+
+@contextmanager
+def without_messages_about_old_changes(session: Session, project: Project) -> Iterator[None]:
+    """Wraps the rewriting of the alerts."""
+    if project.last_run_before_upgrade is None:
+        yield
+        return
+    # These keep their turn: a message may be waiting for a digest, a retry or more evidence.
+    is_news = (BLAMES_THE_RUNTIME & (Alert.state == "open")) | (Alert.suspected & ~Alert.withdrawn)
+    news = session.scalars(select(Alert.id).where(Alert.project_id == project.id, is_news)).all()
+    yield
+    session.flush()
+    was_measured = exists().where(
+        Run.commit_id == Alert.bad_commit_id,
+        Run.machine == Alert.machine,
+        Run.id <= project.last_run_before_upgrade,
+    )
+    old = (
+        select(Destination.id, Alert.id)
+        .join_from(Destination, Alert, Alert.project_id == Destination.project_id)
+        .where(Alert.project_id == project.id, Alert.id.not_in(news), BLAMES_THE_RUNTIME)
+        .where(was_measured | (Alert.shape == "drift"))
+    )
+    deliveries = insert(Delivery).from_select(["destination_id", "alert_id"], old)
+    session.execute(deliveries.on_conflict_do_nothing())
+    if not queue.count_requests(session, project.id):
+        project.last_run_before_upgrade = None

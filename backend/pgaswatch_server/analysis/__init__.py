@@ -1,1 +1,0 @@
-"""The worker's job: from stored results to changes and alerts."""

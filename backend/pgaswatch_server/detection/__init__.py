@@ -1,0 +1,1 @@
+"""From stored results to changes: steps, drifts, failures and broken claims."""

@@ -1,0 +1,155 @@
+"""OpenID Connect's authorization code flow, with PKCE. Its result is a verified email address."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+import httpx
+import httpx2
+from authlib.common.errors import AuthlibBaseError
+from authlib.integrations.httpx_client import OAuth2Client
+from authlib.oauth2.rfc7636 import create_s256_code_challenge
+from authlib.oidc.core import CodeIDToken
+from joserfc import jwt
+from joserfc.errors import JoseError
+from joserfc.jwk import KeySet
+from pydantic import BaseModel, TypeAdapter
+
+from pgaswatch_server.platform.accounts.schemas import EmailOrDomain
+from pgaswatch_server.platform.core.errors import UnauthorisedError, UpstreamError
+from pgaswatch_server.platform.core.settings import Settings
+from pgaswatch_server.platform.web.outbound import client_options
+
+_ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512"]
+_CLOCK_SKEW_SECONDS = 60
+_REQUEST_ERRORS = (httpx2.HTTPError, httpx2.InvalidURL, httpx.InvalidURL, ValueError, TypeError)
+
+
+class _Provider(BaseModel):
+    issuer: str
+    authorization_endpoint: str
+    token_endpoint: str
+    jwks_uri: str
+    userinfo_endpoint: str | None = None
+    token_endpoint_auth_methods_supported: list[str] = ["client_secret_basic"]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One browser's sign-in.
+
+    Only that browser's cookie holds the PKCE verifier. The state and the nonce are hashes of the
+    verifier, so the server stores nothing until the sign-in succeeds.
+    """
+
+    settings: Settings
+    callback: str
+    verifier: str
+
+    @property
+    def state(self) -> str:
+        return create_s256_code_challenge(f"state {self.verifier}")
+
+    @property
+    def nonce(self) -> str:
+        return create_s256_code_challenge(f"nonce {self.verifier}")
+
+    def authorization_url(self) -> str:
+        provider = self._discover()
+        with self._client(provider) as client:
+            url, _ = client.create_authorization_url(
+                provider.authorization_endpoint,
+                state=self.state,
+                code_verifier=self.verifier,
+                nonce=self.nonce,
+            )
+        return url
+
+    def verified_email(self, code: str, state: str) -> str:
+        if not (
+            self.verifier.isascii() and secrets.compare_digest(state.encode(), self.state.encode())
+        ):
+            raise UnauthorisedError("state", "this browser did not start that sign-in; try again")
+        provider = self._discover()
+        tokens = self._fetch_tokens(provider, code)
+        claims = self._validated_claims(provider, str(tokens.get("id_token")))
+        if "email" not in claims and provider.userinfo_endpoint:
+            bearer = {"Authorization": f"Bearer {tokens.get('access_token')}"}
+            userinfo = _get_json(provider.userinfo_endpoint, bearer)
+            claims = userinfo if userinfo.get("sub") == claims["sub"] else claims
+        # Some providers let anyone type any email address into a profile.
+        if "email_verified" not in claims and not self.settings.oidc_trust_emails:
+            raise UnauthorisedError(
+                "email",
+                "the provider does not say whether it verified this email address; "
+                "the operator can trust its addresses with PGASWATCH_OIDC_TRUST_EMAILS",
+            )
+        if claims.get("email_verified", True) not in (True, "true"):
+            raise UnauthorisedError("email", "the provider has not verified this email address")
+        try:
+            return TypeAdapter(EmailOrDomain).validate_python(claims.get("email"))
+        except ValueError:
+            raise UnauthorisedError("email", "the provider sent no valid email address") from None
+
+    def _discover(self) -> _Provider:
+        issuer = (self.settings.oidc_issuer or "").rstrip("/")
+        try:
+            provider = _Provider(**_get_json(f"{issuer}/.well-known/openid-configuration"))
+        except ValueError:
+            raise UpstreamError("provider", f"{issuer} is not an OpenID Connect issuer") from None
+        if provider.issuer.rstrip("/") != issuer:
+            raise UpstreamError("provider", f"{issuer} reports another issuer, {provider.issuer}")
+        return provider
+
+    def _client(self, provider: _Provider) -> OAuth2Client:
+        takes_basic = "client_secret_basic" in provider.token_endpoint_auth_methods_supported
+        return OAuth2Client(
+            self.settings.oidc_client_id,
+            self.settings.oidc_client_secret,
+            "client_secret_basic" if takes_basic else "client_secret_post",
+            scope="openid email",
+            redirect_uri=self.callback,
+            code_challenge_method="S256",
+            **client_options(provider.token_endpoint),
+        )
+
+    def _fetch_tokens(self, provider: _Provider, code: str) -> dict[str, Any]:
+        url = provider.token_endpoint
+        try:
+            with self._client(provider) as client:
+                return client.fetch_token(
+                    url, grant_type="authorization_code", code=code, code_verifier=self.verifier
+                )
+        except AuthlibBaseError as error:
+            raise UpstreamError("provider", f"{url} refused: {error.error!r}") from None
+        except _REQUEST_ERRORS as error:
+            raise UpstreamError("provider", f"{url} gave no usable answer ({error})") from None
+
+    def _validated_claims(self, provider: _Provider, id_token: str) -> dict[str, Any]:
+        keys: Any = _get_json(provider.jwks_uri)
+        client_id = self.settings.oidc_client_id
+        try:
+            token = jwt.decode(id_token, KeySet.import_key_set(keys), _ALGORITHMS)
+            claims = CodeIDToken(
+                token.claims,
+                token.header,
+                options={
+                    "iss": {"essential": True, "value": provider.issuer},
+                    "aud": {"essential": True, "value": client_id},
+                    "sub": {"essential": True},
+                    "exp": {"essential": True},
+                },
+                params={"client_id": client_id, "nonce": self.nonce},
+            )
+            claims.validate(leeway=_CLOCK_SKEW_SECONDS)
+        except (JoseError, ValueError, KeyError) as error:
+            raise UnauthorisedError("id_token", f"is not valid ({error})") from None
+        return claims
+
+
+def _get_json(url: str, headers: dict[str, str] | None = None) -> dict[str, Any]:
+    try:
+        response = httpx2.get(url, headers=headers, **client_options(url))
+        return dict(response.raise_for_status().json())
+    except _REQUEST_ERRORS as error:
+        raise UpstreamError("provider", f"{url} gave no usable answer ({error})") from None

@@ -1,0 +1,37 @@
+"""Every table, for the migrations to compare against."""
+
+from pgaswatch_server.platform.core.database import Base
+from pgaswatch_server.platform.models import (
+    access,
+    alerts,
+    analysis,
+    claims,
+    commits,
+    corrections,
+    jobs,
+    notes,
+    notifications,
+    projects,
+    runs,
+    series,
+    triage,
+)
+
+__all__ = [
+    "access",
+    "alerts",
+    "analysis",
+    "claims",
+    "commits",
+    "corrections",
+    "jobs",
+    "metadata",
+    "notes",
+    "notifications",
+    "projects",
+    "runs",
+    "series",
+    "triage",
+]
+
+metadata = Base.metadata

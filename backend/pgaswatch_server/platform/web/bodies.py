@@ -1,0 +1,32 @@
+"""Reads a large body after the guard has admitted it, and off the event loop."""
+
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+from pydantic import BaseModel
+
+from pgaswatch_server.platform.core.errors import InvalidError
+from pgaswatch_server.platform.web.limits import MAX_RECORDS_BYTES
+
+
+async def _json_body(request: Request) -> bytes:
+    media_type = request.headers.get("Content-Type", "").partition(";")[0]
+    if not media_type.strip().lower().endswith("json"):
+        raise InvalidError("Content-Type", "must be application/json")
+    return await request.body()
+
+
+async def _large_json_body(request: Request) -> bytes:
+    request.state.body_limit = MAX_RECORDS_BYTES
+    return await _json_body(request)
+
+
+RawBody = Annotated[bytes, Depends(_json_body)]
+# Only for an admin's route.
+LargeRawBody = Annotated[bytes, Depends(_large_json_body)]
+
+
+def takes(model: type[BaseModel]) -> dict[str, Any]:
+    """For the `openapi_extra` of a route that reads a `RawBody`."""
+    schema = {"$ref": f"#/components/schemas/{model.__name__}"}
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}

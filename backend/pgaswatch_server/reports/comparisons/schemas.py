@@ -1,0 +1,59 @@
+from pydantic import BaseModel, Field, JsonValue
+
+from pgaswatch.documents.runs import Better
+from pgaswatch.job_documents import Comparison, SeriesVerdict
+from pgaswatch.statistics.experiments.coverage import Omission
+from pgaswatch_server.history.schemas import NamedCommitView
+from pgaswatch_server.platform.web.paging import Page
+
+
+class StoredComparison(Comparison):
+    series_id: int = Field(description="The head's series, or the base's if it vanished.")
+    machine: str
+    config: str
+
+
+class HeatCell(BaseModel):
+    """A benchmark at one rank count: its worst verdict, and the largest such change."""
+
+    benchmark: str
+    ranks: int
+    verdict: SeriesVerdict
+    slowdown: float | None
+    series_count: int
+    unit: str = Field(description="Of the series with that change, as are the fields below.")
+    better: Better
+    base: float | None
+    head: float | None
+
+
+class RequestedCommits(BaseModel):
+    """Hashes, before any was replaced with its nearest measured ancestor."""
+
+    base: str
+    head: str
+    merge_base: str | None = Field(description="Null unless it replaced `base`.")
+
+
+class UnlikeMachine(BaseModel):
+    """A machine and config whose environment differed between the two commits' runs."""
+
+    machine: str
+    config: str
+    series_count: int = Field(description="How many series have no verdict because of it.")
+    facts: dict[str, tuple[JsonValue, JsonValue]] = Field(description="At the base and the head.")
+    reason: str = Field(description="The same, as a sentence.")
+
+
+class ComparisonPage(Page[StoredComparison]):
+    """Worst first. Everything but `items` covers all pages."""
+
+    base: NamedCommitView
+    head: NamedCommitView
+    requested: RequestedCommits | None = None
+    verdicts: dict[SeriesVerdict, int]
+    not_compared: dict[Omission, int] = Field(
+        description="How many series of either commit are not among the items, by reason."
+    )
+    unlike_machines: list[UnlikeMachine]
+    cells: list[HeatCell]

@@ -1,0 +1,1 @@
+"""Storing runs, reading their series, and correcting how they count."""

@@ -1,0 +1,51 @@
+"""Where one commit's time went."""
+
+from collections import defaultdict
+from statistics import median
+from typing import Any
+
+from sqlalchemy import Row, func, select
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.platform.models.commits import Commit
+from pgaswatch_server.platform.models.runs import Result, Run
+from pgaswatch_server.platform.models.series import Series
+from pgaswatch_server.platform.web.paging import Page, PageRequest
+from pgaswatch_server.platform.web.series_filter import SeriesFilter
+from pgaswatch_server.results.series.queries import MEDIAN_LAUNCH
+from pgaswatch_server.results.series.schemas import Breakdown
+
+
+def breakdowns(
+    session: Session, commit: Commit, wanted: SeriesFilter, paging: PageRequest
+) -> Page[Breakdown]:
+    query = (
+        select(Series, func.json_agg(Result.details).label("details"))
+        .add_columns(MEDIAN_LAUNCH.label("value"))
+        .add_columns(func.bool_or(Result.control).label("control"))
+        .join_from(Series, Result)
+        .join(Run, Run.id == Result.run_id)
+        .where(Run.commit_id == commit.id, Result.status == "ok", *wanted.conditions())
+        .group_by(Series.id)
+    )
+    return paging.fetch(session, query, Series.id, _breakdown)
+
+
+def _breakdown(row: Row[Any]) -> Breakdown:
+    launches = [details or {} for details in row.details]
+    return Breakdown(
+        series=row.Series,
+        value=row.value,
+        control=row.control,
+        phases=_medians(launches, "phases"),
+        levels=_medians(launches, "levels"),
+        message_sizes=launches[-1].get("message_sizes", {}),
+    )
+
+
+def _medians(launches: list[dict[str, Any]], kind: str) -> dict[str, float]:
+    parts: defaultdict[str, list[float]] = defaultdict(list)
+    for launch in launches:
+        for name, samples in launch.get(kind, {}).items():
+            parts[name] += [median(samples)] if samples else []
+    return {name: median(values) for name, values in parts.items() if values}

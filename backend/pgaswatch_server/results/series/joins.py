@@ -1,0 +1,84 @@
+"""A project's joins, as rules that give the name under which a series or a run counts."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pgaswatch import documents
+from pgaswatch_server.platform.core.errors import InvalidError
+from pgaswatch_server.platform.models.corrections import IS_IN_FORCE, Correction
+
+PLACE_FIELDS = ("machine", "config")
+NAME_FIELDS = (*PLACE_FIELDS, "benchmark", "variant", "params", "ranks", "nodes", "metric")
+
+# Values of some or all of the NAME_FIELDS.
+SeriesName = Mapping[str, Any]
+
+
+def name_of(series: object) -> dict[str, Any]:
+    return {field: getattr(series, field) for field in NAME_FIELDS}
+
+
+def digest_of(name: SeriesName) -> bytes:
+    key = documents.series_key(*(name[field] for field in NAME_FIELDS[len(PLACE_FIELDS) :]))
+    return sha256(f"{name['machine']}\0{name['config']}\0{key}".encode()).digest()
+
+
+def matches(name: SeriesName, pattern: SeriesName) -> bool:
+    return all(field in name and name[field] == value for field, value in pattern.items())
+
+
+def describe(name: SeriesName) -> str:
+    """A whole name, for a sentence."""
+    details = [f"{key}={value}" for key, value in name["params"].items()]
+    details += [name["variant"]] * (name["variant"] != "default")
+    details += [f"{name[field]} {field}" for field in ("ranks", "nodes") if name[field] > 1]
+    listed = f" ({', '.join(details)})" if details else ""
+    return f"{name['benchmark']} {name['metric']}{listed}"
+
+
+class _Rule(NamedTuple):
+    old: SeriesName
+    new: SeriesName
+
+
+class Joins:
+    def __init__(self, session: Session, project_id: int) -> None:
+        query = select(Correction.details).filter_by(project_id=project_id, kind="join")
+        stored = session.scalars(query.where(IS_IN_FORCE).order_by(Correction.id))
+        rules = [_Rule(details["old"], details["new"]) for details in stored]
+        self._of_one_series = {digest_of(old): new for old, new in rules if is_whole(old)}
+        self._renames = [rule for rule in rules if not is_whole(rule.old)]
+
+    def __bool__(self) -> bool:
+        return bool(self._of_one_series or self._renames)
+
+    def follow(self, name: SeriesName) -> SeriesName:
+        return self.chain(name)[-1]
+
+    def chain(self, name: SeriesName) -> list[SeriesName]:
+        """The name, and each later one that the joins give it."""
+        passed = [name]
+        while changes := self._next(passed[-1]):
+            if (renamed := {**passed[-1], **changes}) in passed:
+                raise InvalidError("join", "the joins would form a circle; undo one of them first")
+            passed.append(renamed)
+        return passed
+
+    def place(self, machine: str, config: str) -> tuple[str, str]:
+        """The machine and config under which a run counts."""
+        name = self.follow({"machine": machine, "config": config})
+        return name["machine"], name["config"]
+
+    def _next(self, name: SeriesName) -> SeriesName | None:
+        may_be_joined_alone = self._of_one_series and is_whole(name)
+        if may_be_joined_alone and (new := self._of_one_series.get(digest_of(name))):
+            return new
+        return next((new for old, new in self._renames if matches(name, old)), None)
+
+
+def is_whole(name: SeriesName) -> bool:
+    return len(name) == len(NAME_FIELDS)

@@ -1,0 +1,150 @@
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, Text, case, cast, exists, func, select
+from sqlalchemy.dialects.postgresql import aggregate_order_by, distinct_on
+from sqlalchemy.orm import Session
+
+from pgaswatch_server.history.queries import in_history
+from pgaswatch_server.history.revisions import hash_of
+from pgaswatch_server.platform.core.errors import NotFoundError
+from pgaswatch_server.platform.models.commits import BranchCommit, Commit
+from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.platform.models.runs import HAS_FAILED, Result, Run
+from pgaswatch_server.platform.models.series import Series
+from pgaswatch_server.platform.web.paging import Page, PageRequest
+from pgaswatch_server.platform.web.series_filter import SeriesFilter
+from pgaswatch_server.results.series.schemas import (
+    FailedCommit,
+    HistoryPoint,
+    ScalingPoint,
+    SeriesDetails,
+    SeriesView,
+)
+from pgaswatch_server.results.series.sensitivity import detectable_change
+
+_SERIES = [getattr(Series, field) for field in SeriesView.model_fields]
+IS_TUNED = Series.muted | Series.smallest_change.is_not(None) | Series.baseline_commit.is_not(None)
+# Disturbed launches count only where there is no other.
+_UNDISTURBED = case((~Result.disturbed, Result.value))
+MEDIAN_LAUNCH = func.coalesce(
+    *(func.percentile_cont(0.5).within_group(value) for value in (_UNDISTURBED, Result.value))
+)
+_MEASUREMENT = (
+    MEDIAN_LAUNCH.label("value"),
+    func.coalesce(func.min(_UNDISTURBED), func.min(Result.value)).label("low"),
+    func.coalesce(func.max(_UNDISTURBED), func.max(Result.value)).label("high"),
+    func.count().filter(Result.disturbed).label("disturbed_launches"),
+    func.count().label("launches"),
+    func.bool_and(Result.oversubscribed).label("oversubscribed"),
+)
+
+
+def get_series(session: Session, series_id: int) -> Series:
+    series = session.get(Series, series_id)
+    if series is None:
+        raise NotFoundError("id", f"there is no series {series_id}")
+    return series
+
+
+def describe_series(session: Session, series_id: int) -> SeriesDetails:
+    series = get_series(session, series_id)
+    details = SeriesDetails.model_validate(series)
+    project = session.get_one(Project, series.project_id)
+    details.detectable_change = detectable_change(series, project.smallest_change)
+    return details
+
+
+def list_series(
+    session: Session,
+    project: Project,
+    wanted: SeriesFilter,
+    measured: bool | None,
+    paging: PageRequest,
+    tuned: bool = False,
+) -> Page[SeriesView]:
+    query = select(*_SERIES).where(Series.project_id == project.id, *wanted.conditions())
+    query = query.where(Series.joined_to.is_(None))
+    if tuned:
+        query = query.where(IS_TUNED)
+    if measured is not None:
+        has_value = exists().where(Result.series_id == Series.id, Result.status == "ok")
+        query = query.where(has_value if measured else ~has_value)
+    return paging.fetch_columns(session, query, Series.id, SeriesView.model_validate)
+
+
+def history(
+    session: Session,
+    series: Series,
+    branch: str | None,
+    paging: PageRequest,
+    around: str | None = None,
+) -> Page[HistoryPoint]:
+    project = session.get_one(Project, series.project_id)
+    on_branch = in_history(session, project, branch)
+    if around and paging.cursor is None:
+        paging = _centred(session, series, on_branch, hash_of(session, project, around), paging)
+    query = (
+        select(Commit.hash.label("commit"), Commit.subject, Commit.committed_at, *_MEASUREMENT)
+        .add_columns(BranchCommit.position, Commit.name.label("commit_name"))
+        .add_columns(
+            func.array_agg(aggregate_order_by(cast(Run.uuid, Text), Run.id)).label("run_ids")
+        )
+        .join_from(Result, Run)
+        .join(Commit, Commit.id == Run.commit_id)
+        .join(BranchCommit, on_branch)
+        .where(Result.series_id == series.id, Result.status == "ok")
+        .group_by(Commit.id, BranchCommit.position)
+    )
+    return paging.fetch_columns(session, query, BranchCommit.position, HistoryPoint.model_validate)
+
+
+def _centred(
+    session: Session, series: Series, on_branch: ColumnElement[bool], at: str, paging: PageRequest
+) -> PageRequest:
+    positions = select(BranchCommit.position).join(Commit, on_branch)
+    centre = session.scalar(positions.where(Commit.hash == at))
+    if centre is None:
+        raise NotFoundError("around", f"the branch has no commit {at}")
+    timed = select(Run.id).join(Result).where(Result.series_id == series.id, Result.status == "ok")
+    is_measured = timed.where(Run.commit_id == Commit.id).limit(1).scalar_subquery().is_not(None)
+    earlier = positions.where(BranchCommit.position < centre, is_measured)
+    earlier = earlier.order_by(BranchCommit.position.desc())
+    cursor = session.scalar(earlier.offset(paging.limit // 2).limit(1))
+    return replace(paging, cursor=None if cursor is None else str(cursor))
+
+
+def scaling(
+    session: Session, commit: Commit, wanted: SeriesFilter, paging: PageRequest
+) -> Page[ScalingPoint]:
+    query = (
+        select(*_SERIES, *_MEASUREMENT)
+        .join_from(Series, Result)
+        .join(Run, Run.id == Result.run_id)
+        .where(Run.commit_id == commit.id, Result.status == "ok", *wanted.conditions())
+        .group_by(Series.id)
+    )
+    return paging.fetch_columns(session, query, Series.id, _scaling_point)
+
+
+def _scaling_point(row: dict[str, Any]) -> ScalingPoint:
+    return ScalingPoint.model_validate({**row, "series": row})
+
+
+def failed_commits(
+    session: Session, series: Series, branch: str | None, paging: PageRequest
+) -> Page[FailedCommit]:
+    project = session.get_one(Project, series.project_id)
+    launch = ("project_id", "machine", "config", "benchmark", "variant", "ranks", "nodes")
+    alike = select(Series.id).filter_by(**{field: getattr(series, field) for field in launch})
+    alike = alike.where((Series.id == series.id) | (Series.metric == "launch"))
+    query = (
+        select(Commit.hash.label("commit"), BranchCommit.position)
+        .add_columns(Result.status, Run.uuid.label("run_id"), Commit.name.label("commit_name"))
+        .join_from(Result, Run)
+        .join(Commit, Commit.id == Run.commit_id)
+        .join(BranchCommit, in_history(session, project, branch))
+        .where(Result.series_id.in_(alike), HAS_FAILED)
+        .ext(distinct_on(BranchCommit.position))
+    )
+    return paging.fetch_columns(session, query, BranchCommit.position, FailedCommit.model_validate)

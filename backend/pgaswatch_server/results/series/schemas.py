@@ -1,0 +1,78 @@
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID
+
+from pydantic import BaseModel, Field, JsonValue
+
+from pgaswatch.documents.runs import Better, Status
+from pgaswatch_server.history.schemas import CommitName
+from pgaswatch_server.platform.web.schemas import FromRow
+
+
+class SeriesView(FromRow):
+    id: int
+    machine: str
+    config: str
+    benchmark: str
+    variant: str
+    params: dict[str, JsonValue]
+    ranks: int
+    nodes: int
+    metric: str
+    unit: str
+    better: Better
+
+
+class SeriesDetails(SeriesView):
+    joined_to: int | None = Field(description="The series that has its history, after a join.")
+    detectable_change: float | None = Field(
+        default=None,
+        description="The smallest step that its noise and threshold let the analysis find; 0.05 is"
+        " 5%. Null if it is muted, or has too few commits.",
+    )
+
+
+class Measurement(BaseModel):
+    """All launches of one series at one commit, in the series' unit."""
+
+    value: float = Field(description="The median of the launches' medians.")
+    low: float = Field(description="The lowest launch median.")
+    high: float = Field(description="The highest launch median.")
+    launches: int
+    disturbed_launches: int = Field(
+        description="Included in `launches`. They affect the values only if all are disturbed."
+    )
+    oversubscribed: bool = Field(description="Every launch had more ranks than cores.")
+
+
+class HistoryPoint(Measurement):
+    commit: str
+    commit_name: CommitName
+    position: int = Field(description="The commit's place in the branch, from 0 for the oldest.")
+    subject: str
+    committed_at: datetime
+    # As text, since making a UUID of each took a tenth of a long history's time.
+    run_ids: list[Annotated[str, Field(json_schema_extra={"format": "uuid"})]]
+
+
+class ScalingPoint(Measurement):
+    series: SeriesView
+
+
+class Breakdown(BaseModel):
+    """Medians over one commit's launches. Phases and levels are in seconds."""
+
+    series: SeriesView
+    value: float
+    control: bool
+    phases: dict[str, float]
+    levels: dict[str, float]
+    message_sizes: dict[str, int]
+
+
+class FailedCommit(BaseModel):
+    commit: str
+    commit_name: CommitName
+    position: int
+    status: Status
+    run_id: UUID

@@ -1,1 +1,0 @@
-"""Pure functions over numbers. Nothing here knows of the database or the web."""

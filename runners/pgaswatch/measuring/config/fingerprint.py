@@ -1,0 +1,66 @@
+"""The config's part of a run's environment: settings that would move a timing if they changed."""
+
+import hashlib
+import json
+import re
+import subprocess
+
+from pydantic import JsonValue
+
+from pgaswatch.batch.suite.catalogue import family_version, harness_version
+from pgaswatch.documents.runs import BENCHMARK_FACT_PREFIX
+from pgaswatch.measuring.config.settings import RunnerConfig
+from pgaswatch.system.environment import NO_VARIABLES, Variables, environment_with
+from pgaswatch.system.programs import require_compiler
+from pgaswatch.system.text.redaction import is_secret, is_setting
+
+_PLACEMENT = {"constraint", "modules", "ranks_per_node", "cores_per_rank", "exclusive"}
+# Not those of MPI's launchers, which a scheduler sets anew for each job.
+_TUNING = re.compile(r"(UPCXX|GASNET|SHMEM|UCX|FI|OMP)_.*|(C|CXX|CPP|LD)FLAGS|CC|CXX")
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def compiler_version(env: Variables) -> str:
+    answer = subprocess.run(
+        [require_compiler(env), "--version"], env=environment_with(env), capture_output=True
+    )
+    return answer.stdout.decode(errors="replace").partition("\n")[0]
+
+
+def inherited_settings(config: RunnerConfig, env: Variables = NO_VARIABLES) -> list[str]:
+    """The variables of the user's shell that tune a build or a launch, as the config's do."""
+    return sorted(
+        f"{name}={value}"
+        for name, value in environment_with(env).items()
+        if _TUNING.fullmatch(name) and is_setting(name) and name not in config.environment
+    )
+
+
+def fingerprint(config: RunnerConfig) -> dict[str, JsonValue]:
+    suite = config.suite
+    # Only what is set counts, so that a new key does not look like a change of every machine.
+    optional = [
+        config.scheduler.model_dump(include=_PLACEMENT, exclude_defaults=True),
+        [(command.build, command.run) for command in suite.commands],
+        suite.control_launcher,
+        inherited_settings(config),
+    ]
+    # A new token is no change of the machine, and a digest would let a weak one be guessed.
+    variables = {
+        name: value for name, value in config.environment.items() if not is_secret(name, value)
+    }
+    return {
+        "suite": harness_version(),
+        **{
+            f"{BENCHMARK_FACT_PREFIX}{family}": family_version(family, suite.folders)
+            for family in suite.all_families
+        },
+        "size": suite.size,
+        # A digest, since steps and variables may hold secrets.
+        "settings": digest(
+            config.runtime.build, suite.launcher, variables, *filter(None, optional)
+        ),
+    }

@@ -1,0 +1,102 @@
+"""Turns what a batch measured, or a build that failed, into the server's runs."""
+
+from collections.abc import Sequence
+from datetime import datetime, timezone
+from itertools import groupby
+from uuid import uuid4, uuid5
+
+from pydantic import JsonValue
+
+from pgaswatch.batch.outcome import BatchOutcome, Measurement
+from pgaswatch.batch.plan import BuiltCommit, Launch, Plan
+from pgaswatch.batch.suite.build import Program
+from pgaswatch.batch.suite.launch import failure_result
+from pgaswatch.documents.runs import HOSTS_KEY, Commit, Run, last_of_each_series
+from pgaswatch.measuring.config.fingerprint import fingerprint
+from pgaswatch.measuring.config.settings import RunnerConfig
+
+_LAUNCH_FIELDS = {"program", "ranks", "nodes"}
+
+
+def runs_of(config: RunnerConfig, plan: Plan, outcome: BatchOutcome) -> list[Run]:
+    """The same documents each time, ids included, so the server stores none of them twice."""
+    if plan.purpose != "sweep" or outcome.started is None:
+        return []
+    runs = []
+    for turn, grouped in groupby(
+        outcome.measurements, key=lambda measurement: measurement.launching.turn
+    ):
+        measurements = list(grouped)
+        build = plan.builds[plan.order[turn]]
+        compiler = {"compiler": build.compiler} if build.compiler else {}
+        # A user's command may print the same series whatever rank count it is given.
+        if results := last_of_each_series(
+            result for each in measurements for result in each.results
+        ):
+            run = Run(
+                id=uuid5(plan.id, str(turn)),
+                **config.model_dump(include={"project", "machine", "config"}),
+                branch=build.branch,
+                commit=build.commit,
+                started_at=measurements[0].launching.at,
+                environment={**outcome.started.machine, **plan.settings, **compiler},
+                context={
+                    "host": outcome.started.host,
+                    **_placement(plan, measurements, outcome.started.allocation),
+                    "runtime_libraries": _runtime_libraries(build),
+                    "node_hours": sum(measurement.seconds for measurement in measurements)
+                    * plan.nodes
+                    / 3_600,
+                },
+                runtime=build.runtime,
+                dependencies=build.dependencies,
+                batch=plan.id,
+                results=results,
+            )
+            runs.append(run)
+    return runs
+
+
+def unbuilt_run(
+    config: RunnerConfig, commit: Commit, branch: str, failures: Sequence[tuple[Launch, str]]
+) -> Run:
+    """It has no machine facts, since the node that builds is not the one that measures."""
+    return Run(
+        id=uuid4(),
+        **config.model_dump(include={"project", "machine", "config"}),
+        branch=branch,
+        commit=commit,
+        started_at=datetime.now(timezone.utc),
+        environment=fingerprint(config),
+        results=[
+            failure_result(launch.benchmark, variant, launch.ranks, "failed", message, launch.nodes)
+            for launch, message in failures
+            for variant in launch.variants
+        ],
+    )
+
+
+def _placement(
+    plan: Plan, measurements: Sequence[Measurement], allocation: Sequence[str]
+) -> dict[str, JsonValue]:
+    """Empty for the batches of earlier releases, whose runs must stay as they were uploaded."""
+    launches: list[JsonValue] = [
+        {
+            **plan.launches[each.launching.launch].model_dump(include=_LAUNCH_FIELDS),
+            **record.model_dump(),
+        }
+        for each in measurements
+        for record in each.records
+    ]
+    if not launches:
+        return {}
+    hosts = {host for each in measurements for record in each.records for host in record.hosts}
+    # A user's command does not report its hosts.
+    if not hosts and len(allocation) == plan.nodes:
+        hosts = set(allocation)
+    return {HOSTS_KEY: [*sorted(hosts)], "launches": launches}
+
+
+def _runtime_libraries(build: BuiltCommit) -> JsonValue:
+    programs = [program for program in build.programs.values() if isinstance(program, Program)]
+    return [*sorted({str(path) for program in programs for path in program.runtime_libraries})]

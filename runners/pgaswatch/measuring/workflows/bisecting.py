@@ -1,0 +1,226 @@
+"""Narrows a slowdown to a commit: along one line of descent, and then inside a guilty merge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from pgaswatch.batch.folder import BatchFolder
+from pgaswatch.documents.runs import Commit
+from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch.job_documents import JobResult, MergedCommits
+from pgaswatch.measuring.builds.builder import failure_of
+from pgaswatch.measuring.history.releases import ReleaseList
+from pgaswatch.measuring.scheduling.batches import require_measurements
+from pgaswatch.measuring.workflows.ends import (
+    accounts_for,
+    compare_counts,
+    compare_ends,
+    compare_its_count,
+    largest_change,
+)
+from pgaswatch.measuring.workflows.reruns import Rerun, was_interrupted
+from pgaswatch.statistics.experiments.wording import describe_change
+from pgaswatch.system.text.progress import log
+
+_TURNS = 30
+# More would cost builds, and fewer would cost waits in the queue.
+_COMMITS_AN_ALLOCATION = 7
+_COMMITS_WITHOUT_A_QUEUE = 3
+
+
+@dataclass
+class _Range:
+    """The slowdown comes after `line[good]`, and no later than `line[bad]`."""
+
+    line: list[Commit]
+    good: int
+    bad: int
+    is_shown: bool
+    """Whether launches have shown it between these ends. A merge's branch may not have it."""
+    skipped: set[str] = field(default_factory=set)
+    trouble: str | None = None
+    """Why it was not narrowed further."""
+
+    @property
+    def width(self) -> int:
+        return self.bad - self.good
+
+    @property
+    def untried(self) -> list[Commit]:
+        between = self.line[self.good + 1 : self.bad]
+        return [commit for commit in between if commit.hash not in self.skipped]
+
+
+def bisect(rerun: Rerun, base: Commit, head: Commit) -> JobResult:
+    """Follows the first suspect's series, or with none the worst regression between the ends."""
+    if base.hash == head.hash:
+        raise InputError("base and head are the same commit, so there is nothing to bisect")
+    if rerun.suspects:
+        return _Bisection(rerun).run(base, head)
+    ends = compare_ends(rerun, base, head)
+    if not (found := _bisect_worst(rerun, ends, base, head)):
+        return ends
+    if _is_placed(found, rerun) or found.skipped or ends.comparisons[0].series.is_count:
+        return found
+    # A slowdown that timing cannot place may be plain in the counts.
+    counts = compare_counts(rerun, base, head)
+    by_count = counts and _bisect_worst(rerun, counts, base, head)
+    return by_count if by_count and _is_placed(by_count, rerun) else found
+
+
+def _is_placed(found: JobResult, rerun: Rerun) -> bool:
+    """In one commit that is no merge."""
+    if found.inside_merge:
+        return found.inside_merge.count == 1
+    is_merge = len(rerun.context.history.commit(found.bad_commit or found.head).parents) > 1
+    return found.verdict == "found" and not is_merge
+
+
+def _bisect_worst(rerun: Rerun, ends: JobResult, base: Commit, head: Commit) -> JobResult | None:
+    if not (worst := largest_change(ends, "regression")):
+        return None
+    log(ends.summary)
+    focused = rerun.focused_on(worst)
+    if (counted := compare_its_count(focused, base, head)) and accounts_for(counted, worst):
+        log(f"following its instruction count, which is {describe_change(counted)}")
+        focused = rerun.focused_on(counted)
+    found = _Bisection(focused).run(base, head)
+    return found.model_copy(update={"comparisons": ends.comparisons})
+
+
+class _Bisection:
+    def __init__(self, rerun: Rerun) -> None:
+        self._rerun, self._context, self._history = rerun, rerun.context, rerun.context.history
+
+    def run(self, base: Commit, head: Commit) -> JobResult:
+        line = [base, *self._history.descent(base, head)]
+        ranges = [_Range(line, 0, len(line) - 1, is_shown=True)]
+        self._narrow(ranges[0])
+        while inner := self._inside_merge(ranges):
+            ranges.append(inner)
+        return self._result(ranges)
+
+    def _inside_merge(self, outer: Sequence[_Range]) -> _Range | None:
+        last = outer[-1]
+        if last.width > 1 or isinstance(self._history, ReleaseList):
+            return None
+        known_good = [each.line[each.good] for each in outer]
+        for line in self._history.merged_by(last.line[last.bad], known_good):
+            log(f"looking at the {len(line) - 1} commits of {self._title(last.line[last.bad])}")
+            inner = _Range(line, 0, len(line) - 1, is_shown=False)
+            self._narrow(inner)
+            if inner.is_shown:
+                return inner
+            last.trouble = inner.trouble
+        return None
+
+    def _narrow(self, within: _Range) -> None:
+        """What it has learnt stays in `within`, however it ends."""
+        while (within.untried or not within.is_shown) and not within.trouble:
+            try:
+                self._take_step(within)
+            except PgaswatchError as error:
+                if within.is_shown and within.width == len(within.line) - 1:
+                    raise
+                within.trouble = str(error).partition("\n")[0]
+
+    def _take_step(self, within: _Range) -> None:
+        has_queue = self._context.config.scheduler.kind != "local" and not self._rerun.counts
+        most = _COMMITS_AN_ALLOCATION if has_queue else _COMMITS_WITHOUT_A_QUEUE
+        good, bad = within.line[within.good], within.line[within.bad]
+        tried = [good, *_evenly_spaced(within.untried, most), bad]
+        kind = "counts" if self._rerun.counts else "times"
+        start = f"{self._rerun.name}-bisect-{kind}-{good.hash[:9]}-{bad.hash[:9]}"
+        for attempt in count():
+            name = f"{start}-{len(within.skipped)}-{attempt}"
+            folders = self._context.batches.named(name)
+            is_resumed = bool(folders) and was_interrupted(folders[0])
+            if not (folders := folders or self._create(name, tried, within)):
+                return
+            if self._learn(folders[0], tried, within, may_be_empty=is_resumed):
+                within.trouble = None if is_resumed else within.trouble
+                return
+            if not is_resumed:
+                return
+            within.trouble = None
+
+    def _create(self, name: str, tried: list[Commit], within: _Range) -> list[BatchFolder]:
+        """None if there is nothing to launch."""
+        if self._rerun.node_hours_spent >= self._rerun.node_hours:
+            within.trouble = "the job's node-hours ran out"
+            return []
+        builds = self._rerun.build(tried)
+        if failure_of(builds[0]) or failure_of(builds[-1]):
+            raise PgaswatchError("an end of the range does not build")
+        working = [build for build in builds if not failure_of(build)]
+        if len(working) == 2 and len(tried) > 2:
+            within.skipped |= {commit.hash for commit in tried[1:-1]}
+            return []
+        return self._rerun.create(name, "bisect", working, _TURNS)
+
+    def _learn(
+        self, folder: BatchFolder, tried: list[Commit], within: _Range, *, may_be_empty: bool
+    ) -> bool:
+        """Returns whether the batch narrowed the range."""
+        [outcome] = self._context.run_batches([folder])
+        if not may_be_empty:
+            require_measurements([folder], [outcome])
+        search, observations = folder.plan.bisection(), outcome.observations
+        launched = [build.commit.hash for build in folder.plan.builds]
+        if (ends := search.step(observations)) is None:
+            within.trouble = outcome.cut_short or "no two neighbours differ clearly"
+            ends = search.narrowed(observations)
+        if ends or not may_be_empty:
+            within.skipped |= {commit.hash for commit in tried if commit.hash not in launched}
+            within.skipped |= {launched[index] for index in search.untimed(observations)}
+        if ends:
+            hashes = [commit.hash for commit in within.line]
+            within.good, within.bad = (hashes.index(launched[index]) for index in ends)
+            within.is_shown = True
+            log(f"narrowed to {within.width} of {len(hashes) - 1}: {self._span(within)}")
+        return ends is not None
+
+    def _result(self, ranges: Sequence[_Range]) -> JobResult:
+        outer, inner = ranges[0], ranges[-1]
+        good, bad = inner.line[inner.good], inner.line[inner.bad]
+        series = self._rerun.suspects[0].series
+        what = f"made {series.label()} {'costlier' if series.is_count else 'slower'}"
+        merge = f", merged by {self._title(outer.line[outer.bad])}," if inner is not outer else ""
+        if inner.width > 1:
+            kind = "releases" if isinstance(self._history, ReleaseList) else "commits"
+            summary = (
+                f"One of the {inner.width} {kind} in {self._span(inner)}{merge} {what}; "
+                f"{inner.trouble or 'those between do not build or run'}."
+            )
+        elif inner.trouble:
+            summary = f"{self._title(bad)}{merge} {what}; on the branch it merges, {inner.trouble}."
+        else:
+            summary = f"{self._title(bad)}{merge} {what}."
+        return JobResult(
+            verdict="found" if outer.width == 1 else "unclear",
+            summary=summary,
+            base=outer.line[0].hash,
+            head=outer.line[-1].hash,
+            good_commit=outer.line[outer.good].hash,
+            bad_commit=outer.line[outer.bad].hash,
+            inside_merge=MergedCommits(good=good, bad=bad, count=inner.width) if merge else None,
+            skipped=[
+                commit.hash
+                for each in ranges
+                for commit in each.line
+                if commit.hash in each.skipped
+            ],
+        )
+
+    def _span(self, within: _Range) -> str:
+        ends = within.line[within.good], within.line[within.bad]
+        return "..".join(self._history.name_of(commit) for commit in ends)
+
+    def _title(self, commit: Commit) -> str:
+        return self._history.title_of(commit)
+
+
+def _evenly_spaced(commits: Sequence[Commit], most: int) -> list[Commit]:
+    if len(commits) <= most:
+        return list(commits)
+    return [commits[(len(commits) + 1) * step // (most + 1) - 1] for step in range(1, most + 1)]

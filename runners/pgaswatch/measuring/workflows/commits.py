@@ -1,0 +1,154 @@
+"""Measures commits for the history: every launch of each, a few times, into the spool."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
+from uuid import uuid4
+
+from pgaswatch.batch.folder import BatchFolder
+from pgaswatch.batch.plan import BuiltCommit, Launch, Plan
+from pgaswatch.batch.suite.build import Program
+from pgaswatch.documents.runs import Commit, Run
+from pgaswatch.documents.sizes import Size
+from pgaswatch.measuring.builds.builder import FailedBuild, failure_of
+from pgaswatch.measuring.history.releases import ReleaseList
+from pgaswatch.measuring.scheduling.baselines import Baselines
+from pgaswatch.measuring.scheduling.batches import (
+    MEASUREMENT_GROUP,
+    require_measurements,
+    setup_errors,
+)
+from pgaswatch.measuring.scheduling.launches import (
+    control_launches_of,
+    control_wrapper,
+    launches_of,
+)
+from pgaswatch.measuring.scheduling.planning import Planner
+from pgaswatch.measuring.scheduling.runs import runs_of, unbuilt_run
+from pgaswatch.measuring.workflows.context import RunnerContext
+from pgaswatch.measuring.workflows.selection import as_configured
+
+
+@dataclass(frozen=True)
+class MeasurementRequest:
+    launches: Sequence[Launch]
+    """Including the controls."""
+    name: str
+    size: Size
+    node_hours: float | None = None
+    """The most that it may spend."""
+    is_adaptive: bool = False
+    """Whether the timings decide how often each launch is repeated."""
+
+    @classmethod
+    def of_everything(
+        cls, context: RunnerContext, node_hours: float | None = None
+    ) -> "MeasurementRequest":
+        config = context.config
+        name = f"{MEASUREMENT_GROUP}-{datetime.now(timezone.utc):%Y%m%dT%H%M%S}-{uuid4().hex[:6]}"
+        launches = [*launches_of(config), *control_launches_of(config, context.env)]
+        # Installed releases are few and far apart, so earlier ones say little about the next.
+        is_adaptive = (
+            "launches" not in config.suite.model_fields_set and not config.runtime.releases
+        )
+        return cls(
+            as_configured(launches, config), name, config.suite.size, node_hours, is_adaptive
+        )
+
+    def plans(
+        self, context: RunnerContext, builds: Sequence[BuiltCommit], controls: Mapping[str, Program]
+    ) -> list[Plan]:
+        planner = Planner(context.config, context.durations, self.size, self.node_hours)
+        if not self.is_adaptive:
+            return planner.measurements(builds, self.launches, controls)
+        baselines, branch = Baselines(context.workspace.baselines), context.history.branch
+        return planner.adaptive_measurements(builds, self.launches, controls, baselines, branch)
+
+    def node_hours_a_commit(self, context: RunnerContext) -> float:
+        """At most, if it is adaptive."""
+        return context.config.suite.launches * context.durations.node_hours(
+            self.launches, self.size
+        )
+
+
+@dataclass
+class Measured:
+    runs: list[Run] = field(default_factory=list)
+    setup_errors: dict[str, str] = field(default_factory=dict)
+    """By release. The caller raises them, once the other releases' runs are uploaded."""
+
+
+def measure_commits(
+    context: RunnerContext, commits: Sequence[Commit], wanted: MeasurementRequest
+) -> Measured:
+    """If batches of that name exist, it resumes them."""
+    unbuilt = Measured()
+    if not (folders := context.batches.named(wanted.name)):
+        only_counts = all(launch.counts for launch in wanted.launches)
+        builds = context.build(commits, context.builder.for_counting() if only_counts else None)
+        launchable = []
+        for commit, build in zip(commits, builds, strict=True):
+            if isinstance(build, BuiltCommit) and build.can_launch:
+                launchable.append(build)
+            elif isinstance(context.history, ReleaseList):
+                unbuilt.setup_errors[commit.subject] = failure_of(build) or ""
+            else:
+                unbuilt.runs.append(_unbuilt(context, commit, build, wanted.launches))
+                context.spool.save(unbuilt.runs[-1])
+        folders = _create_batches(context, launchable, wanted) if launchable else []
+    launched = finish_batches(context, folders)
+    return Measured(unbuilt.runs + launched.runs, unbuilt.setup_errors | launched.setup_errors)
+
+
+def finish_batches(context: RunnerContext, folders: Sequence[BatchFolder]) -> Measured:
+    outcomes = context.run_batches(folders)
+    if not (errors := setup_errors(folders, outcomes)):
+        require_measurements(folders, outcomes)
+    runs = [
+        run
+        for folder, outcome in zip(folders, outcomes, strict=True)
+        for run in runs_of(context.config, folder.plan, outcome)
+    ]
+    return Measured(runs, errors)
+
+
+def _create_batches(
+    context: RunnerContext, launchable: list[BuiltCommit], wanted: MeasurementRequest
+) -> list[BatchFolder]:
+    config = context.config
+    wrapper = (
+        control_wrapper(config, context.env)
+        if any(launch.control for launch in wanted.launches)
+        else None
+    )
+    controls = context.builder.build_controls(wrapper) if wrapper else {}
+    plans = wanted.plans(context, launchable, controls)
+    for plan in (plan for plan in plans if plan.counts):
+        builds = (context.builder.for_counting().build(build.commit) for build in launchable)
+        plan.builds = [
+            build if isinstance(build, BuiltCommit) else usual
+            for build, usual in zip(builds, launchable, strict=True)
+        ]
+    return context.batches.create(wanted.name, plans)
+
+
+def _unbuilt(
+    context: RunnerContext,
+    commit: Commit,
+    build: BuiltCommit | FailedBuild,
+    launches: Sequence[Launch],
+) -> Run:
+    failures = [
+        (
+            launch,
+            build.message
+            if isinstance(build, FailedBuild)
+            else build.programs[launch.program].failure,
+        )
+        for launch in [launch for launch in launches if not launch.counts] or launches
+        if not launch.control
+    ]
+    branch = context.history.branch_of(commit)
+    return unbuilt_run(
+        context.config, commit, branch, [(launch, why or "") for launch, why in failures]
+    )

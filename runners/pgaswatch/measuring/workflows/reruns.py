@@ -1,0 +1,143 @@
+"""Compares two commits by interleaved launches. A re-run adds nothing to the history."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from pgaswatch.batch.folder import STOPPED_FROM_OUTSIDE, BatchFolder
+from pgaswatch.batch.outcome import BatchOutcome, read_outcome
+from pgaswatch.batch.plan import BuiltCommit, Launch, Purpose
+from pgaswatch.documents.runs import Commit
+from pgaswatch.documents.sizes import Size
+from pgaswatch.errors import InputError, PgaswatchError
+from pgaswatch.job_documents import Comparison, JobResult, Suspect
+from pgaswatch.measuring.builds.builder import FailedBuild, failure_of
+from pgaswatch.measuring.history.releases import ReleaseList
+from pgaswatch.measuring.scheduling.batches import require_measurements, require_no_setup_errors
+from pgaswatch.measuring.scheduling.budget import spent_on
+from pgaswatch.measuring.scheduling.planning import Planner
+from pgaswatch.measuring.workflows.context import RunnerContext
+from pgaswatch.measuring.workflows.selection import launches_for
+from pgaswatch.statistics.experiments.comparison import FALSE_ALARM_RISK, FEWEST_ROUNDS, MOST_ROUNDS
+from pgaswatch.statistics.experiments.count_verdicts import FEWEST_COUNT_ROUNDS
+from pgaswatch.statistics.experiments.coverage import Omission
+from pgaswatch.statistics.experiments.verdicts import summarize
+
+# Ten rounds of two commits settle most series.
+_TURNS_TO_COMPARE = 20
+
+
+@dataclass(frozen=True)
+class Rerun:
+    context: RunnerContext
+    name: str
+    """Batches of this name that exist are resumed."""
+    launches: Sequence[Launch]
+    size: Size
+    node_hours: float
+    suspects: Sequence[Suspect] = ()
+    metrics: Sequence[str] = ()
+    most_rounds: int = MOST_ROUNDS
+    most_seconds: float | None = None
+    """For a comparison's launches."""
+
+    @property
+    def counts(self) -> bool:
+        return all(launch.counts for launch in self.launches)
+
+    @property
+    def node_hours_spent(self) -> float:
+        return spent_on(self.context.batches.named(f"{self.name}-*"))
+
+    def focused_on(self, moved: Comparison) -> "Rerun":
+        suspect = Suspect(series=moved.series, slowdown=abs(moved.slowdown or 0))
+        launches = launches_for([moved.series], self.launches, self.context.config)
+        return replace(self, suspects=[suspect], launches=launches, metrics=())
+
+    def compare(self, base: Commit, head: Commit, label: str = "compare") -> JobResult:
+        """Two comparisons of one re-run need different labels."""
+        history = self.context.history
+        base_name, head_name = history.name_of(base), history.name_of(head)
+        name, folders = self._uninterrupted(f"{self.name}-{label}")
+        if not folders:
+            old, new = self.build([base, head])
+            if isinstance(history, ReleaseList):
+                failures = {base_name: failure_of(old), head_name: failure_of(new)}
+                require_no_setup_errors({name: why for name, why in failures.items() if why})
+            if failure := failure_of(old):
+                raise PgaswatchError(
+                    f"nothing to compare with: {base_name} does not build: {failure}"
+                )
+            if failure := failure_of(new):
+                summary = f"{head_name} does not build: {failure}"
+                return JobResult(verdict="broke", summary=summary, base=base.hash, head=head.hash)
+            folders = self.create(name, "compare", [old, new], _TURNS_TO_COMPARE)
+        outcomes = self.context.run_batches(folders)
+        self._require_results(folders, outcomes)
+        comparisons: list[Comparison] = []
+        omitted = Counter[Omission]()
+        for folder, outcome in zip(folders, outcomes, strict=True):
+            experiment = folder.plan.comparison()
+            comparisons += experiment.comparisons(outcome.observations)
+            omitted += experiment.omissions(outcome.observations)
+        return summarize(
+            comparisons,
+            base.hash,
+            head.hash,
+            of_suspects=bool(self.suspects),
+            fewest=FEWEST_COUNT_ROUNDS if self.counts else FEWEST_ROUNDS,
+            names=(base_name, head_name),
+            omitted=omitted,
+        )
+
+    def build(self, commits: Sequence[Commit]) -> list[BuiltCommit | FailedBuild]:
+        builder = self.context.builder.for_reruns({launch.benchmark for launch in self.launches})
+        return self.context.build(commits, builder.for_counting() if self.counts else builder)
+
+    def create(
+        self, name: str, purpose: Purpose, builds: Sequence[BuiltCommit | FailedBuild], turns: int
+    ) -> list[BatchFolder]:
+        context = self.context
+        built = [build for build in builds if isinstance(build, BuiltCommit)]
+        hours_left = self.node_hours - self.node_hours_spent
+        planner = Planner(context.config, context.durations, self.size, hours_left)
+        plans = planner.experiments(purpose, built, self.launches, turns)
+        expected = max(sum(plan.expected_seconds for plan in plans), 1e-9)
+        for plan in plans:
+            plan.suspects, plan.risk = list(self.suspects), FALSE_ALARM_RISK / len(plans)
+            plan.metrics, plan.most_rounds = list(self.metrics), self.most_rounds
+            plan.order = list(range(len(built)))
+            if self.most_seconds and purpose == "compare":
+                share = self.most_seconds * plan.expected_seconds / expected
+                plan.limit_seconds = max(min(plan.limit_seconds or share, share), 0.001)
+        return context.batches.create(name, plans)
+
+    def _uninterrupted(self, first_name: str) -> tuple[str, list[BatchFolder]]:
+        """A comparison that was interrupted begins again, since its launches belong together."""
+        for attempt in count():
+            name = f"{first_name}-{attempt}" if attempt else first_name
+            folders = self.context.batches.named(name)
+            if not any(map(was_interrupted, folders)):
+                break
+        return name, folders
+
+    def _require_results(
+        self, folders: Sequence[BatchFolder], outcomes: Sequence[BatchOutcome]
+    ) -> None:
+        results = [
+            result for outcome in outcomes for _, each in outcome.observations for result in each
+        ]
+        is_whole = not any(outcome.cut_short for outcome in outcomes)
+        has_worked = all(result.status == "ok" for result in results)
+        metrics = {result.metric for result in results}
+        if self.metrics and is_whole and has_worked and metrics.isdisjoint(self.metrics):
+            raise InputError(f"--metric: no series has the metric {' or '.join(self.metrics)}")
+        require_measurements(folders, outcomes)
+        if results and all(result.status == "unsupported" for result in results):
+            raise PgaswatchError(f"nothing to compare: {results[0].message}")
+
+
+def was_interrupted(folder: BatchFolder) -> bool:
+    """By a signal or a cancellation, and not by its own time limit."""
+    return folder.is_asked_to_stop or read_outcome(folder).cut_short == STOPPED_FROM_OUTSIDE

@@ -1,0 +1,244 @@
+"""Compares two commits, launching both again until each series' verdict is clear."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from pgaswatch.job_documents import Comparison, SeriesName, SeriesVerdict, Suspect
+from pgaswatch.statistics.experiments.count_verdicts import (
+    FEWEST_COUNT_ROUNDS,
+    MOST_COUNT_ROUNDS,
+    count_verdict,
+    range_of_shift,
+)
+from pgaswatch.statistics.experiments.coverage import (
+    LAUNCH_METRIC,
+    NO_LONGER_REPORTED,
+    Omission,
+    Outcome,
+    omission,
+)
+from pgaswatch.statistics.experiments.large_slowdowns import Estimate, large_slowdowns
+from pgaswatch.statistics.experiments.rank_sums import Shift
+from pgaswatch.statistics.experiments.samples_by_series import (
+    Observation,
+    SeriesSamples,
+    Step,
+    samples_by_series,
+)
+
+BASE, HEAD = 0, 1
+FEWEST_ROUNDS, MOST_ROUNDS = 6, 30
+FALSE_ALARM_RISK = 0.01
+VERDICT_THRESHOLD = 0.05
+
+_ROUNDS_TO_SEE_A_FAULT = 4
+_ROUNDS_TO_GIVE_UP = 12
+# A series that sometimes fails at the base must have worked this often there to count as broken.
+_SUCCESSES_TO_BREAK = 5
+_LARGEST_SHIFT = 200
+
+
+@dataclass(frozen=True)
+class ComparisonExperiment:
+    launches: int
+    suspects: Sequence[Suspect] = ()
+    """Only these series are judged, if there are any."""
+    risk: float = FALSE_ALARM_RISK
+    """Of any false regression, over all series and all interim tests."""
+    metrics: Sequence[str] = ()
+    """Likewise."""
+    most_rounds: int = MOST_ROUNDS
+    counts: bool = False
+    """Whether its launches count instructions."""
+
+    def next_round(self, observations: Sequence[Observation]) -> list[Step]:
+        rounds = Counter(step.launch for step, _ in observations if step.build == HEAD)
+        latest = max(rounds.values(), default=0)
+        if latest >= min(self.most_rounds, MOST_COUNT_ROUNDS if self.counts else MOST_ROUNDS):
+            return []
+        running = [launch for launch in range(self.launches) if rounds[launch] == latest]
+        if latest and self.metrics:
+            giving = {step.launch for step, results in observations if results}
+            running = [launch for launch in running if launch in giving]
+        if self.is_time_to_judge(observations):
+            unsettled = self._unsettled_launches(observations, latest)
+            running = [launch for launch in running if launch in unsettled]
+        return [Step(build, launch) for launch in running for build in (BASE, HEAD)]
+
+    def is_time_to_judge(self, observations: Sequence[Observation]) -> bool:
+        rounds = Counter(step.launch for step, _ in observations if step.build == HEAD)
+        latest = max(rounds.values(), default=0)
+        first = FEWEST_COUNT_ROUNDS if self.counts else _ROUNDS_TO_SEE_A_FAULT
+        return latest >= first and latest % 2 == 0
+
+    def open_series(self, observations: Sequence[Observation]) -> dict[int, list[SeriesName]]:
+        """What each launch still has to measure. One with a failure is left out: it stays whole."""
+        all_series = samples_by_series(observations)
+        settled = {
+            id(series)
+            for series, comparison in self._judge(all_series)
+            if not self._is_worth_more(comparison)
+        }
+        failing = {
+            series.launch
+            for series in all_series
+            if _stopped(series) or any(seen[Outcome.FAILED] for seen in series.outcomes.values())
+        }
+        still_open = defaultdict(list)
+        for series in all_series:
+            is_open = id(series) not in settled and series.outcome(HEAD) >= Outcome.DISTURBED
+            if is_open and self._wanted(series) and series.launch not in failing:
+                still_open[series.launch].append(series.name)
+        return dict(still_open)
+
+    def _unsettled_launches(self, observations: Sequence[Observation], rounds: int) -> set[int]:
+        all_series = samples_by_series(observations)
+        judged = self._judge(all_series)
+        if self.suspects and any(comparison.verdict == "regression" for _, comparison in judged):
+            return set()
+        unsettled = {
+            series.launch for series, comparison in judged if self._is_worth_more(comparison)
+        }
+        if rounds < _ROUNDS_TO_GIVE_UP:
+            launched = Counter(step for step, _ in observations)
+            unsettled |= {
+                series.launch
+                for series in all_series
+                if _stopped(series) and self._wanted(series) and not self._broke(series, launched)
+            }
+        return unsettled
+
+    def comparisons(self, observations: Sequence[Observation]) -> list[Comparison]:
+        """The series that have timings of both commits, and those that broke."""
+        all_series = samples_by_series(observations)
+        launched = Counter(step for step, _ in observations)
+        timed = [comparison for _, comparison in self._judge(all_series)]
+        return (timed if self.counts else _with_large_slowdowns(timed)) + [
+            _breakage(series) for series in all_series if self._broke(series, launched)
+        ]
+
+    def omissions(self, observations: Sequence[Observation]) -> Counter[Omission]:
+        """Counts every series that `comparisons` leaves out."""
+        launched = Counter(step for step, _ in observations)
+        return Counter(
+            omission(series.outcome(BASE), series.outcome(HEAD))
+            for series in samples_by_series(observations)
+            if not (series.values[BASE] and series.values[HEAD])
+            and self._wanted(series)
+            and not self._broke(series, launched)
+            and (series.example.metric != LAUNCH_METRIC or series.outcome(HEAD))
+        )
+
+    def _judge(self, all_series: Sequence[SeriesSamples]) -> list[tuple[SeriesSamples, Comparison]]:
+        timed = [
+            series
+            for series in all_series
+            if series.values[BASE] and series.values[HEAD] and self._wanted(series)
+        ]
+        # The test runs every second round, and once more if time runs out. Each adds to the risk.
+        tests = max(self.most_rounds - FEWEST_ROUNDS, 0) // 2 + 2
+        return [(series, self._compare(series, self.risk / tests / len(timed))) for series in timed]
+
+    def _broke(self, series: SeriesSamples, launched: Counter[Step]) -> bool:
+        """It fails or is missing in every launch of the head. Sporadic failures do not count."""
+        of_base, of_head = (launched[Step(build, series.launch)] for build in (BASE, HEAD))
+        if of_base < 1 or of_head < 2 or series.outcome(HEAD).worked:
+            return False
+        at_base = series.outcomes[BASE]
+        if series.outcomes[HEAD][Outcome.FAILED] >= of_head and not at_base[Outcome.FAILED]:
+            return True
+        successes = sum(count for outcome, count in at_base.items() if outcome.worked)
+        return successes >= min(of_base, _SUCCESSES_TO_BREAK) and self._wanted(series)
+
+    def _wanted(self, series: SeriesSamples) -> bool:
+        if self.metrics and series.example.metric not in self.metrics:
+            return False
+        return not self.suspects or self._suspected_slowdown(series) is not None
+
+    def _suspected_slowdown(self, series: SeriesSamples) -> float | None:
+        name = series.name
+        return next((suspect.slowdown for suspect in self.suspects if suspect.series == name), None)
+
+    def _compare(self, series: SeriesSamples, risk: float) -> Comparison:
+        base, head = series.costs(BASE), series.costs(HEAD)
+        shift, launches = Shift(base, head), min(len(base), len(head))
+        if self.counts:
+            verdict = count_verdict(base, head, shift.estimate)
+            low, high = range_of_shift(base, head)
+        else:
+            suspected = self._suspected_slowdown(series)
+            verdict = _verdict(shift, risk, suspected) if launches >= FEWEST_ROUNDS else "unclear"
+            low, high = shift.bounds(0.025)
+        return Comparison(
+            series=series.name,
+            unit=series.example.unit,
+            better=series.example.better,
+            verdict=verdict,
+            base=median(series.values[BASE]),
+            head=median(series.values[HEAD]),
+            slowdown=_fraction(shift.estimate),
+            low=_fraction(low) if math.isfinite(low) else None,
+            high=_fraction(high) if math.isfinite(high) else None,
+            launches=launches,
+        )
+
+    def _is_worth_more(self, comparison: Comparison) -> bool:
+        """Among hundreds of series, some are always too noisy to settle."""
+        looks_level = abs(comparison.slowdown or 0) < VERDICT_THRESHOLD
+        hopeless = not self.suspects and looks_level and comparison.launches >= _ROUNDS_TO_GIVE_UP
+        return comparison.verdict == "unclear" and not hopeless
+
+
+def _verdict(shift: Shift, risk: float, suspected: float | None) -> SeriesVerdict:
+    # A suspected series is unchanged once half of its suspected slowdown is ruled out.
+    cleared = math.log1p(suspected / 2 if suspected else VERDICT_THRESHOLD)
+    smallest = min(cleared, math.log1p(VERDICT_THRESHOLD))
+    surely_above, surely_below = shift.bounds(risk)
+    if surely_above > 0 and shift.estimate >= smallest:
+        return "regression"
+    if surely_below < 0 and shift.estimate <= -smallest:
+        return "improvement"
+    low, high = shift.bounds(0.025)
+    if suspected:
+        return "unchanged" if high < (cleared if low <= 0 else smallest) else "unclear"
+    return "unchanged" if -smallest < low and high < smallest else "unclear"
+
+
+def _with_large_slowdowns(comparisons: list[Comparison]) -> list[Comparison]:
+    """Applies only at the end. While launches remain, they settle such a series more surely."""
+    estimates = [estimate_of(comparison) for comparison in comparisons]
+    for index in large_slowdowns(estimates, math.log1p(VERDICT_THRESHOLD)):
+        comparisons[index].verdict = "regression"
+    return comparisons
+
+
+def estimate_of(comparison: Comparison) -> Estimate:
+    size, low, high = (
+        math.nan if end is None else math.log1p(end) if end > -1 else -_LARGEST_SHIFT
+        for end in (comparison.slowdown, comparison.low, comparison.high)
+    )
+    # A 95% interval is about four standard errors wide.
+    return Estimate(size, size - low, (high - low) / 4)
+
+
+def _stopped(series: SeriesSamples) -> bool:
+    return series.outcome(BASE).worked and not series.outcome(HEAD).worked
+
+
+def _breakage(series: SeriesSamples) -> Comparison:
+    return Comparison(
+        series=series.name,
+        unit=series.example.unit,
+        better=series.example.better,
+        verdict="broke",
+        base=median(series.values[BASE]) if series.values[BASE] else None,
+        launches=max(series.outcomes[build].total() for build in (BASE, HEAD)),
+        message=series.messages.get((HEAD, series.outcome(HEAD))) or NO_LONGER_REPORTED,
+    )
+
+
+def _fraction(shift: float) -> float:
+    return math.expm1(min(shift, _LARGEST_SHIFT))

@@ -1,0 +1,38 @@
+"""MPI: Open MPI, and MPICH with its derivatives."""
+
+from pgaswatch.system.runtimes import open_mpi
+from pgaswatch.system.runtimes.runtime import InfoCommand, Runtime
+
+MPI = Runtime(
+    name="mpi",
+    wrappers=("mpicxx", "mpic++"),
+    launchers=("mpiexec", "mpirun"),
+    header="mpi.h",
+    detection_order=1,
+    starts_without_own_launcher=True,
+    forwarding_variable=open_mpi.FORWARDING_VARIABLE,
+    is_built_into_cray_compiler=True,
+    launch_variables=open_mpi.AS_ROOT,
+    # Open MPI binds ranks by default. Unbound, two of MPICH's may start on one core.
+    one_node_variables={**open_mpi.ONE_NODE, "HYDRA_BINDING": "core"},
+    loopback_variables={
+        **open_mpi.LOOPBACK,
+        "HYDRA_LAUNCHER": "fork",
+        "HYDRA_RMK": "user",
+        "HYDRA_IFACE": "lo",
+        "FI_TCP_IFACE": "lo",
+        "FI_SOCKETS_IFACE": "lo",
+    },
+    info_commands=(
+        InfoCommand(
+            ("mpichversion",),
+            {
+                "version": r"^\w+ Version:(.*)",
+                "device": r"^\w+ Device:(.*)",
+                "configure": r"^\w+ configure:(.*)",
+            },
+        ),
+        InfoCommand(("ompi_info", "--parsable"), open_mpi.INFO_PATTERNS),
+    ),
+    dependencies=("UCX", "libfabric"),
+)

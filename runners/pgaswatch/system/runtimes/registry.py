@@ -1,0 +1,38 @@
+"""The runtimes that the suite has variants for, and where their tools are."""
+
+import shutil
+from pathlib import Path
+
+from pgaswatch.system.runtimes.mpi import MPI
+from pgaswatch.system.runtimes.shmem import SHMEM
+from pgaswatch.system.runtimes.upcxx import UPCXX
+
+RUNTIMES = {runtime.name: runtime for runtime in (UPCXX, SHMEM, MPI)}
+IN_DETECTION_ORDER = sorted(RUNTIMES.values(), key=lambda runtime: runtime.detection_order)
+# The machine's own installation of this one runs the controls.
+CONTROL_RUNTIME = MPI.name
+
+
+def find_wrapper(runtime: str, path: str) -> Path | None:
+    """The runtime's C++ compiler wrapper, in a list of folders written like PATH."""
+    wrapper = _first_found(RUNTIMES[runtime].wrappers, path)
+    if wrapper is None and RUNTIMES[runtime].is_built_into_cray_compiler:
+        return find_cray_compiler(path)
+    return wrapper
+
+
+def find_cray_compiler(path: str) -> Path | None:
+    """The Cray Programming Environment's CC, which links the MPI whose module is loaded."""
+    compiler = _first_found(("CC",), path)
+    return compiler if compiler and "craype" in compiler.parts else None
+
+
+def find_launcher(runtime: str, wrapper: Path) -> Path | None:
+    """Only beside the wrapper: one from elsewhere would belong to another installation."""
+    return _first_found(RUNTIMES[runtime].launchers, str(wrapper.parent))
+
+
+def _first_found(names: tuple[str, ...], path: str) -> Path | None:
+    found = (shutil.which(name, path=path) for name in names)
+    # Links stay unresolved, because Open MPI's tools act on the name that they are called by.
+    return next((Path(program).absolute() for program in found if program), None)
