@@ -144,7 +144,7 @@ def test_controls_excuse_only_what_moved_like_them(project):
     alerts = {alert["cause"]: alert for alert in project.alerts()}
 
     assert (alerts["machine"]["series_count"], alerts["runtime"]["series_count"]) == (2, 1)
-    assert "gups 60% slower at 1 rank, beyond what the machine did" in alerts["runtime"]["summary"]
+    assert "gups 1.6× slower at 1 rank, beyond what the machine did" in alerts["runtime"]["summary"]
 
 
 def test_an_alert_keeps_its_id_and_triage_as_data_arrives(project, api):

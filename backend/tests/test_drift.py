@@ -15,7 +15,9 @@ def test_a_drift_is_reported_once_it_adds_up_and_blames_no_commit(project):
     drift(project, range(20, 60))
     [alert] = project.alerts()
     assert (alert["kind"], alert["shape"]) == ("regression", "drift")
-    assert alert["summary"].startswith(f"A creep over the 59 commits since {sha(0)[:7]} made")
+    assert alert["summary"].startswith(
+        f"A gradual slowdown over the 59 commits since {sha(0)[:7]} made"
+    )
 
     drift(project, range(60, 70))
     assert [(alert["id"], alert["bad_commit"]) for alert in project.alerts()] == [

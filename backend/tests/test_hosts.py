@@ -83,7 +83,7 @@ def test_slow_launches_that_share_a_host_blame_no_commit(project):
 
     assert alert["cause"] == "unknown"
     assert alert["summary"].startswith(
-        "A slow host (n7, which every slow launch had) may have made minigmg 30% slower"
+        "A slow host (n7, which every slow launch had) may have made minigmg 1.3× slower"
     )
     assert sha(BAD)[:7] not in alert["summary"]
 

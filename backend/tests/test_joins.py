@@ -51,7 +51,7 @@ def test_the_offered_join_shows_the_slowdown_that_a_rename_hid(project, api, fie
     [alert], [series] = project.alerts(), project.series()
     assert (made.status_code, rename(project, **offer["rename"]).status_code) == (201, 200)
     assert (alert["kind"], alert["bad_commit"], series[field]) == ("regression", sha(BAD), "new")
-    assert "30% slower" in alert["summary"]
+    assert "1.3× slower" in alert["summary"]
     assert values(project, series) == [value for part in apart.values() for value in part]
     ends = {"base": sha(BAD - 1), "head": sha(BAD)}
     [compared] = project.items(f"{project.route}/compare", **ends)

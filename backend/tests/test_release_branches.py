@@ -41,7 +41,7 @@ def test_a_named_branch_raises_its_own_alerts_and_not_those_it_shares(project, h
     project.patch(project.route, release_branches=["release/*"])
     assert found(project) == [("", sha(8)), ("release/2", commits[0]["hash"])]
     [alert] = [alert for alert in project.alerts() if alert["branch"]]
-    assert "on the branch release/2 made minigmg 31% slower" in alert["summary"]
+    assert "on the branch release/2 made minigmg 1.3× slower" in alert["summary"]
     ends = {"good": alert["good_commit"], "bad": alert["bad_commit"], "branch": "release/2"}
     between = project.items(f"{project.route}/commits/between", **ends)
     assert [each["hash"] for each in between] == [commits[0]["hash"]]

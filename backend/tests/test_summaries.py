@@ -73,7 +73,7 @@ def test_every_figure_phase_and_scale_belongs_to_the_named_series(candidate):
         [named.before, named.after], rel=0.006
     )
     if said["sign"] == "%":
-        assert float(said["amount"]) == pytest.approx(100 * abs(ratio - 1), abs=0.51)
+        assert float(said["amount"]) == pytest.approx(100 * (max(ratio, 1 / ratio) - 1), abs=0.51)
     else:
         assert float(said["amount"]) == pytest.approx(max(ratio, 1 / ratio), abs=0.051)
     scale = {int(ranks) for ranks in re.findall(r"\d+", said["scale"])}
@@ -107,9 +107,9 @@ def test_a_drift_under_a_larger_step_agrees_with_its_numbers(project):
 
     [drift] = [alert for alert in project.alerts() if alert["shape"] == "drift"]
 
-    pattern = r"(\d+)% faster.*without its steps.* from ([\d.]+) s to ([\d.]+) s"
-    percent, before, after = map(float, re.search(pattern, drift["summary"]).groups())
-    assert percent == pytest.approx(100 * (1 - after / before), abs=1)
+    pattern = r"([\d.]+)× faster.*without its steps.* from ([\d.]+) s to ([\d.]+) s"
+    factor, before, after = map(float, re.search(pattern, drift["summary"]).groups())
+    assert factor == pytest.approx(before / after, abs=0.06)
 
 
 def test_what_has_not_recovered_stays_open_by_name(project):
@@ -127,7 +127,7 @@ def test_what_has_not_recovered_stays_open_by_name(project):
     project.measure(range(30), results_at)
     [alert] = [alert for alert in project.alerts() if alert["kind"] == "regression"]
     assert (alert["state"], alert["fixed_commit"]) == ("open", None)
-    assert "made halo 40% slower" in alert["summary"]
+    assert "made halo 1.4× slower" in alert["summary"]
     assert alert["summary"].endswith("3 of 4 series have recovered, and what remains is in halo.")
 
     project.measure(range(30, 36), results_at)

@@ -9,7 +9,9 @@ from pydantic import (
     Field,
     StringConstraints,
     ValidationInfo,
+    computed_field,
     field_validator,
+    model_validator,
 )
 
 from pgaswatch.documents.counts import is_count
@@ -25,6 +27,8 @@ from pgaswatch.documents.runs import (
     Params,
 )
 from pgaswatch.documents.sizes import Size
+from pgaswatch.system.text.changes import Difference
+from pgaswatch.system.text.labels import series_label
 
 MAX_REPRODUCER_BYTES = 2 * 2**20
 
@@ -62,10 +66,7 @@ class SeriesName(Document):
         return is_count(self.metric, self.params)
 
     def label(self) -> str:
-        settings = [f"{key}={value}" for key, value in sorted(self.params.items())]
-        settings.append("1 rank" if self.ranks == 1 else f"{self.ranks} ranks")
-        variant = [] if self.variant == "default" else [self.variant]
-        return " ".join([self.benchmark, *variant, self.metric, f"({', '.join(settings)})"])
+        return series_label(dict(self))
 
 
 class Suspect(Document):
@@ -116,6 +117,31 @@ class Comparison(Document):
     high: Fraction | None = None
     launches: Annotated[int, Field(ge=0)] = Field(default=0, description="Of each commit.")
     message: Message | None = Field(default=None, description="How it broke.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_worded_anew(cls, fields: object) -> object:
+        if not isinstance(fields, dict):
+            return fields
+        return {name: value for name, value in fields.items() if name not in ("change", "interval")}
+
+    @computed_field(description='Such as "12% slower", "1.5× faster" or "fell to 0".')
+    def change(self) -> str | None:
+        return self.difference().words()
+
+    @computed_field(description='Such as "9% to 14% slower".')
+    def interval(self) -> str | None:
+        return self.difference().interval(self.low, self.high)
+
+    def difference(self) -> Difference:
+        return Difference(self.unit, self.better, self.base, self.head, self.slowdown)
+
+    def describe(self) -> str:
+        """The change with its interval, which an exact count does not need."""
+        change = self.difference().words() or "not compared"
+        interval = self.difference().interval(self.low, self.high)
+        is_exact = self.series.is_count and interval == f"{change.partition(' ')[0]} to {change}"
+        return f"{change} ({interval})" if interval and not is_exact else change
 
 
 class MergedCommits(Document):

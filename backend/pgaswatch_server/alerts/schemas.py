@@ -2,11 +2,12 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import BaseModel, Field, JsonValue, computed_field
 
 from pgaswatch.documents.profiles import FunctionCost
 from pgaswatch.documents.runs import Status
 from pgaswatch.job_documents import Comparison, MergedCommits
+from pgaswatch.system.text.changes import Difference
 from pgaswatch_server.alerts.notes.schemas import NoteView
 from pgaswatch_server.history.schemas import CommitName
 from pgaswatch_server.results.series.schemas import SeriesView
@@ -159,3 +160,7 @@ class ChangeView(BaseModel):
     environment_changes: dict[str, tuple[JsonValue, JsonValue]] = Field(
         description="The old and new value of each fact that changed with the step."
     )
+
+    @computed_field(description="The change in words.")
+    def change(self) -> str | None:
+        return Difference(self.series.unit, self.series.better, self.before, self.after).words()

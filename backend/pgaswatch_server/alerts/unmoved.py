@@ -9,10 +9,10 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pgaswatch.statistics.experiments.comparison import VERDICT_THRESHOLD
 from pgaswatch.statistics.experiments.coverage import LAUNCH_METRIC
 from pgaswatch.statistics.experiments.samples_by_series import SMALLEST_VALUE
 from pgaswatch.statistics.history.grouping import Span
+from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.models.alerts import Alert, Change
 from pgaswatch_server.platform.models.series import Series
@@ -70,4 +70,4 @@ def _kept_its_value(history: History, change: Change, span: Span, end: int) -> b
         math.log(max(median(rows["value"][np.isin(rows["position"], side)]), SMALLEST_VALUE))
         for side in (before, after)
     )
-    return abs(new - old) < min(change.size / 2 or math.inf, math.log1p(VERDICT_THRESHOLD))
+    return abs(new - old) < min(change.size / 2 or math.inf, math.log1p(NOTABLE_CHANGE))

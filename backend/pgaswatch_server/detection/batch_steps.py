@@ -19,7 +19,7 @@ from pgaswatch.statistics.history.neighbours import (
     step_evidence,
 )
 from pgaswatch.statistics.history.noise import neighbour_deviation
-from pgaswatch.statistics.history.steps import LARGE_CHANGE
+from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 from pgaswatch_server.detection.series_state import SeriesState
 from pgaswatch_server.results.series.histories import History, Rows
 
@@ -61,7 +61,7 @@ class BatchSteps:
     def examine(self, state: SeriesState) -> None:
         if not state.rows["batch"].any():
             return
-        medians, least = state.launches.medians, math.log1p(max(state.smallest, LARGE_CHANGE))
+        medians, least = state.launches.medians, math.log1p(max(state.smallest, NOTABLE_CHANGE))
         for index in (np.flatnonzero(np.abs(np.diff(medians)) >= least) + 1).tolist():
             if _is_switch(state, index):
                 continue

@@ -19,7 +19,8 @@ from pgaswatch.statistics.history.screening import (
     has_stepped,
     may_have_changed,
 )
-from pgaswatch.statistics.history.steps import DEFAULT_STEP_THRESHOLD, LARGE_CHANGE
+from pgaswatch.statistics.history.steps import DEFAULT_STEP_THRESHOLD
+from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 from pgaswatch_server.detection.batch_steps import DEVIATIONS_BETWEEN_BUILDS, BatchSteps
 from pgaswatch_server.detection.change_context import ChangeContext
 from pgaswatch_server.detection.pools import STRONG_EVIDENCE, pools_of
@@ -75,7 +76,7 @@ class IncrementalAnalysis:
         if in_batches := [columns.index(new) for _, new in neighbours if new >= oldest_new]:
             # Looser than the rule for batch steps, since these values are means and not medians.
             flags |= has_jumped(
-                means, in_batches, 0.8 * LARGE_CHANGE, 0.8 * DEVIATIONS_BETWEEN_BUILDS
+                means, in_batches, 0.8 * NOTABLE_CHANGE, 0.8 * DEVIATIONS_BETWEEN_BUILDS
             )
         for row, history in enumerate(histories):
             for change in stored.get(history.series.id, []):
@@ -84,7 +85,7 @@ class IncrementalAnalysis:
                 elif self._position_of(change) >= columns[-_RECENT] and not change.pooled:
                     flags[row] = True
         smallest = min(self._project.smallest_change or 1, DEFAULT_STEP_THRESHOLD)
-        flags |= may_have_changed(means, smallest, LARGE_CHANGE)
+        flags |= may_have_changed(means, smallest, NOTABLE_CHANGE)
 
         since = set(columns[columns.index(oldest_new) - 1 :])
         unsettled = {

@@ -12,7 +12,7 @@ from pgaswatch.statistics.history.change_points import MIN_SEGMENT_LENGTH, Chang
 from pgaswatch.statistics.history.clarity import step_clarity
 from pgaswatch.statistics.history.drift import find_drift
 from pgaswatch.statistics.history.newest import find_newest_step, find_step_of_the_best
-from pgaswatch.statistics.history.steps import LARGE_CHANGE
+from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 from pgaswatch_server.detection.batch_steps import with_batch_steps
 from pgaswatch_server.detection.change_context import ChangeContext
 from pgaswatch_server.detection.hosts import note_slow_hosts
@@ -92,7 +92,7 @@ def _step_change(
     shown = replace(step, size=min(abs(size), abs(step.size)))
     change.clarity = step_clarity(shown, state.launches.without(switches).medians, switches)
     is_recent = len(state) - step.index <= _FRESH_COMMITS
-    change.fresh = is_recent and abs(step.size) >= math.log1p(LARGE_CHANGE)
+    change.fresh = is_recent and abs(step.size) >= math.log1p(NOTABLE_CHANGE)
     note_slow_hosts(change, state, step, context)
     context.name_parts(change, sides)
     return change

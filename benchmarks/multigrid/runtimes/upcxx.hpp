@@ -28,6 +28,20 @@ void put_between_barriers(const Exchange& exchange, const Put& put) {
   upcxx::barrier();
 }
 
+// One put for each contiguous row. Inlined into the exchange, it is several percent slower.
+[[gnu::noinline]] inline void put_pencils(const Exchange& exchange, const Message& send,
+                                          upcxx::global_ptr<double> target,
+                                          upcxx::promise<>& done) {
+  const auto [words, rows, planes] = send.size();
+  for (long k = 0; k < planes; ++k) {
+    for (long j = 0; j < rows; ++j) {
+      upcxx::rput(exchange.heap + send.from.at(j, k), target + send.to.at(j, k), words,
+                  upcxx::operation_cx::as_promise(done));
+      exchange.count(words);
+    }
+  }
+}
+
 // A view's shape, as rput_strided takes it.
 inline std::array<std::ptrdiff_t, 3> byte_strides(const View& view) {
   constexpr std::ptrdiff_t word = sizeof(double);

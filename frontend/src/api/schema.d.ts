@@ -2170,6 +2170,11 @@ export interface components {
             message_sizes: {
                 [key: string]: number;
             };
+            /**
+             * Change
+             * @description Since `base`, in words.
+             */
+            change?: string | null;
         };
         /** BulkTriage */
         BulkTriage: {
@@ -2231,6 +2236,11 @@ export interface components {
                     components["schemas"]["JsonValue"]
                 ];
             };
+            /**
+             * Change
+             * @description The change in words.
+             */
+            readonly change: string | null;
         };
         /** ChangedFile */
         ChangedFile: {
@@ -2431,7 +2441,7 @@ export interface components {
          * Comparison
          * @description One series at two commits. A slowdown of 0.12 is 12% worse, and one below 0 is better.
          */
-        Comparison: {
+        "Comparison-Input": {
             series: components["schemas"]["SeriesName"];
             /** Unit */
             unit: string;
@@ -2472,6 +2482,62 @@ export interface components {
              * @description How it broke.
              */
             message?: string | null;
+        };
+        /**
+         * Comparison
+         * @description One series at two commits. A slowdown of 0.12 is 12% worse, and one below 0 is better.
+         */
+        "Comparison-Output": {
+            series: components["schemas"]["SeriesName"];
+            /** Unit */
+            unit: string;
+            /**
+             * Better
+             * @enum {string}
+             */
+            better: "lower" | "higher";
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "broke" | "regression" | "improvement" | "unclear" | "unchanged";
+            /**
+             * Base
+             * @description The median launch, in `unit`.
+             */
+            base?: number | null;
+            /** Head */
+            head?: number | null;
+            /** Slowdown */
+            slowdown?: number | null;
+            /**
+             * Low
+             * @description The slowdown's interval, at 95%.
+             */
+            low?: number | null;
+            /** High */
+            high?: number | null;
+            /**
+             * Launches
+             * @description Of each commit.
+             * @default 0
+             */
+            launches: number;
+            /**
+             * Message
+             * @description How it broke.
+             */
+            message?: string | null;
+            /**
+             * Change
+             * @description Such as "12% slower", "1.5× faster" or "fell to 0".
+             */
+            readonly change: string | null;
+            /**
+             * Interval
+             * @description Such as "9% to 14% slower".
+             */
+            readonly interval: string | null;
         };
         /**
          * ComparisonPage
@@ -2518,7 +2584,7 @@ export interface components {
             /** Head */
             head: string;
             /** @description The comparison of its worst series. */
-            comparison?: components["schemas"]["Comparison"] | null;
+            comparison?: components["schemas"]["Comparison-Output"] | null;
         };
         /** Contribution */
         Contribution: {
@@ -2537,6 +2603,11 @@ export interface components {
              * @description The index is the product of its series' factors.
              */
             factor: number;
+            /**
+             * Change
+             * @description The change in words.
+             */
+            readonly change: string | null;
         };
         /** CorrectionRecord */
         CorrectionRecord: {
@@ -2725,10 +2796,33 @@ export interface components {
          * Explanation
          * @description Why one series moved.
          */
-        Explanation: {
+        "Explanation-Input": {
             series: components["schemas"]["SeriesName"];
             /** @description The count of a timed series' operation, if it can be counted. */
-            instructions?: components["schemas"]["Comparison"] | null;
+            instructions?: components["schemas"]["Comparison-Input"] | null;
+            profile?: components["schemas"]["Profile"] | null;
+            /** Why No Profile */
+            why_no_profile?: string | null;
+            /**
+             * Changed Files
+             * @description The most changed first.
+             * @default []
+             */
+            changed_files: components["schemas"]["ChangedFile"][];
+            /**
+             * Changed File Count
+             * @default 0
+             */
+            changed_file_count: number;
+        };
+        /**
+         * Explanation
+         * @description Why one series moved.
+         */
+        "Explanation-Output": {
+            series: components["schemas"]["SeriesName"];
+            /** @description The count of a timed series' operation, if it can be counted. */
+            instructions?: components["schemas"]["Comparison-Output"] | null;
             profile?: components["schemas"]["Profile"] | null;
             /** Why No Profile */
             why_no_profile?: string | null;
@@ -2921,7 +3015,7 @@ export interface components {
              */
             key: string;
             request: components["schemas"]["JobRequest"];
-            result: components["schemas"]["JobResult"];
+            result: components["schemas"]["JobResult-Input"];
             /**
              * Node Hours
              * @default 0
@@ -3035,6 +3129,11 @@ export interface components {
             base: number | null;
             /** Head */
             head: number | null;
+            /**
+             * Change
+             * @description The change in words.
+             */
+            readonly change: string | null;
         };
         /** HeldMessage */
         HeldMessage: {
@@ -3219,7 +3318,7 @@ export interface components {
             log: string;
             /** Node Hours */
             node_hours: number;
-            result: components["schemas"]["JobResult"] | null;
+            result: components["schemas"]["JobResult-Output"] | null;
         };
         /** JobRequest */
         JobRequest: {
@@ -3272,7 +3371,7 @@ export interface components {
             suspects: components["schemas"]["Suspect"][];
         };
         /** JobResult */
-        JobResult: {
+        "JobResult-Input": {
             /**
              * Verdict
              * @enum {string}
@@ -3289,7 +3388,7 @@ export interface components {
              * @description The worst first.
              * @default []
              */
-            comparisons: components["schemas"]["Comparison"][];
+            comparisons: components["schemas"]["Comparison-Input"][];
             /**
              * Good Commit
              * @description Where a bisection ended.
@@ -3311,7 +3410,54 @@ export interface components {
             run_ids: string[];
             /** @description If `bad_commit` is a merge whose branch shows the slowdown. */
             inside_merge?: components["schemas"]["MergedCommits"] | null;
-            explanation?: components["schemas"]["Explanation"] | null;
+            explanation?: components["schemas"]["Explanation-Input"] | null;
+            /**
+             * Report
+             * @description Markdown, for an issue tracker.
+             */
+            report?: string | null;
+        };
+        /** JobResult */
+        "JobResult-Output": {
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "broke" | "regression" | "improvement" | "unclear" | "unchanged" | "measured" | "found";
+            /** Summary */
+            summary: string;
+            /** Base */
+            base?: string | null;
+            /** Head */
+            head: string;
+            /**
+             * Comparisons
+             * @description The worst first.
+             * @default []
+             */
+            comparisons: components["schemas"]["Comparison-Output"][];
+            /**
+             * Good Commit
+             * @description Where a bisection ended.
+             */
+            good_commit?: string | null;
+            /** Bad Commit */
+            bad_commit?: string | null;
+            /**
+             * Skipped
+             * @description They did not build or run.
+             * @default []
+             */
+            skipped: string[];
+            /**
+             * Run Ids
+             * @description What a run job measured.
+             * @default []
+             */
+            run_ids: string[];
+            /** @description If `bad_commit` is a merge whose branch shows the slowdown. */
+            inside_merge?: components["schemas"]["MergedCommits"] | null;
+            explanation?: components["schemas"]["Explanation-Output"] | null;
             /**
              * Report
              * @description Markdown, for an issue tracker.
@@ -3500,7 +3646,7 @@ export interface components {
              * @description The last lines of the job's log.
              */
             log: string;
-            result: components["schemas"]["JobResult"] | null;
+            result: components["schemas"]["JobResult-Output"] | null;
             /** Has Reproducer */
             has_reproducer: boolean;
         };
@@ -4577,7 +4723,7 @@ export interface components {
             node_hours: number;
             /** Reproducer */
             reproducer?: string | null;
-            result?: components["schemas"]["JobResult"] | null;
+            result?: components["schemas"]["JobResult-Input"] | null;
         };
         /** Report */
         "Report-Output": {
@@ -4901,6 +5047,11 @@ export interface components {
              */
             oversubscribed: boolean;
             series: components["schemas"]["SeriesView"];
+            /**
+             * Change
+             * @description Since `base`, in words.
+             */
+            change?: string | null;
         };
         /** Scope */
         Scope: {
@@ -4950,6 +5101,16 @@ export interface components {
              * @description The smallest step that its noise and threshold let the analysis find; 0.05 is 5%. Null if it is muted, or has too few commits.
              */
             detectable_change?: number | null;
+            /**
+             * Label
+             * @description Its name in a sentence, without machine and config.
+             */
+            readonly label: string;
+            /**
+             * Detectable Size
+             * @description The same, in words.
+             */
+            readonly detectable_size: string | null;
         };
         /**
          * SeriesName
@@ -5141,6 +5302,11 @@ export interface components {
              * @enum {string}
              */
             better: "lower" | "higher";
+            /**
+             * Label
+             * @description Its name in a sentence, without machine and config.
+             */
+            readonly label: string;
         };
         /** SessionView */
         SessionView: {
@@ -5221,6 +5387,11 @@ export interface components {
              * @description How many its machine and config have measured since.
              */
             missed_commits: number;
+            /**
+             * Label
+             * @description Its name in a sentence, without machine and config.
+             */
+            readonly label: string;
         };
         /** StoredComparison */
         StoredComparison: {
@@ -5273,6 +5444,16 @@ export interface components {
             machine: string;
             /** Config */
             config: string;
+            /**
+             * Change
+             * @description Such as "12% slower", "1.5× faster" or "fell to 0".
+             */
+            readonly change: string | null;
+            /**
+             * Interval
+             * @description Such as "9% to 14% slower".
+             */
+            readonly interval: string | null;
         };
         /**
          * StoredResult
@@ -5512,6 +5693,11 @@ export interface components {
             muted: boolean;
             /** Baseline Commit */
             baseline_commit: string | null;
+            /**
+             * Label
+             * @description Its name in a sentence, without machine and config.
+             */
+            readonly label: string;
         };
         /**
          * UnlikeMachine
@@ -5582,6 +5768,16 @@ export interface components {
              * @description The higher value over the lower, in a typical switch.
              */
             mode_ratio: number;
+            /**
+             * Label
+             * @description Its name in a sentence, without machine and config.
+             */
+            readonly label: string;
+            /**
+             * Mode Gap
+             * @description The same, in words.
+             */
+            readonly mode_gap: string;
         };
         /** Usage */
         Usage: {
@@ -6764,6 +6960,7 @@ export interface operations {
         parameters: {
             query: {
                 commit: string;
+                base?: string | null;
                 machine?: string | null;
                 config?: string | null;
                 benchmark?: string | null;
@@ -6808,6 +7005,7 @@ export interface operations {
         parameters: {
             query: {
                 commit: string;
+                base?: string | null;
                 machine?: string | null;
                 config?: string | null;
                 benchmark?: string | null;

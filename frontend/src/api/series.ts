@@ -72,8 +72,8 @@ export function measuredCommitsQuery(name: string, like: Series, branch?: string
 }
 
 /** The same measurement as `like`, at one commit, for every variant and rank count. */
-export function scalingQuery(name: string, like: Series, commit: string) {
-  const filter = { commit, ...measurementOf(like) };
+export function scalingQuery(name: string, like: Series, commit: string, base?: string) {
+  const filter = { commit, base, ...measurementOf(like) };
   return queryOptions({
     queryKey: ["scaling", name, filter],
     queryFn: ({ signal }) =>

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import type { Comparison } from "../api/types";
-import { costRatio, formatDifference, formatInterval } from "../format/slowdown";
 import { clipped } from "../format/text";
 import { formatValue } from "../format/units";
 import { describeParams } from "../series/identity";
@@ -60,10 +59,10 @@ export function ComparisonTable<Row extends Comparison>({ rows, atMost, link }: 
         {
           title: "Change",
           numeric: true,
-          cell: (row) => (row.message ? clipped(row.message, 40) : formatDifference(row)),
-          sortBy: (row) => costRatio(row) ?? Infinity,
+          cell: (row) => (row.message ? clipped(row.message, 40) : (row.change ?? "–")),
+          sortBy: (row) => 1 + (row.slowdown ?? Infinity),
         },
-        { title: "95% interval", numeric: true, cell: (row) => formatInterval(row) ?? "–" },
+        { title: "95% interval", numeric: true, cell: (row) => row.interval ?? "–" },
       ]}
     />
   );

@@ -1,6 +1,5 @@
 import type { Alert, AlertState, Change } from "../api/types";
 import { formatMoment } from "./text";
-import { formatChangeSize } from "./units";
 
 export const STATE_NAMES: Record<AlertState, string> = {
   open: "Open",
@@ -13,9 +12,6 @@ export const STATE_NAMES: Record<AlertState, string> = {
 export const STATES = Object.keys(STATE_NAMES) as AlertState[];
 
 export const directionOf = ({ kind }: Change) => (kind === "regression" ? "worse" : "better");
-
-export const describeChange = (change: Change) =>
-  `${formatChangeSize(change.before, change.after)} ${directionOf(change)}`;
 
 export const STATE_OPTIONS = STATES.map((state) => [state, STATE_NAMES[state]] as const);
 

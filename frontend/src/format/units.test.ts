@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatChange, formatChangeSize, formatValue } from "./units";
+import { formatValue } from "./units";
 
 test.each([
   [8.01e-7, "s", "801 ns"],
@@ -31,25 +31,4 @@ test("a time reads as 1 to 999 of its unit, within half a percent of the truth",
       expect((Number(digits) * (seconds[unit] ?? NaN)) / 10 ** exponent).toBeCloseTo(1, 2);
     }),
   );
-});
-
-test.each([
-  [100, 112, "+12%"],
-  [100, 97.5, "−2.5%"],
-  [100, 109.99, "+10%"],
-  [1, 31, "+3,000%"],
-  [0, 0, "0%"],
-  [0, 1, "from 0"],
-])("from %d to %d is %s", (before, after, text) => {
-  expect(formatChange(before, after)).toBe(text);
-});
-
-test.each([
-  [100, 88, "12%"],
-  [107, 5120, "48×"],
-  [34.2, 0.79, "43×"],
-  [1, 0, "100%"],
-  [0, 0, "0%"],
-])("the size of the change from %d to %d is %s", (before, after, text) => {
-  expect(formatChangeSize(before, after)).toBe(text);
 });

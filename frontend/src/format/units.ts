@@ -50,23 +50,6 @@ export function formatValue(value: number, unit: string): string {
   return `${formatNumber(value / size)} ${name}`.trimEnd();
 }
 
-/** How far the value moved, with its sign. Whether that is good depends on the series. */
-export function formatChange(before: number, after: number): string {
-  if (before === after) return "0%";
-  if (before === 0) return "from 0";
-  const percent = (100 * Math.abs(after - before)) / before;
-  const digits = percent < 9.95 ? percent.toFixed(1) : wholeNumber.format(percent);
-  return `${after > before ? "+" : "−"}${digits}%`;
-}
-
-/** Without a sign, and from twofold on as a factor, as an alert's sentence has it. */
-export function formatChangeSize(before: number, after: number): string {
-  const factor = Math.max(before / after, after / before);
-  if (!(factor >= 2 && Number.isFinite(factor)))
-    return formatChange(before, after).replace(/^[+−]/, "");
-  return `${formatTick(Number(factor.toPrecision(2)))}×`;
-}
-
 /** Message sizes are powers of two, so they read best in those. */
 export function formatBytes(bytes: number): string {
   const step = Math.min(Math.max(Math.floor(Math.log2(bytes) / 10), 0), 3);

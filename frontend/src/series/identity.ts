@@ -2,7 +2,7 @@ import type { Series } from "../api/types";
 import { counted, formatJson } from "../format/text";
 
 /** What identifies a series, which a run's result knows too. */
-export type Measured = Omit<Series, "id">;
+export type Measured = Omit<Series, "id" | "label">;
 
 /** A launch that dies before it measures anything reports under the metric "launch". */
 export const carriesValues = ({ metric }: Pick<Series, "metric">) => metric !== "launch";
@@ -40,8 +40,7 @@ export function describeScale({ ranks, nodes }: Pick<Series, "ranks" | "nodes">)
 export const describePlace = ({ machine, config }: Pick<Series, "machine" | "config">) =>
   `${machine} (${config})`;
 
-export const describeSeries = (series: Measured) =>
-  `${describeMeasurement(series)}, ${series.variant}, ${describeScale(series)}, on ${describePlace(series)}`;
+export const describeSeries = (series: Series) => `${series.label} on ${describePlace(series)}`;
 
 /** The columns by which a CSV file tells series apart. */
 export const IDENTITY_COLUMNS = [

@@ -14,6 +14,7 @@ export const THEME: Theme = {
 
 export const aSeries = (fields: Partial<Series> = {}): Series => ({
   id: 1,
+  label: "rma shmem/rma put_latency (2 ranks)",
   machine: "cluster",
   config: "default",
   benchmark: "rma",
@@ -60,6 +61,7 @@ export const aChange = (fields: Partial<Change>): Change => ({
   bad_commit: "bbbb",
   before: 1,
   after: 2,
+  change: "2× slower",
   evidence: 20,
   pooled: false,
   phase: null,

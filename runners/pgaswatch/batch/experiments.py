@@ -12,7 +12,6 @@ from pgaswatch.documents.runs import Result
 from pgaswatch.job_documents import Comparison, SeriesName
 from pgaswatch.statistics.experiments.comparison import ComparisonExperiment
 from pgaswatch.statistics.experiments.samples_by_series import Observation, Step
-from pgaswatch.statistics.experiments.wording import describe_change
 from pgaswatch.system.text.decoding import printable
 from pgaswatch.system.text.progress import log
 
@@ -72,6 +71,6 @@ def _announce(comparisons: Sequence[Comparison], announced: set[str]) -> None:
     ]
     new.sort(key=lambda comparison: -abs(comparison.slowdown or 0))
     for comparison in new[:_MOST_ANNOUNCED]:
-        change = "" if comparison.verdict == "broke" else f", {describe_change(comparison)}"
+        change = "" if comparison.verdict == "broke" else f", {comparison.describe()}"
         log(printable(f"    {comparison.verdict}: {comparison.series.label()}{change}"))
     announced.update(comparison.series.label() for comparison in new)

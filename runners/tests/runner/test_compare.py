@@ -136,6 +136,6 @@ def test_a_summary_has_the_largest_loss_and_gain_in_readable_units():
 
     assert "80 ns  120 ns" in table
     assert table.endswith(
-        "rma get (1 rank) is 50% slower; likewise 1 more of 4 series. "
-        "Largest gain: rma swap (1 rank), 25% faster."
+        "rma get (1 rank) is 1.5× slower; likewise 1 more of 4 series. "
+        "Largest gain: rma swap (1 rank), 1.3× faster."
     )

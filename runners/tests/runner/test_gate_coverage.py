@@ -13,7 +13,6 @@ from pgaswatch.job_documents import Comparison, SeriesName
 from pgaswatch.measuring.gate.formats import as_junit, as_markdown, as_table
 from pgaswatch.statistics.experiments.comparison import ComparisonExperiment
 from pgaswatch.statistics.experiments.verdicts import summarize
-from pgaswatch.statistics.experiments.wording import describe_change
 
 FAILED = {"status": "failed", "message": "crashed"}
 BEFORE, AFTER = "a" * 40, "b" * 40
@@ -124,23 +123,32 @@ def compared(base, head, better="lower", unit="s", **fields):
 @pytest.mark.parametrize(
     ("comparison", "words"),
     [
-        (compared(100, 60, "higher", "MB/s", slowdown=0.667), "40% slower"),
-        (compared(60, 100, "higher", "MB/s"), "67% faster"),
+        (compared(100, 60, "higher", "MB/s", slowdown=0.667), "1.7× slower"),
+        (compared(60, 100, "higher", "MB/s"), "1.7× faster"),
         (compared(100, 25, "higher", "MB/s"), "4× slower"),
-        (compared(100, 104, unit="allocations"), "4.0% worse"),
-        (compared(100, 104, unit="instructions"), "4.0% costlier"),
-        (compared(1, 2.92, low=0.28, high=5.69), "2.9× slower (28% to 6.7× slower)"),
-        (compared(1, 0.8, low=-0.25, high=-0.1), "20% faster (10% to 25% faster)"),
+        (compared(100, 104, unit="allocations"), "4% worse"),
+        (compared(100, 104, unit="instructions"), "4% costlier"),
+        (compared(1, 2.92, low=0.28, high=5.69), "2.9× slower (1.3× to 6.7× slower)"),
+        (compared(1, 0.8, low=-0.25, high=-0.1), "25% faster (11% to 1.3× faster)"),
         (
             compared(0.236, 0.165, slowdown=0.14, low=-0.2, high=0.5),
-            "30% faster (30% faster to 50% slower)",
+            "1.4× faster (1.4× faster to 1.5× slower)",
         ),
+        (compared(100, 150), "1.5× slower"),
+        (compared(150, 100, "higher", "MB/s"), "1.5× slower"),
+        (compared(100, 101.9, unit="instructions"), "1.9% costlier"),
+        (compared(100, 125), "25% slower"),
+        (compared(100, 126), "1.3× slower"),
+        (compared(900, 0, "higher", "MB/s", slowdown=1e86), "fell to 0"),
         (compared(0, 0), "the same"),
         (compared(0, 3, slowdown=1e86, low=1e86, high=1e86), "rose from 0"),
     ],
 )
 def test_a_change_is_worded_by_its_values(comparison, words):
-    assert describe_change(comparison) == words
+    assert comparison.describe() == words
+    sent = comparison.model_dump()
+    assert words.startswith(sent["change"])
+    assert Comparison.model_validate(sent | {"change": "stale"}).model_dump() == sent
 
 
 @given(
@@ -150,7 +158,7 @@ def test_a_change_is_worded_by_its_values(comparison, words):
 def test_the_words_lead_from_the_base_value_to_the_head_value(launches, better):
     outcome = gate(lambda build, turn: [result("m", launches[turn][build], better=better)], 6)
     [row] = outcome.comparisons
-    words = describe_change(row)
+    words = row.describe()
 
     if words.startswith("the same"):
         assert row.head == pytest.approx(row.base, rel=0.001)
@@ -160,10 +168,16 @@ def test_the_words_lead_from_the_base_value_to_the_head_value(launches, better):
     assert rose == (row.head > row.base)
     factor = max(row.head / row.base, row.base / row.head)
     if sign == "×":
-        assert 2 <= float(amount) == pytest.approx(factor, rel=0.05)
+        assert 1.25 < float(amount) == pytest.approx(factor, rel=0.05)
     else:
-        assert float(amount) == pytest.approx(100 * abs(row.head / row.base - 1), abs=0.501)
-        assert factor < 2.001
+        assert float(amount) == pytest.approx(100 * (factor - 1), abs=0.501)
+        assert factor < 1.2551
+
+
+def test_series_that_differ_only_in_their_nodes_have_different_labels():
+    labels = [SeriesName(benchmark="b", metric="m", ranks=4, nodes=n).label() for n in (1, 2)]
+
+    assert labels == ["b m (4 ranks)", "b m (4 ranks on 2 nodes)"]
 
 
 def test_one_doubtful_series_does_not_hide_clear_improvements():

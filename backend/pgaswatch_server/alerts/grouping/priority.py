@@ -2,13 +2,14 @@
 
 import math
 
+from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
+from pgaswatch.system.text.changes import describe_size
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
-from pgaswatch_server.alerts.grouping.summary import amount
 from pgaswatch_server.alerts.schemas import Priority
 from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.models.alerts import Change
 
-_LARGE, _NOTICEABLE = math.log(1.25), math.log(1.05)
+_LARGE, _NOTICEABLE = math.log(1.25), math.log1p(NOTABLE_CHANGE)
 _MANY_SERIES = 5
 _LEAST_CLARITY = 4.0
 _LASTING_COMMITS = 8
@@ -66,7 +67,7 @@ def _by_measurements(
     total = max(series_count, len(lasting))
     reason = f"{len(lasting):,} of the machine's {total:,} series clearly moved"
     if largest.before and largest.after:
-        reason += f", by {'up to ' if len(lasting) > 1 else ''}{amount(largest)}"
+        reason += f", by {'up to ' if len(lasting) > 1 else ''}{describe_size(largest.own_factor)}"
     suite = min(total, _MOST_SERIES)
     impact = math.hypot(*map(_own_size, lasting)) / math.sqrt(suite * max(suite / _LARGE_SUITE, 1))
     if candidate.grows_with_scale:

@@ -1,11 +1,11 @@
 """Writes an alert's one-sentence summary."""
 
-import math
 from collections.abc import Iterable, Sequence
 
 from pgaswatch.documents.counts import SAME_COUNT
 from pgaswatch.documents.profiles import describe_leading
 from pgaswatch.documents.runs import BENCHMARK_FACT_PREFIX, DATED_LABEL, HOSTS_KEY
+from pgaswatch.system.text.changes import describe_ratio, describe_size
 from pgaswatch.system.text.units import format_value, words_for_change
 from pgaswatch_server.alerts.grouping.active_series import ActiveSeries
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
@@ -126,7 +126,7 @@ def _commits(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
     noun, is_exact = "release" if bad.is_label else "commit", _is_exact(candidate, good, bad)
     old, new = (_short(commit.short_name, 72) for commit in (good, bad))
     if candidate.shape == "drift":
-        return f"A creep over the {len(candidate.possible)} {noun}s since {old}"
+        return f"A gradual {'speed-up' if candidate.kind == 'improvement' else 'slowdown'} over the {len(candidate.possible)} {noun}s since {old}"
     if bad.is_label and new.startswith(DATED_LABEL):
         first, last = (name.removeprefix(DATED_LABEL) for name in (old, new))
         return f"A change on {last}" if is_exact else f"A change between {first} and {last}"
@@ -188,22 +188,13 @@ def _outside_cause(candidate: AlertCandidate) -> str:
 
 
 def _how_much(headline: Change, alike: list[Change]) -> str:
-    worse, better = words_for_change(headline.series.unit)
-    direction = worse if headline.kind == "regression" else better
+    unit, is_worse = headline.series.unit, headline.kind == "regression"
     if not (headline.before and headline.after):
-        return direction
-    varies = not headline.pooled and len({amount(change) for change in alike}) > 1
+        return words_for_change(unit)[not is_worse]
+    sizes = {describe_size(change.own_factor) for change in alike}
     is_largest = all(change.size <= headline.size for change in alike)
-    return f"{'up to ' if varies and is_largest else ''}{amount(headline)} {direction}"
-
-
-def amount(change: Change) -> str:
-    """The change of the value itself: a rate that falls from 100 to 60 changes by 40%."""
-    factor = math.exp(min(change.size - change.machine_size, 700))
-    rose = (change.kind == "regression") == (change.series.better == "lower")
-    if factor >= 2:
-        return f"{float(f'{factor:.2g}'):g}×"
-    return f"{factor - 1 if rose else 1 - 1 / factor:.0%}"
+    words = describe_ratio(headline.own_factor ** (1 if is_worse else -1), unit)
+    return f"up to {words}" if len(sizes) > 1 and is_largest and not headline.pooled else words
 
 
 def _scale(changes: list[Change], active: ActiveSeries) -> str:

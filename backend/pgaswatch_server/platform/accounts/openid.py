@@ -1,13 +1,13 @@
 """OpenID Connect's authorization code flow, with PKCE. Its result is a verified email address."""
 
 import secrets
+import ssl
 from dataclasses import dataclass
 from typing import Any
 
 import httpx
-import httpx2
-from authlib.common.errors import AuthlibBaseError
-from authlib.integrations.httpx_client import OAuth2Client
+from authlib.oauth2.auth import ClientAuth
+from authlib.oauth2.rfc6749.parameters import prepare_grant_uri, prepare_token_request
 from authlib.oauth2.rfc7636 import create_s256_code_challenge
 from authlib.oidc.core import CodeIDToken
 from joserfc import jwt
@@ -22,7 +22,7 @@ from pgaswatch_server.platform.web.outbound import client_options
 
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512"]
 _CLOCK_SKEW_SECONDS = 60
-_REQUEST_ERRORS = (httpx2.HTTPError, httpx2.InvalidURL, httpx.InvalidURL, ValueError, TypeError)
+_REQUEST_ERRORS = (httpx.HTTPError, httpx.InvalidURL, ValueError, TypeError)
 
 
 class _Provider(BaseModel):
@@ -55,15 +55,17 @@ class Attempt:
         return create_s256_code_challenge(f"nonce {self.verifier}")
 
     def authorization_url(self) -> str:
-        provider = self._discover()
-        with self._client(provider) as client:
-            url, _ = client.create_authorization_url(
-                provider.authorization_endpoint,
-                state=self.state,
-                code_verifier=self.verifier,
-                nonce=self.nonce,
-            )
-        return url
+        return prepare_grant_uri(
+            self._discover().authorization_endpoint,
+            self.settings.oidc_client_id,
+            "code",
+            self.callback,
+            "openid email",
+            self.state,
+            nonce=self.nonce,
+            code_challenge=create_s256_code_challenge(self.verifier),
+            code_challenge_method="S256",
+        )
 
     def verified_email(self, code: str, state: str) -> str:
         if not (
@@ -101,29 +103,26 @@ class Attempt:
             raise UpstreamError("provider", f"{issuer} reports another issuer, {provider.issuer}")
         return provider
 
-    def _client(self, provider: _Provider) -> OAuth2Client:
-        takes_basic = "client_secret_basic" in provider.token_endpoint_auth_methods_supported
-        return OAuth2Client(
-            self.settings.oidc_client_id,
-            self.settings.oidc_client_secret,
-            "client_secret_basic" if takes_basic else "client_secret_post",
-            scope="openid email",
-            redirect_uri=self.callback,
-            code_challenge_method="S256",
-            **client_options(provider.token_endpoint),
-        )
-
     def _fetch_tokens(self, provider: _Provider, code: str) -> dict[str, Any]:
         url = provider.token_endpoint
+        takes_basic = "client_secret_basic" in provider.token_endpoint_auth_methods_supported
+        method = "client_secret_basic" if takes_basic else "client_secret_post"
+        client = ClientAuth(self.settings.oidc_client_id, self.settings.oidc_client_secret, method)
+        form = prepare_token_request(
+            "authorization_code", redirect_uri=self.callback, code=code, code_verifier=self.verifier
+        )
+        headers = {
+            "Content-Type": "application/x-www-form-urlencoded",
+            "Accept": "application/json",
+        }
+        url, signed, form = client.prepare("POST", url, headers, form)
         try:
-            with self._client(provider) as client:
-                return client.fetch_token(
-                    url, grant_type="authorization_code", code=code, code_verifier=self.verifier
-                )
-        except AuthlibBaseError as error:
-            raise UpstreamError("provider", f"{url} refused: {error.error!r}") from None
+            tokens = dict(httpx.post(url, content=form, headers=signed, **_options(url)).json())
         except _REQUEST_ERRORS as error:
             raise UpstreamError("provider", f"{url} gave no usable answer ({error})") from None
+        if "error" in tokens:
+            raise UpstreamError("provider", f"{url} refused: {tokens['error']!r}")
+        return tokens
 
     def _validated_claims(self, provider: _Provider, id_token: str) -> dict[str, Any]:
         keys: Any = _get_json(provider.jwks_uri)
@@ -147,9 +146,14 @@ class Attempt:
         return claims
 
 
+def _options(url: str) -> dict[str, Any]:
+    """A site's provider often has a certificate that only the system trusts."""
+    return {**client_options(url), "verify": ssl.create_default_context()}
+
+
 def _get_json(url: str, headers: dict[str, str] | None = None) -> dict[str, Any]:
     try:
-        response = httpx2.get(url, headers=headers, **client_options(url))
+        response = httpx.get(url, headers=headers, **_options(url))
         return dict(response.raise_for_status().json())
     except _REQUEST_ERRORS as error:
         raise UpstreamError("provider", f"{url} gave no usable answer ({error})") from None

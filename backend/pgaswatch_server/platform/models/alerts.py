@@ -1,3 +1,4 @@
+import math
 from datetime import datetime
 from typing import Any
 
@@ -136,3 +137,8 @@ class Change(Base):
     series: Mapped[Series] = relationship(lazy="joined")
     good: Mapped[Commit] = relationship(foreign_keys=[good_commit_id])
     bad: Mapped[Commit] = relationship(foreign_keys=[bad_commit_id])
+
+    @property
+    def own_factor(self) -> float:
+        """The larger value over the smaller, beyond what the controls also show."""
+        return math.exp(min(self.size - self.machine_size, 700))

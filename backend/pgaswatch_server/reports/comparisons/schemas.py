@@ -1,8 +1,9 @@
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import BaseModel, Field, JsonValue, computed_field
 
 from pgaswatch.documents.runs import Better
 from pgaswatch.job_documents import Comparison, SeriesVerdict
 from pgaswatch.statistics.experiments.coverage import Omission
+from pgaswatch.system.text.changes import Difference
 from pgaswatch_server.history.schemas import NamedCommitView
 from pgaswatch_server.platform.web.paging import Page
 
@@ -25,6 +26,10 @@ class HeatCell(BaseModel):
     better: Better
     base: float | None
     head: float | None
+
+    @computed_field(description="The change in words.")
+    def change(self) -> str | None:
+        return Difference(self.unit, self.better, self.base, self.head, self.slowdown).words()
 
 
 class RequestedCommits(BaseModel):

@@ -1,5 +1,6 @@
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
+from pgaswatch.system.text.changes import Difference
 from pgaswatch_server.results.series.schemas import SeriesView
 
 
@@ -30,3 +31,7 @@ class Contribution(BaseModel):
     head: float
     head_commit: str = Field(description="The newest commit at which the series has a timing.")
     factor: float = Field(description="The index is the product of its series' factors.")
+
+    @computed_field(description="The change in words.")
+    def change(self) -> str | None:
+        return Difference(self.series.unit, self.series.better, self.base, self.head).words()

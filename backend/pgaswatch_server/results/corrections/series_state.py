@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
+from pgaswatch.system.text.labels import series_label
 from pgaswatch.system.text.units import conversion_factor
 from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.core.errors import ConflictError
@@ -18,7 +19,7 @@ from pgaswatch_server.platform.models.triage import AlertEvent
 from pgaswatch_server.platform.queue import request_analysis
 from pgaswatch_server.results.corrections.journal import in_force
 from pgaswatch_server.results.runs.originals import correcting
-from pgaswatch_server.results.series.joins import Joins, describe, digest_of, name_of
+from pgaswatch_server.results.series.joins import Joins, digest_of, name_of
 
 # Without them, history that someone had dismissed would raise its alerts again.
 _INHERITED = ("muted", "smallest_change", "baseline_commit", "accepted_commit")
@@ -85,7 +86,7 @@ def _first_direction(series: Series) -> str:
 
 
 def _check(series: Series, target: Series, needs_one_direction: bool) -> None:
-    old, new = (f"series {each.id}, {describe(name_of(each))}" for each in (series, target))
+    old, new = (f"series {each.id}, {series_label(name_of(each))}" for each in (series, target))
     if conversion_factor(series.unit, target.unit) is None:
         raise ConflictError(
             "unit", f"'{series.unit}' of {old}, cannot be converted to '{target.unit}' of {new}"

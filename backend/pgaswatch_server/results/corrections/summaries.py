@@ -1,12 +1,13 @@
 """A correction in one sentence."""
 
+from pgaswatch.system.text.labels import series_label
 from pgaswatch_server.results.corrections.schemas import (
     CorrectionRecord,
     Direction,
     Join,
     Retraction,
 )
-from pgaswatch_server.results.series.joins import PLACE_FIELDS, describe
+from pgaswatch_server.results.series.joins import PLACE_FIELDS
 
 
 def summarise(correction: CorrectionRecord) -> str:
@@ -21,7 +22,7 @@ def summarise(correction: CorrectionRecord) -> str:
             return f"Retract run {', '.join(map(str, runs))} on {correction.machine}"
         case Direction(series=series, better=better):
             return (
-                f"Count {better} as better for {describe(dict(series))} "
+                f"Count {better} as better for {series_label(dict(series))} "
                 f"on {series.machine} ({series.config})"
             )
         case join:
@@ -35,4 +36,4 @@ def summarise_join(join: Join) -> str:
         scope = " and ".join(f"{key} {value}" for key, value in old.items() if key != field)
         return f"Join the {field} {old[field]} to {new[field]}{scope and f', for {scope}'}"
     before, after = (" on {} ({})".format(*map(name.get, PLACE_FIELDS)) for name in (old, new))
-    return f"Join {describe(old)}{before * (before != after)} to {describe(new)}{after}"
+    return f"Join {series_label(old)}{before * (before != after)} to {series_label(new)}{after}"

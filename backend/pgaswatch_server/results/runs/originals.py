@@ -15,6 +15,7 @@ from sqlalchemy import (
     Double,
     SQLColumnExpression,
     Subquery,
+    bindparam,
     case,
     delete,
     exists,
@@ -22,11 +23,13 @@ from sqlalchemy import (
     literal,
     select,
     union_all,
+    update,
 )
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session, aliased
 
 from pgaswatch.documents.runs import MAX_SAMPLE
+from pgaswatch.statistics.estimates import best_half_mean
 from pgaswatch.system.text.units import conversion_factor
 from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.models.runs import IS_NOT_RETRACTED, OriginalResult, Result, Run
@@ -75,14 +78,10 @@ def put_back(session: Session, chosen: ColumnElement[bool]) -> None:
         for sent, stored in units
         if (factor := conversion_factor(sent, stored)) and factor != 1
     }
-    estimate = case(
-        (OriginalResult.better == target.better, OriginalResult.estimate),
-        (OriginalResult.status == "ok", _best_half_mean(target.better)),
-    )
     copy = _ORIGINAL | {
         "series_id": target.id,
         "value": _converted(OriginalResult.value, factors),
-        "estimate": _converted(estimate, factors),
+        "estimate": _converted(OriginalResult.estimate, factors),
     }
     if factors:
         sample = func.unnest(OriginalResult.samples).column_valued("sample")
@@ -94,6 +93,7 @@ def put_back(session: Session, chosen: ColumnElement[bool]) -> None:
     session.connection().execute(
         insert(Result).from_select(_COLUMNS, rows).on_conflict_do_nothing()
     )
+    _estimate_again(session, [*counts, OriginalResult.better != target.better])
 
 
 def results_as_sent() -> Subquery:
@@ -115,13 +115,23 @@ def _move_back_the_uncorrected(session: Session, counts: list[ColumnElement[bool
     session.connection().execute(insert(Result).from_select(_COLUMNS, select(taken)).add_cte(taken))
 
 
-def _best_half_mean(better: SQLColumnExpression[str]) -> ColumnElement[Any]:
-    """`experiments.estimates.best_half_mean`, in SQL."""
-    sample = func.unnest(OriginalResult.samples).column_valued("sample")
-    best = select(sample.label("sample")).order_by(case((better == "lower", sample), else_=-sample))
-    half = (func.cardinality(OriginalResult.samples) + 1).self_group().op("/")(2)
-    chosen = best.limit(half).correlate_except(None).subquery()
-    return select(func.avg(chosen.c.sample)).scalar_subquery()
+def _estimate_again(session: Session, where: list[ColumnElement[bool]]) -> None:
+    """In the other direction, the other half of the samples is the better one."""
+    is_copy = (Result.run_id == OriginalResult.run_id) & (
+        Result.position == OriginalResult.position
+    )
+    copies = select(Result.run_id, Result.series_id, Result.samples, OriginalResult.better)
+    rows = [
+        {
+            "run": row.run_id,
+            "series": row.series_id,
+            "estimate": best_half_mean(row.samples, "higher" if row.better == "lower" else "lower"),
+        }
+        for row in session.execute(copies.where(*where, is_copy, Result.status == "ok"))
+    ]
+    if rows:
+        own = update(Result).filter_by(run_id=bindparam("run"), series_id=bindparam("series"))
+        session.connection().execute(own, rows)
 
 
 def _converted(

@@ -8,6 +8,7 @@ from sqlalchemy import BigInteger, ColumnElement, FromClause, cast, func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
+from pgaswatch.documents.runs import Status
 from pgaswatch_server.history.queries import in_history
 from pgaswatch_server.platform.core.database import any_of, as_dicts
 from pgaswatch_server.platform.core.errors import NotFoundError
@@ -77,7 +78,7 @@ def _branch_of_run(project: Project) -> ColumnElement[str]:
 
 
 def list_failures(
-    session: Session, project: Project, statuses: Sequence[documents.Status], paging: PageRequest
+    session: Session, project: Project, statuses: Sequence[Status], paging: PageRequest
 ) -> Page[Failure]:
     query = (
         select(Run.uuid.label("run_id"), Run.started_at)

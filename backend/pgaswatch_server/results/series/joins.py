@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pgaswatch import documents
+from pgaswatch.documents.runs import series_key
 from pgaswatch_server.platform.core.errors import InvalidError
 from pgaswatch_server.platform.models.corrections import IS_IN_FORCE, Correction
 
@@ -23,21 +23,12 @@ def name_of(series: object) -> dict[str, Any]:
 
 
 def digest_of(name: SeriesName) -> bytes:
-    key = documents.series_key(*(name[field] for field in NAME_FIELDS[len(PLACE_FIELDS) :]))
+    key = series_key(*(name[field] for field in NAME_FIELDS[len(PLACE_FIELDS) :]))
     return sha256(f"{name['machine']}\0{name['config']}\0{key}".encode()).digest()
 
 
 def matches(name: SeriesName, pattern: SeriesName) -> bool:
     return all(field in name and name[field] == value for field, value in pattern.items())
-
-
-def describe(name: SeriesName) -> str:
-    """A whole name, for a sentence."""
-    details = [f"{key}={value}" for key, value in name["params"].items()]
-    details += [name["variant"]] * (name["variant"] != "default")
-    details += [f"{name[field]} {field}" for field in ("ranks", "nodes") if name[field] > 1]
-    listed = f" ({', '.join(details)})" if details else ""
-    return f"{name['benchmark']} {name['metric']}{listed}"
 
 
 class _Rule(NamedTuple):

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -5,8 +6,10 @@ from sqlalchemy import ColumnElement, Text, case, cast, exists, func, select
 from sqlalchemy.dialects.postgresql import aggregate_order_by, distinct_on
 from sqlalchemy.orm import Session
 
+from pgaswatch.system.text.changes import Difference
 from pgaswatch_server.history.queries import in_history
 from pgaswatch_server.history.revisions import hash_of
+from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.core.errors import NotFoundError
 from pgaswatch_server.platform.models.commits import BranchCommit, Commit
 from pgaswatch_server.platform.models.projects import Project
@@ -15,6 +18,7 @@ from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.paging import Page, PageRequest
 from pgaswatch_server.platform.web.series_filter import SeriesFilter
 from pgaswatch_server.results.series.schemas import (
+    Breakdown,
     FailedCommit,
     HistoryPoint,
     ScalingPoint,
@@ -125,6 +129,20 @@ def scaling(
         .group_by(Series.id)
     )
     return paging.fetch_columns(session, query, Series.id, _scaling_point)
+
+
+def word_changes(session: Session, items: Sequence[ScalingPoint | Breakdown], base: Commit) -> None:
+    query = (
+        select(Result.series_id, *_MEASUREMENT).join_from(Result, Run).group_by(Result.series_id)
+    )
+    query = query.where(Run.commit_id == base.id, Result.status == "ok")
+    query = query.where(Result.series_id == any_of(item.series.id for item in items))
+    before = {row.series_id: row.value for row in session.execute(query)}
+    for item in items:
+        series = item.series
+        item.change = Difference(
+            series.unit, series.better, before.get(series.id), item.value
+        ).words()
 
 
 def _scaling_point(row: dict[str, Any]) -> ScalingPoint:

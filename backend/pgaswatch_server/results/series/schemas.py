@@ -2,9 +2,11 @@ from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import BaseModel, Field, JsonValue, computed_field
 
 from pgaswatch.documents.runs import Better, Status
+from pgaswatch.system.text.changes import describe_size
+from pgaswatch.system.text.labels import series_label
 from pgaswatch_server.history.schemas import CommitName
 from pgaswatch_server.platform.web.schemas import FromRow
 
@@ -22,6 +24,10 @@ class SeriesView(FromRow):
     unit: str
     better: Better
 
+    @computed_field(description="Its name in a sentence, without machine and config.")
+    def label(self) -> str:
+        return series_label(vars(self))
+
 
 class SeriesDetails(SeriesView):
     joined_to: int | None = Field(description="The series that has its history, after a join.")
@@ -30,6 +36,10 @@ class SeriesDetails(SeriesView):
         description="The smallest step that its noise and threshold let the analysis find; 0.05 is"
         " 5%. Null if it is muted, or has too few commits.",
     )
+
+    @computed_field(description="The same, in words.")
+    def detectable_size(self) -> str | None:
+        return describe_size(1 + self.detectable_change) if self.detectable_change else None
 
 
 class Measurement(BaseModel):
@@ -57,6 +67,7 @@ class HistoryPoint(Measurement):
 
 class ScalingPoint(Measurement):
     series: SeriesView
+    change: str | None = Field(default=None, description="Since `base`, in words.")
 
 
 class Breakdown(BaseModel):
@@ -68,6 +79,7 @@ class Breakdown(BaseModel):
     phases: dict[str, float]
     levels: dict[str, float]
     message_sizes: dict[str, int]
+    change: str | None = Field(default=None, description="Since `base`, in words.")
 
 
 class FailedCommit(BaseModel):

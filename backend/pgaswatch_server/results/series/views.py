@@ -66,15 +66,31 @@ def list_series_failures(
 
 @router.get("/projects/{name}/scaling")
 def get_scaling(
-    session: Database, project: NamedProject, commit: Name, wanted: Filter, paging: Paging
+    session: Database,
+    project: NamedProject,
+    commit: Name,
+    wanted: Filter,
+    paging: Paging,
+    base: Name | None = None,
 ) -> Page[ScalingPoint]:
     """Every matching series' value at one commit. Leave `ranks` open to get a curve."""
-    return queries.scaling(session, resolve(session, project, "commit", commit), wanted, paging)
+    page = queries.scaling(session, resolve(session, project, "commit", commit), wanted, paging)
+    if base:
+        queries.word_changes(session, page.items, resolve(session, project, "base", base))
+    return page
 
 
 @router.get("/projects/{name}/breakdowns")
 def list_breakdowns(
-    session: Database, project: NamedProject, commit: Name, wanted: Filter, paging: Paging
+    session: Database,
+    project: NamedProject,
+    commit: Name,
+    wanted: Filter,
+    paging: Paging,
+    base: Name | None = None,
 ) -> Page[Breakdown]:
     """Every matching series' phases, levels and message sizes at one commit."""
-    return breakdowns(session, resolve(session, project, "commit", commit), wanted, paging)
+    page = breakdowns(session, resolve(session, project, "commit", commit), wanted, paging)
+    if base:
+        queries.word_changes(session, page.items, resolve(session, project, "base", base))
+    return page

@@ -1,5 +1,5 @@
 import type { Claim, ClaimVerdict, Series } from "../../api/types";
-import { formatSpeedup } from "../../format/slowdown";
+import { formatSpeedup } from "../../format/speedup";
 import type { VariantStyle } from "../../series/variantStyles";
 import { baseLayout, commitAxis, measuredTrace } from "../drawing";
 import { hoverBox } from "../escape";

@@ -1,5 +1,4 @@
 import type { HeatCell } from "../../api/types";
-import { formatDifference } from "../../format/slowdown";
 import { compareNaturally, counted } from "../../format/text";
 import { axisTitle, bareAxis, frame, type Drawing } from "../drawing";
 import { escapeLabel, hoverBox } from "../escape";
@@ -15,7 +14,7 @@ function labelOf(cell: HeatCell): string {
   const { verdict, slowdown } = cell;
   if (verdict === "unchanged") return "·";
   if (slowdown === null) return verdict;
-  return formatDifference(cell) + (verdict === "unclear" ? "?" : "");
+  return (cell.change ?? "–") + (verdict === "unclear" ? "?" : "");
 }
 
 const MOST_BENCHMARKS = 20;
@@ -80,7 +79,7 @@ function draw(all: HeatCell[], theme: Theme): Drawing {
         hovertext: cells.map((cell) =>
           hoverBox([
             `${cell.benchmark}, ${counted(cell.ranks, "rank")}`,
-            `${cell.verdict}: ${formatDifference(cell)}`,
+            `${cell.verdict}: ${cell.change ?? "–"}`,
             `the worst of ${counted(cell.series_count, "series", "series")}`,
           ]),
         ),

@@ -2,7 +2,6 @@ import { drawAnnotations } from "./annotations";
 import type { Annotations, Shape } from "plotly.js";
 import { alertUrl, runUrl } from "../../routes";
 import type { Change } from "../../api/types";
-import { describeChange } from "../../format/alerts";
 import { clipped } from "../../format/text";
 import { formatValue } from "../../format/units";
 import type { Group } from "../../groupBy";
@@ -154,7 +153,7 @@ function drawMark(
 ): Overlay {
   const [change, ...others] = mark.changes;
   const color = change.kind === "regression" ? theme.bad : theme.good;
-  const size = others.length === 0 ? describeChange(change) : change.kind;
+  const size = others.length === 0 ? (change.change ?? change.kind) : change.kind;
   const x = mark.index;
   const label = {
     name: alertUrl(project, change.alert_id),

@@ -18,7 +18,9 @@ export function useCurves(
   const project = useProject();
   const [places, commits] = [[like, ...elsewhere], base ? [commit, base] : [commit]];
   const query = useQueries({
-    queries: places.flatMap((place) => commits.map((hash) => scalingQuery(project, place, hash))),
+    queries: places.flatMap((place) =>
+      commits.map((hash, at) => scalingQuery(project, place, hash, at ? undefined : base)),
+    ),
     combine,
   });
   const curves = places.flatMap((place, index) => {

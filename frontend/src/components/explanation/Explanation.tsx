@@ -1,7 +1,6 @@
 import { lazy, Suspense, useState } from "react";
 import type { Job, JobExplanation, Profile } from "../../api/types";
 import type { Side } from "../../charts/flame/data";
-import { formatDifference } from "../../format/slowdown";
 import { formatValue } from "../../format/units";
 import { describeParams } from "../../series/identity";
 import { Choice } from "../Form";
@@ -42,7 +41,7 @@ function describeCount({ instructions: count }: JobExplanation): string {
   const [base, head] = [count.base, count.head].map((each) => formatValue(each ?? 0, count.unit));
   return count.verdict === "unchanged"
     ? `It takes ${head}, as before: the cause is layout or waiting, and not the work.`
-    : `One operation went from ${base} to ${head}, which is ${formatDifference(count)}.`;
+    : `One operation went from ${base} to ${head}, which is ${count.change}.`;
 }
 
 function ProfileViews({ profile }: { profile: Profile }) {

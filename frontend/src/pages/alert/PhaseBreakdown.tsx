@@ -3,16 +3,17 @@ import type { Breakdown, Change } from "../../api/types";
 import { BarChart } from "../../charts/bars/BarChart";
 import { Facts } from "../../components/Facts";
 import { Loaded } from "../../components/Loaded";
-import { formatChange, formatValue } from "../../format/units";
+import { formatValue } from "../../format/units";
 import { IDENTITY_COLUMNS, identityCells, paramsKey } from "../../series/identity";
 import type { StyleOf } from "../../series/variantStyles";
 import { useProject } from "../../shell/useProject";
 import { useCommitNames } from "../../shell/useCommitNames";
 
-function useBreakdowns({ series }: Change, commit: string) {
+function useBreakdowns({ series }: Change, commit: string, base?: string) {
   const { machine, config, benchmark, metric, ranks, nodes } = series;
   const wanted = {
     commit,
+    base,
     machine,
     config,
     benchmark,
@@ -32,7 +33,7 @@ function useBreakdowns({ series }: Change, commit: string) {
 export function PhaseBreakdown({ change, styleOf }: { change: Change; styleOf: StyleOf }) {
   const [old, now] = [
     useBreakdowns(change, change.good_commit),
-    useBreakdowns(change, change.bad_commit),
+    useBreakdowns(change, change.bad_commit, change.good_commit),
   ];
   return (
     <Loaded query={old} what="the phases">
@@ -91,13 +92,13 @@ function Phases({ change, before, after, colour }: Sides & { change: Change; col
 }
 
 function Controls({ before, after }: Sides) {
-  const facts = after.flatMap<[string, string]>(({ series, value, control }) => {
+  const facts = after.flatMap<[string, string]>(({ series, value, control, change }) => {
     const old = before.find((earlier) => earlier.series.id === series.id)?.value;
     if (!control || old === undefined) return [];
     return [
       [
         series.variant,
-        `${formatValue(old, series.unit)} → ${formatValue(value, series.unit)} (${formatChange(old, value)})`,
+        `${formatValue(old, series.unit)} → ${formatValue(value, series.unit)} (${change})`,
       ],
     ];
   });

@@ -7,7 +7,6 @@ import { CommitLink } from "../../components/CommitLink";
 import { Facts } from "../../components/Facts";
 import { Action } from "../../components/Form";
 import { Verdict } from "../../components/Verdict";
-import { formatDifferenceWithInterval } from "../../format/slowdown";
 import { counted } from "../../format/text";
 import { useRole } from "../../session/useSession";
 import { useCommitNames } from "../../shell/useCommitNames";
@@ -34,8 +33,8 @@ export function Reruns({ alert }: { alert: Alert }) {
             confirmation ? (
               <>
                 <Verdict>{confirmation.verdict}</Verdict>{" "}
-                {found &&
-                  `${formatDifferenceWithInterval(found)} in ${counted(found.launches, "launch", "launches")} each, `}
+                {found?.change &&
+                  `${found.change}${found.interval ? ` (${found.interval})` : ""} in ${counted(found.launches, "launch", "launches")} each, `}
                 {job(confirmation.job_id)}
               </>
             ) : (

@@ -7,7 +7,7 @@ import { CommitName } from "../../components/CommitName";
 import { Loaded } from "../../components/Loaded";
 import { Table } from "../../components/Table";
 import { Verdict } from "../../components/Verdict";
-import { formatSpeedup } from "../../format/slowdown";
+import { formatSpeedup } from "../../format/speedup";
 import { describePlace } from "../../series/identity";
 import { variantStyles } from "../../series/variantStyles";
 import { PageTitle } from "../../shell/PageTitle";

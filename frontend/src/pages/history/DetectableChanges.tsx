@@ -1,7 +1,6 @@
 import { byId, route } from "../../api/hooks";
 import type { Line } from "../../charts/history/data";
 import { Section } from "../../components/Section";
-import { formatChangeSize } from "../../format/units";
 
 export function DetectableChanges({ lines }: { lines: Line[] }) {
   return (
@@ -23,6 +22,5 @@ export function DetectableChanges({ lines }: { lines: Line[] }) {
 function DetectableChange({ id }: { id: number }) {
   const details = route.useQuery("get", "/api/v1/series/{id}", byId(id)).data;
   if (!details) return "…";
-  const change = details.detectable_change;
-  return change ? formatChangeSize(1, 1 + change) : "none, since it is muted or has few commits";
+  return details.detectable_size ?? "none, since it is muted or has few commits";
 }

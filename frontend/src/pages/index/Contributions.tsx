@@ -8,9 +8,8 @@ import { AlertBadges } from "../../components/AlertBadges";
 import { CommitName } from "../../components/CommitName";
 import { Loaded } from "../../components/Loaded";
 import { Table } from "../../components/Table";
-import { formatDifference } from "../../format/slowdown";
 import { counted } from "../../format/text";
-import { formatChange, formatValue } from "../../format/units";
+import { formatValue } from "../../format/units";
 import { alertUrl, historyUrl } from "../../routes";
 import { describeMeasurement, describeScale } from "../../series/identity";
 import { useProject } from "../../shell/useProject";
@@ -57,7 +56,7 @@ export function Contributions({ place, family }: Props) {
               {
                 title: "Effect on the index",
                 numeric: true,
-                cell: ({ factor }) => formatChange(1, factor),
+                cell: ({ factor }) => `${factor.toFixed(3)}×`,
               },
               {
                 title: "Measurement",
@@ -81,7 +80,7 @@ export function Contributions({ place, family }: Props) {
               {
                 title: "Change",
                 numeric: true,
-                cell: ({ base, head, series }) => formatDifference({ ...series, base, head }),
+                cell: ({ change }) => change,
               },
               { title: "Last timed at", cell: (row) => <CommitName hash={row.head_commit} /> },
             ]}

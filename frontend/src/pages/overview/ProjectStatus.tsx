@@ -4,7 +4,7 @@ import { inProject, route } from "../../api/hooks";
 import { Facts } from "../../components/Facts";
 import { Loaded } from "../../components/Loaded";
 import { Machines } from "../../components/Machines";
-import { formatSpeedup } from "../../format/slowdown";
+import { formatSpeedup } from "../../format/speedup";
 import { formatNumber } from "../../format/units";
 import { groupBy } from "../../groupBy";
 import { describePlace } from "../../series/identity";

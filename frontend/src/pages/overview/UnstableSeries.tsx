@@ -3,7 +3,6 @@ import { Link } from "react-router-dom";
 import { allPages, api } from "../../api/client";
 import { Table } from "../../components/Table";
 import { counted } from "../../format/text";
-import { formatChangeSize } from "../../format/units";
 import { historyUrl } from "../../routes";
 import { describeMeasurement, describePlace, describeScale } from "../../series/identity";
 
@@ -45,7 +44,7 @@ export function UnstableSeries({ project }: { project: string }) {
           { title: "Scale", numeric: true, cell: describeScale },
           { title: "On", cell: describePlace },
           { title: "Recent switches", numeric: true, cell: (series) => series.switches },
-          { title: "Gap", numeric: true, cell: (series) => formatChangeSize(1, series.mode_ratio) },
+          { title: "Gap", numeric: true, cell: (series) => series.mode_gap },
         ]}
       />
     </details>

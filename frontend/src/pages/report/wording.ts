@@ -1,7 +1,7 @@
 /** The report's text, which the page and its Markdown share. */
 import type { Report } from "../../api/types";
 import { describeNotCompared } from "../../format/notCompared";
-import { formatDifference, formatSpeedup } from "../../format/slowdown";
+import { formatSpeedup } from "../../format/speedup";
 import { clipped, counted, shortHash } from "../../format/text";
 import { describeParams, describeScale } from "../../series/identity";
 
@@ -59,7 +59,7 @@ export function summaryOf(place: PlaceReport, report: Report): string {
 
 function changeOf({ verdict, median, largest }: Finding): string {
   if (verdict === "broke") return clipped(largest.message?.trim().split("\n")[0] ?? "", 60);
-  const [usual, most] = [formatDifference(median), formatDifference(largest)];
+  const [usual, most] = [median.change ?? "–", largest.change ?? "–"];
   return usual === most ? most : `median ${usual}, up to ${most}`;
 }
 

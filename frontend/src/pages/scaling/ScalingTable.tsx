@@ -10,7 +10,7 @@ import {
 import { isDisturbed } from "../../charts/drawing";
 import type { ScalingView } from "../../charts/scaling/draw";
 import { Table, type Column } from "../../components/Table";
-import { formatChange, formatValue } from "../../format/units";
+import { formatValue } from "../../format/units";
 import { Marker } from "../../series/VariantName";
 import { withStyles } from "../../series/variantStyles";
 import { useCommitNames } from "../../shell/useCommitNames";
@@ -32,7 +32,7 @@ export function ScalingTable({ like, curves, scale, commit, base, styleOf, isRat
       title: describeCount(count, scale),
       numeric: true,
       cell: (curve: Curve) => (
-        <Cell {...{ curve, scale, count }} unit={isRatio ? "×" : like.unit} />
+        <Cell {...{ curve, scale, count, isRatio }} unit={isRatio ? "×" : like.unit} />
       ),
     })),
   ];
@@ -61,11 +61,13 @@ function Cell({
   scale,
   count,
   unit,
+  isRatio,
 }: {
   curve: Curve;
   scale: Scale;
   count: number;
   unit: string;
+  isRatio?: boolean;
 }) {
   const describe = (point: ScalingPoint) =>
     formatValue(point.value, unit) +
@@ -78,7 +80,7 @@ function Cell({
   return (
     <>
       {after ? describe(after) : "–"}
-      {after && before && ` (${formatChange(before.value, after.value)})`}
+      {after?.change && !isRatio && ` (${after.change})`}
       {before && <div className="muted">was {describe(before)}</div>}
       {scale === "ranks" && nodes > 1 && <div className="muted">on {nodes} nodes</div>}
     </>

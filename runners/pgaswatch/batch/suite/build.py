@@ -13,13 +13,18 @@ from pgaswatch.batch.suite.provenance import Prefix, linked_libraries
 from pgaswatch.system.environment import Variables, environment_with
 from pgaswatch.system.processes import Outcome, parallel_jobs, run_logged
 from pgaswatch.system.programs import find_program, require_compiler, require_program, search_path
-from pgaswatch.system.runtimes.registry import RUNTIMES, find_launcher, find_wrapper
+from pgaswatch.system.runtimes.registry import (
+    RUNTIMES,
+    WRAPPER_PREFIXES,
+    find_launcher,
+    find_wrapper,
+)
 
 _COMPILER_NAMES = {"GNU": "g++", "Clang": "clang++"}
 # CMake reads these once, when it first sees a build folder.
 _TOOLCHAIN_VARIABLES = ("CXX", "CXXFLAGS", "LDFLAGS")
 # A wrapper reads these, unseen by CMake.
-_WRAPPER_VARIABLES = ("UPCXX_", "OMPI_C", "OMPI_L", "OSHMEM_", "MPICH_C", "CPATH", "CPLUS_")
+_WRAPPER_VARIABLES = (*WRAPPER_PREFIXES, "CPATH", "CPLUS_")
 
 
 class Program(BaseModel):

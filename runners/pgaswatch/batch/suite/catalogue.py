@@ -1,15 +1,15 @@
-"""What the suite holds, read from its file names by the same rules as its CMake files."""
+"""What the suite holds, and digests of its sources."""
 
 import difflib
 import hashlib
+import subprocess
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from pgaswatch.errors import InputError
 from pgaswatch.system.locations import checkout_folder
-from pgaswatch.system.runtimes.registry import RUNTIMES
 
-_MODE = "MODE"
 _SHARED_SOURCES = ("CMakeLists.txt", "cmake", "harness", "runtimes")
 _SOURCE_SUFFIXES = {".cmake", ".cpp", ".h", ".hpp", ".sh", ".txt"}
 
@@ -31,18 +31,13 @@ def variants(family: str, runtime: str, folders: Sequence[Path] = ()) -> list[st
 def programs(family: str, runtime: str, folders: Sequence[Path] = ()) -> dict[str, list[str]]:
     """The variants of each program, by the program's name."""
     require_known("family", family, families(folders))
-    sources = (family_folder(family, folders) / runtime).glob("*.cpp")
-    names = sorted(f"{runtime}/{source.stem}" for source in sources)
-    if RUNTIMES[runtime].has_completion_modes:
-        found = {
-            f"{family}-{runtime}-eager": [name.replace(_MODE, "eager") for name in names],
-            f"{family}-{runtime}-defer": [
-                name.replace(_MODE, "defer") for name in names if _MODE in name
-            ],
-        }
-    else:
-        found = {f"{family}-{runtime}": names}
-    return {program: held for program, held in found.items() if held}
+    script = suite_folder() / "cmake/list-variants.sh"
+    command = ["/bin/sh", str(script), str(family_folder(family, folders)), runtime]
+    found = defaultdict(list)
+    for line in subprocess.check_output(command, text=True).splitlines():
+        program, name, *_ = line.split("/")
+        found[program].append(f"{runtime}/{name}")
+    return {program: sorted(names) for program, names in found.items()}
 
 
 def suite_version(folders: Sequence[Path] = ()) -> str:

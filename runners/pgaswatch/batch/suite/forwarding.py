@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from pgaswatch.system.environment import Variables, environment_with
-from pgaswatch.system.runtimes.registry import RUNTIMES
+from pgaswatch.system.runtimes.registry import RUNTIMES, TUNING_PREFIXES
 
 # Besides the runner's and the config's own. A module, or the user's shell, may have set them.
-_INHERITED = ("LD_LIBRARY_PATH", "SHMEM_", "SMA_", "UCX_", "UCC_", "FI_", "OMP_")
+_INHERITED = ("LD_LIBRARY_PATH", *TUNING_PREFIXES)
 
 
 def with_forwarding(

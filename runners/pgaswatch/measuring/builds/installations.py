@@ -13,10 +13,9 @@ from pgaswatch.system.environment import NO_VARIABLES, Variables, changes_betwee
 from pgaswatch.system.modules import environments_around
 from pgaswatch.system.processes import child_environment
 from pgaswatch.system.programs import find_program, require_compiler
-from pgaswatch.system.runtimes.registry import RUNTIMES, find_wrapper
+from pgaswatch.system.runtimes.registry import COMPILER_VARIABLES, RUNTIMES, find_wrapper
 
 _LIBRARY_FOLDERS = ("lib", "lib64")
-_WRAPPER_PREFIXES = ("MPICH", "OMPI", "OSHMEM")
 
 
 @dataclass(frozen=True)
@@ -90,8 +89,8 @@ def _compiler_variables(wrapper: Path, env: Variables) -> dict[str, str]:
         return {}
     compilers = {"CXX": require_compiler(env), "CC": find_program("cc", "gcc", "clang", env=env)}
     return {
-        f"{implementation}_{language}": str(compiler)
-        for implementation in _WRAPPER_PREFIXES
+        f"{implementation}{language}": str(compiler)
+        for implementation in COMPILER_VARIABLES
         for language, compiler in compilers.items()
         if compiler
     }

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 import subprocess
 
 from pydantic import JsonValue
@@ -12,11 +11,10 @@ from pgaswatch.documents.runs import BENCHMARK_FACT_PREFIX
 from pgaswatch.measuring.config.settings import RunnerConfig
 from pgaswatch.system.environment import NO_VARIABLES, Variables, environment_with
 from pgaswatch.system.programs import require_compiler
+from pgaswatch.system.runtimes.registry import BUILD_VARIABLES, TUNING_PREFIXES
 from pgaswatch.system.text.redaction import is_secret, is_setting
 
 _PLACEMENT = {"constraint", "modules", "ranks_per_node", "cores_per_rank", "exclusive"}
-# Not those of MPI's launchers, which a scheduler sets anew for each job.
-_TUNING = re.compile(r"(UPCXX|GASNET|SHMEM|UCX|FI|OMP)_.*|(C|CXX|CPP|LD)FLAGS|CC|CXX")
 
 
 def digest(*parts: object) -> str:
@@ -35,7 +33,9 @@ def inherited_settings(config: RunnerConfig, env: Variables = NO_VARIABLES) -> l
     return sorted(
         f"{name}={value}"
         for name, value in environment_with(env).items()
-        if _TUNING.fullmatch(name) and is_setting(name) and name not in config.environment
+        if (name in BUILD_VARIABLES or name.startswith(TUNING_PREFIXES))
+        and is_setting(name)
+        and name not in config.environment
     )
 
 

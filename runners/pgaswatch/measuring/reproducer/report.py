@@ -9,7 +9,6 @@ from pgaswatch.documents.counts import SAME_COUNT
 from pgaswatch.job_documents import Comparison, Explanation
 from pgaswatch.measuring.reproducer.case import Case
 from pgaswatch.measuring.reproducer.commands import launch_words
-from pgaswatch.statistics.experiments.wording import describe_change
 from pgaswatch.system.text.secrets import mask
 from pgaswatch.system.text.tables import in_markdown, markdown_table
 from pgaswatch.system.text.units import format_value
@@ -17,7 +16,7 @@ from pgaswatch.system.text.units import format_value
 
 def report_of(case: Case, explanation: Explanation | None) -> str:
     (base, head), moved = case.builds, case.moved
-    title = f"{moved.series.label()} is {describe_change(moved)} in {head.label}"
+    title = f"{moved.series.label()} is {moved.describe()} in {head.label}"
     count = explanation and explanation.instructions
     measured = [moved, *([count] if count else [])]
     paragraphs = [
@@ -49,7 +48,7 @@ def _measured_row(comparison: Comparison) -> list[str]:
     return [
         comparison.series.label(),
         *values,
-        describe_change(comparison),
+        comparison.describe(),
         str(comparison.launches),
     ]
 

@@ -19,7 +19,6 @@ from pgaswatch.measuring.workflows.ends import (
     largest_change,
 )
 from pgaswatch.measuring.workflows.reruns import Rerun, was_interrupted
-from pgaswatch.statistics.experiments.wording import describe_change
 from pgaswatch.system.text.progress import log
 
 _TURNS = 30
@@ -82,7 +81,7 @@ def _bisect_worst(rerun: Rerun, ends: JobResult, base: Commit, head: Commit) -> 
     log(ends.summary)
     focused = rerun.focused_on(worst)
     if (counted := compare_its_count(focused, base, head)) and accounts_for(counted, worst):
-        log(f"following its instruction count, which is {describe_change(counted)}")
+        log(f"following its instruction count, which is {counted.describe()}")
         focused = rerun.focused_on(counted)
     found = _Bisection(focused).run(base, head)
     return found.model_copy(update={"comparisons": ends.comparisons})

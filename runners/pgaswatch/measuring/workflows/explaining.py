@@ -23,7 +23,6 @@ from pgaswatch.measuring.workflows.ends import (
     largest_change,
 )
 from pgaswatch.measuring.workflows.reruns import Rerun
-from pgaswatch.statistics.experiments.wording import describe_change
 from pgaswatch.system.text.progress import log
 
 # perf's noise would hide where a smaller slowdown is.
@@ -63,7 +62,7 @@ def explain(rerun: Rerun, base: Commit, head: Commit) -> JobResult:
 
 
 def _findings(moved: Comparison, explanation: Explanation) -> list[str]:
-    findings = [f"{moved.series.label()} is {describe_change(moved)}"]
+    findings = [f"{moved.series.label()} is {moved.describe()}"]
     if (count := explanation.instructions) and count.verdict == "unchanged":
         findings.append(SAME_COUNT)
     elif count and count.verdict != "unclear":

@@ -11,6 +11,7 @@ from statistics import fmean, median, quantiles
 
 from pgaswatch.documents.runs import Result
 from pgaswatch.statistics.estimates import best_half_mean
+from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 
 Timings = dict[str, float]
 """Of one launch, by a digest of the series. Logarithms, signed so that larger is worse."""
@@ -21,7 +22,12 @@ RECENT_COMMITS = 6
 _FEWEST_USUAL_COMMITS = 6
 FEWEST_COMMITS = RECENT_COMMITS + _FEWEST_USUAL_COMMITS
 # The changes that are looked for, and their prior probabilities.
-_CHANGES = {math.log(1.05): 0.5, math.log(1.12): 0.2, math.log(1.3): 0.2, math.log(0.85): 0.1}
+_CHANGES = {
+    math.log1p(NOTABLE_CHANGE): 0.5,
+    math.log(1.12): 0.2,
+    math.log(1.3): 0.2,
+    math.log(0.85): 0.1,
+}
 # A little less than makes the server suspect a commit.
 _LEAST_OUTLIER, _OUTLIER_DEVIATIONS, _OUTLIER_EVIDENCE = math.log(1.045), 4.0, 2.0
 # After so many commits of nothing but outliers, the server has all the evidence that it needs.

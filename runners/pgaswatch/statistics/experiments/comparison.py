@@ -28,11 +28,11 @@ from pgaswatch.statistics.experiments.samples_by_series import (
     Step,
     samples_by_series,
 )
+from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 
 BASE, HEAD = 0, 1
 FEWEST_ROUNDS, MOST_ROUNDS = 6, 30
 FALSE_ALARM_RISK = 0.01
-VERDICT_THRESHOLD = 0.05
 
 _ROUNDS_TO_SEE_A_FAULT = 4
 _ROUNDS_TO_GIVE_UP = 12
@@ -187,15 +187,15 @@ class ComparisonExperiment:
 
     def _is_worth_more(self, comparison: Comparison) -> bool:
         """Among hundreds of series, some are always too noisy to settle."""
-        looks_level = abs(comparison.slowdown or 0) < VERDICT_THRESHOLD
+        looks_level = abs(comparison.slowdown or 0) < NOTABLE_CHANGE
         hopeless = not self.suspects and looks_level and comparison.launches >= _ROUNDS_TO_GIVE_UP
         return comparison.verdict == "unclear" and not hopeless
 
 
 def _verdict(shift: Shift, risk: float, suspected: float | None) -> SeriesVerdict:
     # A suspected series is unchanged once half of its suspected slowdown is ruled out.
-    cleared = math.log1p(suspected / 2 if suspected else VERDICT_THRESHOLD)
-    smallest = min(cleared, math.log1p(VERDICT_THRESHOLD))
+    cleared = math.log1p(suspected / 2 if suspected else NOTABLE_CHANGE)
+    smallest = min(cleared, math.log1p(NOTABLE_CHANGE))
     surely_above, surely_below = shift.bounds(risk)
     if surely_above > 0 and shift.estimate >= smallest:
         return "regression"
@@ -210,7 +210,7 @@ def _verdict(shift: Shift, risk: float, suspected: float | None) -> SeriesVerdic
 def _with_large_slowdowns(comparisons: list[Comparison]) -> list[Comparison]:
     """Applies only at the end. While launches remain, they settle such a series more surely."""
     estimates = [estimate_of(comparison) for comparison in comparisons]
-    for index in large_slowdowns(estimates, math.log1p(VERDICT_THRESHOLD)):
+    for index in large_slowdowns(estimates, math.log1p(NOTABLE_CHANGE)):
         comparisons[index].verdict = "regression"
     return comparisons
 

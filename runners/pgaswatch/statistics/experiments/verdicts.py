@@ -7,18 +7,14 @@ from typing import get_args
 from pgaswatch.documents.counts import COUNT_THRESHOLD
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.job_documents import Comparison, JobResult, SeriesVerdict
-from pgaswatch.statistics.experiments.comparison import (
-    FEWEST_ROUNDS,
-    VERDICT_THRESHOLD,
-    estimate_of,
-)
+from pgaswatch.statistics.experiments.comparison import FEWEST_ROUNDS, estimate_of
 from pgaswatch.statistics.experiments.coverage import (
     NO_LONGER_REPORTED,
     Omission,
     describe_omissions,
 )
 from pgaswatch.statistics.experiments.large_slowdowns import Estimate, probable_slowdowns
-from pgaswatch.statistics.experiments.wording import describe_change, describe_zero
+from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 
 _WORST_FIRST: tuple[SeriesVerdict, ...] = get_args(SeriesVerdict)
 
@@ -77,7 +73,7 @@ def summarize(
 
 
 def may_be_slower(comparison: Comparison) -> bool:
-    threshold = COUNT_THRESHOLD if comparison.series.is_count else VERDICT_THRESHOLD
+    threshold = COUNT_THRESHOLD if comparison.series.is_count else NOTABLE_CHANGE
     return (comparison.slowdown or 0) >= threshold
 
 
@@ -106,7 +102,7 @@ def _extremes(worst_first: Sequence[Comparison]) -> str:
     for verdict, word in (("regression", "loss"), ("improvement", "gain")):
         largest = next((each for each in worst_first if each.verdict == verdict), named)
         if largest is not named:
-            sentences += f" Largest {word}: {largest.series.label()}, {describe_change(largest)}."
+            sentences += f" Largest {word}: {largest.series.label()}, {largest.describe()}."
     return sentences
 
 
@@ -116,10 +112,10 @@ def _finding(verdict: SeriesVerdict, first: Comparison, all_of: Sequence[Compari
         noisy = sum(comparison.verdict == "unclear" for comparison in all_of)
         caveat = f", though {noisy} were too noisy to rule out a change" if noisy else ""
         return f"none of {total} series moved{caveat}"
-    through_zero = describe_zero(first)
+    through_zero = first.difference().through_zero
     if verdict == "unclear":
         change = f"{through_zero} in some launches" if through_zero else None
-        change = change or f"may be {describe_change(first)}"
+        change = change or f"may be {first.describe()}"
         doubt = f"{label} {change}; {first.launches} launches left it open"
         if all_of[0].verdict == "improvement":
             return f"{_finding('improvement', all_of[0], all_of)}; but {doubt}"
@@ -127,7 +123,7 @@ def _finding(verdict: SeriesVerdict, first: Comparison, all_of: Sequence[Compari
     others = sum(comparison.verdict == verdict for comparison in all_of) - 1
     more = f"; likewise {others} more of {total} series" if others else ""
     if verdict != "broke":
-        return f"{label} {through_zero or f'is {describe_change(first)}'}{more}"
+        return f"{label} {through_zero or f'is {first.describe()}'}{more}"
     if regressions := sum(comparison.verdict == "regression" for comparison in all_of):
         more += f"; {regressions} series regressed"
     how = f"is {NO_LONGER_REPORTED}" if first.message == NO_LONGER_REPORTED else "broke"

@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from pgaswatch.statistics.experiments.comparison import FALSE_ALARM_RISK, VERDICT_THRESHOLD
+from pgaswatch.statistics.experiments.comparison import FALSE_ALARM_RISK
 from pgaswatch.statistics.experiments.large_slowdowns import (
     LARGE_SLOWDOWN,
     Estimate,
     large_slowdowns,
 )
 from pgaswatch.statistics.history.launches import Floats
+from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 
 # Timings have heavier tails than normal noise, however long their history is.
 _FREEDOM_OF_A_HISTORY = 10
@@ -59,7 +60,7 @@ def differences(base: Side, head: Side) -> Differences:
     margin = error * stdtrit(freedoms, 0.975)[which]
     bound = error * stdtrit(freedoms, 1 - FALSE_ALARM_RISK / max(len(size), 1))[which]
 
-    smallest = np.log1p(VERDICT_THRESHOLD)
+    smallest = np.log1p(NOTABLE_CHANGE)
     is_clear = through_zero | (np.abs(size) >= np.maximum(bound, smallest))
     is_apart = head.best > base.worst
     is_worse = is_clear & is_apart

@@ -7,7 +7,8 @@ import numpy as np
 
 from pgaswatch.statistics.history.clarity import drift_clarity
 from pgaswatch.statistics.history.launches import Launches
-from pgaswatch.statistics.history.steps import LARGE_CHANGE, DetectedChanges, without
+from pgaswatch.statistics.history.steps import DetectedChanges, without
+from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 
 _COMMITS_AT_EACH_END = 5
 
@@ -36,7 +37,7 @@ def find_drift(
     size = float(np.median(values[last]) - np.median(values[first]))
     # The newest few commits could be outliers, so the change points must support the size.
     supported = math.copysign(1, size) * sum(point.size for point in drift)
-    least = math.log1p(max(smallest, LARGE_CHANGE))
+    least = math.log1p(max(smallest, NOTABLE_CHANGE))
     if abs(size) < least or supported < least * 0.6:
         return None
     evidence = sum(point.evidence for point in drift if point.size * size > 0)

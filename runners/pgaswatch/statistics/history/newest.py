@@ -9,7 +9,8 @@ from pgaswatch.statistics.history.launches import Launches
 from pgaswatch.statistics.history.noise import Noise
 from pgaswatch.statistics.history.odds import PRIOR_LOG_ODDS
 from pgaswatch.statistics.history.revisits import is_revisit
-from pgaswatch.statistics.history.steps import LARGE_CHANGE, DetectedChanges, detect_changes
+from pgaswatch.statistics.history.steps import DetectedChanges, detect_changes
+from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 
 _LARGE_DEVIATIONS = 5.0
 _LEAST_HISTORY, _MOST_HISTORY = 5, 100
@@ -30,7 +31,7 @@ def find_step_of_the_best(launches: Launches, worse: int, smallest: float) -> Ch
         return None
     firsts = recent.counts.cumsum() - recent.counts
     best = Launches.single(worse * np.minimum.reduceat(worse * recent.values, firsts))
-    steps = detect_changes(best, max(smallest, LARGE_CHANGE)).steps
+    steps = detect_changes(best, max(smallest, NOTABLE_CHANGE)).steps
     return steps[-1].shifted(start) if steps else None
 
 
@@ -46,7 +47,7 @@ def find_newest_step(
         if index - start < _LEAST_HISTORY:
             continue
         old, new = steady.segment_median(start, index), steady.segment_median(index, end)
-        if abs(new - old) < math.log1p(max(smallest, LARGE_CHANGE)):
+        if abs(new - old) < math.log1p(max(smallest, NOTABLE_CHANGE)):
             continue
         noise = Noise.around(steady.window(start, index), [])
         values = steady.window(index, end).values

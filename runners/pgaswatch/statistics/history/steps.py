@@ -14,9 +14,9 @@ from pgaswatch.statistics.history.launches import Floats, Launches
 from pgaswatch.statistics.history.modes import find_switches
 from pgaswatch.statistics.history.ramps import gradual_change_points
 from pgaswatch.statistics.history.revisits import is_revisit
+from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 
 DEFAULT_STEP_THRESHOLD = 0.015
-LARGE_CHANGE = 0.05
 MIN_LOCATION_PROBABILITY = 0.78
 # A long history is taken in overlapping windows: the cost is linear, and the noise may change.
 _WINDOW, _OVERLAP = 400, 60
@@ -69,7 +69,7 @@ def _steps_and_drift(
                 least = (
                     smallest_change
                     if point.location_probability >= MIN_LOCATION_PROBABILITY
-                    else LARGE_CHANGE
+                    else NOTABLE_CHANGE
                 )
                 matters = abs(point.size) >= math.log1p(max(least, smallest_change))
                 is_step = matters and point not in on_ramps

@@ -1,9 +1,11 @@
 """The runtimes that the suite has variants for, and where their tools are."""
 
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from pgaswatch.system.runtimes.mpi import MPI
+from pgaswatch.system.runtimes.runtime import Runtime
 from pgaswatch.system.runtimes.shmem import SHMEM
 from pgaswatch.system.runtimes.upcxx import UPCXX
 
@@ -11,6 +13,26 @@ RUNTIMES = {runtime.name: runtime for runtime in (UPCXX, SHMEM, MPI)}
 IN_DETECTION_ORDER = sorted(RUNTIMES.values(), key=lambda runtime: runtime.detection_order)
 # The machine's own installation of this one runs the controls.
 CONTROL_RUNTIME = MPI.name
+
+
+def _of_all(field: Callable[[Runtime], tuple[str, ...]]) -> tuple[str, ...]:
+    """One runtime may stand on another, so the variables of all count for each."""
+    return tuple(dict.fromkeys(name for runtime in RUNTIMES.values() for name in field(runtime)))
+
+
+# The first are of the network libraries and of OpenMP, which any runtime may use.
+TUNING_PREFIXES = (
+    "UCX_",
+    "UCC_",
+    "FI_",
+    "PSM2_",
+    "OMP_",
+    *_of_all(lambda each: each.variable_prefixes),
+)
+LAUNCHER_PREFIXES = _of_all(lambda each: each.launcher_prefixes)
+WRAPPER_PREFIXES = _of_all(lambda each: each.wrapper_prefixes)
+COMPILER_VARIABLES = _of_all(lambda each: each.compiler_variables)
+BUILD_VARIABLES = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS")
 
 
 def find_wrapper(runtime: str, path: str) -> Path | None:

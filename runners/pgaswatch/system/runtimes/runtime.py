@@ -36,6 +36,15 @@ class Runtime:
     detection_order: int
     """`init` tries the lowest first, since one runtime may ship another's header and tools."""
 
+    variable_prefixes: tuple[str, ...] = ()
+    """Of the variables that tune it. They are settings of a build, and reach every rank."""
+    launcher_prefixes: tuple[str, ...] = ()
+    """Of its launchers' variables. They are no secrets, but a scheduler sets some for each job."""
+    wrapper_prefixes: tuple[str, ...] = ()
+    """Of the variables that its compiler wrapper reads, unseen by CMake."""
+    compiler_variables: tuple[str, ...] = ()
+    """With CC or CXX appended, each tells a wrapper which compiler to call."""
+
     multi_node_launcher: tuple[str, ...] = PLAIN_LAUNCHER
     placement_hints: tuple[PlacementHint, ...] = ()
     starts_without_own_launcher: bool = False
@@ -51,8 +60,6 @@ class Runtime:
     """Further defaults when its own launcher starts all ranks on one node."""
     loopback_variables: Mapping[str, str] = field(default_factory=dict)
     """These keep such a launch off the network."""
-    has_completion_modes: bool = False
-    """Whether each variant with MODE in its file name is built both eager and deferred."""
 
     info_commands: tuple[InfoCommand, ...] = ()
     """The first that a prefix has is asked."""

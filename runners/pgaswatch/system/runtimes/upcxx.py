@@ -27,7 +27,8 @@ UPCXX = Runtime(
         "GASNET_MASTERIP": "127.0.0.1",
         "GASNET_WORKERIP": "127.0.0.0",
     },
-    has_completion_modes=True,
+    variable_prefixes=("UPCXX_", "GASNET_"),
+    wrapper_prefixes=("UPCXX_",),
     ident_keywords={
         "version": "UPCXXLibraryVersion",
         "conduit": "GASNetConduitName",

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import quote, quote_plus, unquote
 
+from pgaswatch.system.runtimes.registry import BUILD_VARIABLES, LAUNCHER_PREFIXES, TUNING_PREFIXES
+
 _MASK = "REDACTED"
 _SECRET_NAME = re.compile(
     r"token|secret|passw|passphrase|credential|private|cookie|auth(?!or(?!iz))|key|jwt|webhook"
@@ -14,10 +16,8 @@ _SECRET_NAME = re.compile(
     re.IGNORECASE,
 )
 # Only variables that are known to tune a compiler or a runtime are given with their values.
-_SETTING_NAME = re.compile(
-    r"(UPCXX|GASNET|OMPI|PRTE|PMIX|OSHMEM|SHMEM|SMA|MPICH|MPIR|MV2|I_MPI|HYDRA|UCX|FI|PSM2|OMP)_.*"
-    r"|(C|CXX|CPP|LD)FLAGS|CC|CXX|(LD_LIBRARY_|LD_RUN_|LIBRARY_|C)?PATH"
-)
+_SETTING_PREFIXES = (*TUNING_PREFIXES, *LAUNCHER_PREFIXES)
+_SETTINGS = {*BUILD_VARIABLES, "PATH", "CPATH", "LIBRARY_PATH", "LD_LIBRARY_PATH", "LD_RUN_PATH"}
 _RANDOM_VALUE = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[\w+=-]{20,}")
 _SWITCHES = {"true", "false", "none", "auto"}
 _SHORTEST_NAMED_SECRET, _SHORTEST_SECRET, _SHORTEST_UNMISTAKABLE = 4, 6, 8
@@ -48,7 +48,9 @@ _IN_SCRIPTS = _patterns(r"(?:token|secret|passw|passphrase|credential|cookie|key
 
 
 def is_setting(name: str) -> bool:
-    return bool(_SETTING_NAME.fullmatch(name)) and not _SECRET_NAME.search(name)
+    return (name in _SETTINGS or name.startswith(_SETTING_PREFIXES)) and not _SECRET_NAME.search(
+        name
+    )
 
 
 def is_secret(name: str, value: str) -> bool:

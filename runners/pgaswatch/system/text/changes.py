@@ -1,0 +1,74 @@
+"""A change in words. Alerts, the gate, reports and the dashboard all take theirs from here."""
+
+import math
+from typing import NamedTuple
+
+from pgaswatch.system.text.units import words_for_change
+
+# A ratio beyond this comes from a value of 0, and says nothing.
+_LARGEST_RATIO = 1e30
+_LARGEST_PERCENTAGE = 25
+_SAME = "the same"
+
+
+def describe_size(ratio: float) -> str:
+    """The larger value over the smaller, so that a time and its rate read alike."""
+    factor = min(max(ratio, 1 / ratio) if ratio > 0 else math.inf, _LARGEST_RATIO)
+    if (percent := _two_digits(round(100 * (factor - 1), 6))) <= _LARGEST_PERCENTAGE:
+        return f"{round(percent, 1):g}%"
+    return f"{_two_digits(factor):,g}×"
+
+
+def describe_ratio(cost_ratio: float, unit: str) -> str:
+    """Such as "12% slower" or "1.5× faster". A cost ratio above 1 is worse."""
+    if (size := describe_size(cost_ratio)) == "0%":
+        return _SAME
+    worse, better = words_for_change(unit)
+    return f"{size} {worse if cost_ratio > 1 else better}"
+
+
+class Difference(NamedTuple):
+    """Two values of a series. `slowdown` stands in where one is missing."""
+
+    unit: str
+    better: str
+    base: float | None
+    head: float | None
+    slowdown: float | None = None
+
+    @property
+    def through_zero(self) -> str | None:
+        if self.base == 0 and self.head:
+            return "rose from 0"
+        return "fell to 0" if self.head == 0 and self.base else None
+
+    def words(self) -> str | None:
+        ratio = self._cost_ratio()
+        return self.through_zero if ratio is None else describe_ratio(ratio, self.unit)
+
+    def interval(self, low: float | None, high: float | None) -> str | None:
+        """Such as "9% to 14% slower", from the bounds of the slowdown."""
+        if (ratio := self._cost_ratio()) is None or low is None or high is None:
+            return None
+        # A re-run's interval is of the Hodges-Lehmann estimate, and can miss the medians' ratio.
+        low, high = min(1 + low, ratio), max(1 + high, ratio)
+        if low < 1 / _LARGEST_RATIO or high > _LARGEST_RATIO:
+            return None
+        ends = (high, low) if high < 1 else (low, high)
+        near, far = (describe_ratio(end, self.unit) for end in ends)
+        if _SAME not in (near, far) and (low > 1) == (high > 1):
+            near = describe_size(ends[0])
+        return f"{near} to {far}"
+
+    def _cost_ratio(self) -> float | None:
+        if self.base is None or self.head is None:
+            return None if self.slowdown is None else 1 + self.slowdown
+        if self.through_zero:
+            return None
+        if self.base == self.head:
+            return 1.0
+        return self.head / self.base if self.better == "lower" else self.base / self.head
+
+
+def _two_digits(number: float) -> float:
+    return float(f"{number:.2g}")
