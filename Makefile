@@ -5,13 +5,15 @@ export PATH := $(PATH):$(CURDIR)/.venv/tools/bin
 # The tests start Python hundreds of times, and would compile the sources each time.
 unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint setup/constraints.txt
-PYTEST := $(BIN)/pytest --maxfail=8
+# The tests run make themselves, and must not inherit its options.
+PYTEST := MAKEFLAGS= $(BIN)/pytest --maxfail=8
 NPM := npm --prefix frontend
 DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.js) \
 	runners/pgaswatch/system/text/units.json
 CPP_SOURCES = $(shell find benchmarks evaluation testbed -name build -prune -o -name '*.[ch]pp' -print)
 
-.PHONY: install wheel demo demo-releases demo-cluster test lint format developer-tools
+.PHONY: install wheel demo demo-releases demo-cluster developer-tools
+.PHONY: check test lint-and-vitest quick-tests parallel-tests lint format
 
 install: .venv/.python-packages frontend/dist/index.html
 
@@ -28,7 +30,10 @@ demo-cluster: install
 	@setup/slurm.sh
 	@$(BIN)/python -m demo.cluster
 
-# The browser's tests and those that judge real timings need both cores, so they run alone.
+check: install developer-tools
+	@$(MAKE) --no-print-directory --jobs=2 lint-and-vitest quick-tests
+
+# The tests that judge real timings need both cores, so they run alone.
 test: install developer-tools
 	@setup/browser.sh
 	@setup/slurm.sh
@@ -36,11 +41,18 @@ test: install developer-tools
 	@setup/perf.sh
 	@setup/modules.sh
 	@setup/mpich.sh .venv/mpich
-	@setup/side-by-side.sh \
-		'$(MAKE) lint && $(NPM) test && $(PYTEST) benchmarks/tests runners/tests/suite setup/tests' \
-		'$(PYTEST) backend/tests runners/tests/importing'
-	$(PYTEST) frontend/tests
-	$(PYTEST) runners/tests demo/tests --ignore=runners/tests/suite --ignore=runners/tests/importing
+	@$(MAKE) --no-print-directory --jobs=2 lint-and-vitest parallel-tests
+	$(PYTEST) -m alone
+
+lint-and-vitest: lint
+	$(NPM) test
+
+quick-tests:
+	$(PYTEST) --quiet -m 'not slow'
+
+# More workers than cores, since many tests wait for a scheduler or a launcher.
+parallel-tests:
+	$(PYTEST) --numprocesses=3 --dist=loadgroup -m 'not alone'
 
 lint: install developer-tools
 	$(BIN)/ruff check

@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 import pytest
@@ -20,12 +22,29 @@ settings.load_profile("seeded")
 os.environ.setdefault("UCX_MEM_MMAP_HOOK_MODE", "none")
 
 
+# Tests that share a costly fixture go to one worker. So do the tests of any other one file.
+SHARING = ("benchmarks/tests", "runners/tests/suite", "frontend/tests")
+SLOW_FIXTURES = {"service", "suite", "build", "install", "new_cluster", "slurm_daemons", "demo"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        file = item.nodeid.partition("::")[0]
+        group = next(filter(file.startswith, SHARING), file)
+        item.add_marker(pytest.mark.xdist_group(group))
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session", autouse=True)
-def _compile_the_harness_once(tmp_path_factory):
-    """Only the sources that know no runtime go through this cache, which starts empty."""
+def _compile_each_source_once(tmp_path_factory):
     if ccache := shutil.which("ccache"):
         os.environ["CMAKE_CXX_COMPILER_LAUNCHER"] = ccache
-        os.environ["CCACHE_DIR"] = str(tmp_path_factory.mktemp("ccache"))
+        os.environ["CCACHE_DIR"] = str(Path(sys.prefix) / "ccache")
+        # So that what one test compiled in its folder serves another.
+        os.environ["CCACHE_BASEDIR"] = str(tmp_path_factory.getbasetemp())
+        os.environ["CCACHE_NOHASHDIR"] = "1"
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,8 @@ from pgaswatch.errors import PgaswatchError
 
 PGASWATCH = Path(sys.executable).with_name("pgaswatch")
 _PATIENCE_SECONDS = 90
+# Making a client costs more than a request. It keeps no connection, since services come and go.
+_HTTP = httpx.Client(trust_env=False, timeout=60, limits=httpx.Limits(max_keepalive_connections=0))
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,10 @@ class Service:
         return {"PGASWATCH_URL": self.url, "PGASWATCH_TOKEN": self.token}
 
     def get(self, route: str) -> Any:
-        url, headers = f"{self.url}/api/v1{route}", {"Authorization": f"Bearer {self.token}"}
-        return httpx.get(url, headers=headers, trust_env=False).raise_for_status().json()
+        return self._get(route, {"Authorization": f"Bearer {self.token}"})
+
+    def _get(self, route: str, headers: Mapping[str, str]) -> Any:
+        return _HTTP.get(f"{self.url}/api/v1{route}", headers=headers).raise_for_status().json()
 
     def run(self, config: Path, *revisions: str, stderr: int | None = None) -> None:
         """`pgaswatch run`, until its uploads are analysed."""
@@ -62,8 +66,8 @@ class Service:
         """Returns once every part answers and the alerts reflect every upload."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:
-            with suppress(httpx.HTTPError, FileNotFoundError):
-                if self.get("/health")["pending_analysis"] == 0:
+            with suppress(httpx.HTTPError):
+                if self._get("/health", {})["pending_analysis"] == 0:
                     return
             time.sleep(0.05)
         raise PgaswatchError(f"the service is not working; see {self.data / 'logs'}")

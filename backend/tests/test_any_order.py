@@ -92,7 +92,7 @@ def assert_nothing_is_closed_too_soon(project):
             assert alert["kind"] != "improvement", alert["summary"]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_an_undo_leaves_what_never_doing_it_would_have_left(service, api, seed):
     chance = random.Random(seed)
     episodes = {

@@ -8,6 +8,7 @@ import sys
 from contextlib import ExitStack
 
 import httpx
+import pytest
 import yaml
 
 from backend.tests.generated import Project, upload_step
@@ -36,6 +37,7 @@ def test_one_service_builds_the_image_before_the_others_start():
     assert all("migrate" in ours[name]["depends_on"] for name in ours.keys() - {"migrate"})
 
 
+@pytest.mark.slow
 def test_the_parts_work_together_and_limit_the_rate(tmp_path):
     port = free_port()
 

@@ -9,6 +9,7 @@ from itertools import count
 
 import httpx
 import psutil
+import pytest
 
 from backend.tests.generated import Project, level, noisy, result, sha
 from backend.tests.waiting import eventually
@@ -16,6 +17,8 @@ from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.service import PGASWATCH, running_service
 
 MARK_OF = {"api": "api", "worker": "worker", "broker": "-server", "postgres": "postgres"}
+
+pytestmark = pytest.mark.slow
 
 
 def api_of(service):

@@ -14,6 +14,8 @@ from pgaswatch_server.hosting.embedded.ports import free_port
 from pgaswatch_server.platform.core.disk import DataDisk
 from testbed.service import running_service
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def small_disk(tmp_path):

@@ -9,6 +9,7 @@ from backend.tests.test_notifications import add, once_delivered
 from pgaswatch.statistics.history.grouping import Span
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.alerts.grouping.priority import priority_of
+from pgaswatch_server.alerts.schemas import Confirmation
 from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.models.alerts import Change
 from pgaswatch_server.platform.models.series import Series
@@ -31,9 +32,9 @@ def judged(factor, count, of=1_700, kind="regression", cause="runtime", rerun=No
         for number in range(count)
     ]
     spans = Span(9, 10), Span(9, 10)
-    return priority_of(
-        AlertCandidate("m", kind, cause, "step", *spans, changes, False, rerun), of, TIMELINE
-    )
+    confirmation = rerun and Confirmation(job_id=1, verdict=rerun, base="a", head="b")
+    candidate = AlertCandidate("m", kind, cause, "step", *spans, changes, False, confirmation)
+    return priority_of(candidate, of, TIMELINE)
 
 
 @pytest.mark.parametrize(

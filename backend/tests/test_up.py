@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import httpx
 import psutil
+import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy.orm import Session
@@ -20,6 +21,8 @@ from pgaswatch_server.platform.models.tables import metadata
 from pgaswatch_server.platform.projects.service import find_project
 from pgaswatch_server.platform.queue import request_analysis
 from testbed.service import PGASWATCH, running_service
+
+pytestmark = pytest.mark.slow
 
 
 def parts_of(service):

@@ -5,9 +5,11 @@ compiler=$2
 shift 2
 
 # The harness was built by this compiler, and the one that a wrapper names may be absent.
-export OMPI_CXX="${OMPI_CXX:-$compiler}"
-export OSHMEM_CXX="${OSHMEM_CXX:-$compiler}"
-export MPICH_CXX="${MPICH_CXX:-$compiler}"
+# A launcher such as ccache goes inside the wrapper, where it sees the runtime's headers too.
+launcher=${CMAKE_CXX_COMPILER_LAUNCHER:+$(echo "$CMAKE_CXX_COMPILER_LAUNCHER" | tr ';' ' ') }
+export OMPI_CXX="$launcher${OMPI_CXX:-$compiler}"
+export OSHMEM_CXX="$launcher${OSHMEM_CXX:-$compiler}"
+export MPICH_CXX="$launcher${MPICH_CXX:-$compiler}"
 export UPCXX_CODEMODE="${UPCXX_CODEMODE:-O3}"
 
 # Some wrappers set no rpath, and count on an activated environment to find their libraries.

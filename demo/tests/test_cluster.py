@@ -4,11 +4,14 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from pgaswatch.system.git import git
 from pgaswatch.system.locations import checkout_folder
 from testbed.sample_history import OFF_NODE_MISTAKE
 
 
+@pytest.mark.alone
 def test_an_agent_finds_and_confirms_the_off_node_mistake(cluster_daemons, tmp_path):
     """The fixture only skips this test where there can be no cluster."""
     demo = subprocess.run(

@@ -56,6 +56,7 @@ def page():
         yield browser.new_page()
 
 
+@pytest.mark.alone
 def test_the_mistake_reaches_the_dashboard(demo, page):
     alerts_url = f"{demo.url}/api/v1/projects/sampleshmem/alerts"
     assert httpx.get(alerts_url, trust_env=False).status_code == 401

@@ -72,6 +72,7 @@ def test_the_importing_pages_examples_run(service, tmp_path):
     assert "1.4" in printed
 
 
+@pytest.mark.alone
 def test_the_tutorial_ends_in_an_alert_that_names_the_commit(service, tmp_path, monkeypatch):
     page = ROOT / "docs/tutorial.md"
     *_, init, doctor, measure = blocks(page, "sh")

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from zipfile import ZipFile
 
 import httpx
 import pytest
@@ -31,10 +32,18 @@ launches = 1
 commands = [{ name = "old", run = "cat npb.txt" }]
 """
 
+pytestmark = pytest.mark.slow
 
-def wheel(folder):
-    subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", folder, CHECKOUT], check=True)
+
+def wheel_of(source, folder):
+    command = [*PIP, "wheel", "--no-deps", "--wheel-dir", folder, source]
+    subprocess.run(command, env=os.environ | {"PATH": search_path()}, check=True)
     return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    return wheel_of(CHECKOUT, tmp_path_factory.mktemp("wheel"))
 
 
 def git_url(folder):
@@ -48,19 +57,26 @@ def git_url(folder):
     return f"git+{copy.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_bench_up_and_run_work(source, tmp_path):
+def test_a_git_url_installs_the_same_files_with_the_dashboard(wheel, tmp_path):
+    def files(archive):
+        with ZipFile(archive) as opened:
+            return {entry.filename: entry.CRC for entry in opened.infolist()}
+
+    assert files(wheel_of(git_url(tmp_path), tmp_path / "wheel")) == files(wheel)
+
+
+def test_bench_up_and_run_work(wheel, tmp_path):
     venv = tmp_path / "venv"
     tools = {"PATH": search_path(), "XDG_CACHE_HOME": str(tmp_path / "cache"), "PYTHONPATH": ""}
-    # With relative paths, the second installation finds the first one's objects.
-    tools |= {"CCACHE_BASEDIR": str(tmp_path), "CCACHE_NOHASHDIR": "1"}
+    # With relative paths, it finds the objects of the test's last run.
+    tools |= {"CCACHE_BASEDIR": str(tmp_path)}
 
     def pgaswatch(*arguments, **variables):
         command, environment = [venv / "bin/pgaswatch", *arguments], os.environ | tools | variables
         return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
 
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
-    install = ["--python", venv / "bin/python", "install", "--no-compile", source(tmp_path)]
+    install = ["--python", venv / "bin/python", "install", "--no-compile", wheel]
     pins = ["--constraint", CHECKOUT / "setup/constraints.txt"]
     subprocess.run([*PIP, *install, *pins], env=os.environ | tools, check=True)
     shutil.copy(CHECKOUT / "runners/tests/importing/files/npb.txt", tmp_path)

@@ -34,6 +34,7 @@ def test_a_commit_that_does_not_build_is_skipped_and_named_with_its_neighbour(na
     assert (result["verdict"], result["skipped"]) == ("unclear", [commits[2]])
 
 
+@pytest.mark.alone
 def test_a_job_on_the_sample_runtime_goes_through_slurm_to_its_verdict(runner, three_nodes, api):
     mistake = runner.runtime.mistake
     settings = '[scheduler]\nkind = "local"\npoll_seconds = 0.2\n[agent]\nsince = "main"'

@@ -26,6 +26,7 @@ def sample(runner):
     return runner
 
 
+@pytest.mark.alone
 def test_perf_names_the_mistake_and_the_reproducer_shows_it(sample, tmp_path):
     if choose_profiler(tmp_path, {}, counts=False) != "perf":
         pytest.skip("perf cannot record here")

@@ -15,6 +15,8 @@ from pgaswatch.system import programs
 COMMAND = [Path(sys.executable).with_name("pgaswatch"), "bench"]
 GUPS = ["--family", "gups", "--runtime", "mpi"]
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cache(tmp_path_factory):

@@ -31,7 +31,8 @@ def serve(data: Path, port: int, workers: int = 2) -> None:
         prepare_database(database_url, folder.secret(folder.admin_token_file.name))
         parts.start(Part("worker", [*_OWN_COMMAND, "worker", "--schedule"], environment))
         parts.start(Part("api", [*_OWN_COMMAND, "api", f"--port={port}"], environment))
-        parts.wait_until(lambda: _answers(url), "the service")
+        with httpx.Client(base_url=url, trust_env=False) as client:
+            parts.wait_until(lambda: _answers(client), "the service")
         link = link_to_print(folder, f"{url}/", sys.stderr)
         log(f"pgaswatch is up at {url}; the admin token is in {folder.admin_token_file}")
         log(f"To sign in, open {link}")
@@ -40,10 +41,10 @@ def serve(data: Path, port: int, workers: int = 2) -> None:
         parts.watch()
 
 
-def _answers(url: str) -> bool:
+def _answers(client: httpx.Client) -> bool:
     """A disk that is nearly full still lets it be read."""
     try:
-        health = httpx.get(f"{url}/api/v1/health", trust_env=False).json()
+        health = client.get("/api/v1/health").json()
         return all(health.get(part) for part in ("database", "broker", "worker"))
     except httpx.TransportError:
         return False
