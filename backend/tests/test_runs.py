@@ -5,7 +5,6 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta, timezone
 from statistics import median
-from uuid import uuid4
 
 import pytest
 from hypothesis import given
@@ -193,7 +192,7 @@ def test_failures_are_listed_newest_first_with_their_logs(project):
 @pytest.mark.parametrize(
     ("route", "status"),
     [
-        (f"/runs/{uuid4()}", 404),
+        ("/runs/00000000-0000-4000-8000-000000000000", 404),
         ("/runs/7", 422),
         ("/series/999999/history", 404),
         (f"/alerts/{2**70}", 422),

@@ -126,7 +126,8 @@ def _commits(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
     noun, is_exact = "release" if bad.is_label else "commit", _is_exact(candidate, good, bad)
     old, new = (_short(commit.short_name, 72) for commit in (good, bad))
     if candidate.shape == "drift":
-        return f"A gradual {'speed-up' if candidate.kind == 'improvement' else 'slowdown'} over the {len(candidate.possible)} {noun}s since {old}"
+        what = "speed-up" if candidate.kind == "improvement" else "slowdown"
+        return f"A gradual {what} over the {len(candidate.possible)} {noun}s since {old}"
     if bad.is_label and new.startswith(DATED_LABEL):
         first, last = (name.removeprefix(DATED_LABEL) for name in (old, new))
         return f"A change on {last}" if is_exact else f"A change between {first} and {last}"
