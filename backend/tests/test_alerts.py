@@ -229,7 +229,7 @@ def test_forty_series_together_show_a_step_that_none_shows_alone(project):
 
     [alert] = project.alerts()
     assert alert["bad_commit"] == sha(20)
-    assert "2% slower at 1 rank, on average over" in alert["summary"]
+    assert "2.1% slower at 1 rank, on average over" in alert["summary"]
     assert alert["series_count"] >= 35
 
 

@@ -47,7 +47,7 @@ def judged(factor, count, of=1_700, kind="regression", cause="runtime", rerun=No
         ({"factor": 1.02, "count": 1, "of": 1}, "low", "a small change"),
         ({"factor": 1.5, "count": 9, "clarity": 1.5}, "low", "noise"),
         ({"factor": 1.5, "count": 9, "returned_commit_id": 13}, "low", "gone within"),
-        ({"factor": 1.5, "count": 9, "returned_commit_id": 40}, "high", "by up to 50%"),
+        ({"factor": 1.5, "count": 9, "returned_commit_id": 40}, "high", "by up to 1.5×"),
         ({"factor": 1.5, "count": 9, "rerun": "not_reproduced"}, "low", "did not reproduce"),
         ({"factor": 1.5, "count": 9, "cause": "machine"}, "normal", "the machine is the cause"),
         ({"factor": 1.0, "count": 1, "kind": "failure"}, "high", "stopped working"),

@@ -1,5 +1,6 @@
 """A comparison of stored results accounts for every series."""
 
+import html
 import os
 import subprocess
 
@@ -167,7 +168,7 @@ def test_a_probable_slowdown_exits_4(project, form):
 
     done = gate(project, "--format", form)
 
-    assert (done.returncode, "may be 1.4× slower" in done.stdout) == (4, True), done.stderr
+    assert (done.returncode, "may be 1.4× slower" in html.unescape(done.stdout)) == (4, True), done.stderr
 
 
 @pytest.mark.parametrize("series", [1, 20, 300])

@@ -199,9 +199,10 @@ def test_one_doubtful_series_does_not_hide_clear_improvements():
     )
 
     assert found.verdict == "unclear"
-    assert re.search("put .* is 10. faster.*; but rma get .* may be 28% slower", found.summary)
+    assert re.search("put .* is 10. faster.*; but rma get .* may be 1.3. slower", found.summary)
 
 
+@pytest.mark.alone
 def test_the_gate_exits_4_when_its_rounds_end_on_a_probable_slowdown(napper):
     """The script gives fixed values, of which the head's are the larger in all but three pairs."""
     (napper.folder / "nap.sh").write_text(
@@ -214,7 +215,7 @@ def test_the_gate_exits_4_when_its_rounds_end_on_a_probable_slowdown(napper):
 
     for form in ("table", "markdown", "junit"):
         status, errors = napper("compare", "--max-rounds", "6", "--format", form, *commits)
-        assert (status, "may be 4" in napper.output) == (4, True), errors
+        assert (status, "may be 1." in napper.output) == (4, True), errors
     assert ElementTree.fromstring(napper.output).find(".//failure").get("type") == "unclear"
 
 

@@ -10,8 +10,9 @@ from sqlalchemy.orm import Session
 
 from pgaswatch_server.platform.queue import count_waiting_runs, has_urgent_full_analyses
 
-_LARGE_BACKLOG = 16
-_PAUSE_SECONDS = 0.5
+_SMALL_BACKLOG, _LARGE_BACKLOG = 2, 16
+# A few runs in a row, as from a spool, delay their alerts only a little.
+_SHORT_PAUSE_SECONDS, _LONG_PAUSE_SECONDS = 0.15, 0.5
 # So that endless uploads cannot postpone the analysis for ever.
 _LONGEST_POSTPONEMENT_SECONDS = 300
 # By project, until its analysis has caught up.
@@ -22,14 +23,14 @@ def is_backlog_growing(engine: Engine, project_id: int) -> bool:
     """Takes a moment to find out, but only if runs wait for an analysis that is behind."""
     with Session(engine) as session:
         waiting = count_waiting_runs(session, project_id)
-        is_behind = waiting >= _LARGE_BACKLOG or has_urgent_full_analyses(session, project_id)
-    if not is_behind:
+        is_far_behind = waiting >= _LARGE_BACKLOG or has_urgent_full_analyses(session, project_id)
+    if waiting < _SMALL_BACKLOG and not is_far_behind:
         _behind_since.pop(project_id, None)
         return False
     now = time.monotonic()
     since = _behind_since.setdefault(project_id, now)
     if not waiting or now - since >= _LONGEST_POSTPONEMENT_SECONDS:
         return False
-    time.sleep(_PAUSE_SECONDS)
+    time.sleep(_LONG_PAUSE_SECONDS if is_far_behind else _SHORT_PAUSE_SECONDS)
     with Session(engine) as session:
         return count_waiting_runs(session, project_id) > waiting

@@ -24,7 +24,7 @@ test("the mark names the commit, stands at its place and leads to the alert", ()
   const { layout } = draw({});
   expect(layout.xaxis).toMatchObject({ type: "category", labelalias: { "1234e56999": "1234e56" } });
   expect(layout.annotations?.[0]).toMatchObject({
-    text: expect.stringContaining("1234e56 2× worse"),
+    text: expect.stringContaining("1234e56 2× slower"),
     x: 1,
     name: "/projects/p/alerts/7",
   });
