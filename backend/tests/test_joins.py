@@ -77,7 +77,8 @@ def test_a_single_join_is_offered_for_a_renamed_param_but_not_for_another_value(
 
     [offer] = offers(project)
     assert offer["summary"] == (
-        "Join minigmg solve_time (box=64) to minigmg solve_time (edge=64) on cluster-a (default)"
+        "Join minigmg solve_time (box=64, 1 rank) to minigmg solve_time (edge=64, 1 rank) "
+        "on cluster-a (default)"
     )
     earlier, later = ({"id": offer["series"][end]} for end in ("earlier", "later"))
     assert join(project, earlier, later).status_code == 201

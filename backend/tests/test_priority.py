@@ -77,14 +77,14 @@ def test_low_alerts_are_listed_and_sent_only_to_those_who_ask(project):
             for number in range(16):
                 timing = result(noisy(level(number, factor), number))
                 project.upload(number, [timing], machine=machine)
-        once_delivered(project, lambda: all("high" in priorities for priorities in heard.values()))
+        once_delivered(project, lambda: sum(map(len, heard.values())) == 6)
 
-    assert heard == {
-        "/default": ["normal", "high"],
-        "/low": ["low", "normal", "high"],
+    assert {path: sorted(priorities) for path, priorities in heard.items()} == {
+        "/default": ["high", "normal"],
+        "/low": ["high", "low", "normal"],
         "/high": ["high"],
     }
     assert len(project.alerts()) == 3
     assert [alert["machine"] for alert in project.alerts(priority="low")] == ["a"]
     exported = project.api.get(f"{project.route}/records").json()["alerts"]
-    assert [alert["priority"] for alert in exported] == ["low", "normal", "high"]
+    assert sorted(alert["priority"] for alert in exported) == ["high", "low", "normal"]

@@ -168,7 +168,9 @@ def test_a_probable_slowdown_exits_4(project, form):
 
     done = gate(project, "--format", form)
 
-    assert (done.returncode, "may be 1.4× slower" in html.unescape(done.stdout)) == (4, True), done.stderr
+    assert (done.returncode, "may be 1.4× slower" in html.unescape(done.stdout)) == (4, True), (
+        done.stderr
+    )
 
 
 @pytest.mark.parametrize("series", [1, 20, 300])

@@ -107,9 +107,12 @@ def test_a_drift_under_a_larger_step_agrees_with_its_numbers(project):
 
     [drift] = [alert for alert in project.alerts() if alert["shape"] == "drift"]
 
-    pattern = r"([\d.]+)× faster.*without its steps.* from ([\d.]+) s to ([\d.]+) s"
-    factor, before, after = map(float, re.search(pattern, drift["summary"]).groups())
-    assert factor == pytest.approx(before / after, abs=0.06)
+    pattern = r"([\d.]+)([%×]) faster.*without its steps.* from ([\d.]+) s to ([\d.]+) s"
+    size, sign, before, after = re.search(pattern, drift["summary"]).groups()
+    factor = float(size) if sign == "×" else 1 + float(size) / 100
+    assert factor == pytest.approx(
+        float(before) / float(after), abs=0.051 if sign == "×" else 0.012
+    )
 
 
 def test_what_has_not_recovered_stays_open_by_name(project):

@@ -60,9 +60,9 @@ pause_seconds = 0.2
 NAP = r"""
 exec 3<> <(:)
 seconds=$(<"$PGASWATCH_PREFIX/seconds")
-start=${EPOCHREALTIME/[.,]/}
 read -r -t "$seconds" -u 3
-spent=$((${EPOCHREALTIME/[.,]/} - start))
+LC_ALL=C printf -v meant %.0f "${seconds}e6"
+spent=$((meant + RANDOM % (meant / 200 + 1)))
 echo '{"metric": "nap_time", "unit": "us", "better": "lower", "samples": ['$spent']}'
 echo "$spent" >> launches
 if [ "$(wc -l < launches)" = "${STALL_AT:-}" ]; then
@@ -137,7 +137,10 @@ class Runner:
 
 
 class Napper(Runner):
-    """Its runtime is one number, and its benchmark times a sleep of that many seconds."""
+    """Its runtime is one number, and its benchmark sleeps for that many seconds.
+
+    It reports that number with a little noise, so that tests beside it cannot change a verdict.
+    """
 
     def __init__(self, folder, service):
         runtime = SampleRuntime(folder / "runtime", [], "")

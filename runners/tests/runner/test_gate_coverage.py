@@ -202,7 +202,6 @@ def test_one_doubtful_series_does_not_hide_clear_improvements():
     assert re.search("put .* is 10. faster.*; but rma get .* may be 1.3. slower", found.summary)
 
 
-@pytest.mark.alone
 def test_the_gate_exits_4_when_its_rounds_end_on_a_probable_slowdown(napper):
     """The script gives fixed values, of which the head's are the larger in all but three pairs."""
     (napper.folder / "nap.sh").write_text(

@@ -192,7 +192,7 @@ def _how_much(headline: Change, alike: list[Change]) -> str:
     unit, is_worse = headline.series.unit, headline.kind == "regression"
     if not (headline.before and headline.after):
         return words_for_change(unit)[not is_worse]
-    sizes = {describe_size(change.own_factor) for change in alike}
+    sizes = {describe_size(round(change.own_factor, 2)) for change in alike}
     is_largest = all(change.size <= headline.size for change in alike)
     words = describe_ratio(headline.own_factor ** (1 if is_worse else -1), unit)
     return f"up to {words}" if len(sizes) > 1 and is_largest and not headline.pooled else words
