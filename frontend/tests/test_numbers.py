@@ -195,3 +195,14 @@ def test_history_gives_each_series_smallest_detectable_change(tab, project):
     expect(section).to_contain_text(re.compile(r"quiet: 3(\.0)?%"))
     expect(section).to_contain_text(re.compile(r"noisy: ([12]\d%|1\.3×)"))
     expect(section).to_contain_text("muted (muted): none")
+
+
+def test_commits_without_a_place_in_the_history_are_counted(tab, project):
+    project.push([commit(number) for number in range(8)])
+    project.measure(range(8), lambda _: [result()])
+    project.push([commit(3)])
+
+    for page in ("", "history"):
+        tab.goto(page)
+        notice = tab.get_by_role("status").filter(has_text="The history leaves out")
+        expect(notice).to_contain_text(re.compile(f"4 measured commits .*: {sha(7)[:7]}"))

@@ -140,7 +140,8 @@ class Comparison(Document):
         """The change with its interval, which an exact count does not need."""
         change = self.difference().words() or "not compared"
         interval = self.difference().interval(self.low, self.high)
-        is_exact = self.series.is_count and interval == f"{change.partition(' ')[0]} to {change}"
+        near, _, far = (interval or "").partition(" to ")
+        is_exact = self.series.is_count and far.startswith(near)
         return f"{change} ({interval})" if interval and not is_exact else change
 
 

@@ -93,7 +93,12 @@ def regain_commits(session: Session, project: Project) -> None:
 
 
 def restore_branch(
-    session: Session, project: Project, name: str, head: str | None, members: Mapping[int, bool]
+    session: Session,
+    project: Project,
+    name: str,
+    head: str | None,
+    members: Mapping[int, bool],
+    measured: Iterable[str] = (),
 ) -> None:
     """`members` maps each commit's id to whether it was ever an ancestor of the head."""
     branch = _branch(session, project, name)
@@ -105,7 +110,7 @@ def restore_branch(
     ]:
         upsert = statement.on_conflict_do_update("pk_branch_commits", set_=either)
         session.connection().execute(upsert, rows)
-    reorder(session, branch)
+    reorder(session, branch, *measured)
 
 
 def find_commit(session: Session, project: Project, commit_hash: str) -> Commit | None:

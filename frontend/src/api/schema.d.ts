@@ -4666,6 +4666,12 @@ export interface components {
              * @default []
              */
             notes: components["schemas"]["NoteRecord"][];
+            /**
+             * Measured
+             * @description Commits whose runs will follow, so that all are placed at once.
+             * @default []
+             */
+            measured: string[];
         };
         /** ReleaseView */
         ReleaseView: {

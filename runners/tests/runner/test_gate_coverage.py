@@ -135,6 +135,7 @@ def compared(base, head, better="lower", unit="s", **fields):
             "1.4× faster (1.4× faster to 1.5× slower)",
         ),
         (compared(100, 150), "1.5× slower"),
+        (compared(100, 150, low=0.48, high=0.52), "1.5× slower (1.48× to 1.52× slower)"),
         (compared(150, 100, "higher", "MB/s"), "1.5× slower"),
         (compared(100, 101.9, unit="instructions"), "1.9% costlier"),
         (compared(100, 125), "25% slower"),

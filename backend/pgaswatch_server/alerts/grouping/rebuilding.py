@@ -1,10 +1,10 @@
 """Updates the stored alerts from the current changes, keeping their ids and triage."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.grouping.active_series import active_series_by_machine
@@ -27,14 +27,20 @@ from pgaswatch_server.platform.models.series import Series
 
 
 def rebuild_alerts(
-    session: Session, project: Project, main: Timeline, only: Collection[int] | None = None
+    session: Session, project: Project, main: Timeline, around: int | None = None
 ) -> None:
-    """`only` names the alerts to write, where a person's action can change no other."""
+    """`around` limits the work to one alert and those that were merged or split with it."""
     with without_messages_about_old_changes(session, project):
-        rebuilding = _Rebuilding(session, project, only)
-        changes = _changes_by_branch(session, project)
+        rebuilding = _Rebuilding(session, project, is_whole=around is None)
+        changes_wanted: ColumnElement[bool] = true()
+        stored = select(Alert).filter_by(project_id=project.id)
+        if around is not None:
+            related = rebuilding.related_to(around)
+            changes_wanted = Change.alert_id.in_(related) | Change.control
+            stored = stored.where(Alert.id.in_(related))
+        changes = _changes_by_branch(session, project, changes_wanted)
         alerts = defaultdict(list)
-        for alert in session.scalars(select(Alert).where(Alert.project_id == project.id)):
+        for alert in session.scalars(stored):
             alerts[alert.branch].append(alert)
 
         rebuilding.rebuild(main, changes[None], alerts.pop(None, []))
@@ -49,11 +55,11 @@ def rebuild_alerts(
 
 
 class _Rebuilding:
-    def __init__(self, session: Session, project: Project, only: Collection[int] | None) -> None:
-        self._session, self._project, self._only = session, project, only
+    def __init__(self, session: Session, project: Project, *, is_whole: bool) -> None:
+        self._session, self._project, self._is_whole = session, project, is_whole
         self._active = active_series_by_machine(session, project.id)
         self._failures = Failures(session, project.id, "alerts")
-        if only is None:
+        if is_whole:
             self._failures.clear_earlier()
         self._reruns = Reruns(session, project.id)
         self._events = rearrangements(session, project.id)
@@ -69,6 +75,13 @@ class _Rebuilding:
             if target
         }
 
+    def related_to(self, alert_id: int) -> set[int]:
+        pairs = [{event.alert_id, event.details["alert"]} for event in self._events]
+        related = {alert_id}
+        while new := {other for pair in pairs if pair & related for other in pair} - related:
+            related |= new
+        return related
+
     def rebuild(
         self, timeline: Timeline, changes: Sequence[Change], stored: Sequence[Alert]
     ) -> None:
@@ -83,18 +96,17 @@ class _Rebuilding:
         parts = arrange(found, self._events, self._joined_to, timeline)
 
         work = [(alert, parts.get(alert.id, [])) for alert in stored]
-        if self._only is None:
+        if self._is_whole:
             work += [
                 (Alert(project_id=self._project.id, branch=timeline.branch), [candidate])
                 for index, candidate in enumerate(candidates)
                 if index not in matched
             ]
         alert_of: dict[Change, int | None] = {}
-        kept = set()
+        # Of a part, the controls of other alerts were read only to find the causes.
+        others = {change.alert_id for change in changes} - {alert.id for alert in stored}
+        kept = set() if self._is_whole else others
         for alert, own in work:
-            if self._only is not None and alert.id not in self._only:
-                kept.add(alert.id)
-                continue
             if alert.id in found:
                 is_rearranged = alert.id in self._rearranged
                 alert.origin = origin_of(found[alert.id], commits) if is_rearranged else None
@@ -134,10 +146,12 @@ def _withdraw(session: Session, alert: Alert) -> None:
     follow_fix(session, alert, None)
 
 
-def _changes_by_branch(session: Session, project: Project) -> dict[str | None, list[Change]]:
+def _changes_by_branch(
+    session: Session, project: Project, wanted: ColumnElement[bool]
+) -> dict[str | None, list[Change]]:
     """In an order that does not depend on the order of uploads."""
     changes = defaultdict(list)
-    query = select(Change).join(Series).where(Series.project_id == project.id)
+    query = select(Change).join(Series).where(Series.project_id == project.id, wanted)
     for change in session.scalars(query.order_by(Series.digest, Change.id)):
         changes[change.branch].append(change)
     return changes

@@ -35,7 +35,7 @@ def merge(session: Session, alert: Alert, actor: str, other_id: int) -> None:
     record(session, alert, actor, "merge", alert=other.id, series=series)
     record(session, other, actor, "merged_into", alert=alert.id)
     project = session.get_one(Project, alert.project_id)
-    rebuild_alerts(session, project, load_timeline(session, project), {alert.id, other.id})
+    rebuild_alerts(session, project, load_timeline(session, project), around=alert.id)
 
 
 def unmerge(session: Session, absorbed: Alert, actor: str) -> None:

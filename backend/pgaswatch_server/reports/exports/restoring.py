@@ -71,12 +71,16 @@ def _restore_graph(session: Session, project: Project, records: Records) -> dict
         members = {
             _found(commit_ids, commit, "branches"): was for commit, was in branch.commits.items()
         }
-        _restore_branch(session, project, branch, members)
+        _restore_branch(session, project, branch, members, branch.commits.keys() & records.measured)
     return commit_ids
 
 
 def _restore_branch(
-    session: Session, project: Project, record: BranchRecord, members: Mapping[int, bool]
+    session: Session,
+    project: Project,
+    record: BranchRecord,
+    members: Mapping[int, bool],
+    measured: set[str],
 ) -> None:
     is_side = record.name != project.main_branch
     if is_side and record.head and not find_branch(session, project, record.name):
@@ -88,7 +92,7 @@ def _restore_branch(
         placed = placed.where(on_branch(branch), BranchCommit.position.is_not(None))
         if members.items() <= dict(session.execute(placed).all()).items():
             return
-    commits.restore_branch(session, project, record.name, record.head, members)
+    commits.restore_branch(session, project, record.name, record.head, members, measured)
 
 
 def _found(known: Mapping[Key, Value], key: Key, field: str) -> Value:

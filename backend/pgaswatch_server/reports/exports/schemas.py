@@ -165,3 +165,6 @@ class Records(Document):
     jobs: list[JobRecord] = Field(description="The jobs that have ended.")
     corrections: list[CorrectionRecord] = Field(default=[], description="Oldest first.")
     notes: list[NoteRecord] = Field(default=[])
+    measured: list[CommitHash] = Field(
+        default=[], description="Commits whose runs will follow, so that all are placed at once."
+    )

@@ -39,6 +39,7 @@ class _Records(BaseModel, extra="allow"):
     """Only the ids of runs are read here. The server checks the rest."""
 
     corrections: list[_Correction] = []
+    measured: list[str] = []
 
     def document(self) -> bytes:
         return self.model_dump_json(exclude_unset=True).encode()
@@ -79,9 +80,11 @@ def archived_runs(file: str) -> Iterator[Run]:
 
 def import_archive(file: str, project: str | None) -> None:
     """Checks the whole file before it stores anything. Importing again finishes a broken import."""
-    total, records = 0, _Records()
+    commits, records = [], _Records()
     for entry in _entries(file):
-        total, records = total + bool(entry.run), entry.records or records
+        commits += [entry.run.commit.hash] if entry.run else []
+        records = entry.records or records
+    records.measured = sorted(set(commits))
     header, client = _header(file), Client.from_environment()
     name, new = project or header.project, 0
 
@@ -104,7 +107,7 @@ def import_archive(file: str, project: str | None) -> None:
         raise InputError(f"{file}: the server refused it after {new} new runs: {error}") from None
     except UnreachableError as error:
         raise UnreachableError(f"{error}; the same command completes the import") from None
-    log(f"{file}: {new} of its {total} runs were new to {name}")
+    log(f"{file}: {new} of its {len(commits)} runs were new to {name}")
 
 
 def _prepare(client: Client, name: str, header: _Header, records: _Records) -> None:

@@ -11,17 +11,17 @@ _LARGEST_PERCENTAGE = 25
 _SAME = "the same"
 
 
-def describe_size(ratio: float) -> str:
+def describe_size(ratio: float, factor_digits: int = 2) -> str:
     """The larger value over the smaller, so that a time and its rate read alike."""
     factor = min(max(ratio, 1 / ratio) if ratio > 0 else math.inf, _LARGEST_RATIO)
-    if (percent := _two_digits(round(100 * (factor - 1), 6))) <= _LARGEST_PERCENTAGE:
+    if (percent := _rounded(round(100 * (factor - 1), 6), 2)) <= _LARGEST_PERCENTAGE:
         return f"{round(percent, 1):g}%"
-    return f"{_two_digits(factor):,g}×"
+    return f"{_rounded(factor, factor_digits):,g}×"
 
 
-def describe_ratio(cost_ratio: float, unit: str) -> str:
+def describe_ratio(cost_ratio: float, unit: str, factor_digits: int = 2) -> str:
     """Such as "12% slower" or "1.5× faster". A cost ratio above 1 is worse."""
-    if (size := describe_size(cost_ratio)) == "0%":
+    if (size := describe_size(cost_ratio, factor_digits)) == "0%":
         return _SAME
     worse, better = words_for_change(unit)
     return f"{size} {worse if cost_ratio > 1 else better}"
@@ -55,9 +55,10 @@ class Difference(NamedTuple):
         if low < 1 / _LARGEST_RATIO or high > _LARGEST_RATIO:
             return None
         ends = (high, low) if high < 1 else (low, high)
-        near, far = (describe_ratio(end, self.unit) for end in ends)
+        digits = 3 if describe_size(low) == describe_size(high) else 2
+        near, far = (describe_ratio(end, self.unit, digits) for end in ends)
         if _SAME not in (near, far) and (low > 1) == (high > 1):
-            near = describe_size(ends[0])
+            near = describe_size(ends[0], digits)
         return f"{near} to {far}"
 
     def _cost_ratio(self) -> float | None:
@@ -70,5 +71,5 @@ class Difference(NamedTuple):
         return self.head / self.base if self.better == "lower" else self.base / self.head
 
 
-def _two_digits(number: float) -> float:
-    return float(f"{number:.2g}")
+def _rounded(number: float, digits: int) -> float:
+    return float(f"{number:.{digits}g}")
