@@ -40,7 +40,7 @@ class Job(Base):
     log: Mapped[str] = mapped_column(default="")
     node_hours: Mapped[float] = mapped_column(default=0.0)
     result: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
-    # The part of a re-run's request and result that its alert needs: see `analysis.findings`.
+    # The part of a re-run's request and result that its alert needs: see `grouping.findings`.
     finding: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     reproducer: Mapped[bytes | None] = mapped_column(deferred=True)
     has_reproducer: Mapped[bool] = column_property(reproducer.is_not(None))
