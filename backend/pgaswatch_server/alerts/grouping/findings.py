@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents.profiles import FunctionCost
+from pgaswatch.documents.runs import series_key
 from pgaswatch.job_documents import (
     Comparison,
     JobKind,
@@ -48,7 +49,7 @@ class Rerun(NamedTuple):
 
 
 def key_of(series: SeriesName) -> str:
-    return digest_of({"machine": "", "config": "", **series.model_dump()}).hex()
+    return series_key(**series.model_dump())
 
 
 def finding_of(job: Job) -> Finding:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.alerts.grouping.findings import Rerun, Reruns, key_of
@@ -90,13 +91,10 @@ def _confirmation(rerun: Rerun, digests: Collection[bytes]) -> Confirmation:
 
 def _bisection(rerun: Rerun) -> Bisection:
     finding = rerun.finding
+    ending: Literal["found", "unclear"] = "found" if finding.verdict == "found" else "unclear"
     return Bisection(
         job_id=rerun.job_id,
-        verdict="pending"
-        if rerun.is_pending
-        else "found"
-        if finding.verdict == "found"
-        else "unclear",
+        verdict="pending" if rerun.is_pending else ending,
         good_commit=finding.good_commit,
         bad_commit=finding.bad_commit,
         skipped=finding.skipped,
@@ -112,13 +110,10 @@ def _explained(candidate: AlertCandidate, reruns: Sequence[Rerun]) -> AlertCandi
         return candidate
     rerun = ([each for each in tries if each.finding.is_explained] or tries)[-1]
     finding = rerun.finding
+    ending: Literal["explained", "unclear"] = "explained" if finding.is_explained else "unclear"
     explanation = AlertExplanation(
         job_id=rerun.job_id,
-        verdict="pending"
-        if rerun.is_pending
-        else "explained"
-        if finding.is_explained
-        else "unclear",
+        verdict="pending" if rerun.is_pending else ending,
         functions=finding.functions if candidate.kind == "regression" else [],
         is_same_count=finding.is_same_count,
     )
