@@ -12,8 +12,8 @@ from sqlalchemy.orm import Session
 
 from backend.tests.generated import level, noisy, result, upload_step
 from backend.tests.storing import store
-from pgaswatch.statistics.history.launches import Launches
 from pgaswatch.statistics.history.steps import detect_changes
+from pgaswatch.statistics.model.launches import Launches
 from pgaswatch_server.alerts.analysis import service
 from pgaswatch_server.alerts.grouping import candidates as alert_candidates
 from pgaswatch_server.alerts.grouping import writing as alert_writing

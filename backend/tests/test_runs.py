@@ -9,12 +9,12 @@ from statistics import median
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pgaswatch.statistics.estimates import best_half_mean
 from sqlalchemy import event, text
 from sqlalchemy.orm import Session
 
 from backend.tests.generated import commit, result, sha
 from pgaswatch.documents.runs import Commit, Run
-from pgaswatch.statistics.estimates import best_half_mean
 from pgaswatch_server.platform.projects.service import find_project
 from pgaswatch_server.platform.web.limits import MAX_BODY_BYTES
 from pgaswatch_server.results.ingest.series_registry import series_for

@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pgaswatch.statistics.history.newest import find_newest_step
+from pgaswatch.statistics.history.segmentation import best_change_points, running_totals
 
 from pgaswatch.documents.runs import MAX_SAMPLE
-from pgaswatch.statistics.history.change_points import MIN_SEGMENT_LENGTH
 from pgaswatch.statistics.history.drift import find_drift
 from pgaswatch.statistics.history.grouping import Evidence, Span, group_steps, is_convincing
-from pgaswatch.statistics.history.launches import Launches
-from pgaswatch.statistics.history.newest import find_newest_step
 from pgaswatch.statistics.history.ratios import judge
-from pgaswatch.statistics.history.segmentation import best_change_points, running_totals
 from pgaswatch.statistics.history.steps import detect_changes
+from pgaswatch.statistics.model.change_points import MIN_SEGMENT_LENGTH
+from pgaswatch.statistics.model.launches import Launches
 
 seeds = st.integers(0, 10**6)
 

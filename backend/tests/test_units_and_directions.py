@@ -4,10 +4,10 @@ import random
 from fractions import Fraction
 
 import pytest
+from pgaswatch.statistics.estimates import best_half_mean
 from sqlalchemy import select
 
 from backend.tests.generated import BAD, result, sha, upload_step
-from pgaswatch.statistics.estimates import best_half_mean
 from pgaswatch.system.text.units import conversion_factor
 from pgaswatch_server.platform.models.runs import OriginalResult, Result
 

@@ -12,8 +12,8 @@ from backend.tests.test_steps import find_steps, history, indices, seeds
 from pgaswatch.documents.runs import label_hash
 from pgaswatch.statistics.history.drift import find_drift
 from pgaswatch.statistics.history.grouping import Evidence, Span, group_steps
-from pgaswatch.statistics.history.launches import Launches
 from pgaswatch.statistics.history.steps import detect_changes
+from pgaswatch.statistics.model.launches import Launches
 
 TWO_MODES = ([12.7] * 9 + [14.7] * 7) * 4
 

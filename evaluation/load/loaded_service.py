@@ -91,7 +91,7 @@ class Load:
     def bare_copy(self) -> float:
         """Of one run's rows, already encoded, into the same table. It is rolled back."""
         newest = "(SELECT max(id) FROM runs)"
-        columns = "value, estimate, series_id, position, control, oversubscribed, status, samples"
+        columns = "value, excess, series_id, position, control, oversubscribed, status, samples"
         with self.database.transaction(force_rollback=True), self.database.cursor() as cursor:
             rest = "project_id, commit_id, machine, config, started_at, header"
             cursor.execute(

@@ -1,3 +1,4 @@
+import math
 from datetime import datetime
 from typing import Literal
 from uuid import UUID
@@ -9,11 +10,12 @@ from pgaswatch.documents.runs import Status
 from pgaswatch.job_documents import Comparison, MergedCommits
 from pgaswatch.system.text.changes import Difference
 from pgaswatch_server.alerts.notes.schemas import NoteView
+from pgaswatch_server.detection.schemas import OnNodeKind, Rate
 from pgaswatch_server.history.schemas import CommitName
 from pgaswatch_server.results.series.schemas import SeriesView
 
 Kind = Literal["regression", "improvement", "failure"]
-Shape = Literal["step", "drift", "claim"]
+Shape = Literal["step", "stall", "drift", "claim"]
 Cause = Literal["runtime", "machine", "unknown"]
 State = Literal["open", "acknowledged", "expected", "false_alarm", "fixed"]
 # From the highest to the lowest.
@@ -78,7 +80,10 @@ class AlertView(BaseModel):
         description="`unknown` if the commit and the machine changed together, "
         "and nothing has told them apart."
     )
-    shape: Shape = Field(description="`claim` when only a claim broke, and no series stepped.")
+    shape: Shape = Field(
+        description="`stall` when only some samples or launches became slow, and `claim` when only "
+        "a claim broke."
+    )
     state: State
     note: str
     ticket: str
@@ -141,6 +146,7 @@ class FailedSeries(BaseModel):
     status: Status
     message: str
     recovered: bool
+    rate: Rate | None
 
 
 class ChangeView(BaseModel):
@@ -148,11 +154,18 @@ class ChangeView(BaseModel):
     series: SeriesView
     branch: str | None = Field(description="A release branch, or null for the main branch.")
     kind: Kind
+    shape: Shape
     good_commit: str
     bad_commit: str
-    before: float = Field(description="The median before the step, in the series' unit.")
+    before: float = Field(
+        description="The median beside the step, in the series' unit. For a stall, the geometric "
+        "mean of the samples."
+    )
     after: float = Field(description="For a drift, the series' steps are left out of it.")
     evidence: float = Field(description="The log odds that it is real.")
+    margin: float = Field(description="Half the width of the 95% interval of ln(after / before).")
+    rate: Rate | None = Field(description="For a stall.")
+    node_kinds: list[OnNodeKind] = Field(description="If the series runs on unlike kinds of node.")
     pooled: bool = Field(description="Seen only in an average of many series.")
     phase: str | None
     level: str | None
@@ -164,3 +177,13 @@ class ChangeView(BaseModel):
     @computed_field(description="The change in words.")
     def change(self) -> str | None:
         return Difference(self.series.unit, self.series.better, self.before, self.after).words()
+
+    @computed_field(description='Such as "9% to 14% slower".')
+    def interval(self) -> str | None:
+        if not (self.before and self.after):
+            return None
+        size = abs(math.log(self.after) - math.log(self.before))
+        cost = size if self.kind == "regression" else -size
+        low, high = (math.expm1(min(cost + end, 700)) for end in (-self.margin, self.margin))
+        difference = Difference(self.series.unit, self.series.better, self.before, self.after)
+        return difference.interval(low, high)

@@ -56,7 +56,7 @@ def _view(session: Session, alert: Alert, notes: list[NoteView]) -> AlertView:
 def _list_changes(
     session: Session, which: ColumnElement[bool], paging: PageRequest, *first: ColumnElement[bool]
 ) -> Page[ChangeView]:
-    """The steps and drifts that belong to an alert, in the order of `first` and then by size."""
+    """The steps, stalls and drifts that belong to an alert, in the order of `first` and then by size."""
     rank = func.row_number().over(
         order_by=[*first, -Change.size, Change.series_id, Change.bad_commit_id]
     )
@@ -112,7 +112,7 @@ def list_alert_failures(session: Session, alert: Alert, paging: PageRequest) -> 
     query = (
         select(Series, Commit.hash.label("commit"), Run.uuid.label("run_id"), Result.status)
         .add_columns(Result.details["message"].as_string().label("message"))
-        .add_columns(Change.returned_commit_id.is_not(None).label("recovered"))
+        .add_columns(Change.returned_commit_id.is_not(None).label("recovered"), Change.rate)
         .join_from(Change, Series)
         .join(Commit, Commit.id == Change.bad_commit_id)
         .join(Run, Run.commit_id == Commit.id)

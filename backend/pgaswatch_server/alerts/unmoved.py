@@ -9,17 +9,16 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pgaswatch.statistics.constants import NOTABLE_CHANGE, SHORTEST_LEVEL
 from pgaswatch.statistics.experiments.coverage import LAUNCH_METRIC
 from pgaswatch.statistics.experiments.samples_by_series import SMALLEST_VALUE
 from pgaswatch.statistics.history.grouping import Span
-from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.models.alerts import Alert, Change
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.results.series.histories import History, Runs
 
 _MOST_CHANGES = 8
-_COMMITS_A_SIDE = 3
 
 
 def unmoved_machines(
@@ -62,8 +61,8 @@ def _kept_its_value(history: History, change: Change, span: Span, end: int) -> b
     """None if it was not timed on both sides."""
     rows = history.timed_rows
     positions = np.unique(rows["position"])
-    before = positions[positions <= span.good][-_COMMITS_A_SIDE:]
-    after = positions[(positions >= span.bad) & (positions < end)][:_COMMITS_A_SIDE]
+    before = positions[positions <= span.good][-SHORTEST_LEVEL:]
+    after = positions[(positions >= span.bad) & (positions < end)][:SHORTEST_LEVEL]
     if not len(before) or not len(after):
         return None
     old, new = (

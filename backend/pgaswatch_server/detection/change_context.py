@@ -41,18 +41,24 @@ class ChangeContext:
         sides: Sides,
     ) -> Change:
         """`sides` are launches from just before and just after it."""
-        commit_ids = self.timeline.commit_ids
-        return Change(
+        change = Change(
             series_id=series.id,
             branch=self.timeline.branch,
-            good_commit_id=commit_ids[likeliest.good],
-            bad_commit_id=commit_ids[likeliest.bad],
-            surely_good_commit_id=commit_ids[possible.good],
-            surely_bad_commit_id=commit_ids[possible.bad],
-            returned_commit_id=None if returned is None else commit_ids[returned],
+            returned_commit_id=None if returned is None else self.timeline.commit_ids[returned],
             control=any(launch.control for launch in sides[1]),
             environment_changes=facts_about(series.benchmark, self._changed_facts(sides)),
         )
+        self.place(change, likeliest, possible)
+        return change
+
+    def place(self, change: Change, likeliest: Span, possible: Span) -> None:
+        ids = self.timeline.commit_ids
+        change.good_commit_id, change.bad_commit_id = ids[likeliest.good], ids[likeliest.bad]
+        change.surely_good_commit_id = ids[possible.good]
+        change.surely_bad_commit_id = ids[possible.bad]
+
+    def possible(self, change: Change) -> Span:
+        return self.timeline.span(change.surely_good_commit_id, change.surely_bad_commit_id)
 
     def name_parts(self, change: Change, sides: Sides) -> None:
         before, after = (self.details(change.series_id, side) for side in sides)
@@ -71,6 +77,13 @@ class ChangeContext:
         of_series = select(Result.details).where(Result.series_id == series_id)
         found = self._session.scalars(of_series.where(Result.run_id.in_(run_ids)))
         return [details for details in found if details]
+
+    def samples(self, series_id: int, launches: Sequence[Launch]) -> list[list[float]]:
+        """In the order of the launches."""
+        query = select(Result.run_id, Result.samples).where(Result.series_id == series_id)
+        query = query.where(Result.run_id == any_of(launch.run_id for launch in launches))
+        of_run = dict(self._session.execute(query).all())
+        return [of_run[launch.run_id] for launch in launches]
 
     def hosts(self, launches: Sequence[Launch]) -> list[frozenset[str]]:
         """Empty for a launch whose run does not list them."""

@@ -1,13 +1,15 @@
 """Recomputes the changes of whole series groups from their results."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
-from pgaswatch.statistics.history.noise import neighbour_deviation
-from pgaswatch.statistics.history.steps import without
-from pgaswatch_server.detection.batch_steps import COMMITS_FOR_BUILD_NOISE, BatchSteps
+from pgaswatch.statistics.constants import HINDSIGHT, NEIGHBOURS
+from pgaswatch.statistics.history.steps import offsets
+from pgaswatch.statistics.model.noise import neighbour_deviation
+from pgaswatch_server.detection.batch_steps import add_batch_steps
 from pgaswatch_server.detection.branches import groups_measured_on
 from pgaswatch_server.detection.change_context import ChangeContext
 from pgaswatch_server.detection.claims.schemas import Claim
@@ -18,18 +20,17 @@ from pgaswatch_server.detection.failure_periods import (
     failure_changes,
 )
 from pgaswatch_server.detection.failures import Failures
+from pgaswatch_server.detection.layout import allow_for_layout
 from pgaswatch_server.detection.pools import add_shared_steps
-from pgaswatch_server.detection.series_state import SeriesState
-from pgaswatch_server.detection.timings import timing_changes
-from pgaswatch_server.detection.unstable_series import record_switches
+from pgaswatch_server.detection.timings import gradual_changes, sudden_changes
+from pgaswatch_server.detection.tracks import Track, tracks_of
+from pgaswatch_server.detection.unstable_series import record_flips
 from pgaswatch_server.history.timeline import Timeline, release_timelines
 from pgaswatch_server.platform.models.alerts import Change
 from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.models.series_groups import SeriesGroup, members_of
 from pgaswatch_server.results.series.histories import History, Runs
-
-_COMMITS_FOR_NOISE = 100
 
 
 def rebuild_changes(
@@ -79,7 +80,6 @@ def _changes_on(
                 group,
                 [histories[member] for member in series],
                 [claim for claim in claims if claim.benchmark == group.benchmark],
-                runs.comparisons_in_batches(group.machine),
                 project,
                 context,
                 failures,
@@ -92,48 +92,54 @@ def _changes_of(
     group: SeriesGroup,
     histories: Sequence[History],
     claims: Sequence[Claim],
-    comparisons: int,
     project: Project,
     context: ChangeContext,
     failures: Failures,
 ) -> list[Change]:
     unmuted = [history for history in histories if not history.series.muted]
-    is_main = context.timeline.branch is None
-    states: list[SeriesState] = []
     found: list[Change] = []
+    tracks: dict[Series, list[Track]] = {}
     working = WorkingLaunches(unmuted)
     for history in unmuted:
         with failures.isolating(history.series):
             found += failure_changes(history, working, context)
-            if state := SeriesState.of(history, project.smallest_change):
-                states.append(state)
-            if is_main:
-                record_switches(history.series, state)
+            tracks[history.series] = tracks_of(history, project.smallest_change)
+    every_track = [track for own in tracks.values() for track in own]
+    by_kind = defaultdict(list)
+    for track in (track for track in every_track if not track.is_short):
+        by_kind[track.node_kind(0) if len(tracks[track.series]) > 1 else ""].append(track)
     with failures.isolating(group):
-        add_shared_steps([state for state in states if not state.is_short])
-    batch_steps = BatchSteps(unmuted, comparisons)
-    for state in states:
-        with failures.isolating(state.series):
-            batch_steps.examine(state)
-    batch_steps.add_to_states()
+        for alike in by_kind.values():
+            add_shared_steps(alike)
     pinned = context.timeline.position_of_hash.get(project.pinned_commit, 0)
-    for state in states:
-        with failures.isolating(state.series):
-            if is_main:
-                state.series.noise = _noise_between_commits(state)
-            found += timing_changes(state, context, pinned)
+    for series, own in tracks.items():
+        with failures.isolating(series):
+            for track in own:
+                add_batch_steps(track)
+            if own:
+                found += sudden_changes(own, context) + gradual_changes(own, context, pinned)
+            if context.timeline.branch is None:
+                _record_noise(series, own)
+    with failures.isolating(group):
+        allow_for_layout(found, every_track, context)
     for claim in claims:
         with failures.isolating(group):
             found += broken_claims([claim], unmuted, context)
     return found
 
 
-def _noise_between_commits(state: SeriesState) -> float | None:
+def _record_noise(series: Series, tracks: Sequence[Track]) -> None:
+    """On the kind of node that it has lately run on most."""
+    recent = max((int(track.positions[-1]) for track in tracks), default=0) - 2 * HINDSIGHT
+    track = max(tracks, key=lambda track: (track.positions > recent).sum(), default=None)
+    record_flips(series, track)
+    series.noise = _noise_between_commits(track) if track else None
+
+
+def _noise_between_commits(track: Track) -> float | None:
     """None for a few commits in one batch, whose differences may all be real changes."""
-    batches = set(state.rows["batch"].tolist())
-    if state.is_short or (
-        len(state) < COMMITS_FOR_BUILD_NOISE and len(batches) == 1 and 0 not in batches
-    ):
+    batches = set(track.rows["batch"].tolist())
+    if track.is_short or (len(track) <= NEIGHBOURS and len(batches) == 1 and 0 not in batches):
         return None
-    medians = without(list(state.batch_steps.values()), state.launches.medians)
-    return round(neighbour_deviation(medians[-_COMMITS_FOR_NOISE:]), 4)
+    medians = track.launches.medians - offsets(track.batch_steps.values(), len(track))
+    return round(neighbour_deviation(medians[-2 * HINDSIGHT :]), 4)

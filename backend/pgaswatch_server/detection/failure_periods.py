@@ -1,20 +1,20 @@
 """Periods in which a benchmark failed or a claim did not hold, as changes."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
-from pgaswatch.statistics.history.change_points import MIN_SEGMENT_LENGTH
-from pgaswatch.statistics.history.failure_periods import FailurePeriod, find_failure_periods
+from pgaswatch.statistics.constants import MOST_LOG_RATIO, PRIOR_LOG_ODDS, SHORTEST_LEVEL
+from pgaswatch.statistics.history.failure_periods import find_failure_periods
 from pgaswatch.statistics.history.grouping import Span
 from pgaswatch_server.detection.change_context import ChangeContext
 from pgaswatch_server.detection.claims.schemas import Claim
 from pgaswatch_server.detection.claims.verdicts import judge_claim, pairs_of
+from pgaswatch_server.detection.schemas import Rate
 from pgaswatch_server.platform.models.alerts import Change
 from pgaswatch_server.results.series.histories import History, Launch, Rows
 
-# The evidence of a change that involves no statistical uncertainty.
-_CERTAIN = 1000.0
 _FAILURES = {"failed": "fail", "timeout": "time out", "wrong": "give wrong answers"}
 
 
@@ -45,22 +45,33 @@ def failure_changes(
     worked = working.of(history)
     worked = worked[~np.isin(worked["run"], failed["run"])]
     measured = np.union1d(failed["position"], worked["position"])
+    failures, passes = (
+        np.bincount(measured.searchsorted(rows["position"]), minlength=len(measured))
+        for rows in (failed, worked)
+    )
     positions: list[int] = measured.tolist()
 
     def launches_at(rows: Rows, index: int) -> list[Launch]:
         launches = history.launches(rows[rows["position"] == positions[index]])
         return sorted(launches, key=lambda launch: launch.started_at)
 
-    # One successful launch shows that the commit works, even if others failed.
-    works = np.isin(measured, worked["position"]).tolist()
-    for period in find_failure_periods(works, shortest=1):
-        first = launches_at(failed, period.first_bad)[0]
-        sides = launches_at(worked, period.last_good), [first]
-        change = _change(history, positions, period, sides, context)
+    for period in find_failure_periods(failures, failures + passes):
+        bad = period.first_bad
+        first, last_good = launches_at(failed, bad)[0], np.flatnonzero(passes[:bad])[-1]
+        change = context.change(
+            history.series,
+            Span(positions[bad - 1], positions[bad]),
+            Span(positions[period.surely_good], positions[bad]),
+            None if period.recovered is None else positions[period.recovered],
+            (launches_at(worked, last_good), [first]),
+        )
         [details] = context.details(history.series.id, [first])
         cause = details["message"].strip().partition("\n")[0]
-        change.kind, change.shape = "failure", "step"
-        change.message = f"{_FAILURES[first.status]}: {cause}"
+        change.kind, change.shape, change.evidence = "failure", "step", period.evidence
+        change.message, change.fresh = f"{_FAILURES[first.status]}: {cause}", not period.recovered
+        before = int(failures[:bad].sum()), int((failures + passes)[:bad].sum())
+        after = period.failures, period.launches
+        change.rate = Rate(of="launches", before=before, after=after).model_dump()
         yield change
 
 
@@ -69,33 +80,21 @@ def broken_claims(
 ) -> Iterator[Change]:
     for claim in claims:
         judged = judge_claim(claim, histories)
-        positions = list(judged)
-        holds = [
-            {"holds": True, "fails": False}.get(judgement.verdict) for judgement in judged.values()
-        ]
-        for period in find_failure_periods(holds, MIN_SEGMENT_LENGTH):
-            good, bad = positions[period.last_good], positions[period.first_bad]
+        decided = [position for position in judged if judged[position].verdict != "undecided"]
+        runs = [list(run) for _, run in groupby(decided, lambda at: judged[at].verdict)]
+        for held, broken, again in zip(runs, runs[1:], [*runs[2:], None], strict=False):
+            good, bad = held[-1], broken[0]
+            if judged[bad].verdict == "holds" or len(broken) < SHORTEST_LEVEL:
+                continue
             for subject, _ in pairs_of(claim, histories):
                 if all(sides := (subject.timed_at(good), subject.timed_at(bad))):
-                    change = _change(subject, positions, period, sides, context)
+                    span, returned = Span(good, bad), again[0] if again else None
+                    change = context.change(subject.series, span, span, returned, sides)
                     change.kind, change.shape, change.claim = "regression", "claim", claim.name
+                    change.evidence = len(broken) * MOST_LOG_RATIO + PRIOR_LOG_ODDS
                     change.message = (
                         f"{claim.subject} went from {judged[good].speedup:.2f}× to "
                         f"{judged[bad].speedup:.2f}× the speed of {claim.reference}, "
                         f"and should reach {claim.at_least:.2f}×"
                     )
                     yield change
-
-
-def _change(
-    history: History,
-    positions: list[int],
-    period: FailurePeriod,
-    sides: tuple[Sequence[Launch], Sequence[Launch]],
-    context: ChangeContext,
-) -> Change:
-    span = Span(positions[period.last_good], positions[period.first_bad])
-    returned = None if period.recovered is None else positions[period.recovered]
-    change = context.change(history.series, span, span, returned, sides)
-    change.evidence = _CERTAIN
-    return change

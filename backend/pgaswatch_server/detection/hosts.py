@@ -4,35 +4,33 @@ import math
 from collections.abc import Sequence
 
 from pgaswatch.documents.runs import HOSTS_KEY
-from pgaswatch.statistics.history.change_points import ChangePoint
+from pgaswatch.statistics.constants import NEIGHBOURS
 from pgaswatch.statistics.history.hosts import Placed, slow_hosts
+from pgaswatch.statistics.model.change_points import ChangePoint
 from pgaswatch_server.detection.change_context import ChangeContext
-from pgaswatch_server.detection.series_state import SeriesState
+from pgaswatch_server.detection.tracks import Track
 from pgaswatch_server.platform.models.alerts import Change
 from pgaswatch_server.results.series.histories import Launch
 
-# Commits that are read on the fast side, at each end of the slow level, and beyond it.
-_REACH = 10
-
 
 def note_slow_hosts(
-    change: Change, state: SeriesState, step: ChangePoint, context: ChangeContext
+    change: Change, track: Track, step: ChangePoint, context: ChangeContext
 ) -> None:
     """The fact `hosts` gets them as its new value for a regression, and else as its old one."""
     if change.in_batch or not (change.before and change.after):
         return
     is_regression = change.kind == "regression"
-    fast, slow, beyond = _commits_around(step, len(state), is_regression)
-    if not (slow and context.hosts(state.between(slow[0], slow[0] + 1))[0]):
+    fast, slow, beyond = _commits_around(step, len(track), is_regression)
+    if not (slow and context.hosts(track.between(slow[0], slow[0] + 1))[0]):
         return
     middle = math.sqrt(change.before) * math.sqrt(change.after)
 
     def placed(indices: Sequence[int]) -> list[Placed]:
         launches: list[Launch] = []
         for index in indices:
-            launches += state.between(index, index + 1)
+            launches += track.between(index, index + 1)
         return [
-            Placed(hosts, (launch.value - middle) * state.worse > 0)
+            Placed(hosts, (launch.value - middle) * track.worse > 0)
             for launch, hosts in zip(launches, context.hosts(launches), strict=True)
         ]
 
@@ -60,4 +58,8 @@ def _commits_around(
         fast, slow, beyond = before, after, range(step.end, count)
     else:
         fast, slow, beyond = after, before, range(step.start - 1, -1, -1)
-    return fast[:_REACH], [*slow[:_REACH], *slow[_REACH:][-_REACH:]], beyond[:_REACH]
+    return (
+        fast[:NEIGHBOURS],
+        [*slow[:NEIGHBOURS], *slow[NEIGHBOURS:][-NEIGHBOURS:]],
+        beyond[:NEIGHBOURS],
+    )

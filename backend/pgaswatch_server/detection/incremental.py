@@ -1,42 +1,34 @@
-"""Incremental analysis of new runs, at a cost that does not grow with the history.
+"""Incremental analysis of new runs, which reads the whole history of few series.
 
 The detector runs only on series that moved recently. Other cases are left to a full analysis.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session, lazyload
 
-from pgaswatch.statistics.history.change_points import MIN_SEGMENT_LENGTH
-from pgaswatch.statistics.history.launches import Floats
-from pgaswatch.statistics.history.screening import (
-    Flags,
-    averages_of,
-    has_jumped,
-    has_stepped,
-    may_have_changed,
-)
-from pgaswatch.statistics.history.steps import DEFAULT_STEP_THRESHOLD
-from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
-from pgaswatch_server.detection.batch_steps import DEVIATIONS_BETWEEN_BUILDS, BatchSteps
+from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.history.screening import averages_of, has_stepped, may_have_changed
+from pgaswatch.statistics.model.launches import Flags, Floats
+from pgaswatch_server.detection.batch_steps import add_batch_steps
 from pgaswatch_server.detection.change_context import ChangeContext
-from pgaswatch_server.detection.pools import STRONG_EVIDENCE, pools_of
-from pgaswatch_server.detection.series_state import SeriesState
-from pgaswatch_server.detection.timings import step_changes
+from pgaswatch_server.detection.layout import allow_for_layout
+from pgaswatch_server.detection.pools import pools_of
+from pgaswatch_server.detection.timings import sudden_changes
+from pgaswatch_server.detection.tracks import tracks_of
 from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.models.alerts import Change
 from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.series_groups import SeriesGroup, members_of
 from pgaswatch_server.results.series.histories import History, Runs
 
-_WINDOW = 40
-# Screening looks for a step only in this many of the window's newest commits.
-_RECENT = 16
-# Read for a series that moved. Only a full analysis sees that an older step was reverted.
-_DEEP_WINDOW = 400
+# Screening looks for a step in this many of the newest commits, and reads some more.
+_RECENT = 2 * C.NEIGHBOURS
+_WINDOW = 2 * _RECENT + C.NEIGHBOURS
 
 
 class IncrementalAnalysis:
@@ -69,61 +61,44 @@ class IncrementalAnalysis:
         unmuted = [series for group in members.values() for series in group if not series.muted]
         histories = self._runs.histories(unmuted, window)
         stored = self._stored_steps(groups[0])
-        means = _log_means(histories, columns)
+        costs, with_stalls = _mean_costs(histories, columns)
         flags = np.zeros(len(histories), bool)
-        machine, config = groups[0][:2]
-        neighbours = self._runs.batch_neighbours(machine, config)
-        if in_batches := [columns.index(new) for _, new in neighbours if new >= oldest_new]:
-            # Looser than the rule for batch steps, since these values are means and not medians.
-            flags |= has_jumped(
-                means, in_batches, 0.8 * NOTABLE_CHANGE, 0.8 * DEVIATIONS_BETWEEN_BUILDS
-            )
         for row, history in enumerate(histories):
             for change in stored.get(history.series.id, []):
-                if change.evidence >= STRONG_EVIDENCE:
-                    means[row, : np.searchsorted(columns, self._position_of(change))] = np.nan
-                elif self._position_of(change) >= columns[-_RECENT] and not change.pooled:
+                position = self._position_of(change)
+                if change.evidence >= C.STRONG_LOG_ODDS and position < columns[-C.NEIGHBOURS]:
+                    for matrix in (costs, with_stalls):
+                        matrix[row, : np.searchsorted(columns, position)] = np.nan
+                elif position >= columns[-_RECENT] and not change.pooled:
                     flags[row] = True
-        smallest = min(self._project.smallest_change or 1, DEFAULT_STEP_THRESHOLD)
-        flags |= may_have_changed(means, smallest, NOTABLE_CHANGE)
+        threshold = min(self._project.smallest_change or 1, C.DEFAULT_THRESHOLD)
+        new = len(columns) - columns.index(oldest_new)
+        flags |= may_have_changed(costs, threshold, new)
+        flags |= may_have_changed(with_stalls, C.NOTABLE_CHANGE, 0)
 
-        since = set(columns[columns.index(oldest_new) - 1 :])
-        unsettled = {
-            _group_of(history) for history in histories if _began_or_ceased_to_fail(history, since)
-        }
-        unsettled |= _with_shared_steps(histories, means, flags, smallest)
+        unsettled = {_group_of(each) for each in histories if _sometimes_fails(each, columns)}
+        unsettled |= _with_shared_steps(histories, costs, flags, threshold)
         moved = [histories[row] for row in np.flatnonzero(flags)]
-        moved = [history for history in moved if _group_of(history) not in unsettled]
+        by_group = defaultdict(list)
+        for history in self._runs.histories(
+            [history.series for history in moved if _group_of(history) not in unsettled]
+        ):
+            by_group[_group_of(history)].append(tracks_of(history, self._project.smallest_change))
         context = ChangeContext(self._session, self._timeline)
-        deep = self._runs.latest(machine, config, _DEEP_WINDOW)
-        states = [
-            state
-            for history in self._runs.histories([history.series for history in moved], deep)
-            if (state := SeriesState.of(history, self._project.smallest_change))
-        ]
-        self._add_batch_steps(states, histories, machine)
         with self._session.no_autoflush:
-            for state in states:
-                found = list(step_changes(state, context))
-                self._merge(stored.get(state.series.id, []), found, columns[0])
+            for group in by_group.values():
+                every_track = [track for tracks in group for track in tracks]
+                for track in every_track:
+                    add_batch_steps(track)
+                found = {own[0].series.id: sudden_changes(own, context) for own in group if own}
+                allow_for_layout(list(chain(*found.values())), every_track, context)
+                for series_id, changes in found.items():
+                    self._merge(stored.get(series_id, []), changes, columns[0])
         return unsettled
 
-    def _add_batch_steps(
-        self, states: list[SeriesState], recent: list[History], machine: str
-    ) -> None:
-        """`recent` has every series, since those that did not move show the noise too."""
-        members = defaultdict(list)
-        for history in recent:
-            members[_group_of(history)].append(history)
-        comparisons = self._runs.comparisons_in_batches(machine)
-        finders = {group: BatchSteps(own, comparisons) for group, own in members.items()}
-        for state in states:
-            finders[_group_of(state.history)].examine(state)
-        for finder in finders.values():
-            finder.add_to_states()
-
     def _stored_steps(self, group: SeriesGroup) -> dict[int, list[Change]]:
-        query = select(Change).where(Change.shape == "step", Change.kind != "failure")
+        query = select(Change).where(Change.shape.in_(["step", "stall"]))
+        query = query.where(Change.kind != "failure")
         query = query.where(Change.branch.is_(None)).where(
             Change.series.has(
                 project_id=self._project.id, machine=group.machine, config=group.config
@@ -153,7 +128,7 @@ class IncrementalAnalysis:
             self._timeline.span(change.surely_good_commit_id, change.surely_bad_commit_id)
             for change in (old, new)
         )
-        return old.kind == new.kind and bool(first & second)
+        return (old.kind, old.shape) == (new.kind, new.shape) and bool(first & second)
 
     def _position_of(self, change: Change) -> int:
         return self._timeline.position_of.get(change.bad_commit_id, -1)
@@ -163,35 +138,43 @@ def _group_of(history: History) -> SeriesGroup:
     return SeriesGroup(history.series.machine, history.series.config, history.series.benchmark)
 
 
-def _log_means(histories: Sequence[History], columns: list[int]) -> Floats:
-    """The mean logarithm of each series' launches at each commit."""
+def _mean_costs(histories: Sequence[History], columns: list[int]) -> tuple[Floats, Floats]:
+    """Of each series' launches at each commit: their typical samples, and all their samples."""
     timed = [history.timed_rows for history in histories]
     shape = len(histories), len(columns)
     rows = np.repeat(np.arange(len(timed)), [len(own) for own in timed])
-    positions = np.concatenate([[], *(own["position"] for own in timed)])
-    estimates = np.concatenate([[], *(own["estimate"] for own in timed)])
+    positions, values, excess, kinds = (
+        np.concatenate([[], *(own[field] for own in timed)])
+        for field in ("position", "value", "excess", "kind")
+    )
+    logarithms = np.log(np.maximum(values, 1e-300))
+    # Each kind of node has a level of its own.
+    _, tracks = np.unique(rows + len(timed) * kinds, return_inverse=True)
+    order, counts = np.lexsort((logarithms, tracks)), np.bincount(tracks)
+    logarithms -= logarithms[order][counts.cumsum() - (counts + 1) // 2][tracks]
     cells = rows * len(columns) + np.searchsorted(columns, positions)
-    sums = np.bincount(cells, np.log(np.maximum(estimates, 1e-300)), shape[0] * shape[1])
-    counts = np.bincount(cells, minlength=len(sums))
-    return (sums / np.where(counts, counts, np.nan)).reshape(shape)
+    launches = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    worse = np.array([[1 if each.series.better == "lower" else -1] for each in histories])
+    typical, mean = (
+        np.bincount(cells, each, launches.size).reshape(shape)
+        * (worse.reshape(-1, 1) / np.where(launches, launches, np.nan))
+        for each in (logarithms, logarithms + excess)
+    )
+    return typical, mean
 
 
-def _began_or_ceased_to_fail(history: History, positions: set[int]) -> bool:
-    failed = history.failed_rows["position"]
-    if not len(failed):
-        return False
-    broken = set(failed.tolist()) - set(history.working_rows["position"].tolist())
-    return bool(positions & broken and positions - broken)
+def _sometimes_fails(history: History, columns: list[int]) -> bool:
+    failed = set(history.failed_rows["position"].tolist())
+    return bool(failed) and (len(failed) < len(columns) or len(history.working_rows) > 0)
 
 
 def _with_shared_steps(
-    histories: Sequence[History], means: Floats, is_left_out: Flags, smallest: float
+    histories: Sequence[History], costs: Floats, is_left_out: Flags, threshold: float
 ) -> set[SeriesGroup]:
     rows_of = defaultdict(list)
     for row, history in enumerate(histories):
         if not is_left_out[row] and len(history.rows):
             rows_of[_group_of(history)].append(row)
-    worse = np.array([[1 if history.series.better == "lower" else -1] for history in histories])
     pools = [
         (group, [rows[member] for member in pool])
         for group, rows in rows_of.items()
@@ -199,6 +182,6 @@ def _with_shared_steps(
     ]
     if not pools:
         return set()
-    averages = averages_of(means * worse, [rows for _, rows in pools])
-    stepped = has_stepped(averages, smallest, MIN_SEGMENT_LENGTH)
+    averages = averages_of(costs, [rows for _, rows in pools])
+    stepped = has_stepped(averages, threshold, C.SHORTEST_LEVEL)
     return {pools[index][0] for index in np.flatnonzero(stepped)}

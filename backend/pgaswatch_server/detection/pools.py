@@ -5,18 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from pgaswatch.statistics.history.change_points import ChangePoint
-from pgaswatch.statistics.history.pooling import SMALLEST_POOL, Member, find_shared_steps
-from pgaswatch.statistics.history.steps import without
-from pgaswatch_server.detection.series_state import SeriesState
+from pgaswatch.statistics.constants import SMALLEST_POOL, STRONG_LOG_ODDS
+from pgaswatch.statistics.history.pooling import Member, find_shared_steps
+from pgaswatch.statistics.history.steps import offsets
+from pgaswatch.statistics.model.change_points import ChangePoint
+from pgaswatch_server.detection.tracks import Track
 from pgaswatch_server.results.series.histories import History
-
-# Enough for an alert among 20,000 series, so such a step needs no help from a pool.
-STRONG_EVIDENCE = 38.0
-# A weaker step's size is inflated by selection bias, so the pool's size is used for it.
-_EVIDENCE_FOR_OWN_SIZE = 12.0
 
 
 def pools_of(group: Sequence[History]) -> list[tuple[int, ...]]:
@@ -29,40 +23,40 @@ def pools_of(group: Sequence[History]) -> list[tuple[int, ...]]:
     return list(dict.fromkeys(tuple(pool) for pool in pools.values() if len(pool) >= SMALLEST_POOL))
 
 
-def add_shared_steps(states: list[SeriesState]) -> None:
-    pools = pools_of([state.history for state in states])
-    members = [_member(state) for state in states] if pools else []
+def add_shared_steps(tracks: Sequence[Track]) -> None:
+    """Of one kind of node."""
+    pools = pools_of([track.history for track in tracks])
+    members = [_member(track) for track in tracks] if pools else []
     found = [
-        (states[pool[number]], point)
+        (tracks[pool[number]], point)
         for pool in pools
         for number, point in find_shared_steps([members[index] for index in pool])
     ]
-    for state, point in sorted(found, key=lambda pair: -pair[1].evidence):
-        if abs(point.size) >= math.log1p(state.smallest):
-            _adopt(state, replace(point, size=state.worse * point.size))
+    for track, point in sorted(found, key=lambda pair: -pair[1].evidence):
+        if abs(point.size) >= math.log1p(track.threshold):
+            _adopt(track, point)
 
 
-def _member(state: SeriesState) -> Member:
-    alone = [step for step in state.detected.steps if step.evidence >= STRONG_EVIDENCE]
-    launches = state.launches.without(state.detected.switches)
-    removed = np.repeat(launches.medians - without(alone, launches.medians), launches.counts)
-    badness = state.worse * (launches.values - removed)
-    return Member.of(state.rows["run"], state.rows["position"], badness)
+def _member(track: Track) -> Member:
+    """Without what needs no help from a pool."""
+    alone = [step for step in track.changes.steps if step.evidence >= STRONG_LOG_ODDS]
+    launches = track.launches.minus(offsets(alone + track.changes.flips, len(track)))
+    return Member.of(track.rows["run"], track.rows["position"], launches.costs)
 
 
-def _adopt(state: SeriesState, shared: ChangePoint) -> None:
+def _adopt(track: Track, shared: ChangePoint) -> None:
     def is_same(own: ChangePoint) -> bool:
         return own.earliest <= shared.latest + 1 and shared.earliest <= own.latest + 1
 
-    state.detected.drift = [point for point in state.detected.drift if not is_same(point)]
-    steps = state.detected.steps
-    own = next(filter(is_same, steps), None)
+    steps, own = track.changes.steps, next(filter(is_same, track.changes.steps), None)
     if own and (own.size * shared.size < 0 or own.evidence >= shared.evidence):
         return
+    track.changes.drift = [point for point in track.changes.drift if not is_same(point)]
     if own:
         steps.remove(own)
-    if own and own.evidence >= _EVIDENCE_FOR_OWN_SIZE:
+    # A weak step's own size is inflated by having been picked out, so it takes the pool's.
+    if own and own.evidence >= STRONG_LOG_ODDS / 2:
         steps.append(replace(own, evidence=shared.evidence))
     else:
         steps.append(shared)
-        state.pooled.add(shared.index)
+        track.pooled.add(shared.index)

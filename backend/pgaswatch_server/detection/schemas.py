@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import Field, computed_field
+from pydantic import BaseModel, Field, computed_field
 
 from pgaswatch.system.text.changes import describe_size
 from pgaswatch_server.platform.web.schemas import FromRow
@@ -20,9 +20,31 @@ class AnalysisFailureView(FromRow):
     failed_at: datetime
 
 
+class Rate(BaseModel):
+    """How many samples or launches are slow or fail, of how many, on each side of a change."""
+
+    of: Literal["samples", "launches"]
+    before: tuple[int, int]
+    after: tuple[int, int]
+    factor: float | None = Field(default=None, description="How much slower the slow ones are.")
+
+    @property
+    def share(self) -> float:
+        return self.after[0] / self.after[1]
+
+
+class OnNodeKind(BaseModel):
+    """The medians beside a step on one kind of node."""
+
+    name: str
+    before: float
+    after: float
+    has_moved: bool
+
+
 class UnstableSeries(SeriesView):
-    switches: int = Field(description="How often it changed mode in its newest 150 commits.")
-    mode_ratio: float = Field(description="The higher value over the lower, in a typical switch.")
+    switches: int = Field(description="How often it flipped in its newest 120 commits.")
+    mode_ratio: float = Field(description="The higher value over the lower, in a typical flip.")
 
     @computed_field(description="The same, in words.")
     def mode_gap(self) -> str:

@@ -1,22 +1,24 @@
-"""Unstable series: those that keep switching between modes, whose switches raise no alert."""
+"""Unstable series: those that keep flipping between levels. Their flips raise no alert."""
 
-import numpy as np
+import math
+from statistics import median
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pgaswatch.statistics.history.revisits import RECENT_COMMITS
+from pgaswatch.statistics.constants import HINDSIGHT
 from pgaswatch_server.detection.schemas import UnstableSeries
-from pgaswatch_server.detection.series_state import SeriesState
+from pgaswatch_server.detection.tracks import Track
 from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.paging import Page, PageRequest
 
 
-def record_switches(series: Series, state: SeriesState | None) -> None:
-    recent = state.detected.switches[-RECENT_COMMITS:] if state else np.zeros(0)
-    sizes = np.abs(recent[recent != 0])
+def record_flips(series: Series, track: Track | None) -> None:
+    flips = track.changes.flips if track else []
+    sizes = [abs(flip.size) for flip in flips if track and len(track) - flip.index <= 2 * HINDSIGHT]
     series.switches = len(sizes)
-    series.mode_ratio = round(float(np.exp(min(np.median(sizes), 700))), 3) if len(sizes) else None
+    series.mode_ratio = round(math.exp(min(median(sizes), 700)), 3) if sizes else None
 
 
 def list_unstable_series(

@@ -20,5 +20,5 @@ def list_analysis_failures(
 
 @router.get("/projects/{name}/unstable-series")
 def list_unstable(session: Database, project: NamedProject, paging: Paging) -> Page[UnstableSeries]:
-    """The series that keep switching between modes. Their switches raise no alert."""
+    """The series that keep flipping between levels. Their flips raise no alert."""
     return list_unstable_series(session, project, paging)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 from filelock import FileLock
+from pgaswatch.statistics.estimates import best_half_mean
 
 from pgaswatch.batch.suite.bench import choose
 from pgaswatch.documents.runs import Result
 from pgaswatch.errors import PgaswatchError
-from pgaswatch.statistics.estimates import best_half_mean
 from pgaswatch.system import programs
 
 COMMAND = [Path(sys.executable).with_name("pgaswatch"), "bench"]

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from pgaswatch.job_documents import MergedCommits
-from pgaswatch.statistics.history.grouping import Evidence, Span, group_steps, is_convincing
+from pgaswatch.statistics.history.grouping import Evidence, Span, group_steps
+from pgaswatch.statistics.model.budget import is_convincing
 from pgaswatch_server.alerts.grouping.causes import cause_of, machine_size
 from pgaswatch_server.alerts.grouping.certainty import surest, unrecovered
 from pgaswatch_server.alerts.schemas import (
@@ -63,8 +64,8 @@ class AlertCandidate:
 
     @property
     def headline(self) -> Change:
-        """The change whose figures the summary gives: the largest of the surest."""
-        return max(surest(self.current), key=lambda change: change.size - change.machine_size)
+        """The change whose figures the summary gives: the one that surely did most."""
+        return max(surest(self.current), key=lambda change: change.least_size)
 
     @property
     def like_headline(self) -> list[Change]:
@@ -90,11 +91,11 @@ class AlertCandidate:
 
     @property
     def grows_with_scale(self) -> bool:
-        """The headline is at least 1.5 times as large at the most ranks as at the fewest."""
+        """The headline is surely half as large again at the most ranks as at the fewest."""
         wanted = _curve_of(self.headline)
         curve = [change for change in self.current if _curve_of(change) == wanted]
         curve.sort(key=lambda change: change.series.ranks)
-        return curve[-1].size >= max(1.5 * curve[0].size, curve[0].size + 0.02)
+        return len(curve) > 1 and curve[-1].size - curve[-1].margin >= 1.5 * curve[0].size
 
 
 def _majority(names: Iterable[str | None]) -> str | None:
@@ -166,9 +167,9 @@ def candidates_of(
 
 
 def _has_enough_evidence(group: list[Change], active_series_count: int) -> bool:
-    return any(change.in_batch for change in group) or is_convincing(
-        [change.evidence for change in group], active_series_count
-    )
+    """Launches fail as a whole, so more series give them no more chances to."""
+    rivals = 1 if group[0].kind == "failure" else active_series_count
+    return is_convincing([change.evidence for change in group], rivals)
 
 
 def _with_claims_attached(candidates: list[AlertCandidate]) -> Iterator[AlertCandidate]:

@@ -3,11 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from pgaswatch.statistics.constants import NOTABLE_CHANGE
 from pgaswatch_server.alerts.schemas import Cause
 from pgaswatch_server.platform.models.alerts import Change
-
-# The runtime is the cause if a change exceeds its controls' by this much and by 50%.
-_LEAST_EXCESS = math.log(1.04)
 
 
 def machine_size(change: Change, simultaneous_controls: Sequence[Change]) -> float | None:
@@ -31,4 +29,5 @@ def cause_of(change: Change, controls_moved_by: float | None) -> Cause:
         # Launches that were interleaved in one allocation ran on the same machine state.
         return "unknown" if change.environment_changes and not change.in_batch else "runtime"
     excess = change.size - controls_moved_by
-    return "runtime" if excess >= max(_LEAST_EXCESS, controls_moved_by / 2) else "machine"
+    least = max(math.log1p(NOTABLE_CHANGE), controls_moved_by / 2)
+    return "runtime" if excess >= least else "machine"

@@ -3,20 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from pgaswatch.statistics.history.pooling import SMALLEST_POOL
+from pgaswatch.statistics import constants as C
 from pgaswatch_server.platform.models.alerts import Change
-
-_CLEAR, _STRONG_EVIDENCE = 5.0, 20.0
-_PLAIN = 2.5
 
 
 def surest(changes: Sequence[Change]) -> list[Change]:
-    """Those that a chart shows clearly and that have strong evidence, or else the nearest to it."""
+    """Those that a chart shows plainly and that have strong evidence, or else the nearest to it."""
     own = [change for change in changes if not change.pooled] or changes
-    clarity = min(_CLEAR, 0.75 * max(change.clarity for change in own))
-    clear = [change for change in own if change.in_batch or change.clarity >= clarity]
-    evidence = min(_STRONG_EVIDENCE, max(change.evidence for change in clear) / 2)
-    return [change for change in clear if change.in_batch or change.evidence >= evidence] or clear
+    plain = [change for change in own if _is_plain(change)] or own
+    evidence = min(C.STRONG_LOG_ODDS, max(change.evidence for change in plain) / 2)
+    return [change for change in plain if change.evidence >= evidence] or list(plain)
 
 
 def unrecovered(changes: Sequence[Change]) -> list[Change]:
@@ -27,12 +23,12 @@ def unrecovered(changes: Sequence[Change]) -> list[Change]:
         Counter(change.series.benchmark for change in side) for side in (changes, left)
     )
     remains = (
-        len(left) > len(changes) / 4
+        len(left) > C.SAME_LEVEL * len(changes)
         or any(change in sure or _is_plain(change) for change in left)
-        or any(count >= max(SMALLEST_POOL, all_of[name] / 2) for name, count in left_of.items())
+        or any(count >= max(C.SMALLEST_POOL, all_of[name] / 2) for name, count in left_of.items())
     )
     return left if remains else []
 
 
 def _is_plain(change: Change) -> bool:
-    return change.kind == "failure" or (change.clarity >= _PLAIN and not change.pooled)
+    return change.size >= 2 * change.margin and not change.pooled

@@ -5,15 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pgaswatch.statistics.constants import SLACK
 from pgaswatch.statistics.history.grouping import Span
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.alerts.schemas import Origin
 from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.models.alerts import Alert
 from pgaswatch_server.platform.models.commits import Commit
-
-# How far new data may move a change point before it counts as another alert.
-_SLACK_IN_COMMITS = 2
 
 
 class _Own(NamedTuple):
@@ -50,8 +48,8 @@ def match_alerts(
 ) -> dict[int, int]:
     """Maps a candidate's index to an alert's id. `subjects` are those of the bad commits."""
     spans = [(candidate.likeliest, candidate.possible) for candidate in candidates]
-    earliest = np.array([min(span.good for span in both) for both in spans]) - _SLACK_IN_COMMITS
-    latest = np.array([max(span.bad for span in both) for both in spans]) + _SLACK_IN_COMMITS
+    earliest = np.array([min(span.good for span in both) for both in spans]) - SLACK
+    latest = np.array([max(span.bad for span in both) for both in spans]) + SLACK
     pairs = []
     for alert in stored:
         forgotten = alert.withdrawn and not (alert.is_triaged or alert.merged_into or alert.origin)
@@ -85,7 +83,7 @@ def _distance(alert: Alert, own: _Own, candidate: AlertCandidate, subject: str) 
         return None
     if not own.span:
         # A rebase gives the same commit another hash.
-        return _SLACK_IN_COMMITS if subject and subject == own.subject else None
+        return SLACK if subject and subject == own.subject else None
     if "drift" in (own.shape, candidate.shape):
         # Accepting a drift on the main branch moves its baseline, so further drift is a new alert.
         if own.shape != candidate.shape or (alert.state == "expected" and alert.branch is None):
@@ -93,5 +91,5 @@ def _distance(alert: Alert, own: _Own, candidate: AlertCandidate, subject: str) 
         return 0 if own.span & candidate.possible else None
     distance = own.span.distance_to(candidate.likeliest)
     # A failure's commit is exact, so a failure at the next commit is another alert.
-    slack = 0 if candidate.kind == "failure" else _SLACK_IN_COMMITS
+    slack = 0 if candidate.kind == "failure" else SLACK
     return distance if distance <= slack or own.span & candidate.possible else None

@@ -6,13 +6,11 @@ from statistics import median
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pgaswatch.statistics.constants import LARGE_CHANGE, SLACK
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.models.runs import HAD_DEDICATED_CORES, Result, Run
 from pgaswatch_server.platform.models.series import Series
-
-_FURTHER_COMMITS = 2
-_LARGEST_CHANGE = math.log(1.25)
 
 
 def is_one_node_unaffected(session: Session, candidate: AlertCandidate, timeline: Timeline) -> bool:
@@ -29,8 +27,8 @@ def is_one_node_unaffected(session: Session, candidate: AlertCandidate, timeline
     alike = [series for series in session.scalars(query) if series.params == own.params]
     good, bad = candidate.possible.good, candidate.possible.bad
     sides = (
-        timeline.commit_ids[max(good - _FURTHER_COMMITS, 0) : good + 1],
-        timeline.commit_ids[bad : bad + _FURTHER_COMMITS + 1],
+        timeline.commit_ids[max(good - SLACK, 0) : good + 1],
+        timeline.commit_ids[bad : bad + SLACK + 1],
     )
     # The series with the most ranks, since a single rank may not communicate at all.
     for series in sorted(alike, key=lambda series: series.ranks, reverse=True):
@@ -46,5 +44,5 @@ def is_one_node_unaffected(session: Session, candidate: AlertCandidate, timeline
         if before and after:
             # A lucky launch or a slow period moves some of these, and a real change moves them all.
             moved = min(abs(pick(after) - pick(before)) for pick in (min, median, max))
-            return moved < min(headline.size / 2, _LARGEST_CHANGE)
+            return moved < min(headline.size / 2, math.log1p(LARGE_CHANGE))
     return False

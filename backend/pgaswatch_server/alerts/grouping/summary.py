@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 from pgaswatch.documents.counts import SAME_COUNT
 from pgaswatch.documents.profiles import describe_leading
 from pgaswatch.documents.runs import BENCHMARK_FACT_PREFIX, DATED_LABEL, HOSTS_KEY
-from pgaswatch.system.text.changes import describe_ratio, describe_size
+from pgaswatch.statistics.constants import LARGE_CHANGE
+from pgaswatch.system.text.changes import describe_ratio, describe_size, simple_fraction
 from pgaswatch.system.text.units import format_value, words_for_change
 from pgaswatch_server.alerts.grouping.active_series import ActiveSeries
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.alerts.schemas import BuildChanges
 from pgaswatch_server.detection.hosts import slow_hosts_of
+from pgaswatch_server.detection.schemas import OnNodeKind, Rate
 from pgaswatch_server.platform.models.alerts import Change
 from pgaswatch_server.platform.models.commits import Commit
 
@@ -41,7 +43,13 @@ def summarise(
     if headline.kind == "failure":
         verb, _, cause = (headline.message or "").partition(": ")
         alike = [change for change in alike if (change.message or "").startswith(verb)]
-        what = ", ".join([f"{who} made {benchmark} {verb} {_scale(alike, active)}", *versions])
+        what = ", ".join(
+            [
+                f"{who} {'may have made' if candidate.suspected else 'made'} {benchmark} {verb}{_how_often(headline)} {_scale(alike, active)}",
+                *versions,
+            ]
+        )
+        what += f", {_RERUNS[candidate.rerun]}" if candidate.rerun in _RERUNS else ""
         return f"{what}: {_short(cause, 200).rstrip('.')}{_the_rest(candidate)}."
 
     # If the two builds are equally fast in a re-run, that speaks for the machine as the cause.
@@ -50,7 +58,7 @@ def summarise(
     may_be_commit = bool(_slow_hosts(candidate)) and candidate.rerun != "not_reproduced"
     made = "may have made" if candidate.suspected or was_refuted or may_be_commit else "made"
     scale = (is_one_node_unaffected and _node_scale(alike, active)) or _scale(alike, active)
-    clauses = [f"{who} {made} {benchmark} {_how_much(headline, alike)} {scale}"]
+    clauses = [f"{who} {made} {_what(headline, alike, scale)}", *_node_kinds(headline)]
     if is_one_node_unaffected:
         clauses.append("with one node unaffected")
     if headline.machine_size:
@@ -188,6 +196,40 @@ def _outside_cause(candidate: AlertCandidate) -> str:
     return f"A change of {candidate.machine} ({_listed(of_machine) or 'the controls moved too'})"
 
 
+def _what(headline: Change, alike: list[Change], scale: str) -> str:
+    benchmark = headline.series.benchmark
+    if headline.shape != "stall":
+        return f"{benchmark} {_how_much(headline, alike)} {scale}"
+    rate = Rate.model_validate(headline.rate)
+    factor = rate.factor or 1
+    if rate.of == "launches":
+        slower = describe_ratio(factor, headline.series.unit)
+        return f"{benchmark} {slower}{_how_often(headline)} {scale}"
+    longer = f"{describe_size(factor)} {'longer' if factor <= 1 + LARGE_CHANGE else 'as long'}"
+    return f"{' in '.join(map(str, simple_fraction(rate.share)))} operations of {benchmark} stall {scale}, for {longer}"
+
+
+def _how_often(change: Change) -> str:
+    """Nothing if it is in every launch."""
+    if change.rate is None or (share := Rate.model_validate(change.rate).share) == 1:
+        return ""
+    some, of = simple_fraction(share)
+    if some == of:
+        return " in nearly every launch"
+    return f" in about {some} launch{'es' * (some > 1)} of {of}"
+
+
+def _node_kinds(change: Change) -> list[str]:
+    """A clause, if it was measured on several."""
+    kinds = [OnNodeKind.model_validate(each) for each in change.node_kinds or []]
+    moved = [_short(kind.name, 72) for kind in kinds if kind.has_moved]
+    if len(moved) < len(kinds):
+        return [f"only on nodes with {_listed(moved, 'or')}"] if moved else []
+    return (
+        [f"on {'both' if len(kinds) == 2 else f'all {len(kinds)}'} kinds of node"] if kinds else []
+    )
+
+
 def _how_much(headline: Change, alike: list[Change]) -> str:
     unit, is_worse = headline.series.unit, headline.kind == "regression"
     if not (headline.before and headline.after):
@@ -230,6 +272,8 @@ def _example(change: Change, among: list[Change]) -> str:
         format_value(median or 0, series.unit) for median in (change.before, change.after)
     )
     name = f"{variant}{series.metric}{where}"
+    if change.shape == "stall":
+        return f"the geometric mean of {name} went from {before} to {after}"
     if change.excludes_steps:
         return f"without its steps, {name} would have gone from {before} to {after}"
     return f"{name} went from {before} to {after}"

@@ -92,7 +92,7 @@ def _judged(
     return _Part(
         candidate,
         summarise(candidate, good, bad, active, builds.dependencies, is_off_node),
-        *priority_of(candidate, active.count, timeline),
+        *priority_of(candidate, active.count),
         builds,
         _fixed_at(candidate, timeline),
     )

@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pgaswatch.statistics.history.ratios import LEAST_COMMITS
+from pgaswatch.statistics.model.newest import FEWEST_COMMITS
 from pgaswatch_server.detection.claims.lapses import newest_verdict
 from pgaswatch_server.detection.claims.schemas import Claim, ClaimView, CommitVerdict, LatestVerdict
 from pgaswatch_server.detection.claims.shipped import SHIPPED_CLAIMS
@@ -100,7 +100,7 @@ class Judge:
             histories, measured = self._runs.histories(members, runs), sorted(set(runs.values()))
             judged = judge_claim(claim, histories)
             has_read_all = len(measured) < commits or not any(pairs_of(claim, histories))
-            if len(judged) >= LEAST_COMMITS or has_read_all:
+            if len(judged) >= FEWEST_COMMITS or has_read_all:
                 break
             commits *= 4
         if not judged:

@@ -9,14 +9,16 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import median
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from pgaswatch.documents.runs import Better, Sample
 from pgaswatch.errors import InputError
-from pgaswatch.statistics.estimates import best_half_mean
-from pgaswatch.statistics.history.launches import Launches
-from pgaswatch.statistics.history.steps import MIN_LOCATION_PROBABILITY, detect_changes
+from pgaswatch.statistics.constants import PLACED
+from pgaswatch.statistics.history.steps import find_changes
+from pgaswatch.statistics.model.launches import Launches, costs_of
 from pgaswatch.system.text.decoding import decode_text
 from pgaswatch.system.text.validation import first_error
 
@@ -53,11 +55,8 @@ def _detect(place: str, line: str) -> str:
     except ValidationError as error:
         raise InputError(f"{place}: {first_error(error)}") from None
     measured = [index for index, samples in enumerate(history.samples) if samples]
-    values = [[best_half_mean(history.samples[index], history.better)] for index in measured]
-    steps = detect_changes(Launches.of(values)).steps
-    placed = [
-        measured[step.index]
-        for step in steps
-        if step.location_probability >= MIN_LOCATION_PROBABILITY
-    ]
+    values = np.array([median(history.samples[index]) for index in measured])
+    launches = Launches.from_flat(costs_of(values, history.better), np.ones(len(values), np.intp))
+    steps = find_changes(launches).steps
+    placed = [measured[step.index] for step in steps if step.location_probability >= PLACED]
     return json.dumps({"id": history.id, "changes": placed})

@@ -101,18 +101,25 @@ class Change(Base):
     surely_good_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
     surely_bad_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
     returned_commit_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"))
-    # Medians in the series' unit. Null for a failure or a claim.
+    # Medians in the series' unit, or geometric means for a stall. Null for a failure or a claim.
     before: Mapped[float | None]
     after: Mapped[float | None]
     # A drift's `after` is what the value would be without the series' steps.
     excludes_steps: Mapped[bool] = mapped_column(default=False, server_default=false())
-    # The absolute logarithm of the ratio, and the part of it that the controls also show.
+    # The absolute logarithm of the ratio, and half the width of its 95% interval.
     size: Mapped[float] = mapped_column(default=0.0)
+    margin: Mapped[float] = mapped_column(default=0.0, server_default="0")
+    # The parts of the size that the controls also show, and that a new layout could explain.
     machine_size: Mapped[float] = mapped_column(default=0.0)
+    layout_size: Mapped[float] = mapped_column(default=0.0, server_default="0")
+    # For a stall or a failure: see `detection.schemas.Rate`.
+    rate: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    # If the series runs on unlike kinds of node: see `detection.schemas.OnNodeKind`.
+    node_kinds: Mapped[list[dict[str, Any]]] = mapped_column(
+        JSON, default=list, server_default="[]"
+    )
     # The log odds that the change is real.
     evidence: Mapped[float]
-    # Its size in standard deviations of the commits around it.
-    clarity: Mapped[float] = mapped_column(default=0.0, server_default="0")
     # Detected only in the average of many series. The size is that of the average.
     pooled: Mapped[bool] = mapped_column(default=False)
     # The launches of one batch show it clearly enough for an alert.
@@ -137,6 +144,11 @@ class Change(Base):
     series: Mapped[Series] = relationship(lazy="joined")
     good: Mapped[Commit] = relationship(foreign_keys=[good_commit_id])
     bad: Mapped[Commit] = relationship(foreign_keys=[bad_commit_id])
+
+    @property
+    def least_size(self) -> float:
+        """The lower end of what the commit itself did."""
+        return self.size - self.margin - self.machine_size - self.layout_size
 
     @property
     def own_factor(self) -> float:

@@ -2,7 +2,18 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import ARRAY, JSON, Double, ForeignKey, ForeignKeyConstraint, Index, false, text
+from sqlalchemy import (
+    ARRAY,
+    JSON,
+    BigInteger,
+    Computed,
+    Double,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Index,
+    false,
+    text,
+)
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pgaswatch_server.platform.core.database import UNENFORCED, Base
@@ -23,6 +34,10 @@ class Run(Base):
     batch: Mapped[UUID | None]
     # The uploaded document without its results.
     header: Mapped[dict[str, Any]] = mapped_column(JSON)
+    # So that each distinct environment is read only once.
+    environment_hash: Mapped[int | None] = mapped_column(
+        BigInteger, Computed("hashtextextended((header -> 'environment')::text, 0)")
+    )
     retraction_id: Mapped[int | None] = mapped_column(ForeignKey("corrections.id"), index=True)
 
 
@@ -39,8 +54,8 @@ class Result(Base):
 
     # The median of the samples; null unless the status is ok.
     value: Mapped[float | None]
-    # The mean of their better half, which the detector prefers.
-    estimate: Mapped[float | None]
+    # How far their mean logarithm lies above the median's.
+    excess: Mapped[float] = mapped_column(server_default="0")
     series_id: Mapped[int] = mapped_column(primary_key=True)
     run_id: Mapped[int] = mapped_column(primary_key=True, index=True)
     # Its index in the run's list of results.
@@ -60,7 +75,7 @@ class OriginalResult(Base):
     __tablename__ = "original_results"
 
     value: Mapped[float | None]
-    estimate: Mapped[float | None]
+    excess: Mapped[float] = mapped_column(server_default="0")
     series_id: Mapped[int] = mapped_column(index=True)
     run_id: Mapped[int] = mapped_column(primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)

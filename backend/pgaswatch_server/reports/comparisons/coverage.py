@@ -16,7 +16,7 @@ from pgaswatch.statistics.experiments.coverage import (
     Outcome,
     omission,
 )
-from pgaswatch.statistics.history.launches import Integers
+from pgaswatch.statistics.model.launches import Integers
 from pgaswatch_server.platform.models.runs import Result
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.reports.comparisons.launches import Launches

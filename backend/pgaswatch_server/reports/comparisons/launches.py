@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from pgaswatch.statistics.experiments.coverage import Outcome
 from pgaswatch.statistics.experiments.samples_by_series import SMALLEST_VALUE
 from pgaswatch.statistics.history.differences import Side
-from pgaswatch.statistics.history.launches import Floats, Integers
+from pgaswatch.statistics.model.launches import Floats, Integers
 from pgaswatch_server.history.revisions import nearest_measured
 from pgaswatch_server.platform.core.binary_fetch import BinaryFetch
 from pgaswatch_server.platform.models.commits import Commit

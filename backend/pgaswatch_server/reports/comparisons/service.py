@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import SeriesVerdict
 from pgaswatch.statistics.history.differences import differences
-from pgaswatch.statistics.history.launches import Integers
+from pgaswatch.statistics.model.launches import Integers
 from pgaswatch_server.platform.core.database import as_dicts
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.paging import PageRequest

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgaswatch.statistics.history.launches import Floats, Integers
+from pgaswatch.statistics.model.launches import Floats, Integers
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pgaswatch.statistics.history.launches import Floats, Integers
+from pgaswatch.statistics.model.launches import Floats, Integers
 from pgaswatch_server.history.timeline import load_timeline
 from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.core.errors import NotFoundError

@@ -6,7 +6,7 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pgaswatch.statistics.history.launches import Floats
+from pgaswatch.statistics.model.launches import Floats
 from pgaswatch_server.platform.core.binary_fetch import BinaryFetch
 from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.models.runs import HAD_DEDICATED_CORES, Result

@@ -12,19 +12,19 @@ from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
-from pgaswatch.statistics.estimates import mean_of_first_half
+from pgaswatch.statistics.model.summaries import summarise
 from pgaswatch_server.platform.models.runs import Result
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.results.ingest.uploads import DEFAULTS, Columns
 
 _STATEMENT = (
     "COPY results (run_id, series_id, position, control, oversubscribed, disturbed, status, value,"
-    " estimate, samples, details) FROM STDIN (FORMAT BINARY)"
+    " excess, samples, details) FROM STDIN (FORMAT BINARY)"
 )
 _HAVE_COLUMNS = {column.name for table in (Result, Series) for column in table.__table__.columns}
 _DETAILS = [name for name in documents.Result.model_fields if name not in _HAVE_COLUMNS]
 _FLAGS = ("control", "oversubscribed", "disturbed")
-_WRITTEN = (*_FLAGS, "status", "samples", "better", *_DETAILS)
+_WRITTEN = (*_FLAGS, "status", "samples", *_DETAILS)
 # PostgreSQL stores one batch while the next is packed.
 _ROWS_A_BATCH = 500
 
@@ -81,11 +81,9 @@ def _rows(run_id: int, positions: list[int], batch: Columns) -> bytes:
         return sized.view(np.uint8).reshape(count, -1)
 
     samples = np.fromiter(chain.from_iterable(batch["samples"]), float).reshape(count, -1)
-    timings = [constant(2 * _NULL)]
+    timings = [constant(_NULL + _sized(bytes(8)))]
     if status == "ok":
-        ordered, is_rate = np.sort(samples).T, [better == "higher" for better in batch["better"]]
-        estimates = mean_of_first_half(list(np.where(is_rate, ordered[::-1], ordered)))
-        timings = [fields(np.median(samples, axis=1), ">f8"), fields(estimates, ">f8")]
+        timings = [fields(each, ">f8") for each in summarise(samples)]
     columns = [
         constant(_FIELDS + _sized(run_id.to_bytes(4))),
         fields(batch["series_id"], ">i4"),

@@ -15,7 +15,6 @@ from sqlalchemy import (
     Double,
     SQLColumnExpression,
     Subquery,
-    bindparam,
     case,
     delete,
     exists,
@@ -23,13 +22,11 @@ from sqlalchemy import (
     literal,
     select,
     union_all,
-    update,
 )
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session, aliased
 
 from pgaswatch.documents.runs import MAX_SAMPLE
-from pgaswatch.statistics.estimates import best_half_mean
 from pgaswatch.system.text.units import conversion_factor
 from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.models.runs import IS_NOT_RETRACTED, OriginalResult, Result, Run
@@ -81,7 +78,6 @@ def put_back(session: Session, chosen: ColumnElement[bool]) -> None:
     copy = _ORIGINAL | {
         "series_id": target.id,
         "value": _converted(OriginalResult.value, factors),
-        "estimate": _converted(OriginalResult.estimate, factors),
     }
     if factors:
         sample = func.unnest(OriginalResult.samples).column_valued("sample")
@@ -93,7 +89,6 @@ def put_back(session: Session, chosen: ColumnElement[bool]) -> None:
     session.connection().execute(
         insert(Result).from_select(_COLUMNS, rows).on_conflict_do_nothing()
     )
-    _estimate_again(session, [*counts, OriginalResult.better != target.better])
 
 
 def results_as_sent() -> Subquery:
@@ -113,25 +108,6 @@ def _move_back_the_uncorrected(session: Session, counts: list[ColumnElement[bool
     removal = delete(OriginalResult).where(*counts, *as_sent, Series.joined_to.is_(None))
     taken = removal.returning(*_ORIGINAL.values()).cte()
     session.connection().execute(insert(Result).from_select(_COLUMNS, select(taken)).add_cte(taken))
-
-
-def _estimate_again(session: Session, where: list[ColumnElement[bool]]) -> None:
-    """In the other direction, the other half of the samples is the better one."""
-    is_copy = (Result.run_id == OriginalResult.run_id) & (
-        Result.position == OriginalResult.position
-    )
-    copies = select(Result.run_id, Result.series_id, Result.samples, OriginalResult.better)
-    rows = [
-        {
-            "run": row.run_id,
-            "series": row.series_id,
-            "estimate": best_half_mean(row.samples, "higher" if row.better == "lower" else "lower"),
-        }
-        for row in session.execute(copies.where(*where, is_copy, Result.status == "ok"))
-    ]
-    if rows:
-        own = update(Result).filter_by(run_id=bindparam("run"), series_id=bindparam("series"))
-        session.connection().execute(own, rows)
 
 
 def _converted(

@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, NamedTuple, get_args
 from uuid import UUID
 
@@ -20,6 +19,7 @@ from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.core.binary_fetch import BinaryFetch
 from pgaswatch_server.platform.models.runs import HAD_DEDICATED_CORES, IS_NOT_RETRACTED, Result, Run
 from pgaswatch_server.platform.models.series import Series
+from pgaswatch_server.results.series.node_kinds import NodeKinds, node_kinds_of
 
 _STATUSES: tuple[Status, ...] = get_args(Status)
 _OK, _UNSUPPORTED = _STATUSES.index("ok"), _STATUSES.index("unsupported")
@@ -27,13 +27,13 @@ _STATUS = case({name: code for code, name in enumerate(_STATUSES)}, value=Result
 _LAUNCH = BinaryFetch(
     run=("i4", Result.run_id),
     value=("f8", func.coalesce(Result.value, 0)),
-    estimate=("f8", func.coalesce(Result.estimate, 0)),
+    excess=("f8", Result.excess),
     status=("i2", cast(_STATUS, SmallInteger)),
     control=("?", Result.control),
     had_its_cores=("?", HAD_DEDICATED_CORES),
     has_details=("?", Result.details.is_not(None)),
 )
-_AS_KEPT = np.dtype([*_LAUNCH.fields, ("position", "i4"), ("batch", "i4")])
+_AS_KEPT = np.dtype([*_LAUNCH.fields, ("position", "i4"), ("batch", "i4"), ("kind", "i4")])
 _MOST_LAUNCHES_A_QUERY = 500_000
 
 Rows = NDArray[Any]
@@ -44,9 +44,7 @@ class Launch(NamedTuple):
     started_at: datetime
     status: str
     value: float
-    estimate: float
     control: bool
-    had_its_cores: bool
     has_details: bool
 
 
@@ -56,6 +54,8 @@ class History:
     rows: Rows
     """One for each launch, by the commit's position and then by time. Batch 0 is none."""
     started_at: dict[int, datetime]
+    node_kinds: Sequence[str]
+    """The names that a row's `kind` refers to."""
 
     @property
     def launch_key(self) -> tuple[str, int, int]:
@@ -79,9 +79,10 @@ class History:
         return self.rows.compress(self.rows["status"] == _OK)
 
     def launches(self, rows: Rows) -> list[Launch]:
+        fields = rows[["run", "status", "value", "control", "has_details"]].tolist()
         return [
-            Launch(run, self.started_at[run], _STATUSES[status], value, best, own, cores, details)
-            for run, value, best, status, own, cores, details, _, _ in rows.tolist()
+            Launch(run, self.started_at[run], _STATUSES[status], *others)
+            for run, status, *others in fields
         ]
 
     def by_position(self, rows: Rows) -> dict[int, list[Launch]]:
@@ -101,6 +102,7 @@ class Runs:
     def __init__(self, session: Session, project_id: int, timeline: Timeline) -> None:
         self._session, self._project_id, self._timeline = session, project_id, timeline
         query = select(Run.id, Run.commit_id, Run.started_at, Run.machine, Run.config, Run.batch)
+        query = query.add_columns(Run.environment_hash)
         query = query.where(Run.project_id == project_id, IS_NOT_RETRACTED)
         query = query.order_by(Run.started_at, Run.uuid)
         self._runs = [
@@ -119,37 +121,6 @@ class Runs:
     def positions_at(self, machine: str, config: str, run_ids: Collection[int]) -> list[int]:
         there = (run.id for run in self._runs if (run.machine, run.config) == (machine, config))
         return [self.position_of[run] for run in there if run in run_ids]
-
-    def batch_neighbours(self, machine: str, config: str) -> list[tuple[int, int]]:
-        """The positions of the commits that were measured next to each other in a batch."""
-        return self._batch_neighbours.get((machine, config), [])
-
-    def comparisons_in_batches(self, machine: str) -> int:
-        """The number of tests: each of the machine's series at each such pair of commits."""
-        return sum(
-            len(pairs) * self._series_counts.get(place, 0)
-            for place, pairs in self._batch_neighbours.items()
-            if place[0] == machine and pairs
-        )
-
-    @cached_property
-    def _batch_neighbours(self) -> dict[tuple[str, str], list[tuple[int, int]]]:
-        batches: defaultdict[tuple[str, str], dict[int, set[UUID | None]]] = defaultdict(dict)
-        for run in self._runs:
-            at_commit = batches[run.machine, run.config].setdefault(self.position_of[run.id], set())
-            at_commit.add(run.batch)
-        return {
-            place: [(old, new) for old, new in pairwise(there) if there[old] & there[new] - {None}]
-            for place, there in batches.items()
-        }
-
-    @cached_property
-    def _series_counts(self) -> dict[tuple[str, str], int]:
-        counts = select(Series.machine, Series.config, func.count())
-        counts = counts.where(Series.project_id == self._project_id, ~Series.muted)
-        counts = counts.where(Series.joined_to.is_(None))
-        rows = self._session.execute(counts.group_by(Series.machine, Series.config))
-        return {(machine, config): count for machine, config, count in rows}
 
     def histories(
         self, members: Sequence[Series], only_runs: Collection[int] | None = None
@@ -171,24 +142,32 @@ class Runs:
         return dict(self._session.execute(query.group_by(Result.series_id)).all())
 
     @cached_property
-    def _lookup(self) -> tuple[Rows, Rows, Rows, Rows]:
-        """Runs' ids in rising order, with each one's place in the history, position and batch."""
+    def node_kinds(self) -> NodeKinds:
+        return node_kinds_of(self._session, self._runs)
+
+    @cached_property
+    def _lookup(self) -> tuple[Rows, Rows, dict[str, Rows]]:
+        """Runs' ids in rising order, with each one's place in the history and its row's fields."""
         ids = np.array([*self.position_of, 2**31], dtype=np.int64)
         order = ids.argsort()
         numbers: dict[UUID | None, int] = {None: 0}
         batches = [numbers.setdefault(run.batch, len(numbers)) for run in self._runs]
-        positions = np.array([*self.position_of.values(), -1])
-        return ids[order], order, positions[order], np.array([*batches, 0])[order]
+        positions, kinds = self.position_of.values(), self.node_kinds.of_runs
+        fields = {"position": [*positions, -1], "batch": [*batches, 0], "kind": [*kinds, 0]}
+        return ids[order], order, {name: np.array(each)[order] for name, each in fields.items()}
 
     def _history(self, series: Series, packed: bytes) -> History:
         sent = _LAUNCH.unpack(packed)
-        ids, places, positions, batches = self._lookup
+        ids, places, of_runs = self._lookup
         found = ids.searchsorted(sent["run"])
         baseline = self._timeline.position_of_hash.get(series.baseline_commit, 0)
-        kept = np.flatnonzero((ids[found] == sent["run"]) & (positions[found] >= baseline))
+        kept = np.flatnonzero(
+            (ids[found] == sent["run"]) & (of_runs["position"][found] >= baseline)
+        )
         kept = kept[places[found[kept]].argsort()]
         rows = np.empty(len(kept), _AS_KEPT)
         for name, _ in _LAUNCH.fields:
             rows[name] = sent[name][kept]
-        rows["position"], rows["batch"] = positions[found[kept]], batches[found[kept]]
-        return History(series, rows, self._started_at)
+        for name, values in of_runs.items():
+            rows[name] = values[found[kept]]
+        return History(series, rows, self._started_at, self.node_kinds.names)

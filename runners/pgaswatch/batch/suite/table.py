@@ -7,7 +7,6 @@ from rich.console import Console
 from rich.table import Table
 
 from pgaswatch.documents.runs import Result
-from pgaswatch.statistics.estimates import best_half_mean
 from pgaswatch.system.text.units import format_value
 
 _WIDTH_WHEN_PIPED = 1000
@@ -37,6 +36,12 @@ def print_table(results: Sequence[Result]) -> None:
         console.print(table)
     for line in rendered.get().splitlines():
         print(line.rstrip())
+
+
+def best_half_mean(samples: Sequence[float], better: str) -> float:
+    """Of 20 samples, the mean of the best 10, as in the eager-notification paper."""
+    best_first = sorted(samples, reverse=better == "higher")
+    return statistics.fmean(best_first[: (len(samples) + 1) // 2])
 
 
 def _outcome(result: Result) -> tuple[str, str, str]:

@@ -10,8 +10,8 @@ from itertools import accumulate, combinations
 from statistics import fmean, median, quantiles
 
 from pgaswatch.documents.runs import Result
+from pgaswatch.statistics.constants import NOTABLE_CHANGE
 from pgaswatch.statistics.estimates import best_half_mean
-from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 
 Timings = dict[str, float]
 """Of one launch, by a digest of the series. Logarithms, signed so that larger is worse."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from pgaswatch.job_documents import Comparison, SeriesName, SeriesVerdict, Suspect
+from pgaswatch.statistics.constants import NOTABLE_CHANGE
 from pgaswatch.statistics.experiments.count_verdicts import (
     FEWEST_COUNT_ROUNDS,
     MOST_COUNT_ROUNDS,
@@ -28,7 +29,6 @@ from pgaswatch.statistics.experiments.samples_by_series import (
     Step,
     samples_by_series,
 )
-from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 
 BASE, HEAD = 0, 1
 FEWEST_ROUNDS, MOST_ROUNDS = 6, 30

@@ -7,6 +7,7 @@ from typing import get_args
 from pgaswatch.documents.counts import COUNT_THRESHOLD
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.job_documents import Comparison, JobResult, SeriesVerdict
+from pgaswatch.statistics.constants import NOTABLE_CHANGE
 from pgaswatch.statistics.experiments.comparison import FEWEST_ROUNDS, estimate_of
 from pgaswatch.statistics.experiments.coverage import (
     NO_LONGER_REPORTED,
@@ -14,7 +15,6 @@ from pgaswatch.statistics.experiments.coverage import (
     describe_omissions,
 )
 from pgaswatch.statistics.experiments.large_slowdowns import Estimate, probable_slowdowns
-from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
 
 _WORST_FIRST: tuple[SeriesVerdict, ...] = get_args(SeriesVerdict)
 

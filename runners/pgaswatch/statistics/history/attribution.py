@@ -15,6 +15,10 @@ Phases = Mapping[str, Sequence[float]]
 _PLACEMENT = re.compile(r"(.*[_.-])?(host(_?name)?s?|node_?list|job_?id)|job", re.IGNORECASE)
 
 
+def describes_nodes(key: str) -> bool:
+    return not (key.startswith(BENCHMARK_FACT_PREFIX) or _PLACEMENT.fullmatch(key))
+
+
 def changed_facts(before: Sequence[Facts], after: Sequence[Facts]) -> dict[str, list[Any]]:
     """Facts that held one value throughout `before` and another throughout `after`."""
     changed = {}

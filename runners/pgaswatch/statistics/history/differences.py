@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+from pgaswatch.statistics.constants import NOTABLE_CHANGE
 from pgaswatch.statistics.experiments.comparison import FALSE_ALARM_RISK
 from pgaswatch.statistics.experiments.large_slowdowns import (
     LARGE_SLOWDOWN,
     Estimate,
     large_slowdowns,
 )
-from pgaswatch.statistics.history.launches import Floats
-from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
+from pgaswatch.statistics.model.launches import Floats
 
 # Timings have heavier tails than normal noise, however long their history is.
 _FREEDOM_OF_A_HISTORY = 10

@@ -3,42 +3,36 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
-from pgaswatch.statistics.history.clarity import drift_clarity
-from pgaswatch.statistics.history.launches import Launches
-from pgaswatch.statistics.history.steps import DetectedChanges, without
-from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
-
-_COMMITS_AT_EACH_END = 5
+from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.history.steps import Changes, offsets
+from pgaswatch.statistics.model.effects import Effect
+from pgaswatch.statistics.model.launches import Launches
 
 
 @dataclass(frozen=True)
 class Drift:
-    size: float
-    """The logarithm of the newest median over the baseline's, without the steps between them."""
+    effect: Effect
+    """From the baseline to the newest commits, without the steps and flips between them."""
     evidence: float
-    clarity: float
     first: range
     last: range
     """The commits at each end whose medians were compared."""
 
 
 def find_drift(
-    launches: Launches, detected: DetectedChanges, baseline: int, smallest: float
+    launches: Launches, changes: Changes, baseline: int, threshold: float
 ) -> Drift | None:
     """`baseline` is the index of the commit to compare with."""
-    drift = [point for point in detected.drift if point.index > baseline]
+    drift = [point for point in changes.drift if point.index > baseline]
     if not drift:
         return None
-    values = without(detected.steps, launches.without(detected.switches).medians)
-    commits = range(max(0, baseline - _COMMITS_AT_EACH_END // 2), len(values))
-    first, last = commits[:_COMMITS_AT_EACH_END], commits[-_COMMITS_AT_EACH_END:]
-    size = float(np.median(values[last]) - np.median(values[first]))
-    # The newest few commits could be outliers, so the change points must support the size.
-    supported = math.copysign(1, size) * sum(point.size for point in drift)
-    least = math.log1p(max(smallest, NOTABLE_CHANGE))
-    if abs(size) < least or supported < least * 0.6:
+    costs = launches.medians - offsets(changes.steps + changes.flips, len(launches))
+    commits, count = range(max(0, baseline - C.SLACK), len(costs)), 2 * C.SLACK + 1
+    first, last = commits[:count], commits[-count:]
+    effect = Effect.between(costs[first], costs[last])
+    # The commits at the ends could be outliers, so the change points must add up to most of it.
+    is_supported = sum(point.size for point in drift) * effect.size > effect.size**2 / 2
+    if abs(effect.size) < math.log1p(max(threshold, C.NOTABLE_CHANGE)) or not is_supported:
         return None
-    evidence = sum(point.evidence for point in drift if point.size * size > 0)
-    return Drift(size, evidence, drift_clarity(size, values[commits]), first, last)
+    evidence = sum(math.copysign(point.evidence, point.size * effect.size) for point in drift)
+    return Drift(effect, evidence, first, last) if evidence > 0 else None

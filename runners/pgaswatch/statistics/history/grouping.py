@@ -1,13 +1,12 @@
 """Decides which steps point at the same commits. Commits are positions in a branch."""
 
-import math
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 
-_FAINT = 20.0
+from pgaswatch.statistics import constants as C
 
 
 @dataclass(frozen=True, order=True)
@@ -57,13 +56,6 @@ class Group:
     possible: Span
 
 
-def is_convincing(log_odds: Sequence[float], active_series_count: int) -> bool:
-    """Corrects for multiple comparisons: the more series agree, the less evidence is needed."""
-    best = max(log_odds)
-    alike = sum(each >= best / 2 for each in log_odds)
-    return best > 6 and best > 4 * math.log(max(active_series_count, 1) / alike) - 2
-
-
 def group_steps(evidence: Sequence[Evidence]) -> list[Group]:
     """Groups steps whose plausible commits overlap. The strongest step starts each group."""
     groups = _grouped(evidence, range(len(evidence)))
@@ -79,7 +71,9 @@ def _ambiguous(evidence: Sequence[Evidence], groups: list[Group]) -> set[int]:
     One stays if other series of its benchmark show the group's step.
     """
     firm = sorted(
-        group.likeliest.bad for group in groups if evidence[group.members[0]].log_odds >= _FAINT
+        group.likeliest.bad
+        for group in groups
+        if evidence[group.members[0]].log_odds >= C.STRONG_LOG_ODDS
     )
 
     def spans_several(step: Evidence) -> bool:
@@ -124,12 +118,12 @@ def _sure_range(steps: list[Evidence], agreed: Span) -> Span:
 
 
 def _is_faint(step: Evidence, clear: Evidence) -> bool:
-    return not step.is_exact and step.log_odds < min(_FAINT, clear.log_odds / 2)
+    return not step.is_exact and step.log_odds < min(C.STRONG_LOG_ODDS, clear.log_odds / 2)
 
 
 def _is_weak_neighbour(step: Evidence, clear: Evidence) -> bool:
     """An outlier just before a step can shift its position in series that show it weakly."""
-    return _is_faint(step, clear) and step.likeliest.distance_to(clear.likeliest) <= 2
+    return _is_faint(step, clear) and step.likeliest.distance_to(clear.likeliest) <= C.SLACK
 
 
 def _vote(steps: list[Evidence], possible: Span) -> Span:

@@ -3,19 +3,17 @@
 Their average is searched as one series, so noise that they have in common is not counted twice.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pgaswatch.statistics.history.change_points import MIN_SEGMENT_LENGTH, ChangePoint
-from pgaswatch.statistics.history.launches import Floats, Integers, Launches
-from pgaswatch.statistics.history.noise import neighbour_deviation
-from pgaswatch.statistics.history.steps import detect_changes
-
-SMALLEST_POOL = 5
+from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.history.steps import find_changes
+from pgaswatch.statistics.model.change_points import ChangePoint
+from pgaswatch.statistics.model.launches import Floats, Integers, Launches
+from pgaswatch.statistics.model.noise import neighbour_deviation
 
 
 @dataclass(frozen=True)
@@ -25,15 +23,15 @@ class Member:
     runs: Integers
     positions: Integers
     """The position of each launch's commit in the branch."""
-    badness: Floats
-    """Logarithms centred on their median, signed so that larger is worse, with outliers clipped."""
+    costs: Floats
+    """Centred on their median, with outliers clipped."""
     weight: float
 
     @classmethod
-    def of(cls, runs: Integers, positions: Integers, badness: Floats) -> "Member":
+    def of(cls, runs: Integers, positions: Integers, costs: Floats) -> "Member":
         # The floor keeps an exact count from outweighing every timing.
-        deviation = max(neighbour_deviation(badness), 0.005)
-        clipped = np.clip(badness - np.median(badness), -3 * deviation, 3 * deviation)
+        deviation = max(neighbour_deviation(costs), C.DEFAULT_THRESHOLD / C.OUTLIER)
+        clipped = np.clip(costs - np.median(costs), -C.OUTLIER * deviation, C.OUTLIER * deviation)
         return cls(runs, positions, clipped, deviation**-2)
 
 
@@ -47,11 +45,11 @@ def _average(members: Sequence[Member]) -> tuple[Integers, Launches]:
         positions[own] = member.positions
         counts[own] += 1
         weights[own] += member.weight
-        sums[own] += member.weight * member.badness
+        sums[own] += member.weight * member.costs
 
     by_commit: defaultdict[int, list[float]] = defaultdict(list)
-    for run in np.flatnonzero(counts >= max(SMALLEST_POOL, len(members) / 2)):
-        by_commit[int(positions[run])].append(math.exp(min(sums[run] / weights[run], 700)))
+    for run in np.flatnonzero(counts >= max(C.SMALLEST_POOL, len(members) / 2)):
+        by_commit[int(positions[run])].append(sums[run] / weights[run])
     commits = sorted(by_commit)
     return np.array(commits, np.intp), Launches.of([by_commit[commit] for commit in commits])
 
@@ -59,13 +57,15 @@ def _average(members: Sequence[Member]) -> tuple[Integers, Launches]:
 def find_shared_steps(members: Sequence[Member]) -> Iterator[tuple[int, ChangePoint]]:
     """Yields each member that moved, and the step with the size and evidence of the whole pool."""
     shared, average = _average(members)
-    for step in detect_changes(average).steps:
+    for step in find_changes(average).steps:
         parts = [_part_in(step, shared, member) for member in members]
-        moved = {number: part[0] for number, part in enumerate(parts) if part and part[1] >= 0.25}
+        moved = {
+            number: part[0] for number, part in enumerate(parts) if part and part[1] >= C.SAME_LEVEL
+        }
         # A few series with a large step of their own also move the average.
         if (
-            np.median([part[1] for part in parts if part] or [0]) >= 0.5
-            and len(moved) >= SMALLEST_POOL
+            np.median([part[1] for part in parts if part] or [0]) >= 1 / 2
+            and len(moved) >= C.SMALLEST_POOL
         ):
             yield from moved.items()
 
@@ -78,9 +78,9 @@ def _part_in(
     commits, commit_of = np.unique(member.positions, return_inverse=True)
     start, good, index, bad, last = commits.searchsorted(shared[places]).tolist()
     end = min(last + 1, len(commits))
-    if min(index - start, end - index) < MIN_SEGMENT_LENGTH:
+    if min(index - start, end - index) < C.SHORTEST_LEVEL:
         return None
     earliest, latest = min(good + 1, index), min(bad, end - 1)
     point = replace(step, index=index, earliest=earliest, latest=latest, start=start, end=end)
-    before, after = np.split(member.badness, commit_of.searchsorted([start, index, end]))[1:3]
+    before, after = np.split(member.costs, commit_of.searchsorted([start, index, end]))[1:3]
     return point, float((after.mean() - before.mean()) / step.size)

@@ -9,11 +9,11 @@ from typing import Literal
 import numpy as np
 from scipy.special import stdtrit
 
-from pgaswatch.statistics.history.noise import neighbour_deviation
+from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.model.newest import FEWEST_COMMITS
+from pgaswatch.statistics.model.noise import neighbour_deviation
 
 Verdict = Literal["holds", "fails", "undecided"]
-_CONFIDENCE = 0.95
-LEAST_COMMITS = 5
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,13 @@ def judge(history: Sequence[Sequence[float]], at_least: float) -> list[Judgement
     )
     within = math.sqrt(squares / repeats) if repeats else 0.0
     # A single run has no spread of its own, but neighbouring commits show what it would be.
-    has_neighbours = len(means) >= LEAST_COMMITS
+    has_neighbours = len(means) >= FEWEST_COMMITS
     between = neighbour_deviation(np.array(means)) if has_neighbours else 0.0
     freedom = repeats + (len(means) // 2 if has_neighbours else 0)
     if not freedom:
         return [Judgement(_exp(mean), None, None, "undecided") for mean in means]
 
-    quantile = float(stdtrit(freedom, (1 + _CONFIDENCE) / 2))
+    quantile = float(stdtrit(freedom, (1 + C.CONFIDENCE) / 2))
     judgements = []
     for runs, mean in zip(history, means, strict=True):
         margin = quantile * max(between, within / math.sqrt(len(runs)))

@@ -1,91 +1,91 @@
-"""Classifies a series' change points as steps, drift or switches between modes."""
+"""Sorts the change points of a whole history into steps, flips and drift."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pgaswatch.statistics.history.change_points import (
-    MIN_SEGMENT_LENGTH,
-    ChangePoint,
-    find_change_points,
-)
-from pgaswatch.statistics.history.launches import Floats, Launches
-from pgaswatch.statistics.history.modes import find_switches
-from pgaswatch.statistics.history.ramps import gradual_change_points
-from pgaswatch.statistics.history.revisits import is_revisit
-from pgaswatch.statistics.thresholds import NOTABLE_CHANGE
-
-DEFAULT_STEP_THRESHOLD = 0.015
-MIN_LOCATION_PROBABILITY = 0.78
-# A long history is taken in overlapping windows: the cost is linear, and the noise may change.
-_WINDOW, _OVERLAP = 400, 60
+from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.history.flips import find_flips
+from pgaswatch.statistics.history.slopes import on_slopes
+from pgaswatch.statistics.model.change_points import ChangePoint, cost_change_points
+from pgaswatch.statistics.model.effects import is_shown
+from pgaswatch.statistics.model.launches import Floats, Launches
 
 
 @dataclass
-class DetectedChanges:
-    switches: Floats
-    """For each commit, its jump from one of the series' modes to another, or 0."""
+class Changes:
     steps: list[ChangePoint] = field(default_factory=list)
     """Sudden, and either placed within two commits or too large to leave out."""
+    flips: list[ChangePoint] = field(default_factory=list)
     drift: list[ChangePoint] = field(default_factory=list)
-    """Real, but too small or too gradual to blame on a commit."""
-    revisits: list[ChangePoint] = field(default_factory=list)
-    """Steps to a value that the series keeps visiting. They count as `switches` too."""
+    """Too small, too brief or too gradual to blame on a commit."""
+
+    @property
+    def points(self) -> list[ChangePoint]:
+        return sorted(self.steps + self.flips + self.drift, key=lambda point: point.index)
 
 
-def detect_changes(
-    launches: Launches, smallest_change: float = DEFAULT_STEP_THRESHOLD
-) -> DetectedChanges:
-    switches = find_switches(launches.medians)
-    steady = launches.without(switches)
-    steps, drift = _steps_and_drift(steady, smallest_change)
-    if not steps:
-        return DetectedChanges(switches, steps, drift)
-    places = sorted(point.index for point in steps + drift)
-    fitted = steady.segment_medians(places) + switches.cumsum()
-    revisits = [step for step in steps if is_revisit(step, launches.medians, fitted)]
-    for step in revisits:
-        switches[step.index] += step.size
-    return DetectedChanges(
-        switches, [step for step in steps if step not in revisits], drift, revisits
-    )
+def find_changes(launches: Launches, threshold: float = C.DEFAULT_THRESHOLD) -> Changes:
+    points = list(in_windows(launches, cost_change_points))
+    if not points:
+        return Changes()
+    fitted = launches.levels([point.index for point in points])
+    changes = Changes(flips=find_flips(points, launches.medians, fitted))
+    steady = launches.medians - offsets(changes.flips, len(launches))
+    flips, gradual = set(changes.flips), set(on_slopes(launches, points))
+    for point in _across_spells(point for point in points if point not in flips):
+        is_placed = point.location_probability >= C.PLACED
+        least = threshold if is_placed else max(threshold, C.NOTABLE_CHANGE)
+        matters = abs(point.size) >= math.log1p(least)
+        is_step = matters and point not in gradual and is_shown(point, steady)
+        (changes.steps if is_step else changes.drift).append(point)
+    return changes
 
 
-def _steps_and_drift(
-    launches: Launches, smallest_change: float
-) -> tuple[list[ChangePoint], list[ChangePoint]]:
-    steps: list[ChangePoint] = []
-    drift: list[ChangePoint] = []
+def _across_spells(points: Iterable[ChangePoint]) -> list[ChangePoint]:
+    """Going and soon coming back is a spell of the machine. What is left of it is one change."""
+    kept: list[ChangePoint] = []
+    for back in points:
+        there = kept[-1] if kept else back
+        if there.size * back.size < 0 and back.index - there.index <= C.NEIGHBOURS / 2:
+            larger = max(kept.pop(), back, key=lambda point: abs(point.size))
+            back = replace(
+                larger,
+                earliest=there.earliest,
+                latest=back.latest,
+                start=there.start,
+                end=back.end,
+                size=there.size + back.size,
+                evidence=min(there.evidence, back.evidence),
+            )
+        kept.append(back)
+    return kept
+
+
+def in_windows(
+    launches: Launches, find: Callable[[Launches], list[ChangePoint]]
+) -> Iterator[ChangePoint]:
+    """Overlapping windows keep the cost linear, and let the noise change over the years."""
     start = settled = 0
-    while len(launches) - start >= 2 * MIN_SEGMENT_LENGTH:
-        window = launches.window(start, start + _WINDOW)
-        is_last = start + _WINDOW >= len(launches)
-        limit = len(launches) if is_last else start + _WINDOW - _OVERLAP
-        points = find_change_points(window)
-        on_ramps = set(gradual_change_points(window, points))
-        for point in points:
+    while len(launches) - start >= 2 * C.SHORTEST_LEVEL:
+        is_last = start + C.WINDOW >= len(launches)
+        limit = len(launches) if is_last else start + C.WINDOW - C.HINDSIGHT
+        for point in find(launches.window(start, start + C.WINDOW)):
             if settled <= start + point.index < limit:
-                least = (
-                    smallest_change
-                    if point.location_probability >= MIN_LOCATION_PROBABILITY
-                    else NOTABLE_CHANGE
-                )
-                matters = abs(point.size) >= math.log1p(max(least, smallest_change))
-                is_step = matters and point not in on_ramps
-                (steps if is_step else drift).append(point.shifted(start))
-                settled = start + point.index + MIN_SEGMENT_LENGTH
+                yield point.shifted(start, evidence=point.evidence / C.TEMPERATURE)
+                settled = start + point.index + C.SHORTEST_LEVEL
         if is_last:
-            break
+            return
         # The next window may put a change point in the overlap slightly earlier than this one did.
-        settled = max(settled, limit - _OVERLAP // 4)
-        start = limit - _OVERLAP
-    return steps, drift
+        settled = max(settled, limit - C.NEIGHBOURS)
+        start = limit - C.HINDSIGHT
 
 
-def without(steps: list[ChangePoint], values: Floats) -> Floats:
-    """`values` as they would be had those steps not happened."""
-    jumps = np.zeros(len(values))
-    for step in steps:
-        jumps[step.index] = step.size
-    return values - np.cumsum(jumps)
+def offsets(points: Iterable[ChangePoint], commits: int) -> Floats:
+    """For each commit, how far these have moved the series."""
+    jumps = np.zeros(commits)
+    for point in points:
+        jumps[point.index] = point.size
+    return jumps.cumsum()

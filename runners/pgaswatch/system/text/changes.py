@@ -1,6 +1,7 @@
 """A change in words. Alerts, the gate, reports and the dashboard all take theirs from here."""
 
 import math
+from fractions import Fraction
 from typing import NamedTuple
 
 from pgaswatch.system.text.units import words_for_change
@@ -25,6 +26,16 @@ def describe_ratio(cost_ratio: float, unit: str, factor_digits: int = 2) -> str:
         return _SAME
     worse, better = words_for_change(unit)
     return f"{size} {worse if cost_ratio > 1 else better}"
+
+
+def simple_fraction(share: float) -> tuple[int, int]:
+    """Such as 1 in 3, 3 in 10 or 1 in 25."""
+    if share < 1 / 10:
+        return 1, int(_rounded(1 / share, 2))
+    nearest = Fraction(share).limit_denominator(4)
+    if abs(nearest - Fraction(share)) > 1 / 40:
+        return round(10 * share), 10
+    return nearest.numerator, nearest.denominator
 
 
 class Difference(NamedTuple):

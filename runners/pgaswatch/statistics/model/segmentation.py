@@ -5,7 +5,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pgaswatch.statistics.history.launches import Floats
+from pgaswatch.statistics.model.launches import Floats
 
 _Number = TypeVar("_Number", np.float64, np.intp)
 

@@ -1,0 +1,83 @@
+"""Steps in how often a launch's mean lies far above the series' level.
+
+That finds stalled samples, which a launch's median hides, and slow launches, which the level hides.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.history.flips import find_flips
+from pgaswatch.statistics.history.steps import in_windows
+from pgaswatch.statistics.model.change_points import ChangePoint, find_change_points
+from pgaswatch.statistics.model.effects import Effect
+from pgaswatch.statistics.model.launches import Launches
+from pgaswatch.statistics.model.noise import neighbour_deviation
+from pgaswatch.statistics.model.rates import rate_fit
+
+
+@dataclass(frozen=True)
+class Stall:
+    point: ChangePoint
+    """Its size is that of the change in the rate."""
+    bar: float
+    """A launch counts if its mean lies this far above the level."""
+    effect: Effect
+    """On the mean."""
+    ended: int | None
+
+    @property
+    def sides(self) -> tuple[range, range]:
+        return _sides(self.point)
+
+
+def find_stalls(excess: Launches) -> list[Stall]:
+    """`excess` has each launch's mean cost, less the level of its commit."""
+    if len(excess) < 2 * C.SHORTEST_LEVEL:
+        return []
+    found: list[Stall] = []
+    bar = 2 * max(math.log1p(C.NOTABLE_CHANGE), C.OUTLIER * neighbour_deviation(excess.costs))
+    counted = len(excess.costs)
+    # A series may have had smaller stalls all along, so each doubling of the bar is tried.
+    while (count := np.count_nonzero(excess.costs > bar)) >= C.SHORTEST_LEVEL:
+        found += _over(bar, excess) if count < counted else []
+        bar, counted = 2 * bar, count
+    kept: list[Stall] = []
+    for stall in sorted(found, key=lambda stall: -stall.point.evidence):
+        if not any(_is_during(stall, other) or _is_during(other, stall) for other in kept):
+            kept.append(stall)
+    return kept
+
+
+def _over(bar: float, excess: Launches) -> list[Stall]:
+    hits = Launches.from_flat((excess.costs > bar).astype(float), excess.counts)
+    points = list(in_windows(hits, _rate_change_points))
+    if not points:
+        return []
+    rates = np.zeros(len(hits))
+    for point in points:
+        rates[point.index :] += point.size
+    flips, stalls = find_flips(points, rates, rates), []
+    for point in points:
+        before, after = (excess.window(side.start, side.stop).costs for side in _sides(point))
+        effect = Effect.of_means(before, after)
+        if point.size > 0 and point not in flips and effect.size > math.log1p(C.NOTABLE_CHANGE):
+            left = rates[point.index :] - rates[point.index - 1]
+            ends = point.index + np.flatnonzero(left <= C.SAME_LEVEL * point.size)
+            stalls.append(Stall(point, bar, effect, int(ends[0]) if len(ends) else None))
+    return stalls
+
+
+def _rate_change_points(hits: Launches) -> list[ChangePoint]:
+    return find_change_points(rate_fit(hits.sums(hits.costs), hits.counts))
+
+
+def _sides(point: ChangePoint) -> tuple[range, range]:
+    first, end = point.index - C.HINDSIGHT, point.index + C.HINDSIGHT
+    return range(max(first, point.start), point.index), range(point.index, min(end, point.end))
+
+
+def _is_during(stall: Stall, other: Stall) -> bool:
+    return other.point.earliest <= stall.point.latest and stall.point.earliest <= other.point.latest

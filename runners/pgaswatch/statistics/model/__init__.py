@@ -1,0 +1,1 @@
+"""The one model of change: levels, noise, and the odds of a step. docs/detection.md has it."""

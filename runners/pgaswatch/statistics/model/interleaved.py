@@ -1,0 +1,26 @@
+"""The model for launches that were interleaved in one allocation, where the batch cancels out."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.model.launches import Floats, Launches
+from pgaswatch.statistics.model.noise import Noise, neighbour_deviation_of
+from pgaswatch.statistics.model.odds import CostFit, Fit
+
+
+def interleaved_fit(commits: Sequence[Floats], repeats: Iterable[Floats]) -> Fit | None:
+    """Each of `repeats` has launches of one commit, which show the noise. None if none has two."""
+    differences = np.concatenate([np.diff(costs) for costs in repeats])
+    if not len(differences):
+        return None
+    launches = Launches.of([costs.tolist() for costs in commits])
+    floor = math.exp(-C.MOST_LOG_RATIO)
+    # A few launches cannot rule out a slow placement that they happened not to show.
+    if np.ptp(launches.medians) < math.log(C.SLOWEST_PLACEMENT):
+        floor = max(floor, len(differences) ** -2)
+    residuals = np.concatenate((differences, -differences))
+    noise = Noise.of(residuals, neighbour_deviation_of(differences), floor=floor)
+    return CostFit.of(launches, noise, independent=True)
