@@ -1,0 +1,1 @@
+"""Scores the detector from outside, through `pgaswatch detect` and the API."""
