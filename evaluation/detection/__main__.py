@@ -19,7 +19,7 @@ from evaluation.detection.tracks import Floats, read_measured
 from pgaswatch.errors import PgaswatchError
 
 _PARTS = ("real", "generated", "peers", "scenarios")
-_TRAINING_HISTORIES = 40
+_TRAINING_COUNT = 100
 _GIVEN = click.Path(exists=True, file_okay=False, path_type=Path)
 _MADE = click.Path(file_okay=False, resolve_path=True, path_type=Path)
 
@@ -79,14 +79,13 @@ def main(
 
 def _generated(seed: int, count: int, noise: list[Floats], *, with_peers: bool) -> None:
     detectors: dict[str, Detector] = {"pgaswatch": pgaswatch}
+    planted = [shape for title, shape in shapes(noise).items() if title.startswith("steps")]
+    training = [each for shape in planted for each in generate(shape, seed + 1, _TRAINING_COUNT)]
     for name, peer in PEERS.items() if with_peers else ():
         if not find_spec(peer.module.partition(".")[0]):
             print(f"{name}: skipped, since it is not installed")
             continue
-        training = [
-            generate(each, seed + 1, _TRAINING_HISTORIES) for each in shapes(noise).values()
-        ]
-        detectors[name], settings = peer.tuned([each for own in training for each in own])
+        detectors[name], settings = peer.tuned(training)
         print(f"{name}: {settings}")
     for title, shape in shapes(noise).items():
         print(f"{title}, {count} histories:")

@@ -35,4 +35,4 @@ def _draw(axes: Any, alert: Alert, measured: Measured) -> None:
     axes.axvspan(max(good, near[0]) - 1, bad, color="red", alpha=0.25)
     axes.set(yscale="log", ylabel=series["unit"])
     title = f"#{view['id']} {view['priority']} {view['shape']}, {measured.date(alert.bad)}: "
-    axes.set_title(fill(title + view["summary"], 90, max_lines=3), size=9, parse_math=False)
+    axes.set_title(fill(title + view["summary"], 78, max_lines=3), size=9, parse_math=False)

@@ -37,7 +37,8 @@ def shapes(real_noise: Sequence[Floats] = ()) -> dict[str, Shape]:
         "steps in cluster noise": _in_cluster_noise,
         **real,
         "obvious step, off neighbour": _off_neighbour,
-        "flips": _flips,
+        "flips between two levels": partial(_flips, 2),
+        "flips among three levels": partial(_flips, 3),
         "ramps": _ramp,
     }
 
@@ -93,12 +94,12 @@ def _off_neighbour(random: Generator) -> History:
     return History((size * progress + random.normal(0, deviation, length))[:, None], [at])
 
 
-def _flips(random: Generator) -> History:
-    """Two or three levels, held for 6 to 25 commits on average. In half, all of them step once.
+def _flips(count: int, random: Generator) -> History:
+    """`count` levels, each held for 6 to 25 commits on average. In half, all of them step once.
 
     The first flips cannot be told from steps, so only the second half is scored.
     """
-    length, gap, count = 300, _log_uniform(random, 0.05, 0.5), int(random.integers(2, 4))
+    length, gap = 300, _log_uniform(random, 0.05, 0.5)
     leaves = random.random(length) < 1 / random.uniform(6, 25)
     levels = np.cumsum(leaves * random.integers(1, count, length)) % count / (count - 1)
     logs = gap * (levels + random.normal(0, random.uniform(0.02, 0.08), length))

@@ -1,6 +1,7 @@
 """Other change point detectors, each given every commit's median.
 
-Each gets the best settings of a small grid, by its F1 over all shapes on another seed.
+Each gets the best settings of a small grid, by its F1 on the planted steps of another seed, and
+keeps them for every shape.
 """
 
 from collections.abc import Callable, Sequence
@@ -53,9 +54,11 @@ def _ruptures(ruptures: Any, logs: Floats, gamma: float, penalty: float) -> list
 
 
 PEERS = {
-    "asv": Peer("asv.step_detect", _asv, {"threshold": [0.02, 0.05], "shortest": [2, 6, 12]}),
+    "asv": Peer("asv.step_detect", _asv, {"threshold": [0, 0.02, 0.04], "shortest": [2, 4, 6]}),
     "Otava": Peer(
-        "otava.analysis", _otava, {"max_pvalue": [1e-3, 1e-5, 1e-8], "min_magnitude": [0.02, 0.05]}
+        "otava.analysis",
+        _otava,
+        {"max_pvalue": [0.01, 1e-3, 1e-4, 1e-5], "min_magnitude": [0, 0.02]},
     ),
-    "ruptures": Peer("ruptures", _ruptures, {"gamma": [0.01, 0.03, 0.1], "penalty": [2, 4, 8, 16]}),
+    "ruptures": Peer("ruptures", _ruptures, {"gamma": [0.03, 0.1, 0.3], "penalty": [2, 3, 4, 6]}),
 }
