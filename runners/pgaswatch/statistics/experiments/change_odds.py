@@ -11,7 +11,6 @@ from statistics import fmean, median, quantiles
 
 from pgaswatch.documents.runs import Result
 from pgaswatch.statistics.constants import NOTABLE_CHANGE
-from pgaswatch.statistics.estimates import best_half_mean
 
 Timings = dict[str, float]
 """Of one launch, by a digest of the series. Logarithms, signed so that larger is worse."""
@@ -50,7 +49,7 @@ def timings_of(results: Iterable[Result]) -> Timings:
 
 
 def _badness(result: Result) -> float:
-    logarithm = math.log(max(best_half_mean(result.samples, result.better), 1e-300))
+    logarithm = math.log(max(median(result.samples), 1e-300))
     return round(logarithm if result.better == "lower" else -logarithm, 4)
 
 
