@@ -43,6 +43,7 @@ RULES = {
         list_contributions get_report""".split(),  # noqa: SIM905
         ("read", "any machine"),
     ),
+    "list_launches": ("read", "any machine"),
     "list_unstable": ("read", "any machine"),
     "get_alert_machines": ("read", "any machine"),
     "list_corrections": ("read", "any machine"),

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection
-from statistics import median
 
 import numpy as np
 from sqlalchemy import select
@@ -13,12 +12,14 @@ from pgaswatch.statistics.constants import NOTABLE_CHANGE, SHORTEST_LEVEL
 from pgaswatch.statistics.experiments.coverage import LAUNCH_METRIC
 from pgaswatch.statistics.experiments.samples_by_series import SMALLEST_VALUE
 from pgaswatch.statistics.history.grouping import Span
+from pgaswatch_server.detection.schemas import Rate
 from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.models.alerts import Alert, Change
 from pgaswatch_server.platform.models.series import Series
-from pgaswatch_server.results.series.histories import History, Runs
+from pgaswatch_server.results.series.histories import History, Rows, Runs
 
 _MOST_CHANGES = 8
+_CHANCE_OF_A_MISS = 0.05
 
 
 def unmoved_machines(
@@ -51,10 +52,17 @@ def _counterparts(session: Session, series: Series, machines: Collection[str]) -
 
 
 def _kept_working(history: History, change: Change, span: Span, end: int) -> bool | None:
-    """None if it was not measured on both sides."""
+    """None if it was not launched on both sides, or too seldom to meet a failure of that rate."""
     working, failed = history.working_rows["position"], history.failed_rows["position"]
-    after = [position for position in np.union1d(working, failed) if span.bad <= position < end]
-    return bool(after[0] in working) if after and (working <= span.good).any() else None
+    after = np.sort(np.append(working, failed))
+    after = after[(after >= span.bad) & (after < end)]
+    share = Rate.model_validate(change.rate).share if change.rate else 1
+    needed = 1 if share == 1 else math.ceil(math.log(_CHANCE_OF_A_MISS) / math.log1p(-share))
+    if not (working <= span.good).any():
+        return None
+    if np.isin(after[:needed], failed).any():
+        return False
+    return True if len(after) >= needed else None
 
 
 def _kept_its_value(history: History, change: Change, span: Span, end: int) -> bool | None:
@@ -65,8 +73,12 @@ def _kept_its_value(history: History, change: Change, span: Span, end: int) -> b
     after = positions[(positions >= span.bad) & (positions < end)][:SHORTEST_LEVEL]
     if not len(before) or not len(after):
         return None
-    old, new = (
-        math.log(max(median(rows["value"][np.isin(rows["position"], side)]), SMALLEST_VALUE))
-        for side in (before, after)
-    )
+    old, new = (_level(rows[np.isin(rows["position"], side)], change) for side in (before, after))
     return abs(new - old) < min(change.size / 2 or math.inf, math.log1p(NOTABLE_CHANGE))
+
+
+def _level(rows: Rows, change: Change) -> float:
+    """A stall leaves the median where it was, and moves the mean."""
+    logarithms = np.log(np.maximum(rows["value"], SMALLEST_VALUE))
+    is_stall = change.shape == "stall"
+    return float((logarithms + rows["excess"]).mean() if is_stall else np.median(logarithms))

@@ -489,6 +489,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/series/{id}/launches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Launches
+         * @description Every launch of a commit, and of as many measured commits `before` and `after` it.
+         *
+         *     Oldest first, with those that failed. `samples=false` leaves each list of samples empty.
+         */
+        get: operations["list_launches"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/series/{id}/failures": {
         parameters: {
             query?: never;
@@ -826,7 +848,7 @@ export interface paths {
         };
         /**
          * List Unstable
-         * @description The series that keep switching between modes. Their switches raise no alert.
+         * @description The series that keep flipping between levels. Their flips raise no alert.
          */
         get: operations["list_unstable"];
         put?: never;
@@ -1870,7 +1892,7 @@ export interface components {
              * Shape
              * @enum {string}
              */
-            shape: "step" | "drift" | "claim";
+            shape: "step" | "stall" | "drift" | "claim";
             /** Summary */
             summary: string;
             /**
@@ -1963,10 +1985,10 @@ export interface components {
             cause: "runtime" | "machine" | "unknown";
             /**
              * Shape
-             * @description `claim` when only a claim broke, and no series stepped.
+             * @description `stall` when only some samples or launches became slow, and `claim` when only a claim broke.
              * @enum {string}
              */
-            shape: "step" | "drift" | "claim";
+            shape: "step" | "stall" | "drift" | "claim";
             /**
              * State
              * @enum {string}
@@ -2196,13 +2218,18 @@ export interface components {
              * @enum {string}
              */
             kind: "regression" | "improvement" | "failure";
+            /**
+             * Shape
+             * @enum {string}
+             */
+            shape: "step" | "stall" | "drift" | "claim";
             /** Good Commit */
             good_commit: string;
             /** Bad Commit */
             bad_commit: string;
             /**
              * Before
-             * @description The median before the step, in the series' unit.
+             * @description The median beside the step, in the series' unit. For a stall, the geometric mean of the samples.
              */
             before: number;
             /**
@@ -2215,6 +2242,18 @@ export interface components {
              * @description The log odds that it is real.
              */
             evidence: number;
+            /**
+             * Margin
+             * @description Half the width of the 95% interval of ln(after / before).
+             */
+            margin: number;
+            /** @description For a stall. */
+            rate: components["schemas"]["Rate"] | null;
+            /**
+             * Node Kinds
+             * @description If the series runs on unlike kinds of node.
+             */
+            node_kinds: components["schemas"]["OnNodeKind"][];
             /**
              * Pooled
              * @description Seen only in an average of many series.
@@ -2241,6 +2280,11 @@ export interface components {
              * @description The change in words.
              */
             readonly change: string | null;
+            /**
+             * Interval
+             * @description Such as "9% to 14% slower".
+             */
+            readonly interval: string | null;
         };
         /** ChangedFile */
         ChangedFile: {
@@ -2882,6 +2926,7 @@ export interface components {
             message: string;
             /** Recovered */
             recovered: boolean;
+            rate: components["schemas"]["Rate"] | null;
         };
         /**
          * Failure
@@ -3198,6 +3243,16 @@ export interface components {
             committed_at: string;
             /** Run Ids */
             run_ids: string[];
+            /**
+             * Node Kind
+             * @description Null if the machine has one kind of node, or the commit ran on several.
+             */
+            node_kind: string | null;
+            /**
+             * By Node Kind
+             * @description If the commit ran on several kinds of node.
+             */
+            by_node_kind?: components["schemas"]["NodeKindMeasurement"][] | null;
         };
         /** Hit */
         Hit: {
@@ -3739,6 +3794,49 @@ export interface components {
             /** @description If it has lapsed, `verdict` is `undecided`. */
             lapse: components["schemas"]["Lapse"] | null;
         };
+        /** LaunchView */
+        LaunchView: {
+            /** Commit */
+            commit: string;
+            /**
+             * Commit Name
+             * @description The commit's release, imported label or tag, if it has one.
+             */
+            commit_name: string | null;
+            /** Position */
+            position: number;
+            /**
+             * Run Id
+             * Format: uuid
+             */
+            run_id: string;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /**
+             * Node Kind
+             * @description Null if the machine has one kind of node.
+             */
+            node_kind: string | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "ok" | "failed" | "wrong" | "timeout" | "unsupported";
+            /**
+             * Value
+             * @description The median of its samples.
+             */
+            value: number | null;
+            /** Samples */
+            samples: number[];
+            /** Disturbed */
+            disturbed: boolean;
+            /** Oversubscribed */
+            oversubscribed: boolean;
+        };
         /** Lease */
         Lease: {
             job: components["schemas"]["LeasedJob"] | null;
@@ -4062,6 +4160,40 @@ export interface components {
             /** Expires At */
             expires_at?: string | null;
         };
+        /** NodeKindMeasurement */
+        NodeKindMeasurement: {
+            /**
+             * Value
+             * @description The median of the launches' medians.
+             */
+            value: number;
+            /**
+             * Low
+             * @description The lowest launch median.
+             */
+            low: number;
+            /**
+             * High
+             * @description The highest launch median.
+             */
+            high: number;
+            /** Launches */
+            launches: number;
+            /**
+             * Disturbed Launches
+             * @description Included in `launches`. They affect the values only if all are disturbed.
+             */
+            disturbed_launches: number;
+            /**
+             * Oversubscribed
+             * @description Every launch had more ranks than cores.
+             */
+            oversubscribed: boolean;
+            /** Node Kind */
+            node_kind: string;
+            /** Run Ids */
+            run_ids: string[];
+        };
         /** NoteRecord */
         NoteRecord: {
             /** Machine */
@@ -4095,6 +4227,20 @@ export interface components {
             id: number;
         };
         /**
+         * OnNodeKind
+         * @description The medians beside a step on one kind of node.
+         */
+        OnNodeKind: {
+            /** Name */
+            name: string;
+            /** Before */
+            before: number;
+            /** After */
+            after: number;
+            /** Has Moved */
+            has_moved: boolean;
+        };
+        /**
          * Origin
          * @description What an alert was about before people merged or split it.
          */
@@ -4108,7 +4254,7 @@ export interface components {
              * Shape
              * @enum {string}
              */
-            shape: "step" | "drift" | "claim";
+            shape: "step" | "stall" | "drift" | "claim";
             /**
              * Cause
              * @enum {string}
@@ -4298,6 +4444,13 @@ export interface components {
         Page_JoinOffer_: {
             /** Items */
             items: components["schemas"]["JoinOffer"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[LaunchView] */
+        Page_LaunchView_: {
+            /** Items */
+            items: components["schemas"]["LaunchView"][];
             /** Next */
             next: string | null;
         };
@@ -4630,6 +4783,32 @@ export interface components {
             smallest_change: number | null;
             /** Commit Url */
             commit_url: string | null;
+        };
+        /**
+         * Rate
+         * @description How many samples or launches are slow or fail, of how many, on each side of a change.
+         */
+        Rate: {
+            /**
+             * Of
+             * @enum {string}
+             */
+            of: "samples" | "launches";
+            /** Before */
+            before: [
+                number,
+                number
+            ];
+            /** After */
+            after: [
+                number,
+                number
+            ];
+            /**
+             * Factor
+             * @description How much slower the slow ones are.
+             */
+            factor?: number | null;
         };
         /** Records */
         Records: {
@@ -5766,12 +5945,12 @@ export interface components {
             better: "lower" | "higher";
             /**
              * Switches
-             * @description How often it changed mode in its newest 150 commits.
+             * @description How often it flipped in its newest 120 commits.
              */
             switches: number;
             /**
              * Mode Ratio
-             * @description The higher value over the lower, in a typical switch.
+             * @description The higher value over the lower, in a typical flip.
              */
             mode_ratio: number;
             /**
@@ -6914,6 +7093,45 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_HistoryPoint_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_launches: {
+        parameters: {
+            query: {
+                commit: string;
+                before?: number;
+                after?: number;
+                branch?: string | null;
+                samples?: boolean;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_LaunchView_"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */

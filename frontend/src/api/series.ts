@@ -1,7 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { paramsKey } from "../series/identity";
 import { allPages, api, bodyOf } from "./client";
-import type { Series } from "./types";
+import type { LaunchFilter, Series } from "./types";
 
 /** The project's series that have values, oldest first. */
 export const seriesQuery = (name: string) =>
@@ -47,6 +47,18 @@ export const historyQuery = (id: number, branch?: string) =>
       allPages((paging) =>
         api.GET("/api/v1/series/{id}/history", {
           params: { path: { id }, query: { branch, ...paging } },
+          signal,
+        }),
+      ),
+  });
+
+export const launchesQuery = (id: number, filter: LaunchFilter) =>
+  queryOptions({
+    queryKey: ["launches", id, filter],
+    queryFn: ({ signal }) =>
+      allPages((paging) =>
+        api.GET("/api/v1/series/{id}/launches", {
+          params: { path: { id }, query: { ...filter, ...paging } },
           signal,
         }),
       ),

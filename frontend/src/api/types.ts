@@ -11,6 +11,11 @@ export type Change = MethodResponse<
   "get",
   "/api/v1/alerts/{id}/changes"
 >["items"][number];
+export type FailedInAlert = MethodResponse<
+  typeof api,
+  "get",
+  "/api/v1/alerts/{id}/failures"
+>["items"][number];
 export type AlertState = Alert["state"];
 export type AlertCount = Schemas["AlertCount"];
 export type AlertCounts = Schemas["AlertCounts"];
@@ -27,6 +32,9 @@ export type SeriesSettingsChange = Schemas["SeriesSettingsChange"];
 export type Failure = Schemas["Failure"];
 export type Health = Schemas["Health"];
 export type HistoryPoint = Schemas["HistoryPoint"];
+export type Launch = Schemas["LaunchView"];
+export type LaunchFilter = operations["list_launches"]["parameters"]["query"];
+export type Rate = NonNullable<Change["rate"]>;
 export type Result = Schemas["Result"];
 export type Run = Schemas["Run"];
 export type ScalingPoint = Schemas["ScalingPoint"];

@@ -96,8 +96,9 @@ export function measuredTrace(
   points: Measurement[],
   style: VariantStyle,
   { unit }: ValueAxis,
+  crowd = points.length,
 ): Trace {
-  const isCrowded = points.length > MAX_MARKERS;
+  const isCrowded = crowd > MAX_MARKERS;
   const [{ colour }, symbol] = [style, symbolOf(style)];
   const dash = (dashesOf(style)
     .map((length) => `${length}px`)
@@ -111,7 +112,7 @@ export function measuredTrace(
     line: { color: colour, width: isCrowded ? 0.9 : 1.5, dash },
     marker: {
       color: colour,
-      size: points.length > 120 && !isCrowded ? 4 : 8,
+      size: crowd > 120 && !isCrowded ? 4 : 8,
       maxdisplayed: isCrowded ? MARKERS_ON_A_CROWDED_LINE : 0,
       line: { color: colour, width: 1 },
       symbol: points.map((point) =>

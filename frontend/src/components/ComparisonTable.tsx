@@ -59,7 +59,7 @@ export function ComparisonTable<Row extends Comparison>({ rows, atMost, link }: 
         {
           title: "Change",
           numeric: true,
-          cell: (row) => (row.message ? clipped(row.message, 40) : (row.change ?? "–")),
+          cell: (row) => (row.message ? clipped(row.message, 60) : (row.change ?? "–")),
           sortBy: (row) => 1 + (row.slowdown ?? Infinity),
         },
         { title: "95% interval", numeric: true, cell: (row) => row.interval ?? "–" },

@@ -1,5 +1,5 @@
-import type { Alert, AlertState, Change } from "../api/types";
-import { formatMoment } from "./text";
+import type { Alert, AlertState, Change, Comparison } from "../api/types";
+import { clipped, counted, formatMoment } from "./text";
 
 export const STATE_NAMES: Record<AlertState, string> = {
   open: "Open",
@@ -14,6 +14,18 @@ export const STATES = Object.keys(STATE_NAMES) as AlertState[];
 export const directionOf = ({ kind }: Change) => (kind === "regression" ? "worse" : "better");
 
 export const STATE_OPTIONS = STATES.map((state) => [state, STATE_NAMES[state]] as const);
+
+/** What a re-run found, as the start of a list. A message takes the place of a size. */
+export function describeRerun({
+  message,
+  change,
+  interval,
+  launches,
+}: Pick<Comparison, "message" | "change" | "interval" | "launches">): string {
+  if (message) return `${clipped(message, 160)}, `;
+  if (!change) return "";
+  return `${change}${interval ? ` (${interval})` : ""} in ${counted(launches, "launch", "launches")} each, `;
+}
 
 export const describeMachineNote = ({ machine, at, text }: Alert["machine_notes"][number]) =>
   `On ${machine}, ${formatMoment(at)}: ${text}`;

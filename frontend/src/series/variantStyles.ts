@@ -3,7 +3,15 @@ import { groupBy } from "../groupBy";
 
 // Okabe and Ito's colour-blind-safe palette, with grey for its black and without its yellow,
 // so that each colour shows on both backgrounds.
-const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#808080"];
+export const COLOURS = [
+  "#0072b2",
+  "#d55e00",
+  "#009e73",
+  "#cc79a7",
+  "#e69f00",
+  "#56b4e9",
+  "#808080",
+];
 
 const SYMBOLS = [
   "circle",
@@ -26,6 +34,9 @@ export interface VariantStyle {
 
 export const symbolOf = ({ shape }: VariantStyle) =>
   SYMBOLS[shape % SYMBOLS.length] as MarkerSymbol;
+
+export const shapeOf = (symbol: number, dashes: number) =>
+  (symbol % SYMBOLS.length) + SYMBOLS.length * dashes;
 
 /** In pixels. Once the symbols run out, lines are dotted, and then have ever more dots to a dash. */
 export function dashesOf({ shape }: VariantStyle): number[] {

@@ -45,6 +45,7 @@ export const aHistoryPoint = (commit: string, position: number, value = 1): Hist
   subject: "",
   committed_at: "2026-03-01T00:00:00Z",
   run_ids: [`first-of-${commit}`, `last-of-${commit}`],
+  node_kind: null,
 });
 
 export const aScalingPoint = (series: Partial<Series>, value = 1): ScalingPoint => ({
@@ -62,6 +63,11 @@ export const aChange = (fields: Partial<Change>): Change => ({
   before: 1,
   after: 2,
   change: "2× slower",
+  shape: "step",
+  interval: null,
+  margin: 0,
+  rate: null,
+  node_kinds: [],
   evidence: 20,
   pooled: false,
   phase: null,

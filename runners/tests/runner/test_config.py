@@ -47,9 +47,24 @@ def test_defaults_and_paths(load):
     config = load(CONFIG)
 
     assert config.runtime.repository == f"{load.folder}/../runtime"
-    assert (config.config, config.suite.ranks, config.suite.launches) == ("default", [1, 2], 3)
+    assert (config.config, config.suite.ranks) == ("default", [1, 2])
     assert {"rma", "gups"} <= set(config.suite.families)
     assert config.environment == {"OMP_NUM_THREADS": "1"}
+
+
+@pytest.mark.parametrize(
+    ("line", "launches", "rounds"),
+    [("", "adaptive", 3), ('launches = "adaptive"', "adaptive", 3), ("launches = 5", 5, 5)],
+)
+def test_launches_are_adaptive_or_a_number(load, line, launches, rounds):
+    suite = load(CONFIG.replace("[suite]", f"[suite]\n{line}")).suite
+    assert (suite.launches, suite.rounds) == (launches, rounds)
+
+
+@pytest.mark.parametrize("value", ['"auto"', '"3"', "0", "-1", "2.5", "true", "[3]", str(2**31)])
+def test_other_launches_are_refused(load, value):
+    with pytest.raises(InputError, match=r'suite\.launches: write "adaptive", or a whole number'):
+        load(CONFIG.replace("[suite]", f"[suite]\nlaunches = {value}"))
 
 
 @pytest.mark.parametrize("url", ["https://forge.example/a/b.git", "git@forge.example:a/b.git"])

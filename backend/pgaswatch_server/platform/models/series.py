@@ -33,7 +33,7 @@ class Series(Base):
 
     # The standard deviation of its logarithm between commits, from the latest analysis.
     noise: Mapped[float | None]
-    # How often it switched between modes lately, and the typical ratio of two modes.
+    # How often it flipped between levels lately, and the typical ratio of two levels.
     switches: Mapped[int] = mapped_column(server_default="0")
     mode_ratio: Mapped[float | None]
 

@@ -1,15 +1,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, case, cast, exists, func, select
+from sqlalchemy import ColumnElement, Select, Text, case, cast, exists, func, select
 from sqlalchemy.dialects.postgresql import aggregate_order_by, distinct_on
 from sqlalchemy.orm import Session
 
 from pgaswatch.system.text.changes import Difference
 from pgaswatch_server.history.queries import in_history
 from pgaswatch_server.history.revisions import hash_of
-from pgaswatch_server.platform.core.database import any_of
+from pgaswatch_server.platform.core.database import any_of, as_dicts
 from pgaswatch_server.platform.core.errors import NotFoundError
 from pgaswatch_server.platform.models.commits import BranchCommit, Commit
 from pgaswatch_server.platform.models.projects import Project
@@ -17,10 +19,12 @@ from pgaswatch_server.platform.models.runs import HAS_FAILED, Result, Run
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.paging import Page, PageRequest
 from pgaswatch_server.platform.web.series_filter import SeriesFilter
+from pgaswatch_server.results.series.node_kinds import node_kind_column
 from pgaswatch_server.results.series.schemas import (
     Breakdown,
     FailedCommit,
     HistoryPoint,
+    NodeKindMeasurement,
     ScalingPoint,
     SeriesDetails,
     SeriesView,
@@ -42,6 +46,7 @@ _MEASUREMENT = (
     func.count().label("launches"),
     func.bool_and(Result.oversubscribed).label("oversubscribed"),
 )
+_RUN_IDS = func.array_agg(aggregate_order_by(cast(Run.uuid, Text), Run.id)).label("run_ids")
 
 
 def get_series(session: Session, series_id: int) -> Series:
@@ -88,19 +93,47 @@ def history(
     on_branch = in_history(session, project, branch)
     if around and paging.cursor is None:
         paging = _centred(session, series, on_branch, hash_of(session, project, around), paging)
+    kind = node_kind_column(session, series, branch)
     query = (
         select(Commit.hash.label("commit"), Commit.subject, Commit.committed_at, *_MEASUREMENT)
-        .add_columns(BranchCommit.position, Commit.name.label("commit_name"))
-        .add_columns(
-            func.array_agg(aggregate_order_by(cast(Run.uuid, Text), Run.id)).label("run_ids")
-        )
+        .add_columns(BranchCommit.position, Commit.name.label("commit_name"), _RUN_IDS)
+        .add_columns(func.min(kind).label("node_kind"), func.max(kind).label("last_kind"))
+        .add_columns(Commit.id)
         .join_from(Result, Run)
         .join(Commit, Commit.id == Run.commit_id)
         .join(BranchCommit, on_branch)
         .where(Result.series_id == series.id, Result.status == "ok")
         .group_by(Commit.id, BranchCommit.position)
     )
-    return paging.fetch_columns(session, query, BranchCommit.position, HistoryPoint.model_validate)
+    mixed: dict[int, HistoryPoint] = {}
+
+    def point_of(row: dict[str, Any]) -> HistoryPoint:
+        point = HistoryPoint.model_validate(row)
+        if row["node_kind"] != row["last_kind"]:
+            mixed[row["id"]] = point
+        return point
+
+    page = paging.fetch_columns(session, query, BranchCommit.position, point_of)
+    if mixed:
+        _split_by_kind(session, series, kind, mixed)
+    return page
+
+
+def _split_by_kind(
+    session: Session, series: Series, kind: ColumnElement[Any], points: dict[int, HistoryPoint]
+) -> None:
+    """`points` are by the commit's id."""
+    query = (
+        select(Run.commit_id, kind.label("node_kind"), *_MEASUREMENT, _RUN_IDS)
+        .join_from(Result, Run)
+        .where(Result.series_id == series.id, Result.status == "ok")
+        .where(Run.commit_id == any_of(points))
+        .group_by(Run.commit_id, "node_kind")
+        .order_by(Run.commit_id, "node_kind")
+    )
+    for commit_id, rows in groupby(as_dicts(session, query), itemgetter("commit_id")):
+        points[commit_id].node_kind = None
+        points[commit_id].by_node_kind = [NodeKindMeasurement.model_validate(row) for row in rows]
 
 
 def _centred(
@@ -149,20 +182,29 @@ def _scaling_point(row: dict[str, Any]) -> ScalingPoint:
     return ScalingPoint.model_validate({**row, "series": row})
 
 
+def launched_with(series: Series) -> Select[int]:
+    """The ids of the series that one launch measures."""
+    launch = ("project_id", "machine", "config", "benchmark", "variant", "ranks", "nodes")
+    return select(Series.id).filter_by(**{field: getattr(series, field) for field in launch})
+
+
+def is_failure_of(series: Series) -> ColumnElement[bool]:
+    """For a `Result` that says that the series, or its whole launch, failed."""
+    alike = launched_with(series).where((Series.id == series.id) | (Series.metric == "launch"))
+    return Result.series_id.in_(alike) & HAS_FAILED
+
+
 def failed_commits(
     session: Session, series: Series, branch: str | None, paging: PageRequest
 ) -> Page[FailedCommit]:
     project = session.get_one(Project, series.project_id)
-    launch = ("project_id", "machine", "config", "benchmark", "variant", "ranks", "nodes")
-    alike = select(Series.id).filter_by(**{field: getattr(series, field) for field in launch})
-    alike = alike.where((Series.id == series.id) | (Series.metric == "launch"))
     query = (
         select(Commit.hash.label("commit"), BranchCommit.position)
         .add_columns(Result.status, Run.uuid.label("run_id"), Commit.name.label("commit_name"))
         .join_from(Result, Run)
         .join(Commit, Commit.id == Run.commit_id)
         .join(BranchCommit, in_history(session, project, branch))
-        .where(Result.series_id.in_(alike), HAS_FAILED)
+        .where(is_failure_of(series))
         .ext(distinct_on(BranchCommit.position))
     )
     return paging.fetch_columns(session, query, BranchCommit.position, FailedCommit.model_validate)

@@ -55,14 +55,42 @@ class Measurement(BaseModel):
     oversubscribed: bool = Field(description="Every launch had more ranks than cores.")
 
 
+# As text, since making a UUID of each took a tenth of a long history's time.
+_RunIds = list[Annotated[str, Field(json_schema_extra={"format": "uuid"})]]
+
+
+class NodeKindMeasurement(Measurement):
+    node_kind: str
+    run_ids: _RunIds
+
+
 class HistoryPoint(Measurement):
     commit: str
     commit_name: CommitName
     position: int = Field(description="The commit's place in the branch, from 0 for the oldest.")
     subject: str
     committed_at: datetime
-    # As text, since making a UUID of each took a tenth of a long history's time.
-    run_ids: list[Annotated[str, Field(json_schema_extra={"format": "uuid"})]]
+    run_ids: _RunIds
+    node_kind: str | None = Field(
+        description="Null if the machine has one kind of node, or the commit ran on several."
+    )
+    by_node_kind: list[NodeKindMeasurement] | None = Field(
+        default=None, description="If the commit ran on several kinds of node."
+    )
+
+
+class LaunchView(BaseModel):
+    commit: str
+    commit_name: CommitName
+    position: int
+    run_id: UUID
+    started_at: datetime
+    node_kind: str | None = Field(description="Null if the machine has one kind of node.")
+    status: Status
+    value: float | None = Field(description="The median of its samples.")
+    samples: list[float]
+    disturbed: bool
+    oversubscribed: bool
 
 
 class ScalingPoint(Measurement):

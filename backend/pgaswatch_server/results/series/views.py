@@ -1,4 +1,6 @@
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Depends
 
 from pgaswatch.documents.runs import Name
 from pgaswatch_server.history.revisions import resolve
@@ -6,12 +8,13 @@ from pgaswatch_server.platform.projects.dependencies import NamedProject
 from pgaswatch_server.platform.web.dependencies import Database, RowId
 from pgaswatch_server.platform.web.paging import Page, Paging
 from pgaswatch_server.platform.web.series_filter import Filter
-from pgaswatch_server.results.series import queries
+from pgaswatch_server.results.series import launches, queries
 from pgaswatch_server.results.series.breakdowns import breakdowns
 from pgaswatch_server.results.series.schemas import (
     Breakdown,
     FailedCommit,
     HistoryPoint,
+    LaunchView,
     ScalingPoint,
     SeriesDetails,
     SeriesView,
@@ -54,6 +57,20 @@ def get_history(
     With `around`, the first page starts half of its `limit` before that commit.
     """
     return queries.history(session, queries.get_series(session, id), branch, paging, around)
+
+
+@router.get("/series/{id}/launches")
+def list_launches(
+    session: Database,
+    id: RowId,
+    wanted: Annotated[launches.LaunchFilter, Depends()],
+    paging: Paging,
+) -> Page[LaunchView]:
+    """Every launch of a commit, and of as many measured commits `before` and `after` it.
+
+    Oldest first, with those that failed. `samples=false` leaves each list of samples empty.
+    """
+    return launches.list_launches(session, queries.get_series(session, id), wanted, paging)
 
 
 @router.get("/series/{id}/failures")

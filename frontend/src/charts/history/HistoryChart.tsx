@@ -7,6 +7,8 @@ import type { PlotEvents } from "../Plot";
 import { useTheme } from "../theme";
 import { linesOf } from "./data";
 import { drawHistory, type HistoryView } from "./draw";
+import { nodeKindsOf, splitByNodeKind } from "./nodeKinds";
+import { useIsByNodeKind } from "./NodeKindSwitch";
 import { useMachineNotes } from "./useMachineNotes";
 import { useCommitNames } from "../../shell/useCommitNames";
 
@@ -19,6 +21,7 @@ export function HistoryChart({
   const names = useCommitNames();
   const navigate = useNavigate();
   const theme = useTheme();
+  const isByNodeKind = useIsByNodeKind();
   const { series } = view.histories[0];
   const notes = useMachineNotes(view.project, view.histories, view.branch);
   const annotations = [...(view.annotations ?? []), ...notes];
@@ -26,6 +29,8 @@ export function HistoryChart({
     [...new Set(view.histories.map((history) => history.series[field]))].join(", ");
   const lines = linesOf(view.histories, view.styleOf).filter(({ points }) => points.length > 0);
   if (lines.length === 0) return <NeverMeasured project={view.project} branch={view.branch} />;
+  const byName = lines.toSorted((a, b) => compareNaturally(a.name, b.name));
+  const isSplit = isByNodeKind && nodeKindsOf(lines).length > 0;
   return (
     <Figure
       title={`History of ${describeMeasurement(series)} at ${describeScale(series)}`}
@@ -34,10 +39,10 @@ export function HistoryChart({
         config: all("config"),
         ...(view.branch && { branch: view.branch }),
       }}
-      legend={lines.toSorted((a, b) => compareNaturally(a.name, b.name))}
+      legend={isSplit ? splitByNodeKind(linesOf(view.histories, view.styleOf)).legend : byName}
       points={lines.flatMap((line) => line.points)}
       hint={hint ?? "Click a point for its newest run."}
-      drawing={drawHistory({ ...view, annotations }, theme, names)}
+      drawing={drawHistory({ ...view, annotations, isByNodeKind }, theme, names)}
       onFollow={onFollow ?? navigate}
       onZoom={onZoom}
     />

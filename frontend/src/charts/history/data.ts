@@ -1,6 +1,6 @@
 import { describeMeasurement, describeScale } from "../../series/identity";
 import { withStyles, type StyleOf, type VariantStyle } from "../../series/variantStyles";
-import type { Change, HistoryPoint, Series } from "../../api/types";
+import type { Change, HistoryPoint, Measurement, Series } from "../../api/types";
 import { groupBy, type Group } from "../../groupBy";
 
 export interface History {
@@ -25,7 +25,9 @@ export interface Segment {
 }
 
 /** One point for each commit that any of the histories measured, in git's order. */
-export function measuredCommits(histories: HistoryPoint[][]): HistoryPoint[] {
+export function measuredCommits<Point extends Pick<HistoryPoint, "commit" | "position">>(
+  histories: Point[][],
+): Point[] {
   return groupBy(histories.flat(), (point) => point.commit)
     .map(([first]) => first)
     .sort((a, b) => a.position - b.position);
@@ -41,7 +43,8 @@ export function marksOf(changes: Change[], commits: string[]): Mark[] {
 /** The segments before and after a change point. Each extends to the next change point. */
 export function segmentsOf(change: Change, marks: Mark[], commits: string[]): Segment[] {
   const step = commits.indexOf(change.bad_commit);
-  if (step < 1) return [];
+  // A stall's values are means, which the chart does not draw.
+  if (step < 1 || change.shape === "stall") return [];
   const start = marks.findLast((mark) => mark.index < step)?.index ?? 0;
   const end = marks.find((mark) => mark.index > step)?.index ?? commits.length;
   const rose = change.after > change.before;
@@ -97,17 +100,16 @@ export function linesOf(histories: Group<History>, styleOf: StyleOf): Line[] {
 function relative({ series, points, changes }: History): History {
   const start = points[0]?.value || 1;
   const speed = (value: number) => (series.better === "higher" ? value / start : start / value);
+  const scaled = <Point extends Measurement>(point: Point): Point => {
+    const ends = [speed(point.low), speed(point.high)];
+    return { ...point, value: speed(point.value), low: Math.min(...ends), high: Math.max(...ends) };
+  };
   return {
     series: { ...series, unit: "× the first speed", better: "higher" },
     changes,
-    points: points.map((point) => {
-      const ends = [speed(point.low), speed(point.high)];
-      return {
-        ...point,
-        value: speed(point.value),
-        low: Math.min(...ends),
-        high: Math.max(...ends),
-      };
-    }),
+    points: points.map((point) => ({
+      ...scaled(point),
+      by_node_kind: point.by_node_kind?.map(scaled),
+    })),
   };
 }

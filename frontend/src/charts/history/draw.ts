@@ -6,7 +6,7 @@ import { clipped } from "../../format/text";
 import { formatValue } from "../../format/units";
 import type { Group } from "../../groupBy";
 import { IDENTITY_COLUMNS, identityCells } from "../../series/identity";
-import type { StyleOf } from "../../series/variantStyles";
+import { symbolOf, type StyleOf } from "../../series/variantStyles";
 import {
   baseLayout,
   commitAxis,
@@ -30,6 +30,7 @@ import {
   type Segment,
   type Mark,
 } from "./data";
+import { splitByNodeKind, type KindLine } from "./nodeKinds";
 import type { CommitNames } from "../../format/commitNames";
 
 export interface HistoryView {
@@ -41,6 +42,7 @@ export interface HistoryView {
   /** The change whose before and after values are drawn. */
   focus?: Change;
   annotations?: CommitAnnotation[];
+  isByNodeKind?: boolean;
   drag?: "zoom" | "pan";
   /** The indices of the first and the last commit in view. */
   range?: [number, number];
@@ -56,7 +58,11 @@ const MARK_ROW_HEIGHT = 20;
 
 export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames): Drawing {
   const { project, histories, styleOf, focus, drag, annotations = [] } = view;
-  const lines = linesOf(histories, styleOf);
+  const whole = linesOf(histories, styleOf);
+  const lines: KindLine[] = view.isByNodeKind ? splitByNodeKind(whole).lines : whole;
+  // A series is as crowded as its kinds of node are together.
+  const crowdOf = ({ series }: Line) =>
+    whole.find((line) => line.series === series)?.points.length ?? 0;
   const like = (lines[0] ?? histories[0]).series;
   const measured = measuredCommits(lines.map(({ points }) => points));
   const commits = measured.map((at) => at.commit);
@@ -67,7 +73,7 @@ export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames)
     shown.map((point) => point.value),
   );
   const marks = marksOf(
-    lines.flatMap((line) => line.changes),
+    whole.flatMap((line) => line.changes),
     commits,
   );
   const segments = focus ? segmentsOf(focus, marks, commits) : [];
@@ -77,14 +83,16 @@ export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames)
     ),
     ...segments.map((segment) => drawSegment(segment, like.unit, axis, theme)),
   ];
-  const traces = lines.map(({ name, style, points }) => ({
-    ...measuredTrace(name, points, style, axis),
-    x: points.map((point) => point.commit),
-    customdata: points.map((point) => runUrl(point.run_ids.at(-1) ?? "")),
-    hovertext: points.map((point) =>
+  const traces = lines.map((line) => ({
+    ...measuredTrace(line.name, line.points, line.style, axis, crowdOf(line)),
+    ...(line.isJoined === false && unjoined(line)),
+    x: line.points.map((point) => point.commit),
+    customdata: line.points.map((point) => runUrl(point.run_ids.at(-1) ?? "")),
+    hovertext: line.points.map((point) =>
       hoverBox([
         names.describe(point.commit, point.subject, 60),
-        clipped(name, 60),
+        clipped(whole.find(({ series }) => series === line.series)?.name ?? "", 60),
+        clipped(point.node_kind ?? "", 80),
         ...measurementLines(point, like.unit),
       ]),
     ),
@@ -111,7 +119,7 @@ export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames)
         ]),
       ),
     ],
-    traces: [...traces, ...lines.flatMap((line) => drawSpread(line, axis))],
+    traces: [...traces, ...lines.flatMap((line) => drawSpread(line, crowdOf(line), axis))],
     layout: {
       ...layout,
       yaxis: { ...layout.yaxis, ...(view.range && { range: rangeAround(shown, axis) }) },
@@ -123,9 +131,19 @@ export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames)
   };
 }
 
+const unjoined = ({ style }: Line): Trace => ({
+  mode: "markers",
+  marker: { color: style.colour, symbol: symbolOf(style), size: 5 },
+});
+
 /** A band, where there are too many points for each to have a bar. */
-function drawSpread({ points, style }: Line, { unit }: ValueAxis): Trace[] {
-  if (points.length <= MAX_MARKERS || points.every((point) => point.launches === 1)) return [];
+function drawSpread(
+  { points, style, isJoined }: KindLine,
+  crowd: number,
+  { unit }: ValueAxis,
+): Trace[] {
+  if (crowd <= MAX_MARKERS || isJoined === false || points.every((point) => point.launches === 1))
+    return [];
   const back = points.toReversed();
   return [
     {
@@ -153,7 +171,9 @@ function drawMark(
 ): Overlay {
   const [change, ...others] = mark.changes;
   const color = change.kind === "regression" ? theme.bad : theme.good;
-  const size = others.length === 0 ? (change.change ?? change.kind) : change.kind;
+  const ofStall = change.kind === "regression" ? "stalls" : "fewer stalls";
+  const ofOne = change.shape === "stall" ? ofStall : change.change;
+  const size = (others.length === 0 && ofOne) || change.kind;
   const x = mark.index;
   const label = {
     name: alertUrl(project, change.alert_id),

@@ -2,6 +2,8 @@ import { Link } from "react-router-dom";
 import { historyUrl, scalingUrl } from "../../routes";
 import type { Change } from "../../api/types";
 import { HistoryChart } from "../../charts/history/HistoryChart";
+import { nodeKindsOf } from "../../charts/history/nodeKinds";
+import { NodeKindSwitch } from "../../charts/history/NodeKindSwitch";
 import { useHistories } from "../../charts/history/useHistories";
 import { ScalingChart } from "../../charts/scaling/ScalingChart";
 import { useCurves } from "../../charts/scaling/useCurves";
@@ -16,38 +18,45 @@ export function ChangeCharts({ change, styleOf }: { change: Change; styleOf: Sty
   const historyOfSeries = useHistories([series], branch);
   const curvesOfMeasurement = useCurves(series, commit, base);
   return (
-    <div className="columns change-charts">
-      <section>
-        <Loaded query={historyOfSeries} what="the history">
-          {(histories) => (
-            <HistoryChart
-              project={project}
-              histories={histories}
-              styleOf={styleOf}
-              branch={branch}
-              focus={change}
-            />
-          )}
-        </Loaded>
-        <Link to={historyUrl(project, series, branch)}>Open in History</Link>
-      </section>
-      <section>
-        <Loaded query={curvesOfMeasurement} what="the scaling curves">
-          {(curves) => (
-            <ScalingChart
-              like={series}
-              scale="ranks"
-              curves={curves.filter((curve) => curve.variant === series.variant)}
-              commit={commit}
-              base={base}
-              styleOf={styleOf}
-            />
-          )}
-        </Loaded>
-        <Link to={scalingUrl(project, series, base, commit, branch)}>
-          Open in Scaling, to add other variants
-        </Link>
-      </section>
-    </div>
+    <>
+      {historyOfSeries.data && nodeKindsOf(historyOfSeries.data).length > 0 && (
+        <div className="controls">
+          <NodeKindSwitch histories={historyOfSeries.data} />
+        </div>
+      )}
+      <div className="columns change-charts">
+        <section>
+          <Loaded query={historyOfSeries} what="the history">
+            {(histories) => (
+              <HistoryChart
+                project={project}
+                histories={histories}
+                styleOf={styleOf}
+                branch={branch}
+                focus={change}
+              />
+            )}
+          </Loaded>
+          <Link to={historyUrl(project, series, branch)}>Open in History</Link>
+        </section>
+        <section>
+          <Loaded query={curvesOfMeasurement} what="the scaling curves">
+            {(curves) => (
+              <ScalingChart
+                like={series}
+                scale="ranks"
+                curves={curves.filter((curve) => curve.variant === series.variant)}
+                commit={commit}
+                base={base}
+                styleOf={styleOf}
+              />
+            )}
+          </Loaded>
+          <Link to={scalingUrl(project, series, base, commit, branch)}>
+            Open in Scaling, to add other variants
+          </Link>
+        </section>
+      </div>
+    </>
   );
 }

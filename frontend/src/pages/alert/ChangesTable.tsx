@@ -20,7 +20,7 @@ export function ChangesTable({ changes, selected, styleOf, onSelect }: Props) {
     cell: (change) => formatValue(change[side], change.series.unit),
   });
   const columns: Column<Change>[] = [
-    { title: "Change", cell: (change) => <ChangeSize change={change} /> },
+    { title: "Change (95% interval)", cell: (change) => <ChangeSize change={change} /> },
     {
       title: "Measurement",
       wraps: true,

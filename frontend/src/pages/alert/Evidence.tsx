@@ -10,7 +10,9 @@ import { ChangeGallery } from "./ChangeGallery";
 import { ChangesTable } from "./ChangesTable";
 import { EnvironmentChanges } from "./EnvironmentChanges";
 import { FailedSeries } from "./FailedSeries";
+import { NodeKinds } from "./NodeKinds";
 import { PhaseBreakdown } from "./PhaseBreakdown";
+import { StallEvidence } from "./StallEvidence";
 import { Why } from "./Why";
 
 export function Evidence({ alert }: { alert: Alert }) {
@@ -37,12 +39,14 @@ function Changes({ alert, changes }: { alert: Alert; changes: Change[] }) {
         const styleOf = variantStyles(series);
         return (
           <>
+            <StallEvidence change={selected} />
             <ChangeCharts change={selected} styleOf={styleOf} />
+            <NodeKinds change={selected} />
             <Why alert={alert} />
             {changes.length > 1 && <ChangeGallery {...{ changes, selected, onSelect }} />}
             <PhaseBreakdown change={selected} styleOf={styleOf} />
             <ChangesTable {...{ changes, selected, styleOf, onSelect }} />
-            {alert.shape === "step" && <EnvironmentChanges changes={changes} />}
+            {["step", "stall"].includes(alert.shape) && <EnvironmentChanges changes={changes} />}
           </>
         );
       }}

@@ -7,7 +7,7 @@ import { CommitLink } from "../../components/CommitLink";
 import { Facts } from "../../components/Facts";
 import { Action } from "../../components/Form";
 import { Verdict } from "../../components/Verdict";
-import { counted } from "../../format/text";
+import { describeRerun } from "../../format/alerts";
 import { useRole } from "../../session/useSession";
 import { useCommitNames } from "../../shell/useCommitNames";
 import { useRevisionArguments } from "./useRevisionArguments";
@@ -32,13 +32,11 @@ export function Reruns({ alert }: { alert: Alert }) {
             "Re-run",
             confirmation ? (
               <>
-                <Verdict>{confirmation.verdict}</Verdict>{" "}
-                {found?.change &&
-                  `${found.change}${found.interval ? ` (${found.interval})` : ""} in ${counted(found.launches, "launch", "launches")} each, `}
+                <Verdict>{confirmation.verdict}</Verdict> {found && describeRerun(found)}
                 {job(confirmation.job_id)}
               </>
             ) : (
-              `None yet. An agent on ${alert.machine} re-runs each new regression.`
+              `None yet. An agent on ${alert.machine} re-runs each new regression or intermittent failure.`
             ),
           ],
           [

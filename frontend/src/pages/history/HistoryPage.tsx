@@ -5,6 +5,7 @@ import { seriesQuery } from "../../api/series";
 import type { Series } from "../../api/types";
 import { measuredCommits, named, type History } from "../../charts/history/data";
 import { HistoryChart } from "../../charts/history/HistoryChart";
+import { NodeKindSwitch } from "../../charts/history/NodeKindSwitch";
 import { useHistories } from "../../charts/history/useHistories";
 import { Loaded } from "../../components/Loaded";
 import { MachineNotes } from "../../components/MachineNotes";
@@ -21,6 +22,7 @@ import { PageTitle } from "../../shell/PageTitle";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { DetectableChanges } from "./DetectableChanges";
+import { LaunchSamples } from "./LaunchSamples";
 import { MarkedChanges } from "./MarkedChanges";
 import { comparisonOf, pointOfRun } from "./picking";
 import { useAnnotations } from "./useAnnotations";
@@ -49,6 +51,7 @@ function PickedHistories({ picked, styleOf }: { picked: Group<Series>; styleOf: 
       {(histories) => (
         <>
           <HistoryExplorer histories={histories} styleOf={styleOf} />
+          <LaunchSamples histories={histories} />
           <MarkedChanges lines={named(histories, styleOf)} />
           <ValuesTable lines={named(histories, styleOf)} />
           <DetectableChanges lines={named(histories, styleOf)} />
@@ -80,6 +83,7 @@ function HistoryExplorer({ histories, styleOf }: { histories: Group<History>; st
 
   function follow(target: string) {
     const point = pointOfRun(histories, target);
+    if (point && click === "launches") return setAll({ launches: point.commit });
     if (!point || click !== "compare") return navigate(target);
     if (point.run === picked?.run) return set("picked", []);
     // Results of two machines are never compared, so a point of another starts a new pair.
@@ -120,10 +124,12 @@ function HistoryExplorer({ histories, styleOf }: { histories: Group<History>; st
           value={click}
           options={[
             { value: "", label: "opens the run" },
+            { value: "launches", label: "shows its launches" },
             { value: "compare", label: "picks two to compare" },
           ]}
           onChange={(value) => setAll({ click: value, picked: undefined })}
         />
+        <NodeKindSwitch histories={histories} />
         <button
           title="They stay on the chart while you pick others"
           onClick={() =>
@@ -151,7 +157,7 @@ function HistoryExplorer({ histories, styleOf }: { histories: Group<History>; st
         focus={histories.length === 1 ? histories[0].changes[0] : undefined}
         drag={drag}
         range={0 <= from && from <= to ? [from, to] : undefined}
-        hint={`${click === "compare" ? picking : "Click a point for its newest run."} Along the bottom: ◆ releases, ▲ changes of the machine, ⚑ notes on it, ✎ notes on alerts and × failures.`}
+        hint={`${click === "compare" ? picking : `Click a point for its ${click === "launches" ? "launches, below" : "newest run"}.`} Along the bottom: ◆ releases, ▲ changes of the machine, ⚑ notes on it, ✎ notes on alerts and × failures.`}
         onFollow={follow}
         onZoom={zoom}
       />

@@ -43,7 +43,11 @@ export function MarkedChanges({ lines }: { lines: Line[] }) {
             cell: ({ before, after, series: { unit } }) =>
               `${formatValue(before, unit)} → ${formatValue(after, unit)}`,
           },
-          { title: "Change", numeric: true, cell: (change) => <ChangeSize change={change} /> },
+          {
+            title: "Change (95% interval)",
+            numeric: true,
+            cell: (change) => <ChangeSize change={change} />,
+          },
         ]}
       />
     </section>

@@ -3,10 +3,10 @@ import { runUrl } from "../../routes";
 
 export type Picked = NonNullable<ReturnType<typeof pointOfRun>>;
 
-/** The point whose newest run has this URL, with the machine and config that it was measured on. */
+/** The point that has a run with this URL, with the machine and config that it was measured on. */
 export function pointOfRun(histories: History[], url: string) {
   for (const { series, points } of histories) {
-    const point = points.find(({ run_ids: runs }) => runUrl(runs.at(-1) ?? "") === url);
+    const point = points.find(({ run_ids: runs }) => runs.some((run) => runUrl(run) === url));
     if (point)
       return {
         ...point,

@@ -3,6 +3,7 @@ import { alertUrl, runUrl } from "../../routes";
 import { alertsQuery } from "../../api/alerts";
 import { inProject, route } from "../../api/hooks";
 import type { History, CommitAnnotation } from "../../charts/history/data";
+import { isFactOf, nodeKindsOf } from "../../charts/history/nodeKinds";
 import { formatJson, shortHash } from "../../format/text";
 import { useProject } from "../../shell/useProject";
 import { useCommitNames } from "../../shell/useCommitNames";
@@ -26,6 +27,7 @@ export function useAnnotations(
   });
   const alerts = useQuery(alertsQuery(project, { series: series.id })).data ?? [];
 
+  const kinds = nodeKindsOf([{ points }]);
   const notes = changes.flatMap<CommitAnnotation>(({ alert_id: id, bad_commit: commit }) => {
     const note = alerts.find((alert) => alert.id === id)?.note;
     const position = points.find((point) => point.commit === commit)?.position;
@@ -50,14 +52,13 @@ export function useAnnotations(
         label: `◆ ${name}`,
         details: [`release ${name}`, shortHash(commit)],
       })),
-    ...(machine.data?.items ?? []).map<CommitAnnotation>(({ position, facts }) => ({
-      kind: "machine",
-      position,
-      label: "▲",
-      details: Object.entries(facts).map(
-        ([key, [old, now]]) => `${key}: ${formatJson(old)} → ${formatJson(now)}`,
-      ),
-    })),
+    ...(machine.data?.items ?? []).flatMap<CommitAnnotation>(({ position, facts }) => {
+      // Landing on another kind of node is no change of the machine.
+      const details = Object.entries(facts)
+        .filter(([key]) => !isFactOf(kinds, key))
+        .map(([key, [old, now]]) => `${key}: ${formatJson(old)} → ${formatJson(now)}`);
+      return details.length > 0 ? { kind: "machine", position, label: "▲", details } : [];
+    }),
     ...(failures.data?.items ?? []).map<CommitAnnotation>(
       ({ position, commit, status, run_id: run }) => ({
         kind: "failure",

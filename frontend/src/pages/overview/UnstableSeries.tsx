@@ -24,9 +24,9 @@ export function UnstableSeries({ project }: { project: string }) {
     <details className="set-apart">
       <summary>{counted(unstable.length, "unstable series", "unstable series")}</summary>
       <p className="muted">
-        These keep switching between values that they have held before, so their switches raise no
-        alert. A step to a new value still does.
-        {unstable.length > MAX_SHOWN && ` The ${MAX_SHOWN} that switch most often are shown.`}
+        These keep flipping between levels that they have held before, so their flips raise no
+        alert. A step to a new level still does.
+        {unstable.length > MAX_SHOWN && ` The ${MAX_SHOWN} that flip most often are shown.`}
       </p>
       <Table
         label="Unstable series"
@@ -43,7 +43,7 @@ export function UnstableSeries({ project }: { project: string }) {
           { title: "Variant", cell: (series) => series.variant },
           { title: "Scale", numeric: true, cell: describeScale },
           { title: "On", cell: describePlace },
-          { title: "Recent switches", numeric: true, cell: (series) => series.switches },
+          { title: "Recent flips", numeric: true, cell: (series) => series.switches },
           { title: "Gap", numeric: true, cell: (series) => series.mode_gap },
         ]}
       />

@@ -47,7 +47,7 @@ class PreparedJob:
         begun = context.batches.named(f"{name}-*")
         left = left_today(config.budget, context.batches) + spent_on(begun)
         if not begun:
-            turns = config.suite.launches if request.kind == "run" else 2 * FEWEST_ROUNDS
+            turns = config.suite.rounds if request.kind == "run" else 2 * FEWEST_ROUNDS
             least = turns * context.durations.node_hours(launches, size)
             if context.durations.knows(launches, size):
                 require_affordable(least, config.budget)

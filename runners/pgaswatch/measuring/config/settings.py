@@ -6,6 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from pgaswatch.batch.adaptive import USUAL_LAUNCHES
 from pgaswatch.batch.suite import catalogue
 from pgaswatch.documents.runs import Better, Count, Message, Name, ProjectName
 from pgaswatch.documents.sizes import Size
@@ -27,6 +28,16 @@ def _fits_a_batch_script(text: str) -> str:
     if re.search(r'["\\\r\n]', text):
         raise ValueError("a batch script's directive can hold no quote, backslash or line break")
     return text
+
+
+def _adaptive_or_a_count(launches: object) -> object:
+    """A union's own error would name only one of its two forms."""
+    if launches != "adaptive" and not (type(launches) is int and 0 < launches < 2**31):
+        raise ValueError('write "adaptive", or a whole number from 1 without quotes')
+    return launches
+
+
+Launches = Annotated[Literal["adaptive"] | Count, BeforeValidator(_adaptive_or_a_count)]
 
 
 def _doubling(ranks: object) -> object:
@@ -109,7 +120,7 @@ class SuiteConfig(ConfigSection):
     ranks: Ranks = Field(default=[1, 2])
     nodes: Ranks | None = None
     ranks_per_node: Count | None = None
-    launches: Count = 3
+    launches: Launches = "adaptive"
     measure: Annotated[list[Literal["time", "instructions"]], Field(min_length=1)] = ["time"]
     launcher: Words | None = None
     launch_timeout: Seconds | None = None
@@ -117,6 +128,11 @@ class SuiteConfig(ConfigSection):
     control_launcher: Words | None = None
     folders: list[Path] = Field(default=[])
     commands: list[CommandConfig] = Field(default=[])
+
+    @property
+    def rounds(self) -> int:
+        """How many launches of each commit a budget must allow for."""
+        return USUAL_LAUNCHES if self.launches == "adaptive" else self.launches
 
     @property
     def launch_seconds(self) -> float:

@@ -30,6 +30,8 @@ dependencies = {dependencies}
 [suite]
 # Doubles from the first to the last. More ranks than a node has take more nodes.
 ranks = "1..{cores}"
+# "adaptive" repeats a launch only where its timings leave doubt. A number repeats all alike.
+launches = "adaptive"
 
 [scheduler]
 {scheduler}

@@ -80,7 +80,7 @@ class Planner:
 
     @property
     def _rounds(self) -> int:
-        return self.config.suite.launches
+        return self.config.suite.rounds
 
     @property
     def _queue_limit(self) -> float:

@@ -48,9 +48,7 @@ class MeasurementRequest:
         name = f"{MEASUREMENT_GROUP}-{datetime.now(timezone.utc):%Y%m%dT%H%M%S}-{uuid4().hex[:6]}"
         launches = [*launches_of(config), *control_launches_of(config, context.env)]
         # Installed releases are few and far apart, so earlier ones say little about the next.
-        is_adaptive = (
-            "launches" not in config.suite.model_fields_set and not config.runtime.releases
-        )
+        is_adaptive = config.suite.launches == "adaptive" and not config.runtime.releases
         return cls(
             as_configured(launches, config), name, config.suite.size, node_hours, is_adaptive
         )
@@ -66,9 +64,7 @@ class MeasurementRequest:
 
     def node_hours_a_commit(self, context: RunnerContext) -> float:
         """At most, if it is adaptive."""
-        return context.config.suite.launches * context.durations.node_hours(
-            self.launches, self.size
-        )
+        return context.config.suite.rounds * context.durations.node_hours(self.launches, self.size)
 
 
 @dataclass

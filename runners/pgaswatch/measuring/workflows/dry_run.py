@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from pgaswatch.batch.plan import BuiltCommit
+from pgaswatch.batch.adaptive import MOST_LAUNCHES
+from pgaswatch.batch.plan import BuiltCommit, Plan
 from pgaswatch.measuring.config.settings import RunnerConfig
 from pgaswatch.measuring.workflows.commits import MeasurementRequest
 from pgaswatch.measuring.workflows.context import open_context
@@ -25,6 +26,7 @@ def preview(config: RunnerConfig, revisions: Sequence[str]) -> Iterator[str]:
         wanted = MeasurementRequest.of_everything(context)
         builds = [BuiltCommit(commit=commit, branch="", programs={}) for commit in commits]
         plans = wanted.plans(context, builds, {})
+        yield f"\n{_describe_launches(config, plans)}"
         for number, plan in enumerate(plans, start=1):
             minutes = f"{plan.expected_seconds / 60:.1f} min"
             extent = (
@@ -45,3 +47,17 @@ def preview(config: RunnerConfig, revisions: Sequence[str]) -> Iterator[str]:
         node_hours = sum(plan.expected_node_hours for plan in plans)
         about = "At most about" if any(plan.baselines for plan in plans) else "About"
         yield f"\n{about} {node_hours:.3g} node-hours ({source})."
+
+
+def _describe_launches(config: RunnerConfig, plans: Sequence[Plan]) -> str:
+    suite = config.suite
+    if suite.launches != "adaptive":
+        return f"Launches of each commit: {suite.launches}, as suite.launches says."
+    if any(plan.baselines for plan in plans):
+        return f"Launches of each commit: adaptive, from 1 to {MOST_LAUNCHES}."
+    why = (
+        "installed releases are too few to adapt to"
+        if config.runtime.releases
+        else "adapting needs earlier timings, and all rounds in one batch"
+    )
+    return f"Launches of each commit: {suite.rounds}, since {why}."

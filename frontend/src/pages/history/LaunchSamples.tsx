@@ -1,0 +1,64 @@
+import { route } from "../../api/hooks";
+import { measuredCommits, type History } from "../../charts/history/data";
+import { SamplesChart } from "../../charts/launches/LaunchCharts";
+import { Select } from "../../components/Select";
+import type { Group } from "../../groupBy";
+import { useBranch } from "../../series/BranchPicker";
+import { useCommitNames } from "../../shell/useCommitNames";
+import { useQueryParams } from "../../shell/useQueryParams";
+
+/** The samples of one commit's launches, beside those of the measured commit before it. */
+export function LaunchSamples({ histories }: { histories: Group<History> }) {
+  const [names, branch] = [useCommitNames(), useBranch()];
+  const { urlParams, setAll } = useQueryParams();
+  const failures = route.useQuery("get", "/api/v1/series/{id}/failures", {
+    params: { path: { id: histories[0].series.id }, query: { branch } },
+  });
+  const commits = measuredCommits<{ commit: string; position: number; subject: string }>([
+    ...histories.map(({ points }) => points),
+    (failures.data?.items ?? []).map((failure) => ({ ...failure, subject: failure.status })),
+  ]).reverse();
+  const wanted = urlParams.get("launches");
+  const chosen = wanted && commits.find(({ commit }) => commit.startsWith(names.hashOf(wanted)));
+  if (commits.length === 0) return null;
+  const toggle = () =>
+    setAll({
+      launches: wanted ? undefined : commits[0]?.commit,
+      click: wanted ? undefined : "launches",
+    });
+  return (
+    <section aria-label="Samples of each launch">
+      <div className="controls">
+        <button aria-expanded={Boolean(wanted)} onClick={toggle}>
+          {wanted ? "Hide" : "Show"} each launch’s samples
+        </button>
+        {wanted && (
+          <Select
+            label="Launches of"
+            value={chosen ? chosen.commit : ""}
+            options={[
+              ...(chosen ? [] : [{ value: "", label: "none: that commit was not measured" }]),
+              ...commits.map(({ commit, subject }) => ({
+                value: commit,
+                label: names.describe(commit, subject, 40),
+              })),
+            ]}
+            onChange={(launches) => setAll({ launches })}
+          />
+        )}
+      </div>
+      {chosen && (
+        <div className="gallery">
+          {histories.map(({ series }) => (
+            <SamplesChart
+              key={series.id}
+              {...{ series, branch }}
+              commit={chosen.commit}
+              before={1}
+            />
+          ))}
+        </div>
+      )}
+    </section>
+  );
+}
