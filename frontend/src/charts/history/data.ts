@@ -2,6 +2,7 @@ import { describeMeasurement, describeScale } from "../../series/identity";
 import { withStyles, type StyleOf, type VariantStyle } from "../../series/variantStyles";
 import type { Change, HistoryPoint, Measurement, Series } from "../../api/types";
 import { groupBy, type Group } from "../../groupBy";
+import { MAX_MARKERS } from "../drawing";
 
 export interface History {
   series: Series;
@@ -51,6 +52,18 @@ export function segmentsOf(change: Change, marks: Mark[], commits: string[]): Se
   return [
     { side: "before", value: change.before, isUpper: !rose, from: start, to: step - 1 },
     { side: "after", value: change.after, isUpper: rose, from: step, to: end - 1 },
+  ];
+}
+
+const COMMITS_BESIDE_A_CHANGE = 60;
+
+/** The commits around a step in a long history, in all of which it could not be made out. */
+export function rangeOf(change: Change, points: HistoryPoint[]): [number, number] | undefined {
+  const step = points.findIndex(({ commit }) => commit === change.bad_commit);
+  if (step < 0 || change.shape === "drift" || points.length <= MAX_MARKERS) return undefined;
+  return [
+    Math.max(step - COMMITS_BESIDE_A_CHANGE, 0),
+    Math.min(step + COMMITS_BESIDE_A_CHANGE, points.length - 1),
   ];
 }
 

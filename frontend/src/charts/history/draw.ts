@@ -76,10 +76,13 @@ export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames)
     whole.flatMap((line) => line.changes),
     commits,
   );
-  const segments = focus ? segmentsOf(focus, marks, commits) : [];
+  const [first, last] = view.range ?? [0, commits.length - 1];
+  const segments = (focus ? segmentsOf(focus, marks, commits) : [])
+    .map((each) => ({ ...each, from: Math.max(each.from, first), to: Math.min(each.to, last) }))
+    .filter(({ from, to }) => from <= to);
   const overlays = [
     ...marks.map((mark, turn) =>
-      drawMark(mark, turn % MARK_ROWS, commits.length, project, theme, names),
+      drawMark(mark, turn % MARK_ROWS, first + 0.8 * (last - first + 1), project, theme, names),
     ),
     ...segments.map((segment) => drawSegment(segment, like.unit, axis, theme)),
   ];
@@ -164,7 +167,7 @@ function drawSpread(
 function drawMark(
   mark: Mark,
   row: number,
-  span: number,
+  nearEdge: number,
   project: string,
   theme: Theme,
   names: CommitNames,
@@ -181,7 +184,7 @@ function drawMark(
     hovertext: "Open the alert",
     captureevents: true,
     x,
-    xanchor: x > 0.8 * span ? "right" : "center",
+    xanchor: x > nearEdge ? "right" : "center",
     y: 1,
     yref: "paper",
     yanchor: "bottom",

@@ -9,7 +9,7 @@ const OTHERS = "other kinds of node";
 const NEUTRAL = "#808080";
 
 /** A commit that ran on several kinds of node becomes one point for each. */
-const pointsByKind = (points: HistoryPoint[]): HistoryPoint[] =>
+export const pointsByKind = (points: HistoryPoint[]): HistoryPoint[] =>
   points.flatMap((point) => point.by_node_kind?.map((part) => ({ ...point, ...part })) ?? point);
 
 /** The most frequent first. Empty unless one of the histories has several. */
@@ -27,6 +27,22 @@ export function nodeKindsOf(histories: { points: HistoryPoint[] }[]): string[] {
 export const isFactOf = (kinds: string[], fact: string) =>
   kinds.some((kind) => `, ${kind}`.includes(`, ${fact} `));
 
+/** Once the colours run out, the rarest kinds share the last. No kind has the place -1. */
+function palette(all: string[]) {
+  const kinds = all.length > COLOURS.length ? [...all.slice(0, COLOURS.length - 1), OTHERS] : all;
+  const placeOf = (kind: string | null) =>
+    kind === null || kinds.includes(kind) ? kinds.indexOf(kind ?? "") : kinds.indexOf(OTHERS);
+  return { kinds, placeOf };
+}
+
+/** A kind's name and style, as in the history of one series on `all` kinds. */
+export function legendEntryOf(kind: string | null, all: string[]): LegendEntry {
+  const { kinds, placeOf } = palette(all);
+  const place = placeOf(kind);
+  const style = { colour: COLOURS[place] ?? NEUTRAL, shape: Math.max(place, 0) };
+  return { name: kinds[place] ?? kind ?? "", style };
+}
+
 export interface KindLine extends Line {
   /** False for the rare kinds that share a style, since they have no common level. */
   isJoined?: boolean;
@@ -39,18 +55,14 @@ export interface KindLine extends Line {
 export function splitByNodeKind(lines: Line[]): { lines: KindLine[]; legend: LegendEntry[] } {
   const all = nodeKindsOf(lines);
   if (all.length === 0) return { lines, legend: lines };
-  const kinds = all.length > COLOURS.length ? [...all.slice(0, COLOURS.length - 1), OTHERS] : all;
-  const placeOf = (kind: string) => (kinds.includes(kind) ? kinds.indexOf(kind) : kinds.length - 1);
+  const { kinds, placeOf } = palette(all);
   const styleOf = (place: number, series: number) => ({
     colour: COLOURS[place] ?? NEUTRAL,
     shape: lines.length === 1 ? shapeOf(place, 0) : shapeOf(series, Math.max(place, 0)),
   });
   const split = lines.flatMap((line, series) =>
     groupBy(
-      pointsByKind(line.points).map((point) => ({
-        point,
-        place: point.node_kind === null ? -1 : placeOf(point.node_kind),
-      })),
+      pointsByKind(line.points).map((point) => ({ point, place: placeOf(point.node_kind) })),
       ({ place }) => place,
     ).map((alike) => {
       const [{ place }] = alike;

@@ -7,11 +7,12 @@ import { describeMeasurement, describeScale } from "../../series/identity";
 import { useCommitNames } from "../../shell/useCommitNames";
 import { Figure } from "../Figure";
 import { useTheme } from "../theme";
-import { drawOutcomes, drawSamples, MOST_SAMPLES } from "./draw";
+import { drawOutcomes, drawSamples, legendOf, MOST_SAMPLES } from "./draw";
 import { LaunchTable } from "./LaunchTable";
 
 interface Props extends LaunchFilter {
   series: Series;
+  nodeKinds?: string[];
 }
 
 export const SamplesChart = (props: Props) => (
@@ -38,6 +39,7 @@ function LaunchChart({
   what,
   draw,
   hint,
+  nodeKinds,
   ...filter
 }: Props & { what: string; draw: typeof drawSamples; hint: string }) {
   const [names, theme, navigate] = [useCommitNames(), useTheme(), useNavigate()];
@@ -49,7 +51,8 @@ function LaunchChart({
           <Figure
             title={`${what} of ${describeMeasurement(series)} at ${describeScale(series)}`}
             context={{ variant, machine, config }}
-            drawing={draw({ series, launches, commit: filter.commit }, theme, names)}
+            drawing={draw({ series, launches, commit: filter.commit, nodeKinds }, theme, names)}
+            legend={legendOf({ series, launches, commit: filter.commit, nodeKinds })}
             onFollow={navigate}
             hint={
               <>

@@ -5,10 +5,12 @@ import { clipped, counted } from "../../format/text";
 import { formatValue } from "../../format/units";
 import { groupBy } from "../../groupBy";
 import { runUrl } from "../../routes";
-import { COLOURS } from "../../series/variantStyles";
+import { COLOURS, symbolOf } from "../../series/variantStyles";
 import { axisTitle, bareAxis, baseLayout, commitAxis, frame } from "../drawing";
 import type { Drawing, Trace } from "../drawing";
 import { escapeLabel, hoverBox } from "../escape";
+import type { LegendEntry } from "../Figure";
+import { legendEntryOf } from "../history/nodeKinds";
 import type { Theme } from "../theme";
 import { valueAxis } from "../valueAxis";
 import { byCommit, hasFailed, inColumns, thinned } from "./data";
@@ -18,11 +20,26 @@ export interface LaunchesView {
   launches: Launch[];
   /** A dashed line goes before this commit. */
   commit: string;
+  /** Those that the series' history colours, in its order. */
+  nodeKinds?: string[];
 }
 
 export const MOST_SAMPLES = 100;
-const COLUMN_WIDTH = 9;
+const COLUMN_WIDTH = 6;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+
+const PLAIN = { name: "samples", style: { colour: COLOURS[0] as string, shape: 0 } };
+
+const entryOf = (launch: Launch, { nodeKinds = [] }: LaunchesView): LegendEntry =>
+  nodeKinds.length > 0 ? legendEntryOf(launch.node_kind, nodeKinds) : PLAIN;
+
+export const legendOf = (view: LaunchesView): LegendEntry[] =>
+  groupBy(
+    view.launches
+      .filter(({ samples }) => samples.length > 0)
+      .map((launch) => entryOf(launch, view)),
+    ({ name }) => name,
+  ).flatMap(([entry]) => (entry === PLAIN ? [] : entry));
 
 /** A strip of samples for each launch. */
 export function drawSamples(view: LaunchesView, theme: Theme, names: CommitNames): Drawing {
@@ -55,6 +72,12 @@ export function drawSamples(view: LaunchesView, theme: Theme, names: CommitNames
     axis,
   );
   const first = columns.find(({ launch }) => launch.commit === commit);
+  const failures: Trace = {
+    ...markers("failed", failed, series, names),
+    y: failed.map(() => 0),
+    yaxis: "y2",
+    marker: { symbol: "x", size: 10, color: theme.bad },
+  };
   return {
     minWidth: COLUMN_WIDTH * end,
     rows: () => [
@@ -66,18 +89,17 @@ export function drawSamples(view: LaunchesView, theme: Theme, names: CommitNames
       ),
     ],
     traces: [
-      {
-        ...markers("samples", dots, series, names),
-        y: dots.map(({ value }) => value / axis.unit.size),
-        marker: {
-          color: COLOURS[0],
-          size: 6,
-          opacity: 0.75,
-          symbol: dots.map(({ launch }) =>
-            launch.disturbed || launch.oversubscribed ? "circle-open" : "circle",
-          ),
-        },
-      },
+      ...groupBy(dots, ({ launch }) => entryOf(launch, view).name).map((own) => {
+        const { name, style } = entryOf(own[0].launch, view);
+        const symbol = own.map(({ launch }) =>
+          launch.disturbed || launch.oversubscribed ? `${symbolOf(style)}-open` : symbolOf(style),
+        );
+        return {
+          ...markers(escapeLabel(name), own, series, names),
+          y: own.map(({ value }) => value / axis.unit.size),
+          marker: { color: style.colour, size: 7, symbol },
+        };
+      }),
       {
         ...markers("median", timed, series, names),
         y: timed.map(({ launch }) => (launch.value ?? 0) / axis.unit.size),
@@ -87,12 +109,7 @@ export function drawSamples(view: LaunchesView, theme: Theme, names: CommitNames
           line: { color: theme.ink, width: 2 },
         },
       },
-      {
-        ...markers("failed", failed, series, names),
-        y: failed.map(() => 0),
-        yaxis: "y2",
-        marker: { symbol: "x", size: 10, color: theme.bad },
-      },
+      ...(failed.length > 0 ? [failures] : []),
     ],
     layout: {
       ...layout,
@@ -128,8 +145,8 @@ export function drawOutcomes(view: LaunchesView, theme: Theme, names: CommitName
       ...launches.map((launch) => [names.revision(launch.commit), launch.run_id, launch.status]),
     ],
     traces: [
-      trace("passed", { symbol: "circle", size: 5, color: theme.muted }),
-      trace("failed", { symbol: "x", size: 9, color: theme.bad }),
+      trace("passed", { symbol: "circle", size: 4, color: theme.muted }),
+      trace("failed", { symbol: "x", size: 8, color: theme.bad }),
     ],
     layout: {
       ...frame(theme),

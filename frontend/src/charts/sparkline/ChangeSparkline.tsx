@@ -1,6 +1,7 @@
 import { route } from "../../api/hooks";
 import type { Change } from "../../api/types";
 import { formatValue } from "../../format/units";
+import { pointsByKind } from "../history/nodeKinds";
 import { Sparkline } from "./Sparkline";
 
 const COMMITS = 50;
@@ -12,12 +13,19 @@ export function ChangeSparkline({ change }: { change: Change }) {
   const options = { refetchInterval: false } as const;
   const near =
     route.useQuery("get", "/api/v1/series/{id}/history", { params }, options).data?.items ?? [];
-  const step = near.findIndex((point) => point.commit === change.bad_commit);
+  const bad = near.find((point) => point.commit === change.bad_commit);
+  if (!bad) return null;
+  // One kind of node, since a line through all of them would zigzag.
+  const kind =
+    change.node_kinds.find((each) => each.after === change.after)?.name ??
+    pointsByKind([bad])[0]?.node_kind;
+  const alike = pointsByKind(near).filter((point) => point.node_kind === kind);
+  const step = alike.findIndex((point) => point.position >= bad.position);
   if (step < 0) return null;
   return (
     <>
       <Sparkline
-        values={near.map((point) => point.value)}
+        values={alike.map((point) => point.value)}
         step={step}
         colour={change.kind === "regression" ? "var(--bad)" : "var(--good)"}
       />

@@ -1,6 +1,7 @@
 import { Link } from "react-router-dom";
 import { historyUrl, scalingUrl } from "../../routes";
 import type { Change } from "../../api/types";
+import { rangeOf } from "../../charts/history/data";
 import { HistoryChart } from "../../charts/history/HistoryChart";
 import { nodeKindsOf } from "../../charts/history/nodeKinds";
 import { NodeKindSwitch } from "../../charts/history/NodeKindSwitch";
@@ -34,6 +35,7 @@ export function ChangeCharts({ change, styleOf }: { change: Change; styleOf: Sty
                 styleOf={styleOf}
                 branch={branch}
                 focus={change}
+                range={rangeOf(change, histories[0].points)}
               />
             )}
           </Loaded>

@@ -40,7 +40,7 @@ export function OtherMachines({ alert }: { alert: Alert }) {
   if (undecided.length > 0)
     facts.push([
       "Undecided",
-      `${undecided.join(", ")}: these series were not measured on both sides, or moved without an alert.`,
+      `${undecided.join(", ")}: these series were not measured often enough on both sides, or moved without an alert.`,
     ]);
   if (facts.length === 0) return null;
   return (

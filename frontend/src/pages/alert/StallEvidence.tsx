@@ -1,4 +1,8 @@
+import { useQuery } from "@tanstack/react-query";
+import { historyQuery } from "../../api/series";
 import type { Change } from "../../api/types";
+import { nodeKindsOf } from "../../charts/history/nodeKinds";
+import { useIsByNodeKind } from "../../charts/history/NodeKindSwitch";
 import { SamplesChart } from "../../charts/launches/LaunchCharts";
 import { Facts } from "../../components/Facts";
 import { describeShare } from "../../format/rates";
@@ -8,6 +12,8 @@ const COMMITS_A_SIDE = 6;
 
 export function StallEvidence({ change }: { change: Change }) {
   const { rate, series, branch } = change;
+  const points = useQuery(historyQuery(series.id, branch ?? undefined)).data ?? [];
+  const nodeKinds = useIsByNodeKind() ? nodeKindsOf([{ points }]) : [];
   if (change.shape !== "stall" || !rate) return null;
   return (
     <section aria-label="Stalls">
@@ -21,7 +27,7 @@ export function StallEvidence({ change }: { change: Change }) {
         ]}
       />
       <SamplesChart
-        {...{ series, branch }}
+        {...{ series, branch, nodeKinds }}
         commit={change.bad_commit}
         before={COMMITS_A_SIDE}
         after={COMMITS_A_SIDE - 1}

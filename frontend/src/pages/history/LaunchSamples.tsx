@@ -1,5 +1,7 @@
 import { route } from "../../api/hooks";
 import { measuredCommits, type History } from "../../charts/history/data";
+import { nodeKindsOf } from "../../charts/history/nodeKinds";
+import { useIsByNodeKind } from "../../charts/history/NodeKindSwitch";
 import { SamplesChart } from "../../charts/launches/LaunchCharts";
 import { Select } from "../../components/Select";
 import type { Group } from "../../groupBy";
@@ -18,6 +20,7 @@ export function LaunchSamples({ histories }: { histories: Group<History> }) {
     ...histories.map(({ points }) => points),
     (failures.data?.items ?? []).map((failure) => ({ ...failure, subject: failure.status })),
   ]).reverse();
+  const nodeKinds = useIsByNodeKind() ? nodeKindsOf(histories) : [];
   const wanted = urlParams.get("launches");
   const chosen = wanted && commits.find(({ commit }) => commit.startsWith(names.hashOf(wanted)));
   if (commits.length === 0) return null;
@@ -52,7 +55,7 @@ export function LaunchSamples({ histories }: { histories: Group<History> }) {
           {histories.map(({ series }) => (
             <SamplesChart
               key={series.id}
-              {...{ series, branch }}
+              {...{ series, branch, nodeKinds }}
               commit={chosen.commit}
               before={1}
             />
