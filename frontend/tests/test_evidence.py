@@ -93,5 +93,7 @@ def test_an_intermittent_failure_shows_which_launches_failed(tab, project):
     )
     expect(passed.locator(".point")).to_have_count(80)
     expect(failed.locator(".point")).to_have_count(10)
+    tab.get_by_role("button", name="Ask for a re-run").click()
+    expect(tab.get_by_role("link", name=re.compile(r"^job \d+"))).to_be_visible()
     click_point(tab, failed.locator(".point").first)
     expect(tab).to_have_url(re.compile("/runs/"))

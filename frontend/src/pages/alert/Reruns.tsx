@@ -1,5 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router-dom";
 import { jobUrl } from "../../routes";
+import { failedSeriesQuery } from "../../api/alerts";
 import { api, bodyOf } from "../../api/client";
 import { byId, inProject, route } from "../../api/hooks";
 import type { Alert } from "../../api/types";
@@ -8,6 +10,7 @@ import { Facts } from "../../components/Facts";
 import { Action } from "../../components/Form";
 import { Verdict } from "../../components/Verdict";
 import { describeRerun } from "../../format/alerts";
+import { isIntermittent } from "../../format/rates";
 import { useRole } from "../../session/useSession";
 import { useCommitNames } from "../../shell/useCommitNames";
 import { useRevisionArguments } from "./useRevisionArguments";
@@ -18,7 +21,9 @@ export function Reruns({ alert }: { alert: Alert }) {
   const newest = inProject(project, { alert: alert.id, limit: 1 });
   const [last] = route.useQuery("get", "/api/v1/projects/{name}/jobs", newest).data?.items ?? [];
   const underWay = last?.state === "queued" || last?.state === "running" ? last : undefined;
-  const mayAsk = useRole("triage", project) && alert.kind === "regression" && !underWay;
+  const failures = useQuery(failedSeriesQuery(alert.id)).data ?? [];
+  const canRerun = alert.kind === "regression" || failures.some(({ rate }) => isIntermittent(rate));
+  const mayAsk = useRole("triage", project) && canRerun && !underWay;
   const revisions = useRevisionArguments(alert);
   const inner = bisection?.inside_merge;
   const found = confirmation?.comparison;
