@@ -22,6 +22,6 @@ def allow_for_layout(
     alongside = Counter((step.bad_commit_id, step.kind) for step in steps)
     for step in steps if flips else []:
         span = context.timeline.span(step.good_commit_id, step.bad_commit_id)
-        flipped = sum(span.overlaps(at) for at, _ in flips)
+        flipped = sum(span.overlaps(at) and 2 * size >= step.size for at, size in flips)
         if 2 * flipped >= alongside[step.bad_commit_id, step.kind]:
             step.layout_size = max(size for at, size in flips if at.bad <= span.bad + HINDSIGHT)

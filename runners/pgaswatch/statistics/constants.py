@@ -1,5 +1,7 @@
 """Every number that was chosen and not derived. `python -m evaluation.detection` scores a change."""
 
+import math
+
 DEFAULT_THRESHOLD = 0.015
 NOTABLE_CHANGE = 0.05
 LARGE_CHANGE = 0.25
@@ -26,3 +28,5 @@ OUTLIER = 3.0
 FLIP_CROSSINGS = 4
 HINDSIGHT = 60
 WINDOW = 400
+LAYOUT_DEVIATION = 0.02
+LARGEST_LAYOUT_CHANGE = math.log(1.7)

@@ -12,3 +12,12 @@ def is_convincing(log_odds: Sequence[float], series_count: int) -> bool:
         evidence > C.ALERT_LOG_ODDS + math.log(max(series_count / agreeing, 1))
         for agreeing, evidence in enumerate(sorted(log_odds, reverse=True), 1)
     )
+
+
+def beyond_layout(sizes: Sequence[float], series_count: int) -> float:
+    """How many times larger these changes are, together, than what moving code alone can do.
+
+    Most commits move a few series so, and the more there are, the further one of them goes.
+    """
+    reach = min(C.LAYOUT_DEVIATION * math.sqrt(series_count), C.LARGEST_LAYOUT_CHANGE)
+    return math.hypot(*sizes) / max(reach, math.log1p(C.NOTABLE_CHANGE))

@@ -78,6 +78,8 @@ def _first_guess(launches: Launches) -> list[int]:
     scaled = launches.medians / neighbour_deviation(launches.medians)
     centres = distinct(np.rint(2 * scaled)) / 2
     fit = -np.minimum((scaled[:, None] - centres) ** 2, C.MOST_LOG_RATIO) / 2
+    from pgaswatch.statistics.model.noise import Q
+    fit -= Q['g']*np.log(np.maximum(np.abs(scaled[:, None] - centres)/Q['z'],1))
     return _partition(running_totals(fit), C.MOST_LOG_RATIO)
 
 

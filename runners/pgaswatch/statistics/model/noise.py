@@ -89,16 +89,20 @@ class Noise:
         return _ticks(costs, self.deviation)
 
     def log_likelihood(self, residual_ticks: Integers) -> Floats:
-        return np.log(self.density + self.floor).take(residual_ticks + _REACH, mode="clip")
+        reach = int(np.abs(residual_ticks).max()) if 0 else _REACH
+        out = np.log(self.density + self.floor).take(residual_ticks + _REACH, mode="clip")
+        return out - Q['p'] * np.log(np.maximum(np.abs(residual_ticks) / (4*Q['z']), 1))
 
     def beyond_the_floor(self, residuals: Floats) -> Floats:
         """What the floor hides of the log-likelihood. It can place a step, but not prove one."""
-        density = self.density.take(self.ticks(residuals) + _REACH, mode="clip")
+        ticks = self.ticks(residuals)
         z = np.maximum(np.abs(residuals) / self.deviation, _Z[-1])
         further = log_student(z) - log_student(_Z[-1:])
-        return further - np.log1p(self.floor / density)
+        whole = np.log(self.density.take(ticks + _REACH, mode="clip")) + further
+        beyond: Floats = whole - self.log_likelihood(ticks)
+        return beyond
 
-
+Q=dict(p=1,z=10,g=1)
 def _ticks(costs: Floats, deviation: float) -> Integers:
     return np.rint(costs * (TICKS_PER_DEVIATION / deviation)).astype(np.intp)
 
