@@ -29,6 +29,9 @@ _MADE = click.Path(file_okay=False, resolve_path=True, path_type=Path)
 @click.option("--seed", default=1, type=click.IntRange(0))
 @click.option("--count", default=300, type=click.IntRange(1), help="Histories of each shape.")
 @click.option("--trials", default=10, type=click.IntRange(1), help="Of each scenario.")
+@click.option(
+    "--scenario", "chosen", multiple=True, type=click.Choice(SCENARIOS), help="Only these."
+)
 @click.option("--asv", type=_GIVEN, help="One machine's folder of asv results.")
 @click.option("--google-benchmark", type=_GIVEN, help="One build's folder of Kokkos's results.")
 @click.option("--legion", type=_GIVEN, help="The folder of Legion's measurements.")
@@ -41,6 +44,7 @@ def main(
     seed: int,
     count: int,
     trials: int,
+    chosen: tuple[str, ...],
     data: Path | None,
     since: datetime | None,
     charts: Path | None,
@@ -59,7 +63,7 @@ def main(
     if data or any(sources.values()):
         with serving(data) as (service, client):
             for project in loaders.load(service, client, sources):
-                measured = read_measured(client, project)
+                measured = read_measured(client, project, service.data)
                 noise += noise_of(measured.tracks.values())
                 if "real" not in parts:
                     continue
@@ -74,7 +78,7 @@ def main(
     if "generated" in parts or "peers" in parts:
         _generated(seed, count, noise, with_peers="peers" in parts)
     if "scenarios" in parts:
-        _scenarios(seed, trials)
+        _scenarios(seed, trials, chosen or tuple(SCENARIOS))
 
 
 def _generated(seed: int, count: int, noise: list[Floats], *, with_peers: bool) -> None:
@@ -95,9 +99,10 @@ def _generated(seed: int, count: int, noise: list[Floats], *, with_peers: bool) 
             print(f"  {name:10} {score(histories, changes)}  {time.monotonic() - start:5.1f} s")
 
 
-def _scenarios(seed: int, trials: int) -> None:
+def _scenarios(seed: int, trials: int, names: tuple[str, ...]) -> None:
     with serving(None) as (_, client):
-        for name, scenario in SCENARIOS.items():
+        for name in names:
+            scenario = SCENARIOS[name]
             for quiet in (False, True) if scenario.has_twin else (False,):
                 randoms = (np.random.default_rng([seed, trial]) for trial in range(trials))
                 right = sum(is_right(client, scenario, each, quiet=quiet) for each in randoms)

@@ -26,7 +26,7 @@ class Alert:
 
     def covers(self, move: Move) -> bool:
         is_step_up = (self.view["kind"], self.view["shape"]) == ("regression", "step")
-        overlaps = self.good < move.bad and move.good < self.bad
+        overlaps = self.good < move.reach[1] and move.reach[0] < self.bad
         return is_step_up and overlaps and move.series in self.series
 
 

@@ -22,12 +22,18 @@ class Scenario:
     """Is told, for each commit, whether it has the fault."""
     commits: int = 60
     has_twin: bool = True
+    scored_from: int = 0
 
 
 def _launch(random: Generator, level: float = 1, stalled: float = 0, name: str = "put") -> Result:
     samples = level * random.lognormal(0, 0.012) * random.lognormal(0, 0.01, 16)
     samples *= np.where(random.random(16) < stalled, random.uniform(4, 9), 1)
     return timing(name, samples.tolist())
+
+
+def _plain_step(random: Generator, faulty: list[bool]) -> Launches:
+    for commit, has_fault in enumerate(faulty):
+        yield commit, [_launch(random, 1.15**has_fault)], {}
 
 
 def _mixed_nodes(random: Generator, faulty: list[bool]) -> Launches:
@@ -75,12 +81,14 @@ def _shared_flips(random: Generator, faulty: list[bool]) -> Launches:
 
 
 SCENARIOS = {
+    "plain step": Scenario(_plain_step),
     "mixed nodes": Scenario(_mixed_nodes),
     "stalled samples": Scenario(_stalled_samples),
     "slow launches": Scenario(_slow_launches),
     "race": _failing("wrong", launches=3, rate=1 / 3),
     "intermittent crashes": _failing("failed", launches=1, rate=0.4),
-    "shared flips": Scenario(_shared_flips, commits=240),
+    # The first flips cannot be told from steps.
+    "shared flips": Scenario(_shared_flips, commits=240, scored_from=120),
 }
 
 
@@ -97,6 +105,7 @@ def is_right(client: Client, scenario: Scenario, random: Generator, *, quiet: bo
         alert["state"] == "open" and int(alert["good_commit"]) < culprit <= int(alert["bad_commit"])
         for alert in client.items(f"/projects/{project}/alerts")
         if alert["kind"] != "improvement" and alert["priority"] != "low"
+        if int(alert["bad_commit"]) >= scenario.scored_from
     ]
     return loud == ([] if quiet else [True])
 

@@ -22,6 +22,8 @@ class Move:
     good: int
     bad: int
     size: float
+    reach: tuple[int, int]
+    """One measured commit more on each side, since a move can come in two stages."""
 
 
 def seen_change(track: Track, good: int, bad: int) -> float:
@@ -54,14 +56,17 @@ def doublings(measured: Measured) -> list[list[Move]]:
 
 
 def shared_rises(measured: Measured) -> list[list[Move]]:
-    """Lasting moves of 25% in five or more series, between five steady commits on each side."""
+    """Lasting moves of 25% in five or more series, between five steady commits on each side.
+
+    Steady values lie within 10% of each other, or within a quarter of the move.
+    """
     moves = [
         move
         for key, whole in measured.tracks.items()
         for track in whole.by_kind()
         for at, move in _rises(key, track, math.log(1.25))
         if max(np.ptp(track.logs[at - _BEFORE : at]), np.ptp(track.logs[at : at + _BEFORE]))
-        <= _STEADY
+        <= max(_STEADY, move.size / 4)
     ]
     return [group for group in _by_commit(moves) if len(group) >= 5]
 
@@ -76,8 +81,9 @@ def _rises(key: SeriesKey, track: Track, least: float) -> Iterator[tuple[int, Mo
     middle = (old + new) / 2
     rose = (new - old >= least) & (before[:, -1] < middle) & (after.min(axis=1) > middle)
     for start in np.flatnonzero(rose).tolist():
-        good, bad = track.positions[start + _BEFORE - 1 : start + _BEFORE + 1].tolist()
-        yield start + _BEFORE, Move(key, good, bad, float(new[start] - old[start]))
+        at = start + _BEFORE
+        first, good, bad, last = track.positions[at - 2 : at + 2].tolist()
+        yield at, Move(key, good, bad, float(new[start] - old[start]), (first, last))
 
 
 def _by_commit(moves: list[Move]) -> list[list[Move]]:

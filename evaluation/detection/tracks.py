@@ -2,8 +2,10 @@
 
 import json
 import math
+import pickle
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -50,7 +52,16 @@ def key_of(place: Json, series: Json) -> SeriesKey:
     return place["machine"], place["config"], series_key(*(series[field] for field in fields))
 
 
-def read_measured(client: Client, project: str) -> Measured:
+def read_measured(client: Client, project: str, data: Path) -> Measured:
+    """Kept in the data folder, since reading can take longer than the analysis."""
+    kept = data / f"{project}.pickle"
+    if not kept.exists():
+        kept.write_bytes(pickle.dumps(_read(client, project)))
+    measured: Measured = pickle.loads(kept.read_bytes())
+    return measured
+
+
+def _read(client: Client, project: str) -> Measured:
     commits = client.items(f"/projects/{project}/commits", limit=10_000)[::-1]
     position = {commit["hash"]: index for index, commit in enumerate(commits)}
     kinds: dict[str, int] = {}
