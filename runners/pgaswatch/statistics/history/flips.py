@@ -1,4 +1,4 @@
-"""Flips: steps between levels that a series keeps returning to, as the layout of its code changes."""
+"""Flips: steps between levels that a series keeps returning to, as its code moves in memory."""
 
 from collections.abc import Sequence
 
@@ -6,46 +6,61 @@ import numpy as np
 
 from pgaswatch.statistics import constants as C
 from pgaswatch.statistics.model.change_points import ChangePoint
-from pgaswatch.statistics.model.launches import Floats
+from pgaswatch.statistics.model.launches import Flags, Floats, Integers
 from pgaswatch.statistics.model.noise import neighbour_deviation
 
 
 def find_flips(points: Sequence[ChangePoint], costs: Floats, fitted: Floats) -> list[ChangePoint]:
     """`fitted` is `costs` without the noise."""
     flips: list[ChangePoint] = []
-    deviation, moved = neighbour_deviation(costs), False
+    deviation, has_moved = neighbour_deviation(costs), False
     sizes = np.array([point.size for point in points])
     indices = np.array([point.index for point in points])
     for point in points:
         tolerance, horizon = C.SAME_LEVEL * abs(point.size), point.index + C.HINDSIGHT
         # Where the noise allows it, the commits also show visits too brief to be segments.
         seen = (costs if tolerance > deviation else fitted)[:horizon]
-        old, new = fitted[point.index - 1 : point.index + 1]
-        if _crossings(seen, old, new, tolerance) >= C.FLIP_CROSSINGS:
+        old, new = (_visits(seen, fitted[at], tolerance) for at in (point.index - 1, point.index))
+        # Visits after the old level was left for good say nothing of this step.
+        new = new[: new.searchsorted(old.max(initial=0)) + 1]
+        alike = sizes[(np.abs(np.abs(sizes) - abs(point.size)) < tolerance) & (indices < horizon)]
+        if len(alike) > 1 and _keeps_returning(len(old), len(new)):
             flips.append(point)
-            moved = False
+            has_moved = False
             continue
         # A step moves all of a series' levels. Until they recur, flips are known by their size.
-        alike = sizes[(np.abs(np.abs(sizes) - abs(point.size)) < tolerance) & (indices < horizon)]
-        if moved and 2 * min((alike > 0).sum(), (alike < 0).sum()) >= C.FLIP_CROSSINGS:
+        is_usual = min((alike > 0).sum(), (alike < 0).sum()) >= C.FLIP_VISITS - 1
+        if is_usual and (has_moved or (old >= point.index).any()):
             flips.append(point)
         else:
-            moved = True
+            has_moved = True
     return flips
 
 
 def is_a_return(newest: ChangePoint, costs: Floats) -> bool:
     """Whether a step that has not lasted yet will be a flip if it does."""
-    old = float(np.median(costs[newest.start : newest.index]))
-    crossings = _crossings(costs, old, old + newest.size, C.SAME_LEVEL * abs(newest.size))
-    return crossings + 1 >= C.FLIP_CROSSINGS
-
-
-def _crossings(costs: Floats, old: float, new: float, tolerance: float) -> int:
-    """How often the series went from holding one of the levels to holding the other."""
-    window = np.ones(C.SHORTEST_LEVEL, int)
-    at_old, at_new = (
-        np.convolve(np.abs(costs - level) < tolerance, window, "valid") == C.SHORTEST_LEVEL
-        for level in (old, new)
+    level, tolerance = float(np.median(costs[newest.start : newest.index])), abs(newest.size)
+    old, new = (
+        _visits(costs[: newest.index], each, C.SAME_LEVEL * tolerance)
+        for each in (level, level + newest.size)
     )
-    return int(np.count_nonzero(np.diff(at_old[at_old | at_new])))
+    return _keeps_returning(len(old), len(new) + 1)
+
+
+def _keeps_returning(to_old: int, to_new: int) -> bool:
+    """Leaving a level that was held only once may be the loss of a gain, which is news."""
+    return to_old > 1 and to_new >= C.FLIP_VISITS
+
+
+def _visits(costs: Floats, level: float, tolerance: float) -> Integers:
+    """Where each separate stay at the level begins. Outliers neither begin nor end one."""
+    distances = np.abs(costs - level)
+    is_there, is_away = _holds(distances < tolerance), _holds(distances > 2 * tolerance)
+    decided = np.flatnonzero(is_there | is_away)
+    return decided[np.diff(is_there[decided].astype(int), prepend=0) > 0]
+
+
+def _holds(flags: Flags) -> Flags:
+    window = np.ones(C.SHORTEST_LEVEL, int)
+    held: Flags = np.convolve(flags, window, "valid") == C.SHORTEST_LEVEL
+    return held

@@ -20,7 +20,7 @@ def name_node_kinds(environments: Sequence[Facts], of_runs: Integers) -> list[st
         distinct, codes = np.unique(values, return_inverse=True)
         returns = np.count_nonzero(np.diff(codes[of_runs])) + 1 - len(distinct)
         # An upgrade that was rolled back is no kind, and nor is a fact that is mostly new.
-        if returns >= max(C.FLIP_CROSSINGS - 1, len(distinct)):
+        if returns >= max(C.FLIP_VISITS, len(distinct)):
             for name, value in zip(names, values, strict=True):
                 name.append(f"{key} {value}")
     return [", ".join(name) for name in names]

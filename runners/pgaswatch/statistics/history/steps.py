@@ -49,7 +49,9 @@ def _across_spells(points: Iterable[ChangePoint]) -> list[ChangePoint]:
     kept: list[ChangePoint] = []
     for back in points:
         there = kept[-1] if kept else back
-        if there.size * back.size < 0 and back.index - there.index <= C.NEIGHBOURS / 2:
+        is_strong = min(there.evidence, back.evidence) >= C.STRONG_LOG_ODDS / 2
+        longest = C.NEIGHBOURS // 2 if is_strong else C.NEIGHBOURS - 1
+        if there.size * back.size < 0 and back.index - there.index <= longest:
             larger = max(kept.pop(), back, key=lambda point: abs(point.size))
             back = replace(
                 larger,

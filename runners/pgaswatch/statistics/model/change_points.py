@@ -9,7 +9,7 @@ import numpy as np
 
 from pgaswatch.statistics import constants as C
 from pgaswatch.statistics.model.launches import Floats, Launches
-from pgaswatch.statistics.model.noise import Noise, neighbour_deviation
+from pgaswatch.statistics.model.noise import TICKS_PER_DEVIATION, Noise, far_tail, neighbour_deviation
 from pgaswatch.statistics.model.odds import CostFit, Fit
 from pgaswatch.statistics.model.segmentation import best_change_points, distinct, running_totals
 
@@ -75,11 +75,10 @@ def plausible_range(log_likelihoods: Floats, best: int) -> tuple[int, int]:
 
 def _first_guess(launches: Launches) -> list[int]:
     """Before the noise is known: squared loss, in which two outliers cannot pay for a step."""
-    scaled = launches.medians / neighbour_deviation(launches.medians)
-    centres = distinct(np.rint(2 * scaled)) / 2
-    fit = -np.minimum((scaled[:, None] - centres) ** 2, C.MOST_LOG_RATIO) / 2
-    from pgaswatch.statistics.model.noise import Q
-    fit -= Q['g']*np.log(np.maximum(np.abs(scaled[:, None] - centres)/Q['z'],1))
+    ticks = np.rint(launches.medians * (2 / neighbour_deviation(launches.medians))).astype(np.intp)
+    residuals = (ticks[:, None] - distinct(ticks)) * (TICKS_PER_DEVIATION // 2)
+    squares = (residuals / TICKS_PER_DEVIATION) ** 2
+    fit = (far_tail(residuals) - np.minimum(squares, C.MOST_LOG_RATIO)) / 2
     return _partition(running_totals(fit), C.MOST_LOG_RATIO)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pgaswatch.statistics import constants as C
 from pgaswatch.statistics.model.launches import Floats, Launches
-from pgaswatch.statistics.model.noise import Noise, neighbour_deviation_of
+from pgaswatch.statistics.model.noise import FLOOR, Noise, neighbour_deviation_of
 from pgaswatch.statistics.model.odds import CostFit, Fit
 
 
@@ -17,7 +17,7 @@ def interleaved_fit(commits: Sequence[Floats], repeats: Iterable[Floats]) -> Fit
     if not len(differences):
         return None
     launches = Launches.of([costs.tolist() for costs in commits])
-    floor = math.exp(-C.MOST_LOG_RATIO)
+    floor = FLOOR
     # A few launches cannot rule out a slow placement that they happened not to show.
     if np.ptp(launches.medians) < math.log(C.SLOWEST_PLACEMENT):
         floor = max(floor, len(differences) ** -2)

@@ -11,18 +11,13 @@ from pgaswatch.statistics.model.launches import Floats, Integers, Launches
 # The median size of the difference of two normal numbers, in their deviations.
 MEDIAN_DIFFERENCE = 0.954
 TICKS_PER_DEVIATION = 4
-_FLOOR = math.exp(-C.MOST_LOG_RATIO)
-_REACH = 40 * TICKS_PER_DEVIATION
+FLOOR = math.exp(-C.MOST_LOG_RATIO)
+_REACH = int(C.MOST_JUMP) * TICKS_PER_DEVIATION
 
 
 def _normalised(densities: Floats) -> Floats:
     total: Floats = densities.sum(axis=-1, keepdims=True)
     return densities / total
-
-
-def log_student(z: Floats) -> Floats:
-    """Student's t with three degrees of freedom, up to a constant: noise before any is seen."""
-    return -2 * np.log1p(z**2 / 3)
 
 
 # Densities are tables over _Z. Kernels have one width in asinh(z/2), so they widen in the tails.
@@ -33,7 +28,8 @@ _KERNEL_OF = np.abs(_WARPED[:, None] - _CENTRES).argmin(axis=1)
 _KERNELS = _normalised(
     np.exp(-(((_WARPED - _CENTRES[:, None]) / C.KERNEL_WIDTH) ** 2) / 2) / np.hypot(2, _Z)
 )
-_PRIOR = C.PRIOR_LAUNCHES * _normalised(np.exp(log_student(_Z)))
+# Before any noise is seen: Student's t with three degrees of freedom.
+_PRIOR = C.PRIOR_LAUNCHES * _normalised((1 + _Z**2 / 3) ** -2)
 
 
 def deviation_of(residuals: Floats) -> float:
@@ -65,7 +61,7 @@ class Noise:
 
     @classmethod
     def of(
-        cls, residuals: Floats, deviation: float, weight: float = 1.0, floor: float = _FLOOR
+        cls, residuals: Floats, deviation: float, weight: float = 1.0, floor: float = FLOOR
     ) -> "Noise":
         kernels = _KERNEL_OF.take(_ticks(residuals, deviation) + _REACH, mode="clip")
         density = np.bincount(kernels, minlength=len(_KERNELS)) @ _KERNELS + _PRIOR
@@ -89,20 +85,21 @@ class Noise:
         return _ticks(costs, self.deviation)
 
     def log_likelihood(self, residual_ticks: Integers) -> Floats:
-        reach = int(np.abs(residual_ticks).max()) if 0 else _REACH
-        out = np.log(self.density + self.floor).take(residual_ticks + _REACH, mode="clip")
-        return out - Q['p'] * np.log(np.maximum(np.abs(residual_ticks) / (4*Q['z']), 1))
+        near = np.log(self.density + self.floor).take(residual_ticks + _REACH, mode="clip")
+        return near + far_tail(residual_ticks) if self.floor == FLOOR else near
 
     def beyond_the_floor(self, residuals: Floats) -> Floats:
         """What the floor hides of the log-likelihood. It can place a step, but not prove one."""
-        ticks = self.ticks(residuals)
-        z = np.maximum(np.abs(residuals) / self.deviation, _Z[-1])
-        further = log_student(z) - log_student(_Z[-1:])
-        whole = np.log(self.density.take(ticks + _REACH, mode="clip")) + further
-        beyond: Floats = whole - self.log_likelihood(ticks)
-        return beyond
+        density = self.density.take(self.ticks(residuals) + _REACH, mode="clip")
+        return -np.log1p(self.floor / density)
 
-Q=dict(p=1,z=10,g=1)
+
+def far_tail(ticks: Integers) -> Floats | float:
+    """Beyond the table the density falls again, so a large step shows even if it adds noise."""
+    distances = np.abs(ticks)
+    return -4 * np.log(np.maximum(distances / _REACH, 1)) if distances.max() > _REACH else 0.0
+
+
 def _ticks(costs: Floats, deviation: float) -> Integers:
     return np.rint(costs * (TICKS_PER_DEVIATION / deviation)).astype(np.intp)
 
