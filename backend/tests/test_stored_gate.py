@@ -10,7 +10,7 @@ import pytest
 from backend.tests.generated import commit, noisy, result, sha
 from pgaswatch.job_documents import Comparison, SeriesName
 from pgaswatch.statistics.experiments.verdicts import summarize
-from pgaswatch.statistics.history.differences import Side, differences
+from pgaswatch.statistics.model.differences import Side, differences
 from testbed.service import PGASWATCH
 
 FAILED = {"status": "failed", "message": "crashed", "samples": []}

@@ -25,7 +25,7 @@ from evaluation.adaptive_launches.replay import (
 from pgaswatch.batch.folder import BatchFolder
 from pgaswatch.client.http import Client
 from pgaswatch.documents.runs import Result, Run
-from pgaswatch.statistics.experiments.change_odds import FEWEST_COMMITS
+from pgaswatch.statistics.experiments.further_launches import COMMITS_TO_ADAPT
 from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.sample_history import RUNNER_CONFIG, generate
 from testbed.service import PGASWATCH, Service, running_service
@@ -89,7 +89,7 @@ def _run_trial(service: Service, nights: Iterable[Night], score: Score) -> None:
             run = Run(id=uuid4(), started_at=commit.committed_at, results=results, **place)
             client.upload_run(run.model_dump_json().encode())
         after = number + 1 - QUIET_COMMITS
-        if number >= FEWEST_COMMITS:
+        if number >= COMMITS_TO_ADAPT:
             score.shares[after > 0].append(night.share)
         if after not in (*_QUIET_CHECKS, *_CHECKED_AFTER):
             continue

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from statistics import median
 
-from pgaswatch.batch.adaptive import MOST_LAUNCHES, USUAL_LAUNCHES, run_adaptively
+from pgaswatch.batch.adaptive import MOST_LAUNCHES, run_adaptively
 from pgaswatch.batch.folder import BatchFolder
 from pgaswatch.batch.outcome import read_outcome
 from pgaswatch.batch.plan import Launch, Plan
 from pgaswatch.documents.runs import Commit, Result, label_hash
 from pgaswatch.measuring.scheduling.baselines import KEPT_COMMITS
-from pgaswatch.statistics.experiments.change_odds import Timings, timings_of
+from pgaswatch.statistics.constants import USUAL_LAUNCHES
+from pgaswatch.statistics.experiments.further_launches import Timings, timings_of
 from pgaswatch.statistics.experiments.samples_by_series import Step
 
 # Long enough that no commit of the first, fixed launches is still in the baseline.

@@ -69,9 +69,31 @@ class SeriesName(Document):
         return series_label(dict(self))
 
 
+def _is_none(value: object) -> bool:
+    return value is None
+
+
+class Intermittency(Document):
+    """A failure or a stall, which is judged by how many launches it hits."""
+
+    rate: Annotated[Fraction, Field(gt=0, le=1)] = Field(description="The share of the launches.")
+    slower_by: Annotated[Fraction, Field(gt=0)] | None = Field(
+        default=None,
+        description="A launch is hit if the geometric mean of its samples is this much slower "
+        "than a usual launch's median. Null if it is hit by failing.",
+    )
+
+
 class Suspect(Document):
     series: SeriesName
-    slowdown: Annotated[Fraction, Field(gt=0)] = Field(description="As seen so far; 0.12 is 12%.")
+    slowdown: Annotated[Fraction, Field(ge=0)] = Field(description="As seen so far; 0.12 is 12%.")
+    intermittent: Intermittency | None = Field(default=None, exclude_if=_is_none)
+
+    @model_validator(mode="after")
+    def _has_a_symptom(self) -> "Suspect":
+        if not (self.slowdown or self.intermittent):
+            raise ValueError("a slowdown must be above 0, unless it is intermittent")
+        return self
 
 
 class JobRequest(Document):
@@ -116,7 +138,8 @@ class Comparison(Document):
     low: Fraction | None = Field(default=None, description="The slowdown's interval, at 95%.")
     high: Fraction | None = None
     launches: Annotated[int, Field(ge=0)] = Field(default=0, description="Of each commit.")
-    message: Message | None = Field(default=None, description="How it broke.")
+    message: Message | None = Field(default=None, description="How it broke or stalls.")
+    intermittent: Intermittency | None = Field(default=None, exclude_if=_is_none)
 
     @model_validator(mode="before")
     @classmethod
@@ -136,8 +159,14 @@ class Comparison(Document):
     def difference(self) -> Difference:
         return Difference(self.unit, self.better, self.base, self.head, self.slowdown)
 
+    def as_suspect(self) -> Suspect:
+        slowdown = abs(self.slowdown or 0)
+        return Suspect(series=self.series, slowdown=slowdown, intermittent=self.intermittent)
+
     def describe(self) -> str:
         """The change with its interval, which an exact count does not need."""
+        if self.intermittent:
+            return (self.message or "").partition("\n")[0]
         change = self.difference().words() or "not compared"
         interval = self.difference().interval(self.low, self.high)
         near, _, far = (interval or "").partition(" to ")
@@ -208,6 +237,7 @@ class LeaseRequest(AgentIdentity):
     kinds: list[JobKind] = Field(
         default=["run", "compare", "bisect"], description="The kinds that the agent knows."
     )
+    judges_rates: bool = Field(default=False, description="It knows `intermittent` suspects.")
 
 
 class LeasedJob(Document):

@@ -8,7 +8,7 @@ from pgaswatch.system.text.units import format_value
 IMPORT_EVERYTHING = """
 import importlib, pkgutil, sys, pgaswatch
 for module in pkgutil.walk_packages(pgaswatch.__path__, "pgaswatch."):
-    if not module.name.startswith("pgaswatch.statistics.history."):
+    if module.name.rpartition(".")[2] not in ("differences", "ratios"):
         importlib.import_module(module.name)
 print(*sys.modules)
 """
@@ -20,7 +20,7 @@ def test_it_needs_nothing_of_the_server_extra():
     )
 
     assert "pgaswatch.measuring.workflows.run_command" in loaded
-    assert not loaded & {"pgaswatch_server", "celery", "fastapi", "numpy", "sqlalchemy"}
+    assert not loaded & {"pgaswatch_server", "celery", "fastapi", "scipy", "sqlalchemy"}
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def _view(session: Session, alert: Alert, notes: list[NoteView]) -> AlertView:
 def _list_changes(
     session: Session, which: ColumnElement[bool], paging: PageRequest, *first: ColumnElement[bool]
 ) -> Page[ChangeView]:
-    """The steps, stalls and drifts that belong to an alert, in the order of `first` and then by size."""
+    """The steps, stalls and drifts of an alert, in the order of `first` and then by size."""
     rank = func.row_number().over(
         order_by=[*first, -Change.size, Change.series_id, Change.bad_commit_id]
     )

@@ -6,7 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import (
+    ALERT_LOG_ODDS,
+    NEIGHBOURS,
+    NOTABLE_CHANGE,
+    OUTLIER,
+    SLACK,
+)
 from pgaswatch.statistics.model.change_points import ChangePoint
 from pgaswatch.statistics.model.interleaved import interleaved_fit
 from pgaswatch.statistics.model.launches import Floats, Integers
@@ -17,20 +23,20 @@ from pgaswatch_server.detection.tracks import Track
 def add_batch_steps(track: Track) -> None:
     if not track.rows["batch"].any():
         return
-    medians, least = track.launches.medians, math.log1p(max(track.threshold, C.NOTABLE_CHANGE))
+    medians, least = track.launches.medians, math.log1p(max(track.threshold, NOTABLE_CHANGE))
     flips = {flip.index for flip in track.changes.flips}
     for index in (np.flatnonzero(np.abs(np.diff(medians)) >= least) + 1).tolist():
         before, after = (track.launches.costs[side] for side in in_shared_batches(track, index))
         if index in flips or min(len(before), len(after)) < 2:
             continue
         size = float(np.median(after) - np.median(before))
-        nearby = medians[max(index - 2 * C.NEIGHBOURS, 0) : index + C.NEIGHBOURS]
+        nearby = medians[max(index - 2 * NEIGHBOURS, 0) : index + NEIGHBOURS]
         # Builds differ in ways that more launches of one build do not show.
-        by_layout = neighbour_deviation(nearby) if len(nearby) > C.NEIGHBOURS else 0
-        if abs(size) < max(least, 2 * C.OUTLIER * by_layout):
+        by_layout = neighbour_deviation(nearby) if len(nearby) > NEIGHBOURS else 0
+        if abs(size) < max(least, 2 * OUTLIER * by_layout):
             continue
         fit = interleaved_fit([before, after], _repeats_around(track, index))
-        if fit and (evidence := float(fit.log_odds(0, 2)[0])) > C.ALERT_LOG_ODDS:
+        if fit and (evidence := float(fit.log_odds(0, 2)[0])) > ALERT_LOG_ODDS:
             step = ChangePoint(index, index, index, index - 1, index + 1, size, evidence)
             track.batch_steps[index] = step
     # Otherwise the same change would also count as drift.
@@ -47,7 +53,7 @@ def in_shared_batches(track: Track, index: int) -> tuple[Integers, Integers]:
 
 
 def _repeats_around(track: Track, index: int) -> list[Floats]:
-    nearby = track.rows_of(index - C.NEIGHBOURS, index + C.NEIGHBOURS)
+    nearby = track.rows_of(index - NEIGHBOURS, index + NEIGHBOURS)
     positions = track.rows["position"][nearby]
     return np.split(track.launches.costs[nearby], np.flatnonzero(np.diff(positions)) + 1)
 
@@ -74,8 +80,8 @@ def _same_step(step: ChangePoint, track: Track) -> ChangePoint | None:
     places = [step.index]
     if jump * step.size < step.size**2 / 2:
         first, last = (
-            min(step.earliest, step.index - C.SLACK),
-            max(step.latest, step.index + C.SLACK),
+            min(step.earliest, step.index - SLACK),
+            max(step.latest, step.index + SLACK),
         )
         places += range(first, last + 1)
     found = (track.batch_steps[index] for index in places if index in track.batch_steps)

@@ -5,6 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
+from pgaswatch.job_documents import Intermittency
 from pgaswatch.statistics.constants import MOST_LOG_RATIO, PRIOR_LOG_ODDS, SHORTEST_LEVEL
 from pgaswatch.statistics.history.failure_periods import find_failure_periods
 from pgaswatch.statistics.history.grouping import Span
@@ -71,7 +72,10 @@ def failure_changes(
         change.message, change.fresh = f"{_FAILURES[first.status]}: {cause}", not period.recovered
         before = int(failures[:bad].sum()), int((failures + passes)[:bad].sum())
         after = period.failures, period.launches
-        change.rate = Rate(of="launches", before=before, after=after).model_dump()
+        rate = Rate(of="launches", before=before, after=after)
+        # What fails every launch needs no re-run to show it.
+        rate.in_launches = Intermittency(rate=rate.share) if rate.share < 1 else None
+        change.rate = rate.model_dump()
         yield change
 
 
@@ -80,8 +84,8 @@ def broken_claims(
 ) -> Iterator[Change]:
     for claim in claims:
         judged = judge_claim(claim, histories)
-        decided = [position for position in judged if judged[position].verdict != "undecided"]
-        runs = [list(run) for _, run in groupby(decided, lambda at: judged[at].verdict)]
+        verdicts = {at: each.verdict for at, each in judged.items() if each.verdict != "undecided"}
+        runs = [list(run) for _, run in groupby(verdicts, verdicts.get)]
         for held, broken, again in zip(runs, runs[1:], [*runs[2:], None], strict=False):
             good, bad = held[-1], broken[0]
             if judged[bad].verdict == "holds" or len(broken) < SHORTEST_LEVEL:

@@ -11,7 +11,13 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session, lazyload
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import (
+    DEFAULT_THRESHOLD,
+    NEIGHBOURS,
+    NOTABLE_CHANGE,
+    SHORTEST_LEVEL,
+    STRONG_LOG_ODDS,
+)
 from pgaswatch.statistics.history.screening import averages_of, has_stepped, may_have_changed
 from pgaswatch.statistics.model.launches import Flags, Floats
 from pgaswatch_server.detection.batch_steps import add_batch_steps
@@ -27,8 +33,8 @@ from pgaswatch_server.platform.models.series_groups import SeriesGroup, members_
 from pgaswatch_server.results.series.histories import History, Runs
 
 # Screening looks for a step in this many of the newest commits, and reads some more.
-_RECENT = 2 * C.NEIGHBOURS
-_WINDOW = 2 * _RECENT + C.NEIGHBOURS
+_RECENT = 2 * NEIGHBOURS
+_WINDOW = 2 * _RECENT + NEIGHBOURS
 
 
 class IncrementalAnalysis:
@@ -66,15 +72,15 @@ class IncrementalAnalysis:
         for row, history in enumerate(histories):
             for change in stored.get(history.series.id, []):
                 position = self._position_of(change)
-                if change.evidence >= C.STRONG_LOG_ODDS and position < columns[-C.NEIGHBOURS]:
+                if change.evidence >= STRONG_LOG_ODDS and position < columns[-NEIGHBOURS]:
                     for matrix in (costs, with_stalls):
                         matrix[row, : np.searchsorted(columns, position)] = np.nan
                 elif position >= columns[-_RECENT] and not change.pooled:
                     flags[row] = True
-        threshold = min(self._project.smallest_change or 1, C.DEFAULT_THRESHOLD)
+        threshold = min(self._project.smallest_change or 1, DEFAULT_THRESHOLD)
         new = len(columns) - columns.index(oldest_new)
         flags |= may_have_changed(costs, threshold, new)
-        flags |= may_have_changed(with_stalls, C.NOTABLE_CHANGE, 0)
+        flags |= may_have_changed(with_stalls, NOTABLE_CHANGE, 0)
 
         unsettled = {_group_of(each) for each in histories if _sometimes_fails(each, columns)}
         unsettled |= _with_shared_steps(histories, costs, flags, threshold)
@@ -183,5 +189,5 @@ def _with_shared_steps(
     if not pools:
         return set()
     averages = averages_of(costs, [rows for _, rows in pools])
-    stepped = has_stepped(averages, threshold, C.SHORTEST_LEVEL)
+    stepped = has_stepped(averages, threshold, SHORTEST_LEVEL)
     return {pools[index][0] for index in np.flatnonzero(stepped)}

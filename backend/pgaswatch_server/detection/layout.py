@@ -12,7 +12,7 @@ from pgaswatch_server.platform.models.alerts import Change
 def allow_for_layout(
     changes: Sequence[Change], tracks: Sequence[Track], context: ChangeContext
 ) -> None:
-    """Where most of what moved at a commit flipped, the rest may have flipped for the first time."""
+    """Where most of what moved at a commit flipped, the rest may be first flips."""
     flips = [
         (track.span(flip.index - 1, flip.index), abs(flip.size))
         for track in tracks

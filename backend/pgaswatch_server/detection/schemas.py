@@ -3,6 +3,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, computed_field
 
+from pgaswatch.job_documents import Intermittency
 from pgaswatch.system.text.changes import describe_size
 from pgaswatch_server.platform.web.schemas import FromRow
 from pgaswatch_server.results.series.schemas import SeriesView
@@ -27,6 +28,7 @@ class Rate(BaseModel):
     before: tuple[int, int]
     after: tuple[int, int]
     factor: float | None = Field(default=None, description="How much slower the slow ones are.")
+    in_launches: Intermittency | None = Field(default=None, description="What a re-run looks for.")
 
     @property
     def share(self) -> float:

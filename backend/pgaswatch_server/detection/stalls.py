@@ -1,4 +1,4 @@
-"""The stalls of a track, as changes: some samples or launches became slow, and the others did not."""
+"""The stalls of a track, as changes: some samples or launches became slow."""
 
 import math
 from collections.abc import Iterator
@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from pgaswatch.documents.runs import MAX_SAMPLE
-from pgaswatch.statistics import constants as C
+from pgaswatch.job_documents import Intermittency
+from pgaswatch.statistics.constants import NEIGHBOURS
 from pgaswatch.statistics.history.stalls import Stall, find_stalls
 from pgaswatch.statistics.model.launches import Floats, Launches
 from pgaswatch_server.detection.change_context import ChangeContext
@@ -31,8 +32,11 @@ def stall_changes(track: Track, context: ChangeContext) -> Iterator[Change]:
         )
         change = change_at(track, point, stall.ended, sides_of(track, point), context)
         describe(change, track, "stall", before, after, stall.effect)
-        change.rate = _rate(track, stall, levels, context).model_dump()
-        change.fresh = len(track) - point.index <= C.NEIGHBOURS
+        rate = _rate(track, stall, levels, context)
+        share = float(((means - levels)[track.rows_of(new.start, new.stop)] > stall.bar).mean())
+        rate.in_launches = Intermittency(rate=share, slower_by=math.expm1(min(stall.bar, 700)))
+        change.rate = rate.model_dump()
+        change.fresh = len(track) - point.index <= NEIGHBOURS
         yield change
 
 

@@ -10,7 +10,13 @@ from statistics import median
 import numpy as np
 
 from pgaswatch.documents.runs import MAX_SAMPLE
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import (
+    ALERT_LOG_ODDS,
+    HOURS_OF_A_SPELL,
+    NEIGHBOURS,
+    SAME_LEVEL,
+    SHORTEST_LEVEL,
+)
 from pgaswatch.statistics.history.drift import find_drift
 from pgaswatch.statistics.history.flips import is_a_return
 from pgaswatch.statistics.model.change_points import ChangePoint
@@ -35,7 +41,7 @@ def _newest(track: Track) -> Iterator[ChangePoint]:
     since = max((point.index for point in track.changes.points), default=0)
     least = least_suspected(track.threshold)
     step = newest_step(track.launches.window(since, len(track)), least)
-    if step is None or step.evidence < C.ALERT_LOG_ODDS:
+    if step is None or step.evidence < ALERT_LOG_ODDS:
         return
     step = step.shifted(since)
     before, after = (track.launches.level(side.start, side.stop) for side in beside(step))
@@ -45,7 +51,7 @@ def _newest(track: Track) -> Iterator[ChangePoint]:
 
 
 def _evidence_of_reruns(track: Track, step: ChangePoint, old: float, new: float) -> float:
-    """Launches are independent if hours lie between them, or if the commit before was among them."""
+    """Launches are independent if they were hours apart, or interleaved with the commit before."""
     times = [launch.started_at for launch in track.between(step.index, step.index + 1)]
     earlier = track.rows_of(step.index - 1, step.index)
     predecessor = zip(
@@ -53,7 +59,7 @@ def _evidence_of_reruns(track: Track, step: ChangePoint, old: float, new: float)
     )
     alongside = [cost for launch, cost in predecessor if launch.started_at > min(times)]
     costs = track.launches.costs[track.rows_of(step.index, len(track))]
-    is_apart = bool(alongside) or max(times) - min(times) >= timedelta(hours=C.HOURS_OF_A_SPELL)
+    is_apart = bool(alongside) or max(times) - min(times) >= timedelta(hours=HOURS_OF_A_SPELL)
     is_new = np.abs(np.append(costs, alongside) - new) < np.abs(np.append(costs, alongside) - old)
     agree = is_new[: len(costs)].all() and not is_new[len(costs) :].any()
     return step.evidence if len(times) > 1 and is_apart and agree else 0.0
@@ -62,8 +68,8 @@ def _evidence_of_reruns(track: Track, step: ChangePoint, old: float, new: float)
 def sides_of(track: Track, step: ChangePoint) -> Sides:
     """The launches just outside the commits at which it may lie."""
     return (
-        track.between(max(step.start, step.earliest - C.SHORTEST_LEVEL), step.earliest),
-        track.between(step.latest, min(step.end, step.latest + C.SHORTEST_LEVEL)),
+        track.between(max(step.start, step.earliest - SHORTEST_LEVEL), step.earliest),
+        track.between(step.latest, min(step.end, step.latest + SHORTEST_LEVEL)),
     )
 
 
@@ -83,6 +89,7 @@ def _step_change(
 ) -> Change | None:
     in_batch = step.index in track.batch_steps
     is_pooled = step.index in track.pooled and not in_batch
+    sides = sides_of(track, step)
     if in_batch and step.end - step.start == 2:
         rows = in_shared_batches(track, step.index)
         sides = (
@@ -92,7 +99,6 @@ def _step_change(
         before, after = (median(launch.value for launch in side) for side in sides)
         effect = Effect.between(*(track.launches.costs[side] for side in rows))
     else:
-        sides = sides_of(track, step)
         before, after = map(track.value, beside(step))
         effect = Effect.between(*(track.launches.medians[side] for side in beside(step)))
     if (after - before) * track.worse * step.size <= 0:
@@ -102,7 +108,7 @@ def _step_change(
     change = change_at(track, step, recovered, sides, context)
     describe(change, track, "step", before, after, effect, is_measured=not is_pooled)
     change.in_batch, change.pooled = in_batch, is_pooled
-    change.fresh = len(track) - step.index <= C.NEIGHBOURS and change.size >= least_suspected(0)
+    change.fresh = len(track) - step.index <= NEIGHBOURS and change.size >= least_suspected(0)
     note_slow_hosts(change, track, step, context)
     context.name_parts(change, sides)
     return change
@@ -116,14 +122,14 @@ def _recovery(track: Track, step: ChangePoint, steps: list[ChangePoint]) -> int 
     }
     for index, other in sorted(later.items()):
         left += other.size
-        if left / step.size <= C.SAME_LEVEL and other.evidence > 0:
+        if left / step.size <= SAME_LEVEL and other.evidence > 0:
             return index
     if step.index in track.batch_steps:
         # The history has no change points around a level of only a few commits.
         medians = track.launches.medians
-        is_back = (medians[step.index :] - medians[step.index - 1]) / step.size <= C.SAME_LEVEL
-        for index in range(1, C.NEIGHBOURS):
-            if is_back[index : index + C.SHORTEST_LEVEL].sum() == C.SHORTEST_LEVEL:
+        is_back = (medians[step.index :] - medians[step.index - 1]) / step.size <= SAME_LEVEL
+        for index in range(1, NEIGHBOURS):
+            if is_back[index : index + SHORTEST_LEVEL].sum() == SHORTEST_LEVEL:
                 return step.index + index
     return None
 
@@ -133,7 +139,7 @@ def drift_change(track: Track, since: int, context: ChangeContext) -> Change | N
     drift = find_drift(track.launches, track.changes, baseline, track.threshold)
     if drift is None:
         return None
-    span, near = track.span(baseline, end - 1), C.SHORTEST_LEVEL
+    span, near = track.span(baseline, end - 1), SHORTEST_LEVEL
     sides = track.between(baseline, baseline + near), track.between(end - near, end)
     change = context.change(track.series, span, span, None, sides)
     # Over a long period some fact always changes, and a sudden change cannot cause drift.

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import NEIGHBOURS, NOTABLE_CHANGE, SHORTEST_LEVEL
 from pgaswatch.statistics.history.grouping import Span
 from pgaswatch_server.detection.change_context import ChangeContext
 from pgaswatch_server.detection.schemas import OnNodeKind
@@ -70,11 +70,11 @@ def _on_each_kind(
     span: Span = context.possible(change)
     for track in tracks:
         good, bad = track.positions.searchsorted([span.good + 1, span.bad]).tolist()
-        if min(good, len(track) - bad) < C.SHORTEST_LEVEL:
+        if min(good, len(track) - bad) < SHORTEST_LEVEL:
             continue
-        sides = slice(max(good - C.NEIGHBOURS, 0), good), slice(bad, bad + C.NEIGHBOURS)
+        sides = slice(max(good - NEIGHBOURS, 0), good), slice(bad, bad + NEIGHBOURS)
         old, new = (track.launches.level(side.start, side.stop) for side in sides)
         moved = (new - old) * (1 if change.kind == "regression" else -1)
         before, after = map(track.value, sides)
-        has_moved = moved >= min(change.size / 2, math.log1p(C.NOTABLE_CHANGE))
+        has_moved = moved >= min(change.size / 2, math.log1p(NOTABLE_CHANGE))
         yield OnNodeKind(name=track.node_kind(bad), before=before, after=after, has_moved=has_moved)

@@ -3,7 +3,7 @@
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from pgaswatch.job_documents import JobRequest, LeaseRequest, Suspect
+from pgaswatch.job_documents import JobRequest, LeaseRequest
 from pgaswatch_server.alerts.schemas import AlertExplanation, Bisection, Confirmation
 from pgaswatch_server.jobs.service import IS_BEING_RERUN, queue_job
 from pgaswatch_server.platform.models.alerts import BLAMES_THE_RUNTIME, Alert
@@ -37,7 +37,7 @@ def queue_explanations(session: Session, project: Project, agent: LeaseRequest) 
     )
     for alert in session.scalars(query).all():
         worst = Confirmation.model_validate(alert.confirmation).comparison
-        if not (worst and worst.slowdown):
+        if not (worst and worst.slowdown) or worst.intermittent:
             continue
         base, head = _narrowest_range(alert)
         request = JobRequest(
@@ -48,7 +48,7 @@ def queue_explanations(session: Session, project: Project, agent: LeaseRequest) 
             base=base,
             head=head,
             priority=_PRIORITY,
-            suspects=[Suspect(series=worst.series, slowdown=abs(worst.slowdown))],
+            suspects=[worst.as_suspect()],
         )
         job = queue_job(session, project.id, request, None, alert.id)
         pending = AlertExplanation(job_id=job.id, verdict="pending")

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import func, literal, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import LeaseRequest, Report
@@ -13,6 +13,7 @@ from pgaswatch_server.platform.models.jobs import UNFINISHED, Job
 # Stops a job that crashes every agent from being retried for ever.
 _MOST_ATTEMPTS = 20
 _HANDED_BACK_FOR = timedelta(hours=1)
+_SUSPECTED_RATE = Job.request[("suspects", 0, "intermittent", "rate")].as_string()
 
 
 def requeue_lost(session: Session, project_id: int) -> None:
@@ -32,6 +33,7 @@ def lease_job(session: Session, project_id: int, request: LeaseRequest) -> Job |
         .where(Job.project_id == project_id, Job.machine == request.machine)
         .where(Job.config.is_(None) | (Job.config == request.config))
         .where(Job.request["kind"].as_string().in_(request.kinds))
+        .where(literal(request.judges_rates) | _SUSPECTED_RATE.is_(None))
         .where(is_free | ((Job.state == "running") & is_own))
         .order_by(is_own.desc(), Job.priority.desc(), Job.id)
         .with_for_update(skip_locked=True)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from sqlalchemy import Text, cast, exists, select
 from sqlalchemy.orm import Session
 
-from pgaswatch.job_documents import AgentIdentity, JobRequest, SeriesName, Suspect
+from pgaswatch.job_documents import JobRequest, LeaseRequest, SeriesName, Suspect
 from pgaswatch.statistics.history.grouping import Span
 from pgaswatch_server.alerts.analysis.service import regrouping
-from pgaswatch_server.alerts.grouping.findings import Finding, finding_of
+from pgaswatch_server.alerts.grouping.findings import Finding, confirms, finding_of
 from pgaswatch_server.alerts.schemas import Confirmation
 from pgaswatch_server.history.timeline import Timeline, load_timeline
 from pgaswatch_server.jobs.service import IS_BEING_RERUN, queue_job, was_queued
@@ -25,7 +25,7 @@ _MOST_SUSPECTS = 8
 _CONFIRMATION_PRIORITY, _BISECTION_PRIORITY = -20, -10
 
 
-def queue_confirmations(session: Session, project: Project, agent: AgentIdentity) -> None:
+def queue_confirmations(session: Session, project: Project, agent: LeaseRequest) -> None:
     """Called when an agent asks for work, so no jobs pile up for a machine without an agent."""
     in_config = exists().where(
         Change.alert_id == Alert.id, Change.series_id == Series.id, Series.config == agent.config
@@ -34,10 +34,13 @@ def queue_confirmations(session: Session, project: Project, agent: AgentIdentity
     with_new_environment = exists().where(
         Change.alert_id == Alert.id, ~Change.control, cast(Change.environment_changes, Text) != "{}"
     )
+    is_wanted = (Alert.kind == "regression") & (Alert.shape == "step")
+    if agent.judges_rates:
+        is_wanted |= exists().where(Change.alert_id == Alert.id, Change.is_intermittent)
     query = (
         select(Alert)
         .filter_by(project_id=project.id, machine=agent.machine, withdrawn=False, merged_into=None)
-        .filter_by(kind="regression", shape="step")
+        .where(is_wanted)
         .where((Alert.cause != "machine") | with_new_environment, ~IS_BEING_RERUN)
         .where(Alert.state.in_(["open", "acknowledged"]), Alert.confirmation.is_(None), in_config)
         .order_by(Alert.id.desc())
@@ -58,16 +61,26 @@ def confirm_again(session: Session, alert: Alert, actor: str) -> Job:
         session, session.get_one(Project, alert.project_id), alert, changes, actor
     )
     if not job:
-        raise ConflictError("id", f"alert {alert.id} has no slower series to run again")
+        raise ConflictError(
+            "id", f"alert {alert.id} has no slower or intermittent series to run again"
+        )
     return job
 
 
 def _bisect_if_needed(session: Session, job: Job, finding: Finding) -> None:
     request, worst = JobRequest.model_validate(job.request), next(iter(finding.comparisons), None)
-    is_confirmed = finding.kind == "compare" and finding.verdict == "regression"
-    if is_confirmed and worst and worst.slowdown and not _is_one_commit(session, job, request):
-        suspect = Suspect(series=worst.series, slowdown=abs(worst.slowdown))
-        update = {"kind": "bisect", "suspects": [suspect], "priority": _BISECTION_PRIORITY}
+    is_confirmed = finding.kind == "compare" and worst and confirms(finding.verdict, worst)
+    if (
+        is_confirmed
+        and worst
+        and (worst.slowdown or worst.intermittent)
+        and not _is_one_commit(session, job, request)
+    ):
+        update = {
+            "kind": "bisect",
+            "suspects": [worst.as_suspect()],
+            "priority": _BISECTION_PRIORITY,
+        }
         queue_job(session, job.project_id, request.model_copy(update=update), None, job.alert_id)
 
 
@@ -79,10 +92,13 @@ def _is_one_commit(session: Session, job: Job, request: JobRequest) -> bool:
 
 def _changes_of(session: Session, alert: Alert, config: str | None) -> list[Change]:
     """The largest changes of one config, on the fewest nodes that show the slowdown well."""
-    query = select(Change).filter_by(alert_id=alert.id, kind="regression", control=False)
+    query = select(Change).filter_by(alert_id=alert.id, control=False)
+    query = query.where(
+        ((Change.kind == "regression") & (Change.size > 0)) | Change.is_intermittent
+    )
     changes = [
         change
-        for change in session.scalars(query.where(Change.size > 0).order_by(Change.size.desc()))
+        for change in session.scalars(query.order_by(Change.size.desc(), Change.evidence.desc()))
         if config in (None, change.series.config)
     ]
     changes = [change for change in changes if not change.pooled] or changes
@@ -90,6 +106,7 @@ def _changes_of(session: Session, alert: Alert, config: str | None) -> list[Chan
         return []
     # A merged alert has changes at other commits too, and some may have recovered.
     changes = [change for change in changes if change.returned_commit_id is None] or changes
+    changes = [each for each in changes if each.is_intermittent == changes[0].is_intermittent]
     timeline = load_timeline(session, session.get_one(Project, alert.project_id), alert.branch)
     spans = [_plausible_span(change, timeline) for change in changes]
     changes = [change for change, span in zip(changes, spans, strict=True) if span & spans[0]]
@@ -122,6 +139,7 @@ def _queue_confirmation(
             Suspect(
                 series=SeriesName.model_validate(change.series, from_attributes=True),
                 slowdown=math.expm1(min(change.size, 700)),
+                intermittent=change.rate and change.rate["in_launches"],
             )
             for change in changes
         ],

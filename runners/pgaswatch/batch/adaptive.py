@@ -9,16 +9,15 @@ from collections.abc import Callable, Iterator
 from pgaswatch.batch.experiments import Report, Take
 from pgaswatch.batch.plan import Plan
 from pgaswatch.documents.runs import Result
-from pgaswatch.statistics.experiments.change_odds import Timings, odds_of_change, timings_of
+from pgaswatch.statistics.constants import PRIOR_LOG_ODDS, SPARE_ROUNDS, USUAL_LAUNCHES
+from pgaswatch.statistics.experiments.further_launches import (
+    Timings,
+    evidence_of_change,
+    timings_of,
+)
 from pgaswatch.statistics.experiments.samples_by_series import Step
 
-# Where there is no history to judge by. A batch takes no longer than this many whole rounds.
-USUAL_LAUNCHES = 3
-MOST_LAUNCHES = 6
-_ODDS_OF_MOVED = 6.0
-_ODDS_OF_NOISY = 0.3
-# Series that are too noisy to tell get what is left of this many rounds' time.
-_ROUNDS_WITH_NOISY = 1.1
+MOST_LAUNCHES = 2 * USUAL_LAUNCHES
 
 
 def run_adaptively(
@@ -69,12 +68,13 @@ class _Choice:
         known = {step: value for step, value in odds.items() if value is not None}
         spent, a_round = self._spent(), self._cost(set(odds))
         for step in sorted(known, key=lambda step: -known[step]):
-            if known[step] >= _ODDS_OF_MOVED:
+            if known[step] > 0:
                 wanted = self._with_controls({step, *self._neighbours(step)}) - chosen
                 counted, rounds = 1.0, float(USUAL_LAUNCHES)
-            elif known[step] >= _ODDS_OF_NOISY and self._has_few(step):
+            # Its launches have not spoken against a step, so it is too noisy to tell.
+            elif known[step] > PRIOR_LOG_ODDS - 1 and self._has_few(step):
                 wanted = self._with_controls({step}) - chosen
-                counted, rounds = self._rounding, _ROUNDS_WITH_NOISY
+                counted, rounds = self._rounding, 1 + SPARE_ROUNDS
             else:
                 continue
             needed = spent + self._cost(chosen) + counted * self._cost(wanted)
@@ -92,7 +92,7 @@ class _Choice:
             ]
             own = [self._timings[Step(build, step.launch)] for build in on_branch]
             history = [*plan.baselines[step.launch], *own]
-            self._odds[step] = odds_of_change(history) if step.build in on_branch else None
+            self._odds[step] = evidence_of_change(history) if step.build in on_branch else None
         return self._odds[step]
 
     def _neighbours(self, step: Step) -> Iterator[Step]:

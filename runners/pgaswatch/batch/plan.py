@@ -10,13 +10,10 @@ from pgaswatch.batch.suite.commands import Command
 from pgaswatch.documents.runs import Commit
 from pgaswatch.documents.sizes import Size
 from pgaswatch.job_documents import Suspect
+from pgaswatch.statistics.constants import MOST_ROUNDS, RISK
 from pgaswatch.statistics.experiments.bisection import BisectionExperiment
-from pgaswatch.statistics.experiments.change_odds import Timings
-from pgaswatch.statistics.experiments.comparison import (
-    FALSE_ALARM_RISK,
-    MOST_ROUNDS,
-    ComparisonExperiment,
-)
+from pgaswatch.statistics.experiments.comparison import ComparisonExperiment
+from pgaswatch.statistics.experiments.further_launches import Timings
 
 Purpose = Literal["sweep", "trial", "compare", "bisect", "profile"]
 """A "sweep" measures commits for the history. A "trial" does the same, and is not kept."""
@@ -80,7 +77,7 @@ class Plan(BaseModel):
     baselines: list[list[list[Timings]]] = []
     """For each launch, those of earlier commits. With them, a turn may leave launches out."""
     suspects: list[Suspect] = []
-    risk: float = FALSE_ALARM_RISK
+    risk: float = RISK
     metrics: list[str] = []
     most_rounds: int = MOST_ROUNDS
 

@@ -15,7 +15,11 @@ from pgaswatch.measuring.config.loading import load_config
 from pgaswatch.measuring.scheduling.baselines import KEPT_COMMITS, Baselines
 from pgaswatch.measuring.scheduling.durations import Durations
 from pgaswatch.measuring.scheduling.planning import Planner, shuffled_rounds
-from pgaswatch.statistics.experiments.change_odds import FEWEST_COMMITS, odds_of_change, timings_of
+from pgaswatch.statistics.experiments.further_launches import (
+    COMMITS_TO_ADAPT,
+    odds_of_change,
+    timings_of,
+)
 
 NAMES = ("rma", "gups", "halo", "rpc")
 HISTORY = 30
@@ -139,7 +143,7 @@ def test_a_series_that_lost_its_timing_or_is_new_gets_the_usual_launches(fields)
     assert launches_made(results) == {(0, "rpc"): USUAL_LAUNCHES}
 
 
-@pytest.mark.parametrize("case", [{"history": FEWEST_COMMITS - 2}, {"branch": "release/1"}])
+@pytest.mark.parametrize("case", [{"history": COMMITS_TO_ADAPT - 2}, {"branch": "release/1"}])
 def test_without_a_history_of_its_own_branch_a_commit_gets_the_usual_launches(case):
     assert launches_made(quiet, **case) == {(0, name): USUAL_LAUNCHES for name in NAMES}
 
@@ -148,8 +152,8 @@ def test_without_a_history_of_its_own_branch_a_commit_gets_the_usual_launches(ca
 @given(
     st.lists(
         st.lists(st.floats(1e-12, 1e12), min_size=1, max_size=3),
-        min_size=FEWEST_COMMITS,
-        max_size=FEWEST_COMMITS + 3,
+        min_size=COMMITS_TO_ADAPT,
+        max_size=COMMITS_TO_ADAPT + 3,
     )
 )
 def test_a_rate_has_the_same_odds_as_its_time(times):
@@ -172,7 +176,7 @@ def test_a_short_queue_splits_by_benchmark_or_else_into_whole_rounds(
     # Until it has run, each of these is taken to need 6 s, so a benchmark needs 7.2 minutes.
     planner = Planner(load_config(tmp_path / "runner.toml"), Durations(tmp_path / "d"), "nightly")
     plans = planner.adaptive_measurements(
-        built(FEWEST_COMMITS), launches_with(NAMES), {}, Baselines(tmp_path), "main"
+        built(COMMITS_TO_ADAPT), launches_with(NAMES), {}, Baselines(tmp_path), "main"
     )
     assert {bool(plan.baselines) for plan in plans} == {is_adaptive}
     assert len(plans) == len(NAMES) * (1 if is_adaptive else 3)
@@ -208,7 +212,7 @@ def test_a_runner_adapts_from_its_earlier_batches_unless_launches_is_set(napper)
         """$(<"$PGASWATCH_PREFIX/seconds")']}'"""
     )
     napper.edit("launches = 3\n", "")
-    *early, same, slower, last = napper.add(*[100] * FEWEST_COMMITS, 105, 105)
+    *early, same, slower, last = napper.add(*[100] * COMMITS_TO_ADAPT, 105, 105)
     assert napper("run", *early)[0] == 0
     assert napper("run", "--dry-run", same)[0] == 0
     assert "1 to 6 times each of" in napper.output

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import SAME_LEVEL, SMALLEST_POOL, STRONG_LOG_ODDS
 from pgaswatch_server.platform.models.alerts import Change
 
 
@@ -11,7 +11,7 @@ def surest(changes: Sequence[Change]) -> list[Change]:
     """Those that a chart shows plainly and that have strong evidence, or else the nearest to it."""
     own = [change for change in changes if not change.pooled] or changes
     plain = [change for change in own if _is_plain(change)] or own
-    evidence = min(C.STRONG_LOG_ODDS, max(change.evidence for change in plain) / 2)
+    evidence = min(STRONG_LOG_ODDS, max(change.evidence for change in plain) / 2)
     return [change for change in plain if change.evidence >= evidence] or list(plain)
 
 
@@ -23,9 +23,9 @@ def unrecovered(changes: Sequence[Change]) -> list[Change]:
         Counter(change.series.benchmark for change in side) for side in (changes, left)
     )
     remains = (
-        len(left) > C.SAME_LEVEL * len(changes)
+        len(left) > SAME_LEVEL * len(changes)
         or any(change in sure or _is_plain(change) for change in left)
-        or any(count >= max(C.SMALLEST_POOL, all_of[name] / 2) for name, count in left_of.items())
+        or any(count >= max(SMALLEST_POOL, all_of[name] / 2) for name, count in left_of.items())
     )
     return left if remains else []
 

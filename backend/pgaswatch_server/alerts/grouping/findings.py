@@ -37,6 +37,7 @@ class Finding(BaseModel):
     is_explained: bool = False
     functions: list[FunctionCost] = []
     is_same_count: bool = False
+    is_intermittent: bool = False
 
 
 class Rerun(NamedTuple):
@@ -48,6 +49,11 @@ class Rerun(NamedTuple):
     """Of the series in which each one that it launched counts today, by `key_of`."""
 
 
+def confirms(verdict: JobVerdict | None, worst: Comparison | None) -> bool:
+    """A series that broke says nothing of the slowdown that was suspected in it."""
+    return verdict == "regression" or bool(verdict == "broke" and worst and worst.intermittent)
+
+
 def key_of(series: SeriesName) -> str:
     return series_key(**series.model_dump())
 
@@ -56,6 +62,7 @@ def finding_of(job: Job) -> Finding:
     request = JobRequest.model_validate(job.request)
     series = [suspect.series for suspect in request.suspects]
     finding = Finding(kind=request.kind, base=request.base or "", head=request.head, series=series)
+    finding.is_intermittent = any(suspect.intermittent for suspect in request.suspects)
     if job.result is None:
         return finding
     result = JobResult.model_validate(job.result)

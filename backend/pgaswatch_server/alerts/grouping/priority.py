@@ -2,13 +2,13 @@
 
 import math
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import LARGE_CHANGE, SMALLEST_POOL
 from pgaswatch.statistics.model.budget import beyond_layout
 from pgaswatch.system.text.changes import describe_size
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.alerts.schemas import Priority
 
-_LARGE = math.log1p(C.LARGE_CHANGE)
+_LARGE = math.log1p(LARGE_CHANGE)
 
 
 def priority_of(candidate: AlertCandidate, series_count: int) -> tuple[Priority, str]:
@@ -37,10 +37,12 @@ def _proof(candidate: AlertCandidate) -> str | None:
 
 
 def _by_measurements(candidate: AlertCandidate, series_count: int) -> tuple[Priority, str]:
-    if candidate.kind == "failure":
-        return "high", "A benchmark stopped working"
     if candidate.rerun == "not_reproduced" and candidate.cause == "runtime":
-        return "low", "A re-run did not reproduce it"
+        # The failures did happen, whatever caused them.
+        return "normal" if candidate.kind == "failure" else "low", "A re-run did not reproduce it"
+    if candidate.kind == "failure":
+        sometimes = candidate.headline.is_intermittent
+        return "high", f"A benchmark {'fails now and then' if sometimes else 'stopped working'}"
     sure = [change for change in candidate.leading if change.least_size > 0]
     if not sure:
         if any(change.layout_size for change in candidate.leading):
@@ -53,8 +55,10 @@ def _by_measurements(candidate: AlertCandidate, series_count: int) -> tuple[Prio
         least = describe_size(math.exp(min(largest.least_size, 700)))
         reason += f", {'one of them ' * (len(sure) > 1)}by at least {least}"
     times = beyond_layout([change.least_size for change in sure], total)
-    large = sum(change.size - change.machine_size >= _LARGE <= 2 * change.least_size for change in sure)
-    if large >= C.SMALLEST_POOL or (times >= 2 and largest.least_size >= _LARGE):
+    large = sum(
+        change.size - change.machine_size >= _LARGE <= 2 * change.least_size for change in sure
+    )
+    if large >= SMALLEST_POOL or (times >= 2 and largest.least_size >= _LARGE):
         return "high", reason
     if times >= 1:
         return "normal", reason

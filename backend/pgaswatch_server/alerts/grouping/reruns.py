@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
-from pgaswatch_server.alerts.grouping.findings import Rerun, Reruns, key_of
+from pgaswatch_server.alerts.grouping.findings import Rerun, Reruns, confirms, key_of
 from pgaswatch_server.alerts.schemas import (
     AlertExplanation,
     Bisection,
@@ -27,12 +27,15 @@ def with_reruns(
     """`alert_id` is that of an alert that holds nothing else, so that all its jobs apply."""
     digests = [change.series.digest for change in candidate.changes]
     about = reruns.about(digests, alert_id)
+    # A series may be slower and also fail, and a re-run is about one of the two.
+    is_intermittent = any(change.is_intermittent for change in candidate.leading)
+    about = [rerun for rerun in about if rerun.finding.is_intermittent == is_intermittent]
     at_its_commits = [
         rerun
         for rerun in about
         if timeline.span_of_hashes(rerun.finding.base, rerun.finding.head) & candidate.possible
     ]
-    if candidate.kind == "regression":
+    if candidate.kind == "regression" or is_intermittent:
         candidate = _confirmed(candidate, at_its_commits, {*digests}, timeline)
     if inner := candidate.inside_merge:
         ends = inner.good.hash, inner.bad.hash
@@ -79,7 +82,8 @@ def _confirmation(rerun: Rerun, digests: Collection[bytes]) -> Confirmation:
     ]
     is_partial = 0 < len(own) < len(finding.comparisons)
     worst = next(iter(own or finding.comparisons), None)
-    verdict = _VERDICTS.get(own[0].verdict if is_partial else finding.verdict, "unclear")
+    found = own[0].verdict if is_partial else finding.verdict
+    verdict = "confirmed" if confirms(found, worst) else _VERDICTS.get(found, "unclear")
     return Confirmation(
         job_id=rerun.job_id,
         verdict="pending" if rerun.is_pending else verdict,

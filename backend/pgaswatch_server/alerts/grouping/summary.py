@@ -43,12 +43,9 @@ def summarise(
     if headline.kind == "failure":
         verb, _, cause = (headline.message or "").partition(": ")
         alike = [change for change in alike if (change.message or "").startswith(verb)]
-        what = ", ".join(
-            [
-                f"{who} {'may have made' if candidate.suspected else 'made'} {benchmark} {verb}{_how_often(headline)} {_scale(alike, active)}",
-                *versions,
-            ]
-        )
+        made = "may have made" if candidate.suspected else "made"
+        how = f"{verb}{_how_often(headline)} {_scale(alike, active)}"
+        what = ", ".join([f"{who} {made} {benchmark} {how}", *versions])
         what += f", {_RERUNS[candidate.rerun]}" if candidate.rerun in _RERUNS else ""
         return f"{what}: {_short(cause, 200).rstrip('.')}{_the_rest(candidate)}."
 
@@ -206,7 +203,8 @@ def _what(headline: Change, alike: list[Change], scale: str) -> str:
         slower = describe_ratio(factor, headline.series.unit)
         return f"{benchmark} {slower}{_how_often(headline)} {scale}"
     longer = f"{describe_size(factor)} {'longer' if factor <= 1 + LARGE_CHANGE else 'as long'}"
-    return f"{' in '.join(map(str, simple_fraction(rate.share)))} operations of {benchmark} stall {scale}, for {longer}"
+    some, of = simple_fraction(rate.share)
+    return f"{some} in {of} operations of {benchmark} stall {scale}, for {longer}"
 
 
 def _how_often(change: Change) -> str:

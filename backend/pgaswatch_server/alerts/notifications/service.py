@@ -34,7 +34,7 @@ _HAS_AGENT = exists().where(
 )
 _AWAITS_A_RERUN = (
     (Alert.kind == "regression")
-    & (Alert.shape == "step")
+    & Alert.shape.in_(["step", "stall"])
     & _HAS_AGENT
     & (Alert.created_at > func.now() - _LONGEST_WAIT_FOR_A_RERUN)
     & (

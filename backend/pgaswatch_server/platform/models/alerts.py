@@ -2,7 +2,7 @@ import math
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ARRAY, JSON, BigInteger, ForeignKey, Text, false, func
+from sqlalchemy import ARRAY, JSON, BigInteger, ColumnElement, ForeignKey, Text, false, func
 from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
@@ -144,6 +144,17 @@ class Change(Base):
     series: Mapped[Series] = relationship(lazy="joined")
     good: Mapped[Commit] = relationship(foreign_keys=[good_commit_id])
     bad: Mapped[Commit] = relationship(foreign_keys=[bad_commit_id])
+
+    @hybrid_property
+    def is_intermittent(self) -> bool:
+        """A stall, or a failure of only some launches."""
+        return bool(self.rate and self.rate["in_launches"])
+
+    @is_intermittent.inplace.expression
+    @classmethod
+    def _is_intermittent(cls) -> ColumnElement[bool]:
+        rate: ColumnElement[str] = cls.rate[("in_launches", "rate")].as_string()
+        return rate.is_not(None)
 
     @property
     def least_size(self) -> float:

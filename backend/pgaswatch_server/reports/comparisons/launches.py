@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch.statistics.experiments.coverage import Outcome
 from pgaswatch.statistics.experiments.samples_by_series import SMALLEST_VALUE
-from pgaswatch.statistics.history.differences import Side
+from pgaswatch.statistics.model.differences import Side
 from pgaswatch.statistics.model.launches import Floats, Integers
 from pgaswatch_server.history.revisions import nearest_measured
 from pgaswatch_server.platform.core.binary_fetch import BinaryFetch

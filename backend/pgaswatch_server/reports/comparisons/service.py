@@ -11,7 +11,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import SeriesVerdict
-from pgaswatch.statistics.history.differences import differences
+from pgaswatch.statistics.model.differences import differences
 from pgaswatch.statistics.model.launches import Integers
 from pgaswatch_server.platform.core.database import as_dicts
 from pgaswatch_server.platform.models.series import Series

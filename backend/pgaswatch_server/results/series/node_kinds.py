@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Row, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch.statistics.history.node_kinds import name_node_kinds
@@ -19,7 +19,7 @@ class NodeKinds(NamedTuple):
     of_runs: list[int]
 
 
-def node_kinds_of(session: Session, runs: Sequence[Row[Any]]) -> NodeKinds:
+def node_kinds_of(session: Session, runs: Sequence[Any]) -> NodeKinds:
     """`runs` are in the order of their commits."""
     places = defaultdict(list)
     for index, run in enumerate(runs):

@@ -17,7 +17,7 @@ from pgaswatch.measuring.workflows.context import RunnerContext
 from pgaswatch.measuring.workflows.explaining import explain
 from pgaswatch.measuring.workflows.reproducing import Finding, with_reproducer
 from pgaswatch.measuring.workflows.reruns import Rerun
-from pgaswatch.statistics.experiments.comparison import FEWEST_ROUNDS
+from pgaswatch.statistics.constants import FEWEST_ROUNDS
 
 
 class JobDeferredError(PgaswatchError):

@@ -26,7 +26,9 @@ class Jobs:
         """Returns whether there was a job."""
         context = self._context
         context.ensure_project(self._client)
-        request = LeaseRequest(**self._identity.model_dump(), kinds=list(get_args(JobKind)))
+        request = LeaseRequest(
+            **self._identity.model_dump(), kinds=list(get_args(JobKind)), judges_rates=True
+        )
         deadline = time.monotonic() + _LONGEST_WAIT_FOR_ANALYSIS
         while True:
             lease = self._client.lease(context.config.project, request)

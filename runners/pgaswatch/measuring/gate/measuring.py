@@ -19,7 +19,7 @@ from pgaswatch.measuring.workflows.explaining import explain
 from pgaswatch.measuring.workflows.reproducing import Finding, with_reproducer
 from pgaswatch.measuring.workflows.reruns import Rerun
 from pgaswatch.measuring.workflows.selection import require_counted, select_launches
-from pgaswatch.statistics.experiments.comparison import FEWEST_ROUNDS, MOST_ROUNDS
+from pgaswatch.statistics.constants import FEWEST_ROUNDS, MOST_ROUNDS
 from pgaswatch.system.disk import write_atomically
 from pgaswatch.system.text.progress import log
 from pgaswatch.system.text.secrets import mask_model

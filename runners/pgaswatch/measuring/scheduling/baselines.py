@@ -8,7 +8,7 @@ from pydantic import BaseModel, JsonValue, ValidationError
 from pgaswatch.batch.outcome import BatchOutcome
 from pgaswatch.batch.plan import Launch, Plan
 from pgaswatch.measuring.config.fingerprint import digest
-from pgaswatch.statistics.experiments.change_odds import Timings, timings_of
+from pgaswatch.statistics.experiments.further_launches import Timings, timings_of
 from pgaswatch.system.disk import write_atomically
 
 KEPT_COMMITS = 30

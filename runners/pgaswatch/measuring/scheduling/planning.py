@@ -12,7 +12,7 @@ from pgaswatch.measuring.config.fingerprint import fingerprint
 from pgaswatch.measuring.config.settings import RunnerConfig
 from pgaswatch.measuring.scheduling.baselines import Baselines
 from pgaswatch.measuring.scheduling.durations import Durations
-from pgaswatch.statistics.experiments.change_odds import FEWEST_COMMITS
+from pgaswatch.statistics.experiments.further_launches import COMMITS_TO_ADAPT
 
 # The share of the queue's time limit to plan for. The rest allows for slower commits.
 _FILLED_SHARE = 0.7
@@ -61,7 +61,7 @@ class Planner:
                 plan.baseline_branch = branch
                 earlier = baselines.before(plan)
                 # Rounds that are split over several jobs cannot see each other's timings.
-                if len(parts) == 1 and max(map(len, earlier)) + len(builds) >= FEWEST_COMMITS:
+                if len(parts) == 1 and max(map(len, earlier)) + len(builds) >= COMMITS_TO_ADAPT:
                     plan.baselines = earlier
                     plan.order = shuffled_rounds(len(builds), MOST_LAUNCHES)
             plans += parts

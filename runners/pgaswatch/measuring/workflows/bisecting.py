@@ -7,7 +7,7 @@ from itertools import count
 from pgaswatch.batch.folder import BatchFolder
 from pgaswatch.documents.runs import Commit
 from pgaswatch.errors import InputError, PgaswatchError
-from pgaswatch.job_documents import JobResult, MergedCommits
+from pgaswatch.job_documents import JobResult, MergedCommits, Suspect
 from pgaswatch.measuring.builds.builder import failure_of
 from pgaswatch.measuring.history.releases import ReleaseList
 from pgaswatch.measuring.scheduling.batches import require_measurements
@@ -16,6 +16,7 @@ from pgaswatch.measuring.workflows.ends import (
     compare_counts,
     compare_ends,
     compare_its_count,
+    intermittent_fault,
     largest_change,
 )
 from pgaswatch.measuring.workflows.reruns import Rerun, was_interrupted
@@ -76,11 +77,12 @@ def _is_placed(found: JobResult, rerun: Rerun) -> bool:
 
 
 def _bisect_worst(rerun: Rerun, ends: JobResult, base: Commit, head: Commit) -> JobResult | None:
-    if not (worst := largest_change(ends, "regression")):
+    if not (worst := largest_change(ends, "regression") or intermittent_fault(ends)):
         return None
     log(ends.summary)
     focused = rerun.focused_on(worst)
-    if (counted := compare_its_count(focused, base, head)) and accounts_for(counted, worst):
+    counted = None if worst.intermittent else compare_its_count(focused, base, head)
+    if counted and accounts_for(counted, worst):
         log(f"following its instruction count, which is {counted.describe()}")
         focused = rerun.focused_on(counted)
     found = _Bisection(focused).run(base, head)
@@ -182,8 +184,8 @@ class _Bisection:
     def _result(self, ranges: Sequence[_Range]) -> JobResult:
         outer, inner = ranges[0], ranges[-1]
         good, bad = inner.line[inner.good], inner.line[inner.bad]
-        series = self._rerun.suspects[0].series
-        what = f"made {series.label()} {'costlier' if series.is_count else 'slower'}"
+        suspect = self._rerun.suspects[0]
+        what = f"made {suspect.series.label()} {_symptom(suspect)}"
         merge = f", merged by {self._title(outer.line[outer.bad])}," if inner is not outer else ""
         if inner.width > 1:
             kind = "releases" if isinstance(self._history, ReleaseList) else "commits"
@@ -217,6 +219,12 @@ class _Bisection:
 
     def _title(self, commit: Commit) -> str:
         return self._history.title_of(commit)
+
+
+def _symptom(suspect: Suspect) -> str:
+    if suspect.intermittent:
+        return "stall" if suspect.intermittent.slower_by else "fail"
+    return "costlier" if suspect.series.is_count else "slower"
 
 
 def _evenly_spaced(commits: Sequence[Commit], most: int) -> list[Commit]:

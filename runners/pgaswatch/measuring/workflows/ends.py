@@ -30,7 +30,7 @@ def compare_ends(rerun: Rerun, base: Commit, head: Commit) -> JobResult:
         if by_count := compare_counts(rerun, base, head):
             return by_count
         raise
-    if largest_change(timed, "regression") or not timed.comparisons:
+    if largest_change(timed, "regression") or intermittent_fault(timed) or not timed.comparisons:
         return timed
     by_count = compare_counts(rerun, base, head)
     is_more_telling = by_count and (
@@ -78,8 +78,17 @@ def accounts_for(count: Comparison, timed: Comparison) -> bool:
     return is_both and math.log1p(count.slowdown or 0) >= least
 
 
+def intermittent_fault(result: JobResult) -> Comparison | None:
+    faults = (each for each in result.comparisons if each.verdict in ("broke", "regression"))
+    return next((each for each in faults if each.intermittent), None)
+
+
 def largest_change(result: JobResult, verdict: SeriesVerdict) -> Comparison | None:
     """Of those near the largest, the one on the fewest ranks: it costs and waits least."""
-    moved = [each for each in result.comparisons if each.verdict == verdict and each.slowdown]
+    moved = [
+        each
+        for each in result.comparisons
+        if each.verdict == verdict and each.slowdown and not each.intermittent
+    ]
     large = [each for each in moved if abs(each.slowdown or 0) >= abs(moved[0].slowdown or 0) / 2]
     return min(large, key=lambda comparison: comparison.series.ranks, default=None)

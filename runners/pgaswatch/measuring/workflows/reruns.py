@@ -1,5 +1,6 @@
 """Compares two commits by interleaved launches. A re-run adds nothing to the history."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,9 +20,10 @@ from pgaswatch.measuring.scheduling.budget import spent_on
 from pgaswatch.measuring.scheduling.planning import Planner
 from pgaswatch.measuring.workflows.context import RunnerContext
 from pgaswatch.measuring.workflows.selection import launches_for
-from pgaswatch.statistics.experiments.comparison import FALSE_ALARM_RISK, FEWEST_ROUNDS, MOST_ROUNDS
+from pgaswatch.statistics.constants import FEWEST_ROUNDS, MOST_ROUNDS, RISK
 from pgaswatch.statistics.experiments.count_verdicts import FEWEST_COUNT_ROUNDS
 from pgaswatch.statistics.experiments.coverage import Omission
+from pgaswatch.statistics.experiments.intermittent import most_rounds
 from pgaswatch.statistics.experiments.verdicts import summarize
 
 # Ten rounds of two commits settle most series.
@@ -38,7 +40,8 @@ class Rerun:
     node_hours: float
     suspects: Sequence[Suspect] = ()
     metrics: Sequence[str] = ()
-    most_rounds: int = MOST_ROUNDS
+    most_rounds: int | None = None
+    """By default, as many as the suspects need."""
     most_seconds: float | None = None
     """For a comparison's launches."""
 
@@ -51,9 +54,8 @@ class Rerun:
         return spent_on(self.context.batches.named(f"{self.name}-*"))
 
     def focused_on(self, moved: Comparison) -> "Rerun":
-        suspect = Suspect(series=moved.series, slowdown=abs(moved.slowdown or 0))
         launches = launches_for([moved.series], self.launches, self.context.config)
-        return replace(self, suspects=[suspect], launches=launches, metrics=())
+        return replace(self, suspects=[moved.as_suspect()], launches=launches, metrics=())
 
     def compare(self, base: Commit, head: Commit, label: str = "compare") -> JobResult:
         """Two comparisons of one re-run need different labels."""
@@ -102,11 +104,13 @@ class Rerun:
         built = [build for build in builds if isinstance(build, BuiltCommit)]
         hours_left = self.node_hours - self.node_hours_spent
         planner = Planner(context.config, context.durations, self.size, hours_left)
+        rounds = self.most_rounds or most_rounds(self.suspects)
+        turns *= math.ceil(rounds / MOST_ROUNDS)
         plans = planner.experiments(purpose, built, self.launches, turns)
         expected = max(sum(plan.expected_seconds for plan in plans), 1e-9)
         for plan in plans:
-            plan.suspects, plan.risk = list(self.suspects), FALSE_ALARM_RISK / len(plans)
-            plan.metrics, plan.most_rounds = list(self.metrics), self.most_rounds
+            plan.suspects, plan.risk = list(self.suspects), RISK / len(plans)
+            plan.metrics, plan.most_rounds = list(self.metrics), rounds
             plan.order = list(range(len(built)))
             if self.most_seconds and purpose == "compare":
                 share = self.most_seconds * plan.expected_seconds / expected

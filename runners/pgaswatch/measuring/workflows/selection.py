@@ -9,6 +9,7 @@ from pgaswatch.errors import InputError
 from pgaswatch.job_documents import SeriesName
 from pgaswatch.measuring.config.settings import RunnerConfig
 from pgaswatch.measuring.scheduling.launches import launches_of
+from pgaswatch.statistics.experiments.coverage import LAUNCH_METRIC
 
 
 def select_launches(
@@ -97,7 +98,8 @@ def launches_for(
             if (series.benchmark, series.is_count) == (launch.benchmark, launch.counts)
         ]
         if narrowed := _with_only(launch, [series.variant for series in own]):
-            selectors = sorted({selector_of(series) for series in own})
+            is_whole = any(series.metric == LAUNCH_METRIC for series in own)
+            selectors = [] if is_whole else sorted({selector_of(series) for series in own})
             chosen.append(narrowed.model_copy(update={"selectors": selectors}))
     return chosen
 

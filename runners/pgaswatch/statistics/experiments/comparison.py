@@ -7,10 +7,15 @@ from dataclasses import dataclass
 from statistics import median
 
 from pgaswatch.job_documents import Comparison, SeriesName, SeriesVerdict, Suspect
-from pgaswatch.statistics.constants import NOTABLE_CHANGE
+from pgaswatch.statistics.constants import (
+    CONFIDENCE,
+    FEWEST_ROUNDS,
+    MOST_ROUNDS,
+    NOTABLE_CHANGE,
+    RISK,
+)
 from pgaswatch.statistics.experiments.count_verdicts import (
     FEWEST_COUNT_ROUNDS,
-    MOST_COUNT_ROUNDS,
     count_verdict,
     range_of_shift,
 )
@@ -21,7 +26,13 @@ from pgaswatch.statistics.experiments.coverage import (
     Outcome,
     omission,
 )
-from pgaswatch.statistics.experiments.large_slowdowns import Estimate, large_slowdowns
+from pgaswatch.statistics.experiments.intermittent import (
+    Tally,
+    failure_tally,
+    judge,
+    stall_tally,
+    suspects_tally,
+)
 from pgaswatch.statistics.experiments.rank_sums import Shift
 from pgaswatch.statistics.experiments.samples_by_series import (
     Observation,
@@ -29,16 +40,18 @@ from pgaswatch.statistics.experiments.samples_by_series import (
     Step,
     samples_by_series,
 )
+from pgaswatch.statistics.model.large_slowdowns import Estimate, large_slowdowns
 
 BASE, HEAD = 0, 1
-FEWEST_ROUNDS, MOST_ROUNDS = 6, 30
-FALSE_ALARM_RISK = 0.01
-
-_ROUNDS_TO_SEE_A_FAULT = 4
-_ROUNDS_TO_GIVE_UP = 12
-# A series that sometimes fails at the base must have worked this often there to count as broken.
-_SUCCESSES_TO_BREAK = 5
+_ROUNDS_TO_GIVE_UP = 2 * FEWEST_ROUNDS
 _LARGEST_SHIFT = 200
+_SEVERITY: tuple[SeriesVerdict, ...] = (
+    "broke",
+    "regression",
+    "unclear",
+    "improvement",
+    "unchanged",
+)
 
 
 @dataclass(frozen=True)
@@ -46,7 +59,7 @@ class ComparisonExperiment:
     launches: int
     suspects: Sequence[Suspect] = ()
     """Only these series are judged, if there are any."""
-    risk: float = FALSE_ALARM_RISK
+    risk: float = RISK
     """Of any false regression, over all series and all interim tests."""
     metrics: Sequence[str] = ()
     """Likewise."""
@@ -57,7 +70,7 @@ class ComparisonExperiment:
     def next_round(self, observations: Sequence[Observation]) -> list[Step]:
         rounds = Counter(step.launch for step, _ in observations if step.build == HEAD)
         latest = max(rounds.values(), default=0)
-        if latest >= min(self.most_rounds, MOST_COUNT_ROUNDS if self.counts else MOST_ROUNDS):
+        if latest >= min(self.most_rounds, FEWEST_ROUNDS if self.counts else self.most_rounds):
             return []
         running = [launch for launch in range(self.launches) if rounds[launch] == latest]
         if latest and self.metrics:
@@ -71,7 +84,7 @@ class ComparisonExperiment:
     def is_time_to_judge(self, observations: Sequence[Observation]) -> bool:
         rounds = Counter(step.launch for step, _ in observations if step.build == HEAD)
         latest = max(rounds.values(), default=0)
-        first = FEWEST_COUNT_ROUNDS if self.counts else _ROUNDS_TO_SEE_A_FAULT
+        first = FEWEST_COUNT_ROUNDS if self.counts else FEWEST_ROUNDS - 2
         return latest >= first and latest % 2 == 0
 
     def open_series(self, observations: Sequence[Observation]) -> dict[int, list[SeriesName]]:
@@ -82,6 +95,7 @@ class ComparisonExperiment:
             for series, comparison in self._judge(all_series)
             if not self._is_worth_more(comparison)
         }
+        settled -= {id(tally.series) for tally in self._open_tallies(all_series, observations)}
         failing = {
             series.launch
             for series in all_series
@@ -97,11 +111,14 @@ class ComparisonExperiment:
     def _unsettled_launches(self, observations: Sequence[Observation], rounds: int) -> set[int]:
         all_series = samples_by_series(observations)
         judged = self._judge(all_series)
-        if self.suspects and any(comparison.verdict == "regression" for _, comparison in judged):
+        verdicts = {comparison.verdict for _, comparison in judged}
+        verdicts |= {verdict for _, verdict in self._judge_rates(all_series, observations)}
+        if self.suspects and verdicts & {"regression", "broke"}:
             return set()
         unsettled = {
             series.launch for series, comparison in judged if self._is_worth_more(comparison)
         }
+        unsettled |= {tally.launch for tally in self._open_tallies(all_series, observations)}
         if rounds < _ROUNDS_TO_GIVE_UP:
             launched = Counter(step for step, _ in observations)
             unsettled |= {
@@ -116,19 +133,36 @@ class ComparisonExperiment:
         all_series = samples_by_series(observations)
         launched = Counter(step for step, _ in observations)
         timed = [comparison for _, comparison in self._judge(all_series)]
-        return (timed if self.counts else _with_large_slowdowns(timed)) + [
+        found = (timed if self.counts else _with_large_slowdowns(timed)) + [
             _breakage(series) for series in all_series if self._broke(series, launched)
+        ]
+        found += [
+            tally.comparison(verdict)
+            for tally, verdict in self._judge_rates(all_series, observations)
+            if verdict != "unclear" or self.suspects or tally.chance() <= 1 - CONFIDENCE
+        ]
+        # A series gets the worst of what its launches tell.
+        found.sort(
+            key=lambda each: (
+                _SEVERITY.index(each.verdict),
+                each.intermittent is None and each.verdict == "unclear",
+            )
+        )
+        return list({each.series.model_dump_json(): each for each in reversed(found)}.values())[
+            ::-1
         ]
 
     def omissions(self, observations: Sequence[Observation]) -> Counter[Omission]:
         """Counts every series that `comparisons` leaves out."""
         launched = Counter(step for step, _ in observations)
+        rated = [each.series for each in self.comparisons(observations) if each.intermittent]
         return Counter(
             omission(series.outcome(BASE), series.outcome(HEAD))
             for series in samples_by_series(observations)
             if not (series.values[BASE] and series.values[HEAD])
             and self._wanted(series)
             and not self._broke(series, launched)
+            and series.name not in rated
             and (series.example.metric != LAUNCH_METRIC or series.outcome(HEAD))
         )
 
@@ -142,8 +176,41 @@ class ComparisonExperiment:
         tests = max(self.most_rounds - FEWEST_ROUNDS, 0) // 2 + 2
         return [(series, self._compare(series, self.risk / tests / len(timed))) for series in timed]
 
+    def _judge_rates(
+        self, all_series: Sequence[SeriesSamples], observations: Sequence[Observation]
+    ) -> list[tuple[Tally, SeriesVerdict]]:
+        if self.suspects:
+            rates = [each.intermittent.rate for each in self.suspects if each.intermittent]
+            own = (
+                suspects_tally(suspect, all_series, observations)
+                for suspect in self.suspects
+                if suspect.intermittent
+            )
+            return list(judge(list(filter(None, own)), self.risk, min(rates, default=None)))
+        launched = Counter(step for step, _ in observations)
+        wanted = [] if self.counts else list(filter(self._wanted, all_series))
+        failures = [
+            failure_tally(series, launched)
+            for series in all_series
+            if series.outcomes[HEAD][Outcome.FAILED]
+            and (series.example.metric == LAUNCH_METRIC or self._wanted(series))
+        ]
+        stalls = [stall_tally(each) for each in wanted if each.values[BASE] and each.values[HEAD]]
+        return [*judge(failures, self.risk / 2), *judge(stalls, self.risk / 2)]
+
+    def _open_tallies(
+        self, all_series: Sequence[SeriesSamples], observations: Sequence[Observation]
+    ) -> list[Tally]:
+        """Unless suspected, one is dropped when its hits fall behind what could still decide."""
+        return [
+            tally
+            for tally, verdict in self._judge_rates(all_series, observations)
+            if verdict == "unclear"
+            and (self.suspects or tally.hits[HEAD] * _ROUNDS_TO_GIVE_UP > tally.launches[HEAD])
+        ]
+
     def _broke(self, series: SeriesSamples, launched: Counter[Step]) -> bool:
-        """It fails or is missing in every launch of the head. Sporadic failures do not count."""
+        """It fails or is missing in every launch of the head."""
         of_base, of_head = (launched[Step(build, series.launch)] for build in (BASE, HEAD))
         if of_base < 1 or of_head < 2 or series.outcome(HEAD).worked:
             return False
@@ -151,7 +218,7 @@ class ComparisonExperiment:
         if series.outcomes[HEAD][Outcome.FAILED] >= of_head and not at_base[Outcome.FAILED]:
             return True
         successes = sum(count for outcome, count in at_base.items() if outcome.worked)
-        return successes >= min(of_base, _SUCCESSES_TO_BREAK) and self._wanted(series)
+        return successes >= min(of_base, FEWEST_ROUNDS - 1) and self._wanted(series)
 
     def _wanted(self, series: SeriesSamples) -> bool:
         if self.metrics and series.example.metric not in self.metrics:
@@ -160,7 +227,14 @@ class ComparisonExperiment:
 
     def _suspected_slowdown(self, series: SeriesSamples) -> float | None:
         name = series.name
-        return next((suspect.slowdown for suspect in self.suspects if suspect.series == name), None)
+        return next(
+            (
+                suspect.slowdown
+                for suspect in self.suspects
+                if suspect.series == name and not suspect.intermittent
+            ),
+            None,
+        )
 
     def _compare(self, series: SeriesSamples, risk: float) -> Comparison:
         base, head = series.costs(BASE), series.costs(HEAD)
@@ -171,7 +245,7 @@ class ComparisonExperiment:
         else:
             suspected = self._suspected_slowdown(series)
             verdict = _verdict(shift, risk, suspected) if launches >= FEWEST_ROUNDS else "unclear"
-            low, high = shift.bounds(0.025)
+            low, high = shift.bounds((1 - CONFIDENCE) / 2)
         return Comparison(
             series=series.name,
             unit=series.example.unit,
@@ -201,7 +275,7 @@ def _verdict(shift: Shift, risk: float, suspected: float | None) -> SeriesVerdic
         return "regression"
     if surely_below < 0 and shift.estimate <= -smallest:
         return "improvement"
-    low, high = shift.bounds(0.025)
+    low, high = shift.bounds((1 - CONFIDENCE) / 2)
     if suspected:
         return "unchanged" if high < (cleared if low <= 0 else smallest) else "unclear"
     return "unchanged" if -smallest < low and high < smallest else "unclear"

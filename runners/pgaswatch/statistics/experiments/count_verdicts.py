@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from pgaswatch.documents.counts import COUNT_THRESHOLD
 from pgaswatch.job_documents import SeriesVerdict
+from pgaswatch.statistics.constants import FEWEST_ROUNDS, SAME_LEVEL
 
 FEWEST_COUNT_ROUNDS = 2
-MOST_COUNT_ROUNDS = 6
 
 _THRESHOLD = math.log1p(COUNT_THRESHOLD)
-_STEADY = _THRESHOLD / 4
+_STEADY = _THRESHOLD * SAME_LEVEL
 
 
 def range_of_shift(base: Sequence[float], head: Sequence[float]) -> tuple[float, float]:
@@ -27,7 +27,7 @@ def count_verdict(base: Sequence[float], head: Sequence[float], estimate: float)
     is_steady = all(max(side) - min(side) <= _STEADY for side in (base, head))
     if abs(estimate) < _THRESHOLD:
         return "unchanged" if is_steady or max(-low, high) < _THRESHOLD else "unclear"
-    if is_steady or rounds >= MOST_COUNT_ROUNDS:
+    if is_steady or rounds >= FEWEST_ROUNDS:
         if low > _THRESHOLD / 2:
             return "regression"
         if high < -_THRESHOLD / 2:

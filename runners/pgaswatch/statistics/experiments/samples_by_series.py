@@ -4,11 +4,14 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from statistics import median
+from functools import lru_cache
+
+import numpy as np
 
 from pgaswatch.documents.runs import Result
 from pgaswatch.job_documents import SeriesName
 from pgaswatch.statistics.experiments.coverage import Outcome
+from pgaswatch.statistics.model.summaries import summarise
 
 # Stands in for 0, which has no logarithm.
 SMALLEST_VALUE = 1e-100
@@ -31,6 +34,7 @@ class SeriesSamples:
     launch: int
     values: defaultdict[int, list[float]] = field(default_factory=lambda: defaultdict(list))
     """For each commit, each launch's median: samples of one launch are not independent."""
+    excess: defaultdict[int, list[float]] = field(default_factory=lambda: defaultdict(list))
     outcomes: defaultdict[int, Counter[Outcome]] = field(
         default_factory=lambda: defaultdict(Counter)
     )
@@ -46,8 +50,18 @@ class SeriesSamples:
 
     def costs(self, build: int) -> list[float]:
         """Logarithms, signed so that higher is worse."""
-        sign = 1 if self.example.better == "lower" else -1
-        return [sign * math.log(max(value, SMALLEST_VALUE)) for value in self.values[build]]
+        return [self._sign * math.log(max(value, SMALLEST_VALUE)) for value in self.values[build]]
+
+    def mean_costs(self, build: int) -> list[float]:
+        pairs = zip(self.costs(build), self.excess[build], strict=True)
+        return [cost + self._sign * excess for cost, excess in pairs]
+
+    def value_of(self, cost: float) -> float:
+        return math.exp(min(self._sign * cost, 700))
+
+    @property
+    def _sign(self) -> int:
+        return 1 if self.example.better == "lower" else -1
 
 
 def samples_by_series(observations: Iterable[Observation]) -> list[SeriesSamples]:
@@ -60,8 +74,17 @@ def samples_by_series(observations: Iterable[Observation]) -> list[SeriesSamples
             series.messages.setdefault((step.build, outcome), result.message)
             if outcome == Outcome.TIMED:
                 series.example = result
-                series.values[step.build].append(median(result.samples))
+                typical, excess = _summary(tuple(result.samples))
+                series.values[step.build].append(typical)
+                series.excess[step.build].append(excess)
     return list(all_series.values())
+
+
+# Every round reads all launches so far again.
+@lru_cache(maxsize=2**16)
+def _summary(samples: tuple[float, ...]) -> tuple[float, float]:
+    typical, excess = summarise(np.array(samples))
+    return float(typical), float(excess)
 
 
 def _outcome_of(result: Result) -> Outcome:

@@ -7,14 +7,14 @@ from typing import get_args
 from pgaswatch.documents.counts import COUNT_THRESHOLD
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.job_documents import Comparison, JobResult, SeriesVerdict
-from pgaswatch.statistics.constants import NOTABLE_CHANGE
-from pgaswatch.statistics.experiments.comparison import FEWEST_ROUNDS, estimate_of
+from pgaswatch.statistics.constants import FEWEST_ROUNDS, NOTABLE_CHANGE
+from pgaswatch.statistics.experiments.comparison import estimate_of
 from pgaswatch.statistics.experiments.coverage import (
     NO_LONGER_REPORTED,
     Omission,
     describe_omissions,
 )
-from pgaswatch.statistics.experiments.large_slowdowns import Estimate, probable_slowdowns
+from pgaswatch.statistics.model.large_slowdowns import Estimate, probable_slowdowns
 
 _WORST_FIRST: tuple[SeriesVerdict, ...] = get_args(SeriesVerdict)
 
@@ -51,7 +51,10 @@ def summarize(
             f"with a core for each rank that no other work disturbed.{not_compared}"
         )
     if all(
-        comparison.verdict == "unclear" and (comparison.low is None or comparison.launches < fewest)
+        comparison.verdict == "unclear"
+        and (
+            (comparison.low is None and not comparison.intermittent) or comparison.launches < fewest
+        )
         for comparison in ordered
     ):
         raise PgaswatchError(
@@ -74,11 +77,13 @@ def summarize(
 
 def may_be_slower(comparison: Comparison) -> bool:
     threshold = COUNT_THRESHOLD if comparison.series.is_count else NOTABLE_CHANGE
-    return (comparison.slowdown or 0) >= threshold
+    return bool(comparison.intermittent) or (comparison.slowdown or 0) >= threshold
 
 
 def probably_slower(comparisons: Sequence[Comparison]) -> list[Comparison]:
     """The unclear series that are slower by more than noise explains, the slowest first."""
+    rated = [each for each in comparisons if each.intermittent and each.verdict == "unclear"]
+    comparisons = [comparison for comparison in comparisons if not comparison.intermittent]
     estimates = [estimate_of(comparison) for comparison in comparisons]
     known = [each for each in estimates if math.isfinite(each.margin)]
     noisiest = max(known, key=lambda each: each.margin, default=Estimate(0, math.inf, 0))
@@ -92,7 +97,7 @@ def probably_slower(comparisons: Sequence[Comparison]) -> list[Comparison]:
         for index, comparison in enumerate(comparisons)
         if comparison.verdict == "unclear" and may_be_slower(comparison)
     ]
-    return [comparisons[index] for index in probable_slowdowns(estimates, candidates)]
+    return rated + [comparisons[index] for index in probable_slowdowns(estimates, candidates)]
 
 
 def _extremes(worst_first: Sequence[Comparison]) -> str:
@@ -116,12 +121,15 @@ def _finding(verdict: SeriesVerdict, first: Comparison, all_of: Sequence[Compari
     if verdict == "unclear":
         change = f"{through_zero} in some launches" if through_zero else None
         change = change or f"may be {first.describe()}"
+        change = f"may be worse ({first.describe()})" if first.intermittent else change
         doubt = f"{label} {change}; {first.launches} launches left it open"
         if all_of[0].verdict == "improvement":
             return f"{_finding('improvement', all_of[0], all_of)}; but {doubt}"
         return doubt
     others = sum(comparison.verdict == verdict for comparison in all_of) - 1
     more = f"; likewise {others} more of {total} series" if others else ""
+    if first.intermittent:
+        return f"{label} {'broke' if verdict == 'broke' else 'stalls'}: {first.describe()}{more}"
     if verdict != "broke":
         return f"{label} {through_zero or f'is {first.describe()}'}{more}"
     if regressions := sum(comparison.verdict == "regression" for comparison in all_of):

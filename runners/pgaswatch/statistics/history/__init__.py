@@ -1,1 +1,1 @@
-"""Finds changes in a series' history. It needs NumPy and SciPy, from the `server` extra."""
+"""Applies the model to a whole history: steps, flips, drift, stalls and failures."""

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import NOTABLE_CHANGE, SLACK
 from pgaswatch.statistics.history.steps import Changes, offsets
 from pgaswatch.statistics.model.effects import Effect
 from pgaswatch.statistics.model.launches import Launches
@@ -27,12 +27,12 @@ def find_drift(
     if not drift:
         return None
     costs = launches.medians - offsets(changes.steps + changes.flips, len(launches))
-    commits, count = range(max(0, baseline - C.SLACK), len(costs)), 2 * C.SLACK + 1
+    commits, count = range(max(0, baseline - SLACK), len(costs)), 2 * SLACK + 1
     first, last = commits[:count], commits[-count:]
     effect = Effect.between(costs[first], costs[last])
     # The commits at the ends could be outliers, so the change points must add up to most of it.
     is_supported = sum(point.size for point in drift) * effect.size > effect.size**2 / 2
-    if abs(effect.size) < math.log1p(max(threshold, C.NOTABLE_CHANGE)) or not is_supported:
+    if abs(effect.size) < math.log1p(max(threshold, NOTABLE_CHANGE)) or not is_supported:
         return None
     evidence = sum(math.copysign(point.evidence, point.size * effect.size) for point in drift)
     return Drift(effect, evidence, first, last) if evidence > 0 else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import CONFIDENCE, MOST_LOG_RATIO, PRIOR_LOG_ODDS, RISK
 from pgaswatch.statistics.model.launches import Integers
 from pgaswatch.statistics.model.rates import launches_to_rule_out, log_likelihood
 
@@ -32,12 +32,12 @@ def find_failure_periods(failures: Integers, launches: Integers) -> Iterator[Fai
             continue
         hits, total = int(failed[end] - failed[start]), int(launched[end] - launched[start])
         # A commit's failures may share an accident, so they count as one outlier.
-        evidence = np.count_nonzero(failures[start:end]) * C.MOST_LOG_RATIO
-        evidence += log_likelihood(hits, total) + C.PRIOR_LOG_ODDS
-        lucky = launches_to_rule_out(hits / total, 1 - C.CONFIDENCE)
+        evidence = np.count_nonzero(failures[start:end]) * MOST_LOG_RATIO
+        evidence += log_likelihood(hits, total) + PRIOR_LOG_ODDS
+        lucky = launches_to_rule_out(hits / total, 1 - CONFIDENCE)
         good = max(int(passed.searchsorted(passed[start] - lucky, "right")) - 1, 0)
         since = int(passed[-1] - passed[end])
-        if since >= launches_to_rule_out(hits / total, C.RISK):
+        if since >= launches_to_rule_out(hits / total, RISK):
             recovered = int(passed.searchsorted(passed[end], "right")) - 1
             yield FailurePeriod(good, start, recovered, hits, total, float(evidence))
         else:
@@ -45,7 +45,7 @@ def find_failure_periods(failures: Integers, launches: Integers) -> Iterator[Fai
 
 
 def _likeliest_periods(failures: Integers, launches: Integers) -> list[tuple[int, int]]:
-    """By optimal partitioning. Each period needs a cause, and has a rate and a length of its own."""
+    """By optimal partitioning. Each period needs a cause, and has a rate of its own."""
     failed, launched = (np.append(0, each.cumsum()) for each in (failures, launches))
     states = np.sign(failures) + (failures == launches)
     edges = np.flatnonzero(np.diff(states, prepend=-1, append=-1))
@@ -60,7 +60,7 @@ def _likeliest_periods(failures: Integers, launches: Integers) -> list[tuple[int
         # Failing every launch needs no luck, but is seldom left alone for long.
         fits = best[: last + 1] + np.where(hits == total, -2 * np.log(end - own), fits)
         firsts.append(int(fits.argmax()))
-        best[last + 1] = fits.max() - C.MOST_LOG_RATIO
+        best[last + 1] = fits.max() - MOST_LOG_RATIO
     periods, last = [], len(ends) - 1
     while last >= 0:
         periods.append((int(starts[firsts[last]]), int(ends[last])))

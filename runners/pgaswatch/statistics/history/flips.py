@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import FLIP_VISITS, HINDSIGHT, SAME_LEVEL, SHORTEST_LEVEL
 from pgaswatch.statistics.model.change_points import ChangePoint
 from pgaswatch.statistics.model.launches import Flags, Floats, Integers
 from pgaswatch.statistics.model.noise import neighbour_deviation
@@ -17,7 +17,7 @@ def find_flips(points: Sequence[ChangePoint], costs: Floats, fitted: Floats) -> 
     sizes = np.array([point.size for point in points])
     indices = np.array([point.index for point in points])
     for point in points:
-        tolerance, horizon = C.SAME_LEVEL * abs(point.size), point.index + C.HINDSIGHT
+        tolerance, horizon = SAME_LEVEL * abs(point.size), point.index + HINDSIGHT
         # Where the noise allows it, the commits also show visits too brief to be segments.
         seen = (costs if tolerance > deviation else fitted)[:horizon]
         old, new = (_visits(seen, fitted[at], tolerance) for at in (point.index - 1, point.index))
@@ -29,7 +29,7 @@ def find_flips(points: Sequence[ChangePoint], costs: Floats, fitted: Floats) -> 
             has_moved = False
             continue
         # A step moves all of a series' levels. Until they recur, flips are known by their size.
-        is_usual = min((alike > 0).sum(), (alike < 0).sum()) >= C.FLIP_VISITS - 1
+        is_usual = min((alike > 0).sum(), (alike < 0).sum()) >= FLIP_VISITS - 1
         if is_usual and (has_moved or (old >= point.index).any()):
             flips.append(point)
         else:
@@ -41,7 +41,7 @@ def is_a_return(newest: ChangePoint, costs: Floats) -> bool:
     """Whether a step that has not lasted yet will be a flip if it does."""
     level, tolerance = float(np.median(costs[newest.start : newest.index])), abs(newest.size)
     old, new = (
-        _visits(costs[: newest.index], each, C.SAME_LEVEL * tolerance)
+        _visits(costs[: newest.index], each, SAME_LEVEL * tolerance)
         for each in (level, level + newest.size)
     )
     return _keeps_returning(len(old), len(new) + 1)
@@ -49,7 +49,7 @@ def is_a_return(newest: ChangePoint, costs: Floats) -> bool:
 
 def _keeps_returning(to_old: int, to_new: int) -> bool:
     """Leaving a level that was held only once may be the loss of a gain, which is news."""
-    return to_old > 1 and to_new >= C.FLIP_VISITS
+    return to_old > 1 and to_new >= FLIP_VISITS
 
 
 def _visits(costs: Floats, level: float, tolerance: float) -> Integers:
@@ -61,6 +61,6 @@ def _visits(costs: Floats, level: float, tolerance: float) -> Integers:
 
 
 def _holds(flags: Flags) -> Flags:
-    window = np.ones(C.SHORTEST_LEVEL, int)
-    held: Flags = np.convolve(flags, window, "valid") == C.SHORTEST_LEVEL
+    window = np.ones(SHORTEST_LEVEL, int)
+    held: Flags = np.convolve(flags, window, "valid") == SHORTEST_LEVEL
     return held

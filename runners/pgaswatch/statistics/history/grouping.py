@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import SLACK, STRONG_LOG_ODDS
 
 
 @dataclass(frozen=True, order=True)
@@ -73,7 +73,7 @@ def _ambiguous(evidence: Sequence[Evidence], groups: list[Group]) -> set[int]:
     firm = sorted(
         group.likeliest.bad
         for group in groups
-        if evidence[group.members[0]].log_odds >= C.STRONG_LOG_ODDS
+        if evidence[group.members[0]].log_odds >= STRONG_LOG_ODDS
     )
 
     def spans_several(step: Evidence) -> bool:
@@ -118,12 +118,12 @@ def _sure_range(steps: list[Evidence], agreed: Span) -> Span:
 
 
 def _is_faint(step: Evidence, clear: Evidence) -> bool:
-    return not step.is_exact and step.log_odds < min(C.STRONG_LOG_ODDS, clear.log_odds / 2)
+    return not step.is_exact and step.log_odds < min(STRONG_LOG_ODDS, clear.log_odds / 2)
 
 
 def _is_weak_neighbour(step: Evidence, clear: Evidence) -> bool:
     """An outlier just before a step can shift its position in series that show it weakly."""
-    return _is_faint(step, clear) and step.likeliest.distance_to(clear.likeliest) <= C.SLACK
+    return _is_faint(step, clear) and step.likeliest.distance_to(clear.likeliest) <= SLACK
 
 
 def _vote(steps: list[Evidence], possible: Span) -> Span:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import SHORTEST_LEVEL
 
 
 class Placed(NamedTuple):
@@ -29,7 +29,7 @@ def slow_hosts(fast_side: Sequence[Placed], onwards: Sequence[Placed], slow_coun
     # A host that had been well may turn slow. That takes launches that are fast without it.
     slow = [each for each in onwards if each.is_slow]
     fast = [each for each in onwards if not each.is_slow]
-    if not slow or len(fast) < C.SHORTEST_LEVEL:
+    if not slow or len(fast) < SHORTEST_LEVEL:
         return set()
     return _in_all(slow) - _in_any([fast_side[0], *fast])
 

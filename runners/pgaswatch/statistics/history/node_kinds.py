@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import FLIP_VISITS, NEIGHBOURS, OUTLIER, SHORTEST_LEVEL
 from pgaswatch.statistics.history.attribution import Facts, describes_nodes
 from pgaswatch.statistics.model.launches import Floats, Integers
 from pgaswatch.statistics.model.noise import neighbour_deviation_of
@@ -20,7 +20,7 @@ def name_node_kinds(environments: Sequence[Facts], of_runs: Integers) -> list[st
         distinct, codes = np.unique(values, return_inverse=True)
         returns = np.count_nonzero(np.diff(codes[of_runs])) + 1 - len(distinct)
         # An upgrade that was rolled back is no kind, and nor is a fact that is mostly new.
-        if returns >= max(C.FLIP_VISITS, len(distinct)):
+        if returns >= max(FLIP_VISITS, len(distinct)):
             for name, value in zip(names, values, strict=True):
                 name.append(f"{key} {value}")
     return [", ".join(name) for name in names]
@@ -50,11 +50,11 @@ def _differ(costs: Floats, kinds: Integers, members: Sequence[Integers]) -> bool
     if not len(within):
         return False
     crossings = np.flatnonzero(np.diff(kinds))
-    jumps, apart = np.diff(costs)[crossings], C.OUTLIER * neighbour_deviation_of(within)
+    jumps, apart = np.diff(costs)[crossings], OUTLIER * neighbour_deviation_of(within)
     for own in members:
         sides = (kinds[crossings + 1] == kinds[own[0]]) * 1 - (kinds[crossings] == kinds[own[0]])
         offsets = (sides * jumps)[sides != 0]
-        windows = sliding_window_view(offsets, min(len(offsets), C.NEIGHBOURS))
-        if len(own) >= C.SHORTEST_LEVEL and np.abs(np.median(windows, axis=1)).max() > apart:
+        windows = sliding_window_view(offsets, min(len(offsets), NEIGHBOURS))
+        if len(own) >= SHORTEST_LEVEL and np.abs(np.median(windows, axis=1)).max() > apart:
             return True
     return False

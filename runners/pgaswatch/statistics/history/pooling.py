@@ -9,7 +9,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import (
+    DEFAULT_THRESHOLD,
+    OUTLIER,
+    SAME_LEVEL,
+    SHORTEST_LEVEL,
+    SMALLEST_POOL,
+)
 from pgaswatch.statistics.history.steps import find_changes
 from pgaswatch.statistics.model.change_points import ChangePoint
 from pgaswatch.statistics.model.launches import Floats, Integers, Launches
@@ -30,8 +36,8 @@ class Member:
     @classmethod
     def of(cls, runs: Integers, positions: Integers, costs: Floats) -> "Member":
         # The floor keeps an exact count from outweighing every timing.
-        deviation = max(neighbour_deviation(costs), C.DEFAULT_THRESHOLD / C.OUTLIER)
-        clipped = np.clip(costs - np.median(costs), -C.OUTLIER * deviation, C.OUTLIER * deviation)
+        deviation = max(neighbour_deviation(costs), DEFAULT_THRESHOLD / OUTLIER)
+        clipped = np.clip(costs - np.median(costs), -OUTLIER * deviation, OUTLIER * deviation)
         return cls(runs, positions, clipped, deviation**-2)
 
 
@@ -48,7 +54,7 @@ def _average(members: Sequence[Member]) -> tuple[Integers, Launches]:
         sums[own] += member.weight * member.costs
 
     by_commit: defaultdict[int, list[float]] = defaultdict(list)
-    for run in np.flatnonzero(counts >= max(C.SMALLEST_POOL, len(members) / 2)):
+    for run in np.flatnonzero(counts >= max(SMALLEST_POOL, len(members) / 2)):
         by_commit[int(positions[run])].append(sums[run] / weights[run])
     commits = sorted(by_commit)
     return np.array(commits, np.intp), Launches.of([by_commit[commit] for commit in commits])
@@ -60,12 +66,12 @@ def find_shared_steps(members: Sequence[Member]) -> Iterator[tuple[int, ChangePo
     for step in find_changes(average).steps:
         parts = [_part_in(step, shared, member) for member in members]
         moved = {
-            number: part[0] for number, part in enumerate(parts) if part and part[1] >= C.SAME_LEVEL
+            number: part[0] for number, part in enumerate(parts) if part and part[1] >= SAME_LEVEL
         }
         # A few series with a large step of their own also move the average.
         if (
             np.median([part[1] for part in parts if part] or [0]) >= 1 / 2
-            and len(moved) >= C.SMALLEST_POOL
+            and len(moved) >= SMALLEST_POOL
         ):
             yield from moved.items()
 
@@ -78,7 +84,7 @@ def _part_in(
     commits, commit_of = np.unique(member.positions, return_inverse=True)
     start, good, index, bad, last = commits.searchsorted(shared[places]).tolist()
     end = min(last + 1, len(commits))
-    if min(index - start, end - index) < C.SHORTEST_LEVEL:
+    if min(index - start, end - index) < SHORTEST_LEVEL:
         return None
     earliest, latest = min(good + 1, index), min(bad, end - 1)
     point = replace(step, index=index, earliest=earliest, latest=latest, start=start, end=end)

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import stdtrit
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import CONFIDENCE
 from pgaswatch.statistics.model.newest import FEWEST_COMMITS
 from pgaswatch.statistics.model.noise import neighbour_deviation
 
@@ -39,7 +39,7 @@ def judge(history: Sequence[Sequence[float]], at_least: float) -> list[Judgement
     if not freedom:
         return [Judgement(_exp(mean), None, None, "undecided") for mean in means]
 
-    quantile = float(stdtrit(freedom, (1 + C.CONFIDENCE) / 2))
+    quantile = float(stdtrit(freedom, (1 + CONFIDENCE) / 2))
     judgements = []
     for runs, mean in zip(history, means, strict=True):
         margin = quantile * max(between, within / math.sqrt(len(runs)))

@@ -8,7 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import (
+    HINDSIGHT,
+    NOTABLE_CHANGE,
+    OUTLIER,
+    SAME_LEVEL,
+    SHORTEST_LEVEL,
+)
 from pgaswatch.statistics.history.flips import find_flips
 from pgaswatch.statistics.history.steps import in_windows
 from pgaswatch.statistics.model.change_points import ChangePoint, find_change_points
@@ -35,13 +41,13 @@ class Stall:
 
 def find_stalls(excess: Launches) -> list[Stall]:
     """`excess` has each launch's mean cost, less the level of its commit."""
-    if len(excess) < 2 * C.SHORTEST_LEVEL:
+    if len(excess) < 2 * SHORTEST_LEVEL:
         return []
     found: list[Stall] = []
-    bar = 2 * max(math.log1p(C.NOTABLE_CHANGE), C.OUTLIER * neighbour_deviation(excess.costs))
+    bar = 2 * max(math.log1p(NOTABLE_CHANGE), OUTLIER * neighbour_deviation(excess.costs))
     counted = len(excess.costs)
     # A series may have had smaller stalls all along, so each doubling of the bar is tried.
-    while (count := np.count_nonzero(excess.costs > bar)) >= C.SHORTEST_LEVEL:
+    while (count := int((excess.costs > bar).sum())) >= SHORTEST_LEVEL:
         found += _over(bar, excess) if count < counted else []
         bar, counted = 2 * bar, count
     kept: list[Stall] = []
@@ -63,9 +69,9 @@ def _over(bar: float, excess: Launches) -> list[Stall]:
     for point in points:
         before, after = (excess.window(side.start, side.stop).costs for side in _sides(point))
         effect = Effect.of_means(before, after)
-        if point.size > 0 and point not in flips and effect.size > math.log1p(C.NOTABLE_CHANGE):
+        if point.size > 0 and point not in flips and effect.size > math.log1p(NOTABLE_CHANGE):
             left = rates[point.index :] - rates[point.index - 1]
-            ends = point.index + np.flatnonzero(left <= C.SAME_LEVEL * point.size)
+            ends = point.index + np.flatnonzero(left <= SAME_LEVEL * point.size)
             stalls.append(Stall(point, bar, effect, int(ends[0]) if len(ends) else None))
     return stalls
 
@@ -75,7 +81,7 @@ def _rate_change_points(hits: Launches) -> list[ChangePoint]:
 
 
 def _sides(point: ChangePoint) -> tuple[range, range]:
-    first, end = point.index - C.HINDSIGHT, point.index + C.HINDSIGHT
+    first, end = point.index - HINDSIGHT, point.index + HINDSIGHT
     return range(max(first, point.start), point.index), range(point.index, min(end, point.end))
 
 

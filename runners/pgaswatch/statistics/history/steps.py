@@ -6,7 +6,17 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import (
+    DEFAULT_THRESHOLD,
+    HINDSIGHT,
+    NEIGHBOURS,
+    NOTABLE_CHANGE,
+    PLACED,
+    SHORTEST_LEVEL,
+    STRONG_LOG_ODDS,
+    TEMPERATURE,
+    WINDOW,
+)
 from pgaswatch.statistics.history.flips import find_flips
 from pgaswatch.statistics.history.slopes import on_slopes
 from pgaswatch.statistics.model.change_points import ChangePoint, cost_change_points
@@ -27,7 +37,7 @@ class Changes:
         return sorted(self.steps + self.flips + self.drift, key=lambda point: point.index)
 
 
-def find_changes(launches: Launches, threshold: float = C.DEFAULT_THRESHOLD) -> Changes:
+def find_changes(launches: Launches, threshold: float = DEFAULT_THRESHOLD) -> Changes:
     points = list(in_windows(launches, cost_change_points))
     if not points:
         return Changes()
@@ -36,8 +46,8 @@ def find_changes(launches: Launches, threshold: float = C.DEFAULT_THRESHOLD) -> 
     steady = launches.medians - offsets(changes.flips, len(launches))
     flips, gradual = set(changes.flips), set(on_slopes(launches, points))
     for point in _across_spells(point for point in points if point not in flips):
-        is_placed = point.location_probability >= C.PLACED
-        least = threshold if is_placed else max(threshold, C.NOTABLE_CHANGE)
+        is_placed = point.location_probability >= PLACED
+        least = threshold if is_placed else max(threshold, NOTABLE_CHANGE)
         matters = abs(point.size) >= math.log1p(least)
         is_step = matters and point not in gradual and is_shown(point, steady)
         (changes.steps if is_step else changes.drift).append(point)
@@ -49,8 +59,8 @@ def _across_spells(points: Iterable[ChangePoint]) -> list[ChangePoint]:
     kept: list[ChangePoint] = []
     for back in points:
         there = kept[-1] if kept else back
-        is_strong = min(there.evidence, back.evidence) >= C.STRONG_LOG_ODDS / 2
-        longest = C.NEIGHBOURS // 2 if is_strong else C.NEIGHBOURS - 1
+        is_strong = min(there.evidence, back.evidence) >= STRONG_LOG_ODDS / 2
+        longest = NEIGHBOURS // 2 if is_strong else NEIGHBOURS - 1
         if there.size * back.size < 0 and back.index - there.index <= longest:
             larger = max(kept.pop(), back, key=lambda point: abs(point.size))
             back = replace(
@@ -71,18 +81,18 @@ def in_windows(
 ) -> Iterator[ChangePoint]:
     """Overlapping windows keep the cost linear, and let the noise change over the years."""
     start = settled = 0
-    while len(launches) - start >= 2 * C.SHORTEST_LEVEL:
-        is_last = start + C.WINDOW >= len(launches)
-        limit = len(launches) if is_last else start + C.WINDOW - C.HINDSIGHT
-        for point in find(launches.window(start, start + C.WINDOW)):
+    while len(launches) - start >= 2 * SHORTEST_LEVEL:
+        is_last = start + WINDOW >= len(launches)
+        limit = len(launches) if is_last else start + WINDOW - HINDSIGHT
+        for point in find(launches.window(start, start + WINDOW)):
             if settled <= start + point.index < limit:
-                yield point.shifted(start, evidence=point.evidence / C.TEMPERATURE)
-                settled = start + point.index + C.SHORTEST_LEVEL
+                yield point.shifted(start, evidence=point.evidence / TEMPERATURE)
+                settled = start + point.index + SHORTEST_LEVEL
         if is_last:
             return
         # The next window may put a change point in the overlap slightly earlier than this one did.
-        settled = max(settled, limit - C.NEIGHBOURS)
-        start = limit - C.HINDSIGHT
+        settled = max(settled, limit - NEIGHBOURS)
+        start = limit - HINDSIGHT
 
 
 def offsets(points: Iterable[ChangePoint], commits: int) -> Floats:

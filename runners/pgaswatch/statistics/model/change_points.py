@@ -7,9 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import CONFIDENCE, MOST_LOG_RATIO, SHORTEST_LEVEL, SLACK
 from pgaswatch.statistics.model.launches import Floats, Launches
-from pgaswatch.statistics.model.noise import TICKS_PER_DEVIATION, Noise, far_tail, neighbour_deviation
+from pgaswatch.statistics.model.noise import (
+    TICKS_PER_DEVIATION,
+    Noise,
+    far_tail,
+    neighbour_deviation,
+)
 from pgaswatch.statistics.model.odds import CostFit, Fit
 from pgaswatch.statistics.model.segmentation import best_change_points, distinct, running_totals
 
@@ -48,7 +53,7 @@ def cost_change_points(launches: Launches) -> list[ChangePoint]:
 def find_change_points(
     fit: Fit, refitted: Callable[[list[int]], Fit] | None = None
 ) -> list[ChangePoint]:
-    places = _partition(fit.totals, C.MOST_LOG_RATIO)
+    places = _partition(fit.totals, MOST_LOG_RATIO)
     while places:
         points = _assessed(fit, places)
         odds = [math.inf, *(point.evidence for point in points), math.inf]
@@ -68,7 +73,7 @@ def find_change_points(
 def plausible_range(log_likelihoods: Floats, best: int) -> tuple[int, int]:
     """The first and the last place of the 95% interval."""
     chances = np.exp(log_likelihoods - log_likelihoods.max()).cumsum()
-    tail = (1 - C.CONFIDENCE) / 2 * chances[-1]
+    tail = (1 - CONFIDENCE) / 2 * chances[-1]
     first, last = chances.searchsorted([tail, chances[-1] - tail]).tolist()
     return min(first, best), max(last, best)
 
@@ -78,14 +83,14 @@ def _first_guess(launches: Launches) -> list[int]:
     ticks = np.rint(launches.medians * (2 / neighbour_deviation(launches.medians))).astype(np.intp)
     residuals = (ticks[:, None] - distinct(ticks)) * (TICKS_PER_DEVIATION // 2)
     squares = (residuals / TICKS_PER_DEVIATION) ** 2
-    fit = (far_tail(residuals) - np.minimum(squares, C.MOST_LOG_RATIO)) / 2
-    return _partition(running_totals(fit), C.MOST_LOG_RATIO)
+    fit = (far_tail(residuals) - np.minimum(squares, MOST_LOG_RATIO)) / 2
+    return _partition(running_totals(fit), MOST_LOG_RATIO)
 
 
 def _partition(totals: Floats, penalty: float) -> list[int]:
     kept = [0]
     for place in best_change_points(totals, penalty):
-        if min(place - kept[-1], len(totals) - 1 - place) >= C.SHORTEST_LEVEL:
+        if min(place - kept[-1], len(totals) - 1 - place) >= SHORTEST_LEVEL:
             kept.append(place)
     return kept[1:]
 
@@ -111,10 +116,10 @@ def _placed(fit: Fit, start: int, guess: int, end: int) -> ChangePoint:
     evidence = float(np.logaddexp.reduce(log_odds))
     where = fit.placement(log_odds, start, guess, end)
     chances = np.exp(where - where.max())
-    lasting = chances[C.SHORTEST_LEVEL - 1 : 1 - C.SHORTEST_LEVEL] / chances.sum()
-    nearby = np.convolve(lasting, np.ones(2 * C.SLACK + 1))[C.SLACK : -C.SLACK]
-    chosen = int((nearby + lasting / (2 * C.SLACK)).argmax())
-    index, lasts = start + C.SHORTEST_LEVEL + chosen, float(lasting.sum())
+    lasting = chances[SHORTEST_LEVEL - 1 : 1 - SHORTEST_LEVEL] / chances.sum()
+    nearby = np.convolve(lasting, np.ones(2 * SLACK + 1))[SLACK:-SLACK]
+    chosen = int((nearby + lasting / (2 * SLACK)).argmax())
+    index, lasts = start + SHORTEST_LEVEL + chosen, float(lasting.sum())
     earliest, latest = plausible_range(where, index - start - 1)
     return ChangePoint(
         index=index,

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import CONFIDENCE, NEIGHBOURS, PRIOR_LOG_ODDS
 from pgaswatch.statistics.model.change_points import ChangePoint
 from pgaswatch.statistics.model.launches import Floats
 from pgaswatch.statistics.model.noise import deviation_of
 
-_ERRORS = NormalDist().inv_cdf((1 + C.CONFIDENCE) / 2)
+_ERRORS = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
 class Effect(NamedTuple):
@@ -33,7 +33,7 @@ class Effect(NamedTuple):
     @classmethod
     def of_evidence(cls, size: float, log_odds: float) -> "Effect":
         """For normal noise, the log odds are half the square of the size over its error."""
-        return cls(size, _ERRORS * abs(size) / math.sqrt(2 * (log_odds - C.PRIOR_LOG_ODDS)))
+        return cls(size, _ERRORS * abs(size) / math.sqrt(2 * (log_odds - PRIOR_LOG_ODDS)))
 
     @classmethod
     def of_means(cls, before: Floats, after: Floats) -> "Effect":
@@ -43,14 +43,14 @@ class Effect(NamedTuple):
 
 def beside(point: ChangePoint) -> tuple[slice, slice]:
     """The commits whose medians are a step's "before" and "after"."""
-    first, end = point.index - C.NEIGHBOURS, point.index + C.NEIGHBOURS
+    first, end = point.index - NEIGHBOURS, point.index + NEIGHBOURS
     return slice(max(first, point.start), point.index), slice(point.index, min(end, point.end))
 
 
 def is_shown(point: ChangePoint, costs: Floats) -> bool:
     """Whether its neighbours show most of it, as they do not for a brief spell or a slope."""
-    reach = np.split(costs, [max(point.index - C.NEIGHBOURS, 0), point.index])
-    sides = (reach[1], reach[2][: C.NEIGHBOURS]), tuple(costs[side] for side in beside(point))
+    reach = np.split(costs, [max(point.index - NEIGHBOURS, 0), point.index])
+    sides = (reach[1], reach[2][:NEIGHBOURS]), tuple(costs[side] for side in beside(point))
     return all(
         (median(after.tolist()) - median(before.tolist())) * point.size > point.size**2 / 2
         for before, after in sides

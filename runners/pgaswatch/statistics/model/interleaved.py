@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import SLOWEST_PLACEMENT
 from pgaswatch.statistics.model.launches import Floats, Launches
 from pgaswatch.statistics.model.noise import FLOOR, Noise, neighbour_deviation_of
 from pgaswatch.statistics.model.odds import CostFit, Fit
@@ -19,7 +19,7 @@ def interleaved_fit(commits: Sequence[Floats], repeats: Iterable[Floats]) -> Fit
     launches = Launches.of([costs.tolist() for costs in commits])
     floor = FLOOR
     # A few launches cannot rule out a slow placement that they happened not to show.
-    if np.ptp(launches.medians) < math.log(C.SLOWEST_PLACEMENT):
+    if np.ptp(launches.medians) < math.log(SLOWEST_PLACEMENT):
         floor = max(floor, len(differences) ** -2)
     residuals = np.concatenate((differences, -differences))
     noise = Noise.of(residuals, neighbour_deviation_of(differences), floor=floor)

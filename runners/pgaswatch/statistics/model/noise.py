@@ -5,14 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import (
+    KERNEL_WIDTH,
+    LEAST_DEVIATION,
+    MOST_JUMP,
+    MOST_LOG_RATIO,
+    OUTLIER,
+    PRIOR_LAUNCHES,
+    SLACK,
+)
 from pgaswatch.statistics.model.launches import Floats, Integers, Launches
 
 # The median size of the difference of two normal numbers, in their deviations.
 MEDIAN_DIFFERENCE = 0.954
 TICKS_PER_DEVIATION = 4
-FLOOR = math.exp(-C.MOST_LOG_RATIO)
-_REACH = int(C.MOST_JUMP) * TICKS_PER_DEVIATION
+FLOOR = math.exp(-MOST_LOG_RATIO)
+_REACH = int(MOST_JUMP) * TICKS_PER_DEVIATION
 
 
 def _normalised(densities: Floats) -> Floats:
@@ -26,16 +34,16 @@ _WARPED = np.arcsinh(_Z / 2)
 _CENTRES = np.linspace(_WARPED[0], _WARPED[-1], 121)
 _KERNEL_OF = np.abs(_WARPED[:, None] - _CENTRES).argmin(axis=1)
 _KERNELS = _normalised(
-    np.exp(-(((_WARPED - _CENTRES[:, None]) / C.KERNEL_WIDTH) ** 2) / 2) / np.hypot(2, _Z)
+    np.exp(-(((_WARPED - _CENTRES[:, None]) / KERNEL_WIDTH) ** 2) / 2) / np.hypot(2, _Z)
 )
 # Before any noise is seen: Student's t with three degrees of freedom.
-_PRIOR = C.PRIOR_LAUNCHES * _normalised((1 + _Z**2 / 3) ** -2)
+_PRIOR = PRIOR_LAUNCHES * _normalised((1 + _Z**2 / 3) ** -2)
 
 
 def deviation_of(residuals: Floats) -> float:
     """The size that 68% of them stay within. For normal noise it is the standard deviation."""
     sizes = np.sort(np.abs(residuals))
-    return max(float(sizes[int(0.683 * (len(sizes) - 1) + 0.5)]), C.LEAST_DEVIATION)
+    return max(float(sizes[int(0.683 * (len(sizes) - 1) + 0.5)]), LEAST_DEVIATION)
 
 
 def neighbour_deviation(costs: Floats) -> float:
@@ -45,7 +53,7 @@ def neighbour_deviation(costs: Floats) -> float:
 
 def neighbour_deviation_of(differences: Floats) -> float:
     sizes = np.sort(np.abs(differences))
-    return max(float(sizes[len(sizes) // 2]) / MEDIAN_DIFFERENCE, C.LEAST_DEVIATION)
+    return max(float(sizes[len(sizes) // 2]) / MEDIAN_DIFFERENCE, LEAST_DEVIATION)
 
 
 @dataclass(frozen=True)
@@ -77,7 +85,7 @@ class Noise:
         # A commit beside a step may be on its wrong side, and would then vouch for itself.
         is_apart = np.ones(len(launches), bool)
         for place in places:
-            is_apart[place - C.SLACK : place + C.SLACK] = False
+            is_apart[place - SLACK : place + SLACK] = False
         apart = residuals.costs[np.repeat(is_apart, launches.counts)]
         return cls.of(apart, deviation, (1 - correlation) / (1 + correlation))
 
@@ -107,7 +115,7 @@ def _ticks(costs: Floats, deviation: float) -> Integers:
 def _autocorrelation(residuals: Floats, segments: int) -> float:
     """At lag 1, without outliers, corrected for the fitted levels and shrunk for few commits."""
     count = len(residuals)
-    clipped = np.minimum(np.maximum(residuals, -C.OUTLIER), C.OUTLIER)
+    clipped = np.minimum(np.maximum(residuals, -OUTLIER), OUTLIER)
     clipped -= clipped.sum() / count
     correlation = float(clipped[1:] @ clipped[:-1]) / (float(clipped @ clipped) + 1e-9)
     return min(max(correlation + (segments + 1) / count, 0.0), 0.7) * count / (count + 20)

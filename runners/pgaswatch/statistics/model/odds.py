@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgaswatch.statistics import constants as C
+from pgaswatch.statistics.constants import LEAST_JUMP, MOST_JUMP, PRIOR_LOG_ODDS
 from pgaswatch.statistics.model.launches import Floats, Launches
 from pgaswatch.statistics.model.noise import TICKS_PER_DEVIATION, Noise
 from pgaswatch.statistics.model.segmentation import distinct, running_totals
@@ -13,8 +13,8 @@ from pgaswatch.statistics.model.segmentation import distinct, running_totals
 
 def jump_density(deviations: Floats) -> Floats:
     """The prior on a step's size: either way, and log-uniform."""
-    bounded = np.minimum(np.maximum(deviations, C.LEAST_JUMP), C.MOST_JUMP)
-    density: Floats = (deviations >= C.LEAST_JUMP) / bounded / (2 * math.log(C.MOST_JUMP))
+    bounded = np.minimum(np.maximum(deviations, LEAST_JUMP), MOST_JUMP)
+    density: Floats = (deviations >= LEAST_JUMP) / bounded / (2 * math.log(MOST_JUMP))
     return density
 
 
@@ -43,7 +43,7 @@ class Fit:
         pairs *= np.exp(after - best_after[:, None])
         with_step: Floats = np.log(pairs.sum(axis=1) + 1e-300) + best_before + best_after
         without = float(np.logaddexp.reduce(self.totals[end] - self.totals[start]))
-        return with_step - without + C.PRIOR_LOG_ODDS
+        return with_step - without + PRIOR_LOG_ODDS
 
     def placement(self, log_odds: Floats, start: int, index: int, end: int) -> Floats:
         """The log-likelihood of each place, given that there is a step near `index`."""
@@ -67,7 +67,7 @@ class CostFit(Fit):
         fit = noise.log_likelihood(noise.ticks(launches.costs)[:, None] - levels)
         fit = launches.sums(fit) if independent else launches.evidence(fit) * noise.weight
         prior = jump_density(np.abs(levels[:, None] - levels) / TICKS_PER_DEVIATION)
-        costs = levels * (noise.deviation / TICKS_PER_DEVIATION)
+        costs = levels.astype(np.float64) * (noise.deviation / TICKS_PER_DEVIATION)
         return cls(costs, running_totals(fit), prior / TICKS_PER_DEVIATION, launches, noise)
 
     def placement(self, log_odds: Floats, start: int, index: int, end: int) -> Floats:

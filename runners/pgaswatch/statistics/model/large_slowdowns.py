@@ -8,9 +8,12 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-LARGE_SLOWDOWN = math.log(1.5)
+from pgaswatch.statistics.constants import CONFIDENCE, LARGE_CHANGE
+
+# Twice a large change.
+LARGE_SLOWDOWN = math.log1p(2 * LARGE_CHANGE)
 # The risk that one end of a 95% confidence interval already carries.
-_RISK = 0.025
+_RISK = (1 - CONFIDENCE) / 2
 # With this slope, the logistic tail is close to that of Student's t with 10 degrees of freedom.
 _TAIL_SLOPE = 1.65
 

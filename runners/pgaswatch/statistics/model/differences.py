@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from pgaswatch.statistics.constants import NOTABLE_CHANGE
-from pgaswatch.statistics.experiments.comparison import FALSE_ALARM_RISK
-from pgaswatch.statistics.experiments.large_slowdowns import (
+from pgaswatch.statistics.constants import CONFIDENCE, NOTABLE_CHANGE, RISK
+from pgaswatch.statistics.model.large_slowdowns import (
     LARGE_SLOWDOWN,
     Estimate,
     large_slowdowns,
@@ -57,8 +56,8 @@ def differences(base: Side, head: Side) -> Differences:
         np.where(np.isnan(by_history), np.maximum(repeats, 1), _FREEDOM_OF_A_HISTORY),
         return_inverse=True,
     )
-    margin = error * stdtrit(freedoms, 0.975)[which]
-    bound = error * stdtrit(freedoms, 1 - FALSE_ALARM_RISK / max(len(size), 1))[which]
+    margin = error * stdtrit(freedoms, (1 + CONFIDENCE) / 2)[which]
+    bound = error * stdtrit(freedoms, 1 - RISK / max(len(size), 1))[which]
 
     smallest = np.log1p(NOTABLE_CHANGE)
     is_clear = through_zero | (np.abs(size) >= np.maximum(bound, smallest))

@@ -1,0 +1,64 @@
+"""Asks the model whether a launch's series have just moved, to decide where to launch again."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pgaswatch.documents.runs import Result
+from pgaswatch.statistics.constants import NEIGHBOURS, SHORTEST_LEVEL, STRONG_LOG_ODDS, TEMPERATURE
+from pgaswatch.statistics.history.steps import find_changes
+from pgaswatch.statistics.model.launches import Launches, costs_of
+from pgaswatch.statistics.model.newest import FEWEST_COMMITS, least_suspected, newest_step
+from pgaswatch.statistics.model.summaries import summarise
+
+Timings = dict[str, float]
+"""The cost of each series of one launch, by a digest of the series."""
+
+# Before a batch can choose: enough to show the noise, and then the commits that count as new.
+COMMITS_TO_ADAPT = 2 * FEWEST_COMMITS
+
+
+def timings_of(results: Iterable[Result]) -> Timings:
+    """Only those that the server analyses."""
+    timings = {}
+    for result in results:
+        if result.status == "ok" and not (result.disturbed or result.oversubscribed):
+            [cost] = costs_of(summarise(np.array([result.samples]))[0], result.better)
+            timings[hashlib.sha256(result.series_key().encode()).hexdigest()[:10]] = round(
+                float(cost), 4
+            )
+    return timings
+
+
+def evidence_of_change(commits: Sequence[Sequence[Timings]]) -> float | None:
+    """The log odds of a new step in the series that has most. `commits` are oldest first.
+
+    None if some series has too short a history, or has just lost its timing.
+    """
+    timed = {series for launch in commits[-1] for series in launch}
+    lately = commits[-SHORTEST_LEVEL - 1 : -1]
+    if any(launch.keys() - timed for commit in lately for launch in commit):
+        return None
+    best = -np.inf
+    for series in timed:
+        costs = ([launch[series] for launch in commit if series in launch] for commit in commits)
+        launches = Launches.of([own for own in costs if own])
+        if len(launches) < COMMITS_TO_ADAPT:
+            return None
+        best = max(best, _unsettled(launches))
+    return best if len(commits) >= COMMITS_TO_ADAPT else None
+
+
+def _unsettled(launches: Launches) -> float:
+    """As the server will see it. A step that is already convincing needs no more launches."""
+    points = find_changes(launches).points
+    if (
+        points
+        and points[-1].evidence < STRONG_LOG_ODDS
+        and len(launches) - points[-1].index < NEIGHBOURS
+    ):
+        return points[-1].evidence * TEMPERATURE
+    since = points[-1].index if points else 0
+    step = newest_step(launches.window(since, len(launches)), least_suspected(0))
+    return step.evidence if step else -np.inf
