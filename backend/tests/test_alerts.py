@@ -322,7 +322,8 @@ def test_a_step_that_fast_and_slow_launches_hide_is_suspected(project):
 
     found = [*project.alerts(), *project.alerts(suspected=True)]
 
-    assert [(alert["kind"], alert["bad_commit"]) for alert in found] == [("regression", sha(8))]
+    [alert] = found
+    assert (alert["kind"], alert["good_commit"]) == ("regression", sha(7))
 
 
 def test_a_threshold_set_just_as_an_analysis_begins_is_heeded(project, engine, monkeypatch):

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from backend.tests.generated import level, noisy, result, upload_step
 from backend.tests.storing import store
-from pgaswatch.statistics.history.steps import detect_changes
+from pgaswatch.statistics.history.steps import find_changes
 from pgaswatch.statistics.model.launches import Launches
 from pgaswatch_server.alerts.analysis import service
 from pgaswatch_server.alerts.grouping import candidates as alert_candidates
@@ -45,6 +45,7 @@ def hostile_history(chance):
     oddities = [
         {"samples": [0.0]},
         {"samples": [1e100, 0.0]},
+        {"samples": [1e100, 1.0, 1e-300, 5.0]},
         {"status": "failed", "message": " "},
         {"status": "unsupported", "message": "no"},
         {"disturbed": True},
@@ -61,13 +62,16 @@ def hostile_history(chance):
         return result(min(value, 1e100), **own, **odd)
 
     batch_size, launches = chance.choice([1, 2, 5, 100]), chance.choice([1, 1, 3])
+    kinds = chance.choice([1, 1, 3])
     runs = [
         (
             number,
             [one(number, series) for series in range(8) if not series or chance.random() > oddness],
             {
                 "batch": UUID(int=number // batch_size) if chance.random() > oddness else None,
-                "environment": {"kernel": number // 4} if chance.random() > oddness else {},
+                "environment": {"kernel": number // 4, "cpu": chance.randrange(kinds)}
+                if chance.random() > oddness
+                else {},
                 "dependencies": {"ucx": " " * (number // 3)} if chance.random() > oddness else {},
             },
         )
@@ -94,8 +98,8 @@ def test_every_possible_place_of_a_step_has_commits_on_both_sides():
         chance = random.Random(seed)
         sizes = [chance.choice([-3, -2, -1.5, 1.5, 2, 3]) / 100 for _ in range(4)]
         levels = [sum(sizes[:index]) for index in range(5) for _ in range(chance.randint(3, 25))]
-        launches = Launches.of([[math.exp(chance.gauss(mean, 0.01))] for mean in levels])
-        detected = detect_changes(launches)
+        launches = Launches.of([[chance.gauss(mean, 0.01)] for mean in levels])
+        detected = find_changes(launches)
         for point in detected.steps + detected.drift:
             assert point.start < point.earliest <= point.index <= point.latest < point.end, seed
 
@@ -114,14 +118,14 @@ def two_steps(numbers):
     ]
 
 
-def break_the_transaction(state, context, _):
-    if state.series.benchmark == "faulty":
+def break_the_transaction(tracks, context):
+    if tracks[0].series.benchmark == "faulty":
         context._session.execute(text("SELECT 1 / 0"))
 
 
 FAULTS = {
-    "series": (changes, "timing_changes", lambda state, *_: state.series.benchmark == "faulty"),
-    "query": (changes, "timing_changes", break_the_transaction),
+    "series": (changes, "sudden_changes", lambda tracks, _: tracks[0].series.benchmark == "faulty"),
+    "query": (changes, "sudden_changes", break_the_transaction),
     "cause": (alert_candidates, "cause_of", lambda change, _: change.kind == "improvement"),
     "group": (alert_candidates, "group_steps", lambda steps: steps[0].likeliest.bad > 6),
     "sentence": (alert_writing, "summarise", lambda candidate, *_: candidate.kind == "improvement"),

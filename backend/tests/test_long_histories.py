@@ -91,7 +91,7 @@ def test_the_screen_passes_steps_on_and_little_else(commits_ago, size):
     levels[:, 5] = np.nan
     levels[:1_000, -commits_ago:] += size
 
-    flags = may_have_changed(levels, 0.015, 0.05)
+    flags = may_have_changed(levels, 0.015, 1)
 
     assert flags[:1_000].mean() > 0.95
     assert flags[1_000:].mean() < 0.03

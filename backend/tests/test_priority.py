@@ -10,15 +10,12 @@ from pgaswatch.statistics.history.grouping import Span
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.alerts.grouping.priority import priority_of
 from pgaswatch_server.alerts.schemas import Confirmation
-from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.models.alerts import Change
 from pgaswatch_server.platform.models.series import Series
 
-TIMELINE = Timeline(list(range(100)), {number: number for number in range(100)}, {})
-
 
 def judged(factor, count, of=1_700, kind="regression", cause="runtime", rerun=None, **fields):
-    usual = {"clarity": 20.0, "evidence": 50.0, "machine_size": 0.0, "bad_commit_id": 10}
+    usual = {"margin": 0.005, "evidence": 50.0, "machine_size": 0.0, "layout_size": 0.0}
     changes = [
         Change(
             series=Series(benchmark="ft", metric=f"m{number}", ranks=1, better="lower"),
@@ -34,25 +31,30 @@ def judged(factor, count, of=1_700, kind="regression", cause="runtime", rerun=No
     spans = Span(9, 10), Span(9, 10)
     confirmation = rerun and Confirmation(job_id=1, verdict=rerun, base="a", head="b")
     candidate = AlertCandidate("m", kind, cause, "step", *spans, changes, False, confirmation)
-    return priority_of(candidate, of, TIMELINE)
+    return priority_of(candidate, of)
 
 
 @pytest.mark.parametrize(
     ("arguments", "priority", "words"),
     [
         ({"factor": 1.26, "count": 5, "of": 50_000}, "high", "5 of the machine's 50,000 series"),
-        ({"factor": 3.0, "count": 1, "of": 50_000}, "normal", "by 3×"),
-        ({"factor": 1.12, "count": 1, "of": 20}, "normal", "by 12%"),
+        ({"factor": 3.0, "count": 1, "of": 50_000}, "high", "by at least 3×"),
+        ({"factor": 2.0, "count": 1, "of": 50_000}, "normal", "by at least 2×"),
+        ({"factor": 1.12, "count": 1, "of": 20}, "normal", "by at least 11%"),
         ({"factor": 1.12, "count": 1}, "low", "among so many series"),
-        ({"factor": 1.02, "count": 1, "of": 1}, "low", "a small change"),
-        ({"factor": 1.5, "count": 9, "clarity": 1.5}, "low", "noise"),
-        ({"factor": 1.5, "count": 9, "returned_commit_id": 13}, "low", "gone within"),
-        ({"factor": 1.5, "count": 9, "returned_commit_id": 40}, "high", "by up to 1.5×"),
+        ({"factor": 1.02, "count": 1, "of": 1}, "low", "among so many series"),
+        ({"factor": 1.5, "count": 9, "margin": 0.5}, "low", "noise"),
+        ({"factor": 1.5, "count": 9, "layout_size": 0.45}, "low", "flipped"),
+        (
+            {"factor": 1.5, "count": 9, "returned_commit_id": 40},
+            "high",
+            "one of them by at least 1.5×",
+        ),
         ({"factor": 1.5, "count": 9, "rerun": "not_reproduced"}, "low", "did not reproduce"),
         ({"factor": 1.5, "count": 9, "cause": "machine"}, "normal", "the machine is the cause"),
         ({"factor": 1.0, "count": 1, "kind": "failure"}, "high", "stopped working"),
         ({"factor": 1.02, "count": 1, "rerun": "confirmed"}, "normal", "confirmed"),
-        ({"factor": 1.3, "count": 1, "in_batch": True, "clarity": 0}, "normal", "Interleaved"),
+        ({"factor": 1.3, "count": 1, "in_batch": True}, "normal", "Interleaved"),
     ],
 )
 def test_priority_and_its_reason(arguments, priority, words):

@@ -4,12 +4,11 @@ import random
 import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta, timezone
-from statistics import median
+from statistics import geometric_mean, median
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pgaswatch.statistics.estimates import best_half_mean
 from sqlalchemy import event, text
 from sqlalchemy.orm import Session
 
@@ -224,7 +223,7 @@ def test_even_a_full_scan_finds_a_runs_series_in_a_constant_list(project, engine
         assert re.search(r"digest = ANY \('\{[^']+\}'::bytea\[\]\)", "".join(plan))
 
 
-def test_rows_of_every_layout_keep_their_order_values_and_estimates(project, api, engine):
+def test_rows_of_every_layout_keep_their_order_values_and_summaries(project, api, engine):
     chance = random.Random(1)
     results = [
         result(
@@ -239,12 +238,13 @@ def test_rows_of_every_layout_keep_their_order_values_and_estimates(project, api
     run = project.upload(0, results)
 
     stored = api.get(f"/runs/{run['id']}").json()["results"]
-    query = "SELECT value, estimate FROM results JOIN runs ON id = run_id WHERE uuid = :id"
+    query = "SELECT value, excess FROM results JOIN runs ON id = run_id WHERE uuid = :id"
     with engine.connect() as connection:
         timings = connection.execute(text(f"{query} ORDER BY position"), {"id": run["id"]}).all()
     for sent, back, timing in zip(results, stored, timings, strict=True):
         assert sent.items() <= back.items()
-        expected = median(sent["samples"]), best_half_mean(sent["samples"], sent["better"])
-        assert tuple(timing) == (
-            pytest.approx(expected) if back["status"] == "ok" else (None, None)
+        expected = (
+            (typical := median(sent["samples"])),
+            math.log(geometric_mean(sent["samples"]) / typical),
         )
+        assert tuple(timing) == (pytest.approx(expected) if back["status"] == "ok" else (None, 0))

@@ -7,16 +7,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pgaswatch.statistics.history.newest import find_newest_step
-from pgaswatch.statistics.history.segmentation import best_change_points, running_totals
 
 from pgaswatch.documents.runs import MAX_SAMPLE
+from pgaswatch.statistics.constants import ALERT_LOG_ODDS, SHORTEST_LEVEL
 from pgaswatch.statistics.history.drift import find_drift
-from pgaswatch.statistics.history.grouping import Evidence, Span, group_steps, is_convincing
+from pgaswatch.statistics.history.grouping import Evidence, Span, group_steps
 from pgaswatch.statistics.history.ratios import judge
-from pgaswatch.statistics.history.steps import detect_changes
-from pgaswatch.statistics.model.change_points import MIN_SEGMENT_LENGTH
-from pgaswatch.statistics.model.launches import Launches
+from pgaswatch.statistics.history.steps import find_changes
+from pgaswatch.statistics.model.budget import is_convincing
+from pgaswatch.statistics.model.effects import Effect
+from pgaswatch.statistics.model.launches import Launches, costs_of
+from pgaswatch.statistics.model.newest import newest_step
+from pgaswatch.statistics.model.segmentation import best_change_points, running_totals
 
 seeds = st.integers(0, 10**6)
 
@@ -26,8 +28,13 @@ def history(levels, seed, deviation=0.01, launches=1):
     return [[mean * math.exp(rng.gauss(0, deviation)) for _ in range(launches)] for mean in levels]
 
 
+def launches_of(values):
+    costs = costs_of(np.array([each for commit in values for each in commit], float), "lower")
+    return Launches.from_flat(costs, np.array([len(commit) for commit in values], np.intp))
+
+
 def find_steps(values):
-    return detect_changes(Launches.of(values)).steps
+    return find_changes(launches_of(values)).steps
 
 
 def indices(values):
@@ -59,15 +66,15 @@ def test_one_or_two_bad_nights_are_no_step(seed, first, nights):
 @given(st.lists(st.lists(st.floats(0, MAX_SAMPLE), min_size=1, max_size=3), max_size=30))
 def test_any_valid_history_gives_well_formed_steps(values):
     for step in find_steps(values):
-        assert step.start + MIN_SEGMENT_LENGTH <= step.index <= step.end - MIN_SEGMENT_LENGTH
+        assert step.start + SHORTEST_LEVEL <= step.index <= step.end - SHORTEST_LEVEL
         assert step.start < step.earliest <= step.index <= step.latest < step.end <= len(values)
         assert step.size != 0
         assert 0 < step.evidence < math.inf
     if values:
-        launches = Launches.of(values)
-        detected = detect_changes(launches)
+        launches = launches_of(values)
+        detected = find_changes(launches)
         newest, drift = (
-            find_newest_step(launches, detected, 0),
+            newest_step(launches, 0.04),
             find_drift(launches, detected, 0, 0),
         )
         assert all(math.isfinite(found.evidence) for found in (newest, drift) if found)
@@ -89,9 +96,36 @@ def test_the_segmentation_is_the_best_of_all(seed, length):
 
 def test_a_long_history_gives_each_step_once_also_at_the_seams_of_its_windows():
     places = list(range(37, 20_000, 101))
-    levels = [1.3 if bisect(places, at) % 2 else 1.0 for at in range(20_030)]
+    levels = [1.3 ** bisect(places, at) for at in range(20_030)]
 
-    assert indices(history(levels, seed=1)) == places
+    assert [step.index for step in find_steps(history(levels, seed=1)) if step.size > 0.1] == places
+
+
+def test_a_step_that_also_adds_noise_is_found():
+    quiet, loud = [1.0] * 100, [1.5] * 6
+    found = [indices(history(quiet, seed, 0.004) + history(loud, seed, 0.07)) for seed in range(50)]
+
+    assert sum(100 in each for each in found) >= 45
+
+
+@given(seeds, st.sampled_from([3, 4]))
+def test_a_brief_spell_is_no_step_and_hides_none(seed, nights):
+    def large(after):
+        levels = [1.0] * 30 + [2.0] * nights + [after] * 30
+        return [step for step in find_steps(history(levels, seed, 0.003)) if abs(step.size) > 0.1]
+
+    assert large(1.0) == []
+    [step] = large(1.3)
+    assert math.exp(step.size) == pytest.approx(1.3, rel=0.02)
+    assert (step.earliest, step.latest) == (30, 30 + nights)
+
+
+@pytest.mark.parametrize("commits", [3, 8])
+def test_intervals_of_a_step_cover_the_truth(commits):
+    sides = np.random.default_rng(1).normal(0, 0.02, (1_000, 8 + commits))
+    effects = [Effect.between(each[:8], each[8:] + 0.1) for each in sides]
+
+    assert 0.93 < np.mean([abs(size - 0.1) <= margin for size, margin in effects]) < 0.995
 
 
 def test_intervals_of_a_ratio_cover_the_truth():
@@ -136,10 +170,10 @@ def test_a_slow_mode_that_every_commit_visits_is_no_step():
 
 
 def test_a_step_that_noise_displaced_joins_the_clear_one():
-    displaced = Evidence(5, likeliest=Span(4, 5), possible=Span(3, 7))
+    displaced = Evidence(2, likeliest=Span(4, 5), possible=Span(3, 7))
     clear = Evidence(20, likeliest=Span(5, 6), possible=Span(5, 6))
     separate = Evidence(18, likeliest=Span(6, 7), possible=Span(6, 7))
-    faint = Evidence(7, likeliest=Span(3, 4), possible=Span(3, 4))
+    faint = Evidence(3, likeliest=Span(3, 4), possible=Span(3, 4))
 
     groups = group_steps([displaced, clear, separate, faint])
 
@@ -149,6 +183,6 @@ def test_a_step_that_noise_displaced_joins_the_clear_one():
     ]
 
 
-@given(st.lists(st.floats(-50, 6), min_size=1), st.integers(0, 10**6))
+@given(st.lists(st.floats(-50, ALERT_LOG_ODDS), min_size=1), st.integers(0, 10**6))
 def test_weak_evidence_never_convinces(log_odds, active_series_count):
     assert not is_convincing(log_odds, active_series_count)

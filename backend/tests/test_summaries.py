@@ -51,7 +51,8 @@ def alerts(draw):
             size=size,
             machine_size=0.0,
             evidence=draw(st.floats(1, 100)),
-            clarity=draw(st.floats(0.5, 30)),
+            margin=size * draw(st.floats(0.02, 2)),
+            layout_size=0.0,
             phase=draw(st.sampled_from([None, f"phase{number}"])),
             returned_commit_id=draw(st.sampled_from([None, None, 7])),
         )

@@ -4,7 +4,6 @@ import random
 from fractions import Fraction
 
 import pytest
-from pgaswatch.statistics.estimates import best_half_mean
 from sqlalchemy import select
 
 from backend.tests.generated import BAD, result, sha, upload_step
@@ -75,7 +74,7 @@ def test_the_refusal_says_how_to_correct_a_direction_and_the_alert_follows(proje
     assert api.post("/runs", json=right).status_code == 200
 
 
-def test_estimates_follow_the_direction_and_an_undo_restores_every_digit(project, api, engine):
+def test_a_direction_changes_no_result_and_its_undo_leaves_no_copy(project, api, engine):
     chance = random.Random(0)
     launches = [[chance.random() for _ in range(count)] for count in (1, 2, 3, 10, 11)]
     project.measure(range(5), lambda number: [result(samples=launches[number])])
@@ -89,7 +88,6 @@ def test_estimates_follow_the_direction_and_an_undo_restores_every_digit(project
     before = rows(Result)
     project.patch(f"/series/{series['id']}/settings", better="higher")
 
-    expected = [best_half_mean(samples, "higher") for samples in launches]
-    assert [row.estimate for row in rows(Result)] == pytest.approx(expected, rel=1e-12)
+    assert (rows(Result), len(rows(OriginalResult))) == (before, 5)
     api.delete(f"/corrections/{project.items(f'{project.route}/corrections')[0]['id']}")
     assert (rows(Result), rows(OriginalResult)) == (before, [])

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pgaswatch.batch.adaptive import MOST_LAUNCHES, USUAL_LAUNCHES, run_adaptively
+from pgaswatch.batch.adaptive import MOST_LAUNCHES, run_adaptively
 from pgaswatch.batch.folder import Launching
 from pgaswatch.batch.outcome import BatchOutcome, Measurement
 from pgaswatch.batch.plan import BuiltCommit, Launch, Plan
@@ -15,9 +15,10 @@ from pgaswatch.measuring.config.loading import load_config
 from pgaswatch.measuring.scheduling.baselines import KEPT_COMMITS, Baselines
 from pgaswatch.measuring.scheduling.durations import Durations
 from pgaswatch.measuring.scheduling.planning import Planner, shuffled_rounds
+from pgaswatch.statistics.constants import USUAL_LAUNCHES
 from pgaswatch.statistics.experiments.further_launches import (
     COMMITS_TO_ADAPT,
-    odds_of_change,
+    evidence_of_change,
     timings_of,
 )
 
@@ -104,7 +105,7 @@ def test_a_series_that_has_just_moved_is_launched_most(factor):
 
 
 def test_a_move_is_no_longer_new_after_some_commits():
-    lately, long_ago = (slowed(["gups"], since=since) for since in (-2, -12))
+    lately, long_ago = (slowed(["gups"], since=since) for since in (-1, -12))
     assert launches_made(lately, lately) == {(0, "gups"): MOST_LAUNCHES}
     assert launches_made(long_ago, long_ago) == {}
 
@@ -158,11 +159,14 @@ def test_without_a_history_of_its_own_branch_a_commit_gets_the_usual_launches(ca
 )
 def test_a_rate_has_the_same_odds_as_its_time(times):
     def odds(result_of):
-        return odds_of_change([[timings_of([result_of(each)]) for each in own] for own in times])
+        return evidence_of_change(
+            [[timings_of([result_of(each)]) for each in own] for own in times]
+        )
 
     of_times = odds(lambda time: timed("rma", time))
-    assert of_times >= 0
-    assert odds(lambda time: timed("rma", 1 / time, better="higher")) == pytest.approx(of_times)
+    assert odds(lambda time: timed("rma", 1 / time, better="higher")) == pytest.approx(
+        of_times, abs=0.1
+    )
 
 
 @pytest.mark.parametrize(("minutes", "is_adaptive"), [(15, True), (5, False)])

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 from filelock import FileLock
-from pgaswatch.statistics.estimates import best_half_mean
 
 from pgaswatch.batch.suite.bench import choose
+from pgaswatch.batch.suite.table import best_half_mean
 from pgaswatch.documents.runs import Result
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.system import programs

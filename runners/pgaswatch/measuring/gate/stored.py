@@ -22,7 +22,7 @@ def compare_stored(
     revisions = {"base": _as_meant_here(base), "head": _as_meant_here(head)}
     pages = list(client.pages(route, **revisions, machine=machine, merge_base=not exact))
     comparisons = [
-        Comparison(**{field: item[field] for field in Comparison.model_fields})
+        Comparison(**{field: item.get(field) for field in Comparison.model_fields})
         for page in pages
         for item in page["items"]
     ]

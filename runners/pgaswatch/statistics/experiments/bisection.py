@@ -76,7 +76,7 @@ class BisectionExperiment:
 
     def step(self, observations: Sequence[Observation]) -> Place | None:
         seen = self._seen(observations)
-        if not (places := _plausible_places(seen)):
+        if len(places := _plausible_places(seen)) != 1:
             return None
         good, bad = places[0]
         # The test is repeated after every round, and each time takes some of the risk.

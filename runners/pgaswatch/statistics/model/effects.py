@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pgaswatch.statistics.constants import CONFIDENCE, NEIGHBOURS, PRIOR_LOG_ODDS
+from pgaswatch.statistics.constants import CONFIDENCE, NEIGHBOURS, PRIOR_LOG_ODDS, SHORTEST_LEVEL
 from pgaswatch.statistics.model.change_points import ChangePoint
 from pgaswatch.statistics.model.launches import Floats
 from pgaswatch.statistics.model.noise import deviation_of
@@ -49,9 +49,11 @@ def beside(point: ChangePoint) -> tuple[slice, slice]:
 
 def is_shown(point: ChangePoint, costs: Floats) -> bool:
     """Whether its neighbours show most of it, as they do not for a brief spell or a slope."""
-    reach = np.split(costs, [max(point.index - NEIGHBOURS, 0), point.index])
-    sides = (reach[1], reach[2][:NEIGHBOURS]), tuple(costs[side] for side in beside(point))
-    return all(
-        (median(after.tolist()) - median(before.tolist())) * point.size > point.size**2 / 2
-        for before, after in sides
-    )
+    near = costs[max(point.index - NEIGHBOURS, 0) : point.index], costs[point.index :][:NEIGHBOURS]
+    own = [costs[side] for side in beside(point)]
+    for before, after in (near, own):
+        old, new = median(before.tolist()), median(after.tolist())
+        if (new - old) * point.size <= point.size**2 / 2:
+            return False
+    is_past = [(side - (old + new) / 2) * point.size > 0 for side in own]
+    return min(int((~is_past[0]).sum()), int(is_past[1].sum())) >= SHORTEST_LEVEL
