@@ -2523,9 +2523,10 @@ export interface components {
             launches: number;
             /**
              * Message
-             * @description How it broke.
+             * @description How it broke or stalls.
              */
             message?: string | null;
+            intermittent?: components["schemas"]["Intermittency"] | null;
         };
         /**
          * Comparison
@@ -2569,9 +2570,10 @@ export interface components {
             launches: number;
             /**
              * Message
-             * @description How it broke.
+             * @description How it broke or stalls.
              */
             message?: string | null;
+            intermittent?: components["schemas"]["Intermittency"] | null;
             /**
              * Change
              * @description Such as "12% slower", "1.5× faster" or "fell to 0".
@@ -3310,6 +3312,22 @@ export interface components {
             /** Retraction Reason */
             retraction_reason: string | null;
         };
+        /**
+         * Intermittency
+         * @description A failure or a stall, which is judged by how many launches it hits.
+         */
+        Intermittency: {
+            /**
+             * Rate
+             * @description The share of the launches.
+             */
+            rate: number;
+            /**
+             * Slower By
+             * @description A launch is hit if the geometric mean of its samples is this much slower than a usual launch's median. Null if it is hit by failing.
+             */
+            slower_by?: number | null;
+        };
         /** IssuedToken */
         IssuedToken: {
             /** Id */
@@ -3873,6 +3891,12 @@ export interface components {
              *     ]
              */
             kinds: ("run" | "compare" | "bisect" | "explain")[];
+            /**
+             * Judges Rates
+             * @description It knows `intermittent` suspects.
+             * @default false
+             */
+            judges_rates: boolean;
         };
         /** LeasedJob */
         LeasedJob: {
@@ -4809,6 +4833,8 @@ export interface components {
              * @description How much slower the slow ones are.
              */
             factor?: number | null;
+            /** @description What a re-run looks for. */
+            in_launches?: components["schemas"]["Intermittency"] | null;
         };
         /** Records */
         Records: {
@@ -5617,9 +5643,10 @@ export interface components {
             launches: number;
             /**
              * Message
-             * @description How it broke.
+             * @description How it broke or stalls.
              */
             message?: string | null;
+            intermittent?: components["schemas"]["Intermittency"] | null;
             /**
              * Series Id
              * @description The head's series, or the base's if it vanished.
@@ -5790,6 +5817,7 @@ export interface components {
              * @description As seen so far; 0.12 is 12%.
              */
             slowdown: number;
+            intermittent?: components["schemas"]["Intermittency"] | null;
         };
         /** TokenSignIn */
         TokenSignIn: {

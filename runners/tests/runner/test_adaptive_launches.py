@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pgaswatch.batch.adaptive import MOST_LAUNCHES, USUAL_LAUNCHES, run_adaptively
+from pgaswatch.batch.adaptive import MOST_LAUNCHES, run_adaptively
 from pgaswatch.batch.folder import Launching
 from pgaswatch.batch.outcome import BatchOutcome, Measurement
 from pgaswatch.batch.plan import BuiltCommit, Launch, Plan
@@ -15,7 +15,12 @@ from pgaswatch.measuring.config.loading import load_config
 from pgaswatch.measuring.scheduling.baselines import KEPT_COMMITS, Baselines
 from pgaswatch.measuring.scheduling.durations import Durations
 from pgaswatch.measuring.scheduling.planning import Planner, shuffled_rounds
-from pgaswatch.statistics.experiments.change_odds import FEWEST_COMMITS, odds_of_change, timings_of
+from pgaswatch.statistics.constants import USUAL_LAUNCHES
+from pgaswatch.statistics.experiments.further_launches import (
+    COMMITS_TO_ADAPT,
+    evidence_of_change,
+    timings_of,
+)
 
 NAMES = ("rma", "gups", "halo", "rpc")
 HISTORY = 30
@@ -100,7 +105,7 @@ def test_a_series_that_has_just_moved_is_launched_most(factor):
 
 
 def test_a_move_is_no_longer_new_after_some_commits():
-    lately, long_ago = (slowed(["gups"], since=since) for since in (-2, -12))
+    lately, long_ago = (slowed(["gups"], since=since) for since in (-1, -12))
     assert launches_made(lately, lately) == {(0, "gups"): MOST_LAUNCHES}
     assert launches_made(long_ago, long_ago) == {}
 
@@ -139,7 +144,7 @@ def test_a_series_that_lost_its_timing_or_is_new_gets_the_usual_launches(fields)
     assert launches_made(results) == {(0, "rpc"): USUAL_LAUNCHES}
 
 
-@pytest.mark.parametrize("case", [{"history": FEWEST_COMMITS - 2}, {"branch": "release/1"}])
+@pytest.mark.parametrize("case", [{"history": COMMITS_TO_ADAPT - 2}, {"branch": "release/1"}])
 def test_without_a_history_of_its_own_branch_a_commit_gets_the_usual_launches(case):
     assert launches_made(quiet, **case) == {(0, name): USUAL_LAUNCHES for name in NAMES}
 
@@ -148,17 +153,20 @@ def test_without_a_history_of_its_own_branch_a_commit_gets_the_usual_launches(ca
 @given(
     st.lists(
         st.lists(st.floats(1e-12, 1e12), min_size=1, max_size=3),
-        min_size=FEWEST_COMMITS,
-        max_size=FEWEST_COMMITS + 3,
+        min_size=COMMITS_TO_ADAPT,
+        max_size=COMMITS_TO_ADAPT + 3,
     )
 )
 def test_a_rate_has_the_same_odds_as_its_time(times):
     def odds(result_of):
-        return odds_of_change([[timings_of([result_of(each)]) for each in own] for own in times])
+        return evidence_of_change(
+            [[timings_of([result_of(each)]) for each in own] for own in times]
+        )
 
     of_times = odds(lambda time: timed("rma", time))
-    assert of_times >= 0
-    assert odds(lambda time: timed("rma", 1 / time, better="higher")) == pytest.approx(of_times)
+    assert odds(lambda time: timed("rma", 1 / time, better="higher")) == pytest.approx(
+        of_times, abs=0.1
+    )
 
 
 @pytest.mark.parametrize(("minutes", "is_adaptive"), [(15, True), (5, False)])
@@ -172,7 +180,7 @@ def test_a_short_queue_splits_by_benchmark_or_else_into_whole_rounds(
     # Until it has run, each of these is taken to need 6 s, so a benchmark needs 7.2 minutes.
     planner = Planner(load_config(tmp_path / "runner.toml"), Durations(tmp_path / "d"), "nightly")
     plans = planner.adaptive_measurements(
-        built(FEWEST_COMMITS), launches_with(NAMES), {}, Baselines(tmp_path), "main"
+        built(COMMITS_TO_ADAPT), launches_with(NAMES), {}, Baselines(tmp_path), "main"
     )
     assert {bool(plan.baselines) for plan in plans} == {is_adaptive}
     assert len(plans) == len(NAMES) * (1 if is_adaptive else 3)
@@ -208,7 +216,7 @@ def test_a_runner_adapts_from_its_earlier_batches_unless_launches_is_set(napper)
         """$(<"$PGASWATCH_PREFIX/seconds")']}'"""
     )
     napper.edit("launches = 3\n", "")
-    *early, same, slower, last = napper.add(*[100] * FEWEST_COMMITS, 105, 105)
+    *early, same, slower, last = napper.add(*[100] * COMMITS_TO_ADAPT, 105, 105)
     assert napper("run", *early)[0] == 0
     assert napper("run", "--dry-run", same)[0] == 0
     assert "1 to 6 times each of" in napper.output

@@ -9,7 +9,6 @@ from sqlalchemy import (
     ColumnElement,
     FromClause,
     Integer,
-    Row,
     Text,
     cast,
     func,
@@ -36,7 +35,7 @@ class NodeKinds(NamedTuple):
     of_runs: list[int]
 
 
-def node_kinds_of(session: Session, runs: Sequence[Row[Any]]) -> NodeKinds:
+def node_kinds_of(session: Session, runs: Sequence[Any]) -> NodeKinds:
     """`runs` are in the order of their commits."""
     places = defaultdict(list)
     for index, run in enumerate(runs):
