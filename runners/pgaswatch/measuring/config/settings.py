@@ -6,10 +6,10 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from pgaswatch.batch.adaptive import USUAL_LAUNCHES
 from pgaswatch.batch.suite import catalogue
 from pgaswatch.documents.runs import Better, Count, Message, Name, ProjectName
 from pgaswatch.documents.sizes import Size
+from pgaswatch.statistics.constants import USUAL_LAUNCHES
 from pgaswatch.system.runtimes.registry import RUNTIMES
 from pgaswatch.system.text.validation import FILE_NAME, VARIABLE_NAME
 
