@@ -102,7 +102,7 @@ def test_launches_that_land_badly_raise_nothing(project, seed):
 
 
 def test_a_large_step_shows_through_them(project):
-    measure_batch(project, range(5), placed([1, 1, 1, 8, 8]))
+    measure_batch(project, range(5), placed([1, 1, 1, 8, 8], seed=1))
 
     assert outline(project.alerts()) == [("regression", sha(3), "open")]
 

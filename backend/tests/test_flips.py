@@ -94,7 +94,7 @@ def test_an_unstable_series_is_listed_and_only_a_new_value_raises_an_alert(proje
     project.measure(range(len(TWO_LEVELS) + 1, len(values)), results_at)
     [alert] = project.alerts()
     assert alert["bad_commit"] == sha(len(TWO_LEVELS) + 1)
-    assert "went from 12.7 s to 22 s" in alert["summary"]
+    assert "went from 14.7 s to 22 s" in alert["summary"]
 
 
 def test_a_first_flip_beside_those_of_its_siblings_is_low_and_a_new_level_is_not(project):

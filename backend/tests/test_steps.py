@@ -14,7 +14,7 @@ from pgaswatch.statistics.history.drift import find_drift
 from pgaswatch.statistics.history.grouping import Evidence, Span, group_steps
 from pgaswatch.statistics.history.ratios import judge
 from pgaswatch.statistics.history.steps import find_changes
-from pgaswatch.statistics.model.budget import is_convincing
+from pgaswatch.statistics.model.budget import convincing
 from pgaswatch.statistics.model.effects import Effect
 from pgaswatch.statistics.model.launches import Launches, costs_of
 from pgaswatch.statistics.model.newest import newest_step
@@ -185,4 +185,4 @@ def test_a_step_that_noise_displaced_joins_the_clear_one():
 
 @given(st.lists(st.floats(-50, ALERT_LOG_ODDS), min_size=1), st.integers(0, 10**6))
 def test_weak_evidence_never_convinces(log_odds, active_series_count):
-    assert not is_convincing(log_odds, active_series_count)
+    assert not convincing(log_odds, active_series_count).any()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pgaswatch.job_documents import MergedCommits
 from pgaswatch.statistics.history.grouping import Evidence, Span, group_steps
-from pgaswatch.statistics.model.budget import is_convincing
+from pgaswatch.statistics.model.budget import convincing
 from pgaswatch_server.alerts.grouping.causes import cause_of, machine_size
 from pgaswatch_server.alerts.grouping.certainty import surest, unrecovered
 from pgaswatch_server.alerts.schemas import (
@@ -169,7 +169,7 @@ def candidates_of(
 def _has_enough_evidence(group: list[Change], active_series_count: int) -> bool:
     """Launches fail as a whole, so more series give them no more chances to."""
     rivals = 1 if group[0].kind == "failure" else active_series_count
-    return is_convincing([change.evidence for change in group], rivals)
+    return bool(convincing([change.evidence for change in group], rivals).any())
 
 
 def _with_claims_attached(candidates: list[AlertCandidate]) -> Iterator[AlertCandidate]:

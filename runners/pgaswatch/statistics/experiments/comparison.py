@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
+import numpy as np
+
 from pgaswatch.job_documents import Comparison, SeriesName, SeriesVerdict, Suspect
 from pgaswatch.statistics.constants import (
     CONFIDENCE,
     FEWEST_ROUNDS,
+    LARGE_CHANGE,
     MOST_ROUNDS,
     NOTABLE_CHANGE,
     RISK,
@@ -40,7 +43,7 @@ from pgaswatch.statistics.experiments.samples_by_series import (
     Step,
     samples_by_series,
 )
-from pgaswatch.statistics.model.large_slowdowns import Estimate, large_slowdowns
+from pgaswatch.statistics.model.budget import INTERVAL_LOG_ODDS, beyond_chance
 
 BASE, HEAD = 0, 1
 _ROUNDS_TO_GIVE_UP = 2 * FEWEST_ROUNDS
@@ -283,19 +286,29 @@ def _verdict(shift: Shift, risk: float, suspected: float | None) -> SeriesVerdic
 
 def _with_large_slowdowns(comparisons: list[Comparison]) -> list[Comparison]:
     """Applies only at the end. While launches remain, they settle such a series more surely."""
-    estimates = [estimate_of(comparison) for comparison in comparisons]
-    for index in large_slowdowns(estimates, math.log1p(NOTABLE_CHANGE)):
-        comparisons[index].verdict = "regression"
+    large = [
+        each
+        for each in comparisons
+        if (each.slowdown or 0) >= 2 * LARGE_CHANGE and (each.low or 0) > NOTABLE_CHANGE
+    ]
+    for comparison in slower_than_chance(large, comparisons):
+        comparison.verdict = "regression"
     return comparisons
 
 
-def estimate_of(comparison: Comparison) -> Estimate:
-    size, low, high = (
-        math.nan if end is None else math.log1p(end) if end > -1 else -_LARGEST_SHIFT
-        for end in (comparison.slowdown, comparison.low, comparison.high)
-    )
-    # A 95% interval is about four standard errors wide.
-    return Estimate(size, size - low, (high - low) / 4)
+def slower_than_chance(some: Sequence[Comparison], among: Sequence[Comparison]) -> list[Comparison]:
+    """Those whose interval lies above 0, and that the other series' noise does not explain."""
+    ends = np.array([(each.slowdown, each.low, each.high) for each in among], float).reshape(-1, 3)
+    sizes, lows, highs = np.log1p(np.maximum(ends, np.expm1(-30))).T
+    margins = (highs - lows) / 2
+    # A series with too few launches for an interval is taken to be as noisy as any other.
+    margins[np.isnan(margins)] = np.fmax.reduce(margins, initial=np.nan)
+    chosen = {id(each) for each in some}
+    is_above = np.where(np.isnan(lows), sizes - margins, lows) > 0
+    is_above &= np.array([id(each) in chosen for each in among], bool)
+    # Only the interval is known, so each has just more than the evidence that it implies.
+    flags = beyond_chance(sizes, margins, np.where(is_above, INTERVAL_LOG_ODDS + math.log(2), 0))
+    return [among[index] for index in np.argsort(-sizes) if flags[index]]
 
 
 def _stopped(series: SeriesSamples) -> bool:

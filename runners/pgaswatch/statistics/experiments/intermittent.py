@@ -126,7 +126,7 @@ def judge(
 
 
 def most_rounds(suspects: Sequence[Suspect]) -> int:
-    """Enough for twice the hits that the test needs."""
+    """Enough for three times the hits that the test needs."""
     rates = [suspect.intermittent.rate for suspect in suspects if suspect.intermittent]
-    needed = 2 * math.ceil(-math.log2(RISK)) / min(rates, default=1)
+    needed = 3 * math.ceil(-math.log2(RISK)) / min(rates, default=1)
     return min(max(MOST_ROUNDS, math.ceil(needed)), 10 * MOST_ROUNDS)

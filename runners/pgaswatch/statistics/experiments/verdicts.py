@@ -1,6 +1,5 @@
 """Summarizes a comparison in one verdict and one sentence."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import get_args
 
@@ -8,13 +7,12 @@ from pgaswatch.documents.counts import COUNT_THRESHOLD
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.job_documents import Comparison, JobResult, SeriesVerdict
 from pgaswatch.statistics.constants import FEWEST_ROUNDS, NOTABLE_CHANGE
-from pgaswatch.statistics.experiments.comparison import estimate_of
+from pgaswatch.statistics.experiments.comparison import slower_than_chance
 from pgaswatch.statistics.experiments.coverage import (
     NO_LONGER_REPORTED,
     Omission,
     describe_omissions,
 )
-from pgaswatch.statistics.model.large_slowdowns import Estimate, probable_slowdowns
 
 _WORST_FIRST: tuple[SeriesVerdict, ...] = get_args(SeriesVerdict)
 
@@ -82,22 +80,9 @@ def may_be_slower(comparison: Comparison) -> bool:
 
 def probably_slower(comparisons: Sequence[Comparison]) -> list[Comparison]:
     """The unclear series that are slower by more than noise explains, the slowest first."""
-    rated = [each for each in comparisons if each.intermittent and each.verdict == "unclear"]
-    comparisons = [comparison for comparison in comparisons if not comparison.intermittent]
-    estimates = [estimate_of(comparison) for comparison in comparisons]
-    known = [each for each in estimates if math.isfinite(each.margin)]
-    noisiest = max(known, key=lambda each: each.margin, default=Estimate(0, math.inf, 0))
-    # A series with too few launches for an interval is taken to be as noisy as any other.
-    estimates = [
-        each if math.isfinite(each.margin) else noisiest._replace(size=each.size)
-        for each in estimates
-    ]
-    candidates = [
-        index
-        for index, comparison in enumerate(comparisons)
-        if comparison.verdict == "unclear" and may_be_slower(comparison)
-    ]
-    return rated + [comparisons[index] for index in probable_slowdowns(estimates, candidates)]
+    unclear = [each for each in comparisons if each.verdict == "unclear" and may_be_slower(each)]
+    timed = [each for each in comparisons if not each.intermittent and each.slowdown is not None]
+    return [each for each in unclear if each.intermittent] + slower_than_chance(unclear, timed)
 
 
 def _extremes(worst_first: Sequence[Comparison]) -> str:

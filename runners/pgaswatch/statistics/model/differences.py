@@ -3,19 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import stdtrit
+from scipy.special import logit, stdtr, stdtrit
 
-from pgaswatch.statistics.constants import CONFIDENCE, NOTABLE_CHANGE, RISK
-from pgaswatch.statistics.model.large_slowdowns import (
-    LARGE_SLOWDOWN,
-    Estimate,
-    large_slowdowns,
-)
-from pgaswatch.statistics.model.launches import Floats
-
-# Timings have heavier tails than normal noise, however long their history is.
-_FREEDOM_OF_A_HISTORY = 10
+from pgaswatch.statistics.constants import CONFIDENCE, LARGE_CHANGE, NEIGHBOURS, NOTABLE_CHANGE
+from pgaswatch.statistics.model.budget import beyond_chance
+from pgaswatch.statistics.model.launches import Flags, Floats
 
 
 @dataclass(frozen=True)
@@ -26,7 +18,7 @@ class Side:
     mean: Floats
     best: Floats
     worst: Floats
-    is_zero: NDArray[np.bool_]
+    is_zero: Flags
     """The median is 0, so its logarithm only stands in for one."""
     launches: Floats
     squares: Floats
@@ -44,7 +36,7 @@ class Differences:
 
 
 def differences(base: Side, head: Side) -> Differences:
-    """The two commits' launches must not overlap. The risk is Bonferroni-corrected over series."""
+    """The two commits' launches must not overlap, unless the slowdown is very large."""
     size, repeats = head.median - base.median, base.launches + head.launches - 2
     with np.errstate(divide="ignore", invalid="ignore"):
         variance = (base.squares + head.squares) / repeats
@@ -52,29 +44,31 @@ def differences(base: Side, head: Side) -> Differences:
     by_history = np.hypot(base.noise, head.noise)
     through_zero = base.is_zero != head.is_zero
     error = np.where(through_zero, np.nan, np.fmax(by_history, by_launches))
-    freedoms, which = np.unique(
-        np.where(np.isnan(by_history), np.maximum(repeats, 1), _FREEDOM_OF_A_HISTORY),
-        return_inverse=True,
-    )
-    margin = error * stdtrit(freedoms, (1 + CONFIDENCE) / 2)[which]
-    bound = error * stdtrit(freedoms, 1 - RISK / max(len(size), 1))[which]
-
+    # Timings have heavier tails than normal noise, however long their history is.
+    freedom = np.where(np.isnan(by_history), np.maximum(repeats, 1), NEIGHBOURS + 2)
+    freedoms, which = np.unique(freedom, return_inverse=True)
+    margin = error * stdtrit(freedoms, (1 + CONFIDENCE) / 2)[which].astype(np.float64)
     smallest = np.log1p(NOTABLE_CHANGE)
-    is_clear = through_zero | (np.abs(size) >= np.maximum(bound, smallest))
+
+    def is_clear(slowdown: Floats) -> Flags:
+        log_odds, notable = np.full(len(size), -np.inf), (slowdown >= smallest) & (error >= 0)
+        with np.errstate(divide="ignore"):
+            log_odds[notable] = -logit(stdtr(freedom[notable], -slowdown[notable] / error[notable]))
+        clear: Flags = through_zero | beyond_chance(slowdown, margin, np.minimum(log_odds, 700))
+        return clear
+
     is_apart = head.best > base.worst
-    is_worse = is_clear & is_apart
-    # Where launches overlap, a median can jump between two modes, so the means must agree.
+    # Where launches overlap, a median can jump between two levels, so the means must agree.
     sure_size = np.where(is_apart, size, np.minimum(size, head.mean - base.mean))
-    if (~is_worse & (sure_size >= LARGE_SLOWDOWN) & (sure_size - margin > smallest)).any():
-        estimates = map(Estimate, sure_size.tolist(), margin.tolist(), error.tolist())
-        is_worse[large_slowdowns(list(estimates), smallest)] = True
+    is_large = (sure_size >= np.log1p(2 * LARGE_CHANGE)) & (sure_size - margin > smallest)
+    is_worse = is_clear(sure_size) & (is_apart | is_large)
     verdicts = np.select(
         [
             is_worse,
-            is_clear & (head.worst < base.best),
+            is_clear(-size) & (head.worst < base.best),
             (np.abs(size) < smallest) & (~np.isnan(error) | base.is_zero),
         ],
         ["regression", "improvement", "unchanged"],
         "unclear",
     )
-    return Differences(size, margin.astype(np.float64), verdicts.tolist())
+    return Differences(size, margin, verdicts.tolist())

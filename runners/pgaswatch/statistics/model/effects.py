@@ -4,8 +4,6 @@ import math
 from statistics import NormalDist, median
 from typing import NamedTuple
 
-import numpy as np
-
 from pgaswatch.statistics.constants import CONFIDENCE, NEIGHBOURS, PRIOR_LOG_ODDS, SHORTEST_LEVEL
 from pgaswatch.statistics.model.change_points import ChangePoint
 from pgaswatch.statistics.model.launches import Floats
