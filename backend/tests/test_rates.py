@@ -115,6 +115,21 @@ def test_a_race_is_run_again_and_bisected_only_by_an_agent_that_can(project):
     assert (bisection["kind"], bisection["suspects"][0]["intermittent"]["rate"]) == ("bisect", 0.4)
 
 
+@pytest.mark.parametrize(
+    ("fault", "words"), [({}, "A slow host (n2,"), (WRONG, "A faulty host (n2, which every failed")]
+)
+def test_a_host_that_every_hit_launch_had_is_blamed_in_place_of_a_commit(project, fault, words):
+    for number in range(32):
+        for launch in range(3):
+            is_hit = number >= CULPRIT and launch == 2
+            timing = result(noisy(2.5 if is_hit else 1, number, launch), **fault if is_hit else {})
+            project.upload(number, [timing], context={"hosts": ["head", f"n{launch}"]})
+
+    [alert] = project.alerts()
+
+    assert (alert["cause"], alert["summary"][: len(words)]) == ("machine", words)
+
+
 def periods(outcomes):
     failures = np.array([each == "x" for each in outcomes], int)
     found = find_failure_periods(failures, np.ones(len(outcomes), int))

@@ -1,6 +1,7 @@
 """A database of each earlier format opens whole."""
 
 import json
+import math
 from pathlib import Path
 from uuid import uuid4
 
@@ -144,6 +145,30 @@ def test_an_upgrade_keeps_triage_and_sends_only_what_is_new(engine):
         ]
         assert session.scalars(select(Destination.lowest_priority)).all() == ["low"]
         assert session.get_one(Project, 1).last_run_before_upgrade is None
+    upgraded.dispose()
+
+
+def test_an_upgrade_summarises_old_launches_and_a_higher_priority_sends_nothing(engine):
+    url = restored(engine, STORED / "0010.sql", "stored_0010_with_a_low_alert")
+    heard = []
+
+    with http_server(lambda *request: (heard.append(request) or 200, {})) as target:
+        with psycopg.connect(url) as connection:
+            connection.execute("UPDATE alerts SET priority = 'low', is_split_off = false")
+            connection.execute("UPDATE results SET samples = ARRAY[value, value, 8 * value]")
+        upgraded = connect(url)
+        migrate(upgraded)
+        with Session(upgraded) as session, session.begin():
+            fields = {"kind": "webhook", "target": target, "secret": "whsec_c2VjcmV0"}
+            session.add(Destination(project_id=1, lowest_priority="normal", **fields))
+        analyse_pending(upgraded)
+        deliver_due(upgraded, Settings.load(database_url=url, broker_url="memory://"))
+
+    with psycopg.connect(url) as connection:
+        raised = connection.execute("SELECT FROM alerts WHERE state = 'open' AND priority <> 'low'")
+        assert (raised.rowcount, heard) == (1, [])
+        excess = connection.execute("SELECT min(excess), max(excess) FROM results").fetchone()
+        assert excess == pytest.approx((math.log(2), math.log(2)))
     upgraded.dispose()
 
 

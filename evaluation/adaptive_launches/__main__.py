@@ -3,7 +3,7 @@
 import random
 import subprocess
 import tempfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +17,6 @@ from evaluation.adaptive_launches.replay import (
     QUIET_COMMITS,
     SLOWED_COMMITS,
     History,
-    IsSlowed,
     Night,
     Recording,
     commit_at,
@@ -31,15 +30,18 @@ from testbed.sample_history import RUNNER_CONFIG, generate
 from testbed.service import PGASWATCH, Service, running_service
 
 _ROUNDS = 180
+_PLANS = {"three": History.fixed, "adaptive": History.adaptive}
 _QUIET_CHECKS = range(-3, 1)
-_CHECKED_AFTER = (SLOWED_COMMITS // 2, SLOWED_COMMITS)
+_SOON = 3
+_CHECKED_AFTER = (*range(1, _SOON + 1), SLOWED_COMMITS)
 _POSITIONS = {commit_at(number).hash: number for number in range(QUIET_COMMITS + SLOWED_COMMITS)}
 
 
 @dataclass
 class Score:
-    found: Counter[int] = field(default_factory=Counter)
-    """By the number of commits since the slowdown."""
+    noticed: int = 0
+    """Trials with an alert or a suspicion, which gets a re-run, within three commits."""
+    found: int = 0
     false_alerts: list[str] = field(default_factory=list)
     """Each one's kind and range. An alert on the slowdown counts too, if its range misses it."""
     false_suspicions: list[bool] = field(default_factory=list)
@@ -49,11 +51,11 @@ class Score:
     sizes: list[float] = field(default_factory=list)
 
     def __str__(self) -> str:
-        found = ", ".join(f"{self.found[after]} after {after} commits" for after in _CHECKED_AFTER)
         size = f", as {median(self.sizes):.1%} at the median" if self.sizes else ""
         quiet, slowed = self.shares[False], self.shares[True]
         return (
-            f"  found {found}{size}\n"
+            f"  {self.noticed} with an alert or a re-run within {_SOON} commits\n"
+            f"  {self.found} with an alert after {SLOWED_COMMITS}{size}\n"
             f"  {len(self.false_alerts)} false alerts: {', '.join(self.false_alerts) or 'none'}\n"
             "  a regression suspected on "
             f"{sum(self.false_suspicions)} of {len(self.false_suspicions)} quiet nights\n"
@@ -71,15 +73,10 @@ def _record_sample_runtime(folder: Path) -> Path:
     return next(folder.glob("runner/*/batches/*/000"))
 
 
-def _slowed_like(chosen: Result, extent: str) -> IsSlowed:
-    if extent == "series":
-        return lambda result: result.series_key() == chosen.series_key()
-    return lambda result: (result.benchmark, result.metric) == (chosen.benchmark, chosen.metric)
-
-
-def _run_trial(service: Service, nights: Iterable[Night], score: Score) -> None:
+def _run_trial(service: Service, nights: Iterable[Night], slowed: Result, score: Score) -> None:
     client, project = Client(service.url, service.token), uuid4().hex
     false_alerts: dict[int, str] = {}
+    is_noticed = False
     client.create_project(project, "main")
     route = f"/projects/{project}/alerts"
     for number, night in enumerate(nights):
@@ -97,13 +94,23 @@ def _run_trial(service: Service, nights: Iterable[Night], score: Score) -> None:
         alerts = client.items(route)
         true = list(filter(_names_the_slowdown, alerts))
         false_alerts |= {alert["id"]: _described(alert) for alert in alerts if alert not in true}
-        score.found[after] += bool(true)
+        suspected = client.items(route, suspected=True, kind="regression")
         if after in _QUIET_CHECKS:
-            suspected = client.items(route, suspected=True, kind="regression")
             score.false_suspicions.append(bool(suspected))
-        if true and after == SLOWED_COMMITS:
+        elif after <= _SOON:
+            is_noticed |= any(_holds(client, each, slowed) for each in alerts + suspected)
+        elif true:
+            score.found += 1
             score.sizes.append(_size_of(client, true[0]["id"]))
+    score.noticed += is_noticed
     score.false_alerts += false_alerts.values()
+
+
+def _holds(client: Client, alert: dict[str, Any], slowed: Result) -> bool:
+    """Whether it has the slowed series, at commits that a re-run would find it between."""
+    wanted = slowed.model_dump(include={"benchmark", "variant", "metric", "params"})
+    changes = client.items(f"/alerts/{alert['id']}/changes") if _names_the_slowdown(alert) else []
+    return any(wanted.items() <= change["series"].items() for change in changes)
 
 
 def _names_the_slowdown(alert: dict[str, Any]) -> bool:
@@ -130,23 +137,28 @@ def _size_of(client: Client, alert: int) -> float:
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help=f"A batch folder with {_ROUNDS} rounds of one commit. By default, the sample runtime's.",
 )
-@click.option("--trials", default=68, show_default=True)
+@click.option("--trials", default=34, show_default=True)
 @click.option("--first-seed", default=0, show_default=True)
 @click.option("--slowdown", default=0.05, show_default=True)
-def main(batch: Path | None, trials: int, first_seed: int, slowdown: float) -> None:
+@click.option(
+    "--copies", default=1, show_default=True, help="Of the suite, each from other rounds."
+)
+@click.option("--plan", "plans", multiple=True, type=click.Choice(_PLANS), default=list(_PLANS))
+def main(
+    batch: Path | None, trials: int, first_seed: int, slowdown: float, copies: int, plans: list[str]
+) -> None:
     scores: defaultdict[str, Score] = defaultdict(Score)
     with tempfile.TemporaryDirectory() as name:
-        recording = Recording.of(BatchFolder(batch or _record_sample_runtime(Path(name))))
+        recording = Recording.of(BatchFolder(batch or _record_sample_runtime(Path(name))), copies)
         series = random.Random(first_seed).sample(recording.series, len(recording.series))
         with running_service(Path(name) / "data", free_port()) as service:
             for trial in range(trials):
                 random.seed(seed := first_seed + trial)
-                extent = ("series", "metric")[trial % 2]
-                is_slowed = _slowed_like(series[trial // 2 % len(series)], extent)
-                history = History(recording, seed, is_slowed, 1 + slowdown)
-                _run_trial(service, history.fixed(), scores[f"One {extent}, three launches"])
-                _run_trial(service, history.adaptive(), scores[f"One {extent}, adaptive"])
-    click.echo(f"{trials // 2} trials of each, among {len(series)} series")
+                slowed = series[trial % len(series)]
+                history = History(recording, seed, slowed, 1 + slowdown)
+                for plan in plans:
+                    _run_trial(service, _PLANS[plan](history), slowed, scores[plan])
+    click.echo(f"{trials} trials, among {len(series)} series")
     for title, score in scores.items():
         click.echo(f"{title}:\n{score}")
 

@@ -3,7 +3,7 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from statistics import median
@@ -20,7 +20,6 @@ from pgaswatch.statistics.experiments.samples_by_series import Step
 
 # Long enough that no commit of the first, fixed launches is still in the baseline.
 QUIET_COMMITS, SLOWED_COMMITS = 42, 8
-IsSlowed = Callable[[Result], bool]
 
 
 @dataclass(frozen=True)
@@ -32,12 +31,27 @@ class Recording:
     """The median time of each launch."""
 
     @classmethod
-    def of(cls, folder: BatchFolder) -> "Recording":
+    def of(cls, folder: BatchFolder, copies: int = 1) -> "Recording":
         rounds, seconds = defaultdict(list), defaultdict(list)
         for each in read_outcome(folder).measurements:
             rounds[each.launching.turn].append(each.results)
             seconds[each.launching.launch].append(each.seconds)
-        return cls(folder.plan, list(rounds.values()), list(map(median, seconds.values())))
+        own, plan = list(rounds.values()), folder.plan
+        # Each copy is shifted in time, so that it has noise of its own.
+        shifts = [copy * len(own) // copies for copy in range(copies)]
+        tiled = [
+            [
+                [
+                    each.model_copy(update={"benchmark": f"{each.benchmark}-{shift}"})
+                    for each in results
+                ]
+                for shift in shifts
+                for results in own[(turn + shift) % len(own)]
+            ]
+            for turn in range(len(own))
+        ]
+        plan = plan.model_copy(update={"launches": plan.launches * copies})
+        return cls(plan, tiled, list(map(median, seconds.values())) * copies)
 
     @property
     def series(self) -> list[Result]:
@@ -55,8 +69,8 @@ class Night:
 class History:
     """Both plans get the same first three launches of each commit."""
 
-    def __init__(self, recording: Recording, seed: int, is_slowed: IsSlowed, factor: float) -> None:
-        self._recording, self._is_slowed, self._factor = recording, is_slowed, factor
+    def __init__(self, recording: Recording, seed: int, slowed: Result, factor: float) -> None:
+        self._recording, self._key, self._factor = recording, slowed.series_key(), factor
         # A commit takes consecutive rounds, which shared the machine's state as a night's do.
         starts = range(0, len(recording.rounds) - MOST_LAUNCHES + 1, USUAL_LAUNCHES)
         self._starts = random.Random(seed).sample(starts, QUIET_COMMITS + SLOWED_COMMITS)
@@ -103,7 +117,7 @@ class History:
         results = self._recording.rounds[self._starts[number] + turn][launch]
         if number < QUIET_COMMITS:
             return results
-        return [self._slowed(each) if self._is_slowed(each) else each for each in results]
+        return [self._slowed(each) if each.series_key() == self._key else each for each in results]
 
     def _slowed(self, result: Result) -> Result:
         factor = math.pow(self._factor, 1 if result.better == "lower" else -1)

@@ -6,12 +6,13 @@ from itertools import groupby
 import numpy as np
 
 from pgaswatch.job_documents import Intermittency
-from pgaswatch.statistics.constants import MOST_LOG_RATIO, PRIOR_LOG_ODDS, SHORTEST_LEVEL
+from pgaswatch.statistics.constants import HINDSIGHT, MOST_LOG_RATIO, PRIOR_LOG_ODDS, SHORTEST_LEVEL
 from pgaswatch.statistics.history.failure_periods import find_failure_periods
 from pgaswatch.statistics.history.grouping import Span
 from pgaswatch_server.detection.change_context import ChangeContext
 from pgaswatch_server.detection.claims.schemas import Claim
 from pgaswatch_server.detection.claims.verdicts import judge_claim, pairs_of
+from pgaswatch_server.detection.hosts import note_hosts_of_hits
 from pgaswatch_server.detection.schemas import Rate
 from pgaswatch_server.platform.models.alerts import Change
 from pgaswatch_server.results.series.histories import History, Launch, Rows
@@ -76,6 +77,15 @@ def failure_changes(
         # What fails every launch needs no re-run to show it.
         rate.in_launches = Intermittency(rate=rate.share) if rate.share < 1 else None
         change.rate = rate.model_dump()
+        if rate.in_launches:
+            during = measured[bad : period.recovered][:HINDSIGHT]
+            rows = np.concatenate(
+                [own[np.isin(own["position"], during)] for own in (failed, worked)]
+            )
+            launches = history.launches(rows)
+            note_hosts_of_hits(
+                change, launches, [each.status != "ok" for each in launches], context
+            )
         yield change
 
 

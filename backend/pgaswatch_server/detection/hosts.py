@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pgaswatch.documents.runs import HOSTS_KEY
 from pgaswatch.statistics.constants import NEIGHBOURS
-from pgaswatch.statistics.history.hosts import Placed, slow_hosts
+from pgaswatch.statistics.history.hosts import Placed, hosts_of_the_slow, slow_hosts
 from pgaswatch.statistics.model.change_points import ChangePoint
 from pgaswatch_server.detection.change_context import ChangeContext
 from pgaswatch_server.detection.tracks import Track
@@ -42,6 +42,15 @@ def note_slow_hosts(
         )
         values = [[], hosts] if is_regression else [hosts, []]
         change.environment_changes = {**change.environment_changes, HOSTS_KEY: values}
+
+
+def note_hosts_of_hits(
+    change: Change, launches: Sequence[Launch], hits: Sequence[bool], context: ChangeContext
+) -> None:
+    """For a stall or a failure that hits only some launches. The others prove the host."""
+    if hosts := sorted(hosts_of_the_slow(list(map(Placed, context.hosts(launches), hits)))):
+        change.environment_changes = {**change.environment_changes, HOSTS_KEY: [[], hosts]}
+        change.is_host_proven = True
 
 
 def slow_hosts_of(change: Change) -> list[str]:

@@ -11,6 +11,7 @@ from pgaswatch.statistics.constants import NEIGHBOURS
 from pgaswatch.statistics.history.stalls import Stall, find_stalls
 from pgaswatch.statistics.model.launches import Floats, Launches
 from pgaswatch_server.detection.change_context import ChangeContext
+from pgaswatch_server.detection.hosts import note_hosts_of_hits
 from pgaswatch_server.detection.schemas import Rate
 from pgaswatch_server.detection.steps import change_at, describe, sides_of
 from pgaswatch_server.detection.tracks import Track
@@ -33,8 +34,11 @@ def stall_changes(track: Track, context: ChangeContext) -> Iterator[Change]:
         change = change_at(track, point, stall.ended, sides_of(track, point), context)
         describe(change, track, "stall", before, after, stall.effect)
         rate = _rate(track, stall, levels, context)
-        share = float(((means - levels)[track.rows_of(new.start, new.stop)] > stall.bar).mean())
-        rate.in_launches = Intermittency(rate=share, slower_by=math.expm1(min(stall.bar, 700)))
+        hits = (means - levels)[track.rows_of(new.start, new.stop)] > stall.bar
+        note_hosts_of_hits(change, track.between(new.start, new.stop), hits.tolist(), context)
+        rate.in_launches = Intermittency(
+            rate=float(hits.mean()), slower_by=math.expm1(min(stall.bar, 700))
+        )
         change.rate = rate.model_dump()
         change.fresh = len(track) - point.index <= NEIGHBOURS
         yield change

@@ -113,6 +113,8 @@ def _the_rest(candidate: AlertCandidate) -> str:
 def _who(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
     if hosts := _slow_hosts(candidate):
         named = _listed((_short(host, 64) for host in hosts), "or")
+        if candidate.kind == "failure":
+            return f"A faulty host ({named}, which every failed launch had)"
         subject = "A slow host" if candidate.kind == "regression" else "Leaving a slow host"
         return f"{subject} ({named}, which every slow launch had)"
     old, new = (_short(commit.short_name, 72) for commit in (good, bad))

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import get_args
 
-from sqlalchemy import exists, select
+from sqlalchemy import ColumnElement, exists, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from pgaswatch_server.alerts.schemas import Priority
 from pgaswatch_server.platform import queue
+from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.models.alerts import BLAMES_THE_RUNTIME, Alert
 from pgaswatch_server.platform.models.notifications import Delivery, Destination
 from pgaswatch_server.platform.models.projects import Project
@@ -21,10 +24,18 @@ def without_messages_about_old_changes(session: Session, project: Project) -> It
         yield
         return
     # These keep their turn: a message may be waiting for a digest, a retry or more evidence.
-    is_news = (BLAMES_THE_RUNTIME & (Alert.state == "open")) | (Alert.suspected & ~Alert.withdrawn)
-    news = session.scalars(select(Alert.id).where(Alert.project_id == project.id, is_news)).all()
+    of_project = select(Alert.id, Alert.priority).filter_by(project_id=project.id)
+    suspected = session.scalars(of_project.where(Alert.suspected, ~Alert.withdrawn)).all()
+    waiting = session.execute(of_project.where(BLAMES_THE_RUNTIME, Alert.state == "open")).all()
     yield
     session.flush()
+    keeps_its_turn: ColumnElement[bool] = Alert.id == any_of(suspected)
+    priorities = get_args(Priority)
+    for rank, priority in enumerate(priorities):
+        own = any_of(alert.id for alert in waiting if alert.priority == priority)
+        # A new ranking does not make an alert news to those who did not want it before.
+        is_wanted = Destination.lowest_priority.in_(priorities[rank:])
+        keeps_its_turn |= (Alert.id == own) & (is_wanted | Alert.priority.in_(priorities[rank:]))
     was_measured = exists().where(
         Run.commit_id == Alert.bad_commit_id,
         Run.machine == Alert.machine,
@@ -33,7 +44,7 @@ def without_messages_about_old_changes(session: Session, project: Project) -> It
     old = (
         select(Destination.id, Alert.id)
         .join_from(Destination, Alert, Alert.project_id == Destination.project_id)
-        .where(Alert.project_id == project.id, Alert.id.not_in(news), BLAMES_THE_RUNTIME)
+        .where(Alert.project_id == project.id, ~keeps_its_turn, BLAMES_THE_RUNTIME)
         .where(was_measured | (Alert.shape == "drift"))
     )
     deliveries = insert(Delivery).from_select(["destination_id", "alert_id"], old)

@@ -27,11 +27,16 @@ def slow_hosts(fast_side: Sequence[Placed], onwards: Sequence[Placed], slow_coun
     if shared := _in_all(slow_side) - _in_any(fast_side):
         return shared - _in_any([each for each in onwards[slow_count:] if not each.is_slow])
     # A host that had been well may turn slow. That takes launches that are fast without it.
-    slow = [each for each in onwards if each.is_slow]
-    fast = [each for each in onwards if not each.is_slow]
-    if not slow or len(fast) < SHORTEST_LEVEL:
+    return hosts_of_the_slow(onwards, 1) - fast_side[0].hosts
+
+
+def hosts_of_the_slow(launches: Sequence[Placed], fewest: int = SHORTEST_LEVEL) -> set[str]:
+    """Those that every slow launch had, and no other launch."""
+    slow = [each for each in launches if each.is_slow]
+    fast = [each for each in launches if not each.is_slow]
+    if len(slow) < fewest or len(fast) < SHORTEST_LEVEL or not all(each.hosts for each in fast):
         return set()
-    return _in_all(slow) - _in_any([fast_side[0], *fast])
+    return _in_all(slow) - _in_any(fast)
 
 
 def _in_all(launches: Sequence[Placed]) -> set[str]:

@@ -69,7 +69,8 @@ def _over(bar: float, excess: Launches) -> list[Stall]:
     for point in points:
         before, after = (excess.window(side.start, side.stop).costs for side in _sides(point))
         effect = Effect.of_means(before, after)
-        if point.size > 0 and point not in flips and effect.size > math.log1p(NOTABLE_CHANGE):
+        is_worse = point.size > 0 and after.max() > bar and effect.size > math.log1p(NOTABLE_CHANGE)
+        if is_worse and point not in flips:
             left = rates[point.index :] - rates[point.index - 1]
             ends = point.index + np.flatnonzero(left <= SAME_LEVEL * point.size)
             stalls.append(Stall(point, bar, effect, int(ends[0]) if len(ends) else None))
