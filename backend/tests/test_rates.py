@@ -155,7 +155,7 @@ def test_a_crash_on_two_nights_in_five_is_nearly_always_one_period():
         for seed in range(200)
     ]
 
-    assert counts.count(1) >= 190
+    assert counts.count(1) >= 192
 
 
 @given(st.floats(0.001, 1))

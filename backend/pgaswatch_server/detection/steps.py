@@ -16,6 +16,7 @@ from pgaswatch.statistics.constants import (
     NEIGHBOURS,
     SAME_LEVEL,
     SHORTEST_LEVEL,
+    USUAL_LAUNCHES,
 )
 from pgaswatch.statistics.history.drift import find_drift
 from pgaswatch.statistics.history.flips import is_a_return
@@ -41,9 +42,13 @@ def _newest(track: Track) -> Iterator[ChangePoint]:
     since = max((point.index for point in track.changes.points), default=0)
     least = least_suspected(track.threshold)
     step = newest_step(track.launches.window(since, len(track)), least)
-    if step is None or step.evidence < ALERT_LOG_ODDS:
+    if step is None:
         return
     step = step.shifted(since)
+    # One or two launches may be outliers, and then even odds are not worth a re-run.
+    is_repeated = track.launches.counts[step.index :].sum() >= USUAL_LAUNCHES
+    if step.evidence < (0 if is_repeated else ALERT_LOG_ODDS):
+        return
     before, after = (track.launches.level(side.start, side.stop) for side in beside(step))
     if abs(after - before) >= least and not is_a_return(step, track.launches.medians):
         evidence = _evidence_of_reruns(track, step, before, after)

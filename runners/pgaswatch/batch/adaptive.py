@@ -9,7 +9,12 @@ from collections.abc import Callable, Iterator
 from pgaswatch.batch.experiments import Report, Take
 from pgaswatch.batch.plan import Plan
 from pgaswatch.documents.runs import Result
-from pgaswatch.statistics.constants import PRIOR_LOG_ODDS, SPARE_ROUNDS, USUAL_LAUNCHES
+from pgaswatch.statistics.constants import (
+    ALERT_LOG_ODDS,
+    PRIOR_LOG_ODDS,
+    SPARE_ROUNDS,
+    USUAL_LAUNCHES,
+)
 from pgaswatch.statistics.experiments.further_launches import (
     Timings,
     evidence_of_change,
@@ -68,7 +73,7 @@ class _Choice:
         known = {step: value for step, value in odds.items() if value is not None}
         spent, a_round = self._spent(), self._cost(set(odds))
         for step in sorted(known, key=lambda step: -known[step]):
-            if known[step] > 0:
+            if known[step] > PRIOR_LOG_ODDS + ALERT_LOG_ODDS:
                 wanted = self._with_controls({step, *self._neighbours(step)}) - chosen
                 counted, rounds = 1.0, float(USUAL_LAUNCHES)
             # Its launches have not spoken against a step, so it is too noisy to tell.

@@ -57,8 +57,10 @@ def _likeliest_periods(failures: Integers, launches: Integers) -> list[tuple[int
         own = starts[: last + 1]
         hits, total = failed[end] - failed[own], launched[end] - launched[own]
         fits = log_factorials[hits] + log_factorials[total - hits] - log_factorials[total + 1]
-        # Failing every launch needs no luck, but is seldom left alone for long.
-        fits = best[: last + 1] + np.where(hits == total, -2 * np.log(end - own), fits)
+        # Failing every launch needs no luck, and is the commoner fault, but it seldom lasts.
+        fits = best[: last + 1] + np.where(
+            hits == total, -2 * np.log(end - own), fits + PRIOR_LOG_ODDS
+        )
         firsts.append(int(fits.argmax()))
         best[last + 1] = fits.max() - MOST_LOG_RATIO
     periods, last = [], len(ends) - 1

@@ -71,11 +71,12 @@ def find_change_points(
 
 
 def plausible_range(log_likelihoods: Floats, best: int) -> tuple[int, int]:
-    """The first and the last place of the 95% interval."""
-    chances = np.exp(log_likelihoods - log_likelihoods.max()).cumsum()
-    tail = (1 - CONFIDENCE) / 2 * chances[-1]
-    first, last = chances.searchsorted([tail, chances[-1] - tail]).tolist()
-    return min(first, best), max(last, best)
+    """The first and the last of the likeliest places that together hold 95% of the posterior."""
+    chances = np.exp(log_likelihoods - log_likelihoods.max())
+    likeliest = np.argsort(-chances)
+    held = chances[likeliest].cumsum()
+    plausible = likeliest[: held.searchsorted(CONFIDENCE * held[-1]) + 1]
+    return min(int(plausible.min()), best), max(int(plausible.max()), best)
 
 
 def _first_guess(launches: Launches) -> list[int]:
