@@ -6,6 +6,7 @@ from pathlib import Path
 from uuid import uuid4
 
 import psycopg
+import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import make_url, select
 from sqlalchemy.orm import Session

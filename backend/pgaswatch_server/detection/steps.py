@@ -1,73 +1,30 @@
-"""The steps and the drift of a track, as changes."""
+"""The steps of a track, as changes."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import replace
-from datetime import timedelta
 from statistics import median
 
-import numpy as np
-
-from pgaswatch.documents.runs import MAX_SAMPLE
 from pgaswatch.statistics.constants import (
-    ALERT_LOG_ODDS,
-    HOURS_OF_A_SPELL,
     NEIGHBOURS,
     SAME_LEVEL,
     SHORTEST_LEVEL,
-    USUAL_LAUNCHES,
 )
-from pgaswatch.statistics.history.drift import find_drift
-from pgaswatch.statistics.history.flips import is_a_return
 from pgaswatch.statistics.model.change_points import ChangePoint
 from pgaswatch.statistics.model.effects import Effect, beside
-from pgaswatch.statistics.model.newest import least_suspected, newest_step
+from pgaswatch.statistics.model.newest import least_suspected
 from pgaswatch_server.detection.batch_steps import in_shared_batches, with_batch_steps
 from pgaswatch_server.detection.change_context import ChangeContext, Sides
 from pgaswatch_server.detection.hosts import note_slow_hosts
+from pgaswatch_server.detection.newest import newest_steps
 from pgaswatch_server.detection.tracks import Track
 from pgaswatch_server.platform.models.alerts import Change
 
 
 def step_changes(track: Track, context: ChangeContext) -> Iterator[Change]:
-    steps = with_batch_steps([*track.changes.steps, *_newest(track)], track)
+    steps = with_batch_steps([*track.changes.steps, *newest_steps(track)], track)
     for step in steps:
         if change := _step_change(track, step, _recovery(track, step, steps), context):
             yield change
-
-
-def _newest(track: Track) -> Iterator[ChangePoint]:
-    """A step that has not lasted yet. A bad night is as likely, unless it was run again."""
-    since = max((point.index for point in track.changes.points), default=0)
-    least = least_suspected(track.threshold)
-    step = newest_step(track.launches.window(since, len(track)), least)
-    if step is None:
-        return
-    step = step.shifted(since)
-    # One or two launches may be outliers, and then even odds are not worth a re-run.
-    is_repeated = track.launches.counts[step.index :].sum() >= USUAL_LAUNCHES
-    if step.evidence < (0 if is_repeated else ALERT_LOG_ODDS):
-        return
-    before, after = (track.launches.level(side.start, side.stop) for side in beside(step))
-    if abs(after - before) >= least and not is_a_return(step, track.launches.medians):
-        evidence = _evidence_of_reruns(track, step, before, after)
-        yield replace(step, evidence=evidence)
-
-
-def _evidence_of_reruns(track: Track, step: ChangePoint, old: float, new: float) -> float:
-    """Launches are independent if they were hours apart, or interleaved with the commit before."""
-    times = [launch.started_at for launch in track.between(step.index, step.index + 1)]
-    earlier = track.rows_of(step.index - 1, step.index)
-    predecessor = zip(
-        track.between(step.index - 1, step.index), track.launches.costs[earlier], strict=True
-    )
-    alongside = [cost for launch, cost in predecessor if launch.started_at > min(times)]
-    costs = track.launches.costs[track.rows_of(step.index, len(track))]
-    is_apart = bool(alongside) or max(times) - min(times) >= timedelta(hours=HOURS_OF_A_SPELL)
-    is_new = np.abs(np.append(costs, alongside) - new) < np.abs(np.append(costs, alongside) - old)
-    agree = is_new[: len(costs)].all() and not is_new[len(costs) :].any()
-    return step.evidence if len(times) > 1 and is_apart and agree else 0.0
 
 
 def sides_of(track: Track, step: ChangePoint) -> Sides:
@@ -137,30 +94,6 @@ def _recovery(track: Track, step: ChangePoint, steps: list[ChangePoint]) -> int 
             if is_back[index : index + SHORTEST_LEVEL].sum() == SHORTEST_LEVEL:
                 return step.index + index
     return None
-
-
-def drift_change(track: Track, since: int, context: ChangeContext) -> Change | None:
-    baseline, end = bisect_left(track.positions, since), len(track)
-    drift = find_drift(track.launches, track.changes, baseline, track.threshold)
-    if drift is None:
-        return None
-    span, near = track.span(baseline, end - 1), SHORTEST_LEVEL
-    sides = track.between(baseline, baseline + near), track.between(end - near, end)
-    change = context.change(track.series, span, span, None, sides)
-    # Over a long period some fact always changes, and a sudden change cannot cause drift.
-    change.environment_changes, change.evidence = {}, drift.evidence
-    before, after = (
-        track.value(slice(side.start, side.stop)) for side in (drift.first, drift.last)
-    )
-    sudden, size = track.changes.steps + track.changes.flips, track.worse * drift.effect.size
-    change.excludes_steps = any(point.index > drift.first.start for point in sudden)
-    if change.excludes_steps:
-        after = min(before * math.exp(min(size, 700)), MAX_SAMPLE)
-    if (after - before) * size <= 0:
-        return None
-    describe(change, track, "drift", before, after, drift.effect)
-    context.name_parts(change, sides)
-    return change
 
 
 def describe(

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from pgaswatch.statistics.constants import NEIGHBOURS, NOTABLE_CHANGE, SHORTEST_LEVEL
 from pgaswatch.statistics.history.grouping import Span
 from pgaswatch_server.detection.change_context import ChangeContext
+from pgaswatch_server.detection.drift import drift_change
 from pgaswatch_server.detection.schemas import OnNodeKind
 from pgaswatch_server.detection.stalls import stall_changes
-from pgaswatch_server.detection.steps import drift_change, step_changes
+from pgaswatch_server.detection.steps import step_changes
 from pgaswatch_server.detection.tracks import Track
 from pgaswatch_server.platform.models.alerts import Change
 

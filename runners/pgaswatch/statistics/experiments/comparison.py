@@ -6,13 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-import numpy as np
-
 from pgaswatch.job_documents import Comparison, SeriesName, SeriesVerdict, Suspect
 from pgaswatch.statistics.constants import (
     CONFIDENCE,
     FEWEST_ROUNDS,
-    LARGE_CHANGE,
     MOST_ROUNDS,
     NOTABLE_CHANGE,
     RISK,
@@ -31,10 +28,8 @@ from pgaswatch.statistics.experiments.coverage import (
 )
 from pgaswatch.statistics.experiments.intermittent import (
     Tally,
-    failure_tally,
-    judge,
-    stall_tally,
-    suspects_tally,
+    judge_rates,
+    judge_suspects,
 )
 from pgaswatch.statistics.experiments.rank_sums import Shift
 from pgaswatch.statistics.experiments.samples_by_series import (
@@ -43,18 +38,11 @@ from pgaswatch.statistics.experiments.samples_by_series import (
     Step,
     samples_by_series,
 )
-from pgaswatch.statistics.model.budget import INTERVAL_LOG_ODDS, beyond_chance
+from pgaswatch.statistics.experiments.slowdowns import with_large_slowdowns
 
 BASE, HEAD = 0, 1
 _ROUNDS_TO_GIVE_UP = 2 * FEWEST_ROUNDS
 _LARGEST_SHIFT = 200
-_SEVERITY: tuple[SeriesVerdict, ...] = (
-    "broke",
-    "regression",
-    "unclear",
-    "improvement",
-    "unchanged",
-)
 
 
 @dataclass(frozen=True)
@@ -73,7 +61,7 @@ class ComparisonExperiment:
     def next_round(self, observations: Sequence[Observation]) -> list[Step]:
         rounds = Counter(step.launch for step, _ in observations if step.build == HEAD)
         latest = max(rounds.values(), default=0)
-        if latest >= min(self.most_rounds, FEWEST_ROUNDS if self.counts else self.most_rounds):
+        if latest >= (min(self.most_rounds, FEWEST_ROUNDS) if self.counts else self.most_rounds):
             return []
         running = [launch for launch in range(self.launches) if rounds[launch] == latest]
         if latest and self.metrics:
@@ -136,24 +124,20 @@ class ComparisonExperiment:
         all_series = samples_by_series(observations)
         launched = Counter(step for step, _ in observations)
         timed = [comparison for _, comparison in self._judge(all_series)]
-        found = (timed if self.counts else _with_large_slowdowns(timed)) + [
+        found = (timed if self.counts else with_large_slowdowns(timed)) + [
             _breakage(series) for series in all_series if self._broke(series, launched)
         ]
-        found += [
+        rated = [
             tally.comparison(verdict)
             for tally, verdict in self._judge_rates(all_series, observations)
             if verdict != "unclear" or self.suspects or tally.chance() <= 1 - CONFIDENCE
         ]
-        # A series gets the worst of what its launches tell.
-        found.sort(
-            key=lambda each: (
-                _SEVERITY.index(each.verdict),
-                each.intermittent is None and each.verdict == "unclear",
-            )
-        )
-        return list({each.series.model_dump_json(): each for each in reversed(found)}.values())[
-            ::-1
-        ]
+        by_series = {each.series.model_dump_json(): each for each in found}
+        for each in rated:
+            key = each.series.model_dump_json()
+            if key not in by_series or _is_worse(each.verdict, by_series[key].verdict):
+                by_series[key] = each
+        return list(by_series.values())
 
     def omissions(self, observations: Sequence[Observation]) -> Counter[Omission]:
         """Counts every series that `comparisons` leaves out."""
@@ -183,23 +167,13 @@ class ComparisonExperiment:
         self, all_series: Sequence[SeriesSamples], observations: Sequence[Observation]
     ) -> list[tuple[Tally, SeriesVerdict]]:
         if self.suspects:
-            rates = [each.intermittent.rate for each in self.suspects if each.intermittent]
-            own = (
-                suspects_tally(suspect, all_series, observations)
-                for suspect in self.suspects
-                if suspect.intermittent
-            )
-            return list(judge(list(filter(None, own)), self.risk, min(rates, default=None)))
-        launched = Counter(step for step, _ in observations)
-        wanted = [] if self.counts else list(filter(self._wanted, all_series))
-        failures = [
-            failure_tally(series, launched)
-            for series in all_series
-            if series.outcomes[HEAD][Outcome.FAILED]
-            and (series.example.metric == LAUNCH_METRIC or self._wanted(series))
+            return judge_suspects(self.suspects, all_series, observations, self.risk)
+        failing = [
+            each
+            for each in all_series
+            if each.example.metric == LAUNCH_METRIC or self._wanted(each)
         ]
-        stalls = [stall_tally(each) for each in wanted if each.values[BASE] and each.values[HEAD]]
-        return [*judge(failures, self.risk / 2), *judge(stalls, self.risk / 2)]
+        return judge_rates(failing, observations, self.risk, with_stalls=not self.counts)
 
     def _open_tallies(
         self, all_series: Sequence[SeriesSamples], observations: Sequence[Observation]
@@ -284,31 +258,9 @@ def _verdict(shift: Shift, risk: float, suspected: float | None) -> SeriesVerdic
     return "unchanged" if -smallest < low and high < smallest else "unclear"
 
 
-def _with_large_slowdowns(comparisons: list[Comparison]) -> list[Comparison]:
-    """Applies only at the end. While launches remain, they settle such a series more surely."""
-    large = [
-        each
-        for each in comparisons
-        if (each.slowdown or 0) >= 2 * LARGE_CHANGE and (each.low or 0) > NOTABLE_CHANGE
-    ]
-    for comparison in slower_than_chance(large, comparisons):
-        comparison.verdict = "regression"
-    return comparisons
-
-
-def slower_than_chance(some: Sequence[Comparison], among: Sequence[Comparison]) -> list[Comparison]:
-    """Those whose interval lies above 0, and that the other series' noise does not explain."""
-    ends = np.array([(each.slowdown, each.low, each.high) for each in among], float).reshape(-1, 3)
-    sizes, lows, highs = np.log1p(np.maximum(ends, np.expm1(-30))).T
-    margins = (highs - lows) / 2
-    # A series with too few launches for an interval is taken to be as noisy as any other.
-    margins[np.isnan(margins)] = np.fmax.reduce(margins, initial=np.nan)
-    chosen = {id(each) for each in some}
-    is_above = np.where(np.isnan(lows), sizes - margins, lows) > 0
-    is_above &= np.array([id(each) in chosen for each in among], bool)
-    # Only the interval is known, so each has just more than the evidence that it implies.
-    flags = beyond_chance(sizes, margins, np.where(is_above, INTERVAL_LOG_ODDS + math.log(2), 0))
-    return [among[index] for index in np.argsort(-sizes) if flags[index]]
+def _is_worse(of_rate: SeriesVerdict, other: SeriesVerdict) -> bool:
+    """Whether a series' rate of hits tells more than its timings do."""
+    return other not in ("broke", "regression") or (of_rate, other) == ("broke", "regression")
 
 
 def _stopped(series: SeriesSamples) -> bool:

@@ -67,12 +67,12 @@ def _size(bar: float) -> str:
     return describe_size(math.exp(bar))
 
 
-def failure_tally(series: SeriesSamples, launched: Counter[Step]) -> Tally:
+def _failure_tally(series: SeriesSamples, launched: Counter[Step]) -> Tally:
     hits = Counter({build: seen[Outcome.FAILED] for build, seen in series.outcomes.items()})
     return Tally(series.name, series.launch, series, None, hits, _launches(series.launch, launched))
 
 
-def stall_tally(series: SeriesSamples, bar: float | None = None) -> Tally:
+def _stall_tally(series: SeriesSamples, bar: float | None = None) -> Tally:
     """By default the bar lies well above the means of the base."""
     level, usual = median(series.costs(0)), np.array(series.mean_costs(0))
     if bar is None:
@@ -92,9 +92,9 @@ def suspects_tally(
     launched = Counter(step for step, _ in observations)
     own = next((series for series in all_series if series.name == wanted), None)
     if how and how.slower_by is not None:
-        return stall_tally(own, math.log1p(how.slower_by)) if own and own.values[0] else None
+        return _stall_tally(own, math.log1p(how.slower_by)) if own and own.values[0] else None
     if own:
-        return failure_tally(own, launched)
+        return _failure_tally(own, launched)
     # A launch's own failure is a series only once it has happened.
     place = wanted.benchmark, wanted.ranks
     for series in all_series:
@@ -108,14 +108,41 @@ def _launches(launch: int, launched: Counter[Step]) -> Counter[int]:
     return Counter({step.build: n for step, n in launched.items() if step.launch == launch})
 
 
-def judge(
+def judge_rates(
+    all_series: Sequence[SeriesSamples],
+    observations: Sequence[Observation],
+    risk: float,
+    *,
+    with_stalls: bool,
+) -> list[tuple[Tally, SeriesVerdict]]:
+    """Only those whose head was hit more often than their base."""
+    launched = Counter(step for step, _ in observations)
+    failing = [each for each in all_series if each.outcomes[1][Outcome.FAILED]]
+    timed = [each for each in all_series if with_stalls and each.values[0] and each.values[1]]
+    failures = [_failure_tally(series, launched) for series in failing]
+    return [*_judge(failures, risk), *_judge(list(map(_stall_tally, timed)), risk)]
+
+
+def judge_suspects(
+    suspects: Sequence[Suspect],
+    all_series: Sequence[SeriesSamples],
+    observations: Sequence[Observation],
+    risk: float,
+) -> list[tuple[Tally, SeriesVerdict]]:
+    rates = [each.intermittent.rate for each in suspects if each.intermittent]
+    own = (suspects_tally(each, all_series, observations) for each in suspects if each.intermittent)
+    return list(_judge(list(filter(None, own)), risk, min(rates, default=None)))
+
+
+def _judge(
     tallies: Sequence[Tally], risk: float, suspected_rate: float | None = None
 ) -> Iterator[tuple[Tally, SeriesVerdict]]:
     """By Fisher's exact test. Only those that were ever hit share the risk."""
     rivals = max(sum(tally.hits.total() > 0 for tally in tallies), 1)
     for tally in tallies:
         lead = tally.hits[1] - tally.hits[0]
-        if tally.chance() <= risk / rivals:
+        # The test is repeated as launches come in, so each time it gets only part of the risk.
+        if tally.chance() <= risk / 2 / rivals:
             yield tally, "broke" if tally.bar is None else "regression"
         elif suspected_rate:
             is_ruled_out = tally.launches[1] >= launches_to_rule_out(suspected_rate / 2, RISK)

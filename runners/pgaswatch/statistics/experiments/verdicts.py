@@ -7,12 +7,12 @@ from pgaswatch.documents.counts import COUNT_THRESHOLD
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.job_documents import Comparison, JobResult, SeriesVerdict
 from pgaswatch.statistics.constants import FEWEST_ROUNDS, NOTABLE_CHANGE
-from pgaswatch.statistics.experiments.comparison import slower_than_chance
 from pgaswatch.statistics.experiments.coverage import (
     NO_LONGER_REPORTED,
     Omission,
     describe_omissions,
 )
+from pgaswatch.statistics.experiments.slowdowns import slower_than_chance
 
 _WORST_FIRST: tuple[SeriesVerdict, ...] = get_args(SeriesVerdict)
 
