@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from pgaswatch.statistics.constants import NEIGHBOURS, NOTABLE_CHANGE, SHORTEST_LEVEL
+from pgaswatch.statistics.constants import HINDSIGHT, NEIGHBOURS, NOTABLE_CHANGE, SHORTEST_LEVEL
 from pgaswatch.statistics.history.grouping import Span
 from pgaswatch_server.detection.change_context import ChangeContext
 from pgaswatch_server.detection.drift import drift_change
@@ -24,7 +24,8 @@ def sudden_changes(tracks: Sequence[Track], context: ChangeContext) -> list[Chan
     if len(tracks) == 1:
         return [change for _, change in found]
     merged: dict[Change, set[Track]] = {}
-    for track, change in sorted(found, key=lambda pair: -pair[1].evidence):
+    # The figures are those of the kind that the chart shows most of beside the change.
+    for track, change in sorted(found, key=lambda pair: -_commits_near(*pair, context)):
         alike = (other for other in merged if track not in merged[other])
         if same := next((other for other in alike if _are_same(change, other, context)), None):
             _absorb(same, change, context)
@@ -43,23 +44,28 @@ def gradual_changes(tracks: Sequence[Track], context: ChangeContext, pinned: int
     return sorted(drifts, key=lambda change: change.evidence)[-1:]
 
 
+def _commits_near(track: Track, change: Change, context: ChangeContext) -> int:
+    position = context.timeline.position_of[change.bad_commit_id]
+    return int((abs(track.positions - position) < HINDSIGHT).sum())
+
+
 def _are_same(one: Change, other: Change, context: ChangeContext) -> bool:
     is_alike = (one.kind, one.shape) == (other.kind, other.shape)
     return is_alike and bool(context.possible(one) & context.possible(other))
 
 
-def _absorb(surest: Change, other: Change, context: ChangeContext) -> None:
+def _absorb(kept: Change, other: Change, context: ChangeContext) -> None:
     """Each kind of node saw other commits, so together they narrow the range."""
-    timeline, possible = context.timeline, context.possible(surest) & context.possible(other)
+    timeline, possible = context.timeline, context.possible(kept) & context.possible(other)
     likeliest = possible
-    for change in (surest, other):
+    for change in (kept, other):
         likeliest = (
             likeliest & timeline.span(change.good_commit_id, change.bad_commit_id) or likeliest
         )
-    context.place(surest, likeliest, possible)
-    surest.evidence += other.evidence
-    returned = surest.returned_commit_id, other.returned_commit_id
-    surest.returned_commit_id = (
+    context.place(kept, likeliest, possible)
+    kept.evidence += other.evidence
+    returned = kept.returned_commit_id, other.returned_commit_id
+    kept.returned_commit_id = (
         None if None in returned else min(returned, key=lambda at: timeline.position_of[at or 0])
     )
 

@@ -34,7 +34,8 @@ def simple_fraction(share: float) -> tuple[int, int]:
         return 1, int(_rounded(1 / share, 2))
     nearest = Fraction(share).limit_denominator(4)
     if abs(nearest - Fraction(share)) > 1 / 40:
-        return round(10 * share), 10
+        tenths = round(10 * share)
+        return (1, 10 // tenths) if tenths in (2, 5) else (tenths, 10)
     return nearest.numerator, nearest.denominator
 
 
