@@ -14,9 +14,9 @@ SAME_LEVEL = 0.25
 # Risks.
 
 CONFIDENCE = 0.95
-"""Of every interval, of sizes and of commits alike."""
+"""Of the interval of a size, and of the commits at which a rate changed."""
 RISK = 0.01
-"""Of a false verdict from an experiment, and of calling a failure fixed too soon."""
+"""Of a false verdict, of a step outside its range, and of calling a failure fixed too soon."""
 
 # The prior. Evidence is always in natural log odds.
 
@@ -44,7 +44,7 @@ LAYOUT_DEVIATION, LARGEST_LAYOUT_CHANGE = 0.02, 0.7
 TEMPERATURE = 3.0
 """Machines have moods that the noise model misses, so a history's evidence is divided by this."""
 ALERT_LOG_ODDS = 2.0
-"""For a machine with one series. Among N series it takes ln N more."""
+"""For a machine with one series. Among N series, a step of 5% takes ln N more."""
 STRONG_LOG_ODDS = 7.0
 """Enough among 150 series. Only such a step narrows an alert's range, or leads its sentence."""
 PLACED = 0.7

@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from pgaswatch.job_documents import MergedCommits
 from pgaswatch.statistics.history.grouping import Evidence, Span, group_steps
-from pgaswatch.statistics.model.budget import convincing
+from pgaswatch.statistics.model.budget import convincing, rivals_in_history
 from pgaswatch_server.alerts.grouping.causes import cause_of, machine_size
 from pgaswatch_server.alerts.grouping.certainty import surest, unrecovered
 from pgaswatch_server.alerts.schemas import (
@@ -167,8 +169,9 @@ def candidates_of(
 
 
 def _has_enough_evidence(group: list[Change], active_series_count: int) -> bool:
-    """Launches fail as a whole, so more series give them no more chances to."""
-    rivals = 1 if group[0].kind == "failure" else active_series_count
+    """Failures and claims have no size, and more series give them no more chances."""
+    sizes = np.array([change.size for change in group])
+    rivals = rivals_in_history(sizes, active_series_count) if sizes.all() else 1
     return bool(convincing([change.evidence for change in group], rivals).any())
 
 

@@ -29,6 +29,11 @@ def convincing(log_odds: ArrayLike, rivals: ArrayLike, least: float = ALERT_LOG_
     return flags
 
 
+def rivals_in_history(sizes: Floats, series_count: int) -> Floats:
+    """The larger a step, the fewer series could show it by chance."""
+    return series_count * math.log1p(NOTABLE_CHANGE) / sizes
+
+
 def beyond_chance(sizes: Floats, margins: Floats, log_odds: Floats) -> Flags:
     """Which of many series are slower at one commit than at another.
 
