@@ -14,9 +14,9 @@ SAME_LEVEL = 0.25
 # Risks.
 
 CONFIDENCE = 0.95
-"""Of the interval of a size, and of the commits at which a rate changed."""
+"""Of every interval, of sizes and of commits alike."""
 RISK = 0.01
-"""Of a false verdict, of a step outside its range, and of calling a failure fixed too soon."""
+"""Of a false verdict from an experiment, and of calling a failure fixed too soon."""
 
 # The prior. Evidence is always in natural log odds.
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pgaswatch.statistics.constants import MOST_LOG_RATIO, RISK, SHORTEST_LEVEL, SLACK
+from pgaswatch.statistics.constants import CONFIDENCE, MOST_LOG_RATIO, SHORTEST_LEVEL, SLACK
 from pgaswatch.statistics.model.launches import Floats, Launches
 from pgaswatch.statistics.model.noise import (
     TICKS_PER_DEVIATION,
@@ -70,12 +70,12 @@ def find_change_points(
     return []
 
 
-def plausible_range(log_likelihoods: Floats, best: int, risk: float = RISK) -> tuple[int, int]:
-    """The first and the last of the likeliest places that leave out no more than `risk`."""
+def plausible_range(log_likelihoods: Floats, best: int) -> tuple[int, int]:
+    """The first and the last of the likeliest places that together hold 95% of the posterior."""
     chances = np.exp(log_likelihoods - log_likelihoods.max())
     likeliest = np.argsort(-chances)
     held = chances[likeliest].cumsum()
-    plausible = likeliest[: held.searchsorted((1 - risk) * held[-1]) + 1]
+    plausible = likeliest[: held.searchsorted(CONFIDENCE * held[-1]) + 1]
     return min(int(plausible.min()), best), max(int(plausible.max()), best)
 
 
@@ -121,7 +121,7 @@ def _placed(fit: Fit, start: int, guess: int, end: int) -> ChangePoint:
     nearby = np.convolve(lasting, np.ones(2 * SLACK + 1))[SLACK:-SLACK]
     chosen = int((nearby + lasting / (2 * SLACK)).argmax())
     index, lasts = start + SHORTEST_LEVEL + chosen, float(lasting.sum())
-    earliest, latest = plausible_range(where, index - start - 1, fit.risk_of_ranges)
+    earliest, latest = plausible_range(where, index - start - 1)
     return ChangePoint(
         index=index,
         earliest=start + 1 + earliest,

@@ -2,11 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
-from pgaswatch.statistics.constants import CONFIDENCE, LEAST_JUMP, MOST_JUMP, PRIOR_LOG_ODDS, RISK
+from pgaswatch.statistics.constants import LEAST_JUMP, MOST_JUMP, PRIOR_LOG_ODDS
 from pgaswatch.statistics.model.launches import Floats, Launches
 from pgaswatch.statistics.model.noise import TICKS_PER_DEVIATION, Noise
 from pgaswatch.statistics.model.segmentation import distinct, running_totals
@@ -28,8 +27,6 @@ class Fit:
     """Row t has the log-likelihoods of the first t commits."""
     jump_prior: Floats
     """The probability of a step from each level to each other."""
-    # A launch says little of a rate, so a surer range of commits would be too wide to use.
-    risk_of_ranges: ClassVar[float] = 1 - CONFIDENCE
 
     def __len__(self) -> int:
         return len(self.totals) - 1
@@ -57,7 +54,6 @@ class Fit:
 class CostFit(Fit):
     launches: Launches
     noise: Noise
-    risk_of_ranges: ClassVar[float] = RISK
 
     @classmethod
     def of(cls, launches: Launches, noise: Noise, *, independent: bool = False) -> "CostFit":
