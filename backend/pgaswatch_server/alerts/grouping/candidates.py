@@ -1,5 +1,6 @@
 """Groups a machine's changes into alert candidates: alerts that have no id yet."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ import numpy as np
 from pgaswatch.job_documents import MergedCommits
 from pgaswatch.statistics.history.grouping import Evidence, Span, group_steps
 from pgaswatch.statistics.model.budget import convincing, rivals_in_history
+from pgaswatch.statistics.model.effects import Effect
 from pgaswatch_server.alerts.grouping.causes import cause_of, machine_size
 from pgaswatch_server.alerts.grouping.certainty import surest, unrecovered
 from pgaswatch_server.alerts.schemas import (
@@ -22,6 +24,7 @@ from pgaswatch_server.detection.failures import Failures
 from pgaswatch_server.detection.hosts import slow_hosts_of
 from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.models.alerts import Change
+from pgaswatch_server.results.series.sensitivity import threshold_of
 
 
 @dataclass
@@ -118,6 +121,7 @@ def candidates_of(
     machine: str,
     changes: list[Change],
     active_series_count: int,
+    project_threshold: float | None,
     timeline: Timeline,
     failures: Failures,
 ) -> list[AlertCandidate]:
@@ -154,7 +158,9 @@ def candidates_of(
         for group in groups:
             members = [similar[index] for index in group.members]
             with failures.isolating(members[0].series):
-                suspected = not _has_enough_evidence(members, active_series_count)
+                suspected = not _has_enough_evidence(
+                    members, active_series_count, project_threshold
+                )
                 if suspected:
                     members = [change for change in members if change.fresh]
                 if members:
@@ -168,11 +174,19 @@ def candidates_of(
     return list(_with_claims_attached(candidates))
 
 
-def _has_enough_evidence(group: list[Change], active_series_count: int) -> bool:
-    """Failures and claims have no size, and more series give them no more chances."""
-    sizes = np.array([change.size for change in group])
-    rivals = rivals_in_history(sizes, active_series_count) if sizes.all() else 1
-    return bool(convincing([change.evidence for change in group], rivals).any())
+def _has_enough_evidence(group: list[Change], series_count: int, threshold: float | None) -> bool:
+    """That it is larger than its threshold. Failures and claims have no size, and no rivals."""
+    if not all(change.size for change in group):
+        return bool(convincing([change.evidence for change in group], 1).any())
+    large = [each for each in group if _exceeds(each, threshold_of(each.series, threshold))]
+    rivals = rivals_in_history(np.array([change.size for change in large]), series_count)
+    return bool(convincing([change.evidence for change in large], rivals).any())
+
+
+def _exceeds(change: Change, threshold: float) -> bool:
+    """Its neighbours give one interval, and all the commits behind its evidence give another."""
+    margin = min(change.margin, Effect.of_evidence(change.size, max(change.evidence, 0)).margin)
+    return change.size - margin >= math.log1p(threshold)
 
 
 def _with_claims_attached(candidates: list[AlertCandidate]) -> Iterator[AlertCandidate]:

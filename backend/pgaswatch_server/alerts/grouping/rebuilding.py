@@ -130,8 +130,10 @@ class _Rebuilding:
         candidates = []
         for machine, own in by_machine.items():
             with self._failures.isolating(machine):
-                count = self._active[machine].count
-                candidates += candidates_of(machine, own, count, timeline, self._failures)
+                count, threshold = self._active[machine].count, self._project.smallest_change
+                candidates += candidates_of(
+                    machine, own, count, threshold, timeline, self._failures
+                )
         return sorted(candidates, key=lambda candidate: candidate.likeliest)
 
     def _write(self, alert: Alert, parts: Sequence[AlertCandidate], timeline: Timeline) -> None:
