@@ -8,7 +8,7 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pgaswatch.statistics.constants import NOTABLE_CHANGE, SHORTEST_LEVEL
+from pgaswatch.statistics.constants import CONFIDENCE, NOTABLE_CHANGE, SHORTEST_LEVEL
 from pgaswatch.statistics.experiments.coverage import LAUNCH_METRIC
 from pgaswatch.statistics.experiments.samples_by_series import SMALLEST_VALUE
 from pgaswatch.statistics.history.grouping import Span
@@ -19,7 +19,7 @@ from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.results.series.histories import History, Rows, Runs
 
 _MOST_CHANGES = 8
-_CHANCE_OF_A_MISS = 0.05
+_CHANCE_OF_A_MISS = 1 - CONFIDENCE
 
 
 def unmoved_machines(

@@ -25,7 +25,7 @@ def sudden_changes(tracks: Sequence[Track], context: ChangeContext) -> list[Chan
         return [change for _, change in found]
     merged: dict[Change, set[Track]] = {}
     # The figures are those of the kind that the chart shows most of beside the change.
-    for track, change in sorted(found, key=lambda pair: -_commits_near(*pair, context)):
+    for track, change in sorted(found, key=lambda pair: -_commits_near(pair[0], pair[1], context)):
         alike = (other for other in merged if track not in merged[other])
         if same := next((other for other in alike if _are_same(change, other, context)), None):
             _absorb(same, change, context)
