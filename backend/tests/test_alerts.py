@@ -16,6 +16,7 @@ from backend.tests.generated import (
     sha,
     upload_step,
 )
+from backend.tests.test_jobs import finish, lease
 from pgaswatch_server.alerts.analysis.service import _take_requests
 from pgaswatch_server.platform import queue
 from pgaswatch_server.platform.projects.service import find_project
@@ -311,6 +312,21 @@ def test_what_becomes_of_a_suspicion(project, later_runs, suspected, alerts):
         project.upload(number, [result(noisy(value, hours))], started_at=night(BAD, hours))
 
     assert (len(project.alerts(suspected=True)), len(project.alerts())) == (suspected, alerts)
+
+
+@pytest.mark.parametrize("verdict", ["regression", "unchanged"])
+def test_a_faint_step_outlives_its_suspicion_only_if_a_rerun_confirmed_it(project, verdict):
+    def results_at(number):
+        faint = result(level(number, 1.05, at=30) * (1 + 0.022 * (number % 3 - 1)))
+        return [faint, *(result(benchmark="other", params={"n": n}) for n in range(300))]
+
+    project.measure(range(33), results_at)
+    [suspected] = project.alerts(suspected=True)
+    finish(project, lease(project), verdict, slowdown=0.05)
+    project.measure(range(33, 39), results_at)
+
+    kept = [alert["id"] for alert in project.alerts() + project.alerts(suspected=True)]
+    assert kept == ([suspected["id"]] if verdict == "regression" else [])
 
 
 def test_a_step_that_fast_and_slow_launches_hide_is_suspected(project):

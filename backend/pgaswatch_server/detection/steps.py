@@ -70,7 +70,9 @@ def _step_change(
     change = change_at(track, step, recovered, sides, context)
     describe(change, track, "step", before, after, effect, is_measured=not is_pooled)
     change.in_batch, change.pooled = in_batch, is_pooled
-    change.fresh = len(track) - step.index <= NEIGHBOURS and change.size >= least_suspected(0)
+    # What the history does not bear out within a few commits was the machine's mood.
+    patience = NEIGHBOURS if step.evidence > 0 else SHORTEST_LEVEL
+    change.fresh = len(track) - step.index <= patience and change.size >= least_suspected(0)
     note_slow_hosts(change, track, step, context)
     context.name_parts(change, sides)
     return change

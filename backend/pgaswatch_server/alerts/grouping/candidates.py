@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -124,6 +124,7 @@ def candidates_of(
     project_threshold: float | None,
     timeline: Timeline,
     failures: Failures,
+    is_confirmed: Callable[[Change], bool],
 ) -> list[AlertCandidate]:
     evidence = {}
     for change in changes:
@@ -162,7 +163,7 @@ def candidates_of(
                     members, active_series_count, project_threshold
                 )
                 if suspected:
-                    members = [change for change in members if change.fresh]
+                    members = [change for change in members if change.fresh or is_confirmed(change)]
                 if members:
                     spans = group.likeliest, group.possible
                     candidate = AlertCandidate(machine, *category, *spans, members, suspected)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 
 from sqlalchemy import ColumnElement, select, true
@@ -12,7 +13,7 @@ from pgaswatch_server.alerts.grouping.arrangement import arrange
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate, candidates_of
 from pgaswatch_server.alerts.grouping.findings import Reruns
 from pgaswatch_server.alerts.grouping.matching import match_alerts, origin_of
-from pgaswatch_server.alerts.grouping.reruns import with_reruns
+from pgaswatch_server.alerts.grouping.reruns import was_confirmed, with_reruns
 from pgaswatch_server.alerts.grouping.upgrades import without_messages_about_old_changes
 from pgaswatch_server.alerts.grouping.writing import write_alert
 from pgaswatch_server.alerts.journal import follow_fix, rearrangements
@@ -127,12 +128,12 @@ class _Rebuilding:
         by_machine = defaultdict(list)
         for change in changes:
             by_machine[change.series.machine].append(change)
-        candidates = []
+        candidates, is_confirmed = [], partial(was_confirmed, self._reruns, timeline)
         for machine, own in by_machine.items():
             with self._failures.isolating(machine):
                 count, threshold = self._active[machine].count, self._project.smallest_change
                 candidates += candidates_of(
-                    machine, own, count, threshold, timeline, self._failures
+                    machine, own, count, threshold, timeline, self._failures, is_confirmed
                 )
         return sorted(candidates, key=lambda candidate: candidate.likeliest)
 

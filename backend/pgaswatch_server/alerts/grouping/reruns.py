@@ -13,6 +13,7 @@ from pgaswatch_server.alerts.schemas import (
     ConfirmationVerdict,
 )
 from pgaswatch_server.history.timeline import Timeline
+from pgaswatch_server.platform.models.alerts import Change
 
 _VERDICTS: dict[str | None, ConfirmationVerdict] = {
     "regression": "confirmed",
@@ -41,6 +42,16 @@ def with_reruns(
         ends = inner.good.hash, inner.bad.hash
         at_its_commits += [each for each in about if (each.finding.base, each.finding.head) == ends]
     return _explained(candidate, sorted(at_its_commits, key=lambda rerun: rerun.job_id))
+
+
+def was_confirmed(reruns: Reruns, timeline: Timeline, change: Change) -> bool:
+    """Such a change stays an alert, however little evidence its history gathers."""
+    span = timeline.span(change.surely_good_commit_id, change.surely_bad_commit_id)
+    return change.kind != "improvement" and any(
+        confirms(rerun.finding.verdict, next(iter(rerun.finding.comparisons), None))
+        and timeline.span_of_hashes(rerun.finding.base, rerun.finding.head) & span
+        for rerun in reruns.about([change.series.digest], None)
+    )
 
 
 def _confirmed(
