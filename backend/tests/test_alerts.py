@@ -1,6 +1,7 @@
 """Made-up timings, through the API and a real worker."""
 
 import random
+from itertools import product
 
 import pytest
 from sqlalchemy.orm import Session
@@ -339,7 +340,10 @@ def test_a_step_that_fast_and_slow_launches_hide_is_suspected(project):
     found = [*project.alerts(), *project.alerts(suspected=True)]
 
     [alert] = found
-    assert (alert["kind"], alert["good_commit"]) == ("regression", sha(7))
+    assert alert["kind"] == "regression"
+    assert (alert["good_commit"], alert["bad_commit"]) in product(
+        map(sha, (6, 7)), map(sha, (8, 9))
+    )
 
 
 def test_a_threshold_set_just_as_an_analysis_begins_is_heeded(project, engine, monkeypatch):

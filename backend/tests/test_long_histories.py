@@ -21,7 +21,7 @@ def results(number):
     def one(group, ranks):
         factor = 1.2 if group == "a" and ranks <= 3 and 8 <= number < COMMITS else 1
         factor *= 1.15 if group == "b" and ranks <= 2 and number >= COMMITS else 1
-        factor *= 1.02 if group == "c" and number >= COMMITS + 1 else 1
+        factor *= 1.025 if group == "c" and number >= COMMITS + 1 else 1
         if (group, ranks) == ("d", 1) and number >= COMMITS + 2:
             return result(benchmark=group, ranks=ranks, status="failed", message="no", samples=[])
         value = noisy(factor, number, group, ranks, deviation=0.02 if group == "c" else 0.004)

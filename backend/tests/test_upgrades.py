@@ -11,7 +11,7 @@ from fastapi.testclient import TestClient
 from sqlalchemy import make_url, select
 from sqlalchemy.orm import Session
 
-from backend.tests.generated import commit, level, night, noisy, result, sha
+from backend.tests.generated import START, commit, level, night, noisy, result, sha
 from backend.tests.local_servers import http_server
 from pgaswatch.documents.runs import Run
 from pgaswatch_server.alerts.analysis.service import analyse_pending
@@ -161,7 +161,9 @@ def test_an_upgrade_summarises_old_launches_and_a_higher_priority_sends_nothing(
         migrate(upgraded)
         with Session(upgraded) as session, session.begin():
             fields = {"kind": "webhook", "target": target, "secret": "whsec_c2VjcmV0"}
-            session.add(Destination(project_id=1, lowest_priority="normal", **fields))
+            session.add(
+                Destination(project_id=1, lowest_priority="normal", not_before=START, **fields)
+            )
         analyse_pending(upgraded)
         deliver_due(upgraded, Settings.load(database_url=url, broker_url="memory://"))
 

@@ -8,6 +8,7 @@ from pgaswatch.statistics.constants import (
     NEIGHBOURS,
     SAME_LEVEL,
     SHORTEST_LEVEL,
+    TEMPERATURE,
 )
 from pgaswatch.statistics.model.change_points import ChangePoint
 from pgaswatch.statistics.model.effects import Effect, beside
@@ -66,7 +67,7 @@ def _step_change(
     if (after - before) * track.worse * step.size <= 0:
         return None
     if is_pooled:
-        effect = Effect.of_evidence(step.size, step.evidence)
+        effect = Effect.of_evidence(step.size, TEMPERATURE * step.evidence)
     change = change_at(track, step, recovered, sides, context)
     describe(change, track, "step", before, after, effect, is_measured=not is_pooled)
     change.in_batch, change.pooled = in_batch, is_pooled

@@ -17,6 +17,8 @@ def surest(changes: Sequence[Change]) -> list[Change]:
 
 def unrecovered(changes: Sequence[Change]) -> list[Change]:
     """Empty once they count as fixed. A recovery can go undetected where a series barely moved."""
+    # A mere suspicion that joined the alert does not keep it open.
+    changes = [change for change in changes if change.evidence > 0] or changes
     left = [change for change in changes if change.returned_commit_id is None]
     sure = set(surest(changes))
     all_of, left_of = (

@@ -39,7 +39,7 @@ class _Costs:
         old, new = ([each for at in side for each in self._costs[at]] for side in (before, after))
         shift = Shift(old, new)
         # A much smaller step is some other change.
-        return shift.estimate >= math.log1p(self._slowdown) / 3 and shift.bounds(risk)[0] > 0
+        return shift.estimate >= 2 / 5 * math.log1p(self._slowdown) and shift.bounds(risk)[0] > 0
 
 
 class _Hits:
