@@ -3,7 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from pgaswatch.statistics.constants import SAME_LEVEL, SMALLEST_POOL, STRONG_LOG_ODDS
+from pgaswatch.statistics.constants import (
+    ALERT_LOG_ODDS,
+    SAME_LEVEL,
+    SMALLEST_POOL,
+    STRONG_LOG_ODDS,
+)
 from pgaswatch_server.platform.models.alerts import Change
 
 
@@ -17,8 +22,8 @@ def surest(changes: Sequence[Change]) -> list[Change]:
 
 def unrecovered(changes: Sequence[Change]) -> list[Change]:
     """Empty once they count as fixed. A recovery can go undetected where a series barely moved."""
-    # A mere suspicion that joined the alert does not keep it open.
-    changes = [change for change in changes if change.evidence > 0] or changes
+    # One that could never be an alert by itself does not keep this one open.
+    changes = [change for change in changes if change.evidence > ALERT_LOG_ODDS] or changes
     left = [change for change in changes if change.returned_commit_id is None]
     sure = set(surest(changes))
     all_of, left_of = (
