@@ -12,8 +12,8 @@ from evaluation.detection.scores import Score, pgaswatch, score
     [
         ("steps in cluster noise", 300, 0.94, 0.8, 0.45),
         ("obvious step, off neighbour", 150, 0.98, 0.97, 0.25),
-        ("flips between two levels", 80, 0.6, 0.9, 3.5),
-        ("flips among three levels", 40, 0.2, 0.85, 17),
+        ("flips between two levels", 80, 0.93, 0.9, 0.5),
+        ("flips among three levels", 40, 0.5, 0.85, 6),
         ("ramps", 150, 0, 0, 0.6),
     ],
 )
