@@ -12,6 +12,7 @@ from pgaswatch.statistics.constants import CONFIDENCE, NOTABLE_CHANGE, SHORTEST_
 from pgaswatch.statistics.experiments.coverage import LAUNCH_METRIC
 from pgaswatch.statistics.experiments.samples_by_series import SMALLEST_VALUE
 from pgaswatch.statistics.history.grouping import Span
+from pgaswatch.statistics.model.rates import launches_to_rule_out
 from pgaswatch_server.detection.schemas import Rate
 from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.models.alerts import Alert, Change
@@ -19,7 +20,6 @@ from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.results.series.histories import History, Rows, Runs
 
 _MOST_CHANGES = 8
-_CHANCE_OF_A_MISS = 1 - CONFIDENCE
 
 
 def unmoved_machines(
@@ -57,7 +57,7 @@ def _kept_working(history: History, change: Change, span: Span, end: int) -> boo
     after = np.sort(np.append(working, failed))
     after = after[(after >= span.bad) & (after < end)]
     share = Rate.model_validate(change.rate).share if change.rate else 1
-    needed = 1 if share == 1 else math.ceil(math.log(_CHANCE_OF_A_MISS) / math.log1p(-share))
+    needed = launches_to_rule_out(share, 1 - CONFIDENCE)
     if not (working <= span.good).any():
         return None
     if np.isin(after[:needed], failed).any():

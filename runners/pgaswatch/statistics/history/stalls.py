@@ -16,7 +16,7 @@ from pgaswatch.statistics.constants import (
     SHORTEST_LEVEL,
 )
 from pgaswatch.statistics.history.flips import find_flips
-from pgaswatch.statistics.history.steps import in_windows
+from pgaswatch.statistics.history.steps import in_windows, offsets
 from pgaswatch.statistics.model.change_points import ChangePoint, find_change_points
 from pgaswatch.statistics.model.effects import Effect
 from pgaswatch.statistics.model.launches import Launches
@@ -52,7 +52,7 @@ def find_stalls(excess: Launches) -> list[Stall]:
         bar, counted = 2 * bar, count
     kept: list[Stall] = []
     for stall in sorted(found, key=lambda stall: -stall.point.evidence):
-        if not any(_is_during(stall, other) or _is_during(other, stall) for other in kept):
+        if not any(_is_during(stall, other) for other in kept):
             kept.append(stall)
     return kept
 
@@ -62,9 +62,7 @@ def _over(bar: float, excess: Launches) -> list[Stall]:
     points = list(in_windows(hits, _rate_change_points))
     if not points:
         return []
-    rates = np.zeros(len(hits))
-    for point in points:
-        rates[point.index :] += point.size
+    rates = offsets(points, len(hits))
     flips, stalls = find_flips(points, rates, rates), []
     for point in points:
         before, after = (excess.window(side.start, side.stop).costs for side in _sides(point))
