@@ -43,3 +43,9 @@ def test_a_script_stops_at_its_first_error(tmp_path):
     outcome = processes.run_logged(command, log=tmp_path / "log", timeout=30, env=env)
 
     assert outcome.describe("it") == "it exited with status 1\none"
+
+
+def test_a_time_limit_shorter_than_one_check_holds(tmp_path):
+    outcome = processes.run_logged(["sleep", "0.2"], log=tmp_path / "log", timeout=0.001)
+
+    assert outcome.timed_out

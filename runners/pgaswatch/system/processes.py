@@ -155,10 +155,10 @@ def _supervise(
 ) -> int | None:
     """Its exit status, or None at the time limit."""
     started = last_shown = last_seen = time.monotonic()
-    remains = None
-    while (status := _wait(process, _SECONDS_BETWEEN_CHECKS)) is None:
+    now, deadline, remains = started, started + timeout, None
+    while (status := _wait(process, min(_SECONDS_BETWEEN_CHECKS, deadline - now))) is None:
         raise_if_interrupted()
-        if (now := time.monotonic()) - started >= timeout:
+        if (now := time.monotonic()) >= deadline:
             break
         if is_launch and now - last_seen >= _SECONDS_TO_BE_STUCK:
             earlier, remains, last_seen = remains, remains_of(process.pid), now
