@@ -4,13 +4,13 @@ import click
 
 from pgaswatch.cli.options import config_option, here_option, read_config
 from pgaswatch.errors import InputError, PgaswatchError
-from pgaswatch.system.runtimes.registry import RUNTIMES
+from pgaswatch.system.runtimes.custom import KINDS
 from pgaswatch.system.text.progress import log
 
 
 @click.command()
 @click.option(
-    "--kind", type=click.Choice([*RUNTIMES]), help="Default: detected from the runtime's files."
+    "--kind", type=click.Choice([*KINDS]), help="Default: detected from the runtime's files."
 )
 @click.option("--output", type=Path, metavar="FILE", default="pgaswatch.toml", show_default=True)
 @click.option("--module", "modules", multiple=True, help="An installed release's. May be repeated.")
@@ -35,7 +35,7 @@ def init(
 
     if output.exists():
         raise InputError(f"{output} exists; name another file with --output")
-    if modules or len(folders) > 1 or any(map(is_prefix, folders)):
+    if modules or len(folders) > 1 or any(is_prefix(folder, kind) for folder in folders):
         text = config_for_releases(find_releases(folders, modules, kind))
     else:
         text = config_for_checkout(folders[0] if folders else Path(), kind, incremental=incremental)

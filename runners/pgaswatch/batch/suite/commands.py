@@ -17,7 +17,7 @@ from pgaswatch.errors import SetupError
 from pgaswatch.system.environment import Variables, environment_with
 from pgaswatch.system.processes import bash, run_logged
 from pgaswatch.system.programs import search_path
-from pgaswatch.system.runtimes.registry import RUNTIMES
+from pgaswatch.system.runtimes.custom import KINDS
 from pgaswatch.system.text.decoding import MARK_UNDECODED
 
 COMMAND_VARIANT = "default"
@@ -39,7 +39,7 @@ class Command(BaseModel):
     is_of_release: bool = False
 
     def environment(self, env: Variables) -> Variables:
-        chosen, defaults = environment_with(env), RUNTIMES[self.runtime].launch_variables
+        chosen, defaults = environment_with(env), KINDS[self.runtime].launch_variables
         unset = {name: value for name, value in defaults.items() if name not in chosen}
         return {**with_prefix(self.prefix, env), **unset, "PGASWATCH_OUTPUT": str(self.output)}
 

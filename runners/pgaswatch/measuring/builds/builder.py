@@ -122,8 +122,8 @@ class Builder:
         self, commit: Commit, prefix: Path, folder: Path, variables: Variables
     ) -> BuiltCommit:
         mark_used(folder)
-        env = {**self._env, **variables}
-        suite = self._suite(self._config.runtime.kind, prefix, folder, env)
+        env, runtime = {**self._env, **variables}, self._config.runtime
+        suite = self._suite(runtime.kind, prefix, folder, env)
         programs: dict[str, Program | Command] = {
             program.path.name: program for program in suite.programs
         }
@@ -138,7 +138,7 @@ class Builder:
             compiler=suite.compiler if built else None,
             name=self._history.name_of(commit),
             variables=dict(variables),
-            runtime=describe_runtime(self._config.runtime.kind, prefix, built, env),
+            runtime={} if runtime.is_custom else describe_runtime(runtime.kind, prefix, built, env),
             dependencies=self._dependencies(prefix, built, env),
         )
 

@@ -13,6 +13,7 @@ from pgaswatch.system.environment import NO_VARIABLES, Variables, changes_betwee
 from pgaswatch.system.modules import environments_around
 from pgaswatch.system.processes import child_environment
 from pgaswatch.system.programs import find_program, require_compiler
+from pgaswatch.system.runtimes.custom import CUSTOM
 from pgaswatch.system.runtimes.registry import COMPILER_VARIABLES, RUNTIMES, find_wrapper
 
 _LIBRARY_FOLDERS = ("lib", "lib64")
@@ -33,16 +34,11 @@ def find_installation(
     config: RunnerConfig | None = None,
     module_env: Variables = NO_VARIABLES,
 ) -> Installation:
-    names, chosen = " or ".join(RUNTIMES[kind].wrappers), config.environment if config else {}
+    chosen = config.environment if config else {}
     before, after = environments_around(release.modules, config.scheduler.modules if config else ())
     variables = changes_between(before, after)
-    if release.prefix:
-        if not (wrapper := find_wrapper(kind, str(release.prefix / "bin"))):
-            raise SetupError(f"found no {names} in {release.prefix / 'bin'}")
-    elif not (wrapper := _wrapper_from_modules(kind, release, before, after)):
-        raise SetupError(f"loading {', '.join(release.modules)} puts no {names} on PATH")
-
-    prefix = _prefix_of(wrapper)
+    wrapper = None if kind == CUSTOM.name else _require_wrapper(kind, release, before, after)
+    prefix = _prefix_of(wrapper) if wrapper else _custom_prefix(release, before, after)
     # The config's own variables win over a module's, except for the search paths that it extends.
     variables = {
         name: _joined(value or "", chosen.get(name, "")) if name.endswith("PATH") else value
@@ -50,8 +46,38 @@ def find_installation(
         if name.endswith("PATH") or name not in chosen
     }
     variables |= _library_variables(prefix, environment_with({**module_env, **chosen, **variables}))
-    variables |= _compiler_variables(wrapper, {**module_env, **chosen, **variables})
-    return Installation(prefix, variables, (str(wrapper.resolve()), wrapper.stat().st_ctime_ns))
+    if wrapper:
+        variables |= _compiler_variables(wrapper, {**module_env, **chosen, **variables})
+    mark = wrapper or prefix
+    return Installation(prefix, variables, (str(mark.resolve()), mark.stat().st_ctime_ns))
+
+
+def _require_wrapper(
+    kind: str, release: ReleaseConfig, before: Mapping[str, str], after: Mapping[str, str]
+) -> Path:
+    names = " or ".join(RUNTIMES[kind].wrappers)
+    if release.prefix:
+        if not (wrapper := find_wrapper(kind, str(release.prefix / "bin"))):
+            raise SetupError(f"found no {names} in {release.prefix / 'bin'}")
+    elif not (wrapper := _wrapper_from_modules(kind, release, before, after)):
+        raise SetupError(f"loading {', '.join(release.modules)} puts no {names} on PATH")
+    return wrapper
+
+
+def _custom_prefix(
+    release: ReleaseConfig, before: Mapping[str, str], after: Mapping[str, str]
+) -> Path:
+    """With no wrapper to look for, it is above the first folder that the modules add to PATH."""
+    if release.prefix:
+        if not release.prefix.is_dir():
+            raise SetupError(f"{release.prefix} is not a folder")
+        return release.prefix
+    old, new = (env.get("PATH", "").split(os.pathsep) for env in (before, after))
+    if added := [folder for folder in new if folder not in old and Path(folder).is_dir()]:
+        return Path(added[0]).parent
+    raise SetupError(
+        f"loading {', '.join(release.modules)} adds no folder to PATH; give the release a prefix"
+    )
 
 
 def _wrapper_from_modules(

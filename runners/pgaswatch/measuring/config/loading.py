@@ -86,6 +86,8 @@ def _faults(config: RunnerConfig) -> Iterator[str]:
     """Each check assumes that those before it passed."""
     suite, kind = config.suite, config.runtime.kind
     yield from _faults_in_runtime(config.runtime)
+    if config.runtime.is_custom:
+        yield from _faults_for_custom_runtime(suite)
     yield from _faults_in_own_benchmarks(config)
     known = catalogue.families(suite.folders)
     for family in suite.families:
@@ -105,6 +107,16 @@ def _faults(config: RunnerConfig) -> Iterator[str]:
         if words and not any("{ranks}" in word for word in words):
             yield f"suite.{key}: one of its words must hold {{ranks}}"
     yield from _faults_in_placement(suite, config.scheduler)
+
+
+def _faults_for_custom_runtime(suite: SuiteConfig) -> Iterator[str]:
+    if not suite.commands:
+        yield 'suite.commands: give at least 1, since nothing else measures kind = "custom"'
+    for key in ("families", "variants", "folders", "launcher", "control_launcher"):
+        if getattr(suite, key):
+            yield f'suite.{key}: leave it out, since only commands measure kind = "custom"'
+    if "instructions" in suite.measure:
+        yield 'suite.measure: instructions cannot be counted for kind = "custom"'
 
 
 def _faults_in_placement(suite: SuiteConfig, scheduler: SchedulerConfig) -> Iterator[str]:

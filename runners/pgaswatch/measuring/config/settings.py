@@ -4,13 +4,13 @@ import re
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from pgaswatch.batch.suite import catalogue
 from pgaswatch.documents.runs import Better, Count, Message, Name, ProjectName
 from pgaswatch.documents.sizes import Size
 from pgaswatch.statistics.constants import USUAL_LAUNCHES
-from pgaswatch.system.runtimes.registry import RUNTIMES
+from pgaswatch.system.runtimes.custom import CUSTOM, KINDS
 from pgaswatch.system.text.validation import FILE_NAME, VARIABLE_NAME
 
 SchedulerKind = Literal["local", "slurm", "pbs", "lsf", "flux"]
@@ -52,8 +52,8 @@ def _doubling(ranks: object) -> object:
 
 
 def _known_runtime(name: str) -> str:
-    if name not in RUNTIMES:
-        *others, last = map(repr, RUNTIMES)
+    if name not in KINDS:
+        *others, last = map(repr, KINDS)
         raise ValueError(f"input should be {', '.join(others)} or {last}")
     return name
 
@@ -103,6 +103,10 @@ class RuntimeConfig(ConfigSection):
     incremental: bool = False
     build_timeout: Seconds = 3_600
     cache_gigabytes: Amount = 20
+
+    @property
+    def is_custom(self) -> bool:
+        return self.kind == CUSTOM.name
 
 
 class CommandConfig(ConfigSection):
@@ -193,6 +197,12 @@ class RunnerConfig(ConfigSection):
     environment: dict[VariableName, Message] = Field(default={})
 
     _folder: Path = Path()
+
+    @model_validator(mode="after")
+    def _no_families_unless_the_suite_has_the_runtime(self) -> "RunnerConfig":
+        if self.runtime.is_custom and "families" not in self.suite.model_fields_set:
+            self.suite.families = []
+        return self
 
     @property
     def folder(self) -> Path:

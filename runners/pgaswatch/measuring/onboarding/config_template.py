@@ -16,6 +16,7 @@ from pgaswatch.measuring.onboarding.detect_environment import (
 )
 from pgaswatch.measuring.onboarding.detect_releases import FoundReleases
 from pgaswatch.system.git import GitError, git
+from pgaswatch.system.runtimes.custom import CUSTOM, KINDS
 from pgaswatch.system.runtimes.registry import RUNTIMES
 
 _TEMPLATE = """\
@@ -32,12 +33,20 @@ dependencies = {dependencies}
 ranks = "1..{cores}"
 # "adaptive" repeats a launch only where its timings leave doubt. A number repeats all alike.
 launches = "adaptive"
-
+{commands}
 [scheduler]
 {scheduler}
 [budget]
 node_hours_per_day = {budget.node_hours_per_day:g}
 node_hours_per_job = {budget.node_hours_per_job:g}
+"""
+_COMMANDS = """
+# Both scripts find the runtime's bin/ first on PATH. `run` prints one result a line, as JSON.
+[[suite.commands]]
+name = "benchmark"
+# build = 'COMPILER SOURCE -o "$PGASWATCH_OUTPUT/benchmark"'
+# run = 'LAUNCHER -n "$PGASWATCH_RANKS" "$PGASWATCH_OUTPUT/benchmark"'
+run = 'echo "suite.commands is not written yet" >&2; exit 1'
 """
 _REPOSITORY = """\
 repository = {repository}
@@ -63,7 +72,7 @@ def config_for_checkout(checkout: Path, kind: str | None, *, incremental: bool =
         raise InputError(f"{root} is on no branch; check out the one to follow")
     if not (kind := kind or kind_of(files)):
         headers = ", ".join(runtime.header for runtime in RUNTIMES.values())
-        raise InputError(f"{root} has none of {headers}; name its kind with --kind")
+        raise InputError(f"{root} has none of {headers}; name its kind with --kind, or custom")
 
     steps = build_steps_for(files) or ['echo "runtime.build is not written yet" >&2; exit 1']
     history = _REPOSITORY.format(
@@ -93,9 +102,10 @@ def _fill_in(name: str, kind: str, history: str, machine: Machine) -> str:
         project=_toml(re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60] or "runtime"),
         machine=_toml(machine.name),
         kind=_toml(kind),
-        dependencies=_toml(RUNTIMES[kind].dependencies),
+        dependencies=_toml(KINDS[kind].dependencies),
         history=history,
         cores=machine.cores,
+        commands=_COMMANDS if kind == CUSTOM.name else "",
         scheduler=_keys({"kind": "local", **machine.scheduler.model_dump(exclude_defaults=True)}),
         budget=BudgetConfig(),
     )

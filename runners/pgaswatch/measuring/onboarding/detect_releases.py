@@ -10,6 +10,7 @@ from pathlib import Path, PurePath
 from pgaswatch.errors import InputError, SetupError
 from pgaswatch.measuring.builds.installations import find_installation
 from pgaswatch.measuring.config.settings import ReleaseConfig
+from pgaswatch.system.runtimes.custom import CUSTOM
 from pgaswatch.system.runtimes.registry import IN_DETECTION_ORDER, RUNTIMES, find_wrapper
 
 _KINDS = [runtime.name for runtime in IN_DETECTION_ORDER]
@@ -22,10 +23,11 @@ class FoundReleases:
     releases: list[ReleaseConfig]
 
 
-def is_prefix(folder: Path) -> bool:
+def is_prefix(folder: Path, kind: str | None) -> bool:
     """A runtime's checkout may have a wrapper in bin/ too."""
-    has_wrapper = any(find_wrapper(kind, str(folder / "bin")) for kind in _KINDS)
-    return has_wrapper and not (folder / ".git").exists()
+    has_wrapper = any(find_wrapper(each, str(folder / "bin")) for each in _KINDS)
+    is_custom = kind == CUSTOM.name and (folder / "bin").is_dir()
+    return (has_wrapper or is_custom) and not (folder / ".git").exists()
 
 
 def find_releases(
@@ -55,6 +57,7 @@ def find_releases(
     if not found and not kind and prefixes:
         wrappers = ", ".join(runtime.wrappers[0] for runtime in RUNTIMES.values())
         cause = f"{releases[0].prefix} is not an installed runtime: its bin/ has none of {wrappers}"
+        cause += "; for any other runtime, give --kind custom"
     raise InputError(cause)
 
 

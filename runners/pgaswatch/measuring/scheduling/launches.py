@@ -49,7 +49,7 @@ def _suite_launches(
     suite, scales = config.suite, config.scales
     is_control = runtime != config.runtime.kind
     # One launcher for every rank count, or a scaling curve would mix two set-ups.
-    if launcher is None and any(scale.nodes > 1 for scale in scales):
+    if launcher is None and suite.all_families and any(scale.nodes > 1 for scale in scales):
         launcher = list(RUNTIMES[runtime].multi_node_launcher)
     for family in suite.all_families:
         chosen = suite.variants_of(family, config.runtime.kind)
