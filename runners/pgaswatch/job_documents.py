@@ -14,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from pgaswatch.documents.amounts import is_exact
 from pgaswatch.documents.counts import is_count
 from pgaswatch.documents.profiles import MAX_CHANGED_FILES, ChangedFile, Profile
 from pgaswatch.documents.runs import (
@@ -64,6 +65,11 @@ class SeriesName(Document):
     @property
     def is_count(self) -> bool:
         return is_count(self.metric, self.params)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it repeats so closely that it needs no rank test."""
+        return self.is_count or is_exact(self.benchmark, self.metric)
 
     def label(self) -> str:
         return series_label(dict(self))
@@ -157,7 +163,9 @@ class Comparison(Document):
         return self.difference().interval(self.low, self.high)
 
     def difference(self) -> Difference:
-        return Difference(self.unit, self.better, self.base, self.head, self.slowdown)
+        return Difference(
+            self.unit, self.better, self.base, self.head, self.slowdown, self.series.metric
+        )
 
     def as_suspect(self) -> Suspect:
         slowdown = abs(self.slowdown or 0)
@@ -170,8 +178,8 @@ class Comparison(Document):
         change = self.difference().words() or "not compared"
         interval = self.difference().interval(self.low, self.high)
         near, _, far = (interval or "").partition(" to ")
-        is_exact = self.series.is_count and far.startswith(near)
-        return f"{change} ({interval})" if interval and not is_exact else change
+        is_a_point = self.series.is_exact and far.startswith(near)
+        return f"{change} ({interval})" if interval and not is_a_point else change
 
 
 class MergedCommits(Document):

@@ -176,7 +176,7 @@ class ChangeView(BaseModel):
 
     @computed_field(description="The change in words.")
     def change(self) -> str | None:
-        return Difference(self.series.unit, self.series.better, self.before, self.after).words()
+        return self._difference().words()
 
     @computed_field(description='Such as "9% to 14% slower".')
     def interval(self) -> str | None:
@@ -185,5 +185,8 @@ class ChangeView(BaseModel):
         size = abs(math.log(self.after) - math.log(self.before))
         cost = size if self.kind == "regression" else -size
         low, high = (math.expm1(min(cost + end, 700)) for end in (-self.margin, self.margin))
-        difference = Difference(self.series.unit, self.series.better, self.before, self.after)
-        return difference.interval(low, high)
+        return self._difference().interval(low, high)
+
+    def _difference(self) -> Difference:
+        series = self.series
+        return Difference(series.unit, series.better, self.before, self.after, metric=series.metric)

@@ -6,6 +6,8 @@ from statistics import median
 
 import numpy as np
 
+from pgaswatch.documents.amounts import floor_of, is_exact
+from pgaswatch.statistics.history.exact import exact_changes
 from pgaswatch.statistics.history.grouping import Span
 from pgaswatch.statistics.history.node_kinds import split_by_kind
 from pgaswatch.statistics.history.steps import Changes, find_changes
@@ -78,12 +80,13 @@ def tracks_of(history: History, project_threshold: float | None) -> list[Track]:
     timed, threshold = history.timed_rows, threshold_of(history.series, project_threshold)
     if not len(timed):
         return []
-    costs, tracks = costs_of(timed["value"], history.series.better), []
+    name = history.series.benchmark, history.series.metric
+    costs, tracks = costs_of(np.maximum(timed["value"], floor_of(*name)), history.series.better), []
     for own in split_by_kind(costs, timed["kind"]):
         rows = timed if len(own) == len(timed) else timed[own]
         positions, counts = np.unique(rows["position"], return_counts=True)
         if len(positions) > 1:
             launches = Launches.from_flat(costs[own], counts)
-            changes = find_changes(launches, threshold)
+            changes = (exact_changes if is_exact(*name) else find_changes)(launches, threshold)
             tracks.append(Track(history, rows, positions, launches, threshold, changes))
     return sorted(tracks, key=len, reverse=True)

@@ -3163,9 +3163,11 @@ export interface components {
             /** Series Count */
             series_count: number;
             /**
-             * Unit
+             * Metric
              * @description Of the series with that change, as are the fields below.
              */
+            metric: string;
+            /** Unit */
             unit: string;
             /**
              * Better

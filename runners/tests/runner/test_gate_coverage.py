@@ -126,7 +126,7 @@ def compared(base, head, better="lower", unit="s", **fields):
         (compared(100, 60, "higher", "MB/s", slowdown=0.667), "1.7× slower"),
         (compared(60, 100, "higher", "MB/s"), "1.7× faster"),
         (compared(100, 25, "higher", "MB/s"), "4× slower"),
-        (compared(100, 104, unit="allocations"), "4% worse"),
+        (compared(100, 104, unit="points"), "4% worse"),
         (compared(100, 104, unit="instructions"), "4% costlier"),
         (compared(1, 2.92, low=0.28, high=5.69), "2.9× slower (1.3× to 6.7× slower)"),
         (compared(1, 0.8, low=-0.25, high=-0.1), "25% faster (11% to 1.3× faster)"),
@@ -159,7 +159,7 @@ def test_a_change_is_worded_by_its_values(comparison, words):
 def test_the_words_lead_from_the_base_value_to_the_head_value(launches, better):
     outcome = gate(lambda build, turn: [result("m", launches[turn][build], better=better)], 6)
     [row] = outcome.comparisons
-    words = row.describe()
+    words = row.describe().replace(",", "")
 
     if words.startswith("the same"):
         assert row.head == pytest.approx(row.base, rel=0.001)

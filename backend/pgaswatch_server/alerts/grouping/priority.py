@@ -5,6 +5,7 @@ import math
 from pgaswatch.statistics.constants import LARGE_CHANGE, SMALLEST_POOL
 from pgaswatch.statistics.model.budget import beyond_layout
 from pgaswatch.system.text.changes import describe_size
+from pgaswatch.system.text.units import is_bytes
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.alerts.schemas import Priority
 
@@ -31,6 +32,8 @@ def _proof(candidate: AlertCandidate) -> str | None:
         return "A re-run confirmed it"
     if candidate.rerun == "not_reproduced":
         return None
+    if is_bytes(candidate.headline.series.unit) and candidate.headline.least_size > 0:
+        return "It is a change of memory or size, which no layout explains"
     if any(change.in_batch and change.least_size >= _LARGE for change in candidate.leading):
         return "Interleaved launches show a large step"
     return "It broke a claim" if candidate.broken_claims else None

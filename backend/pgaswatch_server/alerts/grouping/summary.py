@@ -7,7 +7,7 @@ from pgaswatch.documents.profiles import describe_leading
 from pgaswatch.documents.runs import BENCHMARK_FACT_PREFIX, DATED_LABEL, HOSTS_KEY
 from pgaswatch.statistics.constants import LARGE_CHANGE
 from pgaswatch.system.text.changes import describe_ratio, describe_size, simple_fraction
-from pgaswatch.system.text.units import format_value, words_for_change
+from pgaswatch.system.text.units import format_value, is_bytes, is_used_up, words_for_change
 from pgaswatch_server.alerts.grouping.active_series import ActiveSeries
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.alerts.schemas import BuildChanges
@@ -134,6 +134,8 @@ def _commits(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
     old, new = (_short(commit.short_name, 72) for commit in (good, bad))
     if candidate.shape == "drift":
         what = "speed-up" if candidate.kind == "improvement" else "slowdown"
+        series = candidate.headline.series
+        what = "change" if is_bytes(series.unit) or is_used_up(series.unit, series.metric) else what
         return f"A gradual {what} over the {len(candidate.possible)} {noun}s since {old}"
     if bad.is_label and new.startswith(DATED_LABEL):
         first, last = (name.removeprefix(DATED_LABEL) for name in (old, new))
@@ -197,13 +199,14 @@ def _outside_cause(candidate: AlertCandidate) -> str:
 
 def _what(headline: Change, alike: list[Change], scale: str) -> str:
     benchmark = headline.series.benchmark
+    use = " use" if is_used_up(headline.series.unit, headline.series.metric) else ""
     if headline.shape != "stall":
-        return f"{benchmark} {_how_much(headline, alike)} {scale}"
+        return f"{benchmark}{use} {_how_much(headline, alike)} {scale}"
     rate = Rate.model_validate(headline.rate)
     factor = rate.factor or 1
     if rate.of == "launches":
-        slower = describe_ratio(factor, headline.series.unit)
-        return f"{benchmark} {slower}{_how_often(headline)} {scale}"
+        slower = _in_words(factor, headline)
+        return f"{benchmark}{use} {slower}{_how_often(headline)} {scale}"
     longer = f"{describe_size(factor)} {'longer' if factor <= 1 + LARGE_CHANGE else 'as long'}"
     some, of = simple_fraction(rate.share)
     return f"{some} in {of} operations of {benchmark} stall {scale}, for {longer}"
@@ -231,13 +234,20 @@ def _node_kinds(change: Change) -> list[str]:
 
 
 def _how_much(headline: Change, alike: list[Change]) -> str:
-    unit, is_worse = headline.series.unit, headline.kind == "regression"
+    series, is_worse = headline.series, headline.kind == "regression"
     if not (headline.before and headline.after):
-        return words_for_change(unit)[not is_worse]
+        return words_for_change(series.unit, series.metric, series.better)[not is_worse]
+    # One benchmark may have times and sizes, and "up to" speaks of one of them.
+    alike = [change for change in alike if _in_words(2, change) == _in_words(2, headline)]
     sizes = {describe_size(round(change.own_factor, 2)) for change in alike}
     is_largest = all(change.size <= headline.size for change in alike)
-    words = describe_ratio(headline.own_factor ** (1 if is_worse else -1), unit)
+    words = _in_words(headline.own_factor ** (1 if is_worse else -1), headline)
     return f"up to {words}" if len(sizes) > 1 and is_largest and not headline.pooled else words
+
+
+def _in_words(cost_ratio: float, change: Change) -> str:
+    series = change.series
+    return describe_ratio(cost_ratio, series.unit, metric=series.metric, better=series.better)
 
 
 def _scale(changes: list[Change], active: ActiveSeries) -> str:

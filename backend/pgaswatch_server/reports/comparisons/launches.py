@@ -11,6 +11,8 @@ import numpy as np
 from sqlalchemy import ColumnElement, SmallInteger, Text, case, cast, func, null, select
 from sqlalchemy.orm import Session
 
+from pgaswatch.documents.amounts import AMOUNTS_FAMILY, EXACT_METRICS, FLOORS
+from pgaswatch.statistics.constants import LEAST_DEVIATION
 from pgaswatch.statistics.experiments.coverage import Outcome
 from pgaswatch.statistics.experiments.samples_by_series import SMALLEST_VALUE
 from pgaswatch.statistics.model.differences import Side
@@ -33,6 +35,8 @@ _OUTCOME = case(
     (Result.disturbed, Outcome.DISTURBED.value),
     else_=Outcome.TIMED.value,
 )
+_IS_AMOUNT = Series.benchmark == AMOUNTS_FAMILY
+_IS_EXACT = _IS_AMOUNT & Series.metric.in_(EXACT_METRICS)
 _LAUNCH = BinaryFetch(
     id=("i4", Series.id),
     run=("i4", Result.run_id),
@@ -41,7 +45,8 @@ _LAUNCH = BinaryFetch(
     muted=("?", Series.muted),
     control=("?", Result.control),
     outcome=("i2", cast(_OUTCOME, SmallInteger)),
-    noise=("f8", func.coalesce(Series.noise, math.nan)),
+    noise=("f8", case((_IS_EXACT, LEAST_DEVIATION), else_=func.coalesce(Series.noise, math.nan))),
+    floor=("f8", case((_IS_AMOUNT, case(FLOORS, value=Series.metric, else_=0.0)), else_=0.0)),
     value=("f8", func.coalesce(Result.value, 0)),
 )
 
@@ -105,6 +110,7 @@ class Launches:
         self._runs = rows["run"][first]
         self._signs = np.where(rows["is_lower_better"][first], 1, -1)
         self._noise = rows["noise"][first].astype(float)
+        self._floors = np.maximum(rows["floor"][first], SMALLEST_VALUE)
 
         is_timed = (rows["outcome"] == Outcome.TIMED) & ~rows["control"]
         series_of, values = series_of[is_timed], rows["value"][is_timed].astype(float)
@@ -151,16 +157,17 @@ class Launches:
     def side(self, chosen: Integers) -> Side:
         series_of, signs = self._series_of, self._signs[chosen]
         starts, counts = self._starts[chosen], self._counts[chosen]
-        logs, medians = np.log(np.maximum(self._values, SMALLEST_VALUE)), self.medians(chosen)
+        logs = np.log(np.maximum(self._values, self._floors[series_of]))
+        medians = np.maximum(self.medians(chosen), self._floors[chosen])
         means = np.bincount(series_of, logs, len(self.keys)) / np.maximum(self._counts, 1)
         squares = np.bincount(series_of, (logs - means[series_of]) ** 2, len(self.keys))
         ends = signs * logs[starts], signs * logs[starts + counts - 1]
         return Side(
-            median=signs * np.log(np.maximum(medians, SMALLEST_VALUE)),
+            median=signs * np.log(medians),
             mean=signs * means[chosen],
             best=np.minimum(*ends),
             worst=np.maximum(*ends),
-            is_zero=medians == 0,
+            is_zero=medians == SMALLEST_VALUE,
             launches=counts.astype(float),
             squares=squares[chosen].astype(float),
             noise=self._noise[chosen],

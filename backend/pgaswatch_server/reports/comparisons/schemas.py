@@ -22,14 +22,17 @@ class HeatCell(BaseModel):
     verdict: SeriesVerdict
     slowdown: float | None
     series_count: int
-    unit: str = Field(description="Of the series with that change, as are the fields below.")
+    metric: str = Field(description="Of the series with that change, as are the fields below.")
+    unit: str
     better: Better
     base: float | None
     head: float | None
 
     @computed_field(description="The change in words.")
     def change(self) -> str | None:
-        return Difference(self.unit, self.better, self.base, self.head, self.slowdown).words()
+        return Difference(
+            self.unit, self.better, self.base, self.head, self.slowdown, self.metric
+        ).words()
 
 
 class RequestedCommits(BaseModel):

@@ -150,7 +150,7 @@ def _cells(worst_first: _Table) -> dict[_Judged, int]:
 
 def _cell(worst: _Judged, count: int, series: dict[str, Any]) -> dict[str, Any]:
     return {
-        **{field: series[field] for field in ("benchmark", "ranks", "unit", "better")},
+        **{field: series[field] for field in ("benchmark", "ranks", "metric", "unit", "better")},
         **worst.values(),
         "verdict": worst.verdict,
         "slowdown": worst.slowdown(),

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch.statistics.model.launches import Floats, Integers
+from pgaswatch.system.text.units import is_bytes
 from pgaswatch_server.history.timeline import load_timeline
 from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.core.errors import NotFoundError
@@ -129,7 +130,10 @@ class Indexer:
         query = select(Series.id, Series.benchmark, Series.better, Series.baseline_commit)
         query = query.filter_by(project_id=self._project.id, machine=place[0], config=place[1])
         query = query.filter_by(muted=False, **({"benchmark": benchmark} if benchmark else {}))
-        members = self._session.execute(query.order_by(Series.id)).all()
+        found = self._session.execute(query.add_columns(Series.unit).order_by(Series.id))
+        # Memory and size are no speeds.
+        if not (members := [series for series in found if not is_bytes(series.unit)]):
+            return
         column_of = {position: column for column, position in enumerate(window.positions)}
         runs = {run: column_of[at] for run, at in self._runs[place].items() if at in column_of}
         ids = [series.id for series in members]

@@ -174,7 +174,7 @@ def word_changes(session: Session, items: Sequence[ScalingPoint | Breakdown], ba
     for item in items:
         series = item.series
         item.change = Difference(
-            series.unit, series.better, before.get(series.id), item.value
+            series.unit, series.better, before.get(series.id), item.value, metric=series.metric
         ).words()
 
 

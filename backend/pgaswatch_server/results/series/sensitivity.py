@@ -2,14 +2,20 @@
 
 import math
 
+from pgaswatch.documents.amounts import AMOUNTS_FAMILY, MEMORY_THRESHOLD, is_exact
 from pgaswatch.documents.counts import COUNT_THRESHOLD, COUNT_UNIT
 from pgaswatch.statistics.constants import DEFAULT_THRESHOLD, OUTLIER
+from pgaswatch.system.text.units import is_memory
 from pgaswatch_server.platform.models.series import Series
 
 
 def threshold_of(series: Series, of_project: float | None) -> float:
-    default = COUNT_THRESHOLD if series.unit == COUNT_UNIT else of_project
-    return series.smallest_change or default or DEFAULT_THRESHOLD
+    """The project's own threshold is meant for timings."""
+    if series.unit == COUNT_UNIT or is_exact(series.benchmark, series.metric):
+        return series.smallest_change or COUNT_THRESHOLD
+    if series.benchmark == AMOUNTS_FAMILY and is_memory(series.unit, series.metric):
+        return series.smallest_change or MEMORY_THRESHOLD
+    return series.smallest_change or of_project or DEFAULT_THRESHOLD
 
 
 def detectable_change(series: Series, project_threshold: float | None) -> float | None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
+from pgaswatch.documents.amounts import EXACT_METRICS
 from pgaswatch.job_documents import Comparison, SeriesName, SeriesVerdict, Suspect
 from pgaswatch.statistics.constants import (
     CONFIDENCE,
@@ -75,7 +76,8 @@ class ComparisonExperiment:
     def is_time_to_judge(self, observations: Sequence[Observation]) -> bool:
         rounds = Counter(step.launch for step, _ in observations if step.build == HEAD)
         latest = max(rounds.values(), default=0)
-        first = FEWEST_COUNT_ROUNDS if self.counts else FEWEST_ROUNDS - 2
+        is_exact = self.counts or set() < set(self.metrics) <= set(EXACT_METRICS)
+        first = FEWEST_COUNT_ROUNDS if is_exact else FEWEST_ROUNDS - 2
         return latest >= first and latest % 2 == 0
 
     def open_series(self, observations: Sequence[Observation]) -> dict[int, list[SeriesName]]:
@@ -216,7 +218,7 @@ class ComparisonExperiment:
     def _compare(self, series: SeriesSamples, risk: float) -> Comparison:
         base, head = series.costs(BASE), series.costs(HEAD)
         shift, launches = Shift(base, head), min(len(base), len(head))
-        if self.counts:
+        if self.counts or series.name.is_exact:
             verdict = count_verdict(base, head, shift.estimate)
             low, high = range_of_shift(base, head)
         else:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from pgaswatch.documents.amounts import floor_of, is_exact
 from pgaswatch.documents.runs import Result
 from pgaswatch.statistics.constants import NEIGHBOURS, SHORTEST_LEVEL, STRONG_LOG_ODDS, TEMPERATURE
 from pgaswatch.statistics.history.steps import find_changes
@@ -20,11 +21,14 @@ COMMITS_TO_ADAPT = 2 * FEWEST_COMMITS
 
 
 def timings_of(results: Iterable[Result]) -> Timings:
-    """Only those that the server analyses."""
+    """Only those that the server analyses, and that another launch could tell more of."""
     timings = {}
     for result in results:
+        if is_exact(result.benchmark, result.metric):
+            continue
         if result.status == "ok" and not (result.disturbed or result.oversubscribed):
-            [cost] = costs_of(summarise(np.array([result.samples]))[0], result.better)
+            samples = np.maximum([result.samples], floor_of(result.benchmark, result.metric))
+            [cost] = costs_of(summarise(samples)[0], result.better)
             timings[hashlib.sha256(result.series_key().encode()).hexdigest()[:10]] = round(
                 float(cost), 4
             )

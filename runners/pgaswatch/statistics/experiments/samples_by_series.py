@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from pgaswatch.documents.amounts import floor_of
 from pgaswatch.documents.runs import Result
 from pgaswatch.job_documents import SeriesName
 from pgaswatch.statistics.experiments.coverage import Outcome
@@ -50,7 +51,8 @@ class SeriesSamples:
 
     def costs(self, build: int) -> list[float]:
         """Logarithms, signed so that higher is worse."""
-        return [self._sign * math.log(max(value, SMALLEST_VALUE)) for value in self.values[build]]
+        floor = floor_of(self.example.benchmark, self.example.metric) or SMALLEST_VALUE
+        return [self._sign * math.log(max(value, floor)) for value in self.values[build]]
 
     def mean_costs(self, build: int) -> list[float]:
         pairs = zip(self.costs(build), self.excess[build], strict=True)

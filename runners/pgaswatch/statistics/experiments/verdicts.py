@@ -13,6 +13,7 @@ from pgaswatch.statistics.experiments.coverage import (
     describe_omissions,
 )
 from pgaswatch.statistics.experiments.slowdowns import slower_than_chance
+from pgaswatch.system.text.units import is_used_up
 
 _WORST_FIRST: tuple[SeriesVerdict, ...] = get_args(SeriesVerdict)
 
@@ -74,7 +75,7 @@ def summarize(
 
 
 def may_be_slower(comparison: Comparison) -> bool:
-    threshold = COUNT_THRESHOLD if comparison.series.is_count else NOTABLE_CHANGE
+    threshold = COUNT_THRESHOLD if comparison.series.is_exact else NOTABLE_CHANGE
     return bool(comparison.intermittent) or (comparison.slowdown or 0) >= threshold
 
 
@@ -103,9 +104,10 @@ def _finding(verdict: SeriesVerdict, first: Comparison, all_of: Sequence[Compari
         caveat = f", though {noisy} were too noisy to rule out a change" if noisy else ""
         return f"none of {total} series moved{caveat}"
     through_zero = first.difference().through_zero
+    uses = is_used_up(first.unit, first.series.metric)
     if verdict == "unclear":
         change = f"{through_zero} in some launches" if through_zero else None
-        change = change or f"may be {first.describe()}"
+        change = change or f"may {'use' if uses else 'be'} {first.describe()}"
         change = f"may be worse ({first.describe()})" if first.intermittent else change
         doubt = f"{label} {change}; {first.launches} launches left it open"
         if all_of[0].verdict == "improvement":
@@ -116,7 +118,8 @@ def _finding(verdict: SeriesVerdict, first: Comparison, all_of: Sequence[Compari
     if first.intermittent:
         return f"{label} {'broke' if verdict == 'broke' else 'stalls'}: {first.describe()}{more}"
     if verdict != "broke":
-        return f"{label} {through_zero or f'is {first.describe()}'}{more}"
+        verb = "uses" if uses else "is"
+        return f"{label} {through_zero or f'{verb} {first.describe()}'}{more}"
     if regressions := sum(comparison.verdict == "regression" for comparison in all_of):
         more += f"; {regressions} series regressed"
     how = f"is {NO_LONGER_REPORTED}" if first.message == NO_LONGER_REPORTED else "broke"

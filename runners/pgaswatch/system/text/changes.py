@@ -20,12 +20,13 @@ def describe_size(ratio: float, factor_digits: int = 2) -> str:
     return f"{_rounded(factor, factor_digits):,g}×"
 
 
-def describe_ratio(cost_ratio: float, unit: str, factor_digits: int = 2) -> str:
-    """Such as "12% slower" or "1.5× faster". A cost ratio above 1 is worse."""
+def describe_ratio(
+    cost_ratio: float, unit: str, factor_digits: int = 2, *, metric: str = "", better: str = "lower"
+) -> str:
+    """Such as "12% slower", "1.5× faster" or "8% more memory". A cost ratio above 1 is worse."""
     if (size := describe_size(cost_ratio, factor_digits)) == "0%":
         return _SAME
-    worse, better = words_for_change(unit)
-    return f"{size} {worse if cost_ratio > 1 else better}"
+    return f"{size} {words_for_change(unit, metric, better)[cost_ratio <= 1]}"
 
 
 def simple_fraction(share: float) -> tuple[int, int]:
@@ -47,6 +48,7 @@ class Difference(NamedTuple):
     base: float | None
     head: float | None
     slowdown: float | None = None
+    metric: str = ""
 
     @property
     def through_zero(self) -> str | None:
@@ -56,7 +58,7 @@ class Difference(NamedTuple):
 
     def words(self) -> str | None:
         ratio = self._cost_ratio()
-        return self.through_zero if ratio is None else describe_ratio(ratio, self.unit)
+        return self.through_zero if ratio is None else self._describe(ratio)
 
     def interval(self, low: float | None, high: float | None) -> str | None:
         """Such as "9% to 14% slower", from the bounds of the slowdown."""
@@ -68,10 +70,13 @@ class Difference(NamedTuple):
             return None
         ends = (high, low) if high < 1 else (low, high)
         digits = 3 if describe_size(low) == describe_size(high) else 2
-        near, far = (describe_ratio(end, self.unit, digits) for end in ends)
+        near, far = (self._describe(end, digits) for end in ends)
         if _SAME not in (near, far) and (low > 1) == (high > 1):
             near = describe_size(ends[0], digits)
         return f"{near} to {far}"
+
+    def _describe(self, cost_ratio: float, digits: int = 2) -> str:
+        return describe_ratio(cost_ratio, self.unit, digits, metric=self.metric, better=self.better)
 
     def _cost_ratio(self) -> float | None:
         if self.base is None or self.head is None:

@@ -5,6 +5,7 @@ is 1,000 times the one before. Its multiples can be converted, but are never cho
 """
 
 import json
+import re
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -23,6 +24,7 @@ _SIZES |= {
     name: (count * _SIZES[unit][0], _SIZES[unit][1])
     for name, (count, unit) in _TABLE["multiples"].items()
 }
+_MEMORY_WORDS = {"memory", "mem", "peakmem", "rss", "maxrss", "heap"}
 _LARGE_NUMBERS = {"million": 1e6, "billion": 1e9, "trillion": 1e12}
 
 
@@ -39,11 +41,32 @@ def is_time_or_rate(unit: str) -> bool:
     return _TABLE["spellings"].get(unit, unit) in _SCALES["s"] or unit.endswith(("/s", "/sec"))
 
 
-def words_for_change(unit: str) -> tuple[str, str]:
+def is_bytes(unit: str) -> bool:
+    return conversion_factor(unit, "B") is not None
+
+
+def is_memory(unit: str, metric: str) -> bool:
+    return is_bytes(unit) and bool(_MEMORY_WORDS & set(re.findall(r"[a-z]+", metric.lower())))
+
+
+def is_used_up(unit: str, metric: str) -> bool:
+    """Whether a program "uses" more of it, where it would "be" slower or larger."""
+    return is_memory(unit, metric) or unit in _TABLE["counts"]
+
+
+def words_for_change(unit: str, metric: str = "", better: str = "lower") -> tuple[str, str]:
     """For the worse, and for the better."""
     if unit == COUNT_UNIT:
         return "costlier", "cheaper"
-    return ("slower", "faster") if is_time_or_rate(unit) else ("worse", "better")
+    if is_memory(unit, metric):
+        more, less = "more memory", "less memory"
+    elif is_bytes(unit):
+        more, less = "larger", "smaller"
+    elif unit in _TABLE["counts"]:
+        more, less = f"more {unit}", f"fewer {unit}"
+    else:
+        return ("slower", "faster") if is_time_or_rate(unit) else ("worse", "better")
+    return (more, less) if better == "lower" else (less, more)
 
 
 def format_value(value: float, unit: str) -> str:
