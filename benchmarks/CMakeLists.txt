@@ -3,7 +3,7 @@ project(pgaswatch_benchmarks LANGUAGES CXX)
 
 option(PGASWATCH_WERROR "Treat compiler warnings as errors" OFF)
 option(PGASWATCH_FOR_RERUNS "Also link other layouts of each program, with line numbers" OFF)
-set(PGASWATCH_RUNTIMES "upcxx;shmem;mpi" CACHE STRING "The runtimes to look for")
+set(PGASWATCH_RUNTIMES "upcxx;gasnet;shmem;mpi" CACHE STRING "The runtimes to look for")
 set(PGASWATCH_FOLDERS "" CACHE STRING "Folders that each hold a family of your own")
 
 if(NOT CMAKE_BUILD_TYPE)

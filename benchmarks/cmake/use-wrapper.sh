@@ -12,6 +12,12 @@ export OSHMEM_CXX="$launcher${OSHMEM_CXX:-$compiler}"
 export MPICH_CXX="$launcher${MPICH_CXX:-$compiler}"
 export UPCXX_CODEMODE="${UPCXX_CODEMODE:-O3}"
 
+# GASNet has no wrapper. This tool, which every installation has, stands for one.
+if [ "${wrapper##*/}" = gasnet_trace ]; then
+  prefix=$(dirname "$(dirname "$(readlink -f "$wrapper")")")
+  CXX_LAUNCHER=$launcher exec sh "${0%/*}/gasnet-cxx.sh" "$prefix" "$compiler" "$@"
+fi
+
 # Some wrappers set no rpath, and count on an activated environment to find their libraries.
 case " $* " in
   *" -c "* | *" -E "*) ;;

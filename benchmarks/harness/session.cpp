@@ -1,6 +1,8 @@
 #include "harness/session.hpp"
 
 #include <algorithm>
+#include <set>
+#include <sstream>
 
 #include "harness/counting.hpp"
 #include "harness/denial.hpp"
@@ -31,6 +33,20 @@ std::optional<std::string> Session::text_setting(const std::string& name) const 
   const auto found = options_.settings.find(name);
   if (found == options_.settings.end()) return std::nullopt;
   return found->second;
+}
+
+std::vector<std::size_t> Session::bytes_setting(std::vector<std::size_t> usual) const {
+  constexpr long word = sizeof(std::uint64_t), most = 64 << 20;
+  const auto text = text_setting("bytes");
+  if (!text) return usual;
+  std::set<std::size_t> sizes;
+  std::istringstream parts(*text + ',');
+  for (std::string part; std::getline(parts, part, ',');) {
+    const long bytes = parse_integer("bytes", part, word, most);
+    if (bytes % word) throw UsageError("bytes takes multiples of 8, not '" + part + "'");
+    sizes.insert(bytes);
+  }
+  return {sizes.begin(), sizes.end()};
 }
 
 bool Session::wants(const Series& series) const {

@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "harness/measurement.hpp"
 #include "harness/options.hpp"
@@ -25,6 +26,8 @@ class Session {
   void accept_settings(std::initializer_list<std::string> names) const;
   std::optional<long> integer_setting(const std::string& name, long least, long most) const;
   std::optional<std::string> text_setting(const std::string& name) const;
+  // The message sizes of `--set bytes=8,24`, in rising order, or else `usual`.
+  std::vector<std::size_t> bytes_setting(std::vector<std::size_t> usual) const;
 
   // Collective. Samples the series and prints its result, unless --series leaves it out.
   void measure(const Measurement& measurement);

@@ -1,6 +1,8 @@
 # One program for each family and runtime; for UPC++, one for each completion mode.
 
 find_program(PGASWATCH_upcxx_WRAPPER NAMES upcxx DOC "UPC++'s compiler wrapper")
+find_program(PGASWATCH_gasnet_WRAPPER NAMES gasnet_trace upcxx
+             DOC "gasnet_trace of a GASNet installation, or the wrapper of a UPC++ that holds one")
 find_program(PGASWATCH_shmem_WRAPPER NAMES oshcxx oshc++ oshCC NAMES_PER_DIR
              DOC "OpenSHMEM's C++ compiler wrapper")
 find_program(PGASWATCH_mpi_WRAPPER NAMES mpicxx mpic++ NAMES_PER_DIR
@@ -87,5 +89,5 @@ foreach(runtime IN LISTS PGASWATCH_RUNTIMES)
 endforeach()
 
 if(NOT found)
-  message(FATAL_ERROR "No runtime found: put upcxx, oshcxx or mpicxx on PATH")
+  message(FATAL_ERROR "No runtime found: put upcxx, gasnet_trace, oshcxx or mpicxx on PATH")
 endif()

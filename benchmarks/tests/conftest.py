@@ -15,7 +15,7 @@ from pgaswatch.batch.suite.launchers import local_launcher
 from pgaswatch.batch.suite.output import parse_output
 from pgaswatch.system.processes import run_logged
 from pgaswatch.system.programs import require_compiler, require_program, search_path
-from pgaswatch.system.runtimes.registry import find_launcher, find_wrapper
+from pgaswatch.system.runtimes.registry import RUNTIMES, find_launcher, find_wrapper
 
 
 class Suite:
@@ -25,8 +25,8 @@ class Suite:
 
     def wrapper(self, runtime):
         wrapper = find_wrapper(runtime, search_path())
-        if wrapper is None and runtime == "upcxx":
-            pytest.skip("no upcxx on PATH")
+        if wrapper is None and runtime in ("upcxx", "gasnet"):
+            pytest.skip(f"no {runtime} on PATH")
         assert wrapper, f"no compiler wrapper for {runtime}; run `make install`"
         return wrapper
 
@@ -42,7 +42,7 @@ class Suite:
     def program(self, runtime, name, network=None):
         self.wrapper(runtime)
         tree = self.folder / (f"upcxx-{network}" if network else "build")
-        env = {"UPCXX_NETWORK": network} if network else {}
+        env = {"UPCXX_NETWORK": network, "GASNET_CONDUIT": network} if network else {}
         if not tree.exists():
             self.configure(tree, env=env)
         program = tree / "bin" / name
@@ -141,6 +141,12 @@ def suite(tmp_path_factory):
 
 @pytest.fixture(params=["upcxx", "shmem", "mpi"])
 def runtime(request):
+    return request.param
+
+
+@pytest.fixture(params=RUNTIMES)
+def any_runtime(request):
+    """For the families that GASNet has too."""
     return request.param
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-SIZED = ("broadcast_latency", "reduce_all_latency")
+SIZED = ("broadcast_latency", "reduce_all_latency", "reduce_broadcast_latency")
 
 
 def expected_series(team, sizes=(8, 4096)):
@@ -17,7 +17,11 @@ def assert_verified(results, ranks, sizes=(8, 4096)):
     assert series(results) == expected_series("world", sizes) | expected_series("local", sizes)
     for result in results:
         size = result.params.get("bytes", 0)
-        assert result.counts == {"messages": ranks, "bytes": ranks * size}
+        calls = 2 if result.metric == "reduce_broadcast_latency" else 1
+        if (result.variant, calls) == ("shmem/teams", 2):
+            assert result.message == "OpenSHMEM has no reduction to one rank"
+            continue
+        assert result.counts == {"messages": calls * ranks, "bytes": calls * ranks * size}
         if size:
             assert result.check == {"checked_words": ranks * size // 8, "wrong_words": 0}
         else:
@@ -25,12 +29,12 @@ def assert_verified(results, ranks, sizes=(8, 4096)):
 
 
 @pytest.mark.parametrize("ranks", [1, 2, 3, 4])
-def test_every_collective_verifies_on_both_teams(suite, runtime, ranks):
-    assert_verified(suite.smoke("collectives", runtime, ranks), ranks)
+def test_every_collective_verifies_on_both_teams(suite, any_runtime, ranks):
+    assert_verified(suite.smoke("collectives", any_runtime, ranks), ranks)
 
 
-def test_the_nightly_size_reaches_a_mebibyte(suite, runtime):
-    results = suite.results("collectives", runtime, 2, "--size", "nightly", "--samples", "1")
+def test_the_nightly_size_reaches_a_mebibyte(suite, any_runtime):
+    results = suite.results("collectives", any_runtime, 2, "--size", "nightly", "--samples", "1")
     assert_verified(results, 2, sizes=(8, 512, 2**15, 2**20))
 
 

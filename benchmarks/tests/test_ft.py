@@ -44,9 +44,9 @@ def assert_right(results, name):
 
 
 @pytest.mark.parametrize(("ty", "tz"), GRIDS)
-def test_every_variant_gives_the_checksums_on_every_grid(suite, runtime, ty, tz):
+def test_every_variant_gives_the_checksums_on_every_grid(suite, any_runtime, ty, tz):
     settings = ["--set", "class=W", "--set", f"ty={ty}", "--samples", "1"]
-    results = suite.results("ft", runtime, ty * tz, *settings)
+    results = suite.results("ft", any_runtime, ty * tz, *settings)
     assert {(r.check["ty"], r.check["tz"]) for r in results} == {(ty, tz)}
     assert_right(results, "W")
 
@@ -58,8 +58,8 @@ def test_with_shared_memory_off(suite, off_node):
     assert_right(results, "S")
 
 
-def test_phases_sum_to_the_time_and_the_rate_is_by_the_nas_formula(suite, runtime):
-    results = suite.smoke("ft", runtime, 2)
+def test_phases_sum_to_the_time_and_the_rate_is_by_the_nas_formula(suite, any_runtime):
+    results = suite.smoke("ft", any_runtime, 2)
     assert_right(results, "S")
     log = math.log(64**3)
     megaflops = 1e-6 * 64**3 * (14.8157 + 7.19641 * log + (5.23518 + 7.21113 * log) * STEPS)

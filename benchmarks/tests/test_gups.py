@@ -4,6 +4,7 @@ import pytest
 TABLE_SUMS = {10: "0xac384cb84247d355", 16: "0xe8954eb03f1991ab", 20: "0x4fd96c5f17b397e9"}
 EXACT = {
     "upcxx": ("gups-upcxx-defer", ["upcxx/atomics-futures-defer", "upcxx/atomics-promises-defer"]),
+    "gasnet": ("gups-gasnet", ["gasnet/atomics"]),
     "shmem": ("gups-shmem", ["shmem/atomics"]),
     "mpi": ("gups-mpi", ["mpi/bucketed", "mpi/rma"]),
 }
@@ -14,8 +15,8 @@ def is_exact(variant):
 
 
 @pytest.mark.parametrize("ranks", [1, 2, 3, 4, 8])
-def test_every_variant_gives_the_reference_table(suite, runtime, ranks):
-    for result in suite.smoke("gups", runtime, ranks):
+def test_every_variant_gives_the_reference_table(suite, any_runtime, ranks):
+    for result in suite.smoke("gups", any_runtime, ranks):
         if result.status == "unsupported":
             assert result.variant.endswith("-eager")
             assert "2021.9.0" in result.message
@@ -29,11 +30,11 @@ def test_every_variant_gives_the_reference_table(suite, runtime, ranks):
 
 
 @pytest.mark.parametrize(("log2_words", "ranks"), [(10, 3), (20, 2)])
-def test_other_table_sizes(suite, runtime, log2_words, ranks):
-    name, variants = EXACT[runtime]
+def test_other_table_sizes(suite, any_runtime, log2_words, ranks):
+    name, variants = EXACT[any_runtime]
     arguments = ["--set", f"log2_words={log2_words}", "--samples", "1"]
     arguments += [word for variant in variants for word in ("--variant", variant)]
-    _, output = suite.launch(runtime, ranks, suite.program(runtime, name), *arguments)
+    _, output = suite.launch(any_runtime, ranks, suite.program(any_runtime, name), *arguments)
     sums = {r.variant: (r.check["log2_words"], r.check["table_sum"]) for r in output.results}
     assert sums == dict.fromkeys(variants, (log2_words, TABLE_SUMS[log2_words]))
 

@@ -13,7 +13,13 @@ from testbed.cluster import LAUNCH_VARIABLES
 from testbed.hosts import HEAD
 
 RANKS = 4
-RUNTIMES = {"open-mpi": "mpi", "mpich": "mpi", "shmem": "shmem", "upcxx": "upcxx"}
+RUNTIMES = {
+    "open-mpi": "mpi",
+    "mpich": "mpi",
+    "shmem": "shmem",
+    "upcxx": "upcxx",
+    "gasnet": "gasnet",
+}
 EVERY_CASE = [
     (implementation, family, nodes)
     for implementation, runtime in RUNTIMES.items()
@@ -32,7 +38,7 @@ def test_a_family_verifies_across_hosts(
 ):
     runtime = RUNTIMES[implementation]
     suite = request.getfixturevalue("mpich" if implementation == "mpich" else "suite")
-    network = request.getfixturevalue("udp")["network"] if runtime == "upcxx" else None
+    network = request.getfixturevalue("udp")["network"] if runtime in ("upcxx", "gasnet") else None
     allocate = [*three_nodes.hosts[HEAD].prefix, "salloc", "-Q", f"-N{nodes}", "-n{ranks}"]
     # Each update may take several round trips, between ranks that take turns on two cores.
     options = "--samples 1 --set log2_words=10" if family == "gups" else "--samples 1"

@@ -13,6 +13,7 @@ OPERATIONS = {
         "allocate",
         "dist_object_lookup",
     },
+    "gasnet": {"progress", "access_region", "segment_query"},
     "shmem": {"local", "allocate"},
     "mpi": {"progress", "promise", "local", "allocate"},
 }
@@ -29,8 +30,8 @@ def assert_verified(results, runtime, ranks):
 
 
 @pytest.mark.parametrize("ranks", [1, 2, 3])
-def test_every_operation_verifies_and_takes_time(suite, runtime, ranks):
-    assert_verified(suite.smoke("overhead", runtime, ranks), runtime, ranks)
+def test_every_operation_verifies_and_takes_time(suite, any_runtime, ranks):
+    assert_verified(suite.smoke("overhead", any_runtime, ranks), any_runtime, ranks)
 
 
 def test_with_shared_memory_off(suite, off_node):

@@ -22,22 +22,24 @@ ONE_SIDED = (
         ("compare_swap_latency", 8),
         ("strided_put_latency", 512, 64),
         ("strided_get_latency", 512, 64),
+        ("piecewise_put_latency", 512, 64),
     }
 )
 IRREGULAR = {("irregular_put_latency", 512, 64), ("irregular_get_latency", 512, 64)}
 BY_VALUE = {(metric, 8, "value") for metric in ("put_latency", "get_latency", "fetch_add_latency")}
 EXPECTED = {
     "upcxx": {"upcxx/defer": ONE_SIDED | BY_VALUE | IRREGULAR | {("rpc_latency", 8)}},
+    "gasnet": {"gasnet/rma": ONE_SIDED | BY_VALUE | IRREGULAR | {("rpc_latency", 8)}},
     "shmem": {"shmem/rma": ONE_SIDED | BY_VALUE},
     "mpi": {"mpi/rma": ONE_SIDED | IRREGULAR, "mpi/two-sided": PUTS | FLOODS},
 }
 
 
 @pytest.mark.parametrize("ranks", [1, 2, 3, 4, 8])
-def test_every_variant_verifies_the_same_measurements(suite, runtime, ranks):
-    results = suite.smoke("rma", runtime, ranks)
+def test_every_variant_verifies_the_same_measurements(suite, any_runtime, ranks):
+    results = suite.smoke("rma", any_runtime, ranks)
     two_peers = {("flood_bandwidth", 4096, 8, 2)} if ranks > 2 else set()
-    for variant, expected in EXPECTED[runtime].items():
+    for variant, expected in EXPECTED[any_runtime].items():
         assert measurements(results, variant) == expected | two_peers
     for result in results:
         if result.status == "ok":
@@ -47,8 +49,8 @@ def test_every_variant_verifies_the_same_measurements(suite, runtime, ranks):
             assert result.metric == "fetch_add_latency" or result.variant == "upcxx/eager"
 
 
-def test_a_flood_counts_one_round(suite, runtime):
-    floods = [r for r in suite.smoke("rma", runtime, 3) if r.params.get("peers") == 2]
+def test_a_flood_counts_one_round(suite, any_runtime):
+    floods = [r for r in suite.smoke("rma", any_runtime, 3) if r.params.get("peers") == 2]
     assert floods
     for flood in floods:
         assert (flood.unit, flood.better) == ("B/s", "higher")
@@ -78,8 +80,23 @@ def test_the_nightly_size_reaches_four_mebibytes(suite):
     assert {len(result.samples) for result in results} == {1}
 
 
-def test_pieces_of_several_words(suite, runtime):
-    results = suite.results("rma", runtime, 1, "--size", "nightly", "--samples", "1")
+def test_pieces_of_several_words(suite, any_runtime):
+    results = suite.results("rma", any_runtime, 1, "--size", "nightly", "--samples", "1")
     wide = {r.metric for r in results if r.params == {"bytes": 64 * 512, "pieces": 64}}
-    kinds = () if runtime == "shmem" else ("strided", "irregular")
-    assert wide == {f"{kind}_{way}_latency" for kind in kinds for way in ("put", "get")}
+    kinds = () if any_runtime == "shmem" else ("strided", "irregular")
+    in_one_call = {f"{kind}_{way}_latency" for kind in kinds for way in ("put", "get")}
+    assert wide == in_one_call | ({"piecewise_put_latency"} if kinds else set())
+
+
+def test_given_sizes_replace_the_sweep(suite):
+    results = suite.results("rma", "mpi", 2, "--set", "bytes=70000,24", "--samples", "1")
+    for metric in ("put_latency", "get_latency", "flood_bandwidth"):
+        assert {r.params["bytes"] for r in results if r.metric == metric} == {24, 70000}
+
+
+@pytest.mark.parametrize("sizes", ["12", "0", "8,", "8,x", str(2**27)])
+def test_a_size_that_cannot_be_sent_is_refused(suite, sizes):
+    program = suite.program("mpi", "rma-mpi")
+    outcome, output = suite.launch("mpi", 1, program, "--set", f"bytes={sizes}")
+    assert (outcome.exit_status, output.results) == (2, [])
+    assert "bytes takes" in outcome.log.read_text()

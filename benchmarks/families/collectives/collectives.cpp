@@ -13,11 +13,16 @@ namespace {
 
 constexpr const char* broadcast_metric = "broadcast_latency";
 constexpr const char* reduction_metric = "reduce_all_latency";
+constexpr const char* two_step_metric = "reduce_broadcast_latency";
 
-std::vector<std::size_t> payload_bytes(Size size) {
+std::vector<std::size_t> usual_bytes(Size size) {
   if (size == Size::smoke) return {8, 4 << 10};
   if (size == Size::nightly) return {8, 512, 32 << 10, 1 << 20};
   return {8, 64, 512, 4 << 10, 32 << 10, 256 << 10, 1 << 20, 4 << 20};
+}
+
+std::vector<std::size_t> payload_bytes(const Session& session) {
+  return session.bytes_setting(usual_bytes(session.size()));
 }
 
 const char* name_of(Scope scope) { return scope == Scope::world ? "world" : "local"; }
@@ -49,8 +54,8 @@ Verdict check_barrier(bool is_late, FunctionRef<void(Word times)> loop) {
 }  // namespace
 
 std::size_t buffer_words(const Session& session) {
-  session.accept_settings({});
-  return payload_bytes(session.size()).back() / sizeof(Word);
+  session.accept_settings({"bytes"});
+  return payload_bytes(session).back() / sizeof(Word);
 }
 
 void measure_barrier(Session& session, const Team& team, FunctionRef<void(Word times)> loop) {
@@ -70,7 +75,7 @@ void measure_barrier(Session& session, const Team& team, FunctionRef<void(Word t
 
 void measure_broadcast(Session& session, const Team& team,
                        FunctionRef<void(std::size_t words, Word times)> loop) {
-  for (const std::size_t bytes : payload_bytes(session.size())) {
+  for (const std::size_t bytes : payload_bytes(session)) {
     const std::size_t words = bytes / sizeof(Word);
     Measurement measurement;
     measurement.series = sized_series(broadcast_metric, team.scope, bytes);
@@ -93,18 +98,18 @@ void measure_broadcast(Session& session, const Team& team,
   }
 }
 
-void measure_reduction(Session& session, const Team& team,
-                       FunctionRef<Word(std::size_t words, Word times)> loop) {
+static void measure_sums(Session& session, const char* metric, std::uint64_t calls,
+                         const Team& team, FunctionRef<Word(std::size_t words, Word times)> loop) {
   // Short enough that no sum overflows, since OpenSHMEM's are signed.
   const auto term = [](std::size_t index) {
     return pattern(index) >> 40;
   };
   const Word members = team.members, weights = members * (members + 1) / 2;
-  for (const std::size_t bytes : payload_bytes(session.size())) {
+  for (const std::size_t bytes : payload_bytes(session)) {
     const std::size_t words = bytes / sizeof(Word);
     Word sum = 0;
     Measurement measurement;
-    measurement.series = sized_series(reduction_metric, team.scope, bytes);
+    measurement.series = sized_series(metric, team.scope, bytes);
     measurement.calibrate = true;
     measurement.prepare = [&] {
       for (std::size_t i = 0; i < words; ++i) team.source[i] = term(i) * (team.member + 1);
@@ -112,7 +117,7 @@ void measure_reduction(Session& session, const Team& team,
     };
     measurement.run = [&](std::uint64_t times, PhaseClock&) {
       sum = loop(words, times);
-      return Traffic{1, bytes};
+      return Traffic{calls, calls * bytes};
     };
     measurement.verify = [&](std::uint64_t times) {
       Tally tally;
@@ -124,12 +129,31 @@ void measure_reduction(Session& session, const Team& team,
   }
 }
 
+void measure_reduction(Session& session, const Team& team,
+                       FunctionRef<Word(std::size_t words, Word times)> loop) {
+  measure_sums(session, reduction_metric, 1, team, loop);
+}
+
+void measure_reduce_broadcast(Session& session, const Team& team,
+                              FunctionRef<Word(std::size_t words, Word times)> loop) {
+  measure_sums(session, two_step_metric, 2, team, loop);
+}
+
+static void each_size_unsupported(Session& session, const char* metric, Scope scope,
+                                  const char* reason) {
+  for (const std::size_t bytes : payload_bytes(session)) {
+    session.report_unsupported(sized_series(metric, scope, bytes), reason);
+  }
+}
+
+void reduce_broadcast_unsupported(Session& session, Scope scope, const char* reason) {
+  each_size_unsupported(session, two_step_metric, scope, reason);
+}
+
 void report_unsupported(Session& session, Scope scope, const char* reason) {
   session.report_unsupported(barrier_series(scope), reason);
-  for (const char* metric : {broadcast_metric, reduction_metric}) {
-    for (const std::size_t bytes : payload_bytes(session.size())) {
-      session.report_unsupported(sized_series(metric, scope, bytes), reason);
-    }
+  for (const char* metric : {broadcast_metric, reduction_metric, two_step_metric}) {
+    each_size_unsupported(session, metric, scope, reason);
   }
 }
 

@@ -34,7 +34,12 @@ void measure_broadcast(Session& session, const Team& team,
 void measure_reduction(Session& session, const Team& team,
                        FunctionRef<Word(std::size_t words, Word times)> loop);
 
-// In place of all three.
+// The same, but the loop sums into member 0's `result`, and then broadcasts that.
+void measure_reduce_broadcast(Session& session, const Team& team,
+                              FunctionRef<Word(std::size_t words, Word times)> loop);
+void reduce_broadcast_unsupported(Session& session, Scope scope, const char* reason);
+
+// In place of all four.
 void report_unsupported(Session& session, Scope scope, const char* reason);
 
 }  // namespace pgaswatch::collectives

@@ -26,9 +26,12 @@ Series on_node_latency(const char* through) {
   return latency("on_node_put_latency", sizeof(Word), "through", through);
 }
 
+JsonObject params_of(const Layout& layout) {
+  return {{"bytes", layout.words * sizeof(Word)}, {"pieces", layout.pieces.size()}};
+}
+
 Series pieces_latency(const Layout& layout, const std::string& operation) {
-  return {(layout.strided ? "strided_" : "irregular_") + operation + "_latency",
-          {{"bytes", layout.words * sizeof(Word)}, {"pieces", layout.pieces.size()}}};
+  return {(layout.strided ? "strided_" : "irregular_") + operation + "_latency", params_of(layout)};
 }
 
 // The pattern as it lies in the window, with zeros in the gaps.
@@ -44,9 +47,9 @@ std::vector<Word> spread_pattern(const Layout& layout) {
 }  // namespace
 
 std::size_t window_words(const Session& session) {
-  session.accept_settings({});
-  std::size_t bytes = transfer_bytes(session.size()).back();
-  for (const FloodShape& shape : flood_shapes(session.size())) {
+  session.accept_settings({"bytes"});
+  std::size_t bytes = transfer_bytes(session).back();
+  for (const FloodShape& shape : flood_shapes(session)) {
     bytes = std::max(bytes, shape.bytes * shape.depth);
   }
   for (const Layout& layout : layouts(session)) {
@@ -188,7 +191,7 @@ void Operations::atomic_add(FunctionRef<void(Scalar)> loop) {
 
 void Operations::put(FunctionRef<void(Transfer)> loop) {
   const int target = far_rank();
-  for (const std::size_t bytes : transfer_bytes(session_.size())) {
+  for (const std::size_t bytes : transfer_bytes(session_)) {
     const std::size_t words = bytes / sizeof(Word);
     std::vector<Word> source(words);
     write_pattern(source.data(), words);
@@ -222,7 +225,7 @@ void Operations::measure_gets(Trial trial, std::size_t words, FunctionRef<void(T
 }
 
 void Operations::get(FunctionRef<void(Transfer)> loop) {
-  for (const std::size_t bytes : transfer_bytes(session_.size())) {
+  for (const std::size_t bytes : transfer_bytes(session_)) {
     const std::size_t words = bytes / sizeof(Word);
     std::fill_n(window_, words, 0);
     if (world::rank() == far_rank()) write_pattern(window_, words);
@@ -231,7 +234,7 @@ void Operations::get(FunctionRef<void(Transfer)> loop) {
 }
 
 void Operations::flood(FunctionRef<void(Flood)> loop) {
-  for (const FloodShape& shape : flood_shapes(session_.size())) {
+  for (const FloodShape& shape : flood_shapes(session_)) {
     if (shape.peers > std::max(world::ranks() - 1, 1)) continue;
     const int first_target = world::ranks() - shape.peers;
     const std::size_t words = shape.bytes / sizeof(Word);
@@ -256,11 +259,20 @@ void Operations::flood(FunctionRef<void(Flood)> loop) {
 }
 
 void Operations::put_pieces(const Layout& layout, FunctionRef<void(Transfer)> loop) {
+  measure_spread({pieces_latency(layout, "put"), {1, layout.words * sizeof(Word)}}, layout, loop);
+}
+
+void Operations::put_piecewise(const Layout& layout, FunctionRef<void(Transfer)> loop) {
+  const Traffic traffic{layout.pieces.size(), layout.words * sizeof(Word)};
+  measure_spread({{"piecewise_put_latency", params_of(layout)}, traffic}, layout, loop);
+}
+
+void Operations::measure_spread(Trial trial, const Layout& layout,
+                                FunctionRef<void(Transfer)> loop) {
   const int target = far_rank();
   const std::vector<Word> expected = spread_pattern(layout);
   std::vector<Word> source(layout.words);
   write_pattern(source.data(), source.size());
-  Trial trial(pieces_latency(layout, "put"), {1, layout.words * sizeof(Word)});
   trial.reset = [&] {
     std::fill_n(window_, expected.size(), 0);
   };

@@ -82,6 +82,8 @@ class Operations {
   // The loop moves the layout's pieces in one call.
   void put_pieces(const Layout& layout, FunctionRef<void(Transfer)> loop);
   void get_pieces(const Layout& layout, FunctionRef<void(Transfer)> loop);
+  // The loop starts a put for each piece, and then waits for them all.
+  void put_piecewise(const Layout& layout, FunctionRef<void(Transfer)> loop);
 
  private:
   struct Trial;
@@ -89,6 +91,7 @@ class Operations {
   void measure(const Trial& trial);
   void measure_puts(Trial trial, int target, Word* word, FunctionRef<void(Scalar)> loop);
   void measure_gets(Trial trial, std::size_t words, FunctionRef<void(Transfer)> loop);
+  void measure_spread(Trial trial, const Layout& layout, FunctionRef<void(Transfer)> loop);
   void measure_counter(Trial trial, FunctionRef<Word(Scalar)> loop);
 
   Session& session_;

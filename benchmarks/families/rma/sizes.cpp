@@ -21,9 +21,7 @@ std::vector<FloodShape> combinations(const std::vector<std::size_t>& sizes,
   return shapes;
 }
 
-}  // namespace
-
-std::vector<std::size_t> transfer_bytes(Size size) {
+std::vector<std::size_t> usual_bytes(Size size) {
   if (size == Size::smoke) return {8, 4 * KiB};
   if (size == Size::nightly) return {8, 64, 512, 4 * KiB, 32 * KiB, 256 * KiB, MiB, 4 * MiB};
   std::vector<std::size_t> sizes;
@@ -31,10 +29,20 @@ std::vector<std::size_t> transfer_bytes(Size size) {
   return sizes;
 }
 
-std::vector<FloodShape> flood_shapes(Size size) {
-  if (size == Size::smoke) return {{8, 64, 1}, {4 * KiB, 8, 1}, {4 * KiB, 8, 2}};
-  if (size == Size::nightly) return combinations({8, 512, 32 * KiB, MiB}, {8, 64}, {1, 2, 4});
-  return combinations(transfer_bytes(size), {1, 8, 64}, {1, 2, 4, 8});
+}  // namespace
+
+std::vector<std::size_t> transfer_bytes(const Session& session) {
+  return session.bytes_setting(usual_bytes(session.size()));
+}
+
+std::vector<FloodShape> flood_shapes(const Session& session) {
+  if (session.size() == Size::paper) {
+    return combinations(transfer_bytes(session), {1, 8, 64}, {1, 2, 4, 8});
+  }
+  if (session.size() == Size::smoke && !session.text_setting("bytes")) {
+    return {{8, 64, 1}, {4 * KiB, 8, 1}, {4 * KiB, 8, 2}};
+  }
+  return combinations(session.bytes_setting({8, 512, 32 * KiB, MiB}), {8, 64}, {1, 2, 4});
 }
 
 std::vector<PieceShape> piece_shapes(Size size) {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "harness/options.hpp"
+#include "harness/session.hpp"
 
 namespace pgaswatch::rma {
 
@@ -19,8 +19,8 @@ struct PieceShape {
   std::size_t mean_bytes;
 };
 
-std::vector<std::size_t> transfer_bytes(Size size);
-std::vector<FloodShape> flood_shapes(Size size);
+std::vector<std::size_t> transfer_bytes(const Session& session);
+std::vector<FloodShape> flood_shapes(const Session& session);
 std::vector<PieceShape> piece_shapes(Size size);
 
 }  // namespace pgaswatch::rma

@@ -96,7 +96,7 @@ def test_a_missing_compiler_is_one_line(bench):
 def test_no_runtime_at_all(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(programs, "BUNDLED_TOOLS", tmp_path)
-    with pytest.raises(PgaswatchError, match="found no upcxx or oshcxx or mpicxx"):
+    with pytest.raises(PgaswatchError, match="found no upcxx or gasnet_trace or oshcxx or mpicxx"):
         choose([], [], [])
 
 

@@ -34,6 +34,17 @@ static void measure_team(Session& session, Scope scope, MPI_Comm ranks) {
     }
     return sum;
   });
+
+  measure_reduce_broadcast(session, team, [=](std::size_t words, Word times) {
+    Word sum = 0;
+    for (Word i = 0; i < times; ++i) {
+      ++team.source[0];
+      MPI_Reduce(team.source, team.result, words, MPI_UINT64_T, MPI_SUM, 0, ranks);
+      MPI_Bcast(team.result, words, MPI_UINT64_T, 0, ranks);
+      sum += team.result[0];
+    }
+    return sum;
+  });
 }
 
 static void run(Session& session) {

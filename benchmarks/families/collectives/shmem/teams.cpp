@@ -61,6 +61,8 @@ void measure_team(Session& session, Scope scope, int first, int members) {
     }
     return sum;
   });
+
+  reduce_broadcast_unsupported(session, scope, "OpenSHMEM has no reduction to one rank");
 }
 
 void run(Session& session) {

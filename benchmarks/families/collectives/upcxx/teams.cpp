@@ -32,6 +32,17 @@ static void measure_team(Session& session, Scope scope, Ranks& ranks) {
     }
     return sum;
   });
+
+  measure_reduce_broadcast(session, team, [&](std::size_t words, Word times) {
+    Word sum = 0;
+    for (Word i = 0; i < times; ++i) {
+      ++team.source[0];
+      upcxx::reduce_one(team.source, team.result, words, upcxx::op_fast_add, 0, ranks).wait();
+      upcxx::broadcast(team.result, words, 0, ranks).wait();
+      sum += team.result[0];
+    }
+    return sum;
+  });
 }
 
 static void run(Session& session) {

@@ -59,6 +59,19 @@ static void measure_pieces(const Layout& layout, Operations& operations, MPI_Win
     }
   });
   MPI_Type_free(&pieces);
+
+  if (!layout.strided) return;
+  operations.put_piecewise(layout, [&](Transfer put) {
+    for (Word i = 0; i < put.times; ++i) {
+      const Word* source = put.local;
+      for (const Piece& piece : layout.pieces) {
+        MPI_Put(source, piece.words, MPI_UINT64_T, put.target, piece.offset, piece.words,
+                MPI_UINT64_T, window);
+        source += piece.words;
+      }
+      MPI_Win_flush(put.target, window);
+    }
+  });
 }
 
 static void run(Session& session) {

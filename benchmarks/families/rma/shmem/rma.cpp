@@ -99,6 +99,14 @@ static void run(Session& session) {
         shmem_quiet();
       }
     });
+    operations.put_piecewise(layout, [=](Transfer put) {
+      for (Word i = 0; i < put.times; ++i) {
+        for (std::size_t piece = 0; piece < put.words; ++piece) {
+          shmem_putmem_nbi(window + piece * stride, put.local + piece, sizeof(Word), put.target);
+        }
+        shmem_quiet();
+      }
+    });
     operations.get_pieces(layout, [=](Transfer get) {
       for (Word i = 0; i < get.times; ++i) {
         shmem_iget64(get.local, window, 1, stride, get.words, get.target);

@@ -50,6 +50,21 @@ static void measure_strided(const Layout& layout, Operations& operations,
     }
   });
 
+  operations.put_piecewise(layout, [&](Transfer put) {
+    const auto window = windows[put.target];
+    for (Word i = 0; i < put.times; ++i) {
+      upcxx::promise<> all;
+      const Word* source = put.local;
+      for (const Piece& piece : layout.pieces) {
+        upcxx::rput(source, window + piece.offset, piece.words,
+                    upcxx::operation_cx::as_promise(all));
+        source += piece.words;
+      }
+      all.finalize().wait();
+      keep();
+    }
+  });
+
   operations.get_pieces(layout, [&](Transfer get) {
     const auto window = windows[get.target];
     for (Word i = 0; i < get.times; ++i) {

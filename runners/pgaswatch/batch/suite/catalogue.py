@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pgaswatch.errors import InputError
 from pgaswatch.system.locations import checkout_folder
+from pgaswatch.system.runtimes.registry import measured_runtimes
 
 _SHARED_SOURCES = ("CMakeLists.txt", "cmake", "harness", "runtimes")
 _SOURCE_SUFFIXES = {".cmake", ".cpp", ".h", ".hpp", ".sh", ".txt"}
@@ -26,6 +27,11 @@ def families(folders: Sequence[Path] = ()) -> list[str]:
 
 def variants(family: str, runtime: str, folders: Sequence[Path] = ()) -> list[str]:
     return sorted(name for names in programs(family, runtime, folders).values() for name in names)
+
+
+def measured_variants(family: str, kind: str, folders: Sequence[Path] = ()) -> list[str]:
+    """Those that a project of this kind runs, which include its layers'."""
+    return [name for each in measured_runtimes(kind) for name in variants(family, each, folders)]
 
 
 def programs(family: str, runtime: str, folders: Sequence[Path] = ()) -> dict[str, list[str]]:

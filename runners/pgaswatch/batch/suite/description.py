@@ -50,8 +50,7 @@ def known_dependency_version(
 ) -> str:
     """Empty if the runtime does not have that library."""
     if name == _GASNET:
-        keywords = _keywords_in(program.path) if program else {}
-        return _first_match(r"RELEASE=([^,]+)", keywords.get("GASNetConfig", ""))
+        return _keywords_in(program.path)["GASNetRelease"] if program else ""
     library, call = _VERSION_CALLS[name]
     needed = _output(["ldd", program.path], env) if program else ""
     linked = _first_match(rf"^\s*{library}\.so\S* => (/.*) \(", needed)
@@ -70,7 +69,9 @@ def printed_version(command: Sequence[str | Path], env: Variables) -> str:
 
 def _keywords_in(executable: Path) -> dict[str, str]:
     found = re.findall(rb"\$(\w+): ([ -~]*?) \$\0", executable.read_bytes())
-    return {keyword.decode(): value.decode() for keyword, value in found}
+    keywords = {keyword.decode(): value.decode() for keyword, value in found}
+    release = _first_match(r"RELEASE=([^,]+)", keywords.get("GASNetConfig", ""))
+    return {**keywords, "GASNetRelease": release}
 
 
 def _comparable(value: str, prefix: Path) -> str:

@@ -32,7 +32,7 @@ from pgaswatch.system.disk import require_space, write_atomically
 from pgaswatch.system.environment import Variables, environment_with
 from pgaswatch.system.git import GitError
 from pgaswatch.system.processes import bash, run_logged
-from pgaswatch.system.runtimes.registry import CONTROL_RUNTIME
+from pgaswatch.system.runtimes.registry import CONTROL_RUNTIME, measured_runtimes
 
 History = Repository | ReleaseList
 
@@ -228,17 +228,21 @@ class Builder:
                 built = {program.family for program in suite.programs}
                 if earlier == record or built >= set(self._families):
                     return suite
-        suite = build_suite(
-            runtime,
-            self._families,
-            folders=own_folders,
-            prefix=prefix,
-            build_dir=self._workspace.suite_scratch / runtime,
-            output_dir=output,
-            env=env,
-            timeout=self._config.runtime.build_timeout,
-            for_reruns=self._for_reruns,
+        suite, *layers = (
+            build_suite(
+                each,
+                self._families,
+                folders=own_folders,
+                prefix=prefix,
+                build_dir=self._workspace.suite_scratch / each,
+                output_dir=output,
+                env=env,
+                timeout=self._config.runtime.build_timeout,
+                for_reruns=self._for_reruns,
+            )
+            for each in measured_runtimes(runtime)
         )
+        suite.programs += [program for layer in layers for program in layer.programs]
         if failures := [program.failure for program in suite.programs if program.failure]:
             require_space(folder, "\n".join(failures))
         else:

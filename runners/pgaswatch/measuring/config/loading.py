@@ -98,7 +98,7 @@ def _faults(config: RunnerConfig) -> Iterator[str]:
     offered = [
         variant
         for family in suite.all_families
-        for variant in catalogue.variants(family, kind, suite.folders)
+        for variant in catalogue.measured_variants(family, kind, suite.folders)
     ]
     for variant in suite.variants or []:
         if variant not in offered:

@@ -146,8 +146,8 @@ class SuiteConfig(ConfigSection):
     def all_families(self) -> list[str]:
         return list(dict.fromkeys([*self.families, *(folder.name for folder in self.folders)]))
 
-    def variants_of(self, family: str, runtime: str) -> list[str]:
-        offered = catalogue.variants(family, runtime, self.folders)
+    def variants_of(self, family: str, kind: str) -> list[str]:
+        offered = catalogue.measured_variants(family, kind, self.folders)
         return [variant for variant in offered if self.variants is None or variant in self.variants]
 
 

@@ -26,7 +26,7 @@ def archive_of(case: Case, report: str) -> bytes:
         for name, content in files.items():
             entry = tarfile.TarInfo(f"reproducer/{name}")
             entry.size, entry.mtime = len(content), int(time.time())
-            entry.mode = 0o755 if name == "reproduce.sh" else 0o644
+            entry.mode = 0o755 if content.startswith(b"#!") else 0o644
             archive.addfile(entry, io.BytesIO(content))
     return packed.getvalue()
 
@@ -36,7 +36,7 @@ def _sources(case: Case) -> Iterator[tuple[Path, Path]]:
     family, folders = case.launch.benchmark, case.config.suite.folders
     for source in shared_sources(family, folders):
         yield source.relative_to(suite_folder()), source
-    folder, others = family_folder(family, folders), RUNTIMES.keys() - {case.config.runtime.kind}
+    folder, others = family_folder(family, folders), RUNTIMES.keys() - {case.runtime}
     for source in sources_in(folder):
         if (inside := source.relative_to(folder)).parts[0] not in others:
             yield Path("families", family, inside), source

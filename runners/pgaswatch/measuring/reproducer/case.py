@@ -22,3 +22,8 @@ class Case:
     machine: Mapping[str, JsonValue]
     defaults: Mapping[str, str]
     """The variables that the runner chose for the launch, such as the size of its heap."""
+
+    @property
+    def runtime(self) -> str:
+        """The project's own, or one of its layers."""
+        return self.builds[0].programs[self.launch.program].runtime

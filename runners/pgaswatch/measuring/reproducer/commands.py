@@ -6,6 +6,7 @@ from shlex import quote
 
 from pgaswatch.batch.plan import BuiltCommit
 from pgaswatch.batch.suite.build import Program
+from pgaswatch.batch.suite.catalogue import suite_folder
 from pgaswatch.batch.suite.counting import COUNT_ARGUMENT, without_avx512
 from pgaswatch.measuring.history.credentials import without_credentials
 from pgaswatch.measuring.reproducer.case import Case
@@ -35,7 +36,7 @@ def case_file(case: Case) -> str:
         "series": moved.series.label(),
         "unit": moved.unit,
         "better": moved.better,
-        "runtime": config.runtime.kind,
+        "runtime": case.runtime,
         "program": case.launch.program,
     }
     # A clone that needs a password asks for it, or takes it from the reader's own git settings.
@@ -94,7 +95,9 @@ def _side(side: str, case: Case, build: BuiltCommit) -> Iterator[str]:
     else:
         yield f"  commit={build.commit.hash} prefix=$PWD/work/{side}/prefix"
     yield f"  wrapper={quote(wrapper.name if wrapper else '')}"
-    if program.launcher:
+    if program.launcher and program.launcher.is_relative_to(suite_folder()):
+        yield f"  launcher=$PWD/benchmarks/{program.launcher.relative_to(suite_folder())}"
+    elif program.launcher:
         yield f"  launcher=$prefix/bin/{quote(program.launcher.name)}"
     yield from (f"  {line}" for line in _exports(case, build.variables))
     yield "}"

@@ -10,7 +10,12 @@ from pgaswatch.batch.suite.launchers import with_nodes
 from pgaswatch.measuring.config.settings import RunnerConfig, Scale
 from pgaswatch.system.environment import Variables
 from pgaswatch.system.programs import search_path
-from pgaswatch.system.runtimes.registry import CONTROL_RUNTIME, RUNTIMES, find_wrapper
+from pgaswatch.system.runtimes.registry import (
+    CONTROL_RUNTIME,
+    RUNTIMES,
+    find_wrapper,
+    measured_runtimes,
+)
 
 
 def launches_of(config: RunnerConfig) -> list[Launch]:
@@ -27,7 +32,12 @@ def launches_of(config: RunnerConfig) -> list[Launch]:
         for command in suite.commands
         for ranks, nodes in config.scheduler.scales_for(command.ranks or []) or config.scales
     ]
-    return [*_suite_launches(config, config.runtime.kind, suite.launcher), *commands]
+    shipped = [
+        launch
+        for runtime in measured_runtimes(config.runtime.kind)
+        for launch in _suite_launches(config, runtime, suite.launcher)
+    ]
+    return [*shipped, *commands]
 
 
 def control_launches_of(config: RunnerConfig, env: Variables) -> list[Launch]:
@@ -47,9 +57,9 @@ def _suite_launches(
     config: RunnerConfig, runtime: str, launcher: list[str] | None
 ) -> Iterator[Launch]:
     suite, scales = config.suite, config.scales
-    is_control = runtime != config.runtime.kind
+    is_control = runtime not in measured_runtimes(config.runtime.kind)
     # One launcher for every rank count, or a scaling curve would mix two set-ups.
-    if launcher is None and suite.all_families and any(scale.nodes > 1 for scale in scales):
+    if launcher is None and any(scale.nodes > 1 for scale in scales):
         launcher = list(RUNTIMES[runtime].multi_node_launcher)
     for family in suite.all_families:
         chosen = suite.variants_of(family, config.runtime.kind)

@@ -4,12 +4,14 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+from pgaswatch.system.locations import checkout_folder
+from pgaswatch.system.runtimes.gasnet import GASNET
 from pgaswatch.system.runtimes.mpi import MPI
 from pgaswatch.system.runtimes.runtime import Runtime
 from pgaswatch.system.runtimes.shmem import SHMEM
 from pgaswatch.system.runtimes.upcxx import UPCXX
 
-RUNTIMES = {runtime.name: runtime for runtime in (UPCXX, SHMEM, MPI)}
+RUNTIMES = {runtime.name: runtime for runtime in (UPCXX, GASNET, SHMEM, MPI)}
 IN_DETECTION_ORDER = sorted(RUNTIMES.values(), key=lambda runtime: runtime.detection_order)
 # The machine's own installation of this one runs the controls.
 CONTROL_RUNTIME = MPI.name
@@ -35,6 +37,11 @@ COMPILER_VARIABLES = _of_all(lambda each: each.compiler_variables)
 BUILD_VARIABLES = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS")
 
 
+def measured_runtimes(kind: str) -> tuple[str, ...]:
+    """Those whose variants a project of this kind runs: its own, and then those of its layers."""
+    return (kind, *RUNTIMES[kind].layers) if kind in RUNTIMES else ()
+
+
 def find_wrapper(runtime: str, path: str) -> Path | None:
     """The runtime's C++ compiler wrapper, in a list of folders written like PATH."""
     wrapper = _first_found(RUNTIMES[runtime].wrappers, path)
@@ -51,7 +58,9 @@ def find_cray_compiler(path: str) -> Path | None:
 
 def find_launcher(runtime: str, wrapper: Path) -> Path | None:
     """Only beside the wrapper: one from elsewhere would belong to another installation."""
-    return _first_found(RUNTIMES[runtime].launchers, str(wrapper.parent))
+    own = _first_found(RUNTIMES[runtime].launchers, str(wrapper.parent))
+    script = RUNTIMES[runtime].suite_launcher
+    return checkout_folder("benchmarks") / script if script and not own else own
 
 
 def _first_found(names: tuple[str, ...], path: str) -> Path | None:

@@ -36,6 +36,10 @@ class Runtime:
     detection_order: int
     """`init` tries the lowest first, since one runtime may ship another's header and tools."""
 
+    layers: tuple[str, ...] = ()
+    """The runtimes inside its installations. Their variants are measured along with its own."""
+    suite_launcher: str | None = None
+    """A script in the suite's folder, for an installation that has none of `launchers`."""
     variable_prefixes: tuple[str, ...] = ()
     """Of the variables that tune it. They are settings of a build, and reach every rank."""
     launcher_prefixes: tuple[str, ...] = ()

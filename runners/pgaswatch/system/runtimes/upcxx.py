@@ -1,6 +1,7 @@
 """UPC++, over GASNet-EX."""
 
-from pgaswatch.system.runtimes.runtime import PlacementHint, Runtime
+from pgaswatch.system.runtimes.gasnet import GASNET, conduit_hints
+from pgaswatch.system.runtimes.runtime import Runtime
 
 UPCXX = Runtime(
     name="upcxx",
@@ -8,25 +9,11 @@ UPCXX = Runtime(
     launchers=("upcxx-run",),
     header="upcxx.hpp",
     detection_order=0,
-    multi_node_launcher=("{launcher}", "-n", "{ranks}", "-N", "{nodes}"),
-    placement_hints=(
-        PlacementHint(
-            b"$GASNetConduitName: SMP $",
-            "it was built for the smp conduit, which runs on one node; set UPCXX_NETWORK to the "
-            "cluster's conduit under [environment]",
-        ),
-        PlacementHint(
-            b"$GASNetConduitName: UDP $",
-            "upcxx-run ignores -N on the udp conduit; name the hosts with GASNET_SSH_SERVERS, or "
-            "set GASNET_SPAWNFN=C and GASNET_CSPAWN_CMD",
-        ),
-    ),
+    layers=(GASNET.name,),
+    multi_node_launcher=GASNET.multi_node_launcher,
+    placement_hints=conduit_hints("UPCXX_NETWORK"),
     heap_variables=("UPCXX_SHARED_HEAP_SIZE", "UPCXX_SEGMENT_MB"),
-    loopback_variables={
-        "GASNET_SPAWNFN": "L",
-        "GASNET_MASTERIP": "127.0.0.1",
-        "GASNET_WORKERIP": "127.0.0.0",
-    },
+    loopback_variables=GASNET.loopback_variables,
     variable_prefixes=("UPCXX_", "GASNET_"),
     wrapper_prefixes=("UPCXX_",),
     ident_keywords={
