@@ -5,7 +5,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from pgaswatch.documents.runs import Result
@@ -159,6 +159,7 @@ def test_a_change_is_worded_by_its_values(comparison, words):
 def test_the_words_lead_from_the_base_value_to_the_head_value(launches, better):
     outcome = gate(lambda build, turn: [result("m", launches[turn][build], better=better)], 6)
     [row] = outcome.comparisons
+    assume(not row.intermittent)  # a stall is worded by its launches
     words = row.describe().replace(",", "")
 
     if words.startswith("the same"):
