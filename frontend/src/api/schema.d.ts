@@ -1167,7 +1167,7 @@ export interface paths {
         };
         /**
          * Get Claim History
-         * @description The verdict at each commit of the main branch that measured both variants, oldest first.
+         * @description The verdict at each commit of the main branch that measured both its sides, oldest first.
          */
         get: operations["get_claim_history"];
         put?: never;
@@ -2193,6 +2193,11 @@ export interface components {
                 [key: string]: number;
             };
             /**
+             * Gasnet Variant
+             * @description For one of UPC++, the variant that would do the same on GASNet alone.
+             */
+            gasnet_variant: string | null;
+            /**
              * Change
              * @description Since `base`, in words.
              */
@@ -2389,6 +2394,12 @@ export interface components {
             /** Shipped */
             shipped: boolean;
             /**
+             * Kind
+             * @description A claim of consistency is about every variant, and names its sides in words.
+             * @enum {string}
+             */
+            kind: "variants" | "consistency";
+            /**
              * Latest
              * @description For each machine and config that measures it.
              */
@@ -2451,12 +2462,12 @@ export interface components {
             commit: string;
             /**
              * Speedup
-             * @description The subject's speed over the reference's, as a geometric mean.
+             * @description The subject's speed over the reference's, as a geometric mean. For a claim of consistency, in its worst case.
              */
             speedup: number;
             /**
              * Low
-             * @description The lower end of the 95% confidence interval; null with too little data.
+             * @description The lower end of the confidence interval; null with too little data.
              */
             low: number | null;
             /** High */
@@ -2466,6 +2477,12 @@ export interface components {
              * @enum {string}
              */
             verdict: "holds" | "fails" | "undecided";
+            /**
+             * Findings
+             * @description For a claim of consistency, the worst cases that fail, in words.
+             * @default []
+             */
+            findings: string[];
         };
         /** CommitView */
         CommitView: {
@@ -3792,12 +3809,12 @@ export interface components {
             commit: string;
             /**
              * Speedup
-             * @description The subject's speed over the reference's, as a geometric mean.
+             * @description The subject's speed over the reference's, as a geometric mean. For a claim of consistency, in its worst case.
              */
             speedup: number;
             /**
              * Low
-             * @description The lower end of the 95% confidence interval; null with too little data.
+             * @description The lower end of the confidence interval; null with too little data.
              */
             low: number | null;
             /** High */
@@ -3807,6 +3824,12 @@ export interface components {
              * @enum {string}
              */
             verdict: "holds" | "fails" | "undecided";
+            /**
+             * Findings
+             * @description For a claim of consistency, the worst cases that fail, in words.
+             * @default []
+             */
+            findings: string[];
             /** Machine */
             machine: string;
             /** Config */

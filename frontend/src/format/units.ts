@@ -45,7 +45,11 @@ export const formatTick = (value: number) =>
     ? value.toExponential()
     : value.toLocaleString("en-US", { maximumFractionDigits: 4 });
 
+/** Memory or a size, which is no speed. */
+export const isBytes = (unit: string) => /^([kMGTP]i?|Ki)?B$/.test(SPELLINGS.get(unit) ?? unit);
+
 export function formatValue(value: number, unit: string): string {
+  if (value < 0) return `−${formatValue(-value, unit)}`;
   const { name, size } = displayUnit(value, unit);
   return `${formatNumber(value / size)} ${name}`.trimEnd();
 }

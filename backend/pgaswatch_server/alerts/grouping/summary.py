@@ -30,6 +30,7 @@ def summarise(
     active: ActiveSeries,
     dependencies: BuildChanges,
     is_one_node_unaffected: bool = False,
+    layer: str | None = None,
 ) -> str:
     """Its figures, phase and scale are those of one benchmark. The others are only named."""
     who, headline = _who(candidate, good, bad), candidate.headline
@@ -56,6 +57,8 @@ def summarise(
     made = "may have made" if candidate.suspected or was_refuted or may_be_commit else "made"
     scale = (is_one_node_unaffected and _node_scale(alike, active)) or _scale(alike, active)
     clauses = [f"{who} {made} {_what(headline, alike, scale)}", *_node_kinds(headline)]
+    if layer:
+        clauses.append(f"in {layer}")
     if is_one_node_unaffected:
         clauses.append("with one node unaffected")
     if headline.machine_size:

@@ -12,6 +12,7 @@ from pgaswatch_server.alerts.grouping.active_series import ActiveSeries
 from pgaswatch_server.alerts.grouping.builds import BuildDifferences, build_differences
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.alerts.grouping.certainty import surest, unrecovered
+from pgaswatch_server.alerts.grouping.layers import layer_of
 from pgaswatch_server.alerts.grouping.one_node import is_one_node_unaffected
 from pgaswatch_server.alerts.grouping.priority import priority_of
 from pgaswatch_server.alerts.grouping.same_counts import has_same_count
@@ -89,9 +90,10 @@ def _judged(
     bad = commit_at(session, timeline, candidate.possible.bad)
     builds = build_differences(session, candidate.headline.series, good, bad)
     is_off_node = is_one_node_unaffected(session, candidate, timeline)
+    layer = layer_of(session, candidate, timeline, builds.dependencies)
     return _Part(
         candidate,
-        summarise(candidate, good, bad, active, builds.dependencies, is_off_node),
+        summarise(candidate, good, bad, active, builds.dependencies, is_off_node, layer),
         *priority_of(candidate, active.count),
         builds,
         _fixed_at(candidate, timeline),

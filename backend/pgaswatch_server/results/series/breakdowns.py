@@ -12,6 +12,7 @@ from pgaswatch_server.platform.models.runs import Result, Run
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.paging import Page, PageRequest
 from pgaswatch_server.platform.web.series_filter import SeriesFilter
+from pgaswatch_server.results.series.layers import gasnet_variant_under
 from pgaswatch_server.results.series.queries import MEDIAN_LAUNCH
 from pgaswatch_server.results.series.schemas import Breakdown
 
@@ -40,6 +41,7 @@ def _breakdown(row: Row[Any]) -> Breakdown:
         phases=_medians(launches, "phases"),
         levels=_medians(launches, "levels"),
         message_sizes=launches[-1].get("message_sizes", {}),
+        gasnet_variant=gasnet_variant_under(row.Series),
     )
 
 

@@ -107,6 +107,9 @@ class Breakdown(BaseModel):
     phases: dict[str, float]
     levels: dict[str, float]
     message_sizes: dict[str, int]
+    gasnet_variant: str | None = Field(
+        description="For one of UPC++, the variant that would do the same on GASNet alone."
+    )
     change: str | None = Field(default=None, description="Since `base`, in words.")
 
 

@@ -1,9 +1,13 @@
 import { inProject, route } from "../../api/hooks";
 import type { Series } from "../../api/types";
 import { BarChart } from "../../charts/bars/BarChart";
+import { countsOf } from "../../charts/scaling/data";
+import { ScalingChart } from "../../charts/scaling/ScalingChart";
+import { useCurves } from "../../charts/scaling/useCurves";
 import { SizeChart } from "../../charts/sizes/SizeChart";
 import { Loaded } from "../../components/Loaded";
-import type { Group } from "../../groupBy";
+import { isBytes } from "../../format/units";
+import { groupBy, type Group } from "../../groupBy";
 import { CommitPicker } from "../../series/CommitPicker";
 import { HISTORY_FACETS, sameMeasurement } from "../../series/facets";
 import { describeMeasurement, describeParams } from "../../series/identity";
@@ -27,6 +31,38 @@ export function BenchmarkPage() {
         )}
       </SeriesPicker>
     </>
+  );
+}
+
+const sizeOf = ({ params: { bytes } }: Series) => (bytes === undefined ? {} : { bytes });
+
+/** Nothing for what has one value at every rank count, as a program's size does. */
+function ByRankCount({
+  variants,
+  ...view
+}: {
+  like: Series;
+  commit: string;
+  styleOf: StyleOf;
+  variants: string[];
+}) {
+  return (
+    <Loaded query={useCurves(view.like, view.commit)} what="the scaling curves">
+      {(all) => {
+        const curves = all.filter(
+          ({ variant }) => variants.length === 0 || variants.includes(variant),
+        );
+        const varies = curves.some(
+          ({ after }) => new Set(after.map(({ value }) => value)).size > 1,
+        );
+        return (
+          varies &&
+          countsOf(curves, "ranks").length > 1 && (
+            <ScalingChart {...view} curves={curves} scale="ranks" />
+          )
+        );
+      }}
+    </Loaded>
   );
 }
 
@@ -111,6 +147,21 @@ function BenchmarkFigures({
                   />
                 ),
             )}
+            {figures.addedByUpcxx(all, items, like, styleOf).map(({ variant, ...chart }) => (
+              <BarChart
+                key={variant}
+                title={`What ${variant} adds to GASNet`}
+                hint="Differences of medians, so small ones are noise. Below 0, UPC++ takes a shorter path than GASNet’s own call."
+                {...chart}
+                context={{ ...context, params: describeParams(sizeOf(like)) }}
+              />
+            ))}
+            {groupBy(
+              all.filter(({ series }) => isBytes(series.unit)),
+              ({ series }) => describeMeasurement(series),
+            ).map(([{ series }]) => (
+              <ByRankCount key={series.id} like={series} {...{ commit, styleOf, variants }} />
+            ))}
             {figures.bySize(all).map((chart) => (
               <SizeChart key={chart.title} {...chart} context={context} styleOf={styleOf} />
             ))}

@@ -2,12 +2,12 @@ import { expect, test } from "vitest";
 import type { Series } from "../../api/types";
 import { variantStyles } from "../../series/variantStyles";
 import { aSeries } from "../../testing/examples";
-import { bySize, eagerBesideDeferred, inReadingOrder, messageSizes } from "./figures";
+import { addedByUpcxx, bySize, eagerBesideDeferred, inReadingOrder, messageSizes } from "./figures";
 
 const styleOf = variantStyles([]);
 const result = (series: Partial<Series>, value = 1, message_sizes = {}) => ({
   series: aSeries(series),
-  ...{ value, message_sizes, control: false, phases: {}, levels: {} },
+  ...{ value, message_sizes, control: false, phases: {}, levels: {}, gasnet_variant: null },
 });
 
 test("the natural variants are in the order of their optimisations", () => {
@@ -57,5 +57,26 @@ test("a histogram's bins hold shares of the messages", () => {
   expect(bars.sets).toMatchObject([
     { name: "up to 16 B", values: [75] },
     { name: "up to 4 KiB", values: [25] },
+  ]);
+});
+
+test("UPC++ adds the difference from GASNet, for operations of one size that both have", () => {
+  const on = (variant: string, metric: string, bytes: number, value: number) => ({
+    ...result({ variant, metric, params: { bytes } }, value),
+    gasnet_variant: variant.startsWith("upcxx/") ? "gasnet/rma" : null,
+  });
+  const all = [
+    ...[on("upcxx/defer", "put_latency", 8, 120), on("gasnet/rma", "put_latency", 8, 20)],
+    ...[on("upcxx/defer", "get_latency", 8, 5), on("gasnet/rma", "get_latency", 8, 9)],
+    ...[on("upcxx/defer", "put_latency", 64, 1), on("gasnet/rma", "put_latency", 64, 1)],
+    on("upcxx/defer", "rpc_latency", 8, 500),
+  ];
+
+  const [chart, ...others] = addedByUpcxx(all, all, aSeries({ params: { bytes: 8 } }), styleOf);
+
+  expect([chart?.categories, others]).toEqual([["get", "put"], []]);
+  expect(chart?.sets.map((set) => set.values)).toEqual([
+    [9, 20],
+    [-4, 100],
   ]);
 });

@@ -5,6 +5,7 @@ import type { SizeCurve } from "../../charts/sizes/SizeChart";
 import { compareNaturally } from "../../format/text";
 import { formatBytes } from "../../format/units";
 import { groupBy } from "../../groupBy";
+import { sameMeasurement } from "../../series/facets";
 import { describeMeasurement } from "../../series/identity";
 import { colourOfPart, type StyleOf } from "../../series/variantStyles";
 
@@ -95,6 +96,57 @@ export function eagerBesideDeferred(
     unit,
     better,
   };
+}
+
+/** For each UPC++ variant, the operations of the same size and unit as `like`. */
+export function addedByUpcxx(
+  shown: Breakdown[],
+  all: Breakdown[],
+  like: Series,
+  styleOf: StyleOf,
+): (Bars & { variant: string })[] {
+  // Layers add their times and their memory, but not their rates.
+  const unit = like.better === "lower" ? like.unit : "s";
+  const pairs = inReadingOrder(shown).flatMap((result) => {
+    const { series, gasnet_variant } = result;
+    const under = all.find(
+      (other) => variantOf(other) === gasnet_variant && sameMeasurement(other.series, series),
+    );
+    const isAlike =
+      series.unit === unit && [undefined, like.params.bytes].includes(series.params.bytes);
+    return under && isAlike ? [{ result, under, name: describeMeasurement(series) }] : [];
+  });
+  return groupBy(pairs, ({ result }) => variantOf(result)).map((own) => {
+    const [variant, gasnet] = [variantOf(own[0].result), variantOf(own[0].under)];
+    const sorted = own.toSorted((a, b) => compareNaturally(a.name, b.name));
+    return {
+      variant,
+      categories: sorted.map(({ result: { series } }) => operationOf(series)),
+      headings: ["operation", "layer"],
+      unit,
+      sets: [
+        {
+          name: "GASNet alone",
+          colour: styleOf(gasnet).colour,
+          values: sorted.map(({ under }) => under.value),
+        },
+        {
+          name: "added by UPC++",
+          colour: styleOf(variant).colour,
+          values: sorted.map(({ result, under }) => result.value - under.value),
+        },
+      ],
+    };
+  });
+}
+
+/** Short enough for a phone. The chart's heading has the size. */
+function operationOf({ metric, params }: Series): string {
+  const details = Object.entries(params).filter(([key]) => key !== "bytes");
+  const name = metric.replace(/_latency$/, "");
+  return details.length > 0
+    ? `${name}: ${details.map(([, value]) => String(value)).join(", ")}`
+    : name;
 }
 
 export function stacked(results: Breakdown[], kind: "phases" | "levels"): Bars {

@@ -7,6 +7,7 @@ import { useCurves } from "../../charts/scaling/useCurves";
 import { Chips } from "../../components/Chips";
 import { Loaded } from "../../components/Loaded";
 import { Select } from "../../components/Select";
+import { isBytes } from "../../format/units";
 import { groupBy, type Group } from "../../groupBy";
 import { paramsAfterPick } from "../../series/cascade";
 import { CommitPicker } from "../../series/CommitPicker";
@@ -58,30 +59,34 @@ function Curves({ picked, ...rest }: Props) {
   const variants = new Set(picked.map((series) => series.variant));
   const hasNodes = alike.some((series) => series.nodes > 1);
   const scale = hasNodes && urlParams.get("by") === "nodes" ? "nodes" : "ranks";
-  const show = urlParams.get("show") ?? "";
+  // Memory and size have no ideal speed-up.
+  const isSpeed = !isBytes(like.unit);
+  const show = isSpeed ? (urlParams.get("show") ?? "") : "";
   return (
     <Loaded query={useCurves(like, rest.commit, rest.base, also, scale)} what="the scaling curves">
       {(references) => {
         const curves = references.filter((curve) => variants.has(curve.variant));
         const values = withoutLonePoints({ like, curves, scale, ...rest });
-        const view = shownAs(values, references, urlParams);
+        const view = isSpeed ? shownAs(values, references, urlParams) : values;
         return (
           <>
             <div className="controls">
-              <Select
-                label="Show"
-                value={show}
-                onChange={(value) => setAll({ show: value })}
-                options={[
-                  { value: "", label: "the values" },
-                  { value: "ideal", label: "log axes, with the ideal" },
-                  { value: "efficiency", label: "efficiency" },
-                  ...references.map(({ name }) => ({
-                    value: `over ${name}`,
-                    label: `speed over ${name}`,
-                  })),
-                ]}
-              />
+              {isSpeed && (
+                <Select
+                  label="Show"
+                  value={show}
+                  onChange={(value) => setAll({ show: value })}
+                  options={[
+                    { value: "", label: "the values" },
+                    { value: "ideal", label: "log axes, with the ideal" },
+                    { value: "efficiency", label: "efficiency" },
+                    ...references.map(({ name }) => ({
+                      value: `over ${name}`,
+                      label: `speed over ${name}`,
+                    })),
+                  ]}
+                />
+              )}
               {hasNodes && (
                 <Select
                   label="By"
@@ -90,7 +95,7 @@ function Curves({ picked, ...rest }: Props) {
                   options={(["ranks", "nodes"] as const).map((value) => ({ value, label: value }))}
                 />
               )}
-              <ScalingKind like={like} all={all} />
+              {isSpeed && <ScalingKind like={like} all={all} />}
               {show === "efficiency" && (
                 <Select
                   label="Baseline"
