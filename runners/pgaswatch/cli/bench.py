@@ -1,5 +1,6 @@
 """`pgaswatch bench`"""
 
+import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -35,6 +36,11 @@ if TYPE_CHECKING:
     help="Seconds that a launch may take. Default: by size.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one result a line, not a table.")
+@click.option(
+    "--findings/--no-findings",
+    default=None,
+    help="End with the faults that need no history. Default: unless --json.",
+)
 def bench(
     families: tuple[str, ...],
     variants: tuple[str, ...],
@@ -44,20 +50,24 @@ def bench(
     size: Size,
     timeout: int | None,
     as_json: bool,
+    findings: bool | None,
 ) -> None:
     """Build and run the benchmarks on this machine's runtimes, with no server."""
-    from pgaswatch.batch.suite.bench import choose, families_to_count, run_bench
+    from pgaswatch.batch.suite.bench import choose, families_to_count, open_bench
     from pgaswatch.batch.suite.disturbance import describe_disturbance
-    from pgaswatch.batch.suite.table import print_table
+    from pgaswatch.batch.suite.table import print_findings, print_table
 
     results: list[Result] = []
     selection = choose(families_to_count(families) if counts else families, runtimes, variants)
-    for result in run_bench(selection, ranks or [1 if counts else 2], size, timeout, log, counts):
-        results.append(result)
-        if as_json:
-            click.echo(result.model_dump_json(exclude_none=True))
-    if not as_json:
-        print_table(results)
+    with open_bench(size, timeout, log) as opened:
+        for result in opened.run(selection, ranks or [1 if counts else 2], counts):
+            results.append(result)
+            if as_json:
+                click.echo(result.model_dump_json(exclude_none=True))
+        if not as_json:
+            print_table(results)
+        if not counts and (not as_json if findings is None else findings):
+            print_findings(opened.findings(), sys.stderr if as_json else sys.stdout)
     if warning := describe_disturbance(results):
         click.echo(warning, err=True)
 

@@ -33,8 +33,12 @@ def newest_verdict(
         (position for one, other in pairs for position in _working(one) & _working(other)),
         default=newest,
     )
+    return newest, unreported_after(reported, measured)
+
+
+def unreported_after(reported: int, measured: Sequence[int]) -> Lapsed | None:
     missed = [position for position in measured if position > reported]
-    return newest, Lapsed("unreported", missed[0]) if len(missed) >= _COMMITS_TO_LAPSE else None
+    return Lapsed("unreported", missed[0]) if len(missed) >= _COMMITS_TO_LAPSE else None
 
 
 def _faults(compared: Sequence[History], group: Sequence[History]) -> dict[int, set[str]]:

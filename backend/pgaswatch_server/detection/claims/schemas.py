@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, ValidationInfo, field_validator
 
 from pgaswatch.documents.runs import Document, Message, Name, Params, ProjectName
-from pgaswatch.statistics.history.ratios import Verdict
+from pgaswatch.statistics.model.judgement import Verdict
 
 LapseReason = Literal["wrong", "failed", "unreported"]
 
@@ -31,13 +31,17 @@ class Claim(Document):
 class CommitVerdict(BaseModel):
     commit: str
     speedup: float = Field(
-        description="The subject's speed over the reference's, as a geometric mean."
+        description="The subject's speed over the reference's, as a geometric mean. For a claim "
+        "of consistency, in its worst case."
     )
     low: float | None = Field(
-        description="The lower end of the 95% confidence interval; null with too little data."
+        description="The lower end of the confidence interval; null with too little data."
     )
     high: float | None
     verdict: Verdict
+    findings: list[str] = Field(
+        default=[], description="For a claim of consistency, the worst cases that fail, in words."
+    )
 
 
 class Lapse(BaseModel):
@@ -56,4 +60,7 @@ class LatestVerdict(CommitVerdict):
 
 class ClaimView(Claim):
     shipped: bool
+    kind: Literal["variants", "consistency"] = Field(
+        description="A claim of consistency is about every variant, and names its sides in words."
+    )
     latest: list[LatestVerdict] = Field(description="For each machine and config that measures it.")

@@ -1,13 +1,17 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from functools import cached_property
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from pgaswatch.statistics.consistency.cases import AT_LEAST
+from pgaswatch.statistics.consistency.claims import CONSISTENCY_CLAIMS, ConsistencyClaim
 from pgaswatch.statistics.model.newest import FEWEST_COMMITS
-from pgaswatch_server.detection.claims.lapses import newest_verdict
+from pgaswatch_server.detection.claims.consistency import Consistency
+from pgaswatch_server.detection.claims.lapses import Lapsed, newest_verdict, unreported_after
 from pgaswatch_server.detection.claims.schemas import Claim, ClaimView, CommitVerdict, LatestVerdict
 from pgaswatch_server.detection.claims.shipped import SHIPPED_CLAIMS
 from pgaswatch_server.detection.claims.verdicts import judge_claim, pairs_of
@@ -20,6 +24,9 @@ from pgaswatch_server.platform.queue import request_analysis
 from pgaswatch_server.results.series.histories import Runs
 
 _COMMITS_FOR_THE_LATEST = 40
+_SHARED_FIELDS = ("name", "description", "benchmark", "subject", "reference")
+
+AnyClaim = Claim | ConsistencyClaim
 
 
 def claims_of(session: Session, project: Project) -> list[Claim]:
@@ -29,8 +36,15 @@ def claims_of(session: Session, project: Project) -> list[Claim]:
     return list({claim.name: claim for claim in [*SHIPPED_CLAIMS, *own]}.values())
 
 
-def get_claim(session: Session, project: Project, name: str) -> Claim:
-    for claim in claims_of(session, project):
+def all_claims_of(session: Session, project: Project) -> list[AnyClaim]:
+    """Also those of consistency, which raise no alert."""
+    of_variants = claims_of(session, project)
+    taken = {claim.name for claim in of_variants}
+    return [*of_variants, *(claim for claim in CONSISTENCY_CLAIMS if claim.name not in taken)]
+
+
+def get_claim(session: Session, project: Project, name: str) -> AnyClaim:
+    for claim in all_claims_of(session, project):
         if claim.name == name:
             return claim
     raise NotFoundError("claim", f"the project has no claim '{name}'")
@@ -66,31 +80,57 @@ class Judge:
     def _runs(self) -> Runs:
         return Runs(self._session, self._project.id, self._timeline)
 
-    def verdicts(self, claim: Claim, machine: str, config: str) -> list[CommitVerdict]:
-        """At each commit that measured both variants."""
-        judged = judge_claim(claim, self._runs.histories(self._members(claim, machine, config)))
+    def verdicts(
+        self, claim: AnyClaim, machine: str, config: str, only: Collection[str] | None = None
+    ) -> list[CommitVerdict]:
+        """At each commit that measured both of its sides, or at `only` those hashes."""
+        histories = self._runs.histories(self._members(claim, machine, config))
         hashes = list(self._timeline.position_of_hash)
-        return [
-            CommitVerdict.model_validate({"commit": hashes[position], **asdict(judgement)})
-            for position, judgement in judged.items()
-        ]
+        wanted = {at for at, commit in enumerate(hashes) if only is None or commit in only}
+        if isinstance(claim, ConsistencyClaim):
+            cases = Consistency(claim, histories)
+            judged = {at: cases.verdict_at(at) for at in cases.positions if at in wanted}
+        else:
+            judgements = judge_claim(claim, histories)
+            judged = {at: asdict(each) for at, each in judgements.items() if at in wanted}
+        return [CommitVerdict(commit=hashes[at], **fields) for at, fields in judged.items()]
 
-    def view_of(self, claim: Claim) -> ClaimView:
+    def view_of(self, claim: AnyClaim) -> ClaimView:
         measuring = select(Series.machine, Series.config).distinct()
-        measuring = measuring.filter_by(
-            project_id=self._project.id, benchmark=claim.benchmark, variant=claim.subject
-        )
-        latest = [
-            verdict
-            for machine, config in sorted(self._session.execute(measuring))
-            if (verdict := self._latest(claim, machine, config))
-        ]
-        return ClaimView(**claim.model_dump(), shipped=claim in SHIPPED_CLAIMS, latest=latest)
+        places = sorted(self._session.execute(measuring.where(*self._scope(claim))))
+        if isinstance(claim, Claim):
+            latest = [self._latest(claim, *place) for place in places]
+            fields = claim.model_dump() | {"kind": "variants", "shipped": claim in SHIPPED_CLAIMS}
+        else:
+            latest = [self._latest_consistency(claim, *place) for place in places]
+            fields = {name: getattr(claim, name) for name in _SHARED_FIELDS}
+            fields |= {"at_least": AT_LEAST, "metrics": list(claim.units)}
+            fields |= {"kind": "consistency", "shipped": True}
+        return ClaimView(**fields, latest=list(filter(None, latest)))
 
-    def _members(self, claim: Claim, machine: str, config: str) -> Sequence[Series]:
-        query = select(Series).where(Series.variant.in_([claim.subject, claim.reference]))
-        query = query.filter_by(project_id=self._project.id, machine=machine, config=config)
-        return self._session.scalars(query.filter_by(benchmark=claim.benchmark, muted=False)).all()
+    def _scope(self, claim: AnyClaim) -> list[ColumnElement[bool]]:
+        if isinstance(claim, Claim):
+            own = Series.variant.in_([claim.subject, claim.reference])
+        else:
+            own = Series.metric.in_(claim.units)
+        return [Series.project_id == self._project.id, Series.benchmark == claim.benchmark, own]
+
+    def _members(self, claim: AnyClaim, machine: str, config: str) -> Sequence[Series]:
+        query = select(Series).filter_by(machine=machine, config=config, muted=False)
+        return self._session.scalars(query.where(*self._scope(claim))).all()
+
+    def _latest_consistency(
+        self, claim: ConsistencyClaim, machine: str, config: str
+    ) -> LatestVerdict | None:
+        runs = self._runs.latest(machine, config, _COMMITS_FOR_THE_LATEST)
+        cases = Consistency(
+            claim, self._runs.histories(self._members(claim, machine, config), runs)
+        )
+        if not cases.positions:
+            return None
+        newest = cases.positions[-1]
+        fields = cases.verdict_at(newest) | {"machine": machine, "config": config}
+        return self._as_latest(fields, newest, unreported_after(newest, sorted(set(runs.values()))))
 
     def _latest(self, claim: Claim, machine: str, config: str) -> LatestVerdict | None:
         """Reads the newest commits, and older ones only while too few have a verdict."""
@@ -106,11 +146,16 @@ class Judge:
         if not judged:
             return None
         position, lapsed = newest_verdict(claim, histories, list(judged), measured)
-        hashes, judgement = list(self._timeline.position_of_hash), judged[position]
-        fields = {"machine": machine, "config": config, "commit": hashes[position], "lapse": None}
-        fields = asdict(judgement) | fields
+        fields = asdict(judged[position]) | {"machine": machine, "config": config}
+        return self._as_latest(fields, position, lapsed)
+
+    def _as_latest(
+        self, fields: dict[str, Any], position: int, lapsed: Lapsed | None
+    ) -> LatestVerdict:
+        hashes = list(self._timeline.position_of_hash)
+        fields = fields | {"commit": hashes[position], "lapse": None}
         if lapsed:
             lapse = {"reason": lapsed.reason, "since": hashes[lapsed.since]}
-            lapse["last_verdict"] = judgement.verdict
+            lapse["last_verdict"] = fields["verdict"]
             return LatestVerdict.model_validate(fields | {"verdict": "undecided", "lapse": lapse})
         return LatestVerdict.model_validate(fields)

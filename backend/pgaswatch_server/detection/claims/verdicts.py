@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from pgaswatch.statistics.history.ratios import Judgement, judge
+from pgaswatch.statistics.history.ratios import judge
+from pgaswatch.statistics.model.judgement import Judgement
 from pgaswatch_server.detection.claims.schemas import Claim
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.results.series.histories import History

@@ -13,7 +13,7 @@ router = APIRouter(prefix="/projects/{name}/claims", tags=["claims"])
 
 @router.get("")
 def list_claims(session: Database, project: NamedProject, paging: Paging) -> Page[ClaimView]:
-    claims = service.claims_of(session, project)
+    claims = service.all_claims_of(session, project)
     return paging.slice(claims, service.Judge(session, project).view_of)
 
 
@@ -41,7 +41,7 @@ def get_claim_history(
     machine: Name,
     config: Name = "default",
 ) -> Page[CommitVerdict]:
-    """The verdict at each commit of the main branch that measured both variants, oldest first."""
+    """The verdict at each commit of the main branch that measured both its sides, oldest first."""
     definition = service.get_claim(session, project, claim)
     return paging.slice(
         service.Judge(session, project).verdicts(definition, machine, config),

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch.documents.runs import MAX_RESULTS
 from pgaswatch_server.alerts.service import views_of
-from pgaswatch_server.detection.claims.service import Judge, claims_of
+from pgaswatch_server.detection.claims.service import Judge, all_claims_of
 from pgaswatch_server.history.revisions import ancestor_ids
 from pgaswatch_server.history.schemas import NamedCommitView
 from pgaswatch_server.history.timeline import load_timeline
@@ -91,8 +91,10 @@ class Reporter:
 
     def _claims(self, place: Place, base: Commit, head: Commit) -> list[ClaimChange]:
         changes = []
-        for claim in claims_of(self._session, self._project):
-            verdicts = self._judge.verdicts(claim, place.machine, place.config)
+        for claim in all_claims_of(self._session, self._project):
+            verdicts = self._judge.verdicts(
+                claim, place.machine, place.config, (base.hash, head.hash)
+            )
             at = {verdict.commit: verdict for verdict in verdicts}
             if base.hash in at or head.hash in at:
                 changes.append(

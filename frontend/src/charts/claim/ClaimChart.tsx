@@ -21,13 +21,15 @@ export function ClaimChart({ claim, place, verdicts, style }: Props) {
   const commits = verdicts.map((result) => result.commit);
   const points = verdicts.map(({ speedup: value, low, high }) => ({
     value,
-    low: low ?? value,
-    high: high ?? value,
+    low: Math.min(low ?? value, value),
+    high: Math.max(high ?? value, value),
     launches: 1,
     disturbed_launches: 0,
     oversubscribed: false,
   }));
-  const axis = valueAxis({ unit: "× the reference’s speed", better: "higher" }, [claim.at_least]);
+  const isOfVariants = claim.kind === "variants";
+  const unit = isOfVariants ? "× the reference’s speed" : "the reference’s cost over its own";
+  const axis = valueAxis({ unit, better: "higher" }, [claim.at_least]);
   const trace = {
     ...measuredTrace(claim.subject, points, style, axis),
     x: commits,
@@ -47,14 +49,18 @@ export function ClaimChart({ claim, place, verdicts, style }: Props) {
   } as const;
   return (
     <Figure
-      title={`${claim.subject} over ${claim.reference}`}
+      title={
+        isOfVariants
+          ? `${claim.subject} over ${claim.reference}`
+          : `The worst case of ${claim.subject} against ${claim.reference}`
+      }
       context={{
         claim: claim.name,
         benchmark: claim.benchmark,
         machine: place.machine,
         config: place.config,
       }}
-      hint={`The claim holds above the dashed line, at ${claim.at_least.toFixed(2)}×. Error bars are 95% confidence intervals.`}
+      hint={`The claim holds above the dashed line, at ${claim.at_least.toFixed(2)}×. ${isOfVariants ? "Error bars are 95% confidence intervals." : "It fails once seven launches in a row are below."}`}
       drawing={{
         rows: () => [
           ["commit", "speed-up", "low", "high", "verdict"],

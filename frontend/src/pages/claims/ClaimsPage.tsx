@@ -5,7 +5,8 @@ import type { Claim } from "../../api/types";
 import { ClaimChart } from "../../charts/claim/ClaimChart";
 import { CommitName } from "../../components/CommitName";
 import { Loaded } from "../../components/Loaded";
-import { Table } from "../../components/Table";
+import { Section } from "../../components/Section";
+import { Table, type Column } from "../../components/Table";
 import { Verdict } from "../../components/Verdict";
 import { formatSpeedup } from "../../format/speedup";
 import { describePlace } from "../../series/identity";
@@ -28,6 +29,44 @@ const LAPSES = {
 
 const partsOf = ({ claim }: Row) => claim.description.split(" Paper: ");
 
+const NAME: Column<Row> = {
+  title: "Claim",
+  wraps: true,
+  cell: (row) => (
+    <>
+      {row.latest ? <button>{row.claim.name}</button> : row.claim.name}
+      <div className="muted">{partsOf(row)[0]}</div>
+    </>
+  ),
+};
+const VARIANT: Column<Row> = { title: "Variant", cell: ({ claim }) => claim.subject };
+const VERDICT: Column<Row> = {
+  title: "Verdict",
+  cell: ({ latest }) => <LatestVerdict latest={latest} />,
+};
+const FINDINGS: Column<Row> = {
+  title: "Worst cases that fail",
+  wraps: true,
+  cell: ({ latest }) =>
+    latest?.findings.length
+      ? latest.findings.map((finding) => <p key={finding}>{finding}</p>)
+      : "–",
+};
+const JUDGED_AT: Column<Row> = {
+  title: "Judged at",
+  cell: ({ latest }) => (latest ? <CommitName hash={latest.commit} /> : "–"),
+};
+const SPEED: Column<Row> = {
+  title: "Speed here",
+  numeric: true,
+  cell: ({ latest }) => (latest ? formatSpeedup(latest) : "–"),
+};
+const PAPER: Column<Row> = { title: "In the paper", cell: (row) => partsOf(row)[1] ?? "–" };
+const PLACE: Column<Row> = {
+  title: "On",
+  cell: ({ latest }) => (latest ? describePlace(latest) : "–"),
+};
+
 export function ClaimsPage() {
   const { urlParams, setAll } = useQueryParams();
   const query = route.useQuery("get", "/api/v1/projects/{name}/claims", inProject(useProject()));
@@ -36,10 +75,7 @@ export function ClaimsPage() {
   return (
     <>
       <PageTitle>Claims</PageTitle>
-      <p className="muted">
-        Each is a ratio between two variants, checked at every commit. The papers measured other
-        machines, at larger scale.
-      </p>
+      <p className="muted">Each compares series of one commit, and is checked at every commit.</p>
       <Loaded query={query} what="the claims">
         {({ items }) => {
           const measured = items
@@ -63,46 +99,32 @@ export function ClaimsPage() {
                 <RatioOverTime {...shown} />
               ) : (
                 <p className="empty">
-                  No run has both variants of any claim. Most need a UPC++ runtime, with its
-                  controls on.
+                  No run has both sides of any claim. The family rma gives the first verdicts.
                 </p>
               )}
-              <div className="prose">
-                <Table
-                  label="Claims"
-                  rows={rows}
-                  isCurrent={(row) => row === shown}
-                  onRowClick={pick}
-                  columns={[
-                    {
-                      title: "Claim",
-                      wraps: true,
-                      cell: (row) => (
-                        <>
-                          {row.latest ? <button>{row.claim.name}</button> : row.claim.name}
-                          <div className="muted">{partsOf(row)[0]}</div>
-                        </>
-                      ),
-                    },
-                    { title: "Variant", cell: ({ claim }) => claim.subject },
-                    {
-                      title: "Verdict",
-                      cell: ({ latest }) => <LatestVerdict latest={latest} />,
-                    },
-                    {
-                      title: "Judged at",
-                      cell: ({ latest }) => (latest ? <CommitName hash={latest.commit} /> : "–"),
-                    },
-                    {
-                      title: "Speed here",
-                      numeric: true,
-                      cell: ({ latest }) => (latest ? formatSpeedup(latest) : "–"),
-                    },
-                    { title: "In the paper", cell: (row) => partsOf(row)[1] ?? "–" },
-                    { title: "On", cell: ({ latest }) => (latest ? describePlace(latest) : "–") },
-                  ]}
-                />
-              </div>
+              <Section title="What any runtime should satisfy">
+                <div className="prose">
+                  <Table
+                    label="Claims of consistency"
+                    rows={rows.filter(({ claim }) => claim.kind === "consistency")}
+                    isCurrent={(row) => row === shown}
+                    onRowClick={pick}
+                    columns={[NAME, VERDICT, FINDINGS, JUDGED_AT, PLACE]}
+                  />
+                </div>
+              </Section>
+              <Section title="One variant against another">
+                <p className="muted">The papers measured other machines, at larger scale.</p>
+                <div className="prose">
+                  <Table
+                    label="Claims"
+                    rows={rows.filter(({ claim }) => claim.kind === "variants")}
+                    isCurrent={(row) => row === shown}
+                    onRowClick={pick}
+                    columns={[NAME, VARIANT, VERDICT, JUDGED_AT, SPEED, PAPER, PLACE]}
+                  />
+                </div>
+              </Section>
               <OwnClaims claims={items} />
             </>
           );

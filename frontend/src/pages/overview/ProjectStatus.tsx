@@ -55,7 +55,9 @@ function FailingClaims({ project }: { project: string }) {
             <Link to={pageUrl(project, "claims", { claim: claim.name, on: describePlace(latest) })}>
               {claim.name}
             </Link>
-            : {formatSpeedup(latest)} on {describePlace(latest)}
+            {latest.findings[0]
+              ? ` on ${describePlace(latest)}: ${latest.findings[0]}`
+              : `: ${formatSpeedup(latest)} on ${describePlace(latest)}`}
           </p>
         ));
       }}

@@ -3,6 +3,7 @@ import type { Report } from "../../api/types";
 import { describeNotCompared } from "../../format/notCompared";
 import { formatSpeedup } from "../../format/speedup";
 import { clipped, counted, shortHash } from "../../format/text";
+import { isBytes } from "../../format/units";
 import { describeParams, describeScale } from "../../series/identity";
 
 export type PlaceReport = Report["places"][number];
@@ -16,11 +17,17 @@ export const nameOf = ({ name, hash }: Report["base"]) => name ?? shortHash(hash
 export const titleOf = ({ base, head }: Report) =>
   `Performance of ${nameOf(head)} against ${nameOf(base)}`;
 
-export const groupsOf = ({ findings }: PlaceReport) =>
-  Object.entries(GROUPS)
+/** "Slower" would be wrong of memory and size. */
+const groupTitles = ({ findings }: PlaceReport) =>
+  findings.some(({ largest, median }) => isBytes(largest.unit) || isBytes(median.unit))
+    ? { ...GROUPS, regression: "Slower or larger", improvement: "Faster or smaller" }
+    : GROUPS;
+
+export const groupsOf = (place: PlaceReport) =>
+  Object.entries(groupTitles(place))
     .map(([verdict, title]) => ({
       title,
-      findings: findings.filter((finding) => finding.verdict === verdict),
+      findings: place.findings.filter((finding) => finding.verdict === verdict),
     }))
     .filter((group) => group.findings.length > 0);
 
@@ -33,8 +40,8 @@ export function summaryOf(place: PlaceReport, report: Report): string {
   );
   const say = (count: number, what: string) => `${count.toLocaleString("en-US")} ${what}`;
   const counts = [
-    say(improvement, "got faster"),
-    say(regression, "got slower"),
+    say(improvement, `got ${groupTitles(place).improvement.toLowerCase()}`),
+    say(regression, `got ${groupTitles(place).regression.toLowerCase()}`),
     broke > 0 && say(broke, "stopped working"),
     say(unchanged, "did not change"),
     unclear > 0 && say(unclear, "could not be told from noise"),
@@ -79,7 +86,7 @@ export const FINDING_COLUMNS: Record<string, (finding: Finding) => string> = {
 };
 
 const verdictOf = (judged: ClaimChange["base"]) =>
-  judged ? `${judged.verdict}, ${formatSpeedup(judged)}` : "not judged";
+  judged ? `${judged.verdict}, ${judged.findings[0] ?? formatSpeedup(judged)}` : "not judged";
 
 export const CLAIM_COLUMNS: Record<string, (claim: ClaimChange) => string> = {
   Claim: (claim) => claim.name,

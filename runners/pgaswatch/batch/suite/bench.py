@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from shutil import rmtree
 
@@ -16,6 +17,7 @@ from pgaswatch.batch.suite.counting import (
     without_valgrinds_failures,
 )
 from pgaswatch.batch.suite.disturbance import repeat_disturbed
+from pgaswatch.batch.suite.findings import Findings, examine, has_claims
 from pgaswatch.batch.suite.launch import launch
 from pgaswatch.documents.counts import COUNTED_FAMILIES
 from pgaswatch.documents.runs import Result
@@ -70,50 +72,72 @@ def choose(families: Sequence[str], runtimes: Sequence[str], variants: Sequence[
     return {runtime: chosen for runtime, chosen in selection.items() if runtime in installed}
 
 
-def run_bench(
-    selection: Selection,
-    rank_counts: Sequence[int],
-    size: Size,
-    timeout: float | None,
-    report: Report,
-    counts: bool = False,
-) -> Iterator[Result]:
+class Bench:
+    def __init__(self, folder: Path, size: Size, timeout: float | None, report: Report) -> None:
+        self._folder, self._size, self._report = folder, size, report
+        self._timeout = timeout or _LAUNCH_SECONDS[size]
+        self._measured: list[tuple[Program, list[Result]]] = []
+
+    def run(
+        self, selection: Selection, rank_counts: Sequence[int], counts: bool
+    ) -> Iterator[Result]:
+        for runtime, chosen in selection.items():
+            for program in self._build(runtime, list(chosen), counts):
+                variants = [name for name in program.variants if name in chosen[program.family]]
+                started, results = program.given(COUNT_ARGUMENT) if counts else program, []
+                for ranks in rank_counts if variants else ():
+                    self._report(f"running {program.path.name} on {ranks} rank{'s' * (ranks > 1)}")
+                    again = partial(self._launch, started, ranks=ranks)
+                    fresh = list(
+                        without_valgrinds_failures(repeat_disturbed(again(variants), again))
+                    )
+                    results += fresh
+                    yield from fresh
+                self._measured.append((program, results))
+
+    def findings(self) -> Findings:
+        """Launches what `run` measured again, as often as its suspicions need."""
+        findings = Findings()
+        for program, results in self._measured:
+            if results and has_claims(program):
+                self._report(f"looking for faults in {program.path.name}")
+                examine(program, results, self._launch, findings)
+        return findings
+
+    def _build(self, runtime: str, families: list[str], counts: bool) -> list[Program]:
+        self._report(f"building {', '.join(families)} for {runtime}")
+        flags = os.environ.get("CXXFLAGS")
+        build = build_suite(
+            runtime,
+            families,
+            prefix=None,
+            build_dir=self._folder / "build",
+            output_dir=self._folder / "programs",
+            env={"CXXFLAGS": without_avx512(flags)} if counts and flags else {},
+            timeout=_BUILD_SECONDS,
+        )
+        return build.programs
+
+    def _launch(self, program: Program, variants: list[str], ranks: int) -> list[Result]:
+        return launch(
+            program,
+            ranks=ranks,
+            size=self._size,
+            variants=variants,
+            env={},
+            timeout=self._timeout,
+            log_dir=self._folder / "logs",
+        )
+
+
+@contextmanager
+def open_bench(size: Size, timeout: float | None, report: Report) -> Iterator[Bench]:
     learn_secrets({})
     require_recent_compiler()
     require_program("cmake")
-    flags = os.environ.get("CXXFLAGS")
     with _own_folder(report) as folder:
         rmtree(folder / "logs", ignore_errors=True)
-        for runtime, chosen in selection.items():
-            report(f"building {', '.join(chosen)} for {runtime}")
-            build = build_suite(
-                runtime,
-                list(chosen),
-                prefix=None,
-                build_dir=folder / "build",
-                output_dir=folder / "programs",
-                env={"CXXFLAGS": without_avx512(flags)} if counts and flags else {},
-                timeout=_BUILD_SECONDS,
-            )
-            for program in build.programs:
-                variants = [name for name in program.variants if name in chosen[program.family]]
-                for ranks in rank_counts if variants else ():
-                    report(f"running {program.path.name} on {ranks} rank{'s' * (ranks > 1)}")
-                    seconds = timeout or _LAUNCH_SECONDS[size]
-                    started = program.given(COUNT_ARGUMENT) if counts else program
-                    results = _measure(started, variants, ranks, size, seconds, folder / "logs")
-                    yield from without_valgrinds_failures(results)
-
-
-def _measure(
-    program: Program, variants: list[str], ranks: int, size: Size, timeout: float, logs: Path
-) -> list[Result]:
-    def launch_only(chosen: list[str]) -> list[Result]:
-        return launch(
-            program, ranks=ranks, size=size, variants=chosen, env={}, timeout=timeout, log_dir=logs
-        )
-
-    return repeat_disturbed(launch_only(variants), launch_only)
+        yield Bench(folder, size, timeout, report)
 
 
 @contextmanager

@@ -2,14 +2,24 @@
 
 import statistics
 from collections.abc import Sequence
+from typing import TextIO
 
 from rich.console import Console
 from rich.table import Table
 
+from pgaswatch.batch.suite.findings import CLIFF, Finding, Findings
 from pgaswatch.documents.runs import Result
+from pgaswatch.statistics.consistency.claims import CONSISTENCY_CLAIMS
 from pgaswatch.system.text.units import format_value
 
 _WIDTH_WHEN_PIPED = 1000
+_TITLES = {
+    **{
+        claim.name: f"This claim fails: {claim.description} ({claim.name})"
+        for claim in CONSISTENCY_CLAIMS
+    },
+    CLIFF: "Cliffs, at which one more word takes much longer:",
+}
 
 
 def print_table(results: Sequence[Result]) -> None:
@@ -36,6 +46,31 @@ def print_table(results: Sequence[Result]) -> None:
         console.print(table)
     for line in rendered.get().splitlines():
         print(line.rstrip())
+
+
+def print_findings(findings: Findings, file: TextIO) -> None:
+    """Of the series that differ only in their params, the worst stands for the others."""
+    lines = [""]
+    for name, title in _TITLES.items():
+        alike: dict[object, list[Finding]] = {}
+        for each in sorted(findings.found, key=lambda each: each.speedup):
+            if each.claim == name:
+                series = each.series
+                key = series.key if each.is_narrow else (series.variant, series.metric)
+                alike.setdefault(key, []).append(each)
+        lines += [title] if alike else []
+        for worst, *others in alike.values():
+            likewise = f"; likewise in {len(others)} more" if others else ""
+            lines.append(f"  {worst.sentence}{likewise}")
+    holding = findings.judged - {each.claim for each in findings.found}
+    if names := [name for name in _TITLES if name in holding]:
+        lines.append(f"No fault found against: {', '.join(names)}.")
+    if findings.open_count:
+        lines.append(
+            f"Suspicions that the noise between launches left open: {findings.open_count}."
+        )
+    if len(lines) > 1:
+        print(*lines, sep="\n", file=file)
 
 
 def best_half_mean(samples: Sequence[float], better: str) -> float:

@@ -2,26 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import fmean
-from typing import Literal
 
 import numpy as np
 from scipy.special import stdtrit
 
 from pgaswatch.statistics.constants import CONFIDENCE
+from pgaswatch.statistics.model.judgement import Judgement, Verdict
 from pgaswatch.statistics.model.newest import FEWEST_COMMITS
 from pgaswatch.statistics.model.noise import neighbour_deviation
-
-Verdict = Literal["holds", "fails", "undecided"]
-
-
-@dataclass(frozen=True)
-class Judgement:
-    speedup: float
-    low: float | None
-    high: float | None
-    verdict: Verdict
 
 
 def judge(history: Sequence[Sequence[float]], at_least: float) -> list[Judgement]:
