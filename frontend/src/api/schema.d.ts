@@ -2350,6 +2350,13 @@ export interface components {
             name: string;
             base: components["schemas"]["CommitVerdict"] | null;
             head: components["schemas"]["CommitVerdict"] | null;
+            /**
+             * Cells
+             * @description Its row of the report, by the columns' titles.
+             */
+            readonly cells: {
+                [key: string]: string;
+            };
         };
         /** ClaimView */
         ClaimView: {
@@ -3046,6 +3053,11 @@ export interface components {
              * @enum {string}
              */
             verdict: "broke" | "regression" | "improvement";
+            /**
+             * Heading
+             * @description The same for a place's findings of one verdict.
+             */
+            heading: string;
             /** Benchmark */
             benchmark: string;
             /** Ranks */
@@ -3059,13 +3071,20 @@ export interface components {
              * @description All compared series of that family and scale.
              */
             compared_count: number;
-            median: components["schemas"]["StoredComparison"];
-            largest: components["schemas"]["StoredComparison"];
+            median: components["schemas"]["PlacedComparison"];
+            largest: components["schemas"]["PlacedComparison"];
             /**
              * Alerts
              * @description Those that moved one of the series in that direction.
              */
             alerts: number[];
+            /**
+             * Cells
+             * @description Its row of the report, by the columns' titles.
+             */
+            readonly cells: {
+                [key: string]: string;
+            };
         };
         /**
          * FinishedJob
@@ -4663,9 +4682,6 @@ export interface components {
             machine: string;
             /** Config */
             config: string;
-            /** @description The release, or its nearest measured ancestor. */
-            base: components["schemas"]["NamedCommitView"];
-            head: components["schemas"]["NamedCommitView"];
             /** Verdicts */
             verdicts: {
                 [key: string]: number;
@@ -4674,12 +4690,85 @@ export interface components {
             not_compared: {
                 [key: string]: number;
             };
-            /** Unlike Machines */
-            unlike_machines: components["schemas"]["UnlikeMachine"][];
             /** Findings */
             findings: components["schemas"]["Finding"][];
+            /** Summary */
+            summary: string;
+            /**
+             * To Settle
+             * @description What would decide the series that are unclear.
+             */
+            to_settle: string | null;
+            /** @description The release, or its nearest measured ancestor. */
+            base: components["schemas"]["NamedCommitView"];
+            head: components["schemas"]["NamedCommitView"];
+            /** Unlike Machines */
+            unlike_machines: components["schemas"]["UnlikeMachine"][];
             /** Claims */
             claims: components["schemas"]["ClaimChange"][];
+        };
+        /** PlacedComparison */
+        PlacedComparison: {
+            series: components["schemas"]["SeriesName"];
+            /** Unit */
+            unit: string;
+            /**
+             * Better
+             * @enum {string}
+             */
+            better: "lower" | "higher";
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "broke" | "regression" | "improvement" | "unclear" | "unchanged";
+            /**
+             * Base
+             * @description The median launch, in `unit`.
+             */
+            base?: number | null;
+            /** Head */
+            head?: number | null;
+            /** Slowdown */
+            slowdown?: number | null;
+            /**
+             * Low
+             * @description The slowdown's interval, at 95%.
+             */
+            low?: number | null;
+            /** High */
+            high?: number | null;
+            /**
+             * Launches
+             * @description Of each commit.
+             * @default 0
+             */
+            launches: number;
+            /**
+             * Message
+             * @description How it broke or stalls.
+             */
+            message?: string | null;
+            intermittent?: components["schemas"]["Intermittency"] | null;
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /**
+             * Series Id
+             * @description Null if no run has the series.
+             */
+            series_id?: number | null;
+            /**
+             * Change
+             * @description Such as "12% slower", "1.5× faster" or "fell to 0".
+             */
+            readonly change: string | null;
+            /**
+             * Interval
+             * @description Such as "9% to 14% slower".
+             */
+            readonly interval: string | null;
         };
         /** PlacedNote */
         PlacedNote: {
@@ -4974,9 +5063,14 @@ export interface components {
             unmeasured: components["schemas"]["Place"][];
             /**
              * Alerts
-             * @description Those that the findings name.
+             * @description Those between the two, even if fixed since, but no suspected or false one.
              */
             alerts: components["schemas"]["AlertView"][];
+            /**
+             * Document
+             * @description All of it, in the form asked for.
+             */
+            document?: string | null;
         };
         /**
          * RequestedCommits
@@ -9213,6 +9307,7 @@ export interface operations {
             query: {
                 base: string;
                 head: string;
+                document?: ("markdown" | "html") | null;
             };
             header?: never;
             path: {

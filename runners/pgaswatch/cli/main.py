@@ -11,6 +11,7 @@ from pgaswatch.cli.explain import explain
 from pgaswatch.cli.exporting import export
 from pgaswatch.cli.importing import import_
 from pgaswatch.cli.onboarding import doctor, init
+from pgaswatch.cli.report import report
 from pgaswatch.cli.run import run, upload
 from pgaswatch.cli.server import backup, detect, restore, up
 from pgaswatch.system.exit_status import run_command
@@ -28,6 +29,7 @@ cli.add_command(doctor)
 cli.add_command(run)
 cli.add_command(agent)
 cli.add_command(compare)
+cli.add_command(report)
 cli.add_command(bisect)
 cli.add_command(explain)
 cli.add_command(upload)

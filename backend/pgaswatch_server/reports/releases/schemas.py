@@ -1,29 +1,10 @@
-from typing import Literal
+from pydantic import BaseModel, Field, computed_field
 
-from pydantic import BaseModel, Field
-
-from pgaswatch.job_documents import SeriesVerdict
-from pgaswatch.statistics.experiments.coverage import Omission
+from pgaswatch.statistics.releases.findings import Place, PlaceFindings
 from pgaswatch_server.alerts.schemas import AlertView
 from pgaswatch_server.detection.claims.schemas import CommitVerdict
 from pgaswatch_server.history.schemas import NamedCommitView
-from pgaswatch_server.reports.comparisons.schemas import StoredComparison, UnlikeMachine
-
-Movement = Literal["broke", "regression", "improvement"]
-
-
-class Finding(BaseModel):
-    """The series of one family and scale that have the same verdict."""
-
-    verdict: Movement
-    benchmark: str
-    ranks: int
-    nodes: int
-    series_count: int
-    compared_count: int = Field(description="All compared series of that family and scale.")
-    median: StoredComparison
-    largest: StoredComparison
-    alerts: list[int] = Field(description="Those that moved one of the series in that direction.")
+from pgaswatch_server.reports.comparisons.schemas import UnlikeMachine
 
 
 class ClaimChange(BaseModel):
@@ -31,19 +12,28 @@ class ClaimChange(BaseModel):
     base: CommitVerdict | None
     head: CommitVerdict | None
 
+    @computed_field(description="Its row of the report, by the columns' titles.")
+    def cells(self) -> dict[str, str]:
+        return self.row()
 
-class Place(BaseModel):
-    machine: str
-    config: str
+    def row(self) -> dict[str, str]:
+        return {"Claim": self.name, "Before": _in_words(self.base), "After": _in_words(self.head)}
 
 
-class PlaceReport(Place):
+def _in_words(judged: CommitVerdict | None) -> str:
+    if judged is None:
+        return "not judged"
+    if judged.findings:
+        return f"{judged.verdict}: {judged.findings[0]}"
+    has_interval = judged.low is not None and judged.high is not None
+    interval = f" ({judged.low:.3g} to {judged.high:.3g})" if has_interval else ""
+    return f"{judged.verdict}, {judged.speedup:.3g}×{interval}"
+
+
+class PlaceReport(PlaceFindings):
     base: NamedCommitView = Field(description="The release, or its nearest measured ancestor.")
     head: NamedCommitView
-    verdicts: dict[SeriesVerdict, int]
-    not_compared: dict[Omission, int]
     unlike_machines: list[UnlikeMachine]
-    findings: list[Finding]
     claims: list[ClaimChange]
 
 
@@ -52,4 +42,7 @@ class Report(BaseModel):
     head: NamedCommitView
     places: list[PlaceReport]
     unmeasured: list[Place] = Field(description="These did not measure both sides.")
-    alerts: list[AlertView] = Field(description="Those that the findings name.")
+    alerts: list[AlertView] = Field(
+        description="Those between the two, even if fixed since, but no suspected or false one."
+    )
+    document: str | None = Field(default=None, description="All of it, in the form asked for.")

@@ -1,11 +1,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from typing import get_args
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents.runs import MAX_RESULTS
+from pgaswatch.job_documents import Comparison, SeriesName
+from pgaswatch.statistics.experiments.coverage import Omission
+from pgaswatch.statistics.releases.findings import Place, PlacedComparison, findings_at
+from pgaswatch_server.alerts.grouping.findings import key_of
 from pgaswatch_server.alerts.service import views_of
 from pgaswatch_server.detection.claims.service import Judge, all_claims_of
 from pgaswatch_server.history.revisions import ancestor_ids
@@ -16,25 +19,20 @@ from pgaswatch_server.platform.models.alerts import Alert, Change
 from pgaswatch_server.platform.models.commits import Commit
 from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.runs import IS_NOT_RETRACTED, Run
+from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.paging import PageRequest
 from pgaswatch_server.platform.web.series_filter import SeriesFilter
 from pgaswatch_server.reports.comparisons.launches import Selection
-from pgaswatch_server.reports.comparisons.schemas import StoredComparison
+from pgaswatch_server.reports.comparisons.schemas import ComparisonPage
 from pgaswatch_server.reports.comparisons.service import compare
-from pgaswatch_server.reports.releases.schemas import (
-    ClaimChange,
-    Finding,
-    Movement,
-    Place,
-    PlaceReport,
-    Report,
-)
+from pgaswatch_server.reports.releases.schemas import ClaimChange, PlaceReport, Report
+from pgaswatch_server.reports.releases.uploaded import Verdicts, take_over, uploaded_comparisons
 
-_MOVEMENTS: tuple[Movement, ...] = get_args(Movement)
+_IS_BELIEVED = ~Alert.suspected & (Alert.state != "false_alarm")
 _EVERYTHING = PageRequest(limit=2 * MAX_RESULTS)
 
-# By a series' id and the verdict that the alert would explain.
-_AlertIds = Mapping[tuple[int, str], list[int]]
+# By a series' key and the verdict that the alert would explain.
+_AlertIds = Mapping[tuple[str, str], list[int]]
 
 
 class Reporter:
@@ -44,15 +42,20 @@ class Reporter:
 
     def report(self, base: Commit, head: Commit) -> Report:
         measuring = select(Run.machine, Run.config).filter_by(project_id=self._project.id)
+        rows = self._session.execute(measuring.where(IS_NOT_RETRACTED).distinct())
+        uploaded = uploaded_comparisons(self._session, base, head)
         places, unmeasured = [], []
-        for row in sorted(self._session.execute(measuring.where(IS_NOT_RETRACTED).distinct())):
-            place = Place(machine=row.machine, config=row.config)
-            if report := self._report_on(place, base, head):
+        for machine, config in sorted({*map(tuple, rows), *uploaded}):
+            place = Place(machine=machine, config=config)
+            if report := self._report_on(place, base, head, uploaded.get((machine, config), {})):
                 places.append(report)
             else:
                 unmeasured.append(place)
-        named = (alert for place in places for found in place.findings for alert in found.alerts)
-        alerts = select(Alert).where(Alert.id == any_of(named)).order_by(Alert.id)
+        named = {alert for place in places for found in place.findings for alert in found.alerts}
+        between = select(Change.alert_id).where(self._is_between(base, head)[0])
+        alerts = select(Alert).where(_IS_BELIEVED, ~Alert.withdrawn, Alert.id.in_(between))
+        ids = named | set(self._session.scalars(alerts.with_only_columns(Alert.id)))
+        alerts = select(Alert).where(Alert.id == any_of(ids)).order_by(Alert.id)
         return Report(
             base=NamedCommitView.model_validate(base),
             head=NamedCommitView.model_validate(head),
@@ -61,32 +64,84 @@ class Reporter:
             alerts=views_of(self._session, self._session.scalars(alerts).all()),
         )
 
-    def _report_on(self, place: Place, base: Commit, head: Commit) -> PlaceReport | None:
+    def _report_on(
+        self, place: Place, base: Commit, head: Commit, uploaded: Verdicts
+    ) -> PlaceReport | None:
         there = SeriesFilter(machine=place.machine, config=place.config)
-        old, new = (Selection(end, there).nearest_measured(self._session) for end in (base, head))
+        old, new = (Selection(end, there) for end in (base, head))
+        # An uploaded comparison is of these very commits, so no ancestor may stand in beside it.
+        if not uploaded:
+            old, new = (end.nearest_measured(self._session) for end in (old, new))
         if old.commit is new.commit:
             return None
-        compared = compare(self._session, old, new, _EVERYTHING)
-        if not (compared.items or compared.unlike_machines):
+        stored = compare(self._session, old, new, _EVERYTHING)
+        if not (stored.items or stored.unlike_machines or uploaded):
             return None
+        comparisons, not_compared = self._merged(place, stored, uploaded)
+        unlike = stored.unlike_machines if not_compared.get("unlike") else []
+        notes = [
+            f"{asked.short_name} was not measured here, so its ancestor {used.short_name} is used."
+            for asked, used in ((base, old.commit), (head, new.commit))
+            if asked is not used
+        ]
+        notes += [each.reason for each in unlike]
+        if uploaded:
+            notes.append(f"{len(uploaded):,} were also launched in turns.")
+        alerts = self._alerts_between(place, old.commit, new.commit)
+        found = findings_at(
+            place,
+            comparisons,
+            (base.short_name, head.short_name),
+            not_compared,
+            notes,
+            lambda row: alerts.get((key_of(row.series), row.verdict), []),
+        )
         return PlaceReport(
-            **place.model_dump(),
-            **compared.model_dump(include={"base", "head", "verdicts", "not_compared"}),
-            unlike_machines=compared.unlike_machines,
-            findings=_findings(compared.items, self._alerts_between(old.commit, new.commit)),
+            **dict(found),
+            base=stored.base,
+            head=stored.head,
+            unlike_machines=unlike,
             claims=self._claims(place, old.commit, new.commit),
         )
 
-    def _alerts_between(self, base: Commit, head: Commit) -> _AlertIds:
-        """Leaves out the changes that were reverted again before `head`."""
+    def _merged(
+        self, place: Place, stored: ComparisonPage, uploaded: Verdicts
+    ) -> tuple[Sequence[Comparison], dict[Omission, int]]:
+        """Launches in turns outrank stored runs, and also decide what unlike machines left open."""
+        if not uploaded:
+            return stored.items, stored.not_compared
+        query = select(Series).filter_by(project_id=self._project.id, **place.model_dump())
+        known = {_key(series): series for series in self._session.scalars(query)}
+        verdicts: Verdicts = {key_of(each.series): each for each in stored.items}
+        newer = [
+            PlacedComparison(**dict(each), **dict(place), series_id=series.id if series else None)
+            for key, each in uploaded.items()
+            if not ((series := known.get(key)) and series.muted)
+        ]
+        take_over(verdicts, list(newer))
+        left = Counter(stored.not_compared)
+        rescued = len(verdicts.keys() & known.keys()) - len(stored.items)
+        for reason in ("unlike", "unmeasured", "disturbed"):
+            taken = min(left[reason], rescued)
+            left[reason], rescued = left[reason] - taken, rescued - taken
+        return list(verdicts.values()), +left
+
+    def _is_between(self, base: Commit, head: Commit) -> tuple[ColumnElement[bool], set[int]]:
+        """Of a change. Also the ids of the head and its ancestors."""
         old, new = (ancestor_ids(self._session, end, self._main) for end in (base, head))
-        query = select(Change.series_id, Change.kind, Change.returned_commit_id, Alert.id)
-        query = query.join_from(Change, Alert).where(Change.bad_commit_id == any_of(new - old))
-        query = query.where(~Alert.suspected, Alert.state != "false_alarm")
+        return Change.bad_commit_id == any_of(new - old), new
+
+    def _alerts_between(self, place: Place, base: Commit, head: Commit) -> _AlertIds:
+        """Leaves out the changes that were reverted again before `head`."""
+        is_between, ancestors = self._is_between(base, head)
+        query = select(Series, Change.kind, Change.returned_commit_id, Alert.id)
+        query = query.join_from(Change, Alert).join_from(Change, Series)
+        query = query.where(is_between, _IS_BELIEVED)
+        query = query.where(Series.machine == place.machine, Series.config == place.config)
         alerts = defaultdict(list)
-        for series_id, kind, returned, alert_id in self._session.execute(query):
-            if returned not in new:
-                alerts[series_id, "broke" if kind == "failure" else kind].append(alert_id)
+        for series, kind, returned, alert_id in self._session.execute(query):
+            if returned not in ancestors:
+                alerts[_key(series), "broke" if kind == "failure" else kind].append(alert_id)
         return alerts
 
     def _claims(self, place: Place, base: Commit, head: Commit) -> list[ClaimChange]:
@@ -103,30 +158,5 @@ class Reporter:
         return changes
 
 
-def _findings(largest_first: Sequence[StoredComparison], alerts: _AlertIds) -> list[Finding]:
-    def cell_of(row: StoredComparison) -> tuple[str, int, int]:
-        return row.series.benchmark, row.series.ranks, row.series.nodes
-
-    compared = Counter(map(cell_of, largest_first))
-    findings = []
-    for verdict in _MOVEMENTS:
-        cells = defaultdict(list)
-        for row in largest_first:
-            if row.verdict == verdict:
-                cells[cell_of(row)].append(row)
-        for cell, rows in sorted(cells.items()):
-            behind = {alert for row in rows for alert in alerts.get((row.series_id, verdict), [])}
-            findings.append(
-                Finding(
-                    verdict=verdict,
-                    benchmark=cell[0],
-                    ranks=cell[1],
-                    nodes=cell[2],
-                    series_count=len(rows),
-                    compared_count=compared[cell],
-                    median=rows[len(rows) // 2],
-                    largest=rows[0],
-                    alerts=sorted(behind),
-                )
-            )
-    return findings
+def _key(series: Series) -> str:
+    return key_of(SeriesName.model_validate(series, from_attributes=True))

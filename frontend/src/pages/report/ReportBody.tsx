@@ -3,22 +3,24 @@ import type { Report } from "../../api/types";
 import { AlertBadges } from "../../components/AlertBadges";
 import { CommitLink } from "../../components/CommitLink";
 import { Table } from "../../components/Table";
+import { groupBy } from "../../groupBy";
 import { alertUrl, pageUrl } from "../../routes";
 import { describePlace } from "../../series/identity";
 import { useCommitNames } from "../../shell/useCommitNames";
 import { useProject } from "../../shell/useProject";
-import {
-  alertsOf,
-  CLAIM_COLUMNS,
-  FINDING_COLUMNS,
-  groupsOf,
-  summaryOf,
-  type Finding,
-  type PlaceReport,
-} from "./wording";
 
-const columnsOf = <Row,>(cells: Record<string, (row: Row) => string>) =>
-  Object.entries(cells).map(([title, cell]) => ({ title, cell }));
+type PlaceReport = Report["places"][number];
+type Finding = PlaceReport["findings"][number];
+
+const columnsOf = <Row extends { cells: Record<string, string> }>(
+  first: Row | undefined,
+  wraps = false,
+) =>
+  Object.keys(first?.cells ?? {}).map((title, index) => ({
+    title,
+    wraps: wraps && index > 0,
+    cell: (row: Row) => row.cells[title],
+  }));
 
 export function ReportBody({ report }: { report: Report }) {
   const { places, unmeasured, alerts } = report;
@@ -61,37 +63,40 @@ function Place({ place, report }: { place: PlaceReport; report: Report }) {
   const behind = (finding: Finding) =>
     finding.alerts.length === 0
       ? "no alert"
-      : alertsOf(finding, report).map((alert) => (
-          <div key={alert.id} className="behind">
-            <Link to={alertUrl(project, alert.id)}>alert {alert.id}</Link>,{" "}
-            <CommitLink hash={alert.good_commit} />
-            ..
-            <CommitLink hash={alert.bad_commit} />
-          </div>
-        ));
+      : report.alerts
+          .filter(({ id }) => finding.alerts.includes(id))
+          .map((alert) => (
+            <div key={alert.id} className="behind">
+              <Link to={alertUrl(project, alert.id)}>alert {alert.id}</Link>,{" "}
+              <CommitLink hash={alert.good_commit} />
+              ..
+              <CommitLink hash={alert.bad_commit} />
+            </div>
+          ));
   return (
     <section aria-label={name}>
       <h2>{name}</h2>
       <p>
-        {summaryOf(place, report)}{" "}
+        {place.summary}{" "}
         <Link className="unprinted" to={pageUrl(project, "compare", compared)}>
           See every series
         </Link>
       </p>
-      {groupsOf(place).map(({ title, findings }) => (
-        <div key={title}>
-          <h3>{title}</h3>
+      {place.to_settle && <p className="muted">{place.to_settle}</p>}
+      {groupBy(place.findings, ({ heading }) => heading).map((findings) => (
+        <div key={findings[0].heading}>
+          <h3>{findings[0].heading}</h3>
           <Table
-            label={`${title} on ${name}`}
+            label={`${findings[0].heading} on ${name}`}
             rows={findings}
-            columns={[...columnsOf(FINDING_COLUMNS), { title: "Alerts and commits", cell: behind }]}
+            columns={[...columnsOf(findings[0]), { title: "Alerts and commits", cell: behind }]}
           />
         </div>
       ))}
       {claims.length > 0 && (
         <>
           <h3>Claims</h3>
-          <Table label={`Claims on ${name}`} rows={claims} columns={columnsOf(CLAIM_COLUMNS)} />
+          <Table label={`Claims on ${name}`} rows={claims} columns={columnsOf(claims[0], true)} />
         </>
       )}
     </section>

@@ -39,7 +39,7 @@ function ReportOf({ base, head }: { base: string; head: string }) {
   const query = route.useQuery(
     "get",
     "/api/v1/projects/{name}/report",
-    inProject(useProject(), { base, head }),
+    inProject(useProject(), { base, head, document: "markdown" as const }),
     { enabled, refetchInterval: unlessDenied(SLOW_REFRESH_MS) },
   );
   function submit(event: FormEvent<HTMLFormElement>) {

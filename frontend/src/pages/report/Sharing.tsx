@@ -1,11 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import type { Report } from "../../api/types";
 import { TextArea } from "../../components/Form";
-import { markdownOf } from "./markdown";
 
 export function Sharing({ report }: { report: Report }) {
+  const markdown = report.document ?? "";
   const copying = useMutation({
-    mutationFn: () => navigator.clipboard.writeText(markdownOf(report)),
+    mutationFn: () => navigator.clipboard.writeText(markdown),
   });
   return (
     <div className="controls">
@@ -17,7 +17,7 @@ export function Sharing({ report }: { report: Report }) {
         <TextArea
           label="The browser refused the clipboard, so copy it from here"
           rows={10}
-          value={markdownOf(report)}
+          value={markdown}
           readOnly
           autoFocus
           onFocus={({ target }) => target.select()}

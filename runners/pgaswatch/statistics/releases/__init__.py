@@ -1,0 +1,1 @@
+"""The release report, from comparisons. The service and `pgaswatch report` both write it here."""
