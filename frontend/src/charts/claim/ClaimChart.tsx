@@ -28,7 +28,7 @@ export function ClaimChart({ claim, place, verdicts, style }: Props) {
     oversubscribed: false,
   }));
   const isOfVariants = claim.kind === "variants";
-  const unit = isOfVariants ? "× the reference’s speed" : "the reference’s cost over its own";
+  const unit = isOfVariants ? "× the reference’s speed" : "× the reference";
   const axis = valueAxis({ unit, better: "higher" }, [claim.at_least]);
   const trace = {
     ...measuredTrace(claim.subject, points, style, axis),

@@ -36,6 +36,9 @@ const NAME: Column<Row> = {
     <>
       {row.latest ? <button>{row.claim.name}</button> : row.claim.name}
       <div className="muted">{partsOf(row)[0]}</div>
+      {row.latest?.findings.map((finding) => (
+        <p key={finding}>{finding}</p>
+      ))}
     </>
   ),
 };
@@ -43,14 +46,6 @@ const VARIANT: Column<Row> = { title: "Variant", cell: ({ claim }) => claim.subj
 const VERDICT: Column<Row> = {
   title: "Verdict",
   cell: ({ latest }) => <LatestVerdict latest={latest} />,
-};
-const FINDINGS: Column<Row> = {
-  title: "Worst cases that fail",
-  wraps: true,
-  cell: ({ latest }) =>
-    latest?.findings.length
-      ? latest.findings.map((finding) => <p key={finding}>{finding}</p>)
-      : "–",
 };
 const JUDGED_AT: Column<Row> = {
   title: "Judged at",
@@ -109,7 +104,7 @@ export function ClaimsPage() {
                     rows={rows.filter(({ claim }) => claim.kind === "consistency")}
                     isCurrent={(row) => row === shown}
                     onRowClick={pick}
-                    columns={[NAME, VERDICT, FINDINGS, JUDGED_AT, PLACE]}
+                    columns={[NAME, VERDICT, JUDGED_AT, PLACE]}
                   />
                 </div>
               </Section>
