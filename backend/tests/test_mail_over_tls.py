@@ -1,4 +1,4 @@
-"""A password and a message go only to a mail server whose certificate is trusted."""
+"""A password goes only to a mail server whose certificate is trusted."""
 
 import ssl
 from contextlib import contextmanager
@@ -44,10 +44,12 @@ def mail_server(request, monkeypatch, tmp_path):
         AUTHORITY.issue_cert(certified).configure_cert(context)
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
         monkeypatch.setenv("PGASWATCH_MAIL_FROM", "pgaswatch@example.org")
-        url = f"{request.param}://me:{password}@127.0.0.1:{port}"
+        account = f"me:{password}@" if password else ""
+        url = f"{request.param}://{account}127.0.0.1:{port}"
         monkeypatch.setenv("PGASWATCH_SMTP_URL", url)
         tls = {"ssl_context" if request.param == "smtps" else "tls_context": context}
         options = {"authenticator": mailbox.authenticate, "auth_require_tls": False, **tls}
+        options["require_starttls"] = request.param == "smtp"
         server = Controller(mailbox, hostname="127.0.0.1", port=port, **options)
         server.start()
         try:
@@ -64,6 +66,14 @@ def test_it_signs_in_and_delivers(mail_server):
 
     [message] = mailbox.messages
     assert b"Subject: [p] It is slower." in message
+
+
+@pytest.mark.parametrize("mail_server", ["smtp"], indirect=True)
+def test_a_relay_that_needs_no_password_still_gets_tls(mail_server):
+    with mail_server(password=None, certified="relay.example.org") as mailbox:
+        CHANNEL.send(NOTICE)
+
+    assert len(mailbox.messages) == 1
 
 
 def test_a_wrong_password_gives_the_servers_answer(mail_server):

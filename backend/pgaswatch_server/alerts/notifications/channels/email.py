@@ -65,7 +65,18 @@ class EmailChannel(Channel):
                 if url.scheme == "smtp":
                     server.starttls(context=context)
                 server.login(unquote(url.username), unquote(url.password or ""))
+            elif url.scheme == "smtp":
+                _encrypt_if_offered(server)
             server.send_message(_message(notice, settings.mail_from))
+
+
+def _encrypt_if_offered(server: smtplib.SMTP) -> None:
+    """A site's relay often signed its own certificate, and the only other way is plain text."""
+    server.ehlo_or_helo_if_needed()
+    if server.has_extn("starttls"):
+        context = ssl.create_default_context()
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        server.starttls(context=context)
 
 
 def _refusal(code: int, reply: bytes | str) -> UndeliveredError:
