@@ -33,6 +33,7 @@ from pgaswatch.system.environment import Variables, environment_with
 from pgaswatch.system.git import GitError
 from pgaswatch.system.processes import bash, run_logged
 from pgaswatch.system.runtimes.registry import CONTROL_RUNTIME, measured_runtimes
+from pgaswatch.system.text.progress import log
 
 History = Repository | ReleaseList
 
@@ -42,6 +43,7 @@ _COMPILER_FLAGS = {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "CC", "CXX"}
 @dataclass(frozen=True)
 class FailedBuild:
     message: str
+    timed_out: bool = False
 
 
 def failure_of(build: BuiltCommit | FailedBuild) -> str | None:
@@ -93,9 +95,14 @@ class Builder:
         folder = self._folder_of(commit.hash[:12])
         prefix, installed = folder / "prefix", folder / "installed"
         if not installed.exists():
-            shutil.rmtree(folder, ignore_errors=True)
-            prefix.mkdir(parents=True)
-            if failure := self._install_runtime(self._history, commit, prefix):
+            reuses = self._config.runtime.incremental and self._workspace.runtime_scratch.exists()
+            failure = self._install_runtime(self._history, commit, prefix, reuses)
+            # What another commit left behind, such as a dependency file, is not this one's fault.
+            if failure and reuses and not failure.timed_out:
+                require_space(folder, failure.message)
+                log("the incremental build failed, so trying a clean one")
+                failure = self._install_runtime(self._history, commit, prefix, reuses=False)
+            if failure:
                 require_space(folder, failure.message)
                 return failure
             installed.touch()
@@ -178,15 +185,17 @@ class Builder:
         return builds / f"{name}-{digest(*recipe, *config.scheduler.modules)}"
 
     def _install_runtime(
-        self, repository: Repository, commit: Commit, prefix: Path
+        self, repository: Repository, commit: Commit, prefix: Path, reuses: bool
     ) -> FailedBuild | None:
         runtime, source = self._config.runtime, self._workspace.source
         scratch = self._workspace.runtime_scratch
+        shutil.rmtree(prefix.parent, ignore_errors=True)
+        prefix.mkdir(parents=True)
         try:
-            repository.check_out(commit, source, keep_untracked=runtime.incremental)
+            repository.check_out(commit, source, keep_untracked=reuses)
         except GitError as error:
             return FailedBuild(f"the checkout failed: {error}")
-        if not runtime.incremental:
+        if not reuses:
             shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir(exist_ok=True)
 
@@ -209,7 +218,7 @@ class Builder:
                 progress=f"build step {number} of {len(runtime.build)}",
             )
             if not outcome.succeeded:
-                return FailedBuild(outcome.describe(f"build step {number}"))
+                return FailedBuild(outcome.describe(f"build step {number}"), outcome.timed_out)
         if not any(prefix.iterdir()):
             return FailedBuild("the build steps installed nothing in $PGASWATCH_PREFIX")
         return None
@@ -264,12 +273,12 @@ class Builder:
         )
         command.output.mkdir(parents=True, exist_ok=True)
         if wanted.build:
-            log = command.output.with_name(f"{wanted.name}.build-log")
-            log.unlink(missing_ok=True)
+            build_log = command.output.with_name(f"{wanted.name}.build-log")
+            build_log.unlink(missing_ok=True)
             words, variables = bash(wanted.build, command.environment(env))
             outcome = run_logged(
                 words,
-                log=log,
+                log=build_log,
                 timeout=self._config.runtime.build_timeout,
                 cwd=command.folder,
                 env=variables,

@@ -41,7 +41,8 @@ class Machine:
 
 
 def kind_of(files: list[str]) -> str | None:
-    names = {Path(file).name.removesuffix(".in").removesuffix(".m4") for file in files}
+    """A header may be generated, from shmem.h.in, shmem.h.m4 or shmem.h4."""
+    names = {re.sub(r"(\.m4|(?<=\.h)4)?(\.in)?$", "", Path(file).name) for file in files}
     return next((runtime.name for runtime in IN_DETECTION_ORDER if runtime.header in names), None)
 
 

@@ -65,7 +65,7 @@ def _names(places: Sequence[str]) -> tuple[str, list[str]]:
     """/sw/mpich/4.1/gcc and /sw/mpich/4.2/gcc are "4.1" and "4.2" of "mpich"."""
     paths = [PurePath(place).parts for place in places]
     if len(paths) == 1:
-        return paths[0][-2:][0], [paths[0][-1]]
+        return _package_of(paths[0]), [paths[0][-1]]
     shortest = min(map(len, paths))
     start = min(_shared_length(paths), shortest - 1)
     shared_end = _shared_length([path[::-1] for path in paths])
@@ -73,6 +73,12 @@ def _names(places: Sequence[str]) -> tuple[str, list[str]]:
     names = ["-".join(path[start : len(path) - end]) for path in paths]
     stem = re.match(r"[A-Za-z][^\d]*", names[0][: _shared_length(names)])
     return stem[0] if stem else paths[0][max(start - 1, 0)], names
+
+
+def _package_of(path: Sequence[str]) -> str:
+    """/opt/upcxx, /opt/upcxx-2023.9 and /opt/upcxx/v2023.9 are all of "upcxx"."""
+    stem = re.match(r"[A-Za-z]{2}[^\d]*", path[-1])
+    return stem[0] if stem else path[-2:][0]
 
 
 def _shared_length(sequences: Sequence[Sequence[str]]) -> int:

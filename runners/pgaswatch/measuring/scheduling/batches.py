@@ -211,10 +211,10 @@ def setup_errors(
 
 def require_no_setup_errors(errors: Mapping[str, str]) -> None:
     if errors:
-        name, cause = next(iter(errors.items()))
+        causes = "\n".join(f"{name}: {cause}" for name, cause in errors.items())
         raise SetupError(
             f"could not use release {', '.join(errors)} as it is set up here; "
-            f"no failure is recorded against it. {name}: {cause}"
+            f"no failure is recorded against it. {causes}"
         )
 
 

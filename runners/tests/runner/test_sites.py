@@ -1,0 +1,41 @@
+"""What real runtimes and sites do that a sample does not."""
+
+import pytest
+
+from pgaswatch.measuring.onboarding.detect_environment import kind_of
+from pgaswatch.measuring.onboarding.detect_releases import find_releases
+
+
+def test_a_stale_build_folder_is_not_blamed_on_a_commit(napper):
+    stale = "'test ! -e $PGASWATCH_BUILD/stale', 'touch $PGASWATCH_BUILD/stale', 'test -s seconds'"
+    napper.edit("'test -s seconds'", stale)
+    napper.edit("[suite]", "incremental = true\n[suite]")
+    first, second, broken = napper.add(0.001, 0.002, "")
+
+    status, errors = napper("run", first, second, broken)
+
+    assert (status, set(napper.stored())) == (0, {first, second}), errors
+    assert errors.count("trying a clean one") == 2
+    assert "build step 3" in errors
+
+
+def test_each_unusable_release_has_its_cause_printed(site):
+    site.install("1", 0.001)
+    site.list("1", "2", "3")
+
+    status, errors = site("run")
+
+    last_words = errors.partition("could not use release")[2]
+    assert (status, "sw/2/bin" in last_words, "sw/3/bin" in last_words) == (3, True, True)
+
+
+@pytest.mark.parametrize("header", ["shmem.h", "shmem.h.in", "shmem.h4", "shmem.h4.in"])
+def test_a_generated_header_tells_the_kind(header):
+    assert kind_of([f"mpp/{header}", "README"]) == "shmem"
+
+
+@pytest.mark.parametrize("place", ["opt/nap", "opt/nap-1.2", "opt/nap/1.2", "opt/nap/v1.2"])
+def test_one_prefix_names_the_project_after_the_package(tmp_path, place):
+    (tmp_path / place).mkdir(parents=True)
+
+    assert find_releases([tmp_path / place], [], "custom").package.strip("-") == "nap"
