@@ -32,6 +32,10 @@ MAX_MESSAGE_LENGTH = 20_000
 MAX_SUBJECT_LENGTH = 2_000
 MAX_RESULTS = 200_000
 MAX_NESTING = 100
+# The environment fact in which the runner gives its settings, by name.
+SETTINGS_KEY = "settings"
+# In a run's context, the runtime's run-time defaults, by name.
+DEFAULTS_KEY = "defaults"
 # An environment fact whose key is this and a benchmark's name concerns that benchmark alone.
 BENCHMARK_FACT_PREFIX = "suite."
 # In a run's context, the names of the hosts on which its ranks ran.

@@ -39,3 +39,23 @@ def test_one_prefix_names_the_project_after_the_package(tmp_path, place):
     (tmp_path / place).mkdir(parents=True)
 
     assert find_releases([tmp_path / place], [], "custom").package.strip("-") == "nap"
+
+
+def test_a_changed_setting_is_named_and_no_digest_or_private_value_is_shown(napper):
+    napper.edit("[agent]", '[environment]\nSITE = "private-one"\n[agent]')
+    base, head = napper.add(0.001, 0.002)
+    assert napper("run", base, FI_PROVIDER="tcp")[0] == 0
+    napper.edit('"private-one"', '"private-two"\nUCX_TLS = "self"')
+    napper.edit("'test -s seconds'", "'test -f seconds'")
+    assert napper("run", head, FI_PROVIDER="shm")[0] == 0
+
+    route = f"/projects/{napper.project}/compare?base={base}&head={head}"
+    [unlike] = napper.service.get(route)["unlike_machines"]
+
+    assert unlike["facts"] == {
+        "FI_PROVIDER": ["tcp", "shm"],
+        "UCX_TLS": ["unset", "self"],
+        "the build steps": ["one version", "another"],
+        "the other variables": ["one version", "another"],
+    }
+    assert "FI_PROVIDER was tcp at the base and shm at the head" in unlike["reason"]

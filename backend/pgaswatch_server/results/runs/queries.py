@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch import documents
 from pgaswatch.documents.runs import Status
+from pgaswatch.statistics.history.attribution import named_changes
 from pgaswatch_server.history.queries import in_history
 from pgaswatch_server.platform.core.database import any_of, as_dicts
 from pgaswatch_server.platform.core.errors import NotFoundError
@@ -130,9 +131,10 @@ def environment_changes(
     for commit, position, facts in session.execute(query.order_by(BranchCommit.position, Run.id)):
         if commit != last:
             moved = {
-                key: (known[key], value)
+                name: (old, new)
                 for key, value in facts.items()
                 if known.get(key, value) != value
+                for name, (old, new) in named_changes(key, known[key], value).items()
             }
             if moved:
                 changes.append(EnvironmentChange(commit=commit, position=position, facts=moved))

@@ -7,12 +7,13 @@ import subprocess
 from pydantic import JsonValue
 
 from pgaswatch.batch.suite.catalogue import family_version, harness_version
-from pgaswatch.documents.runs import BENCHMARK_FACT_PREFIX
+from pgaswatch.documents.runs import BENCHMARK_FACT_PREFIX, SETTINGS_KEY
 from pgaswatch.measuring.config.settings import RunnerConfig
 from pgaswatch.system.environment import NO_VARIABLES, Variables, environment_with
 from pgaswatch.system.programs import require_compiler
 from pgaswatch.system.runtimes.registry import BUILD_VARIABLES, TUNING_PREFIXES
 from pgaswatch.system.text.redaction import is_secret, is_setting
+from pgaswatch.system.text.secrets import mask
 
 _PLACEMENT = {"constraint", "modules", "ranks_per_node", "cores_per_rank", "exclusive"}
 
@@ -41,17 +42,6 @@ def inherited_settings(config: RunnerConfig, env: Variables = NO_VARIABLES) -> l
 
 def fingerprint(config: RunnerConfig) -> dict[str, JsonValue]:
     suite = config.suite
-    # Only what is set counts, so that a new key does not look like a change of every machine.
-    optional = [
-        config.scheduler.model_dump(include=_PLACEMENT, exclude_defaults=True),
-        [(command.build, command.run) for command in suite.commands],
-        suite.control_launcher,
-        inherited_settings(config),
-    ]
-    # A new token is no change of the machine, and a digest would let a weak one be guessed.
-    variables = {
-        name: value for name, value in config.environment.items() if not is_secret(name, value)
-    }
     return {
         "suite": harness_version(),
         **{
@@ -59,8 +49,35 @@ def fingerprint(config: RunnerConfig) -> dict[str, JsonValue]:
             for family in suite.all_families
         },
         "size": suite.size,
-        # A digest, since steps and variables may hold secrets.
-        "settings": digest(
-            config.runtime.build, suite.launcher, variables, *filter(None, optional)
-        ),
+        SETTINGS_KEY: {**_digests(config), **_tuning(config)},
     }
+
+
+def _tuning(config: RunnerConfig) -> dict[str, str]:
+    """The variables that are known to hold no secret, so that an alert can give their values."""
+    inherited = dict(each.split("=", 1) for each in inherited_settings(config))
+    return {
+        name: mask(value)
+        for name, value in {**inherited, **config.environment}.items()
+        if is_setting(name) and not is_secret(name, value)
+    }
+
+
+def _digests(config: RunnerConfig) -> dict[str, str]:
+    """Steps and other variables may hold secrets."""
+    suite = config.suite
+    parts = {
+        "the build steps": config.runtime.build,
+        "the launcher": suite.launcher,
+        "the controls' launcher": suite.control_launcher,
+        "the commands": [(command.build, command.run) for command in suite.commands],
+        "the placement": config.scheduler.model_dump(include=_PLACEMENT, exclude_defaults=True),
+        # A new token is no change of the machine, and a digest would let a weak one be guessed.
+        "the other variables": {
+            name: value
+            for name, value in config.environment.items()
+            if not (is_setting(name) or is_secret(name, value))
+        },
+    }
+    # Only what is set counts, so that a new part does not look like a change of every machine.
+    return {name: digest(part) for name, part in parts.items() if part}
