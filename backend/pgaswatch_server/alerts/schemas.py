@@ -103,7 +103,7 @@ class AlertView(BaseModel):
     fixed_name: CommitName
     runtime_changes: BuildChanges = Field(
         description="Each fact of `runtime` that differs between the two commits, old and new. "
-        "Of a long text, only the words that differ."
+        "Of a long text, only the words that differ. Also each run-time `default of NAME`."
     )
     dependency_changes: BuildChanges = Field(description="The same for `dependencies`.")
     series_count: int

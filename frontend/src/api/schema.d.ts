@@ -2041,7 +2041,7 @@ export interface components {
             fixed_name: string | null;
             /**
              * Runtime Changes
-             * @description Each fact of `runtime` that differs between the two commits, old and new. Of a long text, only the words that differ.
+             * @description Each fact of `runtime` that differs between the two commits, old and new. Of a long text, only the words that differ. Also each run-time `default of NAME`.
              */
             runtime_changes: {
                 [key: string]: [

@@ -53,6 +53,7 @@ class BuiltCommit(BaseModel):
     """For its launches, on top of the plan's."""
     runtime: dict[str, str] = {}
     dependencies: dict[str, str] = {}
+    defaults: dict[str, str] = {}
 
     @property
     def label(self) -> str:

@@ -2,8 +2,11 @@
 
 import pytest
 
+from pgaswatch.batch.suite.defaults import run_time_defaults
 from pgaswatch.measuring.onboarding.detect_environment import kind_of
 from pgaswatch.measuring.onboarding.detect_releases import find_releases
+from pgaswatch.system.programs import search_path
+from pgaswatch.system.runtimes.registry import find_wrapper
 
 
 def test_a_stale_build_folder_is_not_blamed_on_a_commit(napper):
@@ -59,3 +62,35 @@ def test_a_changed_setting_is_named_and_no_digest_or_private_value_is_shown(napp
         "the other variables": ["one version", "another"],
     }
     assert "FI_PROVIDER was tcp at the base and shm at the head" in unlike["reason"]
+
+
+def test_an_alert_shows_the_run_time_default_that_differs(site):
+    for name, nap, copying in [("1", 0.002, "cma"), ("2", 0.02, "emulated")]:
+        values = {
+            "btl_copy": copying,
+            "btl_limit": 4096,
+            "btl_path": f"/sw/{name}",
+            f"btl_{name}": 1,
+        }
+        lines = "".join(
+            f"echo mca:btl:sm:param:{key}:value:{each}\n" for key, each in values.items()
+        )
+        (tool := site.install(name, nap) / "bin/ompi_info").write_text(f"#!/bin/sh\n{lines}")
+        tool.chmod(0o755)
+    site.list("1", "2")
+    site.edit("launches = 3", "launches = 8")
+
+    assert site("run")[0] == 0
+
+    site.service.wait_until_analysed()
+    [alert] = site.items("alerts")
+    assert alert["runtime_changes"] == {"default of btl_copy": ["cma", "emulated"]}
+
+
+def test_open_mpis_own_defaults_are_read():
+    prefix = find_wrapper("shmem", search_path()).parent.parent
+
+    defaults = run_time_defaults(prefix, {"OMPI_MCA_btl_self_eager_limit": "2048"})
+
+    assert defaults["btl_self_eager_limit"] == "2048"
+    assert len(defaults) > 100

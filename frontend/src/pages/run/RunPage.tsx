@@ -31,7 +31,8 @@ function RunDetails({ run }: { run: Run }) {
   const measured = results.filter((result) => result.status === "ok");
   const failed = results.filter((result) => result.status !== "ok");
   const disturbed = results.filter((result) => result.disturbed).length;
-  const { launches, facts } = splitContext(run.context);
+  const { defaults, ...context } = run.context;
+  const { launches, facts } = splitContext(context);
   const origin: [string, ReactNode][] = names.isLabel(commit.hash)
     ? [["Release", commit.subject]]
     : [
@@ -68,6 +69,9 @@ function RunDetails({ run }: { run: Run }) {
         <FactsSection title="Environment" facts={run.environment} />
         <FactsSection title="Context" facts={facts} />
       </div>
+      {typeof defaults === "object" && defaults && (
+        <FactsSection title="Run-time defaults" facts={{ ...defaults }} />
+      )}
       {failed.length > 0 && (
         <section className="card">
           <h2>Results without a value</h2>

@@ -37,7 +37,7 @@ def describe_runtime(
     facts = {fact: re.sub(r"^(\d+)L$", r"\1", keywords.get(wanted[fact], "")) for fact in wanted}
     for command in RUNTIMES[runtime].info_commands:
         if (tool := prefix / "bin" / command.words[0]).exists():
-            text = _output([tool, *command.words[1:]], env)
+            text = output_of([tool, *command.words[1:]], env)
             facts |= {
                 fact: _first_match(pattern, text) for fact, pattern in command.patterns.items()
             }
@@ -52,7 +52,7 @@ def known_dependency_version(
     if name == _GASNET:
         return _keywords_in(program.path)["GASNetRelease"] if program else ""
     library, call = _VERSION_CALLS[name]
-    needed = _output(["ldd", program.path], env) if program else ""
+    needed = output_of(["ldd", program.path], env) if program else ""
     linked = _first_match(rf"^\s*{library}\.so\S* => (/.*) \(", needed)
     # Open MPI 4 loads its transports as plug-ins, which ldd does not see.
     if not (path := linked or next(prefix.glob(f"lib*/{library}.so.*"), None)):
@@ -63,7 +63,7 @@ def known_dependency_version(
 
 def printed_version(command: Sequence[str | Path], env: Variables) -> str:
     """The first dotted number that the command prints, or else its first line."""
-    text = mask(_output(command, env).strip())
+    text = mask(output_of(command, env).strip())
     return (_first_match(r"(\d+(?:\.\d+)+\S*)", text) or text.partition("\n")[0])[:200]
 
 
@@ -86,7 +86,7 @@ def _first_match(pattern: str, text: str) -> str:
     return match[1].strip() if match else ""
 
 
-def _output(command: Sequence[str | Path], env: Variables) -> str:
+def output_of(command: Sequence[str | Path], env: Variables) -> str:
     """Empty if the command fails: a missing description must not cost a measurement."""
     try:
         return subprocess.check_output(

@@ -14,6 +14,7 @@ from pgaswatch.batch.suite.build import Program, SuiteBuild, build_suite
 from pgaswatch.batch.suite.catalogue import suite_version
 from pgaswatch.batch.suite.commands import Command, with_prefix
 from pgaswatch.batch.suite.counting import without_avx512
+from pgaswatch.batch.suite.defaults import run_time_defaults
 from pgaswatch.batch.suite.description import (
     describe_runtime,
     known_dependency_version,
@@ -147,6 +148,7 @@ class Builder:
             variables=dict(variables),
             runtime={} if runtime.is_custom else describe_runtime(runtime.kind, prefix, built, env),
             dependencies=self._dependencies(prefix, built, env),
+            defaults={} if self._for_reruns else run_time_defaults(prefix, env),
         )
 
     def _dependencies(

@@ -11,7 +11,7 @@ from pgaswatch.batch.outcome import BatchOutcome, Measurement
 from pgaswatch.batch.plan import BuiltCommit, Launch, Plan
 from pgaswatch.batch.suite.build import Program
 from pgaswatch.batch.suite.launch import failure_result
-from pgaswatch.documents.runs import HOSTS_KEY, Commit, Run, last_of_each_series
+from pgaswatch.documents.runs import DEFAULTS_KEY, HOSTS_KEY, Commit, Run, last_of_each_series
 from pgaswatch.measuring.config.fingerprint import fingerprint
 from pgaswatch.measuring.config.settings import RunnerConfig
 
@@ -44,6 +44,7 @@ def runs_of(config: RunnerConfig, plan: Plan, outcome: BatchOutcome) -> list[Run
                     "host": outcome.started.host,
                     **_placement(plan, measurements, outcome.started.allocation),
                     "runtime_libraries": _runtime_libraries(build),
+                    **_defaults(plan, turn),
                     "node_hours": sum(measurement.seconds for measurement in measurements)
                     * plan.nodes
                     / 3_600,
@@ -95,6 +96,12 @@ def _placement(
     if not hosts and len(allocation) == plan.nodes:
         hosts = set(allocation)
     return {HOSTS_KEY: [*sorted(hosts)], "launches": launches}
+
+
+def _defaults(plan: Plan, turn: int) -> dict[str, JsonValue]:
+    """There are about a thousand, so only a build's first run has them."""
+    defaults = plan.builds[build := plan.order[turn]].defaults
+    return {DEFAULTS_KEY: {**defaults}} if defaults and plan.order.index(build) == turn else {}
 
 
 def _runtime_libraries(build: BuiltCommit) -> JsonValue:
