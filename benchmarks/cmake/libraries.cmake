@@ -30,5 +30,8 @@ function(use_library family package header name)
   target_compile_definitions(${family} PRIVATE PGASWATCH_HAS_${package})
 endfunction()
 
+if(TARGET threads)
+  target_link_options(threads INTERFACE -pthread)
+endif()
 use_library(ft FFTW fftw3.h fftw3)
 use_library(matching ZLIB zlib.h z)

@@ -1,10 +1,12 @@
 # usage: list-variants.sh FAMILY_FOLDER RUNTIME
 # Prints a line for each variant, for CMake and the runner: program/name/source/definition.
 #
-# A variant is named after its file. If runtimes/RUNTIME-modes.txt lists modes, there is a program
-# for each. MODE in a file's name then stands for every mode, and other files join the first.
+# A variant is named after its file. If the family's modes.txt or else runtimes/RUNTIME-modes.txt
+# lists modes, there is a program for each. MODE in a file's name then stands for every mode, and
+# other files join the first.
 family=${1##*/}
-modes=${0%/*}/../runtimes/$2-modes.txt
+modes=$1/modes.txt
+[ -f "$modes" ] || modes=${0%/*}/../runtimes/$2-modes.txt
 
 for path in "$1/$2"/*.cpp; do
   [ -f "$path" ] || continue

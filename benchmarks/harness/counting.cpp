@@ -52,7 +52,7 @@ class CountTaker {
   }
 
   double count_once(double peers_delay_seconds = 0) {
-    std::vector<double> phases(std::max<std::size_t>(measurement_.phases.size(), 1));
+    std::vector<double> phases(measurement_.phase_count());
     measurement_.prepare();
     world::barrier();
     PhaseClock clock(phases.data());

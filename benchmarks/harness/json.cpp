@@ -38,7 +38,10 @@ void JsonObject::add(const std::string& key, const Json& value) {
 }
 
 void print_line(const JsonObject& object) {
-  if (world::rank() != 0) return;
+  if (world::rank() == 0) print_own_line(object);
+}
+
+void print_own_line(const JsonObject& object) {
   const std::string line = object.text() + '\n';
   std::fwrite(line.data(), 1, line.size(), stdout);
   std::fflush(stdout);

@@ -52,5 +52,7 @@ class JsonObject {
 
 // One line on standard output, from rank 0, flushed so that a later crash cannot lose it.
 void print_line(const JsonObject& object);
+// The same from any rank, without asking the runtime.
+void print_own_line(const JsonObject& object);
 
 }  // namespace pgaswatch

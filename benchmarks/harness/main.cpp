@@ -6,6 +6,7 @@
 
 #include "harness/counter.hpp"
 #include "harness/heap.hpp"
+#include "harness/lifetime.hpp"
 #include "harness/registry.hpp"
 #include "harness/session.hpp"
 #include "harness/world.hpp"
@@ -87,9 +88,9 @@ int run_program(int argc, char** argv) {
     return 0;
   }
   if (options.count_instructions) counter::choose(options, argv);
-  world::start(argc, argv);
+  lifetime::start(argc, argv);
   const bool right = run_variants(variants, options);
-  world::stop();
+  lifetime::stop();
   // With --events the caller reads each result's status, and treats a nonzero exit as a crash.
   return right || options.events ? 0 : 3;
 }

@@ -36,6 +36,8 @@ struct Measurement {
   Series series;
   std::optional<Series> rate;  // the same samples once more, as a rate
   std::vector<std::string> phases;
+  // In place of `phases`: what a rank spends in this one is left out of the sample.
+  std::optional<std::size_t> untimed_phase;
   int threads = 1;  // on this rank
 
   // Optional. Each `run` leaves this rank's figures for one repetition in them.
@@ -56,6 +58,11 @@ struct Measurement {
   std::function<Traffic(std::uint64_t repetitions, PhaseClock&)> run;
   // Untimed, once every rank has left `run`. Must come to the same verdict on every rank.
   std::function<Verdict(std::uint64_t repetitions)> verify;
+
+  // How many a PhaseClock must have room for.
+  std::size_t phase_count() const {
+    return phases.empty() ? untimed_phase.value_or(0) + 1 : phases.size();
+  }
 };
 
 }  // namespace pgaswatch

@@ -67,7 +67,7 @@ class Sampler {
   bool right() const { return samples_.verdict.error.empty(); }
 
   double run_once() {
-    own_phases_.assign(std::max<std::size_t>(measurement_.phases.size(), 1), 0);
+    own_phases_.assign(measurement_.phase_count(), 0);
     measurement_.prepare();
     // The meter spans the barrier and the reduction, since a rank that is off its core in either
     // can be the one that another's timed operations wait for.
@@ -99,6 +99,9 @@ class Sampler {
   }
 
   void record(double slowest) {
+    if (const auto untimed = measurement_.untimed_phase) {
+      slowest = world::max(own_seconds_ - own_phases_[*untimed]);
+    }
     samples_.seconds.push_back(slowest / repetitions_);
     if (samples_.phases.empty()) return;
     // Each phase's own maximum would add up to more than the total.

@@ -6,12 +6,15 @@
 
 #include "harness/counting.hpp"
 #include "harness/denial.hpp"
+#include "harness/lifetime.hpp"
 #include "harness/profiling.hpp"
 #include "harness/sampling.hpp"
 #include "harness/selection.hpp"
 #include "harness/world.hpp"
 
 namespace pgaswatch {
+
+constexpr const char* nothing_to_count = "its family has no single operation to count";
 
 void Session::accept_settings(std::initializer_list<std::string> names) const {
   for (const auto& setting : options_.settings) {
@@ -68,22 +71,44 @@ void Session::measure(const Measurement& measurement) {
 void Session::count(const Measurement& measurement) {
   const bool is_profiled = options_.profiler == Profiler::valgrind;
   if (measurement.operations == 0 && !is_profiled) {
-    return report_unsupported(measurement.series, "its family has no single operation to count");
+    return report_unsupported(measurement.series, nothing_to_count);
   }
   const Counts counts = take_counts(measurement);
   if (is_profiled) save_valgrind_profile(counts, options_);
   if (counts.waits) {
     return report_unsupported(measurement.series, "it waits for another rank; count it on 1 rank");
   }
-  const bool right = counts.verdict.error.empty();
-  JsonObject result = begin_result(counted(measurement.series), right ? "ok" : "wrong");
+  print_values(counted(measurement.series), counts.samples, counts.verdict);
+}
+
+bool Session::wants_figure(const Series& series) const {
+  if (counts_instructions()) report_unsupported(series, nothing_to_count);
+  return wants(series) && !counts_instructions();
+}
+
+void Session::report_figure(const Series& series, double value, const Verdict& verdict) {
+  if (wants_figure(series)) print_values(series, {value}, verdict);
+}
+
+void Session::report_time_to_stop(const Series& series) const {
+  if (!wants_figure(series) || world::rank() != 0) return;
+  lifetime::after_stop([result = begin_result(series, "ok")](double seconds) mutable {
+    result.add("samples", std::vector{seconds});
+    print_own_line(result);
+  });
+}
+
+void Session::print_values(const Series& series, const std::vector<double>& values,
+                           const Verdict& verdict) {
+  const bool right = verdict.error.empty();
+  JsonObject result = begin_result(series, right ? "ok" : "wrong");
   if (right) {
-    result.add("samples", counts.samples);
+    result.add("samples", values);
   } else {
     any_wrong_ = true;
-    result.add("message", counts.verdict.error);
+    result.add("message", verdict.error);
   }
-  result.add("check", counts.verdict.check);
+  result.add("check", verdict.check);
   print_line(result);
 }
 
@@ -142,6 +167,7 @@ void Session::report_unsupported(const Series& series, const std::string& reason
 JsonObject Session::begin_result(const Series& series, const char* status,
                                  bool too_many_threads) const {
   const bool lacks_cores = placement_.oversubscribed || too_many_threads;
+  const bool is_timed = !counts_instructions() && series.unit != "B";
   return {{"benchmark", variant_.family},
           {"variant", variant_.name},
           {"metric", series.metric},
@@ -150,7 +176,7 @@ JsonObject Session::begin_result(const Series& series, const char* status,
           {"nodes", placement_.nodes},
           {"unit", series.unit},
           {"better", series.is_rate() ? "higher" : "lower"},
-          {"oversubscribed", lacks_cores && !counts_instructions()},
+          {"oversubscribed", lacks_cores && is_timed},
           {"status", status}};
 }
 

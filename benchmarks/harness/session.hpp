@@ -31,14 +31,23 @@ class Session {
 
   // Collective. Samples the series and prints its result, unless --series leaves it out.
   void measure(const Measurement& measurement);
+  // For what a launch can measure only once. Every rank passes the same verdict.
+  void report_figure(const Series& series, double value, const Verdict& verdict);
+  // Prints rank 0's time to stop the runtime, once it has.
+  void report_time_to_stop(const Series& series) const;
   void report_unsupported(const Series& series, const std::string& reason) const;
   void report_failure(const std::string& reason) const;  // of the variant as a whole
 
+  // Whether --series selects it.
+  bool wants(const Series& series) const;
   bool any_wrong() const { return any_wrong_; }
 
  private:
-  bool wants(const Series& series) const;
+  // Reports a series that is not sampled as unsupported, if instructions are being counted.
+  bool wants_figure(const Series& series) const;
   void count(const Measurement& measurement);
+  void print_values(const Series& series, const std::vector<double>& values,
+                    const Verdict& verdict);
   // `too_many_threads` says that some rank had more threads than cores.
   void report(const Measurement& measurement, const Series& series, Samples samples,
               bool too_many_threads);

@@ -10,6 +10,8 @@ namespace pgaswatch::world {
 // Set before `main` by a family whose ranks have threads. Others do not ask the runtime to allow
 // threads, since it may then take locks.
 inline bool has_threads = false;
+// Likewise, if they call the runtime at the same time.
+inline bool threads_call = false;
 
 void start(int& argc, char**& argv);
 void stop();

@@ -8,9 +8,12 @@ find_program(PGASWATCH_shmem_WRAPPER NAMES oshcxx oshc++ oshCC NAMES_PER_DIR
 find_program(PGASWATCH_mpi_WRAPPER NAMES mpicxx mpic++ NAMES_PER_DIR
              DOC "MPI's C++ compiler wrapper")
 
+include(../cmake/thread-safe.cmake)
+
 # A project has one compiler, and each runtime has a wrapper: a launcher swaps it in.
 function(use_wrapper target runtime)
-  set(swap sh "${PROJECT_SOURCE_DIR}/cmake/use-wrapper.sh" "${PGASWATCH_${runtime}_WRAPPER}")
+  set(swap ${${target}_environment} sh "${PROJECT_SOURCE_DIR}/cmake/use-wrapper.sh"
+           "${PGASWATCH_${runtime}_WRAPPER}")
   set(record sh "${PROJECT_SOURCE_DIR}/cmake/record-link.sh"
              "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${target}.link")
   set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "${swap}"
@@ -59,13 +62,22 @@ function(add_programs family runtime)
     target_compile_definitions(${variant} PRIVATE ${CMAKE_MATCH_4}
       PGASWATCH_FAMILY_NAME="${family}" PGASWATCH_VARIANT_NAME="${runtime}/${CMAKE_MATCH_2}")
     target_compile_options(${variant} PRIVATE $<$<BOOL:${PGASWATCH_FOR_RERUNS}>:-g1>)
+    if(CMAKE_MATCH_4 STREQUAL "PGASWATCH_THREAD_SAFE=1")
+      use_thread_safe_library(${program} ${variant} ${runtime})
+    endif()
     use_wrapper(${variant} ${runtime})
     list(APPEND programs ${program})
     list(APPEND ${program}_variants $<TARGET_OBJECTS:${variant}>)
   endforeach()
+  if(programs)
+    include("${folder}/programs.cmake" OPTIONAL)
+  endif()
   list(REMOVE_DUPLICATES programs)
   foreach(program IN LISTS programs)
-    set(objects ${${program}_variants} $<TARGET_OBJECTS:${runtime}-world>)
+    if(NOT DEFINED ${program}_world)
+      set(${program}_world ${runtime}-world)
+    endif()
+    set(objects ${${program}_variants} $<TARGET_OBJECTS:${${program}_world}>)
     add_executable(${program} ${objects})
     target_link_libraries(${program} PRIVATE ${family})
     use_wrapper(${program} ${runtime})

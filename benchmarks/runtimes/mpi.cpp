@@ -6,8 +6,9 @@ namespace pgaswatch::world {
 
 void start(int& argc, char**& argv) {
   int provided = 0;
-  if (has_threads) {
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  if (has_threads || threads_call) {
+    MPI_Init_thread(&argc, &argv, threads_call ? MPI_THREAD_MULTIPLE : MPI_THREAD_FUNNELED,
+                    &provided);
   } else {
     MPI_Init(&argc, &argv);
   }

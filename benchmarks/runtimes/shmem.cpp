@@ -57,8 +57,8 @@ void reduce_each(Value* values, std::size_t count, Reduction<T>& space, Reduce t
 
 void start(int&, char**&) {
   int provided = 0;
-  if (has_threads) {
-    shmem_init_thread(SHMEM_THREAD_FUNNELED, &provided);
+  if (has_threads || threads_call) {
+    shmem_init_thread(threads_call ? SHMEM_THREAD_MULTIPLE : SHMEM_THREAD_FUNNELED, &provided);
   } else {
     shmem_init();
   }

@@ -194,6 +194,24 @@ def preloaded(suite, preload_library):
     return launch
 
 
+@pytest.fixture
+def spoilt_datagrams(suite, udp, preload_library):
+    """Launches a family on the UDP conduit, with one bit of each of these words flipped."""
+
+    def launch(family, runtime, words, *arguments):
+        env = udp["env"] | {
+            "LD_PRELOAD": str(preload_library("corrupt_datagram")),
+            "SPOILT_WORDS": " ".join(str(word % 2**64) for word in words),
+        }
+        results = []
+        for name in catalogue.programs(family, runtime):
+            program = suite.program(runtime, name, udp["network"])
+            results += suite.launch(runtime, 2, program, *arguments, env=env)[1].results
+        return results
+
+    return launch
+
+
 @pytest.fixture(scope="session")
 def corrupted(preloaded):
     """Launches over a runtime that delivers wrong bytes."""

@@ -1,4 +1,5 @@
-// Preloaded into an OpenSHMEM program: corrupts rank 0's first call of each operation.
+// Preloaded into an OpenSHMEM program: corrupts rank 0's first call of each operation, or with
+// CORRUPT_EVERY_CALL all calls on all ranks.
 #include <pshmem.h>
 #include <shmem.h>
 
@@ -10,7 +11,7 @@ namespace {
 bool corrupts(bool& done) {
   const bool first = !done && pshmem_my_pe() == 0;
   done = true;
-  return first;
+  return first || std::getenv("CORRUPT_EVERY_CALL");
 }
 
 const void* corrupted_copy(const void* source, std::size_t bytes) {
@@ -35,6 +36,21 @@ void shmem_getmem(void* target, const void* source, std::size_t bytes, int pe) {
   static bool done;
   pshmem_getmem(target, source, bytes, pe);
   *static_cast<char*>(target) ^= corrupts(done);
+}
+
+void shmem_getmem_nbi(void* target, const void* source, std::size_t bytes, int pe) {
+  shmem_getmem(target, source, bytes, pe);
+}
+
+void shmem_ctx_putmem_nbi(shmem_ctx_t context, void* target, const void* source, std::size_t bytes,
+                          int pe) {
+  pshmem_ctx_putmem_nbi(context, target, corrupted_copy(source, bytes), bytes, pe);
+}
+
+void shmem_alltoall64(void* target, const void* source, std::size_t words, int first, int stride,
+                      int members, long* sync) {
+  pshmem_alltoall64(target, source, words, first, stride, members, sync);
+  *static_cast<char*>(target) ^= 1;
 }
 
 long shmem_long_g(const long* source, int pe) {

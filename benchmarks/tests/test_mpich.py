@@ -10,6 +10,7 @@ LAUNCHES = [(family, ranks) for family in FAMILIES for ranks in (1, 2, 4)]
 LAUNCHES.remove(("minigmg", 4))
 # A sum of doubles depends on the order of the runtime's reduction.
 ROUNDED = {"residuals", "error", "discretisation_error", "real", "imaginary"}
+MAY_BE_UNSUPPORTED = {"put_signal_latency", "busy_target_latency"}
 
 
 def identity(result):
@@ -22,8 +23,8 @@ def test_the_answers_are_those_of_open_mpi(suite, mpich, family, ranks):
     references = suite.smoke(family, "mpi", ranks)
     assert [identity(r) for r in results] == [identity(r) for r in references]
     for result, reference in zip(results, references, strict=True):
-        assert result.status == "ok"
-        for key in reference.check.keys() - {"threads"}:
+        assert result.status == "ok" or result.metric in MAY_BE_UNSUPPORTED
+        for key in reference.check.keys() - {"threads", "compile_seconds"}:
             expected = reference.check[key]
             close = pytest.approx(expected, rel=1e-6, abs=1e-11) if key in ROUNDED else expected
             assert result.check[key] == close

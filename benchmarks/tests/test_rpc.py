@@ -53,14 +53,12 @@ def test_with_shared_memory_off(suite, udp):
     assert_verified(results)
 
 
-def test_one_wrong_bit_inside_an_argument_is_wrong(suite, udp, preload_library):
-    third_word = 3 * 0x9E3779B97F4A7C15 % 2**64
-    preload = {"LD_PRELOAD": str(preload_library("corrupt_datagram"))}
-    env = udp["env"] | preload | {"SPOILT_WORD": str(third_word)}
-    program = suite.program("upcxx", "rpc-upcxx-eager", udp["network"])
-    _, output = suite.launch("upcxx", 2, program, env=env)
-    wrong = [r for r in output.results if r.status == "wrong"]
+@pytest.mark.parametrize(("runtime", "spoilt"), [("upcxx", 5), ("gasnet", 3)])
+def test_one_wrong_bit_inside_an_argument_is_wrong(spoilt_datagrams, runtime, spoilt):
+    third_word = 3 * 0x9E3779B97F4A7C15
+    results = spoilt_datagrams("rpc", runtime, [third_word])
+    wrong = [r for r in results if r.status == "wrong"]
     assert series(wrong) == series(
-        r for r in output.results if r.params["target"] == "peer" and r.params["bytes"] > 8
+        r for r in results if r.params["target"] == "peer" and r.params["bytes"] > 8
     )
-    assert [(r.samples, r.check["wrong_words"]) for r in wrong] == [([], 1)] * 5
+    assert [(r.samples, r.check["wrong_words"]) for r in wrong] == [([], 1)] * spoilt
