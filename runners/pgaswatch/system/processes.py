@@ -14,7 +14,7 @@ import psutil
 
 from pgaswatch.system.environment import NO_VARIABLES, Variables, environment_with
 from pgaswatch.system.interrupts import raise_if_interrupted
-from pgaswatch.system.programs import search_path
+from pgaswatch.system.programs import require_program, search_path
 from pgaswatch.system.stuck_launchers import remains_of
 from pgaswatch.system.text.decoding import printable
 from pgaswatch.system.text.progress import log
@@ -90,6 +90,18 @@ def child_environment(env: Variables) -> dict[str, str]:
     The code that a child runs comes from the commits under test, and its logs are published.
     """
     return environment_with({**env, "PATH": search_path(env), "PGASWATCH_TOKEN": None})
+
+
+def output_of(command: Sequence[str], env: Variables, given: str = "") -> str:
+    """Of a quick tool, in English. Raises `CalledProcessError` if it fails."""
+    return subprocess.run(
+        [require_program(command[0], env), *command[1:]],
+        input=given,
+        env=child_environment({**env, "LC_ALL": "C"}),
+        capture_output=True,
+        errors="replace",
+        check=True,
+    ).stdout
 
 
 def run_logged(

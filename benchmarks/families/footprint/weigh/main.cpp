@@ -63,8 +63,9 @@ void weigh(const std::string& source, const std::string& folder, const Words& co
   run(compiler, {object, "-o", program});
   const std::streamoff text_bytes = std::ifstream(text, std::ios::ate).tellg();
   const std::size_t object_bytes = code_bytes(object), program_bytes = code_bytes(program);
+  // A variable, so that the runner can leave these measurements out of the program's fingerprint.
   std::ofstream(folder + "/cost.hpp")
-      << "constexpr pgaswatch::footprint::BuildCost build_cost{" << text_bytes << ", "
+      << "pgaswatch::footprint::BuildCost build_cost{" << text_bytes << ", "
       << compiling.ru_maxrss * 1024 << ", " << object_bytes << ", " << program_bytes << ", "
       << seconds(compiling.ru_utime) + seconds(compiling.ru_stime) << "};\n";
 }

@@ -1,7 +1,7 @@
 """Which functions a diff changed."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -34,8 +34,20 @@ def changed_code(path: str, source: str, diff: str, *, is_new: bool) -> Iterator
     yield from (ChangedCode(path, int(first), int(last)) for first, last in spans if first % 1 == 0)
     for function in lizard.analyze_file.analyze_source_code("source.cpp", source).function_list:
         if any(first <= function.end_line and function.start_line <= last for first, last in spans):
-            name = _unscoped(function.name)
+            name = unscoped(function.name)
             yield ChangedCode(path, function.start_line, function.end_line, name)
+
+
+def with_callers(source: str, functions: Collection[str]) -> set[str]:
+    """And those of the same file that call them, into which they may have been inlined."""
+    lines = source.splitlines()
+    return set(functions) | {
+        unscoped(caller.name)
+        for caller in lizard.analyze_file.analyze_source_code("source.cpp", source).function_list
+        if not set(functions).isdisjoint(
+            re.findall(r"\w+", "\n".join(lines[caller.start_line : caller.end_line]))
+        )
+    }
 
 
 def change_in(frames: Iterable[Frame], changes: Sequence[ChangedCode]) -> ChangedCode | None:
@@ -46,7 +58,7 @@ def change_in(frames: Iterable[Frame], changes: Sequence[ChangedCode]) -> Change
                 is_same_file = PurePosixPath(frame.file).name == PurePosixPath(change.path).name
                 if is_same_file and change.first_line <= frame.line <= change.last_line:
                     return change
-            elif change.function == _unscoped(frame.function):
+            elif change.function == unscoped(frame.function):
                 return change
     return None
 
@@ -55,7 +67,7 @@ def is_only_on_other_side(
     frame: Frame, own: Sequence[ChangedCode], other: Sequence[ChangedCode]
 ) -> bool:
     """A function that the diff edits is among the changes of both sides."""
-    name = _unscoped(frame.function)
+    name = unscoped(frame.function)
     here, there = (any(change.function == name for change in side) for side in (own, other))
     return there and not here
 
@@ -66,11 +78,11 @@ def with_source_names(frames: Sequence[Frame], changes: Sequence[ChangedCode]) -
     for caller, frame in pairwise(frames):
         is_misnamed = frame.function == caller.function and frame.line
         change = is_misnamed and change_in([frame], [each for each in changes if each.function])
-        if change and change.function != _unscoped(frame.function):
+        if change and change.function != unscoped(frame.function):
             frame = frame._replace(function=change.function)
         named.append(frame)
     return named
 
 
-def _unscoped(name: str) -> str:
+def unscoped(name: str) -> str:
     return name.rpartition("::")[2]

@@ -1,7 +1,6 @@
 """Gives addresses their functions, files and lines, with the tools that come with the compiler."""
 
 import re
-import subprocess
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
@@ -9,8 +8,7 @@ from pathlib import Path
 from pgaswatch.batch.profiles.names import short_name, without_suffix
 from pgaswatch.batch.profiles.stacks import Address, Frame
 from pgaswatch.system.environment import Variables
-from pgaswatch.system.processes import child_environment
-from pgaswatch.system.programs import require_program
+from pgaswatch.system.processes import output_of
 
 _LOCATION = re.compile(r"(.*):(\d+)( \(discriminator \d+\))?")
 _SEGMENT = re.compile(r"^ *LOAD +(\w+) +(\w+) +\w+ +(\w+)", re.MULTILINE)
@@ -36,7 +34,7 @@ def frames_of(
             inlined = _inlined_at(binary, virtual, env)
         for address, functions in zip(inside, inlined, strict=True):
             located[address] = functions or [(address.symbol, None, None)]
-    names = _readable({symbol for each in located.values() for symbol, _, _ in each}, env)
+    names = readable({symbol for each in located.values() for symbol, _, _ in each}, env)
 
     def frame(address: Address, symbol: str, file: str | None, line: int | None) -> Frame:
         is_stub = address.symbol.endswith("@plt")
@@ -56,7 +54,7 @@ def _inlined_at(binary: str, addresses: Sequence[int], env: Variables) -> list[l
     """Empty for an address without line numbers, where addr2line would only guess the function."""
     command = ["addr2line", "--addresses", "--functions", "--inlines", f"--exe={binary}"]
     # Each twice: in its first answer, addr2line gives an inlined static function its caller's name.
-    answer = _output(command, "".join(f"{address:#x}\n" * 2 for address in addresses), env)
+    answer = output_of(command, env, "".join(f"{address:#x}\n" * 2 for address in addresses))
     found = []
     for block in re.split(r"(?m)^0x[0-9a-f]+\n", answer)[2::2]:
         lines = block.splitlines()
@@ -70,7 +68,7 @@ def _inlined_at(binary: str, addresses: Sequence[int], env: Variables) -> list[l
 
 
 def _virtual(binary: str, offsets: Sequence[int], env: Variables) -> list[int]:
-    headers = _output(["readelf", "--program-headers", "--wide", binary], "", env)
+    headers = output_of(["readelf", "--program-headers", "--wide", binary], env)
     segments = [[int(number, 16) for number in row] for row in _SEGMENT.findall(headers)]
     return [
         next((at + offset - start for start, at, size in segments if 0 <= offset - start < size), 0)
@@ -78,18 +76,7 @@ def _virtual(binary: str, offsets: Sequence[int], env: Variables) -> list[int]:
     ]
 
 
-def _readable(symbols: Collection[str], env: Variables) -> dict[str, str]:
+def readable(symbols: Collection[str], env: Variables) -> dict[str, str]:
     mangled = "".join(f"{without_suffix(symbol)}\n" for symbol in symbols)
-    demangled = _output(["c++filt", "--no-params", "--no-recurse-limit"], mangled, env)
+    demangled = output_of(["c++filt", "--no-params", "--no-recurse-limit"], env, mangled)
     return dict(zip(symbols, map(short_name, demangled.split("\n")), strict=False))
-
-
-def _output(command: Sequence[str], given: str, env: Variables) -> str:
-    return subprocess.run(
-        [require_program(command[0], env), *command[1:]],
-        input=given,
-        env=child_environment({**env, "LC_ALL": "C"}),
-        capture_output=True,
-        errors="replace",
-        check=True,
-    ).stdout
