@@ -31,7 +31,7 @@ RULES = {
         list_run_documents
         count_commits_outside
         list_commits_between list_breakdowns list_series_failures list_commit_names
-        list_analysis_failures
+        list_analysis_failures list_accuracy list_same_code_commits
         list_environment_changes list_results get_records get_badge""".split(),  # noqa: SIM905
         ("read", "any machine"),
     ),

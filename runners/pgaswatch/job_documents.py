@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from pgaswatch.documents.amounts import is_exact
+from pgaswatch.documents.code_changes import CodeChanges
 from pgaswatch.documents.counts import is_count
 from pgaswatch.documents.profiles import MAX_CHANGED_FILES, ChangedFile, Profile
 from pgaswatch.documents.runs import (
@@ -217,6 +218,9 @@ class JobResult(Document):
     run_ids: list[UUID] = Field(default=[], description="What a run job measured.")
     inside_merge: MergedCommits | None = Field(
         default=None, description="If `bad_commit` is a merge whose branch shows the slowdown."
+    )
+    code_changes: CodeChanges | None = Field(
+        default=None, description="For the series that moved most, or that was suspected."
     )
     explanation: Explanation | None = None
     report: Message | None = Field(default=None, description="Markdown, for an issue tracker.")

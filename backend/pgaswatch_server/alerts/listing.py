@@ -13,7 +13,7 @@ from pgaswatch_server.alerts.service import views_of
 from pgaswatch_server.history.revisions import ancestor_ids, resolve
 from pgaswatch_server.history.timeline import load_timeline
 from pgaswatch_server.platform.core.database import any_of, as_dicts
-from pgaswatch_server.platform.models.alerts import Alert, Change
+from pgaswatch_server.platform.models.alerts import INNOCENT_CAUSES, Alert, Change
 from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.paging import Page, PageRequest
@@ -29,7 +29,7 @@ _IS_OPEN = cast(Alert.state == "open", Integer)
 _URGENCY = case(
     (Alert.withdrawn | Alert.state.not_in(["open", "acknowledged"]), 0),
     (Alert.kind == "improvement", _IS_OPEN),
-    else_=2 + 4 * _RANK + 2 * _IS_OPEN + cast(Alert.cause != "machine", Integer),
+    else_=2 + 4 * _RANK + 2 * _IS_OPEN + cast(Alert.cause.not_in(INNOCENT_CAUSES), Integer),
 )
 _KEYS = {"newest": -Alert.id, "urgency": -(cast(_URGENCY, BigInteger) * 2**31 + Alert.id)}
 _IS_SUSPECTED = Alert.suspected & ~Alert.withdrawn

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field, JsonValue, computed_field
 
+from pgaswatch.documents.code_changes import CodeChanges
 from pgaswatch.documents.profiles import FunctionCost
 from pgaswatch.documents.runs import Status
 from pgaswatch.job_documents import Comparison, MergedCommits
@@ -16,7 +17,7 @@ from pgaswatch_server.results.series.schemas import SeriesView
 
 Kind = Literal["regression", "improvement", "failure"]
 Shape = Literal["step", "stall", "drift", "claim"]
-Cause = Literal["runtime", "machine", "unknown"]
+Cause = Literal["runtime", "machine", "unknown", "layout"]
 State = Literal["open", "acknowledged", "expected", "false_alarm", "fixed"]
 # From the highest to the lowest.
 Priority = Literal["high", "normal", "low"]
@@ -34,6 +35,7 @@ class Confirmation(BaseModel):
     comparison: Comparison | None = Field(
         default=None, description="The comparison of its worst series."
     )
+    code_changes: CodeChanges | None = None
 
 
 class Bisection(BaseModel):
@@ -78,7 +80,7 @@ class AlertView(BaseModel):
     kind: Kind
     cause: Cause = Field(
         description="`unknown` if the commit and the machine changed together, "
-        "and nothing has told them apart."
+        "and nothing has told them apart. `layout` if the code that it can run is the same."
     )
     shape: Shape = Field(
         description="`stall` when only some samples or launches became slow, and `claim` when only "

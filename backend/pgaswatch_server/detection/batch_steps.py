@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pgaswatch.documents.counts import COUNT_UNIT
 from pgaswatch.statistics.constants import (
     ALERT_LOG_ODDS,
     NEIGHBOURS,
@@ -23,7 +24,10 @@ from pgaswatch_server.detection.tracks import Track
 def add_batch_steps(track: Track) -> None:
     if not track.rows["batch"].any():
         return
-    medians, least = track.launches.medians, math.log1p(max(track.threshold, NOTABLE_CHANGE))
+    # A count does not depend on the layout, or on the machine's mood.
+    is_count = track.series.unit == COUNT_UNIT
+    least = math.log1p(track.threshold if is_count else max(track.threshold, NOTABLE_CHANGE))
+    medians = track.launches.medians
     flips = {flip.index for flip in track.changes.flips}
     for index in (np.flatnonzero(np.abs(np.diff(medians)) >= least) + 1).tolist():
         before, after = (track.launches.costs[side] for side in in_shared_batches(track, index))

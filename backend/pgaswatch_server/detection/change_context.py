@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from pgaswatch.documents.runs import HOSTS_KEY
 from pgaswatch.statistics.history.attribution import changed_facts, dominant_part, facts_about
 from pgaswatch.statistics.history.grouping import Span
+from pgaswatch_server.detection.code import CodeHistories
 from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.models.alerts import Change
@@ -24,6 +25,7 @@ _NEARBY = 20
 class ChangeContext:
     def __init__(self, session: Session, timeline: Timeline) -> None:
         self.timeline = timeline
+        self.code = CodeHistories(session, timeline)
         self._session = session
         # Most runs have the same environment, so each distinct text is parsed once.
         self._environments: list[dict[str, Any]] = []
@@ -48,7 +50,9 @@ class ChangeContext:
             control=any(launch.control for launch in sides[1]),
             environment_changes=facts_about(series.benchmark, self._changed_facts(sides)),
         )
-        self.place(change, likeliest, possible)
+        code = self.code.of(series)
+        possible = code.narrowed(possible)
+        self.place(change, code.narrowed(likeliest) & possible or possible, possible)
         return change
 
     def place(self, change: Change, likeliest: Span, possible: Span) -> None:

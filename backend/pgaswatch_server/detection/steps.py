@@ -4,15 +4,20 @@ import math
 from collections.abc import Iterator
 from statistics import median
 
+import numpy as np
+
 from pgaswatch.statistics.constants import (
     NEIGHBOURS,
     SAME_LEVEL,
     SHORTEST_LEVEL,
+    SLACK,
+    STRONG_LOG_ODDS,
     TEMPERATURE,
 )
 from pgaswatch.statistics.model.change_points import ChangePoint
 from pgaswatch.statistics.model.effects import Effect, beside
 from pgaswatch.statistics.model.newest import least_suspected
+from pgaswatch_server.detection.anchors import anchor_size
 from pgaswatch_server.detection.batch_steps import in_shared_batches, with_batch_steps
 from pgaswatch_server.detection.change_context import ChangeContext, Sides
 from pgaswatch_server.detection.hosts import note_slow_hosts
@@ -30,10 +35,14 @@ def step_changes(track: Track, context: ChangeContext) -> Iterator[Change]:
 
 def sides_of(track: Track, step: ChangePoint) -> Sides:
     """The launches just outside the commits at which it may lie."""
-    return (
-        track.between(max(step.start, step.earliest - SHORTEST_LEVEL), step.earliest),
-        track.between(step.latest, min(step.end, step.latest + SHORTEST_LEVEL)),
-    )
+    before = track.rows[
+        track.rows_of(max(step.start, step.earliest - SHORTEST_LEVEL), step.earliest)
+    ]
+    after = track.rows[track.rows_of(step.latest, min(step.end, step.latest + SHORTEST_LEVEL))]
+    # An anchor was launched again after the step, and would hide what else changed with it.
+    is_apart = ~np.isin(before["batch"], after["batch"][after["batch"] > 0])
+    is_anchored = np.isin(before["position"], before["position"][is_apart])
+    return track.history.launches(before[is_apart | ~is_anchored]), track.history.launches(after)
 
 
 def change_at(
@@ -41,9 +50,20 @@ def change_at(
 ) -> Change:
     likeliest = track.span(step.index - 1, step.index)
     possible = track.span(step.earliest - 1, step.latest)
+    code = context.code.of(track.series)
+    if (
+        code.is_same(possible)
+        and step.evidence < STRONG_LOG_ODDS
+        and step.index not in track.batch_steps
+    ):
+        # Noise may have moved it away from the commit that made it.
+        wider = track.span(
+            max(step.earliest - 1 - SLACK, 0), min(step.latest + SLACK, len(track) - 1)
+        )
+        possible = possible if code.is_same(wider) else wider
     returned = None if recovered is None else int(track.positions[recovered])
     change = context.change(track.series, likeliest, possible, returned, sides)
-    change.evidence = step.evidence
+    change.evidence, change.is_same_code = step.evidence, code.is_same(possible)
     return change
 
 
@@ -71,6 +91,7 @@ def _step_change(
     change = change_at(track, step, recovered, sides, context)
     describe(change, track, "step", before, after, effect, is_measured=not is_pooled)
     change.in_batch, change.pooled = in_batch, is_pooled
+    change.anchor_size = None if in_batch else anchor_size(track, step)
     # What the history does not bear out within a few commits was the machine's mood.
     patience = NEIGHBOURS if step.evidence > 0 else SHORTEST_LEVEL
     change.fresh = len(track) - step.index <= patience and change.size >= least_suspected(0)

@@ -30,6 +30,7 @@ from pgaswatch_server.platform.projects import views as projects
 from pgaswatch_server.platform.web.dashboard import serve_dashboard
 from pgaswatch_server.platform.web.limits import BodyLimit, RateLimit
 from pgaswatch_server.platform.web.problems import PROBLEM_RESPONSES, answer_errors_with_problems
+from pgaswatch_server.reports.accuracy import views as accuracy
 from pgaswatch_server.reports.comparisons import views as comparisons
 from pgaswatch_server.reports.exports import views as exports
 from pgaswatch_server.reports.indexes import views as indexes
@@ -54,6 +55,7 @@ _GUARDED = (
     series,
     stopped_series,
     machines,
+    accuracy,
     notes,
     alerts,
     alert_machines,

@@ -14,7 +14,7 @@ from pgaswatch_server.alerts.schemas import Confirmation
 from pgaswatch_server.history.timeline import Timeline, load_timeline
 from pgaswatch_server.jobs.service import IS_BEING_RERUN, queue_job, was_queued
 from pgaswatch_server.platform.core.errors import ConflictError
-from pgaswatch_server.platform.models.alerts import Alert, Change
+from pgaswatch_server.platform.models.alerts import INNOCENT_CAUSES, Alert, Change
 from pgaswatch_server.platform.models.commits import Commit
 from pgaswatch_server.platform.models.jobs import UNFINISHED, Job
 from pgaswatch_server.platform.models.projects import Project
@@ -41,7 +41,7 @@ def queue_confirmations(session: Session, project: Project, agent: LeaseRequest)
         select(Alert)
         .filter_by(project_id=project.id, machine=agent.machine, withdrawn=False, merged_into=None)
         .where(is_wanted)
-        .where((Alert.cause != "machine") | with_new_environment, ~IS_BEING_RERUN)
+        .where(Alert.cause.not_in(INNOCENT_CAUSES) | with_new_environment, ~IS_BEING_RERUN)
         .where(Alert.state.in_(["open", "acknowledged"]), Alert.confirmation.is_(None), in_config)
         .order_by(Alert.id.desc())
         .with_for_update(skip_locked=True, of=Alert)
@@ -70,11 +70,13 @@ def confirm_again(session: Session, alert: Alert, actor: str) -> Job:
 def _bisect_if_needed(session: Session, job: Job, finding: Finding) -> None:
     request, worst = JobRequest.model_validate(job.request), next(iter(finding.comparisons), None)
     is_confirmed = finding.kind == "compare" and worst and confirms(finding.verdict, worst)
+    code = finding.code_changes
+    is_layout = code and code.is_same and not code.is_shuffled
     if (
         is_confirmed
         and worst
         and (worst.slowdown or worst.intermittent)
-        and not _is_one_commit(session, job, request)
+        and not (is_layout or _is_one_commit(session, job, request))
     ):
         update = {
             "kind": "bisect",

@@ -531,6 +531,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/series/{id}/same-code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Same Code Commits
+         * @description The branch's commits that were not launched, since a neighbour has the same code.
+         */
+        get: operations["list_same_code_commits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/scaling": {
         parameters: {
             query?: never;
@@ -605,6 +625,26 @@ export interface paths {
          * @description An item for each machine and config that has ever reported.
          */
         get: operations["list_machines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/accuracy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Accuracy
+         * @description For each machine and config: its false alarms, and the smallest change that it can show.
+         */
+        get: operations["list_accuracy"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1728,6 +1768,25 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Accuracy */
+        Accuracy: {
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /**
+             * Trials
+             * @description Commits of the main branch that were launched with the same code as the one launched before them.
+             */
+            trials: number;
+            /**
+             * False Alarms
+             * @description The alerts that they would have raised, had the code not been known.
+             */
+            false_alarms: number;
+            /** Families */
+            families: components["schemas"]["FamilyAccuracy"][];
+        };
         /** AddedDestination */
         AddedDestination: {
             /** Id */
@@ -1887,7 +1946,7 @@ export interface components {
              * Cause
              * @enum {string}
              */
-            cause: "runtime" | "machine" | "unknown";
+            cause: "runtime" | "machine" | "unknown" | "layout";
             /**
              * Shape
              * @enum {string}
@@ -1979,10 +2038,10 @@ export interface components {
             kind: "regression" | "improvement" | "failure";
             /**
              * Cause
-             * @description `unknown` if the commit and the machine changed together, and nothing has told them apart.
+             * @description `unknown` if the commit and the machine changed together, and nothing has told them apart. `layout` if the code that it can run is the same.
              * @enum {string}
              */
-            cause: "runtime" | "machine" | "unknown";
+            cause: "runtime" | "machine" | "unknown" | "layout";
             /**
              * Shape
              * @description `stall` when only some samples or launches became slow, and `claim` when only a claim broke.
@@ -2300,6 +2359,22 @@ export interface components {
             /** Removed */
             removed: number;
         };
+        /** ChangedSymbol */
+        ChangedSymbol: {
+            /** Name */
+            name: string;
+            /**
+             * Is Data
+             * @default false
+             */
+            is_data: boolean;
+            /**
+             * Commits
+             * @description Those of the range that edit it, or a function of its file that it calls.
+             * @default []
+             */
+            commits: string[];
+        };
         /**
          * Claim
          * @description `subject` is at least `at_least` times as fast as `reference`.
@@ -2411,6 +2486,29 @@ export interface components {
              * @description For each machine and config that measures it.
              */
             latest: components["schemas"]["LatestVerdict"][];
+        };
+        /** CodeChanges */
+        CodeChanges: {
+            /**
+             * Symbols
+             * @description Those that a commit edits come first, and then the nearest to the variant.
+             */
+            symbols: components["schemas"]["ChangedSymbol"][];
+            /**
+             * Count
+             * @description Of all the functions and variables that differ.
+             */
+            count: number;
+            /**
+             * Is Same
+             * @description Nor does a library or the launcher differ.
+             */
+            is_same: boolean;
+            /**
+             * Is Shuffled
+             * @description The runtime is linked statically, so each launch moved its code too.
+             */
+            is_shuffled: boolean;
         };
         /** Comment */
         Comment: {
@@ -2655,6 +2753,7 @@ export interface components {
             head: string;
             /** @description The comparison of its worst series. */
             comparison?: components["schemas"]["Comparison-Output"] | null;
+            code_changes?: components["schemas"]["CodeChanges"] | null;
         };
         /** Contribution */
         Contribution: {
@@ -3008,6 +3107,21 @@ export interface components {
             status: "ok" | "failed" | "wrong" | "timeout" | "unsupported";
             /** Message */
             message: string;
+        };
+        /** FamilyAccuracy */
+        FamilyAccuracy: {
+            /** Benchmark */
+            benchmark: string;
+            /**
+             * Detectable Change
+             * @description Of its median timed series; 0.05 is 5%.
+             */
+            detectable_change: number;
+            /**
+             * Detectable Size
+             * @description The same, in words.
+             */
+            readonly detectable_size: string;
         };
         /** FamilyIndex */
         FamilyIndex: {
@@ -3521,6 +3635,8 @@ export interface components {
             run_ids: string[];
             /** @description If `bad_commit` is a merge whose branch shows the slowdown. */
             inside_merge?: components["schemas"]["MergedCommits"] | null;
+            /** @description For the series that moved most, or that was suspected. */
+            code_changes?: components["schemas"]["CodeChanges"] | null;
             explanation?: components["schemas"]["Explanation-Input"] | null;
             /**
              * Report
@@ -3568,6 +3684,8 @@ export interface components {
             run_ids: string[];
             /** @description If `bad_commit` is a merge whose branch shows the slowdown. */
             inside_merge?: components["schemas"]["MergedCommits"] | null;
+            /** @description For the series that moved most, or that was suspected. */
+            code_changes?: components["schemas"]["CodeChanges"] | null;
             explanation?: components["schemas"]["Explanation-Output"] | null;
             /**
              * Report
@@ -4327,7 +4445,7 @@ export interface components {
              * Cause
              * @enum {string}
              */
-            cause: "runtime" | "machine" | "unknown";
+            cause: "runtime" | "machine" | "unknown" | "layout";
             /** Good Commit */
             good_commit: string;
             /** Bad Commit */
@@ -4367,6 +4485,13 @@ export interface components {
              * @description At most ten, newest first.
              */
             newest: components["schemas"]["NamedCommitView"][];
+        };
+        /** Page[Accuracy] */
+        Page_Accuracy_: {
+            /** Items */
+            items: components["schemas"]["Accuracy"][];
+            /** Next */
+            next: string | null;
         };
         /** Page[AlertView] */
         Page_AlertView_: {
@@ -4582,6 +4707,13 @@ export interface components {
         Page_Run_: {
             /** Items */
             items: components["schemas"]["Run"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[SameCodeCommit] */
+        Page_SameCodeCommit_: {
+            /** Items */
+            items: components["schemas"]["SameCodeCommit"][];
             /** Next */
             next: string | null;
         };
@@ -5292,6 +5424,14 @@ export interface components {
                 [key: string]: string;
             };
             /**
+             * Code
+             * @description For each benchmark, a digest of the code that it can run. One that has no results here was not launched, since a neighbouring commit has the same.
+             * @default {}
+             */
+            code: {
+                [key: string]: string;
+            };
+            /**
              * Batch
              * @description Runs with the same one were launched in shuffled rounds, in one allocation.
              */
@@ -5346,6 +5486,15 @@ export interface components {
             failures: number;
             /** Retracted */
             retracted: boolean;
+        };
+        /** SameCodeCommit */
+        SameCodeCommit: {
+            /** Commit */
+            commit: string;
+            /** Subject */
+            subject: string;
+            /** Position */
+            position: number;
         };
         /** ScalingPoint */
         ScalingPoint: {
@@ -7327,6 +7476,41 @@ export interface operations {
             };
         };
     };
+    list_same_code_commits: {
+        parameters: {
+            query?: {
+                branch?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_SameCodeCommit_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_scaling: {
         parameters: {
             query: {
@@ -7472,6 +7656,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_MachineView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_accuracy: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Accuracy_"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */

@@ -259,6 +259,11 @@ class RunHeader(Document):
     dependencies: dict[Name, Message] = Field(
         default={}, description="The version of each library that the runtime is built on."
     )
+    code: dict[Name, Name] = Field(
+        default={},
+        description="For each benchmark, a digest of the code that it can run. One that has no "
+        "results here was not launched, since a neighbouring commit has the same.",
+    )
     batch: UUID | None = Field(
         default=None,
         description="Runs with the same one were launched in shuffled rounds, in one allocation.",
@@ -268,11 +273,13 @@ class RunHeader(Document):
 class Run(RunHeader):
     """One commit measured once, on one machine and config."""
 
-    results: Annotated[list[Result], FailFast()] = Field(min_length=1, max_length=MAX_RESULTS)
+    results: Annotated[list[Result], FailFast()] = Field(max_length=MAX_RESULTS)
 
     @field_validator("results")
     @classmethod
-    def _each_series_once(cls, results: list[Result]) -> list[Result]:
+    def _each_series_once(cls, results: list[Result], info: ValidationInfo) -> list[Result]:
+        if not (results or info.data.get("code")):
+            raise ValueError("a run needs at least 1 result, unless it has `code`")
         # A quick proof that all differ, unless a parameter is a list or an object.
         with suppress(TypeError):
             names = {(_NAME(result), frozenset(result.params.items())) for result in results}

@@ -11,7 +11,12 @@ from pgaswatch.job_documents import MergedCommits
 from pgaswatch.statistics.history.grouping import Evidence, Span, group_steps
 from pgaswatch.statistics.model.budget import convincing, rivals_in_history
 from pgaswatch.statistics.model.effects import Effect
-from pgaswatch_server.alerts.grouping.causes import cause_of, machine_size
+from pgaswatch_server.alerts.grouping.causes import (
+    anchor_sizes,
+    cause_of,
+    is_of_a_count,
+    machine_size,
+)
 from pgaswatch_server.alerts.grouping.certainty import surest, unrecovered
 from pgaswatch_server.alerts.schemas import (
     AlertExplanation,
@@ -45,6 +50,13 @@ class AlertCandidate:
     @property
     def rerun(self) -> ConfirmationVerdict | None:
         return self.confirmation.verdict if self.confirmation else None
+
+    @property
+    def is_between_batches(self) -> bool:
+        """Only an anchor shows that the machine moved."""
+        is_named = any(change.control or change.environment_changes for change in self.changes)
+        has_anchor = any(change.anchor_size is not None for change in self.changes)
+        return self.cause == "machine" and has_anchor and not is_named
 
     @property
     def inside_merge(self) -> MergedCommits | None:
@@ -132,6 +144,8 @@ def candidates_of(
             if own := evidence_of(change, timeline):
                 evidence[change] = own
     controls = [change for change in evidence if change.control]
+    counts = [change for change in evidence if is_of_a_count(change)]
+    by_anchors = anchor_sizes({change: own.possible for change, own in evidence.items()})
     # Series of one node count share their launches, so a host that one shows holds for them all.
     with_slow_host = defaultdict(set)
     for change in filter(slow_hosts_of, evidence):
@@ -142,8 +156,13 @@ def candidates_of(
             simultaneous = [
                 control for control in controls if evidence[control].possible & own.possible
             ]
-            moved_by = machine_size(change, simultaneous)
-            cause = cause_of(change, moved_by)
+            moved_by = by_anchors.get(change) or machine_size(change, simultaneous)
+            has_same_work = change.is_same_code and not any(
+                count.series.benchmark == change.series.benchmark
+                and evidence[count].possible & own.possible
+                for count in counts
+            )
+            cause = cause_of(change, moved_by, has_same_work)
             hosts = with_slow_host.get(_launches_of(change), ())
             proofs = [is_proven for span, is_proven in hosts if span & own.possible]
             if proofs and not change.in_batch and cause != "machine":

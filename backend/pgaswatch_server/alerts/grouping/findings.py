@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pgaswatch.documents.code_changes import CodeChanges
 from pgaswatch.documents.profiles import FunctionCost
 from pgaswatch.documents.runs import series_key
 from pgaswatch.job_documents import (
@@ -34,6 +35,7 @@ class Finding(BaseModel):
     bad_commit: str | None = None
     skipped: list[str] = []
     inside_merge: MergedCommits | None = None
+    code_changes: CodeChanges | None = None
     is_explained: bool = False
     functions: list[FunctionCost] = []
     is_same_count: bool = False
@@ -66,7 +68,7 @@ def finding_of(job: Job) -> Finding:
     if job.result is None:
         return finding
     result = JobResult.model_validate(job.result)
-    for name in ("verdict", "good_commit", "bad_commit", "skipped", "inside_merge"):
+    for name in ("verdict", "good_commit", "bad_commit", "skipped", "inside_merge", "code_changes"):
         setattr(finding, name, getattr(result, name))
     finding.comparisons = result.comparisons if request.kind == "compare" else []
     if found := result.explanation:

@@ -3,14 +3,16 @@
 import math
 from statistics import median
 
-from sqlalchemy import select
+from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.statistics.constants import LARGE_CHANGE, SLACK
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.history.timeline import Timeline
-from pgaswatch_server.platform.models.runs import HAD_DEDICATED_CORES, Result, Run
+from pgaswatch_server.platform.models.commits import Commit
+from pgaswatch_server.platform.models.runs import HAD_DEDICATED_CORES, Result
 from pgaswatch_server.platform.models.series import Series
+from pgaswatch_server.results.runs.same_code import results_at
 
 
 def is_one_node_unaffected(session: Session, candidate: AlertCandidate, timeline: Timeline) -> bool:
@@ -26,20 +28,19 @@ def is_one_node_unaffected(session: Session, candidate: AlertCandidate, timeline
     query = select(Series).filter_by(nodes=1, **{name: getattr(own, name) for name in same})
     alike = [series for series in session.scalars(query) if series.params == own.params]
     good, bad = candidate.possible.good, candidate.possible.bad
-    sides = (
-        timeline.commit_ids[max(good - SLACK, 0) : good + 1],
-        timeline.commit_ids[bad : bad + SLACK + 1],
-    )
+    sides = [
+        or_(*(results_at(session, session.get_one(Commit, commit)) for commit in commits))
+        for commits in (
+            timeline.commit_ids[max(good - SLACK, 0) : good + 1],
+            timeline.commit_ids[bad : bad + SLACK + 1],
+        )
+    ]
     # The series with the most ranks, since a single rank may not communicate at all.
     for series in sorted(alike, key=lambda series: series.ranks, reverse=True):
-        timed = select(Result.value).join_from(Result, Run).where(Result.value > 0)
+        timed = select(Result.value).join_from(Result, Series).where(Result.value > 0)
         timed = timed.where(Result.series_id == series.id, HAD_DEDICATED_CORES)
         before, after = (
-            [
-                math.log(value or 1)
-                for value in session.scalars(timed.where(Run.commit_id.in_(side)))
-            ]
-            for side in sides
+            [math.log(value or 1) for value in session.scalars(timed.where(side))] for side in sides
         )
         if before and after:
             # A lucky launch or a slow period moves some of these, and a real change moves them all.

@@ -7,6 +7,7 @@ from pgaswatch.statistics.model.budget import beyond_layout
 from pgaswatch.system.text.changes import describe_size
 from pgaswatch.system.text.units import is_bytes
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
+from pgaswatch_server.alerts.grouping.causes import is_of_a_count
 from pgaswatch_server.alerts.schemas import Priority
 
 _LARGE = math.log1p(LARGE_CHANGE)
@@ -14,6 +15,10 @@ _LARGE = math.log1p(LARGE_CHANGE)
 
 def priority_of(candidate: AlertCandidate, series_count: int) -> tuple[Priority, str]:
     """`series_count` is that of the machine's active series."""
+    if candidate.cause == "layout":
+        return "low", "The code that its series can run is the same."
+    if candidate.is_between_batches:
+        return "low", "One build moved as much from one batch to the next."
     priority, reason = _by_measurements(candidate, series_count)
     if priority == "low" and (proof := _proof(candidate)):
         priority, reason = "normal", proof
@@ -63,6 +68,6 @@ def _by_measurements(candidate: AlertCandidate, series_count: int) -> tuple[Prio
     )
     if large >= SMALLEST_POOL or (times >= 2 and largest.least_size >= _LARGE):
         return "high", reason
-    if times >= 1:
+    if times >= 1 or any(map(is_of_a_count, sure)):
         return "normal", reason
     return "low", f"{reason}, which a new layout of the code could do among so many series"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
+from pgaswatch_server.alerts.grouping.causes import is_of_a_count
 from pgaswatch_server.alerts.grouping.findings import Rerun, Reruns, confirms, key_of
 from pgaswatch_server.alerts.schemas import (
     AlertExplanation,
@@ -68,6 +69,8 @@ def _confirmed(
     candidate = replace(candidate, confirmation=confirmation)
     if confirmation.verdict == "not_reproduced" and candidate.cause == "unknown":
         return replace(candidate, cause="machine")
+    if _is_layout(candidate, confirmation):
+        return replace(candidate, cause="layout")
     if confirmation.verdict != "confirmed":
         return candidate
 
@@ -83,6 +86,15 @@ def _confirmed(
     return replace(
         candidate, cause="runtime", suspected=False, likeliest=likeliest, possible=possible
     )
+
+
+def _is_layout(candidate: AlertCandidate, confirmation: Confirmation) -> bool:
+    """A step that holds in every layout is real, whatever the code seems to say."""
+    code = confirmation.code_changes
+    if not (code and code.is_same) or candidate.kind == "failure" or candidate.cause == "machine":
+        return False
+    holds = confirmation.verdict == "confirmed" and code.is_shuffled
+    return not (holds or any(map(is_of_a_count, candidate.changes)))
 
 
 def _confirmation(rerun: Rerun, digests: Collection[bytes]) -> Confirmation:
@@ -101,6 +113,7 @@ def _confirmation(rerun: Rerun, digests: Collection[bytes]) -> Confirmation:
         base=finding.base,
         head=finding.head,
         comparison=worst,
+        code_changes=finding.code_changes,
     )
 
 

@@ -1,8 +1,6 @@
 """Whether the stored instruction counts stayed the same while a time moved."""
 
-from statistics import median
-
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents.counts import (
@@ -14,8 +12,10 @@ from pgaswatch.documents.counts import (
 )
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.platform.models.alerts import Change
-from pgaswatch_server.platform.models.runs import Result, Run
+from pgaswatch_server.platform.models.commits import Commit
+from pgaswatch_server.platform.models.runs import Result
 from pgaswatch_server.platform.models.series import Series
+from pgaswatch_server.results.runs.same_code import results_at
 
 
 def has_same_count(session: Session, candidate: AlertCandidate) -> bool:
@@ -37,21 +37,21 @@ def has_same_count(session: Session, candidate: AlertCandidate) -> bool:
 
 
 def _is_same(session: Session, change: Change) -> bool:
-    timed, ends = change.series, (change.good_commit_id, change.bad_commit_id)
+    timed = change.series
     shared = ("project_id", "machine", "config", "benchmark", "variant", "ranks", "nodes")
     query = (
-        select(Series.id, Run.commit_id, Result.value)
-        .select_from(Series)
+        select(Series.id, func.percentile_cont(0.5).within_group(Result.value))
+        .join_from(Series, Result)
         .where(*(getattr(Series, name) == getattr(timed, name) for name in shared))
-        .join(Result, Result.series_id == Series.id)
-        .join(Run, Run.id == Result.run_id)
         .where(Series.metric == counted_metric(timed.metric), Series.unit == COUNT_UNIT)
         .where(Series.params.contains(counted_params(timed.benchmark, timed.params)))
-        .where(Run.commit_id.in_(ends), Result.value > 0)
+        .where(Result.value > 0)
+        .group_by(Series.id)
     )
-    counts: dict[int, dict[int, list[float]]] = {}
-    for series_id, commit_id, value in session.execute(query):
-        counts.setdefault(series_id, {}).setdefault(commit_id, []).append(value or 0)
+    old, new = (
+        dict(session.execute(query.where(results_at(session, session.get_one(Commit, end)))).all())
+        for end in (change.good_commit_id, change.bad_commit_id)
+    )
     # Each counter has a series of its own.
-    ratios = [median(at[ends[1]]) / median(at[ends[0]]) for at in counts.values() if len(at) == 2]
+    ratios = [new[series] / old[series] for series in old.keys() & new.keys()]
     return bool(ratios) and all(abs(ratio - 1) < COUNT_THRESHOLD for ratio in ratios)

@@ -62,7 +62,11 @@ def summarise(
     if is_one_node_unaffected:
         clauses.append("with one node unaffected")
     if headline.machine_size:
-        clauses.append("beyond what the machine did to the controls")
+        clauses.append(
+            "beyond what the machine did to the controls"
+            if headline.anchor_size is None
+            else "beyond what the machine did"
+        )
     if candidate.grows_with_scale:
         clauses.append("growing with scale")
     places = [f"in the {candidate.phase} phase"] if candidate.phase else []
@@ -124,9 +128,11 @@ def _who(candidate: AlertCandidate, good: Commit, bad: Commit) -> str:
     is_drift, is_exact = candidate.shape == "drift", _is_exact(candidate, good, bad)
     if candidate.cause == "runtime":
         return _commits(candidate, good, bad)
+    when = f"since {old}" if is_drift else f"at {new}" if is_exact else f"in {old}..{new}"
+    if candidate.cause == "layout":
+        return f"Layout or noise {when}, where the code is the same,"
     outside = _outside_cause(candidate)
     if candidate.cause == "machine":
-        when = f"since {old}" if is_drift else f"at {new}" if is_exact else f"in {old}..{new}"
         return f"{outside} {when}"
     commits = _commits(candidate, good, bad).rstrip(",")
     return f"{commits}, or {outside[0].lower()}{outside[1:]} at the same time,"
@@ -195,6 +201,8 @@ def _outside_cause(candidate: AlertCandidate) -> str:
         for key, (old, new) in facts.items()
         if not key.startswith(BENCHMARK_FACT_PREFIX)
     ]
+    if candidate.is_between_batches:
+        return f"A change of {candidate.machine} (an earlier build moved too)"
     if facts and not of_machine:
         return "An edit of the benchmark's own code"
     return f"A change of {candidate.machine} ({_listed(of_machine) or 'the controls moved too'})"

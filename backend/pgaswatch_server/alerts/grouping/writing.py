@@ -20,7 +20,7 @@ from pgaswatch_server.alerts.grouping.summary import joined, summarise
 from pgaswatch_server.alerts.journal import follow_fix
 from pgaswatch_server.alerts.schemas import Priority
 from pgaswatch_server.history.timeline import Timeline
-from pgaswatch_server.platform.models.alerts import RERUN_FIELDS, Alert
+from pgaswatch_server.platform.models.alerts import INNOCENT_CAUSES, RERUN_FIELDS, Alert
 from pgaswatch_server.platform.models.commits import Commit
 
 _OF_THE_WORST = (
@@ -45,7 +45,7 @@ class _Part:
             candidate.kind == "improvement",
             self.fixed_at is not None,
             candidate.suspected,
-            candidate.cause == "machine",
+            candidate.cause in INNOCENT_CAUSES,
             candidate.kind != "failure",
             get_args(Priority).index(self.priority),
             -candidate.headline.size,

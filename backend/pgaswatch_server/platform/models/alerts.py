@@ -75,13 +75,14 @@ class Alert(Base):
 
 # Each refers to a job by its id.
 RERUN_FIELDS = ("confirmation", "bisection", "explanation")
-# A regression or failure that has enough evidence and is not known to be the machine's.
+INNOCENT_CAUSES = ("machine", "layout")
+# A regression or failure that has enough evidence, and of which the commits are not cleared.
 BLAMES_THE_RUNTIME = (
     ~Alert.withdrawn
     & ~Alert.suspected
     & Alert.merged_into.is_(None)
     & (Alert.kind != "improvement")
-    & (Alert.cause != "machine")
+    & Alert.cause.not_in(INNOCENT_CAUSES)
 )
 
 
@@ -112,6 +113,10 @@ class Change(Base):
     # The parts of the size that the controls also show, and that a new layout could explain.
     machine_size: Mapped[float] = mapped_column(default=0.0)
     layout_size: Mapped[float] = mapped_column(default=0.0, server_default="0")
+    # How much of the size an anchor shows between the batches on its two sides, if one was in both.
+    anchor_size: Mapped[float | None]
+    # The code that its benchmark can run is the same on both sides.
+    is_same_code: Mapped[bool] = mapped_column(default=False, server_default=false())
     # For a stall or a failure: see `detection.schemas.Rate`.
     rate: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     # If the series runs on unlike kinds of node: see `detection.schemas.OnNodeKind`.

@@ -13,7 +13,9 @@ from sqlalchemy import (
     Index,
     false,
     text,
+    true,
 )
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pgaswatch_server.platform.core.database import UNENFORCED, Base
@@ -38,6 +40,10 @@ class Run(Base):
     environment_hash: Mapped[int | None] = mapped_column(
         BigInteger, Computed("hashtextextended((header -> 'environment')::text, 0)")
     )
+    # The header's, in a form that can be searched.
+    code: Mapped[dict[str, str]] = mapped_column(JSONB, server_default="{}")
+    # False if it has no results, and only says that the code is a neighbour's.
+    is_launched: Mapped[bool] = mapped_column(server_default=true())
     retraction_id: Mapped[int | None] = mapped_column(ForeignKey("corrections.id"), index=True)
 
 
@@ -92,6 +98,7 @@ class OriginalResult(Base):
 # For a query of runs alone. A retracted run has no row in `results`.
 IS_IMPORTED = Run.header[("context", "imported_from")].as_string().is_not(None)
 IS_NOT_RETRACTED = Run.retraction_id.is_(None)
+HAS_CODE = Run.code != {}
 # In this form PostgreSQL sees that the partial index serves it.
 HAS_FAILED = (Result.status != "ok") & (Result.status != "unsupported")
 # Only timings with dedicated cores can raise an alert or decide a verdict.

@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,10 +20,12 @@ from pgaswatch.statistics.model.differences import Side
 from pgaswatch.statistics.model.launches import Floats, Integers
 from pgaswatch_server.history.revisions import nearest_measured
 from pgaswatch_server.platform.core.binary_fetch import BinaryFetch
+from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.models.commits import Commit
 from pgaswatch_server.platform.models.runs import IS_NOT_RETRACTED, Result, Run
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.series_filter import SeriesFilter
+from pgaswatch_server.results.runs.same_code import results_at, stand_ins
 
 NAME = (Series.benchmark, Series.variant, Series.params, Series.ranks, Series.nodes, Series.metric)
 _WHOLE_NAME = func.concat_ws(
@@ -82,13 +85,16 @@ class Launches:
         """`by_name` is for comparing configs, whose series have the same names but other ids."""
         header = cast(Run.header["environment"], Text), Run.header["batch"].as_string()
         runs = select(Run.id, Run.machine, Run.config, *header)
-        runs = runs.where(Run.commit_id == chosen.commit.id, IS_NOT_RETRACTED)
+        borrowed = any_of(chain.from_iterable(stand_ins(session, chosen.commit).values()))
+        runs = runs.where(
+            (Run.commit_id == chosen.commit.id) | (Run.id == borrowed), IS_NOT_RETRACTED
+        )
         self.settings = {
             run_id: Setting((machine, config), environment, batch)
             for run_id, machine, config, environment, batch in session.execute(runs)
         }
         self.places = {setting.place for setting in self.settings.values()}
-        self.conditions: list[ColumnElement[bool]] = [Result.run_id.in_(self.settings.keys())]
+        self.conditions: list[ColumnElement[bool]] = [results_at(session, chosen.commit)]
         self.conditions += chosen.series.conditions()
         query = select(
             _LAUNCH.aggregate,

@@ -58,7 +58,8 @@ class Indexer:
             for commit, name in session.execute(releases.order_by(Release.name.desc()))
             if commit in position_of
         }
-        runs = select(Run.machine, Run.config, Run.id, Run.commit_id).where(IS_NOT_RETRACTED)
+        runs = select(Run.machine, Run.config, Run.id, Run.commit_id)
+        runs = runs.where(Run.is_launched, IS_NOT_RETRACTED)
         self._runs: defaultdict[tuple[str, str], dict[int, int]] = defaultdict(dict)
         for machine, config, run, commit in session.execute(runs.filter_by(project_id=project.id)):
             if commit in position_of:

@@ -69,6 +69,8 @@ def store_run(
         "config": config,
         "started_at": document.started_at,
         "batch": document.batch,
+        "code": document.code,
+        "is_launched": bool(upload.digests),
         "header": document.model_dump(mode="json"),
     }
     run_id = session.connection().scalar(_INSERT_IF_NEW, row)
@@ -78,11 +80,13 @@ def store_run(
             raise ConflictError("id", f"run {document.id} is stored already, with other content")
         return False
 
+    request_analysis(session, project.id, run_id)
+    if not upload.digests:
+        return True
     series = cached_series(session, project, upload, joins)
     series_ids = list(map(series.ids.__getitem__, upload.digests))
     with copying_results(session, run_id, series_ids, upload.results):
         differing = differing_results(upload, series)
     if differing:
         convert_results(session, run_id, upload, series_ids, differing, any_direction)
-    request_analysis(session, project.id, run_id)
     return True

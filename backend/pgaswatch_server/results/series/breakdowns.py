@@ -8,10 +8,11 @@ from sqlalchemy import Row, func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.platform.models.commits import Commit
-from pgaswatch_server.platform.models.runs import Result, Run
+from pgaswatch_server.platform.models.runs import Result
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.paging import Page, PageRequest
 from pgaswatch_server.platform.web.series_filter import SeriesFilter
+from pgaswatch_server.results.runs.same_code import results_at
 from pgaswatch_server.results.series.layers import gasnet_variant_under
 from pgaswatch_server.results.series.queries import MEDIAN_LAUNCH
 from pgaswatch_server.results.series.schemas import Breakdown
@@ -25,8 +26,7 @@ def breakdowns(
         .add_columns(MEDIAN_LAUNCH.label("value"))
         .add_columns(func.bool_or(Result.control).label("control"))
         .join_from(Series, Result)
-        .join(Run, Run.id == Result.run_id)
-        .where(Run.commit_id == commit.id, Result.status == "ok", *wanted.conditions())
+        .where(results_at(session, commit), Result.status == "ok", *wanted.conditions())
         .group_by(Series.id)
     )
     return paging.fetch(session, query, Series.id, _breakdown)

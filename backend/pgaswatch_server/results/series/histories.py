@@ -103,7 +103,7 @@ class Runs:
         self._session, self._project_id, self._timeline = session, project_id, timeline
         query = select(Run.id, Run.commit_id, Run.started_at, Run.machine, Run.config, Run.batch)
         query = query.add_columns(Run.environment_hash)
-        query = query.where(Run.project_id == project_id, IS_NOT_RETRACTED)
+        query = query.where(Run.project_id == project_id, Run.is_launched, IS_NOT_RETRACTED)
         query = query.order_by(Run.started_at, Run.uuid)
         self._runs = [
             run for run in session.execute(query) if run.commit_id in timeline.position_of

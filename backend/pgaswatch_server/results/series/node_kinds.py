@@ -56,7 +56,7 @@ def node_kind_column(session: Session, series: Series, branch: str | None) -> Co
         select(Run.id, Run.environment_hash)
         .filter_by(project_id=series.project_id, machine=series.machine, config=series.config)
         .join(order, order.c.commit_id == Run.commit_id)
-        .where(IS_NOT_RETRACTED)
+        .where(Run.is_launched, IS_NOT_RETRACTED)
         .order_by(order.c.position, Run.started_at, Run.uuid)
         .subquery()
     )

@@ -15,16 +15,18 @@ from pgaswatch_server.platform.core.database import any_of, as_dicts
 from pgaswatch_server.platform.core.errors import NotFoundError
 from pgaswatch_server.platform.models.commits import BranchCommit, Commit
 from pgaswatch_server.platform.models.projects import Project
-from pgaswatch_server.platform.models.runs import HAS_FAILED, Result, Run
+from pgaswatch_server.platform.models.runs import HAS_FAILED, IS_NOT_RETRACTED, Result, Run
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.paging import Page, PageRequest
 from pgaswatch_server.platform.web.series_filter import SeriesFilter
+from pgaswatch_server.results.runs.same_code import results_at
 from pgaswatch_server.results.series.node_kinds import node_kind_column
 from pgaswatch_server.results.series.schemas import (
     Breakdown,
     FailedCommit,
     HistoryPoint,
     NodeKindMeasurement,
+    SameCodeCommit,
     ScalingPoint,
     SeriesDetails,
     SeriesView,
@@ -157,8 +159,7 @@ def scaling(
     query = (
         select(*_SERIES, *_MEASUREMENT)
         .join_from(Series, Result)
-        .join(Run, Run.id == Result.run_id)
-        .where(Run.commit_id == commit.id, Result.status == "ok", *wanted.conditions())
+        .where(results_at(session, commit), Result.status == "ok", *wanted.conditions())
         .group_by(Series.id)
     )
     return paging.fetch_columns(session, query, Series.id, _scaling_point)
@@ -166,9 +167,9 @@ def scaling(
 
 def word_changes(session: Session, items: Sequence[ScalingPoint | Breakdown], base: Commit) -> None:
     query = (
-        select(Result.series_id, *_MEASUREMENT).join_from(Result, Run).group_by(Result.series_id)
+        select(Result.series_id, *_MEASUREMENT).join_from(Result, Series).group_by(Result.series_id)
     )
-    query = query.where(Run.commit_id == base.id, Result.status == "ok")
+    query = query.where(results_at(session, base), Result.status == "ok")
     query = query.where(Result.series_id == any_of(item.series.id for item in items))
     before = {row.series_id: row.value for row in session.execute(query)}
     for item in items:
@@ -192,6 +193,24 @@ def is_failure_of(series: Series) -> ColumnElement[bool]:
     """For a `Result` that says that the series, or its whole launch, failed."""
     alike = launched_with(series).where((Series.id == series.id) | (Series.metric == "launch"))
     return Result.series_id.in_(alike) & HAS_FAILED
+
+
+def same_code_commits(
+    session: Session, series: Series, branch: str | None, paging: PageRequest
+) -> Page[SameCodeCommit]:
+    project = session.get_one(Project, series.project_id)
+    query = (
+        select(Commit.hash.label("commit"), Commit.subject, BranchCommit.position)
+        .join_from(Run, Commit)
+        .join(BranchCommit, in_history(session, project, branch))
+        .where(Run.machine == series.machine, Run.config == series.config, IS_NOT_RETRACTED)
+        .where(Run.code.has_key(series.benchmark))
+        .group_by(Commit.id, BranchCommit.position)
+        .having(~func.bool_or(Run.is_launched))
+    )
+    return paging.fetch_columns(
+        session, query, BranchCommit.position, SameCodeCommit.model_validate
+    )
 
 
 def failed_commits(

@@ -113,6 +113,12 @@ class Breakdown(BaseModel):
     change: str | None = Field(default=None, description="Since `base`, in words.")
 
 
+class SameCodeCommit(BaseModel):
+    commit: str
+    subject: str
+    position: int
+
+
 class FailedCommit(BaseModel):
     commit: str
     commit_name: CommitName

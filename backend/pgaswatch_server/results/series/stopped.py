@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import Select, case, func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.statistics.experiments.coverage import LAUNCH_METRIC
@@ -23,6 +23,8 @@ _REPORTS_CONSIDERED = 4
 _COMMITS_A_QUERY = 8
 _IS_REPORTED = Result.status != "unsupported"
 
+_Place = tuple[str, str]
+
 
 class Stopped(NamedTuple):
     missed_commits: int
@@ -38,30 +40,39 @@ class _Measured(NamedTuple):
 def stopped_series(session: Session, project: Project) -> list[Stopped]:
     """Those that stopped most recently come first."""
     query = (
-        select(Run.machine, Run.config, Run.commit_id, func.array_agg(Run.id))
+        select(Run.machine, Run.config, Run.commit_id, Run.id, Run.is_launched)
+        .add_columns(case((~Run.is_launched, Run.code)))
         .join(Commit, Commit.id == Run.commit_id)
         .join(BranchCommit, in_history(session, project))
         .where(Run.project_id == project.id, IS_NOT_RETRACTED)
-        .group_by(Run.machine, Run.config, Run.commit_id, BranchCommit.position)
         .order_by(BranchCommit.position.desc())
     )
-    places = defaultdict(list)
-    for machine, config, commit_id, run_ids in session.execute(query):
-        places[machine, config].append(_Measured(commit_id, list(run_ids)))
-    return sorted(
-        stopped
-        for (machine, config), commits in places.items()
-        for stopped in _stopped_at(session, project, machine, config, commits)
-    )
+    launched: defaultdict[_Place, dict[int, list[int]]] = defaultdict(dict)
+    skipped: defaultdict[_Place, dict[str, set[int]]] = defaultdict(dict)
+    for machine, config, commit_id, run_id, is_launched, same_code in session.execute(query):
+        if is_launched:
+            launched[machine, config].setdefault(commit_id, []).append(run_id)
+        for benchmark in same_code or ():
+            skipped[machine, config].setdefault(benchmark, set()).add(commit_id)
+    found: list[Stopped] = []
+    for place, runs_of in launched.items():
+        there = select(Series.id).filter_by(
+            project_id=project.id, machine=place[0], config=place[1]
+        )
+        # A benchmark does not miss a commit that has the same code.
+        parts = [(Series.benchmark == name, same) for name, same in skipped[place].items()]
+        for condition, same in [*parts, (Series.benchmark.not_in(skipped[place]), set())]:
+            commits = [_Measured(*each) for each in runs_of.items() if each[0] not in same]
+            found += _stopped_at(session, there.where(condition), commits)
+    return sorted(found)
 
 
 def _stopped_at(
-    session: Session, project: Project, machine: str, config: str, commits: Sequence[_Measured]
+    session: Session, there: Select[int], commits: Sequence[_Measured]
 ) -> Iterator[Stopped]:
-    """`commits` are those measured there, newest first."""
+    """`there` are the ids of series, and `commits` those at which they were due, newest first."""
     recent = [run for commit in commits[:_MISSED_REPORTS] for run in commit.run_ids]
     reported = select(Result.series_id).where(Result.run_id == any_of(recent), _IS_REPORTED)
-    there = select(Series.id).filter_by(project_id=project.id, machine=machine, config=config)
     missing = there.where(~Series.muted, Series.metric != LAUNCH_METRIC).except_(reported)
     if not (series_ids := session.scalars(missing).all()):
         return

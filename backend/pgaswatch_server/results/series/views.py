@@ -15,6 +15,7 @@ from pgaswatch_server.results.series.schemas import (
     FailedCommit,
     HistoryPoint,
     LaunchView,
+    SameCodeCommit,
     ScalingPoint,
     SeriesDetails,
     SeriesView,
@@ -79,6 +80,14 @@ def list_series_failures(
 ) -> Page[FailedCommit]:
     """The branch's commits at which the series, or its whole launch, failed."""
     return queries.failed_commits(session, queries.get_series(session, id), branch, paging)
+
+
+@router.get("/series/{id}/same-code")
+def list_same_code_commits(
+    session: Database, id: RowId, paging: Paging, branch: Name | None = None
+) -> Page[SameCodeCommit]:
+    """The branch's commits that were not launched, since a neighbour has the same code."""
+    return queries.same_code_commits(session, queries.get_series(session, id), branch, paging)
 
 
 @router.get("/projects/{name}/scaling")

@@ -1,0 +1,1 @@
+"""How often each machine raises a false alarm, and how small a change it can show."""
