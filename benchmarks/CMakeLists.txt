@@ -2,8 +2,8 @@ cmake_minimum_required(VERSION 3.21...4.0)
 project(pgaswatch_benchmarks LANGUAGES CXX)
 
 option(PGASWATCH_WERROR "Treat compiler warnings as errors" OFF)
-option(PGASWATCH_FOR_RERUNS "Also link other layouts of each program, with line numbers" OFF)
 set(PGASWATCH_RUNTIMES "upcxx;gasnet;shmem;mpi" CACHE STRING "The runtimes to look for")
+option(PGASWATCH_FOR_RERUNS "Give the variants line numbers, for profiles" OFF)
 set(PGASWATCH_FOLDERS "" CACHE STRING "Folders that each hold a family of your own")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -14,6 +14,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_compile_options(-Wall -Wextra $<$<BOOL:${PGASWATCH_WERROR}>:-Werror>)
+# So that the runner can place each function by itself.
+add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,IntelLLVM>:-ffunction-sections>)
 include_directories("${PROJECT_SOURCE_DIR}")
 
 file(WRITE "${PROJECT_BINARY_DIR}/compiler.txt"

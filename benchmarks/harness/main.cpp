@@ -1,4 +1,5 @@
 // Runs the chosen variants in turn. Exit status: 2 for bad usage, 3 for an error or a wrong answer.
+#include <alloca.h>
 #include <link.h>
 
 #include <cstdio>
@@ -6,6 +7,7 @@
 
 #include "harness/counter.hpp"
 #include "harness/heap.hpp"
+#include "harness/layout.hpp"
 #include "harness/lifetime.hpp"
 #include "harness/registry.hpp"
 #include "harness/session.hpp"
@@ -50,7 +52,8 @@ std::optional<HeapTooSmall> run_variant(const Variant& variant, Session& session
 }
 
 // Returns whether every variant could run, and every answer was right.
-bool run_variants(const std::vector<const Variant*>& variants, const Options& options) {
+[[gnu::noinline]] bool run_variants(const std::vector<const Variant*>& variants,
+                                    const Options& options) {
   if (options.events) print_line({{"event", "libraries"}, {"paths", loaded_libraries()}});
   const Placement placement = find_placement();
   if (options.events) print_line({{"event", "placement"}, {"hosts", describe_hosts()}});
@@ -88,6 +91,8 @@ int run_program(int argc, char** argv) {
     return 0;
   }
   if (options.count_instructions) counter::choose(options, argv);
+  if (options.layout) layout::choose(*options.layout);
+  [[maybe_unused]] void* volatile stack_padding = alloca(layout::next_offset(16));
   lifetime::start(argc, argv);
   const bool right = run_variants(variants, options);
   lifetime::stop();

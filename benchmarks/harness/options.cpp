@@ -1,6 +1,7 @@
 #include "harness/options.hpp"
 
 #include <charconv>
+#include <climits>
 
 namespace pgaswatch {
 namespace {
@@ -29,6 +30,7 @@ const char* const usage =
     "  --profile TOOL    record rank 0 with perf or valgrind; select one series\n"
     "  --profile-file F  where the profile goes\n"
     "  --samples N       take exactly N samples of each series\n"
+    "  --layout SEED     move the stack, the heap and the shared buffers as the seed decides\n"
     "  --set NAME=VALUE  override one of the family's settings\n"
     "  --events          also print the loaded libraries, each variant's begin and end, and the\n"
     "                    heap that it needs if it got less\n"
@@ -57,6 +59,8 @@ Options parse_options(int argc, char** argv) {
       options.size = parse_size(value());
     } else if (option == "--variant") {
       options.variants.push_back(value());
+    } else if (option == "--layout") {
+      options.layout = parse_integer(option, value(), 0, LONG_MAX);
     } else if (option == "--series") {
       options.series.push_back(value());
     } else if (option == "--count-instructions") {

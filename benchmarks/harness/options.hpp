@@ -21,6 +21,7 @@ struct Options {
   Size size = Size::smoke;
   std::vector<std::string> variants;
   std::optional<long> samples;
+  std::optional<long> layout;
   std::map<std::string, std::string> settings;
   std::vector<std::string> series;
   bool count_instructions = false;

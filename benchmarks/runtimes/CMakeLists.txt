@@ -20,32 +20,6 @@ function(use_wrapper target runtime)
                                              CXX_LINKER_LAUNCHER "${record};${swap}")
 endfunction()
 
-# With the unpadded program, these put a function at each 16-byte offset within a cache line.
-set(paddings "")
-if(PGASWATCH_FOR_RERUNS)
-  set(paddings 1104 2464 3568)
-endif()
-foreach(bytes IN LISTS paddings)
-  # One goes before the variants. The other goes after the aligned code, before a static runtime.
-  add_library(first-padding-${bytes} OBJECT padding.cpp)
-  add_library(last-padding-${bytes} STATIC padding.cpp)
-  foreach(place IN ITEMS first last)
-    target_compile_definitions(${place}-padding-${bytes} PRIVATE
-      PADDING_NAME="pgaswatch_${place}_padding" PADDING_BYTES="${bytes}")
-  endforeach()
-endforeach()
-
-function(add_layouts program family runtime objects)
-  foreach(bytes IN LISTS paddings)
-    set(layout ${program}.layout-${bytes})
-    add_executable(${layout} $<TARGET_OBJECTS:first-padding-${bytes}> ${objects})
-    target_link_libraries(${layout} PRIVATE ${family} harness last-padding-${bytes})
-    target_link_options(${layout} PRIVATE -Wl,-u,pgaswatch_last_padding)
-    use_wrapper(${layout} ${runtime})
-    add_dependencies(${program} ${layout})
-  endforeach()
-endfunction()
-
 function(add_programs family runtime)
   set(folder "${${family}_folder}")
   # Only so that a new file makes CMake run again.
@@ -81,7 +55,6 @@ function(add_programs family runtime)
     add_executable(${program} ${objects})
     target_link_libraries(${program} PRIVATE ${family})
     use_wrapper(${program} ${runtime})
-    add_layouts(${program} ${family} ${runtime} "${objects}")
   endforeach()
 endfunction()
 

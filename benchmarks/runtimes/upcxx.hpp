@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/heap.hpp"
+#include "harness/layout.hpp"
 #include "harness/variant.hpp"
 #include "runtimes/upcxx_library.hpp"
 
@@ -25,8 +26,10 @@ class SharedArrays {
  public:
   // The typed allocate takes its alignment differently from one version to another.
   explicit SharedArrays(std::size_t count)
-      : own_(upcxx::to_global_ptr(static_cast<T*>(upcxx::allocate(count * sizeof(T), 64)))),
-        reservation_(own_.local(), count * sizeof(T), "UPCXX_SHARED_HEAP_SIZE") {
+      : offset_(layout::next_offset(64)),
+        block_(static_cast<char*>(upcxx::allocate(offset_ + count * sizeof(T), 64))),
+        reservation_(block_, count * sizeof(T), "UPCXX_SHARED_HEAP_SIZE"),
+        own_(upcxx::to_global_ptr(reinterpret_cast<T*>(block_ + offset_))) {
     upcxx::dist_object<upcxx::global_ptr<T>> directory(own_);
     for (int rank = 0; rank < upcxx::rank_n(); ++rank) {
       all_.push_back(directory.fetch(rank).wait());
@@ -38,15 +41,17 @@ class SharedArrays {
   ~SharedArrays() {
     if (unwinding()) return;
     upcxx::barrier();
-    upcxx::deallocate(own_);
+    upcxx::deallocate(block_);
   }
 
   T* local() const { return own_.local(); }
   upcxx::global_ptr<T> operator[](int rank) const { return all_[rank]; }
 
  private:
-  upcxx::global_ptr<T> own_;
+  std::size_t offset_;
+  char* block_;
   HeapReservation reservation_;
+  upcxx::global_ptr<T> own_;
   std::vector<upcxx::global_ptr<T>> all_;
 };
 

@@ -4,7 +4,7 @@ import math
 import random
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from pgaswatch.batch.experiments import Report, Take
 from pgaswatch.batch.plan import Plan
@@ -16,6 +16,7 @@ from pgaswatch.statistics.constants import (
     USUAL_LAUNCHES,
 )
 from pgaswatch.statistics.experiments.further_launches import (
+    COMMITS_TO_ADAPT,
     Timings,
     evidence_of_change,
     timings_of,
@@ -23,13 +24,14 @@ from pgaswatch.statistics.experiments.further_launches import (
 from pgaswatch.statistics.experiments.samples_by_series import Step
 
 MOST_LAUNCHES = 2 * USUAL_LAUNCHES
+_SUSPICIOUS = PRIOR_LOG_ODDS + ALERT_LOG_ODDS
 
 
 def run_adaptively(
     plan: Plan, take: Take, report: Report, clock: Callable[[], float] = time.monotonic
 ) -> None:
     choice, commits = _Choice(plan), len(plan.builds)
-    chosen = set(choice.everything())
+    chosen = set(choice.new)
     for turn, build in enumerate(plan.order):
         if turn and turn % commits == 0:
             chosen = choice.next_round()
@@ -53,13 +55,13 @@ class _Choice:
         self._odds: dict[Step, float | None] = {}
         # A launch may cost more than the spare time. It then gets its turn in some batches.
         self._rounding = random.random()
-
-    def everything(self) -> Iterator[Step]:
-        for build in range(len(self._plan.builds)):
-            yield from self.of_build(build)
+        steps = [step for build in range(len(plan.builds)) for step in self.of_build(build)]
+        self.new = [step for step in steps if not plan.builds[step.build].is_anchor]
+        self._anchors = [step for step in steps if plan.builds[step.build].is_anchor]
 
     def of_build(self, build: int) -> list[Step]:
-        return [Step(build, launch) for launch in range(len(self._plan.launches))]
+        launches, own = enumerate(self._plan.launches), self._plan.builds[build]
+        return [Step(build, index) for index, launch in launches if own.takes(launch)]
 
     def record(self, step: Step, results: list[Result], seconds: float) -> None:
         self._timings[step].append(timings_of(results))
@@ -68,22 +70,28 @@ class _Choice:
             self._odds.pop(Step(build, step.launch), None)
 
     def next_round(self) -> set[Step]:
-        odds = {step: self._odds_of(step) for step in self.everything()}
-        chosen = {step for step in odds if odds[step] is None and self._has_few(step)}
+        odds = {step: self._odds_of(step) for step in self.new}
         known = {step: value for step, value in odds.items() if value is not None}
+        unknown = odds.keys() - known.keys()
+        if fixed := self._plan.fixed_rounds:
+            moved = {step for step in known if known[step] > _SUSPICIOUS}
+            chosen = {step for step in odds if len(self._seconds[step]) < fixed}
+            return chosen | self._anchors_of(unknown | moved, USUAL_LAUNCHES - 1)
+        chosen = set(filter(self._has_few, unknown)) | self._anchors_of(unknown, USUAL_LAUNCHES - 1)
         spent, a_round = self._spent(), self._cost(set(odds))
+        with_anchors = a_round + self._cost(set(self._anchors))
         for step in sorted(known, key=lambda step: -known[step]):
-            if known[step] > PRIOR_LOG_ODDS + ALERT_LOG_ODDS:
+            if known[step] > _SUSPICIOUS:
                 wanted = self._with_controls({step, *self._neighbours(step)}) - chosen
-                counted, rounds = 1.0, float(USUAL_LAUNCHES)
+                counted, allowed = 1.0, USUAL_LAUNCHES * with_anchors
             # Its launches have not spoken against a step, so it is too noisy to tell.
             elif known[step] > PRIOR_LOG_ODDS - 1 and self._has_few(step):
                 wanted = self._with_controls({step}) - chosen
-                counted, rounds = self._rounding, 1 + SPARE_ROUNDS
+                counted, allowed = self._rounding, (1 + SPARE_ROUNDS) * a_round
             else:
                 continue
             needed = spent + self._cost(chosen) + counted * self._cost(wanted)
-            if needed <= rounds * a_round or math.isclose(needed, rounds * a_round):
+            if needed <= allowed or math.isclose(needed, allowed):
                 chosen |= wanted
         return chosen
 
@@ -91,21 +99,34 @@ class _Choice:
         if step not in self._odds:
             plan = self._plan
             on_branch = [
-                build
-                for build in range(step.build + 1)
-                if plan.builds[build].branch == plan.baseline_branch
+                other
+                for other in self.new
+                if other.launch == step.launch
+                and other.build <= step.build
+                and plan.builds[other.build].branch == plan.baseline_branch
             ]
-            own = [self._timings[Step(build, step.launch)] for build in on_branch]
-            history = [*plan.baselines[step.launch], *own]
-            self._odds[step] = evidence_of_change(history) if step.build in on_branch else None
+            earlier = plan.baselines[step.launch]
+            if len(earlier) < COMMITS_TO_ADAPT:
+                # Each launch had a layout of its own, so a few commits can show the noise.
+                earlier = [[launch] for commit in earlier for launch in commit]
+            history = [*earlier, *(self._timings[other] for other in on_branch)]
+            self._odds[step] = evidence_of_change(history) if step in on_branch else None
         return self._odds[step]
 
-    def _neighbours(self, step: Step) -> Iterator[Step]:
+    def _neighbours(self, step: Step) -> set[Step]:
         """The server compares neighbours within a batch only if both were launched again."""
-        for build in (step.build - 1, step.build + 1):
-            neighbour = Step(build, step.launch)
-            if 0 <= build < len(self._plan.builds) and self._has_few(neighbour):
-                yield neighbour
+        alike = [other for other in self.new if other.launch == step.launch]
+        place = alike.index(step)
+        beside = filter(self._has_few, alike[max(place - 1, 0) : place + 2])
+        return {*beside, *self._anchors_of({step}, USUAL_LAUNCHES)}
+
+    def _anchors_of(self, steps: set[Step], most: int) -> set[Step]:
+        launches = {step.launch for step in steps}
+        return {
+            anchor
+            for anchor in self._anchors
+            if anchor.launch in launches and len(self._seconds[anchor]) < most
+        }
 
     def _with_controls(self, steps: set[Step]) -> set[Step]:
         """A control with fewer launches could miss a change of the machine, and blame a commit."""
@@ -123,8 +144,13 @@ class _Choice:
         return len(self._seconds[step]) < USUAL_LAUNCHES
 
     def _cost(self, steps: set[Step]) -> float:
-        return sum(self._seconds[step][0] for step in steps)
+        return sum(map(self._first_seconds, steps))
+
+    def _first_seconds(self, step: Step) -> float:
+        """An anchor that has not been launched yet is taken to last as long as a new commit."""
+        alike = (step, *(other for other in self.new if other.launch == step.launch))
+        return next((self._seconds[each][0] for each in alike if self._seconds[each]), 0)
 
     def _spent(self) -> float:
         """At each launch's first time, so that a slow repeat does not cost another its turn."""
-        return sum(seconds[0] * len(seconds) for seconds in self._seconds.values())
+        return sum(seconds[0] * len(seconds) for seconds in self._seconds.values() if seconds)

@@ -18,6 +18,7 @@ from pgaswatch.batch.folder import (
     Started,
 )
 from pgaswatch.batch.hosts import AllocatedHosts
+from pgaswatch.batch.layouts import Layouts
 from pgaswatch.batch.machine import machine_facts
 from pgaswatch.batch.plan import Launch, Plan
 from pgaswatch.batch.profiling import profile_launch
@@ -64,7 +65,9 @@ def execute(folder: BatchFolder, submission: str, env: Variables = NO_VARIABLES)
     )
     try:
         with time_limit(folder.plan.limit_seconds):
-            take = partial(_take, folder, env, hosts, RepeatBudget(folder.plan))
+            take = partial(
+                _take, folder, env, hosts, RepeatBudget(folder.plan), Layouts(folder, env)
+            )
             sweep = run_adaptively if folder.plan.baselines else _run_in_order
             run = run_experiment if folder.plan.is_experiment else sweep
             run(folder.plan, take, _Reporter())
@@ -90,9 +93,10 @@ def _run_in_order(plan: Plan, take: Take, report: Report) -> None:
         results = [
             result
             for index, wanted in enumerate(plan.launches)
+            if plan.builds[build].takes(wanted)
             for result in take(turn, Step(build, index), wanted)
         ]
-        if plan.purpose != "profile":
+        if plan.purpose != "profile" and any(map(plan.builds[build].takes, plan.launches)):
             report(f"[run {turn + 1}/{len(plan.order)}] {plan.builds[build].label}", results)
 
 
@@ -101,6 +105,7 @@ def _take(
     env: Variables,
     hosts: AllocatedHosts,
     repeats: RepeatBudget,
+    layouts: Layouts,
     turn: int,
     step: Step,
     wanted: Launch,
@@ -110,16 +115,18 @@ def _take(
     if is_nearly_full(folder.path):
         # A launch could not write its timings down.
         require_space(folder.path)
+    program = layouts.next(step) or folder.plan.program(step.build, wanted)
     launching = Launching(at=_now(), turn=turn, build=step.build, launch=step.launch)
     folder.record(launching)
     try:
-        results = repeats.measure(partial(_launch, folder, env, launching, wanted), wanted.variants)
+        start = partial(_launch, folder, env, launching, wanted, program)
+        results = repeats.measure(start, wanted.variants)
     except SetupError as error:
         require_space(folder.path)
         _require_all(hosts)
         folder.record(Launched(at=_now(), results=[], setup_error=str(error)))
         return []
-    was_built = not folder.plan.program(step.build, wanted).failure
+    was_built = not program.failure
     if was_built and any(result.status == "failed" for result in results):
         # Neither a cancelled job nor a full disk is the commit's fault.
         sleep(_SECONDS_FOR_A_SIGNAL)
@@ -139,16 +146,20 @@ def _require_all(hosts: AllocatedHosts) -> None:
 
 
 def _launch(
-    folder: BatchFolder, env: Variables, launching: Launching, wanted: Launch, variants: list[str]
+    folder: BatchFolder,
+    env: Variables,
+    launching: Launching,
+    wanted: Launch,
+    program: Program | Command,
+    variants: list[str],
 ) -> list[Result]:
     plan = folder.plan
-    program = plan.program(launching.build, wanted)
     own = {} if wanted.control else plan.builds[launching.build].variables
     env = {**env, **plan.variables, **own}
-    if plan.is_experiment:
-        # The environment's size moves the stack, and a lucky alignment must not decide a verdict.
-        env = {**env, "PGASWATCH_PADDING": "x" * random.randrange(_PAGE_BYTES)}
     if isinstance(program, Command):
+        # All that we can move in a user's program is its stack, by the size of its environment.
+        bytes_more = random.Random(f"{plan.seed} {launching.turn}").randrange(_PAGE_BYTES)
+        env = {**env, "PGASWATCH_PADDING": "x" * bytes_more}
         return launch_command(
             program,
             ranks=wanted.ranks,
@@ -177,9 +188,7 @@ def _launch(
     if plan.purpose == "profile":
         profile_launch(start, program, folder.logs_of(launching), env, counts=wanted.counts)
         return []
-    if wanted.counts:
-        return start(program.given(COUNT_ARGUMENT))
-    return start(program.in_layout(launching.turn))
+    return start(program.given(COUNT_ARGUMENT) if wanted.counts else program)
 
 
 class _Reporter:

@@ -83,6 +83,11 @@ class BatchFolder:
         """Exports the secret variables that the scheduler is not given, until the batch is over."""
         return self.path / "withheld.sh"
 
+    @property
+    def layouts(self) -> Path:
+        """The programs in each layout, until the batch is over."""
+        return self.path / "layouts"
+
     def logs_of(self, launching: Launching) -> Path:
         return self.path / "launches" / f"{launching.turn}-{launching.build}-{launching.launch}"
 

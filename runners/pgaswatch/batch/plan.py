@@ -5,6 +5,7 @@ from uuid import UUID, uuid4
 
 from pydantic import AliasChoices, BaseModel, Field, JsonValue
 
+from pgaswatch.batch.machine_code.identity import Fingerprint
 from pgaswatch.batch.suite.build import Program
 from pgaswatch.batch.suite.commands import Command
 from pgaswatch.documents.runs import Commit
@@ -54,10 +55,23 @@ class BuiltCommit(BaseModel):
     runtime: dict[str, str] = {}
     dependencies: dict[str, str] = {}
     defaults: dict[str, str] = {}
+    fingerprints: dict[str, Fingerprint] = {}
+    """By benchmark."""
+    left_out: list[str] = []
+    """The benchmarks that this batch does not launch with it."""
+    is_anchor: bool = False
+    """It was measured before, and is launched only to tie this batch to that one."""
 
     @property
     def label(self) -> str:
         return self.name or self.commit.hash[:7]
+
+    def takes(self, launch: Launch) -> bool:
+        return launch.benchmark not in self.left_out
+
+    def has_same_code(self, other: "BuiltCommit", benchmark: str) -> bool:
+        own = self.fingerprints.get(benchmark)
+        return own is not None and own == other.fingerprints.get(benchmark)
 
     @property
     def can_launch(self) -> bool:
@@ -77,6 +91,10 @@ class Plan(BaseModel):
     """If set, the timings of this branch's commits are kept as baselines for later batches."""
     baselines: list[list[list[Timings]]] = []
     """For each launch, those of earlier commits. With them, a turn may leave launches out."""
+    fixed_rounds: int | None = None
+    """With baselines: how often each new commit is launched, if its timings are not to decide."""
+    seed: int | None = None
+    """Of the layouts. The programs of earlier releases take none."""
     suspects: list[Suspect] = []
     risk: float = RISK
     metrics: list[str] = []

@@ -32,8 +32,11 @@ def run(
         return
     counts = measure_revisions(config, revisions, not no_upload)
     for count in counts:
-        click.echo(f"{count.revision}  {describe_statuses(count.statuses)}")
-    if counts and not any(count.statuses["ok"] for count in counts):
+        same = [f"same code: {', '.join(count.same_code)}"] if count.same_code else []
+        launched = [describe_statuses(count.statuses)] if count.statuses or not same else []
+        click.echo(f"{count.revision}  {'; '.join([*launched, *same])}")
+    launched_any = any(count.statuses or not count.same_code for count in counts)
+    if launched_any and not any(count.statuses["ok"] for count in counts):
         raise PgaswatchError("no launch gave a timing; the failures are recorded as results")
 
 

@@ -65,11 +65,15 @@ def plan_of(builds, launches):
     )
 
 
-def launches_made(now, before=quiet, *, builds=1, controls=(), history=HISTORY, branch="main"):
+def launches_made(
+    now, before=quiet, *, builds=1, controls=(), history=HISTORY, branch="main", **fields
+):
     """By build and program, if not 1. `now` and `before` give a launch's results."""
     chance, made = random.Random(1), Counter()
     random.seed(1)
     plan = plan_of(built(builds, branch), launches_with(controls))
+    plan.builds[0].is_anchor = fields.pop("anchor", False)
+    plan = plan.model_copy(update=fields)
     plan.baselines = [
         [
             [timings_of(before(launch.program, age, chance)) for _ in range(3)]
@@ -84,7 +88,8 @@ def launches_made(now, before=quiet, *, builds=1, controls=(), history=HISTORY, 
         return now(launch.program, step.build, chance)
 
     run_adaptively(plan, take, lambda *_: None, made.total)
-    return {step: number for step, number in made.items() if number != 1}
+    usual = plan.fixed_rounds or 1
+    return {step: n for step, n in made.items() if n != usual or plan.builds[step[0]].is_anchor}
 
 
 def slowed(names, factor=1.05, since=0):
@@ -129,6 +134,16 @@ def test_the_commit_before_a_move_and_the_control_are_launched_again_too():
     }
 
 
+@pytest.mark.parametrize(
+    ("fixed_rounds", "expected"),
+    [(None, {(0, "gups"): USUAL_LAUNCHES, (1, "gups"): MOST_LAUNCHES}), (1, {(0, "gups"): 2})],
+)
+def test_an_anchor_is_launched_only_where_something_moved(fixed_rounds, expected):
+    batch = {"builds": 2, "anchor": True, "fixed_rounds": fixed_rounds}
+    assert launches_made(quiet, **batch) == {}
+    assert launches_made(slowed(["gups"], 1.2), **batch) == expected
+
+
 def test_a_batch_takes_no_longer_than_three_rounds_even_if_everything_moved():
     assert launches_made(slowed(NAMES, 2)) == {(0, name): USUAL_LAUNCHES for name in NAMES}
 
@@ -144,7 +159,7 @@ def test_a_series_that_lost_its_timing_or_is_new_gets_the_usual_launches(fields)
     assert launches_made(results) == {(0, "rpc"): USUAL_LAUNCHES}
 
 
-@pytest.mark.parametrize("case", [{"history": COMMITS_TO_ADAPT - 2}, {"branch": "release/1"}])
+@pytest.mark.parametrize("case", [{"history": 3}, {"branch": "release/1"}])
 def test_without_a_history_of_its_own_branch_a_commit_gets_the_usual_launches(case):
     assert launches_made(quiet, **case) == {(0, name): USUAL_LAUNCHES for name in NAMES}
 
@@ -221,11 +236,14 @@ def test_a_runner_adapts_from_its_earlier_batches_unless_launches_is_set(napper)
     assert napper("run", "--dry-run", same)[0] == 0
     assert "1 to 6 times each of" in napper.output
     assert napper("run", same)[0] == 0
+    assert napper.stored()[same] == 1
     assert napper("run", slower)[0] == 0
     napper.edit("controls = false", "controls = false\nlaunches = 2")
     assert napper("run", last)[0] == 0
 
     stored = napper.stored()
     assert {stored[commit] for commit in early} == {USUAL_LAUNCHES}
-    assert (stored[same], stored[last]) == (1, 2)
+    # As the anchor of a commit that moved.
+    assert stored[same] >= USUAL_LAUNCHES
+    assert stored[last] == 2
     assert stored[slower] >= USUAL_LAUNCHES

@@ -16,7 +16,8 @@ def test_every_eighth_commit_is_enough_to_confirm_and_name_the_guilty_one(napper
     status, progress = napper("agent", "--once")
 
     assert status == 0, progress
-    assert napper.stored() == dict.fromkeys(commits[::8], 3)
+    # The first pass measures only the newest, which is then the second's anchor.
+    assert napper.stored() == dict.fromkeys(commits[::8], 3) | {commits[-1]: 5}
     [alert] = [alert for alert in napper.items("alerts") if alert["bad_commit"] in commits[57:65]]
     assert (alert["good_commit"], alert["bad_commit"]) == (commits[60], commits[61]), progress
     assert alert["confirmation"]["verdict"] == "confirmed"
@@ -89,8 +90,11 @@ def test_two_agents_share_the_commits_and_follow_another_branch(napper):
     status, progress = napper("agent", "--once")
 
     assert (status, first.wait(60)) == (0, 0), progress
-    assert napper.stored() == dict.fromkeys(commits, 3)
-    assert napper.launches() == 3 * (len(commits) + 1)
+    # An anchor gets two launches more, each time.
+    assert {commit: count % 2 for commit, count in napper.stored().items()} == dict.fromkeys(
+        commits, 1
+    )
+    assert napper.launches() == sum(napper.stored().values()) + 3
 
 
 def test_one_agent_follows_two_configs(napper):
@@ -174,11 +178,14 @@ def test_old_builds_make_room_for_new_ones(napper):
     napper.add(QUICK)
     napper.edit("[runtime]", "[runtime]\ncache_gigabytes = 1e-9")
     assert napper("agent", "--once")[0] == 0
+    [anchor] = napper.add(QUICK)
+    assert napper("agent", "--once")[0] == 0
     [newest] = napper.add(QUICK)
 
     assert napper("agent", "--once")[0] == 0
 
-    assert [build.name[:12] for build in napper.folder.glob("work/*/builds/*")] == [newest[:12]]
+    kept = {build.name[:12] for build in napper.folder.glob("work/*/builds/*")}
+    assert kept == {anchor[:12], newest[:12]}
 
 
 def test_a_job_of_an_unknown_kind_is_an_error():

@@ -1,5 +1,6 @@
 """Across the hosts of a real Slurm cluster."""
 
+import re
 import subprocess
 
 import pytest
@@ -47,7 +48,8 @@ def test_the_doctor_and_a_run_report_where_the_ranks_really_were(runner, three_n
     launch = two["context"]["launches"][0]
     assert two["context"]["hosts"] == sorted(launch["hosts"])
     assert "/bin/oshrun -n 2 " in launch["command"]
-    assert launch["command"].endswith("overhead-shmem --events --size smoke --variant shmem/calls")
+    arguments = r"--events --size smoke --layout \1 --variant shmem/calls$"
+    assert re.search(rf"/(\d+)/overhead-shmem {arguments}", launch["command"])
     assert (launch["variables"]["SHMEM_SYMMETRIC_SIZE"], len(launch["binding"])) == ("32M", 1)
     assert "secret" not in str(two)
 

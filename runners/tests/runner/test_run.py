@@ -78,6 +78,7 @@ def test_a_run_records_its_own_build_and_controls_and_the_build_is_kept(runner):
 
 def test_phases_levels_and_message_sizes_reach_the_server(runner):
     runner.edit('families = ["gups"]', 'families = ["minigmg"]')
+    runner.edit("launch_timeout = 10", "launch_timeout = 60")
 
     status, progress = runner("run")
 

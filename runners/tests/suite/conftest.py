@@ -39,7 +39,7 @@ def workshop(tmp_path_factory):
 def build(workshop, tmp_path_factory):
     """Every build shares one build folder, as a runner's commits do."""
 
-    def build(*families, prefix=None, timeout=300, for_reruns=False):
+    def build(*families, prefix=None, timeout=300):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(catalogue, "suite_folder", lambda: workshop / "suite")
             return build_suite(
@@ -50,7 +50,6 @@ def build(workshop, tmp_path_factory):
                 output_dir=tmp_path_factory.mktemp("programs"),
                 env={},
                 timeout=timeout,
-                for_reruns=for_reruns,
             )
 
     return build

@@ -1,7 +1,11 @@
 import os
 import re
+import shutil
 import subprocess
 
+import pytest
+
+from pgaswatch.batch.layouts import link_in_layout
 from pgaswatch.batch.suite.build import SuiteBuild
 from pgaswatch.batch.suite.launch import launch
 
@@ -44,15 +48,30 @@ def test_a_build_out_of_time_says_so(build):
     assert "did not finish within" in program.failure
 
 
-def test_layouts_move_a_variants_code_within_a_cache_line_and_not_the_familys(build):
-    [program] = build("overhead", for_reruns=True).programs
+@pytest.mark.parametrize("linker", ["bfd", "gold", "lld", "mold"])
+def test_a_seed_decides_the_order_and_offsets_of_functions(build, install, tmp_path, linker):
+    if not shutil.which(f"ld.{linker}"):
+        pytest.skip(f"no ld.{linker} on PATH")
+    [program] = build("overhead", prefix=install(linker, flags=[f"-fuse-ld={linker}"])).programs
+    # The next build replaces what this one was linked from.
+    build("gups")
 
-    def offsets(name):
-        paths = (program.in_layout(number).path for number in range(4))
-        listings = (subprocess.check_output(["nm", "-C", path], text=True) for path in paths)
-        return {
-            int(re.search(rf"(\w+) [tT] {name}\(.*\)\n", text)[1], 16) % 64 for text in listings
-        }
+    def addresses(seed):
+        link_in_layout(program, tmp_path / "program", seed, {})
+        listing = subprocess.check_output(["nm", "-nC", tmp_path / "program"], text=True)
+        found = re.findall(r"(\w+) [tT] (pgaswatch::.*\))\n", listing)
+        return {name: int(address, 16) for address, name in found}
 
+    layouts = [addresses(seed) for seed in range(1, 7)]
+
+    def offsets(function):
+        [name] = [name for name in layouts[0] if name.startswith(f"{function}(")][:1]
+        return {layout[name] % 64 for layout in layouts}
+
+    assert len({tuple(layout) for layout in layouts}) == 6
+    assert addresses(1) == layouts[0]
     assert len(offsets("pgaswatch::overhead::run")) > 1
     assert offsets("pgaswatch::overhead::measure") == {0}
+    moved = program.model_copy(update={"path": tmp_path / "program"}).given("--layout", "6")
+    results = launch(moved, ranks=2, size="smoke", env={}, timeout=60, log_dir=tmp_path)
+    assert {(result.status, result.message) for result in results} == {("ok", None)}

@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from pgaswatch.batch.suite import catalogue
+from pgaswatch.batch.suite.linking import Link
 from pgaswatch.batch.suite.provenance import Prefix, linked_libraries
 from pgaswatch.system.environment import Variables, environment_with
 from pgaswatch.system.processes import Outcome, parallel_jobs, run_logged
@@ -42,8 +43,7 @@ class Program(BaseModel):
     runtime_libraries: list[Path] = []
     """What the linker took from the prefix; with no prefix, all but the compiler's libraries."""
     is_of_release: bool = False
-    layouts: list[Path] = []
-    """The same program, with its code at other offsets."""
+    link: Link | None = None
     arguments: list[str] = []
     """For one launch, on top of the size and the variants."""
 
@@ -52,10 +52,6 @@ class Program(BaseModel):
 
     def selecting(self, selectors: Sequence[str]) -> "Program":
         return self.given(*(word for selector in selectors for word in ("--series", selector)))
-
-    def in_layout(self, number: int) -> "Program":
-        paths = [self.path, *self.layouts]
-        return self.model_copy(update={"path": paths[number % len(paths)]})
 
 
 class SuiteBuild(BaseModel):
@@ -77,7 +73,7 @@ def build_suite(
 ) -> SuiteBuild:
     """Builds against `prefix` alone, or with None against the runtime on the path.
 
-    Each of `folders` holds a family of the user's own. `for_reruns` adds layouts and line numbers.
+    Each of `folders` holds a family of the user's own. `for_reruns` adds line numbers.
     `build_dir` may be used again with another prefix, by one build at a time. Programs and logs
     go to `output_dir`. A program that does not build carries its `failure`; nothing is raised.
     """
@@ -106,7 +102,7 @@ def build_suite(
     for program in programs:
         program.launcher = find_launcher(runtime, wrapper)
         program.prefix = installed
-        program.failure = failures.get(program.path.name) or _collect(program, tree.bin)
+        program.failure = failures.get(program.path.name) or _collect(program, tree)
     return SuiteBuild(programs=programs, compiler=tree.compiler())
 
 
@@ -115,14 +111,13 @@ def _all_failed(programs: list[Program], failure: str) -> SuiteBuild:
     return SuiteBuild(programs=failed, compiler="unknown")
 
 
-def _collect(program: Program, built: Path) -> str | None:
+def _collect(program: Program, tree: "_BuildTree") -> str | None:
     """Moves a program out of the build tree, and returns what is wrong with its provenance."""
     record = program.path.with_name(f"{program.path.name}.link")
-    layouts = sorted(built.glob(f"{program.path.name}.layout-*[0-9]"))
-    program.layouts = [program.path.with_name(layout.name) for layout in layouts]
-    for file in (program.path, record, *program.layouts):
+    program.link = Link.keep(tree.bin / record.name, tree.folder, program.path.parent)
+    for file in (program.path, record):
         file.unlink(missing_ok=True)
-        shutil.move(built / file.name, file)
+        shutil.move(tree.bin / file.name, file)
     linked = linked_libraries(record.read_text(errors="replace"))
     if program.prefix is None:
         program.runtime_libraries = [path.resolve() for path in linked]

@@ -8,8 +8,9 @@ from pathlib import Path
 from pydantic import BaseModel
 
 _LIBRARY = re.compile(r"(lib.+?)\.(?:a|so(?:\.\d+)*)")
-# Linkers write an input as "path", "(archive)member", "archive(member)" or "-lname (path)".
-_TRACE_SEPARATORS = re.compile(r"[()\n]")
+# Linkers write an input as "path", "(archive)member", "archive(member)", "-lname (path)" or
+# "trace: path".
+_TRACE_SEPARATORS = re.compile(r"[()\n]|\btrace: ")
 # A prefix may carry copies of these, but they are the compiler's and prove nothing of a runtime.
 _TOOLCHAIN = re.compile(
     r"lib(atomic|c|c_nonshared|c\+\+|c\+\+abi|dl|gcc|gcc_eh|gcc_s|gomp|m|mvec|pthread|rt|stdc\+\+|util)"

@@ -17,6 +17,7 @@ from pgaswatch.measuring.workflows.context import RunnerContext
 from pgaswatch.measuring.workflows.explaining import explain
 from pgaswatch.measuring.workflows.reproducing import Finding, with_reproducer
 from pgaswatch.measuring.workflows.reruns import Rerun
+from pgaswatch.measuring.workflows.suspects import with_code_changes
 from pgaswatch.statistics.constants import FEWEST_ROUNDS
 
 
@@ -66,7 +67,8 @@ class PreparedJob:
             case "run":
                 return Finding(self._measure(client))
             case "compare":
-                return with_reproducer(rerun, rerun.compare(base, head), base, head)
+                result = with_code_changes(rerun, rerun.compare(base, head), base, head)
+                return with_reproducer(rerun, result, base, head)
             case "bisect":
                 return Finding(bisect(rerun, base, head))
             case "explain":

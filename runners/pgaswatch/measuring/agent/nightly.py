@@ -68,7 +68,7 @@ class Nightly:
         lines = self._lines()
         # Ours count even if the server rejected their runs: measuring them again would never end.
         measured = {*self._ask_for([])[1], *self._context.batches.measured_commits()}
-        taken = measured | self._unusable
+        taken = measured | self._unusable | self._context.ledger.unlaunched()
         missing = across_branches([[commit.hash for commit in line] for line in lines], taken)
         if not missing:
             self._log_once("every commit is measured")

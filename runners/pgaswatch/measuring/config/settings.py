@@ -125,6 +125,7 @@ class SuiteConfig(ConfigSection):
     nodes: Ranks | None = None
     ranks_per_node: Count | None = None
     launches: Launches = "adaptive"
+    skip_same_code: bool = True
     measure: Annotated[list[Literal["time", "instructions"]], Field(min_length=1)] = ["time"]
     launcher: Words | None = None
     launch_timeout: Seconds | None = None

@@ -19,6 +19,7 @@ from pgaswatch.measuring.workflows.explaining import explain
 from pgaswatch.measuring.workflows.reproducing import Finding, with_reproducer
 from pgaswatch.measuring.workflows.reruns import Rerun
 from pgaswatch.measuring.workflows.selection import require_counted, select_launches
+from pgaswatch.measuring.workflows.suspects import with_code_changes
 from pgaswatch.statistics.constants import FEWEST_ROUNDS, MOST_ROUNDS
 from pgaswatch.system.disk import write_atomically
 from pgaswatch.system.text.progress import log
@@ -35,6 +36,7 @@ class Ends:
 
     def compare(self, *, reproducer: bool) -> Finding:
         result = self.rerun.compare(self.base, self.head)
+        result = with_code_changes(self.rerun, result, self.base, self.head)
         return self._with_reproducer(result) if reproducer else Finding(mask_model(result))
 
     def explain(self) -> Finding:

@@ -210,6 +210,11 @@ class Repository:
                 return branch
         return NO_BRANCH
 
+    def line_through(self, commit: Commit) -> list[str]:
+        """The hashes of its branch's mainline, oldest first."""
+        branch = self.branch_of(commit)
+        return [commit.hash] if branch == NO_BRANCH else list(self._mainline(branch))
+
     def check_out(self, commit: Commit, folder: Path, *, keep_untracked: bool) -> None:
         if not (keep_untracked and (folder / ".git").exists()):
             shutil.rmtree(folder, ignore_errors=True)

@@ -1,18 +1,20 @@
 """Tries each step of a night once, at the smallest size. Nothing is uploaded."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from uuid import uuid4
 
 from pgaswatch.batch.plan import BuiltCommit
 from pgaswatch.batch.suite.placement import describe_hosts
 from pgaswatch.client.http import Client
+from pgaswatch.documents.runs import Result
 from pgaswatch.errors import PgaswatchError, SetupError, describe_os_error
 from pgaswatch.measuring.builds.builder import FailedBuild
 from pgaswatch.measuring.builds.installations import find_installation
 from pgaswatch.measuring.config.settings import RunnerConfig
 from pgaswatch.measuring.onboarding.detect_environment import SUBMIT_COMMANDS
+from pgaswatch.measuring.onboarding.noise import describe_accuracy, remedies
 from pgaswatch.measuring.scheduling.batches import require_measurements, require_no_setup_errors
 from pgaswatch.measuring.scheduling.launches import launches_of
 from pgaswatch.measuring.scheduling.planning import Planner
@@ -39,7 +41,9 @@ def examine(config: RunnerConfig) -> Iterator[Finding]:
         yield _finding(checks.server)
         yield (finding := _finding(checks.build))
         if finding.passed:
-            yield _finding(checks.launch)
+            yield (finding := _finding(checks.launch))
+        if finding.passed:
+            yield _finding(checks.noise)
 
 
 def _finding(check: Callable[[], str]) -> Finding:
@@ -53,6 +57,8 @@ def _finding(check: Callable[[], str]) -> Finding:
 
 class _Checks:
     _builds: list[BuiltCommit]
+    _results: list[Result]
+    _accuracy: Sequence[str] = ()
 
     def __init__(self, context: RunnerContext) -> None:
         self._context, self._config = context, context.config
@@ -94,6 +100,11 @@ class _Checks:
     def server(self) -> str:
         client = Client.from_environment()
         self._context.upload_graphs(client)
+        self._accuracy = [
+            describe_accuracy(each)
+            for each in client.items(f"/projects/{self._config.project}/accuracy")
+            if (each["machine"], each["config"]) == (self._config.machine, self._config.config)
+        ]
         return f"{client.url} lets the token write to {self._config.project}"
 
     def build(self) -> str:
@@ -135,7 +146,7 @@ class _Checks:
             folders = context.batches.create(name, plans)
             outcomes = context.run_batches(folders)
         require_measurements(folders, outcomes)
-        results = [
+        self._results = results = [
             result
             for outcome in outcomes
             for each in outcome.measurements
@@ -157,3 +168,7 @@ class _Checks:
         if placed is None:
             return summary
         return f"{summary}; {describe_hosts(placed.hosts)}; cores: {' | '.join(placed.binding)}"
+
+    def noise(self) -> str:
+        lines = [*self._accuracy, *remedies(self._config, self._builds[-1], self._results)]
+        return "\n".join(lines) or "nothing is known that would lower it"

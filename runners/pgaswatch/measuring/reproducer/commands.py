@@ -57,7 +57,7 @@ def case_file(case: Case) -> str:
         *_side("head", case, case.builds[1]),
         "",
         "launch() {",
-        "  " + command.replace("\0program\0", "'\"$1\"'").replace("''", ""),
+        "  " + command.replace("\0program\0", "'\"$1\"'").replace("''", "") + ' --layout "$2"',
         "}",
     ]
     return "\n".join(lines) + "\n"

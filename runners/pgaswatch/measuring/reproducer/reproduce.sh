@@ -37,10 +37,10 @@ build() (
 
 median() { sort -g | awk '{ values[NR] = $1 } END { print values[int((NR + 1) / 2)] }'; }
 
-# Prints the median of one launch's samples.
+# Prints the median of one launch's samples. The round's number moves its stack and its data.
 measure() (
   "choose_$1"
-  output=$(launch "$PWD/work/$1/suite/bin/$program") || true
+  output=$(launch "$PWD/work/$1/suite/bin/$program" "$2") || true
   samples=$(sed -n 's/.*"status":"ok".*"samples":\[\([^]]*\)\].*/\1/p' <<<"$output" | sed -n 1p)
   [ -n "$samples" ] || { printf 'The %s gave no result:\n%s\n' "$1" "$output" >&2; exit 1; }
   tr , '\n' <<<"$samples" | median
@@ -50,7 +50,7 @@ build base >&2
 build head >&2
 rm -f work/*/medians
 for ((round = 1; round <= rounds; round++)); do
-  for side in base head; do measure $side >>"work/$side/medians"; done
+  for side in base head; do measure $side $round >>"work/$side/medians"; done
 done
 
 printf '%s, median of %d launches each\n' "$series" "$rounds"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, JsonValue, ValidationError
 
+from pgaswatch.batch.adaptive import MOST_LAUNCHES
 from pgaswatch.batch.outcome import BatchOutcome
 from pgaswatch.batch.plan import Launch, Plan
 from pgaswatch.measuring.config.fingerprint import digest
@@ -33,7 +34,7 @@ class Baselines:
 
     def before(self, plan: Plan) -> list[list[list[Timings]]]:
         """For each of the plan's launches, the commits that it does not measure itself."""
-        own = {build.commit.hash for build in plan.builds}
+        own = {build.commit.hash for build in plan.builds if not build.is_anchor}
         return [
             [
                 commit.launches
@@ -56,9 +57,13 @@ class Baselines:
                 commits.setdefault(build.commit.hash, commit).launches.append(
                     timings_of(each.results)
                 )
+        anchors = {build.commit.hash for build in plan.builds if build.is_anchor}
         self._folder.mkdir(exist_ok=True)
         for index, commits in measured.items():
             baseline = self._read(plan, plan.launches[index])
+            for name in anchors & commits.keys() & baseline.commits.keys():
+                both = baseline.commits[name].launches + commits[name].launches
+                commits[name].launches = both[-2 * MOST_LAUNCHES :]
             others = [pair for pair in baseline.commits.items() if pair[0] not in commits]
             oldest_first = sorted(
                 [*others, *commits.items()], key=lambda pair: pair[1].committed_at

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from pgaswatch.batch.execution import execute
 from pgaswatch.batch.folder import BatchFolder, Ended, Started
+from pgaswatch.batch.layouts import Layouts
 from pgaswatch.batch.outcome import BatchOutcome, read_outcome
 from pgaswatch.batch.plan import Plan
 from pgaswatch.errors import PgaswatchError, SetupError
@@ -144,6 +145,7 @@ class Batches:
                 self._collect(folder)
                 raise
             return
+        Layouts(folder, self._env).link_all()
         name = uuid4().hex
         submission = Submission(name=name, job_id=self.queue.submit(folder, name))
         write_atomically(folder.path / "submission.json", submission.model_dump_json())
@@ -172,6 +174,7 @@ class Batches:
         # A job that we lost track of may still come up in the queue.
         folder.claim()
         folder.withheld.unlink(missing_ok=True)
+        shutil.rmtree(folder.layouts, ignore_errors=True)
         outcome = read_outcome(folder)
         runs = runs_of(self._config, folder.plan, outcome)
         for run in runs:

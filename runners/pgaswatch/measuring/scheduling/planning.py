@@ -12,6 +12,8 @@ from pgaswatch.measuring.config.fingerprint import fingerprint
 from pgaswatch.measuring.config.settings import RunnerConfig
 from pgaswatch.measuring.scheduling.baselines import Baselines
 from pgaswatch.measuring.scheduling.durations import Durations
+from pgaswatch.statistics.constants import USUAL_LAUNCHES
+from pgaswatch.statistics.experiments.count_verdicts import FEWEST_COUNT_ROUNDS
 from pgaswatch.statistics.experiments.further_launches import COMMITS_TO_ADAPT
 
 # The share of the queue's time limit to plan for. The rest allows for slower commits.
@@ -35,7 +37,8 @@ class Planner:
         """Each round shuffles the commits, so that a slow period does not look like a step."""
         plans = []
         for group in self._groups(launches, 1):
-            order = shuffled_rounds(len(builds), self._rounds)
+            rounds = min(self._rounds, FEWEST_COUNT_ROUNDS) if group[0].counts else self._rounds
+            order = shuffled_rounds(len(builds), rounds)
             seconds = self.durations.seconds(group, self.size)
             turns = max(int(min(self._room / max(seconds, 1e-3), len(order))), 1)
             for start in range(0, len(order), turns):
@@ -61,11 +64,30 @@ class Planner:
                 plan.baseline_branch = branch
                 earlier = baselines.before(plan)
                 # Rounds that are split over several jobs cannot see each other's timings.
-                if len(parts) == 1 and max(map(len, earlier)) + len(builds) >= COMMITS_TO_ADAPT:
+                has_history = any(earlier) or len(builds) >= COMMITS_TO_ADAPT
+                if len(parts) == 1 and has_history:
                     plan.baselines = earlier
                     plan.order = shuffled_rounds(len(builds), MOST_LAUNCHES)
             plans += parts
         return self._limited(plans)
+
+    def fixed_measurements(
+        self,
+        builds: Sequence[BuiltCommit],
+        launches: Sequence[Launch],
+        controls: Mapping[str, Program],
+        baselines: Baselines,
+        branch: str,
+    ) -> list[Plan]:
+        """Like `measurements`, but the timings decide how often an anchor is launched."""
+        plans = self.measurements(builds, launches, controls)
+        has_anchors = any(build.is_anchor for build in builds)
+        for plan in (plan for plan in plans if not plan.counts):
+            plan.baseline_branch = branch
+            if has_anchors and len(plan.order) == self._rounds * len(builds):
+                plan.baselines, plan.fixed_rounds = baselines.before(plan), self._rounds
+                plan.order = shuffled_rounds(len(builds), max(self._rounds, USUAL_LAUNCHES))
+        return plans
 
     def experiments(
         self,
@@ -116,6 +138,7 @@ class Planner:
             purpose=purpose,
             builds=list(builds),
             launches=launches,
+            seed=random.randrange(1, 2**30),
             size=self.size,
             variables=self.config.environment,
             launch_timeout=self.config.suite.launch_seconds,

@@ -1,6 +1,6 @@
 """Turns what a batch measured, or a build that failed, into the server's runs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timezone
 from itertools import groupby
 from uuid import uuid4, uuid5
@@ -51,6 +51,7 @@ def runs_of(config: RunnerConfig, plan: Plan, outcome: BatchOutcome) -> list[Run
                 },
                 runtime=build.runtime,
                 dependencies=build.dependencies,
+                code=_code_of(build, {result.benchmark for result in results}),
                 batch=plan.id,
                 results=results,
             )
@@ -75,6 +76,25 @@ def unbuilt_run(
             for variant in launch.variants
         ],
     )
+
+
+def same_code_run(config: RunnerConfig, build: BuiltCommit) -> Run:
+    """Says which benchmarks were not launched. It measured nothing, so it has no environment."""
+    return Run(
+        id=uuid4(),
+        **config.model_dump(include={"project", "machine", "config"}),
+        branch=build.branch,
+        commit=build.commit,
+        started_at=datetime.now(timezone.utc),
+        runtime=build.runtime,
+        dependencies=build.dependencies,
+        code=_code_of(build, build.left_out),
+        results=[],
+    )
+
+
+def _code_of(build: BuiltCommit, benchmarks: Collection[str]) -> dict[str, str]:
+    return {name: own.reachable for name, own in build.fingerprints.items() if name in benchmarks}
 
 
 def _placement(

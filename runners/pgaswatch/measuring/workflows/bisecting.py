@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, pairwise
 
 from pgaswatch.batch.folder import BatchFolder
+from pgaswatch.batch.plan import BuiltCommit
 from pgaswatch.documents.runs import Commit
 from pgaswatch.errors import InputError, PgaswatchError
 from pgaswatch.job_documents import JobResult, MergedCommits, Suspect
@@ -23,6 +24,7 @@ from pgaswatch.measuring.workflows.reruns import Rerun, was_interrupted
 from pgaswatch.system.text.progress import log
 
 _TURNS = 30
+_SAME_CODE = "the code that it runs is the same at both ends"
 # More would cost builds, and fewer would cost waits in the queue.
 _COMMITS_AN_ALLOCATION = 7
 _COMMITS_WITHOUT_A_QUEUE = 3
@@ -112,7 +114,7 @@ class _Bisection:
             self._narrow(inner)
             if inner.is_shown:
                 return inner
-            last.trouble = inner.trouble
+            last.trouble = None if inner.trouble == _SAME_CODE else inner.trouble
         return None
 
     def _narrow(self, within: _Range) -> None:
@@ -153,11 +155,22 @@ class _Bisection:
         builds = self._rerun.build(tried)
         if failure_of(builds[0]) or failure_of(builds[-1]):
             raise PgaswatchError("an end of the range does not build")
-        working = [build for build in builds if not failure_of(build)]
-        if len(working) == 2 and len(tried) > 2:
-            within.skipped |= {commit.hash for commit in tried[1:-1]}
+        working = [each for each in builds if isinstance(each, BuiltCommit) and each.can_launch]
+        within.skipped |= {each.hash for each in tried} - {each.commit.hash for each in working}
+        if not self._rerun.differing(working[0], working[-1]):
+            within.trouble = _SAME_CODE
             return []
-        return self._rerun.create(name, "bisect", working, _TURNS)
+        # A commit with the code of an end can be that end.
+        while len(working) > 2 and not self._rerun.differing(*working[:2]):
+            del working[0]
+        while len(working) > 2 and not self._rerun.differing(*working[-2:]):
+            del working[-1]
+        hashes = [commit.hash for commit in within.line]
+        within.good, within.bad = (hashes.index(working[end].commit.hash) for end in (0, -1))
+        if len(working) == 2 and len(tried) > 2:
+            return []
+        later = [new for old, new in pairwise(working) if self._rerun.differing(old, new)]
+        return self._rerun.create(name, "bisect", [working[0], *later], _TURNS)
 
     def _learn(
         self, folder: BatchFolder, tried: list[Commit], within: _Range, *, may_be_empty: bool
@@ -167,12 +180,14 @@ class _Bisection:
         if not may_be_empty:
             require_measurements([folder], [outcome])
         search, observations = folder.plan.bisection(), outcome.observations
+        is_built = self._context.builder.is_built
         launched = [build.commit.hash for build in folder.plan.builds]
         if (ends := search.step(observations)) is None:
             within.trouble = outcome.cut_short or "no two neighbours differ clearly"
             ends = search.narrowed(observations)
         if ends or not may_be_empty:
-            within.skipped |= {commit.hash for commit in tried if commit.hash not in launched}
+            unlaunched = [commit for commit in tried if commit.hash not in launched]
+            within.skipped |= {each.hash for each in unlaunched if not is_built(each)}
             within.skipped |= {launched[index] for index in search.untimed(observations)}
         if ends:
             hashes = [commit.hash for commit in within.line]
@@ -187,6 +202,8 @@ class _Bisection:
         suspect = self._rerun.suspects[0]
         what = f"made {suspect.series.label()} {_symptom(suspect)}"
         merge = f", merged by {self._title(outer.line[outer.bad])}," if inner is not outer else ""
+        if outer.trouble == _SAME_CODE:
+            raise PgaswatchError(f"there is nothing to bisect in {self._span(outer)}: {_SAME_CODE}")
         if inner.width > 1:
             kind = "releases" if isinstance(self._history, ReleaseList) else "commits"
             summary = (

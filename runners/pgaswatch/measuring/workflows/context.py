@@ -6,6 +6,7 @@ from copy import copy
 from pathlib import Path
 
 from pgaswatch.batch.folder import BatchFolder
+from pgaswatch.batch.machine_code.identity import fingerprints_of
 from pgaswatch.batch.outcome import BatchOutcome
 from pgaswatch.batch.plan import BuiltCommit
 from pgaswatch.batch.suite.build import Program
@@ -20,6 +21,7 @@ from pgaswatch.measuring.history.releases import ReleaseList
 from pgaswatch.measuring.history.repository import NO_BRANCH, Repository
 from pgaswatch.measuring.scheduling.batches import Batches
 from pgaswatch.measuring.scheduling.durations import Durations
+from pgaswatch.measuring.scheduling.ledger import Ledger
 from pgaswatch.measuring.scheduling.spool import Spool
 from pgaswatch.system.environment import Variables
 from pgaswatch.system.interrupts import sleep
@@ -45,17 +47,22 @@ class RunnerContext:
         self.builder = Builder(config, workspace, self.history, env)
         self.spool = Spool(workspace.spool)
         self.durations = Durations(workspace.durations)
+        self.ledger = Ledger(workspace.baselines / "ledger.json")
         self.batches = Batches(config, workspace, self.spool, self.durations, env)
         self.poll_seconds = min(config.scheduler.poll_seconds, _LONGEST_POLL_SECONDS)
         self._project_exists = False
         self._last_built: Sequence[Commit] = ()
         self._uploaded_heads: dict[str, str] = {}
 
+    @property
+    def build_env(self) -> Variables:
+        return {**self.env, **self.config.environment}
+
     def require_build_tools(self) -> list[Path]:
         """Checked first, so that a missing tool is not recorded as a commit's failure."""
         compiler = require_compiler(self.env)
         if self.config.suite.all_families:
-            require_recent_compiler({**self.env, **self.config.environment})
+            require_recent_compiler(self.build_env)
         return (
             [compiler, require_program("cmake", self.env)]
             if self.config.suite.all_families
@@ -72,8 +79,14 @@ class RunnerContext:
             if not (builder and commits == self._last_built):
                 log(f"[build {number}/{len(commits)}] {self.history.title_of(commit)}")
             builds.append((builder or self.builder).build(commit))
-            if isinstance(builds[-1], FailedBuild):
-                log(builds[-1].message)
+            if isinstance(build := builds[-1], FailedBuild):
+                log(build.message)
+            # Installed releases all differ, and their prefixes may be large.
+            elif isinstance(self.history, Repository):
+                own = [each for each in build.programs.values() if isinstance(each, Program)]
+                build.fingerprints = fingerprints_of(
+                    own, commit.hash, build.dependencies, self.build_env
+                )
             # A job need not wait for the remaining builds.
             self.wait(0)
         self._last_built = commits

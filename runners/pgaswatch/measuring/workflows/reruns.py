@@ -25,6 +25,7 @@ from pgaswatch.statistics.experiments.count_verdicts import FEWEST_COUNT_ROUNDS
 from pgaswatch.statistics.experiments.coverage import Omission
 from pgaswatch.statistics.experiments.intermittent import most_rounds
 from pgaswatch.statistics.experiments.verdicts import summarize
+from pgaswatch.system.text.progress import log
 
 # Ten rounds of two commits settle most series.
 _TURNS_TO_COMPARE = 20
@@ -74,7 +75,17 @@ class Rerun:
             if failure := failure_of(new):
                 summary = f"{head_name} does not build: {failure}"
                 return JobResult(verdict="broke", summary=summary, base=base.hash, head=head.hash)
-            folders = self.create(name, "compare", [old, new], _TURNS_TO_COMPARE)
+            if not (differing := self.differing(old, new)):
+                summary = (
+                    f"{head_name} against {base_name}: no code that the suite runs has changed."
+                )
+                return JobResult(
+                    verdict="unchanged", summary=summary, base=base.hash, head=head.hash
+                )
+            if same := sorted({each.benchmark for each in self.launches if each not in differing}):
+                log(f"not launching {', '.join(same)}: the code is the same")
+            narrowed = replace(self, launches=differing)
+            folders = narrowed.create(name, "compare", [old, new], _TURNS_TO_COMPARE)
         outcomes = self.context.run_batches(folders)
         self._require_results(folders, outcomes)
         comparisons: list[Comparison] = []
@@ -92,6 +103,19 @@ class Rerun:
             names=(base_name, head_name),
             omitted=omitted,
         )
+
+    def differing(
+        self, one: BuiltCommit | FailedBuild, other: BuiltCommit | FailedBuild
+    ) -> list[Launch]:
+        """The launches that could tell two builds apart. All of them for a commit and itself."""
+        if not (isinstance(one, BuiltCommit) and isinstance(other, BuiltCommit)):
+            return list(self.launches)
+        skips = self.context.config.suite.skip_same_code and one.commit.hash != other.commit.hash
+        return [
+            each
+            for each in self.launches
+            if not (skips and one.has_same_code(other, each.benchmark))
+        ]
 
     def build(self, commits: Sequence[Commit]) -> list[BuiltCommit | FailedBuild]:
         builder = self.context.builder.for_reruns({launch.benchmark for launch in self.launches})

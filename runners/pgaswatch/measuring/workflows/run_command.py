@@ -23,6 +23,8 @@ class StatusCounts:
     revision: str
     """A commit's hash, or a release's name."""
     statuses: Counter[str] = field(default_factory=Counter)
+    same_code: list[str] = field(default_factory=list)
+    """The benchmarks that were not launched."""
 
 
 def measure_revisions(
@@ -58,8 +60,9 @@ def measure_revisions(
         commit.hash: StatusCounts(commit.subject if config.runtime.releases else commit.hash)
         for commit in commits
     }
-    for run in measured.runs:
+    for run in (run for run in measured.runs if run.commit.hash in counts):
         counts[run.commit.hash].statuses.update(result.status for result in run.results)
+        counts[run.commit.hash].same_code += [] if run.results else run.code
     return list(counts.values())
 
 
