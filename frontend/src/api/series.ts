@@ -52,6 +52,18 @@ export const historyQuery = (id: number, branch?: string) =>
       ),
   });
 
+export const sameCodeQuery = (id: number, branch?: string) =>
+  queryOptions({
+    queryKey: ["same code", id, branch],
+    queryFn: ({ signal }) =>
+      allPages((paging) =>
+        api.GET("/api/v1/series/{id}/same-code", {
+          params: { path: { id }, query: { branch, ...paging } },
+          signal,
+        }),
+      ),
+  });
+
 export const launchesQuery = (id: number, filter: LaunchFilter) =>
   queryOptions({
     queryKey: ["launches", id, filter],

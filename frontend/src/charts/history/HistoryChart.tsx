@@ -10,6 +10,7 @@ import { drawHistory, type HistoryView } from "./draw";
 import { nodeKindsOf, splitByNodeKind } from "./nodeKinds";
 import { useIsByNodeKind } from "./NodeKindSwitch";
 import { useMachineNotes } from "./useMachineNotes";
+import { useSameCode } from "./useSameCode";
 import { useCommitNames } from "../../shell/useCommitNames";
 
 export function HistoryChart({
@@ -24,7 +25,9 @@ export function HistoryChart({
   const isByNodeKind = useIsByNodeKind();
   const { series } = view.histories[0];
   const notes = useMachineNotes(view.project, view.histories, view.branch);
-  const annotations = [...(view.annotations ?? []), ...notes];
+  const sameCode = useSameCode(view.histories[0], view.branch);
+  const annotations = [...(view.annotations ?? []), ...notes, ...sameCode];
+  const key = sameCode.length > 0 ? " = marks commits with the same code, not launched." : "";
   const all = (field: "machine" | "config") =>
     [...new Set(view.histories.map((history) => history.series[field]))].join(", ");
   const lines = linesOf(view.histories, view.styleOf).filter(({ points }) => points.length > 0);
@@ -41,7 +44,7 @@ export function HistoryChart({
       }}
       legend={isSplit ? splitByNodeKind(linesOf(view.histories, view.styleOf)).legend : byName}
       points={lines.flatMap((line) => line.points)}
-      hint={hint ?? "Click a point for its newest run."}
+      hint={(hint ?? "Click a point for its newest run.") + key}
       drawing={drawHistory({ ...view, annotations, isByNodeKind }, theme, names)}
       onFollow={onFollow ?? navigate}
       onZoom={onZoom}

@@ -4,7 +4,14 @@ import { escapeLabel, hoverBox } from "../escape";
 import type { Theme } from "../theme";
 import type { CommitAnnotation } from "./data";
 
-const ROWS: CommitAnnotation["kind"][] = ["failure", "machine", "release", "note", "machine note"];
+const ROWS: CommitAnnotation["kind"][] = [
+  "same code",
+  "failure",
+  "machine",
+  "release",
+  "note",
+  "machine note",
+];
 
 /** Along the bottom. One at an unmeasured commit goes between its measured neighbours. */
 export function drawAnnotations(

@@ -69,7 +69,7 @@ export function rangeOf(change: Change, points: HistoryPoint[]): [number, number
 
 /** An event at a commit of the branch, whether or not that commit was measured. */
 export interface CommitAnnotation {
-  kind: "release" | "machine" | "machine note" | "note" | "failure";
+  kind: "same code" | "release" | "machine" | "machine note" | "note" | "failure";
   position: number;
   label: string;
   details: string[];

@@ -1,4 +1,5 @@
 import { Commits } from "./Commits";
+import { ChangedCode } from "./ChangedCode";
 import { Reruns } from "./Reruns";
 import { useQuery } from "@tanstack/react-query";
 import { Navigate, useLocation, useParams } from "react-router-dom";
@@ -23,8 +24,9 @@ import { TriageForm } from "./TriageForm";
 
 const CAUSES: Record<Alert["cause"], string> = {
   runtime: "the runtime",
-  machine: "the machine, as the controls, the hosts or a re-run show",
+  machine: "the machine, as the controls, the hosts, an earlier build or a re-run show",
   unknown: "unknown: the commit and the machine changed together. A re-run tells them apart.",
+  layout: "layout or noise: the code that its series can run is the same",
 };
 
 export function AlertPage() {
@@ -83,6 +85,7 @@ function AlertDetails({ alert }: { alert: Alert }) {
         <Commits alert={alert} />
         <Reruns alert={alert} />
       </div>
+      <ChangedCode alert={alert} />
       <OtherMachines alert={alert} />
       <div className="columns">
         <TriageForm alert={alert} />

@@ -52,6 +52,12 @@ function RunDetails({ run }: { run: Run }) {
         ]}
       />
       <Retraction run={run} />
+      {results.length === 0 && (
+        <p className="notice" role="status">
+          Same code: {Object.keys(run.code).join(", ")} did not change at this commit, so a
+          neighbour’s launches stand for it.
+        </p>
+      )}
       {disturbed > 0 && (
         <p className="notice" role="status">
           Other processes used the cores during {counted(disturbed, "result")} of this run.

@@ -1,4 +1,5 @@
 import { MachineNotes } from "../../components/MachineNotes";
+import { Accuracy } from "../../components/Accuracy";
 import { Machines } from "../../components/Machines";
 import { NewProject } from "../../components/NewProject";
 import { Section } from "../../components/Section";
@@ -44,6 +45,9 @@ export function SettingsPage() {
       <Section title="Machines">
         <Machines project={project} />
         <MachineNotes />
+      </Section>
+      <Section title="Error rates">
+        <Accuracy project={project} />
       </Section>
       {ownsTheServer && (
         <Section title="A new project">
