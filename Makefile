@@ -12,7 +12,7 @@ DASHBOARD_SOURCES := $(shell find frontend/src -type f) $(wildcard frontend/*.ht
 	runners/pgaswatch/system/text/units.json
 CPP_SOURCES = $(shell find benchmarks evaluation testbed -name build -prune -o -name '*.[ch]pp' -print)
 
-.PHONY: install wheel demo demo-releases demo-cluster developer-tools
+.PHONY: install wheel demo demo-null demo-releases demo-cluster developer-tools
 .PHONY: check test lint-and-vitest quick-tests parallel-tests lint format
 
 install: .venv/.python-packages frontend/dist/index.html
@@ -22,6 +22,9 @@ wheel: install
 
 demo: install
 	@$(BIN)/python -m demo
+
+demo-null: install
+	@$(BIN)/python -m demo.null
 
 demo-releases: install
 	@$(BIN)/python -m demo.releases

@@ -23,14 +23,18 @@ def _source(name: str) -> str:
     return (_SOURCES / name).read_text()
 
 
+def first_files() -> dict[str, str]:
+    names = ("Makefile", "bin/oshcxx", "src/get.cpp", "src/put.cpp")
+    return {name: _source(name) for name in names}
+
+
 def _steps() -> dict[str, dict[str, str]]:
     """Each commit's subject, and the files that it writes."""
     readme = "# sampleshmem\n\nA thin library over OpenSHMEM's profiling interface.\n"
     usage = "\nInstall with `make install PREFIX=DIR`, and compile with `DIR/bin/oshcxx`.\n"
     verbose = "\nSet `SAMPLESHMEM_VERBOSE` to see each PE start.\n"
-    first = ("Makefile", "bin/oshcxx", "src/get.cpp", "src/put.cpp")
     return {
-        "Wrap puts and gets": {name: _source(name) for name in first},
+        "Wrap puts and gets": first_files(),
         "Add a README": {"README.md": readme},
         "Report the library's name": {"src/vendor.cpp": _source("later/vendor.cpp")},
         "Ignore build products": {".gitignore": "*.o\n*.so\n"},

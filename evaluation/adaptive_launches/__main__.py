@@ -67,7 +67,7 @@ class Score:
 def _record_sample_runtime(folder: Path) -> Path:
     runtime = generate(folder / "sampleshmem")
     config = folder / "runner.toml"
-    config.write_text(RUNNER_CONFIG.read_text().replace("launches = 3", f"launches = {_ROUNDS}"))
+    config.write_text(RUNNER_CONFIG.read_text().replace("launches = 6", f"launches = {_ROUNDS}"))
     command = [str(PGASWATCH), "run", "--no-upload", "--config", str(config), runtime.commits[0]]
     subprocess.run(command, check=True, capture_output=True)
     return next(folder.glob("runner/*/batches/*/000"))
