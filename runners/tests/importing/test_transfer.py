@@ -158,6 +158,18 @@ def test_an_import_finds_a_commit_by_its_tag(project, tmp_path):
     assert {stored.commit for stored in reader(project).results()} == {sha(0)}
 
 
+def test_an_export_keeps_the_commits_that_were_not_launched(project, service, api, tmp_path):
+    for number, results in enumerate(([result()], [])):
+        project.upload(number, results, code={"minigmg": "same"})
+    other = Project(service, api)
+
+    call(project, "export", "--output", tmp_path / "project.gz")
+    call(other, "import", tmp_path / "project.gz")
+
+    [same] = other.items(f"/series/{other.series()[0]['id']}/same-code")
+    assert same["commit"] == sha(1)
+
+
 def test_exports_filter_and_run_no_formula(project, tmp_path):
     project.measure(range(3), lambda at: [result(at + 1, benchmark="@SUM(A1)"), result(ranks=2)])
 
