@@ -126,7 +126,7 @@ def break_the_transaction(tracks, context):
 FAULTS = {
     "series": (changes, "sudden_changes", lambda tracks, _: tracks[0].series.benchmark == "faulty"),
     "query": (changes, "sudden_changes", break_the_transaction),
-    "cause": (alert_candidates, "cause_of", lambda change, _: change.kind == "improvement"),
+    "cause": (alert_candidates, "cause_of", lambda change, *_: change.kind == "improvement"),
     "group": (alert_candidates, "group_steps", lambda steps: steps[0].likeliest.bad > 6),
     "sentence": (alert_writing, "summarise", lambda candidate, *_: candidate.kind == "improvement"),
 }
