@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "harness/denial.hpp"
+#include "harness/steadiness.hpp"
 #include "harness/world.hpp"
 
 namespace pgaswatch {
@@ -12,12 +13,13 @@ namespace {
 
 struct Plan {
   long samples;
-  double sample_seconds;  // what calibration aims at
-  double series_seconds;  // no further sample begins after this much timed work
+  double sample_seconds;             // what calibration aims at
+  double series_seconds;             // no further sample begins after this much timed work
+  double steady_seconds = HUGE_VAL;  // nor after this much, if the samples are steady
 };
 
 Plan plan_for(const Options& options) {
-  constexpr Plan plans[] = {{7, 0.0006, 0.04}, {10, 0.005, 3}, {20, 0.1, HUGE_VAL}};
+  constexpr Plan plans[] = {{7, 0.0006, 0.04}, {10, 0.005, 3, 0.05}, {20, 0.1, HUGE_VAL}};
   if (options.profiler == Profiler::perf) return {1000, 0.02, 1};
   const Plan plan = plans[static_cast<int>(options.size)];
   return options.samples ? Plan{*options.samples, plan.sample_seconds, HUGE_VAL} : plan;
@@ -31,11 +33,6 @@ MessageSizes over_all_ranks(MessageSizes own) {
     own.erase(bytes);
   }
   return all;
-}
-
-double median(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 // Every decision here uses a reduced value, so that all ranks decide the same way.
@@ -54,6 +51,7 @@ class Sampler {
       spent += seconds;
       record(seconds);
       record_denial();
+      if (spent >= plan_.steady_seconds && is_steady(samples_.seconds)) break;
     }
     if (!denied_.empty()) samples_.denied = median(denied_);
     samples_.traffic = {world::sum(own_traffic_.messages), world::sum(own_traffic_.bytes)};
