@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "harness/layout.hpp"
 #include "harness/world.hpp"
 
 #ifdef PGASWATCH_GASNET_PREFIX
@@ -44,9 +45,9 @@ void yield_if_oversubscribed() {
   if (cores > 0 && ranks_on_host > cores) gasnet_set_waitmode(GASNET_WAIT_BLOCK);
 }
 
-void* free_space(std::size_t bytes) {
-  if (used_bytes + bytes > gex_Segment_QuerySize(segment)) return nullptr;
-  return static_cast<char*>(gex_Segment_QueryAddr(segment)) + used_bytes;
+void* free_space(std::size_t offset, std::size_t bytes) {
+  if (offset + bytes > gex_Segment_QuerySize(segment)) return nullptr;
+  return static_cast<char*>(gex_Segment_QueryAddr(segment)) + offset;
 }
 
 template <class T>
@@ -80,13 +81,15 @@ gex_AM_Index_t register_handler(gex_AM_Fn_t handler, gex_Flags_t kind, unsigned 
 }
 
 SegmentBlock::SegmentBlock(std::size_t bytes)
-    : offset_(used_bytes), reservation_(free_space(bytes), bytes, heap_variable) {
-  used_bytes += (bytes + cache_line - 1) / cache_line * cache_line;
+    : used_before_(used_bytes),
+      offset_(used_bytes + layout::next_offset(cache_line)),
+      reservation_(free_space(offset_, bytes), bytes, heap_variable) {
+  used_bytes = offset_ + (bytes + cache_line - 1) / cache_line * cache_line;
 }
 
 SegmentBlock::~SegmentBlock() {
   if (!unwinding()) barrier();
-  used_bytes = offset_;
+  used_bytes = used_before_;
 }
 
 }  // namespace gasnet

@@ -42,7 +42,7 @@ class SegmentBlock {
   std::size_t offset() const { return offset_; }
 
  private:
-  std::size_t offset_;
+  std::size_t used_before_, offset_;
   HeapReservation reservation_;
 };
 
