@@ -4,7 +4,7 @@ import math
 import random
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from pgaswatch.batch.experiments import Report, Take
 from pgaswatch.batch.plan import Plan
@@ -18,6 +18,7 @@ from pgaswatch.statistics.constants import (
 from pgaswatch.statistics.experiments.further_launches import (
     COMMITS_TO_ADAPT,
     Timings,
+    are_apart,
     evidence_of_change,
     timings_of,
 )
@@ -93,7 +94,15 @@ class _Choice:
             needed = spent + self._cost(chosen) + counted * self._cost(wanted)
             if needed <= allowed or math.isclose(needed, allowed):
                 chosen |= wanted
-        return chosen
+        return chosen | self._with_controls(set(self._apart()))
+
+    def _apart(self) -> Iterator[Step]:
+        """Later commits may have the same code and add nothing, so this batch must prove a step."""
+        for anchor in self._anchors:
+            alike = [step for step in self.new if step.launch == anchor.launch]
+            for step in alike[:1] + alike[-1:]:
+                if are_apart(self._timings[anchor], self._timings[step]):
+                    yield from (anchor, step)
 
     def _odds_of(self, step: Step) -> float | None:
         if step not in self._odds:

@@ -136,12 +136,12 @@ def test_the_commit_before_a_move_and_the_control_are_launched_again_too():
 
 @pytest.mark.parametrize(
     ("fixed_rounds", "expected"),
-    [(None, {(0, "gups"): USUAL_LAUNCHES, (1, "gups"): MOST_LAUNCHES}), (1, {(0, "gups"): 2})],
+    [(None, {(0, "gups"): MOST_LAUNCHES - 1, (1, "gups"): MOST_LAUNCHES}), (1, {(0, "gups"): 2})],
 )
 def test_an_anchor_is_launched_only_where_something_moved(fixed_rounds, expected):
     batch = {"builds": 2, "anchor": True, "fixed_rounds": fixed_rounds}
     assert launches_made(quiet, **batch) == {}
-    assert launches_made(slowed(["gups"], 1.2), **batch) == expected
+    assert launches_made(slowed(["gups"], 1.2, since=1), **batch) == expected
 
 
 def test_a_batch_takes_no_longer_than_three_rounds_even_if_everything_moved():

@@ -54,6 +54,17 @@ def evidence_of_change(commits: Sequence[Sequence[Timings]]) -> float | None:
     return best if len(commits) >= COMMITS_TO_ADAPT else None
 
 
+def are_apart(one: Sequence[Timings], other: Sequence[Timings]) -> bool:
+    """Whether a notable gap lies between the launches of two commits, in some series."""
+    for series in {series for launch in one for series in launch}:
+        old, new = ([each[series] for each in side if series in each] for side in (one, other))
+        if min(len(old), len(new)) < 2:
+            continue
+        if max(min(new) - max(old), min(old) - max(new)) >= least_suspected(0):
+            return True
+    return False
+
+
 def _unsettled(launches: Launches) -> float:
     """As the server will see it. A step that is already convincing needs no more launches."""
     points = find_changes(launches).points
