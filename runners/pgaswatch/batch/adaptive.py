@@ -21,6 +21,7 @@ from pgaswatch.statistics.experiments.further_launches import (
     are_apart,
     evidence_of_change,
     timings_of,
+    without_shift,
 )
 from pgaswatch.statistics.experiments.samples_by_series import Step
 
@@ -67,7 +68,8 @@ class _Choice:
     def record(self, step: Step, results: list[Result], seconds: float) -> None:
         self._timings[step].append(timings_of(results))
         self._seconds[step].append(seconds)
-        for build in range(step.build, len(self._plan.builds)):
+        first = 0 if step in self._anchors else step.build
+        for build in range(first, len(self._plan.builds)):
             self._odds.pop(Step(build, step.launch), None)
 
     def next_round(self) -> set[Step]:
@@ -118,9 +120,21 @@ class _Choice:
             if len(earlier) < COMMITS_TO_ADAPT:
                 # Each launch had a layout of its own, so a few commits can show the noise.
                 earlier = [[launch] for commit in earlier for launch in commit]
-            history = [*earlier, *(self._timings[other] for other in on_branch)]
-            self._odds[step] = evidence_of_change(history) if step in on_branch else None
+            own = [self._timings[other] for other in on_branch]
+            odds = evidence_of_change([*earlier, *own]) if step in on_branch else None
+            if odds is not None and odds > _SUSPICIOUS and not self._has_few(step):
+                tied = [self._without_mood(step, launches) for launches in own]
+                odds = min(odds, evidence_of_change([*earlier, *tied]) or odds)
+            self._odds[step] = odds
         return self._odds[step]
+
+    def _without_mood(self, step: Step, launches: list[Timings]) -> list[Timings]:
+        """What the anchor shows too is the machine's, and worth no further launch."""
+        anchor = next((each for each in self._anchors if each.launch == step.launch), None)
+        earlier = self._plan.baselines[step.launch]
+        if anchor is None or not earlier:
+            return launches
+        return without_shift(launches, earlier[-1], self._timings[anchor])
 
     def _neighbours(self, step: Step) -> set[Step]:
         """The server compares neighbours within a batch only if both were launched again."""

@@ -144,6 +144,11 @@ def test_an_anchor_is_launched_only_where_something_moved(fixed_rounds, expected
     assert launches_made(slowed(["gups"], 1.2, since=1), **batch) == expected
 
 
+def test_a_move_that_the_anchor_shares_gets_no_further_launches():
+    made = launches_made(slowed(["gups"], 1.05), builds=2, anchor=True)
+    assert made == {(0, "gups"): USUAL_LAUNCHES - 1, (1, "gups"): USUAL_LAUNCHES}
+
+
 def test_a_batch_takes_no_longer_than_three_rounds_even_if_everything_moved():
     assert launches_made(slowed(NAMES, 2)) == {(0, name): USUAL_LAUNCHES for name in NAMES}
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from statistics import median
 
 import numpy as np
 
@@ -52,6 +53,20 @@ def evidence_of_change(commits: Sequence[Sequence[Timings]]) -> float | None:
             return None
         best = max(best, _unsettled(launches))
     return best if len(commits) >= COMMITS_TO_ADAPT else None
+
+
+def without_shift(
+    launches: Sequence[Timings], before: Sequence[Timings], now: Sequence[Timings]
+) -> list[Timings]:
+    """Less how far an anchor has moved, from its launches `before` to those `now`."""
+    old, new = _medians(before), _medians(now)
+    shifts = {series: new[series] - old[series] for series in old.keys() & new.keys()}
+    return [{name: cost - shifts.get(name, 0) for name, cost in each.items()} for each in launches]
+
+
+def _medians(launches: Sequence[Timings]) -> Timings:
+    names = {series for launch in launches for series in launch}
+    return {name: median(each[name] for each in launches if name in each) for name in names}
 
 
 def are_apart(one: Sequence[Timings], other: Sequence[Timings]) -> bool:
