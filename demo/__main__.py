@@ -8,7 +8,7 @@ import click
 from demo.steps import demo_options, demo_service, print_alerts
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.system.exit_status import run_command
-from testbed.sample_history import RUNNER_CONFIG, generate
+from testbed.sample_history import RUNNER_CONFIG, SMALL_MISTAKE, generate
 
 _PROJECT = "sampleshmem"
 
@@ -18,7 +18,7 @@ _PROJECT = "sampleshmem"
 def demo(folder: Path, port: int | None, then_exit: bool) -> None:
     with demo_service(folder, port, then_exit=then_exit) as service:
         shutil.rmtree(folder / _PROJECT, ignore_errors=True)
-        runtime = generate(folder / _PROJECT)
+        runtime = generate(folder / _PROJECT, SMALL_MISTAKE)
         config = Path(shutil.copy(RUNNER_CONFIG, folder / "runner.toml"))
         first = runtime.commits[0]
         service.run(config, first, f"{first}..main")

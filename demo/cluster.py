@@ -13,7 +13,7 @@ from pgaswatch.system.exit_status import run_command
 from pgaswatch.system.git import git
 from pgaswatch.system.text.progress import log
 from testbed.cluster import LAUNCH_VARIABLES, running_cluster
-from testbed.sample_history import generate
+from testbed.sample_history import OFF_NODE_MISTAKE, generate
 
 _PROJECT = "sampleshmem"
 _CONFIG = Path(__file__).with_name("cluster.toml")
@@ -26,7 +26,7 @@ def demo(folder: Path, port: int | None, then_exit: bool, short: bool) -> None:
     folder = folder.resolve()
     with demo_service(folder, port, then_exit=then_exit) as service:
         shutil.rmtree(folder / _PROJECT, ignore_errors=True)
-        runtime = generate(folder / _PROJECT, off_node=True)
+        runtime = generate(folder / _PROJECT, OFF_NODE_MISTAKE)
         commits = runtime.commits
         if short:
             at = commits.index(runtime.mistake)

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pgaswatch.system.git import git
+from testbed.sample_mistakes import MISTAKES
 
 _SOURCES = Path(__file__).parent / "sample_runtime"
 RUNNER_CONFIG = Path(__file__).parent / "sample_runner.toml"
 MISTAKE = "Read puts back in debug builds"
+SMALL_MISTAKE = "Count the bytes that puts send"
 OFF_NODE_MISTAKE = "Check puts that cross the network in debug builds"
 
 
@@ -51,16 +53,6 @@ def _steps() -> dict[str, dict[str, str]]:
     }
 
 
-def _steps_with_off_node_mistake() -> dict[str, dict[str, str]]:
-    steps = {
-        OFF_NODE_MISTAKE if subject == MISTAKE else subject: files
-        for subject, files in _steps().items()
-    }
-    first = next(iter(steps.values()))
-    first |= {f"src/{name}": _source(f"cluster/{name}") for name in ("put.cpp", "network.cpp")}
-    return steps | {OFF_NODE_MISTAKE: {"src/network.cpp": _source("cluster/checked_network.cpp")}}
-
-
 def commit_files(repository: Path, subject: str, files: dict[str, str]) -> str:
     """Returns the new commit's hash. The user's own git settings play no part."""
     for name, content in files.items():
@@ -74,11 +66,17 @@ def commit_files(repository: Path, subject: str, files: dict[str, str]) -> str:
     return git(repository, "rev-parse", "HEAD")
 
 
-def generate(folder: Path, *, off_node: bool = False) -> SampleRuntime:
-    """With `off_node`, the mistake slows only the puts to other nodes."""
-    steps = _steps_with_off_node_mistake() if off_node else _steps()
+def generate(folder: Path, mistake: str = MISTAKE) -> SampleRuntime:
+    steps = {
+        mistake if subject == MISTAKE else subject: files for subject, files in _steps().items()
+    }
+    if mistake == OFF_NODE_MISTAKE:
+        first = next(iter(steps.values()))
+        first |= {f"src/{name}": _source(f"cluster/{name}") for name in ("put.cpp", "network.cpp")}
+        steps[mistake] = {"src/network.cpp": _source("cluster/checked_network.cpp")}
+    elif mistake == SMALL_MISTAKE:
+        steps[mistake] = {"src/put.cpp": MISTAKES["a lock"].source()}
     folder.mkdir(parents=True)
     git(folder, "init", "--quiet", "--initial-branch=main")
     commits = {subject: commit_files(folder, subject, files) for subject, files in steps.items()}
-    mistake = commits[OFF_NODE_MISTAKE if off_node else MISTAKE]
-    return SampleRuntime(folder, list(commits.values()), mistake)
+    return SampleRuntime(folder, list(commits.values()), commits[mistake])

@@ -15,7 +15,7 @@ from pgaswatch.system.git import git
 from pgaswatch.system.locations import checkout_folder
 from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.browser import chromium
-from testbed.sample_history import MISTAKE
+from testbed.sample_history import SMALL_MISTAKE
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def demo(tmp_path):
                 printed=printed,
                 link=re.search(r"Dashboard: (\S+)", printed)[1],
                 url=f"http://127.0.0.1:{port}",
-                mistake=git(tmp_path / "sampleshmem", "rev-parse", f":/{MISTAKE}"),
+                mistake=git(tmp_path / "sampleshmem", "rev-parse", f":/{SMALL_MISTAKE}"),
                 token=(tmp_path / "server/admin-token").read_text().strip(),
             )
         finally:
@@ -65,7 +65,7 @@ def test_the_mistake_reaches_the_dashboard(demo, page):
     assert (alert["kind"], alert["bad_commit"]) == ("regression", demo.mistake)
     assert alert["summary"] in demo.printed
     assert "a re-run confirmed it" in alert["summary"]
-    assert "the cost grew most in read_back (src/put.cpp:" in alert["summary"]
+    assert "the cost grew most in count_put (src/put.cpp:" in alert["summary"]
 
     requested, errors = [], []
     page.on("request", lambda request: requested.append(request.url))
@@ -77,13 +77,17 @@ def test_the_mistake_reaches_the_dashboard(demo, page):
     expect(page.get_by_role("heading", level=1)).to_have_text(alert["summary"])
     history = page.get_by_role("figure", name=re.compile("^History"))
     expect(history.locator(".annotation", has_text=demo.mistake[:7]).first).to_be_visible()
-    expect(history.locator(".scatterlayer .point")).to_have_count(12)
+    expect(history.locator(".scatterlayer .point")).to_have_count(5)
+    expect(history.locator(".annotation", has_text="=").first).to_be_visible()
     before_and_after = page.get_by_role("figure", name=re.compile("^Scaling"))
     expect(before_and_after.locator(".scatterlayer .point")).to_have_count(4)
 
+    changed = page.get_by_role("region", name="Changed functions and variables")
+    expect(changed.get_by_role("row", name="shmem_putmem_nbi")).to_contain_text(demo.mistake[:7])
+
     why = page.get_by_role("region", name="Why")
-    expect(why.get_by_role("row").nth(1)).to_contain_text("read_back changed")
-    expect(why.locator(".flame g[name=read_back]")).to_be_visible()
+    expect(why.get_by_role("row").nth(1)).to_contain_text("count_put changed")
+    expect(why.locator(".flame g[name=count_put]")).to_be_visible()
     expect(why.get_by_role("region", name="Changed files")).to_contain_text("src/put.cpp")
 
     page.goto(f"{demo.url}/projects/sampleshmem/scaling?benchmark=gups")

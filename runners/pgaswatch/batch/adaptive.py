@@ -79,6 +79,7 @@ class _Choice:
         if fixed := self._plan.fixed_rounds:
             moved = {step for step in known if known[step] > _SUSPICIOUS}
             chosen = {step for step in odds if len(self._seconds[step]) < fixed}
+            chosen |= set(self._apart()) & set(self._anchors)
             return chosen | self._anchors_of(unknown | moved, USUAL_LAUNCHES - 1)
         chosen = set(filter(self._has_few, unknown)) | self._anchors_of(unknown, USUAL_LAUNCHES - 1)
         spent, a_round = self._spent(), self._cost(set(odds))

@@ -8,10 +8,15 @@ unsigned long sampleshmem_overwritten_puts = 0;
 // Meant for debug builds. The mistake is that no build defines NDEBUG.
 static void read_back(const void* target, const void* source, size_t bytes, int pe) {
 #ifndef NDEBUG
-  char first_word[8];
-  const size_t size = bytes < sizeof first_word ? bytes : sizeof first_word;
-  pshmem_getmem(first_word, target, size, pe);
-  if (std::memcmp(first_word, source, size) != 0) ++sampleshmem_overwritten_puts;
+  char piece[256];
+  pshmem_quiet();
+  for (size_t done = 0; done < bytes; done += sizeof piece) {
+    const size_t size = bytes - done < sizeof piece ? bytes - done : sizeof piece;
+    pshmem_getmem(piece, static_cast<const char*>(target) + done, size, pe);
+    if (std::memcmp(piece, static_cast<const char*>(source) + done, size) != 0) {
+      ++sampleshmem_overwritten_puts;
+    }
+  }
 #endif
 }
 
