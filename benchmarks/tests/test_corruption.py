@@ -82,3 +82,23 @@ def test_gasnets_collectives_and_fft_see_a_spoilt_datagram(spoilt_datagrams):
         f"{name}_latency" for name in ("broadcast", "reduce_all", "reduce_broadcast")
     }
     assert wrong_metrics(spoilt_datagrams("ft", "gasnet", [])) == {"ft_time", "ft_rate"}
+
+
+@pytest.mark.parametrize(
+    ("variant", "on_the_wire"),
+    [
+        # An active message takes the operand as two arguments, the upper half first.
+        ("gasnet/atomics", lambda value: value >> 32 | value << 32),
+        # A word begins as its own index, which its first update clears.
+        ("gasnet/rma", lambda value: value & -1024),
+    ],
+    ids=["atomics", "rma"],
+)
+def test_gasnets_gups_sees_spoilt_updates(spoilt_datagrams, variant, on_the_wire):
+    stream = [1]
+    for _ in range(4 * 1024):
+        stream.append(stream[-1] << 1 & 2**64 - 1 ^ 7 * (stream[-1] >> 63))
+    # Values with few bits could also be in the harness's own messages.
+    words = [on_the_wire(value) for value in stream if value.bit_count() > 12 and value >> 40]
+    chosen = ["--variant", variant, "--set", "log2_words=10", "--samples", "1"]
+    assert wrong_metrics(spoilt_datagrams("gups", "gasnet", words, *chosen)) == {"update_rate"}

@@ -186,3 +186,19 @@ def test_launches_with_fewer_ranks_on_a_node_get_a_batch_and_a_re_run_of_their_o
 
     assert [[launch.ranks for launch in plan.launches] for plan in plans] == [[1, 2], [2], [12]]
     assert (again.ranks, again.nodes) == (2, 2)
+
+
+@pytest.mark.parametrize(
+    ("kind", "chosen", "programs"),
+    [
+        ("upcxx", "", ["rpc-upcxx-eager", "rpc-gasnet"]),
+        ("upcxx", 'variants = ["upcxx/rpc"]', ["rpc-upcxx-eager"]),
+        ("upcxx", 'variants = ["gasnet/am"]', ["rpc-gasnet"]),
+        ("gasnet", "", ["rpc-gasnet"]),
+    ],
+)
+def test_a_project_also_launches_the_variants_of_its_layers(load, kind, chosen, programs):
+    suite = f'ranks = [2]\nfamilies = ["rpc"]\n{chosen}'
+    launches = launches_of(load(CONFIG.replace("shmem", kind).replace("ranks = [1, 2, 2]", suite)))
+
+    assert [(each.program, each.control) for each in launches] == [(p, False) for p in programs]
