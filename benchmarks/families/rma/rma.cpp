@@ -34,6 +34,19 @@ Series pieces_latency(const Layout& layout, const std::string& operation) {
   return {(layout.strided ? "strided_" : "irregular_") + operation + "_latency", params_of(layout)};
 }
 
+// Rank 0's side of a transfer. It begins on a cache line, or a copy's speed would depend on malloc.
+class LocalWords {
+ public:
+  explicit LocalWords(std::size_t count) : lines_(count * sizeof(Word) / sizeof(Line) + 1) {}
+  Word* data() { return reinterpret_cast<Word*>(lines_.data()); }
+
+ private:
+  struct alignas(64) Line {
+    Word words[8];
+  };
+  std::vector<Line> lines_;
+};
+
 // The pattern as it lies in the window, with zeros in the gaps.
 std::vector<Word> spread_pattern(const Layout& layout) {
   std::vector<Word> words(layout.window_words());
@@ -193,7 +206,7 @@ void Operations::put(FunctionRef<void(Transfer)> loop) {
   const int target = far_rank();
   for (const std::size_t bytes : transfer_bytes(session_)) {
     const std::size_t words = bytes / sizeof(Word);
-    std::vector<Word> source(words);
+    LocalWords source(words);
     write_pattern(source.data(), words);
     Trial trial(latency("put_latency", bytes, "from", "memory"), {1, bytes});
     trial.reset = [&] {
@@ -211,9 +224,9 @@ void Operations::put(FunctionRef<void(Transfer)> loop) {
 
 void Operations::measure_gets(Trial trial, std::size_t words, FunctionRef<void(Transfer)> loop) {
   const int target = far_rank();
-  std::vector<Word> destination(words);
+  LocalWords destination(words);
   trial.reset = [&] {
-    std::fill(destination.begin(), destination.end(), 0);
+    std::fill_n(destination.data(), words, 0);
   };
   trial.loop = [&](std::uint64_t times) {
     loop({target, destination.data(), words, times});

@@ -92,11 +92,12 @@ void measure_other_atomics(Operations& operations, const Windows& windows) {
 
 Word* own_counter;
 gex_AM_Index_t reply_handler;
-Word replies, sum_of_replies;
+Word requests, replies, sum_of_replies;
 
 void on_request(gex_Token_t token, gex_AM_Arg_t step) {
   const Word fetched = *own_counter;
   *own_counter += step;
+  ++requests;
   gex_AM_ReplyShort1(token, reply_handler, 0, fetched);
 }
 
@@ -106,18 +107,22 @@ void on_reply(gex_Token_t, gex_AM_Arg_t fetched) {
   ++replies;
 }
 
-void measure_active_message(Operations& operations, const Windows& windows) {
+// The target polls in a loop of its own, since waiting in a collective would slow its replies.
+void measure_active_message(Session& session, const Windows& windows) {
   own_counter = windows.local();
   reply_handler = gasnet::register_handler(on_reply, GEX_FLAG_AM_SHORT | GEX_FLAG_AM_REPLY, 1);
   const auto request =
       gasnet::register_handler(on_request, GEX_FLAG_AM_SHORT | GEX_FLAG_AM_REQUEST, 1);
 
-  operations.rpc([=](Scalar call) {
+  const int me = gex_TM_QueryRank(everyone);
+  Operations(session, own_counter, Operations::Callers::all).rpc([=](Scalar call) {
     replies = sum_of_replies = 0;
-    for (Word i = 1; i <= call.times; ++i) {
+    for (Word i = 1; i <= call.times && me == 0; ++i) {
       gex_AM_RequestShort1(everyone, call.target, request, 0, 1);
       GASNET_BLOCKUNTIL(replies == i);
     }
+    if (me == call.target) GASNET_BLOCKUNTIL(requests == call.times);
+    requests = 0;
     return sum_of_replies;
   });
 }
@@ -196,7 +201,7 @@ void run(Session& session) {
 
   measure_fetch_add(operations, windows);
   measure_other_atomics(operations, windows);
-  measure_active_message(operations, windows);
+  measure_active_message(session, windows);
   for (const Layout& layout : layouts(session)) {
     (layout.strided ? measure_strided : measure_irregular)(layout, operations, windows);
   }
