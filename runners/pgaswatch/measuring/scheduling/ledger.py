@@ -14,7 +14,7 @@ from pgaswatch.measuring.config.fingerprint import digest
 from pgaswatch.system.disk import write_atomically
 
 # One in so many commits with the same code is launched all the same, to show the error rate.
-TRIAL_EVERY = 10
+TRIAL_EVERY = 20
 _KEPT_COMMITS = 1_000
 
 
