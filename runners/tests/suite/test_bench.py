@@ -11,6 +11,7 @@ from pgaswatch.batch.suite.table import best_half_mean
 from pgaswatch.documents.runs import Result
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.system import programs
+from testbed.sample_history import generate
 
 COMMAND = [Path(sys.executable).with_name("pgaswatch"), "bench"]
 GUPS = ["--family", "gups", "--runtime", "mpi"]
@@ -126,3 +127,23 @@ def test_a_family_without_single_operations_cannot_be_counted(bench):
     done = bench("--family", "halo", "--count-instructions")
 
     assert (done.returncode, "gups, overhead, rma, rpc" in done.stderr) == (2, True)
+
+
+SLOW_LARGE_PUTS = """  for (volatile long spin = 0; bytes > 3000 && spin < 200000; spin = spin + 1) {}
+  pshmem_putmem("""
+
+
+@pytest.mark.alone
+def test_bench_ends_with_the_size_at_which_a_real_put_falls_off_a_cliff(bench, tmp_path):
+    source, prefix = generate(tmp_path / "runtime").folder, tmp_path / "prefix"
+    put = source / "src/put.cpp"
+    put.write_text(put.read_text().replace("  pshmem_putmem(", SLOW_LARGE_PUTS))
+    environment = os.environ | {"PATH": programs.search_path()}
+    subprocess.run(["make", "install", f"PREFIX={prefix}"], cwd=source, env=environment, check=True)
+
+    done = bench("--family", "rma", "--runtime", "shmem", PATH=f"{prefix}/bin:{os.environ['PATH']}")
+
+    assert done.returncode == 0, done.stderr
+    cliffs = done.stdout.partition("\nCliffs")[2]
+    assert "put_latency (bytes=3008, from=memory, 2 ranks) is " in cliffs
+    assert "slower than with 3,000 B" in cliffs

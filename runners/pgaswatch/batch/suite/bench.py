@@ -1,6 +1,7 @@
 """Runs the suite on the runtimes that are installed on this machine."""
 
 import os
+import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -101,7 +102,7 @@ class Bench:
         for program, results in self._measured:
             if results and has_claims(program):
                 self._report(f"looking for faults in {program.path.name}")
-                examine(program, results, self._launch, findings)
+                examine(program, results, self._launch_in_new_layout, findings)
         return findings
 
     def _build(self, runtime: str, families: list[str], counts: bool) -> list[Program]:
@@ -117,6 +118,17 @@ class Bench:
             timeout=_BUILD_SECONDS,
         )
         return build.programs
+
+    def _launch_in_new_layout(
+        self, program: Program, variants: list[str], ranks: int
+    ) -> list[Result]:
+        """Or one unlucky alignment would repeat in every launch, and pass for a fault."""
+        seed, path = random.randrange(2**31), self._folder / "layout" / program.path.name
+        if program.link:
+            if not (linked := program.link.write(path, seed, {})).succeeded:
+                raise PgaswatchError(linked.describe(f"linking {path.name} in another layout"))
+            program = program.model_copy(update={"path": path})
+        return self._launch(program.given("--layout", str(seed)), variants, ranks)
 
     def _launch(self, program: Program, variants: list[str], ranks: int) -> list[Result]:
         return launch(
