@@ -66,6 +66,15 @@ def test_one_launch_of_an_exact_size_raises_an_alert_and_fails_the_gate(project,
     assert (compared["verdict"], compared["change"]) == ("regression", "6% larger")
 
 
+def test_larger_headers_are_not_put_down_to_layout(project):
+    for number, size in enumerate([100e3, 100e3, 120e3]):
+        project.upload(number, [amount("preprocessed_size", size)], code={"footprint": "same"})
+
+    [alert] = project.alerts()
+
+    assert (alert["cause"], alert["bad_commit"]) == ("runtime", sha(2))
+
+
 def test_a_size_that_creeps_up_is_a_drift(project):
     project.measure(range(40), lambda number: [amount("code_size", 50_000 * 1.004**number)])
 

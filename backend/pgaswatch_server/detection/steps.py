@@ -6,6 +6,7 @@ from statistics import median
 
 import numpy as np
 
+from pgaswatch.documents.amounts import is_exact
 from pgaswatch.statistics.constants import (
     NEIGHBOURS,
     SAME_LEVEL,
@@ -63,7 +64,9 @@ def change_at(
         possible = possible if code.is_same(wider) else wider
     returned = None if recovered is None else int(track.positions[recovered])
     change = context.change(track.series, likeliest, possible, returned, sides)
-    change.evidence, change.is_same_code = step.evidence, code.is_same(possible)
+    # Headers can grow without changing the machine code, and no layout moves a size.
+    is_a_size = is_exact(track.series.benchmark, track.series.metric)
+    change.evidence, change.is_same_code = step.evidence, code.is_same(possible) and not is_a_size
     return change
 
 
@@ -133,6 +136,6 @@ def describe(
     """Where it can be, the size is exactly that of the two values."""
     change.kind = "regression" if (after - before) * track.worse > 0 else "improvement"
     change.shape, change.before, change.after = shape, before, after
-    is_exact = is_measured and before > 0 and after > 0
-    change.size = abs(math.log(after) - math.log(before) if is_exact else effect.size)
+    has_ratio = is_measured and before > 0 and after > 0
+    change.size = abs(math.log(after) - math.log(before) if has_ratio else effect.size)
     change.margin = effect.margin

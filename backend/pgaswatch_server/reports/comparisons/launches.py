@@ -13,7 +13,6 @@ from sqlalchemy import ColumnElement, SmallInteger, Text, case, cast, func, null
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents.amounts import AMOUNTS_FAMILY, EXACT_METRICS, FLOORS
-from pgaswatch.statistics.constants import LEAST_DEVIATION
 from pgaswatch.statistics.experiments.coverage import Outcome
 from pgaswatch.statistics.experiments.samples_by_series import SMALLEST_VALUE
 from pgaswatch.statistics.model.differences import Side
@@ -38,6 +37,8 @@ _OUTCOME = case(
     (Result.disturbed, Outcome.DISTURBED.value),
     else_=Outcome.TIMED.value,
 )
+# Not 0, by which the verdicts divide.
+_NO_NOISE = 1e-9
 _IS_AMOUNT = Series.benchmark == AMOUNTS_FAMILY
 _IS_EXACT = _IS_AMOUNT & Series.metric.in_(EXACT_METRICS)
 _LAUNCH = BinaryFetch(
@@ -48,7 +49,7 @@ _LAUNCH = BinaryFetch(
     muted=("?", Series.muted),
     control=("?", Result.control),
     outcome=("i2", cast(_OUTCOME, SmallInteger)),
-    noise=("f8", case((_IS_EXACT, LEAST_DEVIATION), else_=func.coalesce(Series.noise, math.nan))),
+    noise=("f8", case((_IS_EXACT, _NO_NOISE), else_=func.coalesce(Series.noise, math.nan))),
     floor=("f8", case((_IS_AMOUNT, case(FLOORS, value=Series.metric, else_=0.0)), else_=0.0)),
     value=("f8", func.coalesce(Result.value, 0)),
 )
