@@ -129,7 +129,7 @@ def test_a_family_without_single_operations_cannot_be_counted(bench):
     assert (done.returncode, "gups, overhead, rma, rpc" in done.stderr) == (2, True)
 
 
-SLOW_LARGE_PUTS = """  for (volatile long spin = 0; bytes > 3000 && spin < 200000; spin = spin + 1) {}
+SLOW_LARGE_PUTS = """  for (volatile long i = 0; bytes > 3000 && i < 200000; i = i + 1) {}
   pshmem_putmem("""
 
 
