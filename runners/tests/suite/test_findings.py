@@ -19,7 +19,7 @@ from pgaswatch.statistics.consistency.claims import CONSISTENCY_CLAIMS
 PROGRAM = Program(family="rma", runtime="mpi", variants=["mpi/rma"], path=Path("rma-mpi"))
 
 
-def findings_of(seconds_at, noise=0.03, seed=0, strided=1e-6, **changes):
+def findings_of(seconds_at, noise=0.03, seed=0, strided=1e-6, disturbed=0.0):
     chance = random.Random(seed)
 
     def timed(metric, seconds, **params):
@@ -27,7 +27,9 @@ def findings_of(seconds_at, noise=0.03, seed=0, strided=1e-6, **changes):
         factor = math.exp(chance.gauss(0, noise)) * (4 if chance.random() < noise / 4 else 1)
         name = {"benchmark": "rma", "variant": "mpi/rma", "metric": metric, "params": params}
         samples = [seconds * factor]
-        return Result(**name, ranks=2, unit="s", better="lower", samples=samples, **changes)
+        is_disturbed = bool(disturbed) and chance.random() < disturbed
+        fields = {"unit": "s", "better": "lower", "disturbed": is_disturbed}
+        return Result(**name, ranks=2, samples=samples, **fields)
 
     def launch(program, _variants, _ranks):
         setting = next((word for word in program.arguments if word.startswith("bytes=")), "=8,4096")
@@ -78,9 +80,18 @@ def test_what_nobody_could_mend_is_no_finding(seconds_at):
 
 
 def test_disturbed_timings_are_not_judged():
-    findings = findings_of(smooth, strided=1e-4, disturbed=True)
+    findings = findings_of(smooth, strided=1e-4, disturbed=1)
 
     assert (findings.found, findings.judged) == ([], set())
+
+
+def test_a_busy_machine_leaves_a_cliff_found_or_open_and_never_unmentioned():
+    for seed in range(10):
+        findings = findings_of(
+            lambda size: smooth(size) * (1 + 5 * (size > 3000)), 0.01, seed, 1e-6, 0.3
+        )
+
+        assert len(findings.found) + findings.open_count == 1
 
 
 def test_the_findings_are_printed_with_the_claims_that_held():

@@ -142,7 +142,7 @@ class _Probe:
         program = self._sized(_SWEEP).selecting(_SWEPT[self._program.family])
         # Interference only slows a launch, so the best of two hides few cliffs and feigns few.
         both = [result for _ in range(2) for result in self._launch(program, variants, ranks)]
-        slowest_first = sorted(_usable(both), key=lambda result: -_time_of(result))
+        slowest_first = sorted(_usable(both, decides=False), key=lambda result: -_time_of(result))
         return list({result.series_key(): result for result in slowest_first}.values())
 
     def cliffs(self, swept: Sequence[Result]) -> Iterator[_Suspicion]:
@@ -167,14 +167,14 @@ class _Probe:
 
     def _times(self, like: Measured, sizes: Sequence[int]) -> Times:
         wanted = [like.with_bytes(size) for size in sizes]
-        launches = [self._values(wanted) for _ in range(2)]
+        launches = [self._values(wanted, decides=False) for _ in range(2)]
         return {
             each.bytes: float(each.judged_cost(own).min())
             for each in wanted
             if (own := [launch[each.key] for launch in launches if each.key in launch])
         }
 
-    def _values(self, wanted: Sequence[Measured]) -> _Values:
+    def _values(self, wanted: Sequence[Measured], *, decides: bool = True) -> _Values:
         """From one launch at each of their rank counts."""
         results, family = [], self._program.family
         for ranks in sorted({each.ranks for each in wanted}):
@@ -184,7 +184,7 @@ class _Probe:
                 program = self._sized({each.bytes for each in here}).selecting(_SWEPT[family][:1])
             program = program.selecting(sorted({selector_of(each) for each in here}))
             results += self._launch(program, sorted({each.variant for each in here}), ranks)
-        return _values(_usable(results))
+        return _values(_usable(results, decides=decides))
 
     def _sized(self, sizes: Iterable[int]) -> Program:
         return self._program.given("--set", f"bytes={','.join(map(str, sorted(sizes)))}")
@@ -206,13 +206,13 @@ def _is_narrowed(wide: _Suspicion, failing: Sequence[_Suspicion]) -> bool:
     )
 
 
-def _usable(results: Iterable[Result]) -> list[Result]:
-    """Memory is the same whoever has the cores."""
+def _usable(results: Iterable[Result], *, decides: bool = True) -> list[Result]:
+    """Memory is the same whoever has the cores. A disturbed timing may still raise a suspicion."""
     return [
         result
         for result in results
         if result.status == "ok"
-        and (result.unit == "B" or not (result.disturbed or result.oversubscribed))
+        and (result.unit == "B" or not ((decides and result.disturbed) or result.oversubscribed))
     ]
 
 
