@@ -75,7 +75,6 @@ def link_in_layout(program: Program, path: Path, seed: int, env: Variables) -> N
     """The program has been linked before, so a failure is no fault of its commit."""
     outcome = program.link and program.link.write(path, seed, env)
     if outcome and not outcome.succeeded:
-        path.unlink(missing_ok=True)
         message = outcome.describe(f"linking {path.name} in another layout")
         require_space(path.parent, message)
         raise PgaswatchError(message)

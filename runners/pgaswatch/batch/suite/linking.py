@@ -62,9 +62,13 @@ class Link(BaseModel):
             script = program.with_name(f"{program.name}.ld")
             script.write_text(_script(self.sections.read_text().splitlines(), seed))
             options = ["-Xlinker", f"--script={script}"]
-        command = [*self.command, *options, "-o", str(program)]
-        log = program.with_name(f"{program.name}.log")
-        return run_logged(command, log=log, timeout=_LINK_SECONDS, env=env)
+        # A linker that is killed must leave nothing that could be launched.
+        partial, log = (program.with_name(f"{program.name}.{end}") for end in ("partial", "log"))
+        command = [*self.command, *options, "-o", str(partial)]
+        outcome = run_logged(command, log=log, timeout=_LINK_SECONDS, env=env)
+        if outcome.succeeded:
+            partial.replace(program)
+        return outcome
 
 
 def _lasting(word: str, started_in: Path, tree: Path, copies: Path) -> str:
