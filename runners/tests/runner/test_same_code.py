@@ -33,8 +33,9 @@ def test_only_new_code_is_launched_compared_or_bisected(runner):
     assert [point["commit"] for point in history["items"]] == [first]
     assert [point["commit"] for point in same["items"]] == [runner.runtime.commits[1]]
 
-    status, progress = runner("compare", base, docs[-1])
+    status, progress = runner("compare", "--format", "junit", base, docs[-1])
     assert status == 0, progress
+    assert 'tests="1" failures="0"' in runner.output
     assert "no code that the suite runs has changed" in runner.output + progress
     assert "[round" not in progress
 

@@ -46,7 +46,8 @@ def as_junit(result: JobResult, with_unchanged: bool = True) -> str:
             SubElement(case, "system-out").text = _change(comparison)
     if not result.comparisons:
         case = SubElement(suite, "testcase", classname="runtime", name="build")
-        SubElement(case, "failure", type=result.verdict, message=printable(result.summary))
+        if result.verdict == "broke":
+            SubElement(case, "failure", type=result.verdict, message=printable(result.summary))
     suite.set("tests", str(len(suite)))
     suite.set("failures", str(len(suite.findall("*/failure"))))
     suite.set("skipped", str(len(suite.findall("*/skipped"))))
