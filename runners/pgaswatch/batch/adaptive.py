@@ -11,6 +11,7 @@ from pgaswatch.batch.plan import Plan
 from pgaswatch.documents.runs import Result
 from pgaswatch.statistics.constants import (
     ALERT_LOG_ODDS,
+    DEFAULT_THRESHOLD,
     PRIOR_LOG_ODDS,
     SPARE_ROUNDS,
     USUAL_LAUNCHES,
@@ -24,6 +25,7 @@ from pgaswatch.statistics.experiments.further_launches import (
     without_shift,
 )
 from pgaswatch.statistics.experiments.samples_by_series import Step
+from pgaswatch.statistics.model.newest import least_suspected
 
 MOST_LAUNCHES = 2 * USUAL_LAUNCHES
 _SUSPICIOUS = PRIOR_LOG_ODDS + ALERT_LOG_ODDS
@@ -104,7 +106,7 @@ class _Choice:
         for anchor in self._anchors:
             alike = [step for step in self.new if step.launch == anchor.launch]
             for step in alike[:1] + alike[-1:]:
-                if are_apart(self._timings[anchor], self._timings[step]):
+                if are_apart(self._timings[anchor], self._timings[step], least_suspected(0)):
                     yield from (anchor, step)
 
     def _odds_of(self, step: Step) -> float | None:
@@ -133,7 +135,7 @@ class _Choice:
         """What the anchor shows too is the machine's, and worth no further launch."""
         anchor = next((each for each in self._anchors if each.launch == step.launch), None)
         earlier = self._plan.baselines[step.launch]
-        if anchor is None or not earlier:
+        if anchor is None or len(self._timings[anchor]) < 2 or not earlier:
             return launches
         return without_shift(launches, earlier[-1], self._timings[anchor])
 
@@ -142,7 +144,13 @@ class _Choice:
         alike = [other for other in self.new if other.launch == step.launch]
         place = alike.index(step)
         beside = filter(self._has_few, alike[max(place - 1, 0) : place + 2])
-        return {*beside, *self._anchors_of({step}, USUAL_LAUNCHES)}
+        anchors = self._anchors_of({step}, USUAL_LAUNCHES) if self._has_left(step) else set()
+        return {*beside, *anchors}
+
+    def _has_left(self, step: Step) -> bool:
+        """Whether its launches lie apart from those of the last two commits of earlier batches."""
+        lately = [each for commit in self._plan.baselines[step.launch][-2:] for each in commit]
+        return are_apart(lately, self._timings[step], math.log1p(DEFAULT_THRESHOLD))
 
     def _anchors_of(self, steps: set[Step], most: int) -> set[Step]:
         launches = {step.launch for step in steps}

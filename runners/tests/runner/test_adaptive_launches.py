@@ -136,7 +136,7 @@ def test_the_commit_before_a_move_and_the_control_are_launched_again_too():
 
 @pytest.mark.parametrize(
     ("fixed_rounds", "expected"),
-    [(None, {(0, "gups"): MOST_LAUNCHES - 1, (1, "gups"): MOST_LAUNCHES}), (1, {(0, "gups"): 2})],
+    [(None, {(0, "gups"): MOST_LAUNCHES - 2, (1, "gups"): MOST_LAUNCHES}), (1, {(0, "gups"): 2})],
 )
 def test_an_anchor_is_launched_only_where_something_moved(fixed_rounds, expected):
     batch = {"builds": 2, "anchor": True, "fixed_rounds": fixed_rounds}
@@ -146,7 +146,7 @@ def test_an_anchor_is_launched_only_where_something_moved(fixed_rounds, expected
 
 def test_a_move_that_the_anchor_shares_gets_no_further_launches():
     made = launches_made(slowed(["gups"], 1.05), builds=2, anchor=True)
-    assert made == {(0, "gups"): USUAL_LAUNCHES - 1, (1, "gups"): USUAL_LAUNCHES}
+    assert made == {(0, "gups"): 2, (1, "gups"): 4}
 
 
 def test_a_batch_takes_no_longer_than_three_rounds_even_if_everything_moved():

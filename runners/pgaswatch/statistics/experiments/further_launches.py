@@ -69,13 +69,13 @@ def _medians(launches: Sequence[Timings]) -> Timings:
     return {name: median(each[name] for each in launches if name in each) for name in names}
 
 
-def are_apart(one: Sequence[Timings], other: Sequence[Timings]) -> bool:
-    """Whether a notable gap lies between the launches of two commits, in some series."""
+def are_apart(one: Sequence[Timings], other: Sequence[Timings], gap: float) -> bool:
+    """Whether such a gap lies between the launches of two commits, in some series."""
     for series in {series for launch in one for series in launch}:
         old, new = ([each[series] for each in side if series in each] for side in (one, other))
         if min(len(old), len(new)) < 2:
             continue
-        if max(min(new) - max(old), min(old) - max(new)) >= least_suspected(0):
+        if max(min(new) - max(old), min(old) - max(new)) >= gap:
             return True
     return False
 
