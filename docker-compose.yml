@@ -34,6 +34,8 @@ services:
     <<: *hardened
     image: postgres:18
     user: postgres
+    # Parallel queries need more than Docker's 64 MB.
+    shm_size: 512mb
     command: [postgres, -c, shared_buffers=256MB, -c, max_wal_size=2GB, -c, random_page_cost=1.5]
     environment:
       POSTGRES_USER: pgaswatch

@@ -7,10 +7,15 @@ shift 2
 # The harness was built by this compiler, and the one that a wrapper names may be absent.
 # A launcher such as ccache goes inside the wrapper, where it sees the runtime's headers too.
 launcher=${CMAKE_CXX_COMPILER_LAUNCHER:+$(echo "$CMAKE_CXX_COMPILER_LAUNCHER" | tr ';' ' ') }
-export OMPI_CXX="$launcher${OMPI_CXX:-$compiler}"
-export OSHMEM_CXX="$launcher${OSHMEM_CXX:-$compiler}"
-export MPICH_CXX="$launcher${MPICH_CXX:-$compiler}"
-export UPCXX_CODEMODE="${UPCXX_CODEMODE:-O3}"
+if [ "${wrapper##*/}" = upcxx ]; then
+  # UPC++ needs the compiler that built it, also behind mpicxx. Its -g would unsettle the code mode.
+  set -- -codemode=O3 "$@"
+else
+  export OMPI_CXX="$launcher${OMPI_CXX:-$compiler}"
+  export OSHMEM_CXX="$launcher${OSHMEM_CXX:-$compiler}"
+  export MPICH_CXX="$launcher${MPICH_CXX:-$compiler}"
+  export SHMEM_CXX="${SHMEM_CXX:-$compiler}"
+fi
 
 # GASNet has no wrapper. This tool, which every installation has, stands for one.
 if [ "${wrapper##*/}" = gasnet_trace ]; then

@@ -29,17 +29,23 @@ int open_hardware_counter() {
   attributes.config = PERF_COUNT_HW_INSTRUCTIONS;
   attributes.exclude_kernel = attributes.exclude_hv = 1;
   attributes.pinned = 1;  // never shared in time with other events, which would lose counts
+  attributes.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
   return syscall(SYS_perf_event_open, &attributes, 0, -1, -1, 0);
 }
 
-// Zero if the counter is in use by others.
+// Zero if the counter is in use by others, or has missed some of the time.
 std::uint64_t read_hardware_counter(int counter) {
-  std::uint64_t value = 0;
-  return read(counter, &value, sizeof value) == sizeof value ? value : 0;
+  struct {
+    std::uint64_t value, enabled, running;
+  } reading{};
+  const bool was_read = read(counter, &reading, sizeof reading) == sizeof reading;
+  return was_read && reading.running == reading.enabled ? reading.value : 0;
 }
 
 // Some virtual machines open the counter, and then leave it at zero.
 bool has_hardware_counter() {
+  // On a hybrid CPU, one event counts on only one kind of core.
+  if (access("/sys/devices/cpu_atom", F_OK) == 0) return false;
   const int counter = open_hardware_counter();
   if (counter < 0) return false;
   const bool counts = read_hardware_counter(counter) > 0;
@@ -52,7 +58,9 @@ std::uint64_t count_by_hardware(FunctionRef<void()> work) {
   const std::uint64_t before = read_hardware_counter(counter);
   pgaswatch_timed_region(work);
   const std::uint64_t after = read_hardware_counter(counter);
-  if (after <= before) throw std::runtime_error("the hardware counter stopped counting");
+  if (after <= before)
+    throw std::runtime_error(
+        "the hardware counter stopped counting; set PGASWATCH_COUNTER=valgrind");
   return after - before;
 }
 

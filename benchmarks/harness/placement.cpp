@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <fstream>
 #include <map>
 #include <set>
 #include <string>
@@ -19,6 +20,7 @@ namespace {
 struct RankLocation {
   std::uint64_t host;
   cpu_set_t cores;
+  cpu_set_t physical_cores;  // each by its first hardware thread
 };
 
 constexpr std::size_t name_words = 9;  // Linux allows a host's name 64 bytes
@@ -29,10 +31,20 @@ std::string own_host() {
   return name;
 }
 
+int first_sibling(int core) {
+  std::ifstream siblings("/sys/devices/system/cpu/cpu" + std::to_string(core) +
+                         "/topology/thread_siblings_list");
+  int first = 0;
+  return siblings >> first && first < CPU_SETSIZE ? first : core;
+}
+
 RankLocation own_location() {
-  RankLocation location{std::hash<std::string>()(own_host()), {}};
+  RankLocation location{std::hash<std::string>()(own_host()), {}, {}};
   if (sched_getaffinity(0, sizeof location.cores, &location.cores) != 0) {
     std::memset(&location.cores, 0xff, sizeof location.cores);  // more cores than the mask can name
+  }
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &location.cores)) CPU_SET(first_sibling(core), &location.physical_cores);
   }
   return location;
 }
@@ -52,6 +64,19 @@ std::vector<RankLocation> gather_locations() {
 const std::vector<RankLocation>& all_locations() {
   static const std::vector<RankLocation> locations = gather_locations();
   return locations;
+}
+
+// Whether more ranks are confined to this one's cores than it has.
+bool is_crowded(int rank, cpu_set_t RankLocation::* kind) {
+  const RankLocation& own = all_locations()[rank];
+  int confined = 0;
+  for (const RankLocation& other : all_locations()) {
+    if (other.host != own.host) continue;
+    cpu_set_t common;
+    CPU_AND(&common, &(own.*kind), &(other.*kind));
+    confined += CPU_EQUAL(&common, &(other.*kind));
+  }
+  return confined > CPU_COUNT(&(own.*kind));
 }
 
 // As Linux writes them: "0-3,8".
@@ -101,7 +126,8 @@ Placement find_placement() {
   }
   placement.nodes = static_cast<int>(hosts.size());
   const double usable = std::min<double>(CPU_COUNT(&cores_here), core_quota());
-  placement.oversubscribed = world::sum(ranks_here > usable) > 0;
+  placement.oversubscribed =
+      world::sum(ranks_here > usable || is_crowded(world::rank(), &RankLocation::cores)) > 0;
   placement.cores =
       std::max(1, std::min<int>(CPU_COUNT(&own_cores) / sharers, usable / ranks_here));
   return placement;
@@ -124,6 +150,9 @@ std::vector<JsonObject> describe_hosts() {
     std::memcpy(&names[here * name_words], name.data(), name.size());
   }
   world::sum_each(names.data(), names.size());
+  std::vector<std::uint64_t> crowded(ranks_on.size());
+  crowded[here] = is_crowded(world::rank(), &RankLocation::physical_cores);
+  world::sum_each(crowded.data(), crowded.size());
   if (world::rank() != 0) return {};
 
   std::vector<JsonObject> hosts;
@@ -131,7 +160,7 @@ std::vector<JsonObject> describe_hosts() {
     std::vector<std::string> cores;
     for (const int rank : ranks_on[host]) cores.push_back(core_list(locations[rank].cores));
     const char* const name = reinterpret_cast<const char*>(&names[host * name_words]);
-    hosts.push_back({{"name", name}, {"cores", cores}});
+    hosts.push_back({{"name", name}, {"cores", cores}, {"shares_cores", crowded[host] > 0}});
   }
   return hosts;
 }

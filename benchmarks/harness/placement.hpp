@@ -17,7 +17,8 @@ struct Placement {
 // Collective.
 Placement find_placement();
 
-// Collective. Rank 0 gets each host's name, and the cores that each of its ranks may use.
+// Collective. Rank 0 gets each host's name, the cores that each of its ranks may use, and whether
+// some of them share a physical core.
 std::vector<JsonObject> describe_hosts();
 
 }  // namespace pgaswatch

@@ -6,6 +6,7 @@
 #define PGASWATCH_NAMED_EAGER 1
 #endif
 
+#include <type_traits>
 #include <vector>
 
 #include "harness/heap.hpp"
@@ -15,8 +16,15 @@
 
 namespace pgaswatch {
 
-#if defined(PGASWATCH_NAMED_EAGER) && UPCXX_VERSION < 20210900
-constexpr const char* unsupported_reason = "eager completion needs UPC++ 2021.9.0 or later";
+#ifdef PGASWATCH_NAMED_EAGER
+// By the feature and not the version, since it came months before its release.
+template <class Completion, class = void>
+constexpr bool has_eager = false;
+template <class Completion>
+constexpr bool has_eager<Completion, std::void_t<decltype(Completion::as_eager_future())>> = true;
+
+constexpr const char* unsupported_reason =
+    has_eager<upcxx::operation_cx> ? nullptr : "eager completion came with UPC++ 2021.9.0";
 #endif
 
 // An array in each rank's shared segment, with a pointer to every one of them. Made and destroyed

@@ -1,7 +1,6 @@
 """Builds the suite with CMake alone, with warnings as errors, and launches its programs."""
 
 import functools
-import re
 import shutil
 import subprocess
 import sys
@@ -52,19 +51,13 @@ class Suite:
 
     @functools.cached_property
     def has_eager_completion(self):
-        command = [
-            self.wrapper("upcxx"),
-            "-O",
-            "-E",
-            "-dM",
-            catalogue.suite_folder() / "runtimes/upcxx.cpp",
-        ]
-        macros = subprocess.check_output([*command, f"-I{catalogue.suite_folder()}"], text=True)
-        return int(re.search(r"#define UPCXX_VERSION (\d+)", macros)[1]) >= 20210900
+        suite = catalogue.suite_folder()
+        command = [self.wrapper("upcxx"), "-O", "-E", f"-I{suite}", suite / "runtimes/upcxx.cpp"]
+        return "as_defer_future" in subprocess.check_output(command, text=True)
 
     def assert_upcxx_skipped_nothing_that_it_has(self, results, network):
         for result in results:
-            if result.status == "unsupported" and "2021.9.0" in result.message:
+            if result.status == "unsupported" and "eager completion" in result.message:
                 assert not self.has_eager_completion
             elif result.metric == "launch":
                 assert (result.variant, network) == ("upcxx/raw", "udp"), result.message

@@ -157,4 +157,10 @@ void report_unsupported(Session& session, Scope scope, const char* reason) {
   }
 }
 
+bool has_local_team(Session& session, int members) {
+  if (world::ranks() == 1 || world::sum(members > 1) > 0) return true;
+  report_unsupported(session, Scope::local, "no two ranks share memory");
+  return false;
+}
+
 }  // namespace pgaswatch::collectives

@@ -42,4 +42,7 @@ void reduce_broadcast_unsupported(Session& session, Scope scope, const char* rea
 // In place of all four.
 void report_unsupported(Session& session, Scope scope, const char* reason);
 
+// Collective. If every rank is alone in its local team, reports that in place of its timings.
+bool has_local_team(Session& session, int members);
+
 }  // namespace pgaswatch::collectives

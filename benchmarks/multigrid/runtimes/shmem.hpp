@@ -48,9 +48,9 @@ class Flags {
   }
 
   void raise(const Exchange& exchange) const {
-    shmem_fence();  // the data first
+    shmem_fence();  // the data first; from OpenSHMEM 1.5 on, only an atomic may end a wait
     for (const Message& send : exchange.sends) {
-      shmem_long_p(flags_.data() + send.slot, exchange.number, send.peer);
+      shmem_long_atomic_set(flags_.data() + send.slot, exchange.number, send.peer);
       exchange.count(1);
     }
   }

@@ -23,18 +23,20 @@ from pgaswatch.batch.machine import machine_facts
 from pgaswatch.batch.plan import Launch, Plan
 from pgaswatch.batch.profiling import profile_launch
 from pgaswatch.batch.repeats import RepeatBudget
+from pgaswatch.batch.starts import Hangs, start_timeout
 from pgaswatch.batch.suite.build import Program
 from pgaswatch.batch.suite.commands import Command, launch_command
 from pgaswatch.batch.suite.counting import COUNT_ARGUMENT, without_valgrinds_failures
 from pgaswatch.batch.suite.disturbance import describe_disturbance
 from pgaswatch.batch.suite.launch import launch
-from pgaswatch.batch.suite.placement import read_records
+from pgaswatch.batch.suite.placement import describe_shared_cores, read_records
 from pgaswatch.documents.runs import Result
 from pgaswatch.errors import SetupError
 from pgaswatch.statistics.experiments.samples_by_series import Step
 from pgaswatch.system.disk import is_nearly_full, require_space
 from pgaswatch.system.environment import NO_VARIABLES, Variables
 from pgaswatch.system.interrupts import TimeLimitError, sleep, time_limit
+from pgaswatch.system.processes import NEVER_BEGAN
 from pgaswatch.system.text.progress import log
 from pgaswatch.system.text.secrets import learn_secrets
 
@@ -53,6 +55,8 @@ def execute(folder: BatchFolder, submission: str, env: Variables = NO_VARIABLES)
         return
     scripts = [each.script for each in folder.plan.all_programs if isinstance(each, Command)]
     learn_secrets(folder.plan.variables, scripts)
+    for setting in folder.plan.by_config.values():
+        learn_secrets(setting.variables, [" ".join(setting.launcher or [])])
     hosts = AllocatedHosts.find(folder.plan.nodes, env)
     folder.record(
         Started(
@@ -66,7 +70,13 @@ def execute(folder: BatchFolder, submission: str, env: Variables = NO_VARIABLES)
     try:
         with time_limit(folder.plan.limit_seconds):
             take = partial(
-                _take, folder, env, hosts, RepeatBudget(folder.plan), Layouts(folder, env)
+                _take,
+                folder,
+                env,
+                hosts,
+                RepeatBudget(folder.plan),
+                Layouts(folder, env),
+                Hangs(folder.plan),
             )
             sweep = run_adaptively if folder.plan.baselines else _run_in_order
             run = run_experiment if folder.plan.is_experiment else sweep
@@ -106,12 +116,15 @@ def _take(
     hosts: AllocatedHosts,
     repeats: RepeatBudget,
     layouts: Layouts,
+    hangs: Hangs,
     turn: int,
     step: Step,
     wanted: Launch,
 ) -> list[Result]:
     if folder.is_asked_to_stop:
         raise _StoppedEarlyError("it was cancelled")
+    if hangs.has_given_up(step.build, wanted):
+        return []
     if is_nearly_full(folder.path):
         # A launch could not write its timings down.
         require_space(folder.path)
@@ -125,6 +138,7 @@ def _take(
         require_space(folder.path)
         _require_all(hosts)
         folder.record(Launched(at=_now(), results=[], setup_error=str(error)))
+        hangs.record(step.build, wanted, hung=_never_began(str(error)))
         return []
     was_built = not program.failure
     if was_built and any(result.status == "failed" for result in results):
@@ -136,7 +150,16 @@ def _take(
     results = [result.model_copy(update={"control": wanted.control}) for result in results]
     records = read_records(folder.logs_of(launching))
     folder.record(Launched(at=_now(), results=results, records=records))
+    if turn == 0 and (sharing := describe_shared_cores(records)):
+        log(f"  {wanted.program} on {wanted.ranks} ranks: {sharing}")
+    if was_built and isinstance(program, Program):
+        hung = bool(results) and all(_never_began(result.message or "") for result in results)
+        hangs.record(step.build, wanted, hung=hung)
     return results
+
+
+def _never_began(message: str) -> bool:
+    return NEVER_BEGAN in message.partition("\n")[0]
 
 
 def _require_all(hosts: AllocatedHosts) -> None:
@@ -154,8 +177,7 @@ def _launch(
     variants: list[str],
 ) -> list[Result]:
     plan = folder.plan
-    own = {} if wanted.control else plan.builds[launching.build].variables
-    env = {**env, **plan.variables, **own}
+    env = {**env, **plan.variables_of(launching.build, wanted)}
     if isinstance(program, Command):
         # All that we can move in a user's program is its stack, by the size of its environment.
         bytes_more = random.Random(f"{plan.seed} {launching.turn}").randrange(_PAGE_BYTES)
@@ -177,9 +199,10 @@ def _launch(
             nodes=wanted.nodes,
             size=plan.size,
             variants=variants,
-            launcher=wanted.launcher,
+            launcher=plan.launcher_of(launching.build, wanted),
             env=env,
             timeout=plan.launch_timeout,
+            start_timeout=start_timeout(plan, wanted),
             log_dir=folder.logs_of(launching),
         )
         return without_valgrinds_failures(results)

@@ -29,14 +29,15 @@ class Layouts:
         """Before a batch is queued, since a compute node may have no linker."""
         plan = self._plan
         wanted = {
-            (build, launch.program, launch.control): launch
+            (build, program.path): launch
             for build, launch in product(range(len(plan.builds)), plan.launches)
             if plan.builds[build].takes(launch)
+            and isinstance(program := plan.program(build, launch), Program)
         }
         with ThreadPoolExecutor(parallel_jobs()) as pool:
             linking = [
                 pool.submit(self._in_layout, build, launch, number)
-                for (build, *_), launch in wanted.items()
+                for (build, _), launch in wanted.items()
                 for number in range(self._count(build))
             ]
             for each in linking:
@@ -64,10 +65,11 @@ class Layouts:
             return None
         first = plan.seed + build * _SEEDS_OF_A_BUILD
         of_code = first + number % self._count(build)
-        path = self._folder.layouts / str(of_code) / program.path.name
+        # Two settings may have different programs of one name.
+        path = self._folder.layouts.joinpath(str(of_code), *program.path.parts[-2:])
         if not (program.failure or path.exists()):
-            own = {} if launch.control else plan.builds[build].variables
-            link_in_layout(program, path, of_code, {**self._env, **plan.variables, **own})
+            env = {**self._env, **plan.variables_of(build, launch)}
+            link_in_layout(program, path, of_code, env)
         return program.model_copy(update={"path": path}).given("--layout", str(first + number))
 
 

@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 from datetime import datetime, timezone
 
-from pgaswatch.batch.folder import BatchFolder, Ended, Launched, Launching, Started
+from pgaswatch.batch.folder import (
+    STOPPED_FROM_OUTSIDE,
+    BatchFolder,
+    Ended,
+    Launched,
+    Launching,
+    Started,
+)
 from pgaswatch.batch.suite.commands import Command, salvage_command
 from pgaswatch.batch.suite.launch import salvage
 from pgaswatch.batch.suite.placement import LaunchRecord, read_records
@@ -61,6 +68,11 @@ def read_outcome(folder: BatchFolder) -> BatchOutcome:
     node_hours = (ended_at - started.at).total_seconds() * folder.plan.nodes / 3_600
     cut_short = last.cut_short if isinstance(last, Ended) else "it ended without recording why"
     return BatchOutcome(started, measurements, cut_short, max(node_hours, 0))
+
+
+def was_interrupted(folder: BatchFolder) -> bool:
+    """By a signal or a cancellation, and not by its own time limit."""
+    return folder.is_asked_to_stop or read_outcome(folder).cut_short == STOPPED_FROM_OUTSIDE
 
 
 def _salvaged(folder: BatchFolder, launching: Launching) -> Measurement:

@@ -8,6 +8,7 @@ from pydantic import AliasChoices, BaseModel, Field, JsonValue
 from pgaswatch.batch.machine_code.identity import Fingerprint
 from pgaswatch.batch.suite.build import Program
 from pgaswatch.batch.suite.commands import Command
+from pgaswatch.batch.suite.launchers import with_nodes
 from pgaswatch.documents.runs import Commit
 from pgaswatch.documents.sizes import Size
 from pgaswatch.job_documents import Suspect
@@ -16,8 +17,11 @@ from pgaswatch.statistics.experiments.bisection import BisectionExperiment
 from pgaswatch.statistics.experiments.comparison import ComparisonExperiment
 from pgaswatch.statistics.experiments.further_launches import Timings
 
-Purpose = Literal["sweep", "trial", "compare", "bisect", "profile"]
-"""A "sweep" measures commits for the history. A "trial" does the same, and is not kept."""
+Purpose = Literal["sweep", "trial", "compare", "bisect", "rank", "profile"]
+"""A "sweep" measures commits for the history. A "trial" does the same, and is not kept.
+
+A "rank" launches one commit under several values of a variable.
+"""
 
 
 class Launch(BaseModel):
@@ -35,10 +39,25 @@ class Launch(BaseModel):
     """Whether it counts instructions, in place of timing."""
     selectors: list[str] = []
     """Of the series to measure. With none, it measures all."""
+    config: str | None = None
+    """If it is one of `[[settings]]`. A control serves them all, and has none."""
+
+    @property
+    def qualified_program(self) -> str:
+        return f"{self.program}@{self.config}" if self.config else self.program
 
     @property
     def ranks_per_node(self) -> int:
         return -(-self.ranks // self.nodes)
+
+
+class Setting(BaseModel):
+    """One of several ways in which a batch launches the same builds."""
+
+    variables: dict[str, str]
+    facts: dict[str, JsonValue]
+    """In place of the plan's `settings`."""
+    launcher: list[str] | None = None
 
 
 class BuiltCommit(BaseModel):
@@ -62,6 +81,14 @@ class BuiltCommit(BaseModel):
     is_anchor: bool = False
     """It was measured before, and is launched only to tie this batch to that one."""
 
+    by_config: dict[str, "BuiltCommit"] = {}
+    """Under each of several settings, which may need programs of their own, as a conduit does."""
+    config: str | None = None
+    """In a comparison of settings, the one that all its launches have."""
+
+    def under(self, config: str | None) -> "BuiltCommit":
+        return self.by_config.get(config or "", self)
+
     @property
     def label(self) -> str:
         return self.name or self.commit.hash[:7]
@@ -75,7 +102,12 @@ class BuiltCommit(BaseModel):
 
     @property
     def can_launch(self) -> bool:
-        return any(not program.failure for program in self.programs.values())
+        return any(not program.failure for program in self.all_programs)
+
+    @property
+    def all_programs(self) -> list[Program | Command]:
+        builds = self.by_config.values() or [self]
+        return [program for build in builds for program in build.programs.values()]
 
 
 class Plan(BaseModel):
@@ -103,8 +135,10 @@ class Plan(BaseModel):
     size: Size
     variables: dict[str, str]
     launch_timeout: float
+    start_timeout: float | None = None
     settings: dict[str, JsonValue]
     """The config's part of each run's environment."""
+    by_config: dict[str, Setting] = {}
 
     expected_seconds: float
     limit_seconds: float | None
@@ -128,11 +162,28 @@ class Plan(BaseModel):
 
     @property
     def all_programs(self) -> list[Program | Command]:
-        own = (program for build in self.builds for program in build.programs.values())
+        own = (program for build in self.builds for program in build.all_programs)
         return [*self.controls.values(), *own]
 
     def program(self, build: int, launch: Launch) -> Program | Command:
-        return (self.controls if launch.control else self.builds[build].programs)[launch.program]
+        own = self.builds[build].under(launch.config).programs
+        return (self.controls if launch.control else own)[launch.program]
+
+    def variables_of(self, build: int, launch: Launch) -> dict[str, str | None]:
+        if launch.control:
+            return {**self.variables}
+        own = self.builds[build].under(launch.config)
+        setting = self.by_config.get(own.config or launch.config or "")
+        return {**self.variables, **(setting.variables if setting else {}), **own.variables}
+
+    def launcher_of(self, build: int, launch: Launch) -> list[str] | None:
+        setting = self.by_config.get(self.builds[build].config or "")
+        if setting is None or setting.launcher is None or launch.counts:
+            return launch.launcher
+        return with_nodes(setting.launcher, launch.ranks, launch.nodes)
+
+    def facts_of(self, config: str | None) -> dict[str, JsonValue]:
+        return setting.facts if (setting := self.by_config.get(config or "")) else self.settings
 
     def comparison(self) -> ComparisonExperiment:
         return ComparisonExperiment(

@@ -23,6 +23,7 @@ def bisect(config_file: Path, here: bool, good: str, bad: str, choices: "Choices
 
     Prints the first bad commit, or else the narrowest range, as OLD..NEW. It goes on into a
     guilty merge. If no time got slower, it follows an instruction count that rose.
+    If BAD is the older, it finds the commit that made GOOD faster.
     """
     from pgaswatch.measuring.gate.measuring import open_ends
     from pgaswatch.system.text.decoding import printable

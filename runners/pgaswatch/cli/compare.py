@@ -26,10 +26,16 @@ if TYPE_CHECKING:
     show_default=True,
 )
 @click.option("--all", "with_unchanged", is_flag=True, help="Also list the unchanged series.")
+@click.option(
+    "--sweep",
+    multiple=True,
+    metavar="NAME=A,B,C",
+    help="Name the best value of a variable. Repeat it for values that hold commas.",
+)
 @output_option
 @upload_option
 @click.argument("base")
-@click.argument("head")
+@click.argument("head", required=False)
 @choice_options
 def compare(
     config_file: Path | None,
@@ -39,26 +45,46 @@ def compare(
     exact: bool,
     form: str,
     with_unchanged: bool,
+    sweep: tuple[str, ...],
     output: Path | None,
     upload: bool,
     base: str,
-    head: str,
+    head: str | None,
     choices: "Choices",
 ) -> None:
     """Say whether HEAD is slower than BASE.
 
     With --config it builds both, and launches them in turns until each series is settled.
     Without, it judges by the results that the server holds.
+    With one revision, it compares two --setting, or the values of a --sweep.
     Exits with 1 if something got slower, broke or vanished, 4 if something is probably slower,
     and 3 with nothing to compare.
     """
     from pgaswatch.measuring.gate import sharing
     from pgaswatch.measuring.gate.formats import EXIT_STATUSES, FORMATS
     from pgaswatch.measuring.gate.measuring import open_ends
+    from pgaswatch.measuring.gate.ranking_table import ranking_table
+    from pgaswatch.measuring.gate.settings import compare_settings, rank_settings, sweep_settings
     from pgaswatch.measuring.gate.stored import compare_stored
 
     link: str | None
-    if config_file:
+    if sweep or len(choices.settings) > 1:
+        if head or upload or output or not config_file or (sweep and form == "junit"):
+            raise InputError(
+                "settings are compared at one revision, with --config and without --upload or "
+                "--output; a sweep has no JUnit form"
+            )
+        config = read_config(config_file, here=here)
+        if sweep:
+            values = sweep_settings(config, sweep, choices)
+            rankings = rank_settings(config, values, base, choices)
+            names = [value.name for value in values]
+            click.echo(ranking_table(rankings, names, markdown=form == "markdown"))
+            return
+        result, link = compare_settings(config, base, choices), None
+    elif head is None:
+        raise click.UsageError("Missing argument 'HEAD'.")
+    elif config_file:
         config = read_config(config_file, here=here)
         with open_ends(config, base, head, choices, exact=exact, resumes=False) as ends:
             client = prepare_sharing(ends, output, upload)
@@ -67,8 +93,8 @@ def compare(
             link = sharing.upload(finding, "compare", ends, client) if client else None
             if output:
                 sharing.save(finding, output)
-    elif output or choices.most_rounds or choices.most_minutes:
-        raise InputError("--output, --max-rounds and --max-minutes need --config")
+    elif output or choices.settings or choices.most_rounds or choices.most_minutes:
+        raise InputError("--output, --setting, --max-rounds and --max-minutes need --config")
     else:
         result, link = compare_stored(project, machine, base, head, choices, exact=exact)
     click.echo(FORMATS[form](result, with_unchanged))

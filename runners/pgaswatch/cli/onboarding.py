@@ -53,7 +53,8 @@ def doctor(config_file: Path, here: bool) -> None:
 
     failed = []
     for finding in examine(read_config(config_file, here=here)):
-        title = f"{'ok' if finding.passed else 'FAILED':7}{finding.check:11}"
+        status = "FAILED" if not finding.passed else "doubt" if finding.is_doubtful else "ok"
+        title = f"{status:7}{finding.check:11}"
         click.echo(title + mask(finding.detail).replace("\n", "\n" + " " * len(title)))
         if not finding.passed:
             failed.append(finding.check)

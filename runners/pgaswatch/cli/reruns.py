@@ -19,6 +19,7 @@ _CHOICES = [
     click.option("--variant", "variants", multiple=True, help="Such as shmem/rma. Likewise."),
     click.option("--metric", "metrics", multiple=True, help="Such as put_latency. Likewise."),
     click.option("--ranks", callback=rank_counts, help="Such as 1,2. Default: the config's."),
+    click.option("--setting", "settings", multiple=True, help="One of the config's [[settings]]."),
     click.option(
         "--count-instructions",
         "counts",

@@ -42,8 +42,9 @@ def run(
 
 @click.command()
 @config_option
-def upload(config_file: Path) -> None:
+@click.option("--discard-interrupted", is_flag=True, help="First drop interrupted batches' runs.")
+def upload(config_file: Path, discard_interrupted: bool) -> None:
     """Upload the runs that wait in the spool."""
     from pgaswatch.measuring.workflows.run_command import upload_spooled
 
-    upload_spooled(read_config(config_file))
+    upload_spooled(read_config(config_file), discard_interrupted=discard_interrupted)

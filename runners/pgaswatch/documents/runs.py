@@ -28,6 +28,7 @@ from pydantic import (
     field_validator,
 )
 
+MAX_NAME_LENGTH = 200
 MAX_MESSAGE_LENGTH = 20_000
 MAX_SUBJECT_LENGTH = 2_000
 MAX_RESULTS = 200_000
@@ -107,7 +108,7 @@ def _whole_numbers_as_integers(params: dict[str, JsonValue]) -> dict[str, JsonVa
 
 
 Text = Annotated[str, StringConstraints(pattern=WITHOUT_NUL)]
-Name = Annotated[Text, StringConstraints(min_length=1, max_length=200)]
+Name = Annotated[Text, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH)]
 Message = Annotated[Text, StringConstraints(max_length=MAX_MESSAGE_LENGTH)]
 ProjectName = Annotated[str, StringConstraints(pattern=PROJECT_NAME, max_length=100)]
 CommitHash = Annotated[str, StringConstraints(pattern=COMMIT_HASH, to_lower=True)]

@@ -19,6 +19,8 @@ class Allocation:
     """Has each host print its name."""
     listed_hosts: tuple[str, ...] = ()
     """For a scheduler that has no such command."""
+    even_spread: tuple[str, ...] = ()
+    """Further words of `launcher`, which it refuses unless the ranks divide among the nodes."""
     includes_this_host: bool = True
     is_known_to_mpiexec: bool = True
     """Whether an MPI's own launcher finds the other hosts by itself."""
@@ -87,7 +89,8 @@ def _of_lsf(variables: Mapping[str, str]) -> Allocation:
         return Allocation(None, listed_hosts=hosts)
     # The script runs on a launch node, which is listed first.
     return Allocation(
-        ("jsrun", "--nrs={ranks}", "--tasks_per_rs=1", "--rs_per_host={ranks_per_node}"),
+        ("jsrun", "--nrs={ranks}", "--tasks_per_rs=1"),
+        even_spread=("--rs_per_host={ranks_per_node}",),
         listed_hosts=hosts[1:],
         includes_this_host=False,
         is_known_to_mpiexec=False,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from pgaswatch.errors import PgaswatchError
+from pgaswatch.errors import PgaswatchError, SetupError
 
 
 @contextmanager
@@ -15,5 +15,10 @@ def lock_folder(folder: Path, if_taken: str) -> Iterator[None]:
         lock = FileLock(folder / "lock", blocking=False).acquire()
     except Timeout:
         raise PgaswatchError(if_taken) from None
+    except OSError as error:
+        raise SetupError(
+            f"cannot lock {folder}: {error.strerror}; if its file system has no locks, as a Cray's "
+            "DVS mounts have none, choose a folder on another"
+        ) from None
     with lock:
         yield

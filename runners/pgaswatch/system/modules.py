@@ -32,7 +32,7 @@ def environments_around(
     if not modules:
         return {}, {}
     show = shlex.join([sys.executable, "-I", "-c", _PRINT_ENVIRONMENT])
-    steps = [_load(first), show, _load(modules), show]
+    steps = [_keep_path(), _load(first), show, _load(modules), show]
     # A login shell, since `module` is a shell function. Its profile may print a banner.
     answer = subprocess.run(
         ["bash", "--login", "-c", " && ".join(steps)],
@@ -45,6 +45,14 @@ def environments_around(
         cause = " ".join(mask(answer.stderr).split())[-500:]
         raise SetupError(f"cannot load {', '.join(modules)}: {cause}")
     return printed[0], printed[1]
+
+
+def _keep_path() -> str:
+    """A profile resets PATH, and loading a module that is loaded already would not mend that."""
+    if not (loaded := os.environ.get("LOADEDMODULES")):
+        return "true"
+    path = shlex.quote(os.environ.get("PATH", os.defpath))
+    return f'if [ "$LOADEDMODULES" = {shlex.quote(loaded)} ]; then PATH={path}; fi'
 
 
 def _load(modules: Sequence[str]) -> str:

@@ -5,10 +5,11 @@ import signal
 import subprocess
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -17,7 +18,7 @@ from pgaswatch.system.interrupts import raise_if_interrupted
 from pgaswatch.system.programs import require_program, search_path
 from pgaswatch.system.stuck_launchers import remains_of
 from pgaswatch.system.text.decoding import printable
-from pgaswatch.system.text.progress import log
+from pgaswatch.system.text.progress import Reminders, log
 from pgaswatch.system.text.secrets import mask
 
 # Enough that a few ranks' backtraces do not push out the words before them.
@@ -29,11 +30,18 @@ _GRACE_SECONDS = 3
 _SECONDS_TO_BE_STUCK = 5
 # Each wait wakes this process several times, on a core that a rank may be using.
 _SECONDS_BETWEEN_CHECKS = 0.25
-_SECONDS_BETWEEN_PROGRESS_LINES = 10
 # Launchers put ranks in process groups of their own, and a dead launcher orphans them.
 # An inherited variable still identifies them.
 _MARKER = "PGASWATCH_PROCESS"
 _SCRIPT = "PGASWATCH_SCRIPT"
+NEVER_BEGAN = "did not get through start-up"
+
+
+class Start(NamedTuple):
+    """A launch must have begun after so many seconds."""
+
+    seconds: float
+    has_begun: Callable[[], bool]
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,8 @@ class Outcome:
     """None when the time limit ended the command."""
     timeout: float
     log: Path
+    never_began: bool = False
+    """Whether the shorter limit on its start ended it."""
 
     @property
     def succeeded(self) -> bool:
@@ -54,7 +64,9 @@ class Outcome:
     def describe(self, what: str) -> str:
         """One line on how `what` ended, then the tail of its log."""
         if self.exit_status is None:
-            ending = f"did not finish within {self.timeout:g} s"
+            ending = (
+                f"{NEVER_BEGAN if self.never_began else 'did not finish'} within {self.timeout:g} s"
+            )
         elif self.exit_status < 0:
             ending = f"was killed by signal {-self.exit_status}"
         else:
@@ -114,6 +126,7 @@ def run_logged(
     stdout: Path | None = None,
     progress: str | None = None,
     is_launch: bool = False,
+    start: Start | None = None,
 ) -> Outcome:
     """Appends the command's output to `log`, or only its errors when `stdout` names a file.
 
@@ -142,13 +155,13 @@ def run_logged(
             log_file.write(f"cannot start {command[0]}: {error.strerror}\n".encode())
             return Outcome(127, timeout, log)
         try:
-            status = _supervise(process, timeout, progress, log, is_launch)
+            outcome = _supervise(process, timeout, progress, log, is_launch, start)
             _end_all(process, marker)
         except BaseException:
             # An interruption may also come in the middle of the clean-up above.
             _end_all(process, marker)
             raise
-    return Outcome(status, timeout, log)
+    return outcome
 
 
 def _wait(process: subprocess.Popen[bytes], timeout: float) -> int | None:
@@ -164,25 +177,29 @@ def _supervise(
     title: str | None,
     log_file: Path,
     is_launch: bool,
-) -> int | None:
-    """Its exit status, or None at the time limit."""
-    started = last_shown = last_seen = time.monotonic()
-    now, deadline, remains = started, started + timeout, None
+    start: Start | None,
+) -> Outcome:
+    started = last_seen = time.monotonic()
+    now, deadline, remains, reminders = started, started + timeout, None, Reminders()
     while (status := _wait(process, min(_SECONDS_BETWEEN_CHECKS, deadline - now))) is None:
         raise_if_interrupted()
-        if (now := time.monotonic()) >= deadline:
+        now = time.monotonic()
+        if start and now - started >= min(start.seconds, timeout):
+            if not start.has_begun():
+                return Outcome(None, min(start.seconds, timeout), log_file, never_began=True)
+            start = None
+        if now >= deadline:
             break
         if is_launch and now - last_seen >= _SECONDS_TO_BE_STUCK:
             earlier, remains, last_seen = remains, remains_of(process.pid), now
             if remains and remains == earlier:
                 with log_file.open("a") as file:
                     file.write("pgaswatch ended the launcher, which hung after its ranks failed\n")
-                return remains.exit_status
-        if title and now - last_shown >= _SECONDS_BETWEEN_PROGRESS_LINES:
+                return Outcome(remains.exit_status, timeout, log_file)
+        if title and reminders.is_due():
             newest = printable(log_tail(log_file).strip().rpartition("\n")[2])[:100]
-            log(f"  {title}, {now - started:.0f} s so far: {newest}")
-            last_shown = now
-    return status
+            log(f"  {title}, {now - started:.0f} s so far{': ' if newest else ''}{newest}")
+    return Outcome(status, timeout, log_file)
 
 
 def _end_all(process: subprocess.Popen[bytes], marker: str) -> None:

@@ -59,7 +59,7 @@ pause_seconds = 0.2
 """
 NAP = r"""
 exec 3<> <(:)
-seconds=$(<"$PGASWATCH_PREFIX/seconds")
+seconds=${NAP:-$(<"$PGASWATCH_PREFIX/seconds")}
 read -r -t "$seconds" -u 3
 LC_ALL=C printf -v meant %.0f "${seconds}e6"
 spent=$((meant + RANDOM % (meant / 200 + 1)))

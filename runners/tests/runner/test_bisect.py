@@ -3,6 +3,9 @@
 import re
 import signal
 
+from pgaswatch.documents.profiles import FunctionCost, Profile
+from pgaswatch.measuring.history.repository import Repository
+from pgaswatch.measuring.workflows.probes import halving, weights_of
 from pgaswatch.system.git import git
 from testbed.sample_history import commit_files
 
@@ -63,3 +66,48 @@ def test_equal_ends_are_an_error(napper):
 
     assert (status, napper.output) == (3, "")
     assert "found no slowdown to bisect" in progress
+
+
+def test_with_the_slower_end_older_it_finds_the_gain_and_says_what_it_skipped(napper):
+    commits = napper.add(SLOW, SLOW, "", SLOW, SLOW, QUICK, QUICK, QUICK, QUICK)
+
+    status, progress = napper("bisect", "main", commits[0])
+
+    assert (status, napper.output) == (0, f"{commits[5]}\n"), progress
+    assert progress.splitlines()[-1].endswith(" faster.")
+    assert f"skipped {commits[2][:7]}: build step 1 exited with status 1\n" in progress
+
+
+def test_with_slow_builds_it_first_tries_the_commit_that_edits_the_costlier_function(tmp_path):
+    folder, source = (
+        tmp_path / "runtime",
+        "int put() {{ return {}; }}\nint get() {{ return {}; }}\n",
+    )
+    folder.mkdir()
+    git(folder, "init", "--quiet", "--initial-branch=main")
+    for number in range(17):
+        commit_files(folder, "Edit", {"put.c": source.format(int(number >= 3), number)})
+    repository = Repository(tmp_path / "mirror", str(folder), "main")
+    repository.fetch()
+    line = [repository.commit("main~16"), *repository.resolve(["main~16..main"])]
+    put = FunctionCost(function="put", base=1, head=2, touched=False, file="src/put.c")
+    profile = Profile(
+        profiler="valgrind",
+        unit="instructions",
+        base=1,
+        head=2,
+        functions=[put],
+        frames=[],
+        stacks=[],
+    )
+
+    def builds(guilty):
+        weights, good, bad, tried = weights_of(repository, line, profile), 0, 16, 0
+        while probes := halving(line[good + 1 : bad + 1], line[good + 1 : bad], weights):
+            at, tried = line.index(probes[0]), tried + 1
+            good, bad = (good, at) if at >= guilty else (at, bad)
+        assert bad == guilty
+        return tried
+
+    assert builds(3) <= 3
+    assert max(map(builds, range(1, 17))) <= 6

@@ -225,7 +225,7 @@ def test_init_writes_a_config_that_passes_the_doctor(runner, three_nodes):
     runner.edit("[scheduler]", "[scheduler]\npoll_seconds = 0.2")
     status, errors = runner("doctor")
     assert status == 0, runner.output + errors
-    assert "nodes=1, scheduler=slurm; ranks: 2 on node" in runner.output.splitlines()[-1]
+    assert "nodes=1, scheduler=slurm; ranks: 2 on node" in runner.output
     assert runner.spooled() == []
     assert subprocess.run(init, capture_output=True).returncode == 2
 

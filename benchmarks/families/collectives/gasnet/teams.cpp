@@ -64,7 +64,7 @@ static void run(Session& session) {
   split(&local, scratch.local(), scratch_bytes, 0);
 
   measure_team(session, Scope::world, gasnet::everyone);
-  measure_team(session, Scope::local, local);
+  if (has_local_team(session, gex_TM_QuerySize(local))) measure_team(session, Scope::local, local);
 }
 
 PGASWATCH_VARIANT(run);

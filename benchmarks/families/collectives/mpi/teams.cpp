@@ -51,7 +51,9 @@ static void run(Session& session) {
   measure_team(session, Scope::world, MPI_COMM_WORLD);
   MPI_Comm node;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  measure_team(session, Scope::local, node);
+  int members = 0;
+  MPI_Comm_size(node, &members);
+  if (has_local_team(session, members)) measure_team(session, Scope::local, node);
   MPI_Comm_free(&node);
 }
 

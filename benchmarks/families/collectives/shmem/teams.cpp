@@ -78,7 +78,7 @@ void run(Session& session) {
   }
   if (world::sum(last - first + 1 != members) > 0) {
     report_unsupported(session, Scope::local, "the ranks that share memory are not consecutive");
-  } else {
+  } else if (has_local_team(session, members)) {
     measure_team(session, Scope::local, first, members);
   }
 }

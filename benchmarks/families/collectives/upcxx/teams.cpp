@@ -47,6 +47,7 @@ static void measure_team(Session& session, Scope scope, Ranks& ranks) {
 
 static void run(Session& session) {
   measure_team(session, Scope::world, upcxx::world());
+  if (!has_local_team(session, upcxx::local_team().rank_n())) return;
   measure_team(session, Scope::local, upcxx::local_team());
 }
 

@@ -44,7 +44,8 @@ class Ring {
   // Tells the neighbour how many particles the puts so far have brought it.
   void signal(Domain& domain, Side side) const {
     shmem_fence();
-    shmem_ulong_p(&shared().arrived[opposite(side)], domain.leaving(side), domain.neighbour(side));
+    shmem_ulong_atomic_set(&shared().arrived[opposite(side)], domain.leaving(side),
+                           domain.neighbour(side));
     domain.count_control_messages(1);
   }
 

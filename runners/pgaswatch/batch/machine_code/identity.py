@@ -42,7 +42,9 @@ def fingerprints_of(
         families.setdefault(program.family, []).append(program)
     families = {name: own for name, own in families.items() if not any(p.failure for p in own)}
     try:
-        unread = [each for own in families.values() for each in own if not _kept(each)]
+        # Settings may share a program.
+        distinct = {each.path: each for own in families.values() for each in own}
+        unread = [each for each in distinct.values() if not _kept(each)]
         if unread and unread[0].prefix:
             installation = Installation.read(unread[0].prefix.folder, commit, env)
             with ThreadPoolExecutor(parallel_jobs()) as pool:

@@ -10,7 +10,10 @@ import lizard
 
 from pgaswatch.batch.profiles.stacks import Frame
 
-SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inl", ".tcc")
+_COMPILED = (".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inl", ".tcc")
+# What m4 and configure take off a template's name.
+_OF_TEMPLATES = ("4", ".m4", ".in", "4.in")
+SOURCE_SUFFIXES = tuple(suffix + more for suffix in _COMPILED for more in ("", *_OF_TEMPLATES))
 
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 
@@ -21,6 +24,13 @@ class ChangedCode(NamedTuple):
     last_line: int
     function: str = ""
     """Without its scope. Empty for changed lines as such."""
+
+
+def product_of(path: str) -> str:
+    """The name of the file that the compiler reads: data.c, for data.c and for data.c4."""
+    name = PurePosixPath(path).name
+    bare = (name.removesuffix(suffix) for suffix in _OF_TEMPLATES)
+    return next((each for each in bare if each.endswith(_COMPILED)), name)
 
 
 def changed_code(path: str, source: str, diff: str, *, is_new: bool) -> Iterator[ChangedCode]:
@@ -55,8 +65,12 @@ def change_in(frames: Iterable[Frame], changes: Sequence[ChangedCode]) -> Change
     for frame in frames:
         for change in changes:
             if frame.file and frame.line:
-                is_same_file = PurePosixPath(frame.file).name == PurePosixPath(change.path).name
-                if is_same_file and change.first_line <= frame.line <= change.last_line:
+                name = PurePosixPath(frame.file).name
+                if name == PurePosixPath(change.path).name:
+                    if change.first_line <= frame.line <= change.last_line:
+                        return change
+                # A generated file's lines are not its template's, so any change there may be it.
+                elif name == product_of(change.path):
                     return change
             elif change.function == unscoped(frame.function):
                 return change

@@ -28,6 +28,10 @@ _TOOLCHAIN_VARIABLES = ("CXX", "CXXFLAGS", "LDFLAGS")
 _WRAPPER_VARIABLES = (*WRAPPER_PREFIXES, "CPATH", "CPLUS_")
 
 
+def changes_the_suite(variable: str) -> bool:
+    return variable in _TOOLCHAIN_VARIABLES or variable.startswith(_WRAPPER_VARIABLES)
+
+
 class Program(BaseModel):
     """One executable, which holds some of a family's variants."""
 

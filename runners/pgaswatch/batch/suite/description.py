@@ -24,6 +24,7 @@ _VERSION_CALLS = {
     "libfabric": ("libfabric", "print(*divmod(library.fi_version(), 1 << 16), sep='.')"),
 }
 _GASNET = "GASNet-EX"
+SNAPSHOT = "at snapshot"
 KNOWN_DEPENDENCIES = (_GASNET, *_VERSION_CALLS)
 
 
@@ -61,6 +62,12 @@ def known_dependency_version(
     return printed_version([sys.executable, "-I", "-S", "-c", script, path], env)
 
 
+def missing_libraries(program: Program, env: Variables) -> list[str]:
+    return re.findall(
+        r"^\s*(\S+) => not found", output_of(["ldd", program.path], env), re.MULTILINE
+    )
+
+
 def printed_version(command: Sequence[str | Path], env: Variables) -> str:
     """The first dotted number that the command prints, or else its first line."""
     text = mask(output_of(command, env).strip())
@@ -71,7 +78,13 @@ def _keywords_in(executable: Path) -> dict[str, str]:
     found = re.findall(rb"\$(\w+): ([ -~]*?) \$\0", executable.read_bytes())
     keywords = {keyword.decode(): value.decode() for keyword, value in found}
     release = _first_match(r"RELEASE=([^,]+)", keywords.get("GASNetConfig", ""))
-    return {**keywords, "GASNetRelease": release}
+    # A snapshot carries the number of the release before it.
+    described = keywords.get("GASNetGitHash", "")
+    is_release = re.fullmatch(rf"(gex-)?{re.escape(release)}(-0-g\w+)?|no-version.*|", described)
+    return {
+        **keywords,
+        "GASNetRelease": release if is_release else f"{release} {SNAPSHOT} {described}",
+    }
 
 
 def _comparable(value: str, prefix: Path) -> str:

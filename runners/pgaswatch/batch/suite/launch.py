@@ -1,9 +1,11 @@
 """Launches a program, and turns whatever happens to it into results."""
 
+import math
 import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from pgaswatch.batch.suite.build import Program
 from pgaswatch.batch.suite.catalogue import require_known
@@ -19,11 +21,16 @@ from pgaswatch.documents.runs import MAX_MESSAGE_LENGTH, Result, Status, last_of
 from pgaswatch.documents.sizes import Size
 from pgaswatch.errors import SetupError
 from pgaswatch.system.environment import Variables
-from pgaswatch.system.processes import Outcome, run_logged
+from pgaswatch.system.processes import Outcome, Start, run_logged
 from pgaswatch.system.runtimes.registry import RUNTIMES
 from pgaswatch.system.text.secrets import mask
 
 _LAUNCH_METRIC = "launch"
+
+
+class _Limits(NamedTuple):
+    in_all: float
+    to_begin: float
 
 
 def failure_result(
@@ -55,6 +62,7 @@ def launch(
     env: Variables,
     timeout: float,
     log_dir: Path,
+    start_timeout: float = math.inf,
 ) -> list[Result]:
     """Gives at least one result for each variant. A crash or a hang is a result, not an error.
 
@@ -67,7 +75,8 @@ def launch(
     launcher = launcher_for_allocation(
         program.runtime, program.launcher, launcher, ranks, nodes, env
     )
-    results = _launch_all(program, ranks, nodes, size, variants, launcher, env, timeout, log_dir)
+    limits = _Limits(timeout, start_timeout)
+    results = _launch_all(program, ranks, nodes, size, variants, launcher, env, limits, log_dir)
     labelled = (
         result.model_copy(update={"nodes": nodes})
         if result.metric == _LAUNCH_METRIC and result.nodes == 1
@@ -98,7 +107,7 @@ def _launch_all(
     variants: Sequence[str] | None,
     launcher: Sequence[str] | None,
     env: Variables,
-    timeout: float,
+    limits: _Limits,
     log_dir: Path,
 ) -> list[Result]:
     pending = list(dict.fromkeys(program.variants if variants is None else variants))
@@ -118,7 +127,7 @@ def _launch_all(
 
     results: list[Result] = []
     while pending:
-        outcome, output = _run(program, pending, ranks, size, start, timeout, log_dir)
+        outcome, output = _run(program, pending, ranks, size, start, limits, log_dir)
         cause = _why_nothing_counts(program, pending, ranks, outcome, output)
         if not cause and has_too_few_nodes(output, nodes):
             cause = "failed", describe_misplacement(program, output.hosts, nodes, env)
@@ -143,7 +152,7 @@ def _run(
     ranks: int,
     size: Size,
     start: LaunchCommand,
-    timeout: float,
+    limits: _Limits,
     log_dir: Path,
 ) -> tuple[Outcome, Output]:
     log_dir.mkdir(parents=True, exist_ok=True)
@@ -157,7 +166,14 @@ def _run(
     if start.heap:
         log.write_text(f"pgaswatch gave each rank a shared heap of {start.heap.megabytes}M\n")
     outcome = run_logged(
-        command, log=log, stdout=printed, timeout=timeout, env=start.env, is_launch=True
+        command,
+        log=log,
+        stdout=printed,
+        timeout=limits.in_all,
+        env=start.env,
+        progress=f"{program.path.name} on {ranks} ranks",
+        is_launch=True,
+        start=Start(limits.to_begin, lambda: bool(_read(printed).begun)),
     )
     output = _read(printed)
     # UCX, for one, writes its errors to standard output.

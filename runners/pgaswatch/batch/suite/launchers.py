@@ -51,7 +51,8 @@ def launcher_for_allocation(
     own_works = own is not None and (allocation.is_known_to_mpiexec or stays_here)
     if own_works or not RUNTIMES[runtime].starts_without_own_launcher:
         return launcher
-    return with_nodes(allocation.launcher, ranks, nodes)
+    spread = () if ranks % nodes else allocation.even_spread
+    return with_nodes([*allocation.launcher, *spread], ranks, nodes)
 
 
 def with_nodes(launcher: Sequence[str], ranks: int, nodes: int) -> list[str]:

@@ -17,6 +17,8 @@ class Host(BaseModel):
     name: str
     cores: list[str]
     """For each of its ranks, those that it may use, such as "0-3,8"."""
+    shares_cores: bool = False
+    """Whether some of its ranks have fewer physical cores between them than they are."""
 
 
 class _Event(BaseModel):

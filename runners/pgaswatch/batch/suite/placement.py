@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from pgaswatch.batch.suite.build import Program
 from pgaswatch.batch.suite.output import Host, Output, parse_output
@@ -26,6 +26,7 @@ class LaunchRecord(BaseModel):
     """The number of ranks on each. Empty if the program did not say."""
     binding: list[str] = []
     """The cores of each rank of a host, such as "0-1 2-3". Hosts that are alike share an entry."""
+    shares_cores: bool = Field(default=False, exclude_if=lambda shares: not shares)
 
 
 def record_command(printed: Path, command: Sequence[str], variables: Mapping[str, str]) -> None:
@@ -49,6 +50,7 @@ def read_records(log_dir: Path) -> list[LaunchRecord]:
             hosts = parse_output(printed).hosts
             record.hosts = {host.name: len(host.cores) for host in hosts}
             record.binding = list(dict.fromkeys(" ".join(host.cores) for host in hosts))
+            record.shares_cores = any(host.shares_cores for host in hosts)
             records.append(record)
     return records
 
@@ -65,6 +67,19 @@ def describe_misplacement(
         f"the launch was planned for {nodes} nodes, but ran on {len(hosts)} ({found}): "
         f"{_likely_cause(program, env)}"
     )
+
+
+def describe_shared_cores(records: Sequence[LaunchRecord]) -> str | None:
+    if not (record := next((each for each in records if each.shares_cores), None)):
+        return None
+    return (
+        f"ranks share a physical core (CPUs: {' | '.join(record.binding)}), so they slow each "
+        "other; launch fewer, or bind each to a core of its own"
+    )
+
+
+def are_unbound(record: LaunchRecord) -> bool:
+    return any(len(set(cores := host.split())) < len(cores) for host in record.binding)
 
 
 def describe_hosts(ranks_by_host: Mapping[str, int]) -> str:

@@ -94,6 +94,10 @@ class Jobs:
         batches = self._context.batches
         wanted = {folder.path for folder in batches.named(f"{except_of}-*")} if except_of else set()
         unwanted = [folder for folder in batches.unfinished("job-*") if folder.path not in wanted]
+        # Each of the other settings has a task of its own.
+        others = {each.config for each in self._context.config.whole.configs}
+        others.discard(self._identity.config)
+        unwanted = [each for each in unwanted if each.plan.launches[0].config not in others]
         for folder in unwanted:
             batches.cancel(folder)
         self._context.run_batches(unwanted)

@@ -127,5 +127,7 @@ def _tasks_of(context: RunnerContext, client: Client) -> Iterator[_Task]:
         write_atomically(name, f"{platform.node()[:100]}-{uuid4().hex[:8]}")
     identity = AgentIdentity(machine=config.machine, config=config.config, agent=name.read_text())
     # Jobs first: somebody is waiting for them.
-    yield _Task(config, Jobs(context, client, identity).attempt)
+    for each in config.configs:
+        own = identity.model_copy(update={"config": each.config})
+        yield _Task(each, Jobs(context.under(each), client, own).attempt)
     yield _Task(config, Nightly(context, client, identity).attempt)

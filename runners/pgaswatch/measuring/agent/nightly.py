@@ -10,6 +10,7 @@ from pgaswatch.measuring.agent.commit_selection import across_branches
 from pgaswatch.measuring.history.releases import ReleaseList
 from pgaswatch.measuring.scheduling.batches import MEASUREMENT_GROUP, require_no_setup_errors
 from pgaswatch.measuring.scheduling.budget import NIGHTLY_SHARE, left_today
+from pgaswatch.measuring.scheduling.interrupted import review_interrupted
 from pgaswatch.measuring.workflows.commits import (
     MeasurementRequest,
     finish_batches,
@@ -60,6 +61,7 @@ class Nightly:
     def _deliver(self) -> bool:
         context = self._context
         context.upload_graphs(self._client, self._side_branches())
+        review_interrupted(context.config, context.batches, context.spool)
         if waiting := context.spool.waiting():
             context.spool.upload(self._client)
         return bool(waiting)
@@ -89,9 +91,15 @@ class Nightly:
         return commits
 
     def _ask_for(self, commits: list[str]) -> tuple[list[str], list[str]]:
-        wish = Reservation(**self._identity.model_dump(), commits=commits)
-        coverage = self._client.reserve(self._context.config.project, wish)
-        return coverage.granted, coverage.taken
+        """Settings are measured together, so a new one begins with the next new commit."""
+        config, taken = self._context.config, list[str]()
+        for each in config.configs:
+            identity = self._identity.model_dump() | {"config": each.config}
+            coverage = self._client.reserve(
+                config.project, Reservation(**identity, commits=commits)
+            )
+            commits, taken = coverage.granted, taken + coverage.taken
+        return commits, taken
 
     def _lines(self) -> list[list[Commit]]:
         history, agent = self._context.history, self._context.config.agent

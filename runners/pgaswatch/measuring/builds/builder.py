@@ -1,7 +1,8 @@
 """Builds a commit of the runtime, and the suite against it. What succeeded is not built again."""
 
 import shutil
-from collections.abc import Collection
+import time
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from pgaswatch.batch.plan import BuiltCommit
-from pgaswatch.batch.suite.build import Program, SuiteBuild, build_suite
+from pgaswatch.batch.suite.build import Program, SuiteBuild, build_suite, changes_the_suite
 from pgaswatch.batch.suite.catalogue import suite_version
 from pgaswatch.batch.suite.commands import Command, with_prefix
 from pgaswatch.batch.suite.counting import without_avx512
@@ -33,7 +34,8 @@ from pgaswatch.system.disk import require_space, write_atomically
 from pgaswatch.system.environment import Variables, environment_with
 from pgaswatch.system.git import GitError
 from pgaswatch.system.processes import bash, run_logged
-from pgaswatch.system.runtimes.registry import CONTROL_RUNTIME, measured_runtimes
+from pgaswatch.system.runtimes.custom import KINDS
+from pgaswatch.system.runtimes.registry import CONTROL_RUNTIME, RUN_TIME_PREFIXES, measured_runtimes
 from pgaswatch.system.text.progress import log
 
 History = Repository | ReleaseList
@@ -50,7 +52,7 @@ class FailedBuild:
 def failure_of(build: BuiltCommit | FailedBuild) -> str | None:
     if isinstance(build, FailedBuild):
         return build.message
-    return None if build.can_launch else next(iter(build.programs.values())).failure
+    return None if build.can_launch else build.all_programs[0].failure
 
 
 class Builder:
@@ -61,15 +63,34 @@ class Builder:
         self._workspace = workspace
         self._history = history
         self._module_env = env
-        self._env = {**env, **config.environment}
+        # These change only for counting.
+        self._steps = config.runtime.build
+        self._build_variables = config.whole.environment
+        self._suite_variables: Mapping[str, str] = {}
         suite, kind = config.suite, config.runtime.kind
         self._families = [
             family for family in suite.all_families if suite.variants_of(family, kind)
         ]
         self._for_reruns = False
 
+    @property
+    def _env(self) -> Variables:
+        """Without the variables of a setting, which reach no build of the runtime."""
+        return {**self._module_env, **self._build_variables}
+
+    @property
+    def _setting(self) -> dict[str, str]:
+        own = self._config.environment.items() - self._config.whole.environment.items()
+        return {**dict(own), **self._suite_variables}
+
     def is_built(self, commit: Commit) -> bool:
         return (self._folder_of(commit.hash[:12]) / "installed").exists()
+
+    def seconds_to_build(self, commit: Commit) -> float:
+        """As its runtime took. 0 if that is not known."""
+        with suppress(OSError, ValueError):
+            return float((self._folder_of(commit.hash[:12]) / "installed").read_text())
+        return 0
 
     def for_reruns(self, benchmarks: Collection[str]) -> "Builder":
         """Builds only these, with the layouts and line numbers that a re-run needs."""
@@ -79,23 +100,38 @@ class Builder:
         return other
 
     def for_counting(self) -> "Builder":
-        """Builds as usual, unless the config asks for code that Valgrind cannot run."""
-        config = self._config.model_copy(deep=True)
-        config.runtime.build = [without_avx512(step) for step in config.runtime.build]
-        variables = environment_with(self._env)
+        """Builds as usual, unless that gives code that Valgrind or a login node cannot run."""
+        other, variables = copy(self), environment_with(self._env)
+        if self._config.scheduler.kind != "local":
+            other._suite_variables = KINDS[self._config.runtime.kind].counting_variables
+        other._steps = [without_avx512(step) for step in self._steps]
         for name in _COMPILER_FLAGS & variables.keys():
             if (flags := without_avx512(variables[name])) != variables[name]:
-                config.environment[name] = flags
+                other._build_variables = {**other._build_variables, name: flags}
+        return other
+
+    def under(self, config: RunnerConfig) -> "Builder":
         other = copy(self)
-        other._config, other._env = config, {**self._module_env, **config.environment}
+        other._config = config
         return other
 
     def build(self, commit: Commit) -> BuiltCommit | FailedBuild:
+        if not self._config.settings:
+            return self._build(commit)
+        by_config = {}
+        for config in self._config.configs:
+            if isinstance(build := self.under(config)._build(commit), FailedBuild):
+                return build
+            by_config[config.config] = build
+        return next(iter(by_config.values())).model_copy(update={"by_config": by_config})
+
+    def _build(self, commit: Commit) -> BuiltCommit | FailedBuild:
         if isinstance(self._history, ReleaseList):
             return self._build_on_release(commit, self._history.release(commit))
         folder = self._folder_of(commit.hash[:12])
         prefix, installed = folder / "prefix", folder / "installed"
         if not installed.exists():
+            started = time.monotonic()
             reuses = self._config.runtime.incremental and self._workspace.runtime_scratch.exists()
             failure = self._install_runtime(self._history, commit, prefix, reuses)
             # What another commit left behind, such as a dependency file, is not this one's fault.
@@ -106,7 +142,7 @@ class Builder:
             if failure:
                 require_space(folder, failure.message)
                 return failure
-            installed.touch()
+            write_atomically(installed, f"{time.monotonic() - started:.1f}")
         return self._build_benchmarks(commit, prefix, folder, {})
 
     def _build_on_release(
@@ -130,8 +166,11 @@ class Builder:
         self, commit: Commit, prefix: Path, folder: Path, variables: Variables
     ) -> BuiltCommit:
         mark_used(folder)
-        env, runtime = {**self._env, **variables}, self._config.runtime
-        suite = self._suite(runtime.kind, prefix, folder, env)
+        env, runtime = {**self._env, **self._setting, **variables}, self._config.runtime
+        compiled = {name: value for name, value in self._setting.items() if changes_the_suite(name)}
+        if compiled:
+            folder = folder / f"setting-{digest(compiled)}"
+        suite = self._suite(runtime.kind, prefix, folder, {**self._env, **compiled, **variables})
         programs: dict[str, Program | Command] = {
             program.path.name: program for program in suite.programs
         }
@@ -177,14 +216,21 @@ class Builder:
     def _folder_of(self, name: str) -> Path:
         config, builds = self._config, self._workspace.builds
         # Installed files hold absolute paths, so a moved workspace must build again too.
+        inherited = inherited_settings(config.whole, self._module_env)
         recipe = [
-            config.runtime.build,
-            config.environment,
+            self._steps,
+            dict(filter(self._can_change_a_build, self._build_variables.items())),
             compiler_version(self._module_env),
             str(builds),
-            *inherited_settings(config, self._module_env),
+            *map("=".join, filter(self._can_change_a_build, sorted(inherited.items()))),
         ]
         return builds / f"{name}-{digest(*recipe, *config.scheduler.modules)}"
+
+    def _can_change_a_build(self, variable: tuple[str, str]) -> bool:
+        """UCX_TLS cannot, but a path such as UCX_HOME can, as can a flag or what a step names."""
+        name, value = variable
+        is_tuning = name.startswith(RUN_TIME_PREFIXES) and not value.startswith(("/", "-"))
+        return not is_tuning or any(name in step for step in self._steps)
 
     def _install_runtime(
         self, repository: Repository, commit: Commit, prefix: Path, reuses: bool
@@ -194,7 +240,7 @@ class Builder:
         shutil.rmtree(prefix.parent, ignore_errors=True)
         prefix.mkdir(parents=True)
         try:
-            repository.check_out(commit, source, keep_untracked=reuses)
+            repository.check_out(commit, source, runtime.skip_submodules, keep_untracked=reuses)
         except GitError as error:
             return FailedBuild(f"the checkout failed: {error}")
         if not reuses:
@@ -209,7 +255,7 @@ class Builder:
             "PGASWATCH_PREFIX": str(prefix),
             "PGASWATCH_COMMIT": commit.hash,
         }
-        for number, step in enumerate(runtime.build, start=1):
+        for number, step in enumerate(self._steps, start=1):
             words, variables = bash(step, environment)
             outcome = run_logged(
                 words,
@@ -217,7 +263,7 @@ class Builder:
                 timeout=runtime.build_timeout,
                 cwd=source,
                 env=variables,
-                progress=f"build step {number} of {len(runtime.build)}",
+                progress=f"build step {number} of {len(self._steps)}",
             )
             if not outcome.succeeded:
                 return FailedBuild(outcome.describe(f"build step {number}"), outcome.timed_out)

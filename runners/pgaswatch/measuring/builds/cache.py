@@ -20,7 +20,7 @@ def prune_builds(builds: Path, limit_bytes: float, needed: Collection[Path], sin
         if total > limit_bytes and not spared:
             # First, so that a half-removed build is never taken for a whole one.
             (build / "installed").unlink(missing_ok=True)
-            for record in build.glob("*/suite.json"):
+            for record in build.rglob("suite.json"):
                 record.unlink()
             shutil.rmtree(build, ignore_errors=True)
 

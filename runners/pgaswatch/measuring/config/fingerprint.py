@@ -29,15 +29,15 @@ def compiler_version(env: Variables) -> str:
     return answer.stdout.decode(errors="replace").partition("\n")[0]
 
 
-def inherited_settings(config: RunnerConfig, env: Variables = NO_VARIABLES) -> list[str]:
+def inherited_settings(config: RunnerConfig, env: Variables = NO_VARIABLES) -> dict[str, str]:
     """The variables of the user's shell that tune a build or a launch, as the config's do."""
-    return sorted(
-        f"{name}={value}"
+    return {
+        name: value
         for name, value in environment_with(env).items()
         if (name in BUILD_VARIABLES or name.startswith(TUNING_PREFIXES))
         and is_setting(name)
         and name not in config.environment
-    )
+    }
 
 
 def fingerprint(config: RunnerConfig) -> dict[str, JsonValue]:
@@ -55,10 +55,9 @@ def fingerprint(config: RunnerConfig) -> dict[str, JsonValue]:
 
 def _tuning(config: RunnerConfig) -> dict[str, str]:
     """The variables that are known to hold no secret, so that an alert can give their values."""
-    inherited = dict(each.split("=", 1) for each in inherited_settings(config))
     return {
         name: mask(value)
-        for name, value in {**inherited, **config.environment}.items()
+        for name, value in {**inherited_settings(config), **config.environment}.items()
         if is_setting(name) and not is_secret(name, value)
     }
 

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from pgaswatch.batch.suite import catalogue
 from pgaswatch.batch.suite.description import KNOWN_DEPENDENCIES
+from pgaswatch.documents.runs import MAX_NAME_LENGTH
 from pgaswatch.errors import InputError
 from pgaswatch.measuring.config.settings import (
     AgentConfig,
@@ -21,6 +22,7 @@ from pgaswatch.measuring.config.settings import (
     RunnerConfig,
     RuntimeConfig,
     SchedulerConfig,
+    SettingConfig,
     SuiteConfig,
 )
 from pgaswatch.system.text.decoding import decode_text
@@ -40,6 +42,7 @@ _SECTIONS: dict[str, type[ConfigSection]] = {
     "agent": AgentConfig,
 }
 _REPEATED_SECTIONS: dict[str, type[ConfigSection]] = {
+    "settings": SettingConfig,
     "suite.commands": CommandConfig,
     "runtime.releases": ReleaseConfig,
     "runtime.dependencies": DependencyConfig,
@@ -107,6 +110,20 @@ def _faults(config: RunnerConfig) -> Iterator[str]:
         if words and not any("{ranks}" in word for word in words):
             yield f"suite.{key}: one of its words must hold {{ranks}}"
     yield from _faults_in_placement(suite, config.scheduler)
+    yield from _faults_in_settings(config)
+
+
+def _faults_in_settings(config: RunnerConfig) -> Iterator[str]:
+    names = [each.config for each in config.configs]
+    for index, setting in enumerate(config.settings):
+        if names[index] in names[:index]:
+            yield f"settings[{index}]: two settings are named {setting.name!r}"
+        if len(names[index]) > MAX_NAME_LENGTH:
+            yield f"settings[{index}].name: with `config` it is over {MAX_NAME_LENGTH} characters"
+        if setting.launcher and config.runtime.is_custom:
+            yield f'settings[{index}].launcher: only commands measure kind = "custom"'
+        if setting.launcher and not any("{ranks}" in word for word in setting.launcher):
+            yield f"settings[{index}].launcher: one of its words must hold {{ranks}}"
 
 
 def _faults_for_custom_runtime(suite: SuiteConfig) -> Iterator[str]:

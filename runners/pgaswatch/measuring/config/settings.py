@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from pgaswatch.batch.suite import catalogue
 from pgaswatch.documents.runs import Better, Count, Message, Name, ProjectName
 from pgaswatch.documents.sizes import Size
+from pgaswatch.errors import InputError
 from pgaswatch.statistics.constants import USUAL_LAUNCHES
 from pgaswatch.system.runtimes.custom import CUSTOM, KINDS
 from pgaswatch.system.text.validation import FILE_NAME, VARIABLE_NAME
@@ -100,6 +101,7 @@ class RuntimeConfig(ConfigSection):
     build: list[Text] = Field(default=[])
     releases: list[ReleaseConfig] = Field(default=[])
     dependencies: list[Annotated[DependencyConfig, BeforeValidator(_named)]] = Field(default=[])
+    skip_submodules: list[Text] = Field(default=[])
     incremental: bool = False
     build_timeout: Seconds = 3_600
     cache_gigabytes: Amount = 20
@@ -129,6 +131,7 @@ class SuiteConfig(ConfigSection):
     measure: Annotated[list[Literal["time", "instructions"]], Field(min_length=1)] = ["time"]
     launcher: Words | None = None
     launch_timeout: Seconds | None = None
+    start_timeout: Seconds | None = None
     controls: bool = True
     control_launcher: Words | None = None
     folders: list[Path] = Field(default=[])
@@ -150,6 +153,12 @@ class SuiteConfig(ConfigSection):
     def variants_of(self, family: str, kind: str) -> list[str]:
         offered = catalogue.measured_variants(family, kind, self.folders)
         return [variant for variant in offered if self.variants is None or variant in self.variants]
+
+
+class SettingConfig(ConfigSection):
+    name: Name
+    environment: dict[VariableName, Message] = Field(default={})
+    launcher: Words | None = None
 
 
 class SchedulerConfig(ConfigSection):
@@ -196,8 +205,10 @@ class RunnerConfig(ConfigSection):
     budget: BudgetConfig = Field(default_factory=BudgetConfig)
     agent: AgentConfig = Field(default_factory=AgentConfig)
     environment: dict[VariableName, Message] = Field(default={})
+    settings: list[SettingConfig] = Field(default=[])
 
     _folder: Path = Path()
+    _whole: "RunnerConfig | None" = None
 
     @model_validator(mode="after")
     def _no_families_unless_the_suite_has_the_runtime(self) -> "RunnerConfig":
@@ -209,6 +220,37 @@ class RunnerConfig(ConfigSection):
     def folder(self) -> Path:
         """The folder that holds the config file."""
         return self._folder
+
+    @property
+    def whole(self) -> "RunnerConfig":
+        """The file's own, whose work folder and builds all its settings share."""
+        return self._whole or self
+
+    @property
+    def configs(self) -> list["RunnerConfig"]:
+        """Those that the server sees."""
+        return [self.under(setting) for setting in self.settings] or [self]
+
+    def under(self, setting: SettingConfig) -> "RunnerConfig":
+        is_named_alone = self.config in ("default", setting.name)
+        launcher = setting.launcher or self.suite.launcher
+        config = self.model_copy(
+            update={
+                "config": setting.name if is_named_alone else f"{self.config}-{setting.name}",
+                "environment": self.environment | setting.environment,
+                "suite": self.suite.model_copy(update={"launcher": launcher}),
+                "settings": [],
+            }
+        )
+        config._whole = self
+        return config
+
+    def setting(self, name: str) -> SettingConfig:
+        settings = {setting.name: setting for setting in self.settings}
+        if name not in settings:
+            known = f"it has {', '.join(settings)}" if settings else "it has no [[settings]]"
+            raise InputError(f"--setting: the config has none named {name!r}; {known}")
+        return settings[name]
 
     def place_in(self, folder: Path) -> None:
         """Paths are relative to the file, so that cron can run it from anywhere."""

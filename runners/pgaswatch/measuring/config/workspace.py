@@ -36,7 +36,7 @@ class Workspace:
 @contextmanager
 def claim_workspace(config: RunnerConfig) -> Iterator[Workspace]:
     parent = Path(config.work_dir) if config.work_dir else data_folder() / "runner"
-    names = (config.project, config.machine, config.config)
+    names = (config.project, config.machine, config.whole.config)
     root = parent / "-".join(map(_folder_name, names))
     # The machine a-b with the config c must not collect the batches of a with b-c.
     if (root / _OWNER).exists() and (root / _OWNER).read_text() != digest(*names):

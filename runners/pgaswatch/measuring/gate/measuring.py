@@ -55,6 +55,7 @@ def open_ends(
     config: RunnerConfig, base: str, head: str, choices: Choices, *, exact: bool, resumes: bool
 ) -> Iterator[Ends]:
     """With `resumes`, the same command goes on from where it was interrupted."""
+    config = choices.applied_to(config)
     with open_context(config) as context:
         history = context.history
         named, new = history.fetch_revision(base), history.fetch_revision(head)

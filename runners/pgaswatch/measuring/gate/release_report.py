@@ -41,7 +41,7 @@ def measured_report(
             return stored_report(client, config.project, ends.base.hash, ends.head.hash, form)
         except PgaswatchError as error:
             log(f"writing the report without the server: {error}")
-    return _from_launches(config, finding.result, (old, new), form)
+    return _from_launches(context.config, finding.result, (old, new), form)
 
 
 def _from_launches(

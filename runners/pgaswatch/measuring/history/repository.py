@@ -215,23 +215,22 @@ class Repository:
         branch = self.branch_of(commit)
         return [commit.hash] if branch == NO_BRANCH else list(self._mainline(branch))
 
-    def check_out(self, commit: Commit, folder: Path, *, keep_untracked: bool) -> None:
+    def check_out(
+        self, commit: Commit, folder: Path, skipped: Sequence[str] = (), *, keep_untracked: bool
+    ) -> None:
+        """`skipped` has the paths of the submodules to leave out."""
         if not (keep_untracked and (folder / ".git").exists()):
             shutil.rmtree(folder, ignore_errors=True)
             self._git("worktree", "prune")
             self._git("worktree", "add", "--quiet", "--detach", str(folder), commit.hash)
         git(folder, "checkout", "--quiet", "--force", "--detach", commit.hash, env=self._env)
         if (folder / ".gitmodules").exists():
-            git(
-                folder,
-                "submodule",
-                "update",
-                "--quiet",
-                "--init",
-                "--recursive",
-                "--force",
-                env=self._env,
-            )
+            options = ["--quiet", "--init", "--recursive", "--force"]
+            paths = [".", *(f":(exclude,literal){path}" for path in skipped)]
+            try:
+                git(folder, "submodule", "update", *options, "--", *paths, env=self._env)
+            except GitError as error:
+                raise GitError(f"{error}; runtime.skip_submodules can leave one out") from None
 
     def _mainline(self, branch: str) -> dict[str, Commit]:
         if branch not in self._mainlines:

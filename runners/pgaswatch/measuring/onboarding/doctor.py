@@ -1,12 +1,14 @@
 """Tries each step of a night once, at the smallest size. Nothing is uploaded."""
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from uuid import uuid4
 
 from pgaswatch.batch.plan import BuiltCommit
-from pgaswatch.batch.suite.placement import describe_hosts
+from pgaswatch.batch.suite.build import Program
+from pgaswatch.batch.suite.description import SNAPSHOT, missing_libraries
+from pgaswatch.batch.suite.placement import are_unbound, describe_hosts, describe_shared_cores
 from pgaswatch.client.http import Client
 from pgaswatch.documents.runs import Result
 from pgaswatch.errors import PgaswatchError, SetupError, describe_os_error
@@ -27,6 +29,17 @@ class Finding:
     check: str
     passed: bool
     detail: str
+    is_doubtful: bool = False
+
+
+class _DoubtError(Exception):
+    """The step works, but its results could mislead."""
+
+
+def _unless_doubted(summary: str, doubts: Iterable[str | None]) -> str:
+    if lines := [*filter(None, doubts)]:
+        raise _DoubtError("\n".join([summary, *dict.fromkeys(lines)]))
+    return summary
 
 
 def examine(config: RunnerConfig) -> Iterator[Finding]:
@@ -49,6 +62,8 @@ def examine(config: RunnerConfig) -> Iterator[Finding]:
 def _finding(check: Callable[[], str]) -> Finding:
     try:
         return Finding(check.__name__, True, check())
+    except _DoubtError as error:
+        return Finding(check.__name__, True, str(error), is_doubtful=True)
     except PgaswatchError as error:
         return Finding(check.__name__, False, str(error))
     except OSError as error:
@@ -103,7 +118,8 @@ class _Checks:
         self._accuracy = [
             describe_accuracy(each)
             for each in client.items(f"/projects/{self._config.project}/accuracy")
-            if (each["machine"], each["config"]) == (self._config.machine, self._config.config)
+            if each["machine"] == self._config.machine
+            and each["config"] in (config.config for config in self._config.configs)
         ]
         return f"{client.url} lets the token write to {self._config.project}"
 
@@ -117,11 +133,22 @@ class _Checks:
             if isinstance(build, FailedBuild):
                 raise PgaswatchError(f"{name}: {build.message}")
             if failure := next(
-                (program.failure for program in build.programs.values() if program.failure), None
+                (program.failure for program in build.all_programs if program.failure), None
             ):
                 raise PgaswatchError(f"{name}: {failure}")
             self._builds.append(build)
-        return "\n".join(map(self._describe, self._builds))
+        doubts = [doubt for build in self._builds for doubt in self._doubts(build)]
+        return _unless_doubted("\n".join(map(self._describe, self._builds)), doubts)
+
+    def _doubts(self, build: BuiltCommit) -> Iterator[str]:
+        env = {**self._context.build_env, **build.variables}
+        program = next((each for each in build.all_programs if isinstance(each, Program)), None)
+        if missing := program and missing_libraries(program, env):
+            yield f"{', '.join(missing)} cannot be loaded here; set an rpath or LD_LIBRARY_PATH"
+        elif self._config.runtime.dependencies and not build.dependencies:
+            yield "none of runtime.dependencies was found, so no alert can say if one changed"
+        if any(SNAPSHOT in version for version in build.dependencies.values()):
+            yield "its GASNet is a snapshot, which may differ at each build; configure a release"
 
     def _describe(self, build: BuiltCommit) -> str:
         facts = {fact: value for fact, value in build.runtime.items() if fact != "configure"}
@@ -167,7 +194,17 @@ class _Checks:
         )
         if placed is None:
             return summary
-        return f"{summary}; {describe_hosts(placed.hosts)}; cores: {' | '.join(placed.binding)}"
+        summary += f"; {describe_hosts(placed.hosts)}; cores: {' | '.join(placed.binding)}"
+        unbound = (
+            "the ranks are not bound, so two may meet on one core; bind them in suite.launcher"
+        )
+        return _unless_doubted(
+            summary,
+            [
+                describe_shared_cores(records)
+                or (unbound if any(map(are_unbound, records)) else None)
+            ],
+        )
 
     def noise(self) -> str:
         lines = [*self._accuracy, *remedies(self._config, self._builds[-1], self._results)]

@@ -73,13 +73,13 @@ class Baselines:
 
     def _read(self, plan: Plan, launch: Launch) -> _Baseline:
         """Empty if the settings have changed, since they may move any timing."""
-        empty = _Baseline(settings=plan.settings)
+        empty = _Baseline(settings=plan.facts_of(launch.config))
         try:
             stored = _Baseline.model_validate_json(self._file(launch).read_bytes())
         except (FileNotFoundError, ValidationError):
             return empty
-        return stored if stored.settings == plan.settings else empty
+        return stored if stored.settings == empty.settings else empty
 
     def _file(self, launch: Launch) -> Path:
-        name = digest(launch.program, launch.variants, launch.ranks, launch.nodes)
+        name = digest(launch.qualified_program, launch.variants, launch.ranks, launch.nodes)
         return self._folder / f"{name}.json"

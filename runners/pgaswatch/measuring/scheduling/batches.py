@@ -26,7 +26,7 @@ from pgaswatch.measuring.scheduling.runs import runs_of
 from pgaswatch.measuring.scheduling.spool import Spool
 from pgaswatch.system.disk import write_atomically
 from pgaswatch.system.environment import Variables
-from pgaswatch.system.text.progress import log, relay
+from pgaswatch.system.text.progress import Reminders, log, relay
 
 # Begins the name of each group of batches that measures commits for the history.
 MEASUREMENT_GROUP = "sweep"
@@ -95,7 +95,14 @@ class Batches:
         waiting = [folder for folder in folders if not receipt_of(folder)]
         for folder in waiting:
             self._start(folder)
+        reminders = Reminders()
         while waiting := [folder for folder in waiting if not self.collect_if_over(folder)]:
+            if reminders.is_due():
+                running = sum(bool(folder.events()) for folder in waiting)
+                log(
+                    f"  batch jobs after {reminders.seconds / 60:.1f} min: {running} running, "
+                    f"{len(waiting) - running} in the queue"
+                )
             wait()
         return [read_outcome(folder) for folder in folders]
 
@@ -198,6 +205,13 @@ class Batches:
 def receipt_of(folder: BatchFolder) -> Receipt | None:
     file = _receipt_file(folder)
     return Receipt.model_validate_json(file.read_bytes()) if file.exists() else None
+
+
+def disown(folder: BatchFolder) -> None:
+    """Its commits no longer count as measured. Its node-hours stay spent."""
+    if receipt := receipt_of(folder):
+        receipt.commits = []
+        write_atomically(_receipt_file(folder), receipt.model_dump_json())
 
 
 def setup_errors(

@@ -61,6 +61,6 @@ class Durations:
 
 
 def _key(launch: Launch, size: Size) -> str:
-    program = f"{launch.program}+counts" if launch.counts else launch.program
+    program = launch.qualified_program + ("+counts" if launch.counts else "")
     scale = f"{launch.ranks}/{launch.nodes}" if launch.nodes > 1 else launch.ranks
     return f"{program} {size} {scale} {','.join(launch.variants)}"

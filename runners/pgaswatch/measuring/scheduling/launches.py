@@ -7,7 +7,7 @@ from pgaswatch.batch.plan import Launch
 from pgaswatch.batch.suite import catalogue
 from pgaswatch.batch.suite.commands import COMMAND_VARIANT
 from pgaswatch.batch.suite.launchers import with_nodes
-from pgaswatch.measuring.config.settings import RunnerConfig, Scale
+from pgaswatch.measuring.config.settings import RunnerConfig
 from pgaswatch.system.environment import Variables
 from pgaswatch.system.programs import search_path
 from pgaswatch.system.runtimes.registry import (
@@ -20,6 +20,8 @@ from pgaswatch.system.runtimes.registry import (
 
 def launches_of(config: RunnerConfig) -> list[Launch]:
     """The launches of the runtime under test, without the controls."""
+    if config.settings:
+        return [launch for each in config.configs for launch in launches_of(each)]
     suite = config.suite
     commands = [
         Launch(
@@ -37,7 +39,8 @@ def launches_of(config: RunnerConfig) -> list[Launch]:
         for runtime in measured_runtimes(config.runtime.kind)
         for launch in _suite_launches(config, runtime, suite.launcher)
     ]
-    return [*shipped, *commands]
+    name = None if config.whole is config else config.config
+    return [launch.model_copy(update={"config": name}) for launch in [*shipped, *commands]]
 
 
 def control_launches_of(config: RunnerConfig, env: Variables) -> list[Launch]:
@@ -77,10 +80,10 @@ def _suite_launches(
                     ranks=scale.ranks,
                     nodes=scale.nodes,
                     control=is_control,
-                    launcher=launcher and _filled_in(launcher, config, scale),
+                    launcher=launcher and with_nodes(with_cores(launcher, config), *scale),
                 )
 
 
-def _filled_in(launcher: list[str], config: RunnerConfig, scale: Scale) -> list[str]:
+def with_cores(launcher: list[str], config: RunnerConfig) -> list[str]:
     cores = str(config.scheduler.cores_per_rank)
-    return [word.replace("{cores_per_rank}", cores) for word in with_nodes(launcher, *scale)]
+    return [word.replace("{cores_per_rank}", cores) for word in launcher]

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pgaswatch.batch.adaptive import MOST_LAUNCHES
-from pgaswatch.batch.plan import BuiltCommit, Launch, Plan, Purpose
+from pgaswatch.batch.plan import BuiltCommit, Launch, Plan, Purpose, Setting
 from pgaswatch.batch.suite.build import Program
 from pgaswatch.documents.sizes import Size
 from pgaswatch.measuring.config.fingerprint import fingerprint
 from pgaswatch.measuring.config.settings import RunnerConfig
 from pgaswatch.measuring.scheduling.baselines import Baselines
 from pgaswatch.measuring.scheduling.durations import Durations
+from pgaswatch.measuring.scheduling.launches import with_cores
 from pgaswatch.statistics.constants import USUAL_LAUNCHES
 from pgaswatch.statistics.experiments.count_verdicts import FEWEST_COUNT_ROUNDS
 from pgaswatch.statistics.experiments.further_launches import COMMITS_TO_ADAPT
@@ -97,7 +98,8 @@ class Planner:
         turns: int,
     ) -> list[Plan]:
         """`turns` is how often each launch is expected to run, over all commits."""
-        groups = self._groups(launches, turns) if purpose == "compare" else [list(launches)]
+        can_split = purpose in ("compare", "rank")
+        groups = self._groups(launches, turns) if can_split else [list(launches)]
         return self._limited([self._plan(purpose, builds, group, turns) for group in groups])
 
     @property
@@ -134,6 +136,7 @@ class Planner:
     def _plan(
         self, purpose: Purpose, builds: Sequence[BuiltCommit], launches: list[Launch], turns: int
     ) -> Plan:
+        by_config = self.config.configs if self.config.settings else []
         return Plan(
             purpose=purpose,
             builds=list(builds),
@@ -142,9 +145,18 @@ class Planner:
             size=self.size,
             variables=self.config.environment,
             launch_timeout=self.config.suite.launch_seconds,
+            start_timeout=self.config.suite.start_timeout,
             settings={**fingerprint(self.config), "size": self.size},
+            by_config={each.config: self._setting(each) for each in by_config},
             expected_seconds=turns * self.durations.seconds(launches, self.size),
             limit_seconds=None,
+        )
+
+    def _setting(self, config: RunnerConfig) -> Setting:
+        return Setting(
+            variables=config.environment,
+            facts={**fingerprint(config), "size": self.size},
+            launcher=config.suite.launcher and with_cores(config.suite.launcher, config),
         )
 
     def _limited(self, plans: list[Plan]) -> list[Plan]:

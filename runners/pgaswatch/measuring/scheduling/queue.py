@@ -44,8 +44,12 @@ _COMMAND_SECONDS = 300
 class Queue:
     def __init__(self, config: SchedulerConfig, env: Variables) -> None:
         self._config = config
-        self._environment = _job_environment(env)
         self._scheduler = SCHEDULERS[config.kind](config, env)
+        self._environment = {
+            name: value
+            for name, value in _job_environment(env).items()
+            if not self._scheduler.overrides_a_directive(name)
+        }
         self._withheld = {
             name: self._environment.pop(name)
             for name, value in list(self._environment.items())

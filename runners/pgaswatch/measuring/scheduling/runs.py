@@ -26,37 +26,58 @@ def runs_of(config: RunnerConfig, plan: Plan, outcome: BatchOutcome) -> list[Run
     for turn, grouped in groupby(
         outcome.measurements, key=lambda measurement: measurement.launching.turn
     ):
-        measurements = list(grouped)
-        build = plan.builds[plan.order[turn]]
-        compiler = {"compiler": build.compiler} if build.compiler else {}
-        # A user's command may print the same series whatever rank count it is given.
-        if results := last_of_each_series(
-            result for each in measurements for result in each.results
-        ):
+        build, by_config = plan.builds[plan.order[turn]], _by_config(plan, list(grouped))
+        for name, (measurements, seconds) in by_config.items():
+            own = build.under(name)
+            compiler = {"compiler": own.compiler} if own.compiler else {}
+            # A user's command may print the same series whatever rank count it is given.
+            results = last_of_each_series(
+                result for each in measurements for result in each.results
+            )
+            if not results:
+                continue
             run = Run(
-                id=uuid5(plan.id, str(turn)),
-                **config.model_dump(include={"project", "machine", "config"}),
+                id=uuid5(plan.id, f"{turn} {name}" if name else str(turn)),
+                project=config.project,
+                machine=config.machine,
+                config=name or config.whole.config,
                 branch=build.branch,
                 commit=build.commit,
                 started_at=measurements[0].launching.at,
-                environment={**outcome.started.machine, **plan.settings, **compiler},
+                environment={**outcome.started.machine, **plan.facts_of(name), **compiler},
                 context={
                     "host": outcome.started.host,
                     **_placement(plan, measurements, outcome.started.allocation),
-                    "runtime_libraries": _runtime_libraries(build),
-                    **_defaults(plan, turn),
-                    "node_hours": sum(measurement.seconds for measurement in measurements)
-                    * plan.nodes
-                    / 3_600,
+                    "runtime_libraries": _runtime_libraries(own),
+                    **_defaults(plan, turn, own),
+                    "node_hours": seconds * plan.nodes / 3_600,
                 },
-                runtime=build.runtime,
-                dependencies=build.dependencies,
-                code=_code_of(build, {result.benchmark for result in results}),
+                runtime=own.runtime,
+                dependencies=own.dependencies,
+                code=_code_of(own, {result.benchmark for result in results}),
                 batch=plan.id,
                 results=results,
             )
             runs.append(run)
     return runs
+
+
+def _by_config(
+    plan: Plan, turn: Sequence[Measurement]
+) -> dict[str | None, tuple[list[Measurement], float]]:
+    """Each setting's launches and seconds. All have the controls, and share their cost."""
+    launches = [plan.launches[each.launching.launch] for each in turn]
+    names = dict.fromkeys(each.config for each in launches if not each.control)
+    names = names or dict.fromkeys(each.config for each in plan.launches if not each.control)
+    split = {}
+    for name in names or [None]:
+        own = [
+            (each, 1 / max(len(names), 1) if launch.control else 1)
+            for each, launch in zip(turn, launches, strict=True)
+            if launch.control or launch.config == name
+        ]
+        split[name] = [each for each, _ in own], sum(each.seconds * share for each, share in own)
+    return split
 
 
 def unbuilt_run(
@@ -80,15 +101,16 @@ def unbuilt_run(
 
 def same_code_run(config: RunnerConfig, build: BuiltCommit) -> Run:
     """Says which benchmarks were not launched. It measured nothing, so it has no environment."""
+    own = build.under(config.config)
     return Run(
         id=uuid4(),
         **config.model_dump(include={"project", "machine", "config"}),
         branch=build.branch,
         commit=build.commit,
         started_at=datetime.now(timezone.utc),
-        runtime=build.runtime,
-        dependencies=build.dependencies,
-        code=_code_of(build, build.left_out),
+        runtime=own.runtime,
+        dependencies=own.dependencies,
+        code=_code_of(own, build.left_out),
         results=[],
     )
 
@@ -118,10 +140,10 @@ def _placement(
     return {HOSTS_KEY: [*sorted(hosts)], "launches": launches}
 
 
-def _defaults(plan: Plan, turn: int) -> dict[str, JsonValue]:
+def _defaults(plan: Plan, turn: int, build: BuiltCommit) -> dict[str, JsonValue]:
     """There are about a thousand, so only a build's first run has them."""
-    defaults = plan.builds[build := plan.order[turn]].defaults
-    return {DEFAULTS_KEY: {**defaults}} if defaults and plan.order.index(build) == turn else {}
+    is_first = plan.order.index(plan.order[turn]) == turn
+    return {DEFAULTS_KEY: {**build.defaults}} if build.defaults and is_first else {}
 
 
 def _runtime_libraries(build: BuiltCommit) -> JsonValue:

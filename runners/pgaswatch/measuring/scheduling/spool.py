@@ -1,5 +1,6 @@
 """Runs wait on disk, one JSON document a file, until the server has acknowledged them."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from pgaswatch.client.http import Client, RejectedError
@@ -8,6 +9,8 @@ from pgaswatch.errors import PgaswatchError
 from pgaswatch.system.disk import make_private, write_atomically
 from pgaswatch.system.text.progress import log
 from pgaswatch.system.text.secrets import mask_json
+
+_HELD = "held"
 
 
 class Spool:
@@ -22,6 +25,22 @@ class Spool:
 
     def waiting(self) -> list[Path]:
         return sorted(self.folder.glob("*.json"))
+
+    def held(self) -> list[Path]:
+        return sorted(self.folder.glob(f"{_HELD}/*.json"))
+
+    def hold(self, files: Iterable[Path]) -> None:
+        (self.folder / _HELD).mkdir(exist_ok=True)
+        for file in files:
+            file.replace(self.folder / _HELD / file.name)
+
+    def release(self) -> None:
+        for file in self.held():
+            file.replace(self.folder / file.name)
+
+    def discard(self, files: Iterable[Path]) -> None:
+        for file in files:
+            file.unlink()
 
     def commits(self) -> set[str]:
         """The hashes of those whose runs are waiting."""

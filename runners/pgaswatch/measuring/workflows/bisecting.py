@@ -1,16 +1,20 @@
 """Narrows a slowdown to a commit: along one line of descent, and then inside a guilty merge."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count, pairwise
 
 from pgaswatch.batch.folder import BatchFolder
+from pgaswatch.batch.outcome import was_interrupted
 from pgaswatch.batch.plan import BuiltCommit
+from pgaswatch.documents.profiles import Profile
 from pgaswatch.documents.runs import Commit
 from pgaswatch.errors import InputError, PgaswatchError
 from pgaswatch.job_documents import JobResult, MergedCommits, Suspect
-from pgaswatch.measuring.builds.builder import failure_of
+from pgaswatch.measuring.builds.builder import History, failure_of
 from pgaswatch.measuring.history.releases import ReleaseList
+from pgaswatch.measuring.history.repository import Repository
 from pgaswatch.measuring.scheduling.batches import require_measurements
 from pgaswatch.measuring.workflows.ends import (
     accounts_for,
@@ -20,7 +24,9 @@ from pgaswatch.measuring.workflows.ends import (
     intermittent_fault,
     largest_change,
 )
-from pgaswatch.measuring.workflows.reruns import Rerun, was_interrupted
+from pgaswatch.measuring.workflows.explaining import profile_of
+from pgaswatch.measuring.workflows.probes import halving, weights_of
+from pgaswatch.measuring.workflows.reruns import Rerun
 from pgaswatch.system.text.progress import log
 
 _TURNS = 30
@@ -28,11 +34,12 @@ _SAME_CODE = "the code that it runs is the same at both ends"
 # More would cost builds, and fewer would cost waits in the queue.
 _COMMITS_AN_ALLOCATION = 7
 _COMMITS_WITHOUT_A_QUEUE = 3
+_QUICK_BUILD_SECONDS = 10
 
 
 @dataclass
 class _Range:
-    """The slowdown comes after `line[good]`, and no later than `line[bad]`."""
+    """The step comes after `line[good]`, and no later than `line[bad]`."""
 
     line: list[Commit]
     good: int
@@ -40,6 +47,7 @@ class _Range:
     is_shown: bool
     """Whether launches have shown it between these ends. A merge's branch may not have it."""
     skipped: set[str] = field(default_factory=set)
+    weights: dict[str, float] = field(default_factory=dict)
     trouble: str | None = None
     """Why it was not narrowed further."""
 
@@ -54,9 +62,14 @@ class _Range:
 
 
 def bisect(rerun: Rerun, base: Commit, head: Commit) -> JobResult:
-    """Follows the first suspect's series, or with none the worst regression between the ends."""
+    """Follows the first suspect's series, or with none the worst regression between the ends.
+
+    `head` is the slower. If it is also the older, this finds the commit that made `base` faster.
+    """
     if base.hash == head.hash:
         raise InputError("base and head are the same commit, so there is nothing to bisect")
+    # Ends that are in no line of descent are refused before any launch.
+    _line_between(rerun.context.history, base, head)
     if rerun.suspects:
         return _Bisection(rerun).run(base, head)
     ends = compare_ends(rerun, base, head)
@@ -68,6 +81,13 @@ def bisect(rerun: Rerun, base: Commit, head: Commit) -> JobResult:
     counts = compare_counts(rerun, base, head)
     by_count = counts and _bisect_worst(rerun, counts, base, head)
     return by_count if by_count and _is_placed(by_count, rerun) else found
+
+
+def _line_between(history: History, one: Commit, other: Commit) -> list[Commit]:
+    """Oldest first, with both."""
+    with suppress(InputError):
+        return [one, *history.descent(one, other)]
+    return [other, *history.descent(other, one)]
 
 
 def _is_placed(found: JobResult, rerun: Rerun) -> bool:
@@ -94,14 +114,45 @@ def _bisect_worst(rerun: Rerun, ends: JobResult, base: Commit, head: Commit) -> 
 class _Bisection:
     def __init__(self, rerun: Rerun) -> None:
         self._rerun, self._context, self._history = rerun, rerun.context, rerun.context.history
+        self._is_gain = False
+        self._profile: Profile | None = None
+        self._saves_builds = False
 
     def run(self, base: Commit, head: Commit) -> JobResult:
-        line = [base, *self._history.descent(base, head)]
+        line = _line_between(self._history, base, head)
+        self._is_gain, self._saves_builds = line[0] == head, self._are_builds_the_cost(line)
+        if self._saves_builds:
+            with suppress(PgaswatchError):
+                self._profile = profile_of(self._rerun, line[0], line[-1])
         ranges = [_Range(line, 0, len(line) - 1, is_shown=True)]
         self._narrow(ranges[0])
         while inner := self._inside_merge(ranges):
             ranges.append(inner)
         return self._result(ranges)
+
+    @property
+    def _has_queue(self) -> bool:
+        return self._context.config.scheduler.kind != "local" and not self._rerun.counts
+
+    def _are_builds_the_cost(self, line: Sequence[Commit]) -> bool:
+        """Whether one build takes longer than the launches of a step, with no queue to wait in."""
+        if self._has_queue or len(line) <= _COMMITS_WITHOUT_A_QUEUE + 2:
+            return False
+        rerun = self._rerun
+        # The head's, which was built second, and so shows what an incremental build takes.
+        a_build = rerun.builder.seconds_to_build(line[-1])
+        a_step = _TURNS * self._context.durations.seconds(rerun.launches, rerun.size)
+        # Counts cost no node-hours.
+        return a_build > max(0 if rerun.counts else a_step, _QUICK_BUILD_SECONDS)
+
+    def _probes(self, within: _Range) -> list[Commit]:
+        if not (self._saves_builds and isinstance(self._history, Repository)):
+            most = _COMMITS_AN_ALLOCATION if self._has_queue else _COMMITS_WITHOUT_A_QUEUE
+            return _evenly_spaced(within.untried, most)
+        within.weights = within.weights or weights_of(self._history, within.line, self._profile)
+        return halving(
+            within.line[within.good + 1 : within.bad + 1], within.untried, within.weights
+        )
 
     def _inside_merge(self, outer: Sequence[_Range]) -> _Range | None:
         last = outer[-1]
@@ -128,10 +179,8 @@ class _Bisection:
                 within.trouble = str(error).partition("\n")[0]
 
     def _take_step(self, within: _Range) -> None:
-        has_queue = self._context.config.scheduler.kind != "local" and not self._rerun.counts
-        most = _COMMITS_AN_ALLOCATION if has_queue else _COMMITS_WITHOUT_A_QUEUE
         good, bad = within.line[within.good], within.line[within.bad]
-        tried = [good, *_evenly_spaced(within.untried, most), bad]
+        tried = [good, *self._probes(within), bad]
         kind = "counts" if self._rerun.counts else "times"
         start = f"{self._rerun.name}-bisect-{kind}-{good.hash[:9]}-{bad.hash[:9]}"
         for attempt in count():
@@ -152,7 +201,7 @@ class _Bisection:
         if self._rerun.node_hours_spent >= self._rerun.node_hours:
             within.trouble = "the job's node-hours ran out"
             return []
-        builds = self._rerun.build(tried)
+        builds = self._rerun.build(tried, skips=True)
         if failure_of(builds[0]) or failure_of(builds[-1]):
             raise PgaswatchError("an end of the range does not build")
         working = [each for each in builds if isinstance(each, BuiltCommit) and each.can_launch]
@@ -170,7 +219,8 @@ class _Bisection:
         if len(working) == 2 and len(tried) > 2:
             return []
         later = [new for old, new in pairwise(working) if self._rerun.differing(old, new)]
-        return self._rerun.create(name, "bisect", [working[0], *later], _TURNS)
+        fastest_first = [working[0], *later][:: -1 if self._is_gain else 1]
+        return self._rerun.create(name, "bisect", fastest_first, _TURNS)
 
     def _learn(
         self, folder: BatchFolder, tried: list[Commit], within: _Range, *, may_be_empty: bool
@@ -191,7 +241,7 @@ class _Bisection:
             within.skipped |= {launched[index] for index in search.untimed(observations)}
         if ends:
             hashes = [commit.hash for commit in within.line]
-            within.good, within.bad = (hashes.index(launched[index]) for index in ends)
+            within.good, within.bad = sorted(hashes.index(launched[index]) for index in ends)
             within.is_shown = True
             log(f"narrowed to {within.width} of {len(hashes) - 1}: {self._span(within)}")
         return ends is not None
@@ -200,7 +250,7 @@ class _Bisection:
         outer, inner = ranges[0], ranges[-1]
         good, bad = inner.line[inner.good], inner.line[inner.bad]
         suspect = self._rerun.suspects[0]
-        what = f"made {suspect.series.label()} {_symptom(suspect)}"
+        what = f"made {suspect.series.label()} {_symptom(suspect, self._is_gain)}"
         merge = f", merged by {self._title(outer.line[outer.bad])}," if inner is not outer else ""
         if outer.trouble == _SAME_CODE:
             raise PgaswatchError(f"there is nothing to bisect in {self._span(outer)}: {_SAME_CODE}")
@@ -238,10 +288,14 @@ class _Bisection:
         return self._history.title_of(commit)
 
 
-def _symptom(suspect: Suspect) -> str:
+def _symptom(suspect: Suspect, is_gain: bool) -> str:
+    if suspect.intermittent and suspect.intermittent.slower_by:
+        return "stop stalling" if is_gain else "stall"
     if suspect.intermittent:
-        return "stall" if suspect.intermittent.slower_by else "fail"
-    return "costlier" if suspect.series.is_count else "slower"
+        return "stop failing" if is_gain else "fail"
+    if suspect.series.is_count:
+        return "cheaper" if is_gain else "costlier"
+    return "faster" if is_gain else "slower"
 
 
 def _evenly_spaced(commits: Sequence[Commit], most: int) -> list[Commit]:

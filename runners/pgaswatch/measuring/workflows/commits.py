@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
+from itertools import product
 from uuid import uuid4
 
 from pgaswatch.batch.folder import BatchFolder
@@ -77,7 +78,8 @@ class MeasurementRequest:
         launches = defaultdict(list)
         for launch in self.launches:
             launches[launch.benchmark].append(launch.model_dump())
-        return {name: digest(fingerprint(config), own) for name, own in launches.items()}
+        facts = [fingerprint(each) for each in config.configs]
+        return {name: digest(facts, own) for name, own in launches.items()}
 
     def node_hours_a_commit(self, context: RunnerContext) -> float:
         """At most, if it is adaptive."""
@@ -105,8 +107,9 @@ def measure_commits(
         elif isinstance(context.history, ReleaseList):
             unbuilt.setup_errors[commit.subject] = failure_of(build) or ""
         else:
-            unbuilt.runs.append(_unbuilt(context, commit, build, wanted.launches))
-            context.spool.save(unbuilt.runs[-1])
+            for config in context.config.configs:
+                unbuilt.runs.append(_unbuilt(context, config, commit, build, wanted.launches))
+                context.spool.save(unbuilt.runs[-1])
     if isinstance(context.history, Repository) and wanted.is_everything:
         launched = _measure_what_is_new(context, context.history, launchable, wanted)
     else:
@@ -136,8 +139,8 @@ def _measure_what_is_new(
     new = [build for build in choice.new if len(build.left_out) < len(setups)]
     anchors = _anchors(context, choice, wanted)
     measured = finish_batches(context, _create_batches(context, [*anchors, *new], wanted))
-    for build in (build for build in choice.new if build.left_out):
-        measured.runs.append(same_code_run(config, build))
+    for build, each in product((build for build in choice.new if build.left_out), config.configs):
+        measured.runs.append(same_code_run(each, build))
         context.spool.save(measured.runs[-1])
     context.ledger.learn(choice, measured.runs, measured.is_whole)
     return measured
@@ -187,16 +190,20 @@ def _create_batches(
     for plan in (plan for plan in plans if plan.counts):
         builds = (context.builder.for_counting().build(build.commit) for build in launchable)
         plan.builds = [
-            usual.model_copy(update={"programs": build.programs})
-            if isinstance(build, BuiltCommit)
-            else usual
+            _with_programs(usual, build) if isinstance(build, BuiltCommit) else usual
             for build, usual in zip(builds, launchable, strict=True)
         ]
     return context.batches.create(wanted.name, plans)
 
 
+def _with_programs(usual: BuiltCommit, other: BuiltCommit) -> BuiltCommit:
+    each = {name: _with_programs(own, other.under(name)) for name, own in usual.by_config.items()}
+    return usual.model_copy(update={"programs": other.programs, "by_config": each})
+
+
 def _unbuilt(
     context: RunnerContext,
+    config: RunnerConfig,
     commit: Commit,
     build: BuiltCommit | FailedBuild,
     launches: Sequence[Launch],
@@ -206,12 +213,10 @@ def _unbuilt(
             launch,
             build.message
             if isinstance(build, FailedBuild)
-            else build.programs[launch.program].failure,
+            else build.under(launch.config).programs[launch.program].failure,
         )
         for launch in [launch for launch in launches if not launch.counts] or launches
-        if not launch.control
+        if not launch.control and launch.config in (None, config.config)
     ]
     branch = context.history.branch_of(commit)
-    return unbuilt_run(
-        context.config, commit, branch, [(launch, why or "") for launch, why in failures]
-    )
+    return unbuilt_run(config, commit, branch, [(launch, why or "") for launch, why in failures])

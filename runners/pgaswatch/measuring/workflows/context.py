@@ -12,7 +12,7 @@ from pgaswatch.batch.plan import BuiltCommit
 from pgaswatch.batch.suite.build import Program
 from pgaswatch.client.http import Client
 from pgaswatch.documents.runs import Commit
-from pgaswatch.measuring.builds.builder import Builder, FailedBuild, History
+from pgaswatch.measuring.builds.builder import Builder, FailedBuild, History, failure_of
 from pgaswatch.measuring.builds.cache import prune_builds
 from pgaswatch.measuring.config.settings import RunnerConfig
 from pgaswatch.measuring.config.workspace import Workspace, claim_workspace
@@ -70,8 +70,9 @@ class RunnerContext:
         )
 
     def build(
-        self, commits: Sequence[Commit], builder: Builder | None = None
+        self, commits: Sequence[Commit], builder: Builder | None = None, *, skips: bool = False
     ) -> list[BuiltCommit | FailedBuild]:
+        """With `skips`, a commit that does not build is of no interest, and gets one line."""
         self.require_build_tools()
         builds = []
         for number, commit in enumerate(commits, start=1):
@@ -79,14 +80,17 @@ class RunnerContext:
             if not (builder and commits == self._last_built):
                 log(f"[build {number}/{len(commits)}] {self.history.title_of(commit)}")
             builds.append((builder or self.builder).build(commit))
-            if isinstance(build := builds[-1], FailedBuild):
+            if skips and (failure := failure_of(builds[-1])):
+                log(f"skipped {self.history.name_of(commit)}: {failure.splitlines()[0]}")
+            elif isinstance(build := builds[-1], FailedBuild):
                 log(build.message)
             # Installed releases all differ, and their prefixes may be large.
             elif isinstance(self.history, Repository):
-                own = [each for each in build.programs.values() if isinstance(each, Program)]
-                build.fingerprints = fingerprints_of(
-                    own, commit.hash, build.dependencies, self.build_env
-                )
+                for each in (*build.by_config.values(), build):
+                    own = [program for program in each.all_programs if isinstance(program, Program)]
+                    each.fingerprints = fingerprints_of(
+                        own, commit.hash, each.dependencies, self.build_env
+                    )
             # A job need not wait for the remaining builds.
             self.wait(0)
         self._last_built = commits
@@ -94,6 +98,12 @@ class RunnerContext:
 
     def run_batches(self, folders: Sequence[BatchFolder]) -> list[BatchOutcome]:
         return self.batches.run(folders, lambda: self.wait(self.poll_seconds))
+
+    def under(self, config: RunnerConfig) -> "RunnerContext":
+        """The same parts, for one of the config's settings."""
+        other = copy(self)
+        other.config, other.builder = config, self.builder.under(config)
+        return other
 
     def waiting_with(self, wait: Wait) -> "RunnerContext":
         """The same parts, with another way to wait."""
@@ -139,14 +149,14 @@ def _history_of(config: RunnerConfig, workspace: Workspace, env: Variables) -> H
         return ReleaseList(runtime.releases, runtime.branch)
     is_local = not config.has_remote_repository
     url, sign_in = without_credentials(runtime.repository)
-    return Repository(
-        workspace.mirror, url, runtime.branch, is_local=is_local, env={**env, **sign_in}
-    )
+    env = {**env, **config.whole.environment, **sign_in}
+    return Repository(workspace.mirror, url, runtime.branch, is_local=is_local, env=env)
 
 
 @contextmanager
 def open_context(config: RunnerConfig, wait: Wait = sleep) -> Iterator[RunnerContext]:
     env = module_variables(config.scheduler.modules)
-    learn_secrets(config.environment, config.scripts, env)
+    for each in (config, config.whole, *config.whole.configs):
+        learn_secrets(each.environment, each.scripts, env)
     with claim_workspace(config) as workspace:
         yield RunnerContext(config, workspace, env, wait)

@@ -38,7 +38,7 @@ def preview(config: RunnerConfig, revisions: Sequence[str]) -> Iterator[str]:
             for launch in plan.launches:
                 notes = [f"ranks={launch.ranks}", *(["control"] if launch.control else [])]
                 launcher = " ".join(launch.launcher or [])
-                yield f"  {launch.program} ({', '.join(notes)}) {launcher}".rstrip()
+                yield f"  {launch.qualified_program} ({', '.join(notes)}) {launcher}".rstrip()
             if config.scheduler.kind != "local":
                 yield context.batches.queue.script(plan, context.workspace.batches / "BATCH")
 

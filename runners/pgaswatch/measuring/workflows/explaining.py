@@ -4,7 +4,12 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from pgaswatch.batch.plan import BuiltCommit
-from pgaswatch.batch.profiles.changed_code import SOURCE_SUFFIXES, ChangedCode, changed_code
+from pgaswatch.batch.profiles.changed_code import (
+    SOURCE_SUFFIXES,
+    ChangedCode,
+    changed_code,
+    product_of,
+)
 from pgaswatch.batch.profiles.difference import difference
 from pgaswatch.batch.profiles.stacks import BuildProfile
 from pgaswatch.batch.profiling import read_profile
@@ -53,7 +58,7 @@ def explain(rerun: Rerun, base: Commit, head: Commit) -> JobResult:
         changed_file_count=len(files),
     )
     try:
-        explanation.profile = _profile(focused, base, head, [path for path, _, _ in files])
+        explanation.profile = profile_of(focused, base, head, [path for path, _, _ in files])
     except PgaswatchError as error:
         explanation.why_no_profile = str(error)[:MAX_MESSAGE_LENGTH]
     names = f"{history.name_of(head)} against {history.name_of(base)}"
@@ -72,8 +77,10 @@ def _findings(moved: Comparison, explanation: Explanation) -> list[str]:
     return findings
 
 
-def _profile(focused: Rerun, base: Commit, head: Commit, paths: Sequence[str]) -> Profile:
-    context, name = focused.context, f"{focused.name}-profile"
+def profile_of(focused: Rerun, base: Commit, head: Commit, paths: Sequence[str] = ()) -> Profile:
+    """`paths` are the files that changed between them."""
+    context = focused.context
+    name = f"{focused.name}-{'counts-' if focused.counts else ''}profile"
     if not (folders := context.batches.named(name)):
         builds = focused.build([base, head])
         launch = focused.launches[0]
@@ -113,7 +120,7 @@ def _worth_parsing(paths: Sequence[str], profiles: Sequence[BuildProfile]) -> li
     frames = {frame for profile in profiles for stack, _ in profile.stacks for frame in stack}
     named = {PurePosixPath(frame.file).name for frame in frames if frame.file}
     sources = [path for path in paths if path.endswith(SOURCE_SUFFIXES)]
-    sources.sort(key=lambda path: PurePosixPath(path).name not in named)
+    sources.sort(key=lambda path: product_of(path) not in named)
     return sources[:_MOST_FILES_TO_PARSE]
 
 

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from pgaswatch.batch.folder import STOPPED_FROM_OUTSIDE, BatchFolder
-from pgaswatch.batch.outcome import BatchOutcome, read_outcome
+from pgaswatch.batch.folder import BatchFolder
+from pgaswatch.batch.outcome import BatchOutcome, was_interrupted
 from pgaswatch.batch.plan import BuiltCommit, Launch, Purpose
 from pgaswatch.documents.runs import Commit
 from pgaswatch.documents.sizes import Size
 from pgaswatch.errors import InputError, PgaswatchError
 from pgaswatch.job_documents import Comparison, JobResult, Suspect
-from pgaswatch.measuring.builds.builder import FailedBuild, failure_of
+from pgaswatch.measuring.builds.builder import Builder, FailedBuild, failure_of
 from pgaswatch.measuring.history.releases import ReleaseList
 from pgaswatch.measuring.scheduling.batches import require_measurements, require_no_setup_errors
 from pgaswatch.measuring.scheduling.budget import spent_on
-from pgaswatch.measuring.scheduling.planning import Planner
+from pgaswatch.measuring.scheduling.planning import Planner, shuffled_rounds
 from pgaswatch.measuring.workflows.context import RunnerContext
 from pgaswatch.measuring.workflows.selection import launches_for
 from pgaswatch.statistics.constants import FEWEST_ROUNDS, MOST_ROUNDS, RISK
@@ -28,7 +28,7 @@ from pgaswatch.statistics.experiments.verdicts import summarize
 from pgaswatch.system.text.progress import log
 
 # Ten rounds of two commits settle most series.
-_TURNS_TO_COMPARE = 20
+TURNS_TO_COMPARE = 20
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,12 @@ class Rerun:
             if same := sorted({each.benchmark for each in self.launches if each not in differing}):
                 log(f"not launching {', '.join(same)}: the code is the same")
             narrowed = replace(self, launches=differing)
-            folders = narrowed.create(name, "compare", [old, new], _TURNS_TO_COMPARE)
+            folders = narrowed.create(name, "compare", [old, new], TURNS_TO_COMPARE)
+        return self.judge(folders, base, head, (base_name, head_name))
+
+    def judge(
+        self, folders: Sequence[BatchFolder], base: Commit, head: Commit, names: tuple[str, str]
+    ) -> JobResult:
         outcomes = self.context.run_batches(folders)
         self._require_results(folders, outcomes)
         comparisons: list[Comparison] = []
@@ -100,7 +105,7 @@ class Rerun:
             head.hash,
             of_suspects=bool(self.suspects),
             fewest=FEWEST_COUNT_ROUNDS if self.counts else FEWEST_ROUNDS,
-            names=(base_name, head_name),
+            names=names,
             omitted=omitted,
         )
 
@@ -117,9 +122,15 @@ class Rerun:
             if not (skips and one.has_same_code(other, each.benchmark))
         ]
 
-    def build(self, commits: Sequence[Commit]) -> list[BuiltCommit | FailedBuild]:
+    @property
+    def builder(self) -> Builder:
         builder = self.context.builder.for_reruns({launch.benchmark for launch in self.launches})
-        return self.context.build(commits, builder.for_counting() if self.counts else builder)
+        return builder.for_counting() if self.counts else builder
+
+    def build(
+        self, commits: Sequence[Commit], *, skips: bool = False
+    ) -> list[BuiltCommit | FailedBuild]:
+        return self.context.build(commits, self.builder, skips=skips)
 
     def create(
         self, name: str, purpose: Purpose, builds: Sequence[BuiltCommit | FailedBuild], turns: int
@@ -135,8 +146,9 @@ class Rerun:
         for plan in plans:
             plan.suspects, plan.risk = list(self.suspects), RISK / len(plans)
             plan.metrics, plan.most_rounds = list(self.metrics), rounds
-            plan.order = list(range(len(built)))
-            if self.most_seconds and purpose == "compare":
+            is_ranked = purpose == "rank"
+            plan.order = shuffled_rounds(len(built), rounds) if is_ranked else [*range(len(built))]
+            if self.most_seconds and purpose in ("compare", "rank"):
                 share = self.most_seconds * plan.expected_seconds / expected
                 plan.limit_seconds = max(min(plan.limit_seconds or share, share), 0.001)
         return context.batches.create(name, plans)
@@ -164,8 +176,3 @@ class Rerun:
         require_measurements(folders, outcomes)
         if results and all(result.status == "unsupported" for result in results):
             raise PgaswatchError(f"nothing to compare: {results[0].message}")
-
-
-def was_interrupted(folder: BatchFolder) -> bool:
-    """By a signal or a cancellation, and not by its own time limit."""
-    return folder.is_asked_to_stop or read_outcome(folder).cut_short == STOPPED_FROM_OUTSIDE

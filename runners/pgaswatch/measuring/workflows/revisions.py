@@ -32,8 +32,12 @@ def _measured(context: RunnerContext, client: Client | None) -> set[str]:
     """The server knows best. Without it, the batches of the last 30 days tell."""
     config, spooled = context.config, context.spool.commits()
     if client:
-        asking = Reservation(machine=config.machine, config=config.config, agent="run", commits=[])
+        questions = (
+            Reservation(machine=config.machine, config=each.config, agent="run", commits=[])
+            for each in config.configs
+        )
         with suppress(UnreachableError):
             context.ensure_project(client)
-            return spooled | set(client.reserve(config.project, asking).taken)
+            taken = (set(client.reserve(config.project, each).taken) for each in questions)
+            return spooled | set.intersection(*taken)
     return spooled | context.batches.measured_commits()

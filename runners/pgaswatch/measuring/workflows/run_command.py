@@ -10,6 +10,7 @@ from pgaswatch.documents.runs import Commit
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.measuring.config.settings import RunnerConfig
 from pgaswatch.measuring.scheduling.batches import require_no_setup_errors
+from pgaswatch.measuring.scheduling.interrupted import review_interrupted, settle_interrupted
 from pgaswatch.measuring.workflows.commits import MeasurementRequest, measure_commits
 from pgaswatch.measuring.workflows.context import RunnerContext, open_context
 from pgaswatch.measuring.workflows.revisions import commits_to_run
@@ -34,6 +35,7 @@ def measure_revisions(
         context.require_build_tools()
         context.history.fetch()
         context.batches.collect_ended()
+        review_interrupted(config, context.batches, context.spool)
         client = Client.from_environment() if upload else None
         commits = commits_to_run(context, revisions, client)
         if client:
@@ -70,12 +72,12 @@ def _branches_of(context: RunnerContext, commits: Sequence[Commit]) -> list[str]
     return [context.history.branch_of(commit) for commit in commits]
 
 
-def upload_spooled(config: RunnerConfig) -> None:
-    client = Client.from_environment()
+def upload_spooled(config: RunnerConfig, *, discard_interrupted: bool) -> None:
     with open_context(config) as context:
         context.history.fetch()
         context.batches.collect_ended()
-        _deliver(context, client, [])
+        settle_interrupted(context.batches, context.spool, discard=discard_interrupted)
+        _deliver(context, Client.from_environment(), [])
 
 
 def _deliver(context: RunnerContext, client: Client, branches: Sequence[str]) -> None:

@@ -40,7 +40,7 @@ def counted(launches: Sequence[Launch], config: RunnerConfig, ranks: int = 1) ->
     # They run where the runner does, and the config's launcher may need an allocation.
     is_local = config.scheduler.kind == "local"
     by_program = {
-        launch.program: launch.model_copy(
+        launch.qualified_program: launch.model_copy(
             update={
                 "ranks": ranks,
                 "nodes": 1,

@@ -69,7 +69,10 @@ def _code_changes(
         graphs.append(installation.load(program.path).graph)
         is_shuffled &= all(library.suffix == ".a" for library in program.runtime_libraries)
     symbols = _differing(graphs, series.variant)
-    names, edited = readable(symbols, env), _edits(repository, base, head)
+    names, edited = (
+        readable(symbols, env),
+        edits_between(repository, [base, *repository.descent(base, head)]),
+    )
     # A template's instances and a function's copies share a name.
     changed = {
         names[symbol]: ChangedSymbol(
@@ -94,11 +97,11 @@ def _differing(graphs: Sequence[CodeGraph], variant: str) -> list[str]:
     return [symbol for symbol in ordered if old.get(symbol) != new.get(symbol)]
 
 
-def _edits(repository: Repository, base: Commit, head: Commit) -> defaultdict[str, list[str]]:
+def edits_between(repository: Repository, line: Sequence[Commit]) -> defaultdict[str, list[str]]:
     """The commits that edit each function, oldest first, by its name without scope."""
     edits = (
         (old, new, path)
-        for old, new in pairwise([base, *repository.descent(base, head)])
+        for old, new in pairwise(line)
         for path, _, _ in repository.changed_files(old, new)
         if path.endswith(SOURCE_SUFFIXES)
     )

@@ -13,8 +13,8 @@ def conduit_hints(variable: str) -> tuple[PlacementHint, ...]:
         ),
         PlacementHint(
             b"$GASNetConduitName: UDP $",
-            "the launcher ignores -N on the udp conduit; name the hosts with GASNET_SSH_SERVERS, "
-            "or set GASNET_SPAWNFN=C and GASNET_CSPAWN_CMD",
+            "the launcher ignores -N on the udp conduit; name a host for each rank in "
+            "GASNET_SSH_SERVERS, or set GASNET_SPAWNFN=C and GASNET_CSPAWN_CMD",
         ),
     )
 
@@ -35,6 +35,7 @@ GASNET = Runtime(
         "GASNET_MASTERIP": "127.0.0.1",
         "GASNET_WORKERIP": "127.0.0.0",
     },
+    counting_variables={"GASNET_CONDUIT": "smp"},
     variable_prefixes=("GASNET_",),
     wrapper_prefixes=("GASNET_CONDUIT", "GASNET_THREADMODE"),
     ident_keywords={

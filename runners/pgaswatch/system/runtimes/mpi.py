@@ -1,6 +1,6 @@
 """MPI: Open MPI, and MPICH with its derivatives."""
 
-from pgaswatch.system.runtimes import open_mpi
+from pgaswatch.system.runtimes import hydra, open_mpi
 from pgaswatch.system.runtimes.runtime import InfoCommand, Runtime
 
 MPI = Runtime(
@@ -10,22 +10,15 @@ MPI = Runtime(
     header="mpi.h",
     detection_order=1,
     launcher_prefixes=(*open_mpi.LAUNCHER_PREFIXES, "MPICH_", "MPIR_", "MV2_", "I_MPI_", "HYDRA_"),
+    run_time_prefixes=(*open_mpi.RUN_TIME_PREFIXES, "MPIR_CVAR_", "HYDRA_"),
     wrapper_prefixes=(*open_mpi.WRAPPER_PREFIXES, "MPICH_C"),
     compiler_variables=("OMPI_", "MPICH_"),
     starts_without_own_launcher=True,
     forwarding_variable=open_mpi.FORWARDING_VARIABLE,
     is_built_into_cray_compiler=True,
     launch_variables=open_mpi.AS_ROOT,
-    # Open MPI binds ranks by default. Unbound, two of MPICH's may start on one core.
-    one_node_variables={**open_mpi.ONE_NODE, "HYDRA_BINDING": "core"},
-    loopback_variables={
-        **open_mpi.LOOPBACK,
-        "HYDRA_LAUNCHER": "fork",
-        "HYDRA_RMK": "user",
-        "HYDRA_IFACE": "lo",
-        "FI_TCP_IFACE": "lo",
-        "FI_SOCKETS_IFACE": "lo",
-    },
+    one_node_variables={**open_mpi.ONE_NODE, **hydra.ONE_NODE},
+    loopback_variables={**open_mpi.LOOPBACK, **hydra.LOOPBACK},
     info_commands=(
         InfoCommand(
             ("mpichversion",),

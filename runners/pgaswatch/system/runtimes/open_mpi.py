@@ -4,6 +4,7 @@ They are variables and not options, which any other implementation would refuse.
 """
 
 LAUNCHER_PREFIXES = ("OMPI_", "PRTE_", "PMIX_")
+RUN_TIME_PREFIXES = ("OMPI_MCA_", "PRTE_MCA_", "PMIX_MCA_")
 WRAPPER_PREFIXES = ("OMPI_C", "OMPI_L")
 AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 ONE_NODE = {

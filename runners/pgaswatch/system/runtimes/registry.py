@@ -22,15 +22,10 @@ def _of_all(field: Callable[[Runtime], tuple[str, ...]]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for runtime in RUNTIMES.values() for name in field(runtime)))
 
 
-# The first are of the network libraries and of OpenMP, which any runtime may use.
-TUNING_PREFIXES = (
-    "UCX_",
-    "UCC_",
-    "FI_",
-    "PSM2_",
-    "OMP_",
-    *_of_all(lambda each: each.variable_prefixes),
-)
+# Of the network libraries and of OpenMP, which any runtime may use.
+_LIBRARY_PREFIXES = ("UCX_", "UCC_", "FI_", "PSM2_", "OMP_")
+TUNING_PREFIXES = (*_LIBRARY_PREFIXES, *_of_all(lambda each: each.variable_prefixes))
+RUN_TIME_PREFIXES = (*_LIBRARY_PREFIXES, *_of_all(lambda each: each.run_time_prefixes))
 LAUNCHER_PREFIXES = _of_all(lambda each: each.launcher_prefixes)
 WRAPPER_PREFIXES = _of_all(lambda each: each.wrapper_prefixes)
 COMPILER_VARIABLES = _of_all(lambda each: each.compiler_variables)

@@ -44,6 +44,8 @@ class Runtime:
     """Of the variables that tune it. They are settings of a build, and reach every rank."""
     launcher_prefixes: tuple[str, ...] = ()
     """Of its launchers' variables. They are no secrets, but a scheduler sets some for each job."""
+    run_time_prefixes: tuple[str, ...] = ()
+    """Of the variables that only a running program or its launcher reads."""
     wrapper_prefixes: tuple[str, ...] = ()
     """Of the variables that its compiler wrapper reads, unseen by CMake."""
     compiler_variables: tuple[str, ...] = ()
@@ -64,6 +66,8 @@ class Runtime:
     """Further defaults when its own launcher starts all ranks on one node."""
     loopback_variables: Mapping[str, str] = field(default_factory=dict)
     """These keep such a launch off the network."""
+    counting_variables: Mapping[str, str] = field(default_factory=dict)
+    """For building the programs that a login node counts, where no network's spawner works."""
 
     info_commands: tuple[InfoCommand, ...] = ()
     """The first that a prefix has is asked."""

@@ -14,8 +14,9 @@ UPCXX = Runtime(
     placement_hints=conduit_hints("UPCXX_NETWORK"),
     heap_variables=("UPCXX_SHARED_HEAP_SIZE", "UPCXX_SEGMENT_MB"),
     loopback_variables=GASNET.loopback_variables,
+    counting_variables={"UPCXX_NETWORK": "smp"},
     variable_prefixes=("UPCXX_", "GASNET_"),
-    wrapper_prefixes=("UPCXX_",),
+    wrapper_prefixes=("UPCXX_NETWORK", "UPCXX_GASNET_", "UPCXX_THREADMODE", "UPCXX_CODEMODE"),
     ident_keywords={
         "version": "UPCXXLibraryVersion",
         "conduit": "GASNetConduitName",

@@ -1,6 +1,7 @@
 """Progress goes to standard error as plain lines, which suit a terminal and a CI log alike."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -8,6 +9,8 @@ from pathlib import Path
 
 from pgaswatch.system.text.secrets import mask
 
+_FIRST_REMINDER_SECONDS = 10.0
+_MOST_SECONDS_BETWEEN_REMINDERS = 300.0
 _listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
 
 
@@ -38,3 +41,21 @@ def copy_log_to(listener: Callable[[str], None]) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+class Reminders:
+    """Says when a long wait should show itself: after 10 s, and then ever more rarely."""
+
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+        self._next = _FIRST_REMINDER_SECONDS
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._started
+
+    def is_due(self) -> bool:
+        if (seconds := self.seconds) < self._next:
+            return False
+        self._next = seconds + min(seconds, _MOST_SECONDS_BETWEEN_REMINDERS)
+        return True

@@ -54,6 +54,9 @@ class Scheduler(ABC):
     @abstractmethod
     def directives(self, resources: Resources) -> list[str]: ...
 
+    def overrides_a_directive(self, variable: str) -> bool:
+        return False
+
     def set_up(self) -> list[str]:
         """Shell commands for the script to run first."""
         return []

@@ -12,6 +12,11 @@ from pgaswatch.measuring.scheduling.schedulers.scheduler import (
     quoted_options,
     two_columns,
 )
+from pgaswatch.system.environment import environment_with
+
+_ABOUT_THREADS = {"threads-per-core", "ntasks-per-core", "hint", "extra-node-info"}
+_ALWAYS_OURS = {"JOB_NAME", "TIMELIMIT", "EXPORT", "OUTPUT", "ERROR", "REQUEUE", "EXCLUSIVE"}
+_ALWAYS_OURS |= {"ARRAY_INX", "WAIT", "OVERCOMMIT", "HINT", "THREADS_PER_CORE"}
 
 
 class Slurm(Scheduler):
@@ -25,26 +30,42 @@ class Slurm(Scheduler):
 
     def directives(self, resources: Resources) -> list[str]:
         config = self.config
-        options = [
-            ("partition", config.queue),
-            ("account", config.account),
-            ("reservation", config.reservation),
-            ("constraint", config.constraint),
-            *config.options.items(),
-        ]
+        has_threads = not _ABOUT_THREADS.isdisjoint(config.options)
         return [
             f"--job-name={JOB_NAME}",
             f"--nodes={resources.nodes}",
             f"--ntasks={resources.ranks}",
             f"--ntasks-per-node={resources.ranks_per_node}",
             f"--cpus-per-task={config.cores_per_rank}",
+            # To Slurm a hardware thread is a CPU, and it would give two ranks those of one core.
+            *([] if has_threads else ["--threads-per-core=1"]),
             *(["--exclusive"] if config.exclusive else []),
             f"--time={resources.minutes}",
             "--export=ALL",
             # A batch runs only once, so a second start would wait in the queue for nothing.
             "--no-requeue",
             "--output=/dev/null",
-            *quoted_options("--{}={}", options),
+            *quoted_options("--{}={}", self._options()),
+        ]
+
+    def overrides_a_directive(self, variable: str) -> bool:
+        """sbatch prefers its variables to a script. Those for what the config leaves open stay."""
+        chosen = {name.upper().replace("-", "_") for name, value in self._options() if value}
+        option = variable.removeprefix("SBATCH_")
+        return option != variable and option.removesuffix("_PER_NODE") in _ALWAYS_OURS | chosen
+
+    def _options(self) -> list[tuple[str, str | None]]:
+        config, options = self.config, dict(self.config.options)
+        # As an option, so that the job is also looked for where it went.
+        inherited = environment_with(self.env).get("SBATCH_CLUSTERS")
+        clusters = options.pop("cluster", None) or options.pop("clusters", None) or inherited
+        return [
+            ("partition", config.queue),
+            ("account", config.account),
+            ("reservation", config.reservation),
+            ("constraint", config.constraint),
+            ("clusters", clusters),
+            *options.items(),
         ]
 
     def status_command(self, job_ids: Collection[str]) -> list[str]:
@@ -62,5 +83,4 @@ class Slurm(Scheduler):
         return ["scancel", "--quiet", *self._cluster(), job_id]
 
     def _cluster(self) -> list[str]:
-        options = self.config.options
-        return [f"--clusters={options[key]}" for key in ("cluster", "clusters") if key in options]
+        return [f"--clusters={names}" for names in [dict(self._options())["clusters"]] if names]
