@@ -183,7 +183,9 @@ def test_a_setting_has_its_own_launcher_and_programs_on_a_shared_runtime(runner)
 
 def launches(chance, means):
     def result(mean):
-        timing = {"samples": [mean * chance.lognormvariate(0, 0.05)]} if mean else {"message": "crashed"}
+        timing = (
+            {"samples": [mean * chance.lognormvariate(0, 0.05)]} if mean else {"message": "crashed"}
+        )
         status = {"status": "ok" if mean else "failed", "unit": "s", "better": "lower"}
         return Result(benchmark="rma", metric="put" if mean else "launch", **timing, **status)
 

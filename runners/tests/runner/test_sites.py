@@ -165,7 +165,9 @@ def test_a_job_is_looked_for_on_the_cluster_that_a_variable_sent_it_to():
 def test_a_function_of_a_generated_file_is_found_in_its_changed_template():
     changes = [*changed_code("src/data_c.c4", "", "@@ -7 +7 @@", is_new=True)]
 
-    assert change_in([Frame("put", True, "/build/src/data_c.c", 900)], changes).path == "src/data_c.c4"
+    assert (
+        change_in([Frame("put", True, "/build/src/data_c.c", 900)], changes).path == "src/data_c.c4"
+    )
     assert change_in([Frame("put", True, "/build/src/data_f.c", 7)], changes) is None
 
 

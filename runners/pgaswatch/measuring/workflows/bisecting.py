@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count, pairwise
 
 from pgaswatch.batch.folder import BatchFolder
@@ -71,7 +72,7 @@ def bisect(rerun: Rerun, base: Commit, head: Commit) -> JobResult:
     # Ends that are in no line of descent are refused before any launch.
     _line_between(rerun.context.history, base, head)
     if rerun.suspects:
-        return _Bisection(rerun).run(base, head)
+        return _Bisection(rerun, base, head).run()
     ends = compare_ends(rerun, base, head)
     if not (found := _bisect_worst(rerun, ends, base, head)):
         return ends
@@ -107,23 +108,18 @@ def _bisect_worst(rerun: Rerun, ends: JobResult, base: Commit, head: Commit) -> 
     if counted and accounts_for(counted, worst):
         log(f"following its instruction count, which is {counted.describe()}")
         focused = rerun.focused_on(counted)
-    found = _Bisection(focused).run(base, head)
+    found = _Bisection(focused, base, head).run()
     return found.model_copy(update={"comparisons": ends.comparisons})
 
 
 class _Bisection:
-    def __init__(self, rerun: Rerun) -> None:
+    def __init__(self, rerun: Rerun, base: Commit, head: Commit) -> None:
         self._rerun, self._context, self._history = rerun, rerun.context, rerun.context.history
-        self._is_gain = False
-        self._profile: Profile | None = None
-        self._saves_builds = False
+        self._line = _line_between(self._history, base, head)
+        self._is_gain = self._line[0] == head
 
-    def run(self, base: Commit, head: Commit) -> JobResult:
-        line = _line_between(self._history, base, head)
-        self._is_gain, self._saves_builds = line[0] == head, self._are_builds_the_cost(line)
-        if self._saves_builds:
-            with suppress(PgaswatchError):
-                self._profile = profile_of(self._rerun, line[0], line[-1])
+    def run(self) -> JobResult:
+        line = self._line
         ranges = [_Range(line, 0, len(line) - 1, is_shown=True)]
         self._narrow(ranges[0])
         while inner := self._inside_merge(ranges):
@@ -134,19 +130,25 @@ class _Bisection:
     def _has_queue(self) -> bool:
         return self._context.config.scheduler.kind != "local" and not self._rerun.counts
 
-    def _are_builds_the_cost(self, line: Sequence[Commit]) -> bool:
+    @cached_property
+    def _are_builds_the_cost(self) -> bool:
         """Whether one build takes longer than the launches of a step, with no queue to wait in."""
-        if self._has_queue or len(line) <= _COMMITS_WITHOUT_A_QUEUE + 2:
-            return False
         rerun = self._rerun
-        # The head's, which was built second, and so shows what an incremental build takes.
-        a_build = rerun.builder.seconds_to_build(line[-1])
+        a_build = min(map(rerun.builder.seconds_to_build, (self._line[0], self._line[-1])))
         a_step = _TURNS * self._context.durations.seconds(rerun.launches, rerun.size)
         # Counts cost no node-hours.
-        return a_build > max(0 if rerun.counts else a_step, _QUICK_BUILD_SECONDS)
+        least = max(0 if rerun.counts else a_step, _QUICK_BUILD_SECONDS)
+        return a_build > least and not self._has_queue
+
+    @cached_property
+    def _profile(self) -> Profile | None:
+        with suppress(PgaswatchError):
+            return profile_of(self._rerun, self._line[0], self._line[-1])
+        return None
 
     def _probes(self, within: _Range) -> list[Commit]:
-        if not (self._saves_builds and isinstance(self._history, Repository)):
+        has_choice = len(within.untried) > 1 and self._are_builds_the_cost
+        if not (has_choice and isinstance(self._history, Repository)):
             most = _COMMITS_AN_ALLOCATION if self._has_queue else _COMMITS_WITHOUT_A_QUEUE
             return _evenly_spaced(within.untried, most)
         within.weights = within.weights or weights_of(self._history, within.line, self._profile)
