@@ -8,7 +8,7 @@ from backend.tests.generated import commit, night
 from pgaswatch.documents.runs import Run
 from pgaswatch_server.platform.projects.schemas import NewProject
 from pgaswatch_server.platform.projects.service import create_project, find_project
-from pgaswatch_server.results.ingest.service import store_run
+from pgaswatch_server.results.ingest.service import store_runs
 from pgaswatch_server.results.ingest.uploads import Upload
 
 
@@ -18,4 +18,4 @@ def store(database, name, runs):
         for number, results, facts in runs:
             run = {"id": uuid4(), "project": name, "machine": "m", "commit": commit(number)}
             run |= {"started_at": night(number), "results": results, **facts}
-            store_run(session, project, Upload.of(Run.model_validate(run)))
+            store_runs(session, project, [Upload.of(Run.model_validate(run))])

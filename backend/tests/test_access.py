@@ -63,6 +63,7 @@ RULES = {
     "remove_destination": ("admin", "project"),
     "upload_commits": ("upload", "any machine"),
     "upload_run": ("upload", "machine"),
+    "upload_runs": ("upload", "machine"),
     "lease_job": ("upload", "machine"),
     "upload_finished_job": ("upload", "machine"),
     "get_job_profile": ("read", "any machine"),
@@ -139,6 +140,7 @@ def things_of(project):
     bodies = {
         "create_project": {"name": f"new-{project.name}"},
         "upload_run": run,
+        "upload_runs": {"runs": [run]},
         "upload_commits": {"branch": "main", "head": sha(0), "commits": [commit(0)]},
         "create_job": job,
         "add_note": note | {"text": "again"},

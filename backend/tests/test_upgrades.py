@@ -25,7 +25,7 @@ from pgaswatch_server.platform.models.access import Token
 from pgaswatch_server.platform.models.alerts import Alert
 from pgaswatch_server.platform.models.notifications import Destination
 from pgaswatch_server.platform.models.projects import Project
-from pgaswatch_server.results.ingest.service import store_run
+from pgaswatch_server.results.ingest.service import store_runs
 from pgaswatch_server.results.ingest.uploads import Upload
 from pgaswatch_server.results.runs.queries import load_run
 
@@ -68,7 +68,7 @@ def test_runs_triage_and_tokens_survive_the_migrations(engine):
         assert len(runs) > 10
         assert {run.id: run.results[0].samples for run in runs} == samples
         project = session.get_one(Project, 1)
-        assert not any(store_run(session, project, Upload.of(run)) for run in runs)
+        assert not any(store_runs(session, project, [Upload.of(run)]) for run in runs)
         alert = view_of(session, get_alert(session, 1))
         assert (alert.state, alert.note, alert.withdrawn) == ("acknowledged", "Kept note", False)
         assert alert.confirmation.verdict == "confirmed"
@@ -131,7 +131,7 @@ def test_an_upgrade_keeps_triage_and_sends_only_what_is_new(engine):
             failure = result(params={"box": 32}, status="failed", message="no", samples=[])
             run = {"id": str(uuid4()), "project": project.name, "machine": "cluster-a"}
             run |= {"commit": commit(16), "started_at": night(16), "results": [failure]}
-            store_run(session, project, Upload.of(Run.model_validate_json(json.dumps(run))))
+            store_runs(session, project, [Upload.of(Run.model_validate_json(json.dumps(run)))])
         analyse_pending(upgraded)
         deliver_due(upgraded, Settings.load(database_url=url, broker_url="memory://"))
 

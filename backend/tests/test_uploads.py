@@ -11,7 +11,7 @@ from backend.tests.generated import commit, night, result
 from backend.tests.storing import store
 from pgaswatch.documents.runs import Result, Run
 from pgaswatch_server.platform.projects.service import find_project
-from pgaswatch_server.results.ingest.service import store_run
+from pgaswatch_server.results.ingest.service import store_runs
 from pgaswatch_server.results.ingest.uploads import Upload, read_columns
 from pgaswatch_server.results.runs.queries import load_run
 
@@ -82,9 +82,9 @@ def test_series_that_were_rolled_back_are_created_again(own_database):
     store(own_database, "p", [(0, [result()], {})])
     run = Run.model_validate(run_of([result(), result(ranks=2)]) | {"branch": "main"})
     with Session(own_database) as session:
-        store_run(session, find_project(session, "p"), Upload.of(run))
+        store_runs(session, find_project(session, "p"), [Upload.of(run)])
         session.rollback()
 
-        store_run(session, find_project(session, "p"), Upload.of(run))
+        store_runs(session, find_project(session, "p"), [Upload.of(run)])
 
         assert load_run(session, run.id) == run

@@ -1,8 +1,12 @@
 """Reads a project's results from Python: `Project("upcxx").frame(benchmark="rma")`."""
 
 import json
+import math
 from collections.abc import Iterator, Mapping
+from functools import cache
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypedDict
+from uuid import UUID
 
 from typing_extensions import Unpack
 
@@ -12,6 +16,8 @@ from pgaswatch.system.extras import requiring_extra
 
 if TYPE_CHECKING:
     import pandas
+
+_PAGE = 10_000
 
 
 class Query(TypedDict, total=False):
@@ -36,18 +42,11 @@ class Project:
 
     def results(self, **query: Unpack[Query]) -> Iterator[StoredResult]:
         """One for each launch of each matching series, in the order of their upload."""
-        if unknown := query.keys() - Query.__annotations__:
-            raise TypeError(f"results cannot be chosen by {', '.join(sorted(unknown))}")
-        wanted: dict[str, Any] = {**query}
-        if "params" in query:
-            wanted["params"] = json.dumps(dict(query["params"]))
-        for page in self.client.pages(f"/projects/{self.name}/results", limit=5_000, **wanted):
-            yield from map(StoredResult.model_validate, page["items"])
+        return map(StoredResult.model_validate, result_rows(self, query))
 
     def history(self, **query: Unpack[Query]) -> list[StoredResult]:
         """The results on one branch, the main one by default, oldest commit first."""
-        commits = self.client.items(f"/projects/{self.name}/commits", branch=query.get("branch"))
-        age = {commit["hash"]: index for index, commit in enumerate(commits)}
+        age = self._ages(query)
         on_branch = [result for result in self.results(**query) if result.commit in age]
         return sorted(on_branch, key=lambda result: -age[result.commit])
 
@@ -56,10 +55,31 @@ class Project:
         with requiring_extra("data", "A data frame"):
             import pandas
 
-        history = self.history(**query)
-        params = sorted({f"params.{name}" for result in history for name in result.params})
-        rows = [
-            dict(result) | {f"params.{k}": v for k, v in result.params.items()}
-            for result in history
-        ]
-        return pandas.DataFrame(rows, columns=[*StoredResult.model_fields, *params])
+        age, names = self._ages(query), [*StoredResult.model_fields]
+        rows = (row for row in result_rows(self, query) if row["commit"] in age)
+        # Tuples, since a dictionary for each row would take more memory than the frame.
+        commit = names.index("commit")
+        oldest_first = sorted(map(itemgetter(*names), rows), key=lambda row: -age[row[commit]])
+        frame = pandas.DataFrame(oldest_first, columns=names)
+        del oldest_first
+        frame["date"] = pandas.to_datetime(frame["date"], format="ISO8601", utc=True)
+        frame["run"] = frame["run"].map(cache(UUID))
+        for name in sorted(set[str]().union(*frame["params"])):
+            frame[f"params.{name}"] = [params.get(name, math.nan) for params in frame["params"]]
+        return frame
+
+    def _ages(self, query: Query) -> dict[str, int]:
+        route = f"/projects/{self.name}/commits"
+        commits = self.client.items(route, branch=query.get("branch"), limit=_PAGE)
+        return {commit["hash"]: index for index, commit in enumerate(commits)}
+
+
+def result_rows(project: Project, query: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """As the server sends them. A model for each would take most of an export's time."""
+    if unknown := query.keys() - Query.__annotations__:
+        raise TypeError(f"results cannot be chosen by {', '.join(sorted(unknown))}")
+    wanted = {**query}
+    if "params" in query:
+        wanted["params"] = json.dumps(dict(query["params"]))
+    for page in project.client.pages(f"/projects/{project.name}/results", limit=_PAGE, **wanted):
+        yield from page["items"]

@@ -23,7 +23,7 @@ def record_graph(session: Session, project: Project, graph: documents.CommitGrap
     is_relinked = relink_labels(session, project, graph.commits)
     if find_commit(session, project, graph.head) is None:
         raise InvalidError("head", f"{graph.head} is neither in 'commits' nor known from before")
-    branch = _branch(session, project, graph.branch)
+    branch = branch_named(session, project, graph.branch)
     is_renamed = store_releases(session, project, graph.releases)
     main = find_branch(session, project, project.main_branch)
     if graph.measured or not (histories := advance(session, branch, graph.head, main)):
@@ -38,7 +38,7 @@ def record_graph(session: Session, project: Project, graph: documents.CommitGrap
 def record_measured_commit(
     session: Session, project: Project, branch_name: str, document: documents.Commit
 ) -> Commit:
-    branch = _branch(session, project, branch_name)
+    branch = branch_named(session, project, branch_name)
     if (commit := find_commit(session, project, document.hash)) is None:
         return _record_new_commit(session, project, branch, document)
     may_add = (document.parents and not commit.parents) or (document.subject and not commit.subject)
@@ -101,7 +101,7 @@ def restore_branch(
     measured: Iterable[str] = (),
 ) -> None:
     """`members` maps each commit's id to whether it was ever an ancestor of the head."""
-    branch = _branch(session, project, name)
+    branch = branch_named(session, project, name)
     branch.head = branch.head or head
     statement = insert(BranchCommit).values(branch_id=branch.id)
     either = {"was_under_head": BranchCommit.was_under_head | statement.excluded.was_under_head}
@@ -131,7 +131,7 @@ def _moves_results(session: Session, project: Project, before: list[str], after:
 def store_commits(session: Session, project: Project, commits: Iterable[documents.Commit]) -> bool:
     """True if any was new, or brought parents or a subject that had been left out."""
     rows = {commit.hash: {**commit.model_dump(), "project_id": project.id} for commit in commits}
-    known = _ids_of(session, project, rows)
+    known = ids_of(session, project, rows)
     whole = select(Commit.hash).where(Commit.id == any_of(known.values()), Commit.subject != "")
     for commit in session.scalars(whole.where(func.cardinality(Commit.parents) > 0)):
         del rows[commit]
@@ -158,7 +158,7 @@ def store_commits(session: Session, project: Project, commits: Iterable[document
     return bool(learnt)
 
 
-def _ids_of(session: Session, project: Project, hashes: Iterable[str]) -> dict[str, int]:
+def ids_of(session: Session, project: Project, hashes: Iterable[str]) -> dict[str, int]:
     """Of those that are known."""
     is_given = Commit.hash == any_(literal(list(hashes), ARRAY(Text)))
     query = select(Commit.hash, Commit.id).where(Commit.project_id == project.id, is_given)
@@ -188,7 +188,7 @@ def relink_labels(session: Session, project: Project, commits: Iterable[document
 
 def store_releases(session: Session, project: Project, releases: dict[str, str]) -> bool:
     """Stores the releases whose commit is known. True if any was new or has moved."""
-    ids = _ids_of(session, project, releases.values())
+    ids = ids_of(session, project, releases.values())
     rows = [
         {"name": name, "commit_id": ids[commit]}
         for name, commit in releases.items()
@@ -201,7 +201,7 @@ def store_releases(session: Session, project: Project, releases: dict[str, str])
     return bool(rows and session.connection().execute(upsert.returning(Release.name), rows).all())
 
 
-def _branch(session: Session, project: Project, name: str) -> Branch:
+def branch_named(session: Session, project: Project, name: str) -> Branch:
     branch = find_branch(session, project, name)
     if branch is None:
         branch = Branch(project_id=project.id, name=name)

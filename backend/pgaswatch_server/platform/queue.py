@@ -1,6 +1,6 @@
 """The analysis queue, which is stored in PostgreSQL."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement, case, delete, func, or_, select, tuple_, union
@@ -24,8 +24,13 @@ def lock_analysis(session: Session, project_id: int) -> None:
     session.execute(select(func.pg_advisory_xact_lock(project_id)))
 
 
-def request_analysis(session: Session, project_id: int, run_id: int | None = None) -> None:
-    session.add(AnalysisRequest(project_id=project_id, run_id=run_id))
+def request_analysis(session: Session, project_id: int) -> None:
+    session.add(AnalysisRequest(project_id=project_id))
+
+
+def request_analyses(session: Session, project_id: int, run_ids: Iterable[int]) -> None:
+    if rows := [{"project_id": project_id, "run_id": run_id} for run_id in run_ids]:
+        session.connection().execute(insert(AnalysisRequest), rows)
 
 
 def request_grouping(session: Session, project_id: int) -> None:

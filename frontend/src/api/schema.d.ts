@@ -354,6 +354,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/batch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload Runs
+         * @description Stores all the runs or none. For small runs it is far quicker than a request for each.
+         */
+        post: operations["upload_runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/{id}": {
         parameters: {
             query?: never;
@@ -2186,6 +2206,13 @@ export interface components {
              * Format: date-time
              */
             failed_at: string;
+        };
+        /** BatchReceipt */
+        BatchReceipt: {
+            /** Stored */
+            stored: number;
+            /** Known */
+            known: number;
         };
         /** Bisection */
         Bisection: {
@@ -7139,6 +7166,52 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RunReceipt"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_runs: {
+        parameters: {
+            query?: {
+                any_direction?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** Runs */
+                    runs: components["schemas"]["Run"][];
+                    /**
+                     * Imported Runs
+                     * @description The answer is 412 unless each commit has so many imported runs.
+                     * @default {}
+                     */
+                    imported_runs?: {
+                        [key: string]: number;
+                    };
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BatchReceipt"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */

@@ -45,6 +45,13 @@ if TYPE_CHECKING:
 @click.option(
     "--encoding", metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252."
 )
+@click.option(
+    "--field",
+    "fields",
+    multiple=True,
+    metavar="NAME=PATH",
+    help="Where JSON of your own shape has a field, such as commit=meta.rev. May be repeated.",
+)
 @click.argument("files", nargs=-1, required=True, type=click.Path(allow_dash=True))
 def import_(
     files: tuple[str, ...],
@@ -62,6 +69,7 @@ def import_(
     decimal: Literal[".", ","] | None,
     dates: "DateOrder | None",
     encoding: str | None,
+    fields: tuple[str, ...],
     **defaults: str | int | None,
 ) -> None:
     """Store another tool's output, a folder of it, or a project's export.
@@ -69,6 +77,7 @@ def import_(
     The format is recognised by content. Importing a file again stores only what is new in it.
     """
     from pgaswatch.client.importing.dates import DateError, parse_date
+    from pgaswatch.client.importing.readers.own_json import FIELDS
     from pgaswatch.client.importing.readings import Origin
     from pgaswatch.client.importing.source import Hints
     from pgaswatch.client.transfer.archives import archived_runs, import_archive, is_archive
@@ -77,9 +86,14 @@ def import_(
 
     if replace and append:
         raise click.UsageError("give --replace or --append, not both")
-    hints = Hints(
-        {name: value for name, value in defaults.items() if value}, better, decimal, dates, encoding
-    )
+    paths: dict[str, list[str]] = {}
+    for name, _, path in (field.partition("=") for field in fields):
+        if name not in FIELDS or not path:
+            cause = f"write NAME=PATH, where NAME is one of {', '.join(FIELDS)}"
+            raise click.BadParameter(cause, param_hint="--field")
+        paths.setdefault(name, []).append(path)
+    filled = {name: value for name, value in defaults.items() if value}
+    hints = Hints(filled, better, decimal, dates, encoding, paths, has_commit=bool(commit))
     try:
         when = parse_date(date, [dates] if dates else []) if date else None
     except DateError as error:

@@ -1,12 +1,14 @@
 """The server's API, as the commands use it."""
 
 import gzip
+import json
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import httpx
+from pydantic_core import from_json
 
 from pgaswatch.documents.runs import CommitGraph
 from pgaswatch.errors import InputError, PgaswatchError
@@ -103,6 +105,28 @@ class Client:
         answer = self._send("POST", "/runs", content=document, params=terms)
         return self._checked(answer).status_code == 201
 
+    def upload_runs(
+        self,
+        documents: Sequence[bytes],
+        *,
+        any_direction: bool = False,
+        imported_runs: Mapping[str, int] | None = None,
+    ) -> int:
+        """All or none. Returns how many were new."""
+        if len(documents) == 1:
+            # The server has a quicker way for one large run.
+            expected = next(iter((imported_runs or {}).values()), None)
+            return self.upload_run(
+                documents[0], any_direction=any_direction, imported_runs=expected
+            )
+        terms = json.dumps(imported_runs or {}).encode()
+        body = b'{"imported_runs":%s,"runs":[%s]}' % (terms, b",".join(documents))
+        answer = self._send(
+            "POST", "/runs/batch", content=body, params={"any_direction": any_direction}
+        )
+        stored: int = self._checked(answer).json()["stored"]
+        return stored
+
     def records(self, project: str) -> Any:
         answer = self._send("GET", f"/projects/{project}/records", timeout=_NO_DEADLINE)
         return self._checked(answer).json()
@@ -141,7 +165,7 @@ class Client:
     def get(self, route: str, **params: str | int | bool | None) -> Any:
         """The JSON document of one of the API's routes."""
         given = {name: value for name, value in params.items() if value is not None}
-        return self._checked(self._send("GET", route, params=given)).json()
+        return from_json(self._checked(self._send("GET", route, params=given)).content)
 
     def write(self, method: str, route: str, body: object = None, **params: str) -> Any:
         """Sends a user's request, whose refusal is a fault of their input."""
@@ -204,6 +228,8 @@ class Client:
             raise InputError(f"{self.url} refused PGASWATCH_TOKEN: {_detail(response)}")
         if response.status_code == 404 and is_json and response.json().get("errors"):
             raise InputError(_detail(response))
+        if response.status_code == 405 and is_json:
+            raise InputError(f"{self.url} is older than this pgaswatch; upgrade it first")
         if response.status_code == 409:
             raise ConflictError(_detail(response))
         if response.status_code == 412:

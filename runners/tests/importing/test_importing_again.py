@@ -252,7 +252,7 @@ def test_asv_results_bring_their_environment_and_start(project, load):
     assert "stored 0 results" in load((FILES / "asv.json").read_text())
 
 
-@pytest.mark.parametrize("turn", [0, 1, 2])
+@pytest.mark.parametrize("turn", [0, 1])
 def test_an_overlapping_import_at_the_same_time_stores_no_result_twice(
     project, load, monkeypatch, tmp_path, turn
 ):
@@ -260,14 +260,15 @@ def test_an_overlapping_import_at_the_same_time_stores_no_result_twice(
     rows = [f"{name},1.5,us,v{day},2026-02-0{day}" for day in (1, 2, 3) for name in "abc"]
     other = tmp_path / "other.csv"
     other.write_text("\n".join([HEADER, *(row for row in rows if row[0] != "a"), ""]))
-    upload, turns = Client.upload_run, count()
+    upload, turns = Client.upload_runs, count()
 
     def overtaken(*arguments, **terms):
         if next(turns) == turn:
             call(project, "import", other)
         return upload(*arguments, **terms)
 
-    monkeypatch.setattr(Client, "upload_run", overtaken)
+    monkeypatch.setattr(Client, "upload_runs", overtaken)
+    monkeypatch.setattr("pgaswatch.client.transfer.outbox.MOST_RUNS", 2)
     load([row for row in rows if row[0] != "c"])
 
     assert stored(project) == [(name, f"v{day}", 1.5) for name in "abc" for day in (1, 2, 3)]

@@ -295,7 +295,7 @@ def test_a_european_spreadsheet():
         ("put,fast,s,", "line 2: value: 'fast' is not a number", None),
         ("put,-1,s,", "line 2: samples.0.: input should be greater", None),
         ("put,1e999,s,", "line 2: samples.0.: input should be a finite", None),
-        ("put,1,s,46146", "line 2: '46146' is not a date", None),
+        ("put,1,s,4614", "line 2: '4614' is not a date", None),
         ("put,1,s,\nput,1,ms,", "line 3: 'put' is in 'ms' here", None),
         ('put,1,s,\n"put,1,s,', "line 3: a quoted cell is broken", None),
         ("put,1,s,\nput,1", "line 3: the file ends in the middle", None),

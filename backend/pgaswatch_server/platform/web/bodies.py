@@ -8,6 +8,8 @@ from pydantic import BaseModel
 from pgaswatch_server.platform.core.errors import InvalidError
 from pgaswatch_server.platform.web.limits import MAX_RECORDS_BYTES
 
+_COMPONENT = "#/components/schemas/{model}"
+
 
 async def _json_body(request: Request) -> bytes:
     media_type = request.headers.get("Content-Type", "").partition(";")[0]
@@ -26,7 +28,10 @@ RawBody = Annotated[bytes, Depends(_json_body)]
 LargeRawBody = Annotated[bytes, Depends(_large_json_body)]
 
 
-def takes(model: type[BaseModel]) -> dict[str, Any]:
-    """For the `openapi_extra` of a route that reads a `RawBody`."""
-    schema = {"$ref": f"#/components/schemas/{model.__name__}"}
+def takes(model: type[BaseModel], *, is_an_answer_too: bool = True) -> dict[str, Any]:
+    """For the `openapi_extra` of a route that reads a `RawBody`. Only answers have components."""
+    schema = {"$ref": _COMPONENT.format(model=model.__name__)}
+    if not is_an_answer_too:
+        schema = model.model_json_schema(ref_template=_COMPONENT)
+        del schema["$defs"]
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}

@@ -1,17 +1,16 @@
-"""Reads a project's results and records out of the database."""
+"""Reads a project's records out of the database."""
 
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import BigInteger, Row, cast, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
 from pgaswatch_server.alerts.notes.schemas import NoteRecord
 from pgaswatch_server.alerts.triage.schemas import ProjectSettings
 from pgaswatch_server.detection.claims.schemas import Claim
-from pgaswatch_server.history.queries import in_history, on_branch
-from pgaswatch_server.history.revisions import resolve
+from pgaswatch_server.history.queries import on_branch
 from pgaswatch_server.platform.models.alerts import RERUN_FIELDS, Alert
 from pgaswatch_server.platform.models.claims import UserClaim
 from pgaswatch_server.platform.models.commits import Branch, BranchCommit, Commit, Release
@@ -19,11 +18,8 @@ from pgaswatch_server.platform.models.corrections import Correction
 from pgaswatch_server.platform.models.jobs import UNFINISHED, Job
 from pgaswatch_server.platform.models.notes import MachineNote
 from pgaswatch_server.platform.models.projects import Project
-from pgaswatch_server.platform.models.runs import Result, Run
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.models.triage import AlertEvent
-from pgaswatch_server.platform.web.paging import Page, PageRequest
-from pgaswatch_server.platform.web.series_filter import SeriesFilter
 from pgaswatch_server.reports.exports.schemas import (
     AlertRecord,
     BranchRecord,
@@ -33,50 +29,8 @@ from pgaswatch_server.reports.exports.schemas import (
     SeriesRecord,
 )
 from pgaswatch_server.results.corrections.schemas import CorrectionRecord
-from pgaswatch_server.results.runs.originals import results_as_sent
-from pgaswatch_server.results.runs.queries import POSITIONS_A_RUN, result_columns
 
 Record = TypeVar("Record", bound=BaseModel)
-
-
-def list_results(
-    session: Session,
-    project: Project,
-    series: SeriesFilter,
-    branch: str | None,
-    commit: str | None,
-    paging: PageRequest,
-    as_sent: bool = False,
-) -> Page[documents.StoredResult]:
-    results = results_as_sent() if as_sent else Result.__table__
-    conditions = series.conditions()
-    if branch:
-        conditions.append(select(BranchCommit).where(in_history(session, project, branch)).exists())
-    if commit:
-        conditions.append(Commit.id == resolve(session, project, "commit", commit).id)
-    run_id = cast(results.c.run_id, BigInteger)
-    first_run = min(max(int(paging.cursor or 0) // POSITIONS_A_RUN, 0), 2**31 - 1)
-    query = (
-        select(results.c.details, results.c.value, *result_columns(results), Run.uuid.label("run"))
-        .add_columns(Series.machine, Series.config)
-        .add_columns(Run.header["branch"].as_string().label("branch"))
-        .add_columns(Commit.hash.label("commit"), Commit.committed_at.label("date"))
-        .add_columns(Commit.name.label("commit_name"))
-        .join_from(results, Series, Series.id == results.c.series_id)
-        .join(Run, Run.id == results.c.run_id)
-        .join(Commit, Commit.id == Run.commit_id)
-        .where(Series.project_id == project.id, *conditions)
-        # With this and the order below, an index finds a page without sorting all that follows.
-        .where(results.c.run_id >= first_run)
-        .order_by(results.c.run_id)
-    )
-    return paging.fetch(
-        session, query, run_id * POSITIONS_A_RUN + results.c.position, _stored_result
-    )
-
-
-def _stored_result(row: Row[Any]) -> documents.StoredResult:
-    return documents.StoredResult.model_validate(row._asdict() | (row.details or {}))
 
 
 def read_records(session: Session, project: Project) -> Records:

@@ -1,4 +1,5 @@
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
+from pydantic_core import to_json
 
 from pgaswatch.documents.runs import CommitHash, Name, Run, StoredResult
 from pgaswatch_server.platform.access.guard import needs
@@ -8,7 +9,7 @@ from pgaswatch_server.platform.web.bodies import LargeRawBody, takes
 from pgaswatch_server.platform.web.dependencies import NEEDS_ROOM, WAKES_WORKER, Database
 from pgaswatch_server.platform.web.paging import Page, Paging
 from pgaswatch_server.platform.web.series_filter import Filter
-from pgaswatch_server.reports.exports import import_listings, reading
+from pgaswatch_server.reports.exports import import_listings, reading, results
 from pgaswatch_server.reports.exports.import_listings import ImportedRun, SeriesUnit
 from pgaswatch_server.reports.exports.restoring import prepare_for_runs, restore_records
 from pgaswatch_server.reports.exports.schemas import Records
@@ -17,7 +18,7 @@ from pgaswatch_server.results.runs import queries as run_queries
 router = APIRouter(tags=["exports"])
 
 
-@router.get("/projects/{name}/results")
+@router.get("/projects/{name}/results", response_model=Page[StoredResult])
 def list_results(
     session: Database,
     project: NamedProject,
@@ -26,12 +27,13 @@ def list_results(
     branch: Name | None = None,
     commit: Name | None = None,
     as_sent: bool = False,
-) -> Page[StoredResult]:
+) -> Response:
     """Results with all their samples, in upload order.
 
     `as_sent=true` ignores corrections and conversions, and so includes retracted runs.
     """
-    return reading.list_results(session, project, series, branch, commit, paging, as_sent)
+    page = results.list_results(session, project, series, branch, commit, paging, as_sent)
+    return Response(to_json(dict(page)), media_type="application/json")
 
 
 @router.get("/projects/{name}/run-documents")

@@ -1,7 +1,7 @@
 """Writes results in COPY's binary format. The driver's own packing took a third of an upload."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from itertools import chain
 from typing import Any
@@ -15,7 +15,7 @@ from pgaswatch import documents
 from pgaswatch.statistics.model.summaries import summarise
 from pgaswatch_server.platform.models.runs import Result
 from pgaswatch_server.platform.models.series import Series
-from pgaswatch_server.results.ingest.uploads import DEFAULTS, Columns
+from pgaswatch_server.results.ingest.uploads import DEFAULTS, Columns, Upload
 
 _STATEMENT = (
     "COPY results (run_id, series_id, position, control, oversubscribed, disturbed, status, value,"
@@ -36,18 +36,23 @@ _FLOAT8 = 701
 
 @contextmanager
 def copying_results(
-    session: Session, run_id: int, series_ids: list[int], results: Columns
+    session: Session, runs: Mapping[int, Upload], series_ids: list[int]
 ) -> Iterator[None]:
     """PostgreSQL stores them while the block runs, so the block must not use the session."""
+    columns: Columns = {
+        name: list(chain.from_iterable(upload.results[name] for upload in runs.values()))
+        for name in _WRITTEN
+    }
+    columns["series_id"] = series_ids
+    columns["run_id"] = [run_id for run_id, upload in runs.items() for _ in upload.digests]
+    columns["position"] = [at for upload in runs.values() for at in range(len(upload.digests))]
     with (
         closing(session.connection().connection.cursor()) as cursor,
         cursor.copy(_STATEMENT) as copy,
     ):
         copy.write(_HEADER)
-        columns = {name: results[name] for name in _WRITTEN} | {"series_id": series_ids}
-        for positions in _batches(results):
-            batch = {name: _at(positions, column) for name, column in columns.items()}
-            copy.write(_rows(run_id, positions, batch))
+        for positions in _batches(columns):
+            copy.write(_rows({name: _at(positions, column) for name, column in columns.items()}))
         copy.write(_TRAILER)
         yield
 
@@ -68,7 +73,7 @@ def _at(positions: list[int], column: list[Any]) -> list[Any]:
     return span if len(span) == len(positions) else list(map(column.__getitem__, positions))
 
 
-def _rows(run_id: int, positions: list[int], batch: Columns) -> bytes:
+def _rows(batch: Columns) -> bytes:
     count, status = len(batch["status"]), batch["status"][0]
 
     def constant(content: bytes) -> np.ndarray:
@@ -85,9 +90,8 @@ def _rows(run_id: int, positions: list[int], batch: Columns) -> bytes:
     if status == "ok":
         timings = [fields(each, ">f8") for each in summarise(samples)]
     columns = [
-        constant(_FIELDS + _sized(run_id.to_bytes(4))),
-        fields(batch["series_id"], ">i4"),
-        fields(positions, ">i4"),
+        constant(_FIELDS),
+        *(fields(batch[name], ">i4") for name in ("run_id", "series_id", "position")),
         *(fields(batch[name], "?") for name in _FLAGS),
         constant(_sized(status.encode())),
         *timings,

@@ -4,6 +4,7 @@ Only a correction changes or deletes a series. An entry therefore holds while th
 the same, and the run that was stored with it has not been rolled back, deleted or restored.
 """
 
+from collections.abc import Sequence
 from threading import Lock
 from typing import NamedTuple
 from uuid import UUID
@@ -43,20 +44,22 @@ _entries: dict[int, _Entry] = {}
 _lock = Lock()
 
 
-def cached_series(session: Session, project: Project, upload: Upload, joins: Joins) -> KnownSeries:
-    """For a run whose row is inserted already. The answer may have other series too."""
+def cached_series(
+    session: Session, project: Project, uploads: Sequence[Upload], joins: Joins
+) -> KnownSeries:
+    """For runs whose rows are inserted already. The answer may have other series too."""
     with _lock:
         entry = _entries.pop(project.id, None)
-    runs = {"earlier": entry and entry.run, "new": upload.header.id}
+    runs = {"earlier": entry and entry.run, "new": uploads[0].header.id}
     earlier, new, made, undone = session.execute(_STATE, runs | {"project": project.id}).one()
     series = KnownSeries({}, {})
     if entry and (entry.transaction, entry.corrections) == (earlier, (made, undone)):
         series = entry.series
-    if not all(map(series.ids.__contains__, upload.digests)):
-        found = series_for(session, project, upload, joins)
+    if lacking := [each for each in uploads if not all(map(series.ids.__contains__, each.digests))]:
+        found = series_for(session, project, lacking, joins)
         series = KnownSeries(series.ids | found.ids, series.stored_as | found.stored_as)
     with _lock:
-        _entries[project.id] = _Entry(series, upload.header.id, new, (made, undone))
+        _entries[project.id] = _Entry(series, uploads[0].header.id, new, (made, undone))
         while sum(len(each.series.ids) for each in _entries.values()) > _MOST_SERIES:
             del _entries[next(iter(_entries))]
     return series

@@ -1,6 +1,7 @@
 """Finds or creates the series of a run's results. Callers lock the project."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,21 +38,25 @@ class _Untyped(UserDefinedType[str]):
     cache_ok = True
 
 
-def series_for(session: Session, project: Project, upload: Upload, joins: Joins) -> KnownSeries:
+def series_for(
+    session: Session, project: Project, uploads: Sequence[Upload], joins: Joins
+) -> KnownSeries:
     """The series that the results name, which may be joined to others."""
-    known = _known_series(session, project, upload.digests)
-    if len(known.ids) == len(upload.digests):
+    digests = list(dict.fromkeys(chain.from_iterable(upload.digests for upload in uploads)))
+    known = _known_series(session, project, digests)
+    if len(known.ids) == len(digests):
         return known
-    place = {"machine": upload.header.machine, "config": upload.header.config}
-    missing = {
-        digest: place | {name: upload.results[name][index] for name in _FROM_RESULT}
-        for index, digest in enumerate(upload.digests)
-        if digest not in known.ids
-    }
+    missing: dict[bytes, dict[str, Any]] = {}
+    for upload in uploads:
+        place = {"machine": upload.header.machine, "config": upload.header.config}
+        for at, digest in enumerate(upload.digests):
+            # A series takes the unit of its first result.
+            if digest not in known.ids and digest not in missing:
+                missing[digest] = place | {name: upload.results[name][at] for name in _FROM_RESULT}
     _create(session, project, missing)
     if joins:
         _join(session, project, missing, joins)
-    return _known_series(session, project, upload.digests)
+    return _known_series(session, project, digests)
 
 
 def _create(session: Session, project: Project, by_digest: dict[bytes, dict[str, Any]]) -> None:

@@ -7,11 +7,22 @@ from itertools import chain
 from operator import itemgetter
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import FailFast, TypeAdapter
+from pydantic import FailFast, Field, TypeAdapter
 from pydantic_core import from_json, to_json
 
-from pgaswatch.documents.runs import MAX_RESULTS, Result, Run, RunHeader, series_key
+from pgaswatch.documents.runs import (
+    MAX_RESULTS,
+    CommitHash,
+    Document,
+    Result,
+    Run,
+    RunHeader,
+    Tally,
+    series_key,
+)
 from pgaswatch_server.platform.core.json_bodies import parse
+
+MAX_BATCH_RUNS = 10_000
 
 # For each field of a result, its value in every result of the run.
 Columns = dict[str, list[Any]]
@@ -52,14 +63,34 @@ class Upload:
     """Of each result's series."""
     parsed: object = field(default=None, compare=False, repr=False)
     """Held so that it is freed with the upload, and not while the client waits."""
+    place_in_body: str = field(default="", compare=False)
+    """Goes before the name of a field that is at fault."""
 
     @classmethod
-    def of(cls, run: Run) -> "Upload":
+    def of(cls, run: Run, place_in_body: str = "") -> "Upload":
         header = RunHeader.model_construct(
             **{name: getattr(run, name) for name in RunHeader.model_fields}
         )
         results = {name: [getattr(result, name) for result in run.results] for name in _FIELDS}
-        return cls(header, results, _digests(header, results))
+        return cls(header, results, _digests(header, results), place_in_body=place_in_body)
+
+
+class RunBatch(Document):
+    runs: Annotated[list[Run], FailFast()] = Field(min_length=1, max_length=MAX_BATCH_RUNS)
+    imported_runs: dict[CommitHash, Tally] = Field(
+        default={}, description="The answer is 412 unless each commit has so many imported runs."
+    )
+
+
+class Batch(NamedTuple):
+    uploads: list[Upload]
+    imported_runs: dict[str, int]
+
+
+def read_batch(body: bytes) -> Batch:
+    batch = parse(RunBatch, body)
+    uploads = [Upload.of(run, f"runs[{index}].") for index, run in enumerate(batch.runs)]
+    return Batch(uploads, batch.imported_runs)
 
 
 def read_upload(body: bytes) -> Upload:

@@ -7,9 +7,9 @@ from pgaswatch_server.platform.access.guard import needs
 from pgaswatch_server.platform.web.bodies import RawBody, takes
 from pgaswatch_server.platform.web.dependencies import NEEDS_ROOM, WAKES_WORKER, Database
 from pgaswatch_server.results.ingest.ingest_process import IngestProcess
-from pgaswatch_server.results.ingest.service import accept_run
-from pgaswatch_server.results.ingest.uploads import Terms, read_upload
-from pgaswatch_server.results.runs.schemas import RunReceipt
+from pgaswatch_server.results.ingest.service import accept_batch, accept_run
+from pgaswatch_server.results.ingest.uploads import RunBatch, Terms, read_batch, read_upload
+from pgaswatch_server.results.runs.schemas import BatchReceipt, RunReceipt
 
 router = APIRouter(tags=["runs"])
 
@@ -41,3 +41,16 @@ async def upload_run(
     )
     response.status_code = 201 if accepted.is_new else 200
     return accepted.receipt
+
+
+@router.post(
+    "/runs/batch",
+    dependencies=NEEDS_ROOM + WAKES_WORKER,
+    openapi_extra=needs("upload", checks_scope_itself=True)
+    | takes(RunBatch, is_an_answer_too=False),
+)
+def upload_runs(
+    session: Database, caller: CurrentCaller, body: RawBody, any_direction: bool = False
+) -> BatchReceipt:
+    """Stores all the runs or none. For small runs it is far quicker than a request for each."""
+    return accept_batch(session, caller, read_batch(body), any_direction)

@@ -10,6 +10,11 @@ from pgaswatch_server.history.schemas import CommitName
 RunBranch = Annotated[str, Field(description="The branch for which the run was made.")]
 
 
+class BatchReceipt(BaseModel):
+    stored: int
+    known: int
+
+
 class RunReceipt(BaseModel):
     id: UUID
     results: int

@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from pgaswatch.client.importing.dates import Dates
+from pgaswatch.client.importing.merged_cells import filled_down
 from pgaswatch.client.importing.numbers import Numbers
 from pgaswatch.client.importing.readings import ORIGIN_TEXTS, Origin
 from pgaswatch.client.importing.sheets import Sheet
@@ -19,6 +20,7 @@ _COUNTS = ("ranks", "nodes")
 _FLAGS = ("control", "oversubscribed", "disturbed")
 _OBJECTS = ("params", "phases", "levels", "counts", "message_sizes", "check")
 RESULT_COLUMNS = (*_TEXTS, *_COUNTS, *_FLAGS, *_OBJECTS, "denied")
+_LABELS = (*ORIGIN_COLUMNS, *_COUNTS, "benchmark", "variant", "metric", "unit")
 MOST_CACHED = 50_000
 # Columns in which the samples of one series are expected to differ.
 _OF_A_SAMPLE = re.compile(
@@ -47,6 +49,10 @@ class Columns:
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each has a cell for every column."""
+        labels = [name for name in self.names if name in _LABELS or name.startswith(PARAM)]
+        return filled_down(self.source, self.names, labels, self._whole_rows())
+
+    def _whole_rows(self) -> Iterator[tuple[int, list[str]]]:
         source, width = self.source, len(self.names)
         for line, cells in self._sheet.rows():
             if len(cells) == width:

@@ -14,6 +14,11 @@ from pgaswatch.client.importing.source import DateOrder, Line, Source
 
 _ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 _EPOCH_SECONDS = re.compile(r"\d{10}(?:\.\d+)?", re.ASCII)
+_ISO = re.compile(r"20\d\d-\d\d-\d\d(?:[T ][\d:.+-]+)?", re.ASCII)
+_EPOCH_MILLISECONDS = re.compile(r"\d{13}", re.ASCII)
+# A spreadsheet's days, from 1982 on. Any other number is a date in some order, or none.
+_SERIAL = re.compile(r"[3-9]\d{4}(?:[.,]\d+)?", re.ASCII)
+_DAY_ZERO = datetime(1899, 12, 30, tzinfo=timezone.utc)
 _YEAR_FIRST = re.compile(r"(?<![\d:/.+-])(?:\d{4}[-/. ]\d\d?[-/. ]\d|\d{8})", re.ASCII)
 _MONTH_NAME = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 _THREE_NUMBERS = re.compile(
@@ -77,6 +82,13 @@ def _readings(text: str) -> dict[DateOrder, datetime]:
     found: dict[DateOrder, datetime | None]
     if _EPOCH_SECONDS.fullmatch(text):
         found = dict.fromkeys(_ORDERS, datetime.fromtimestamp(float(text), timezone.utc))
+    elif _ISO.fullmatch(text) and (date := _from_iso(text)):
+        found = dict.fromkeys(_ORDERS, date)
+    elif _EPOCH_MILLISECONDS.fullmatch(text):
+        found = dict.fromkeys(_ORDERS, datetime.fromtimestamp(int(text) / 1e3, timezone.utc))
+    elif _SERIAL.fullmatch(text):
+        seconds = round(float(text.replace(",", ".")) * 86_400)
+        found = dict.fromkeys(_ORDERS, _DAY_ZERO + timedelta(seconds=seconds))
     elif _MONTH_NAME.search(text):
         found = {order: _parsed(text, year_first=order == "ymd") for order in _ORDERS}
     elif _YEAR_FIRST.search(text):
@@ -89,6 +101,14 @@ def _readings(text: str) -> dict[DateOrder, datetime]:
     else:
         found = {}
     return {order: date for order, date in found.items() if date}
+
+
+def _from_iso(text: str) -> datetime | None:
+    """A hundred times quicker than dateutil, for a folder with a date in each file."""
+    with suppress(ValueError):
+        date = datetime.fromisoformat(text)
+        return date.replace(tzinfo=date.tzinfo or timezone.utc).astimezone(timezone.utc)
+    return None
 
 
 def _in_order(numbers: re.Match[str], order: DateOrder) -> datetime | None:

@@ -1,6 +1,7 @@
 """Recognises a file by its content, and reads it."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Protocol
 
 from pgaswatch.client.importing.garbling import refuse_garbled
@@ -17,6 +18,7 @@ from pgaswatch.client.importing.readers import (
     json_lines,
     npb,
     osu,
+    own_json,
     pytest_benchmark,
     reframe,
     reframe_perflog,
@@ -44,6 +46,8 @@ _DOCUMENTS: list[Reader] = [
 ]
 # One job's log may hold the output of several of these.
 LOGS: list[Reader] = [osu, imb, gasnet, hpcc, npb, hpgmg, upcxx_logs, upcxx_report]
+# These have no fixed shape, so a line of a log can look like one of them.
+_LAST: list[Reader] = [own_json, wide_table]
 
 
 def readers_of(source: Source) -> list[Reader]:
@@ -52,8 +56,7 @@ def readers_of(source: Source) -> list[Reader]:
         for reader in logs:
             source.warn(None, f"read as {whole.NAME}; its output of {reader.NAME} is left out")
         return [whole]
-    # It comes last because a line of a log can look like its header.
-    return logs or ([wide_table] if wide_table.recognises(source) else [])
+    return logs or [*islice((reader for reader in _LAST if reader.recognises(source)), 1)]
 
 
 def stream_source(source: Source, readers: list[Reader]) -> Iterator[Reading]:
@@ -61,7 +64,7 @@ def stream_source(source: Source, readers: list[Reader]) -> Iterator[Reading]:
     if not any(block.strip() for block in source.blocks()):
         raise NoResultError(f"{source.name}: it is empty", "it is empty")
     if not readers:
-        known = ", ".join(reader.NAME for reader in (*LOGS, *_DOCUMENTS, wide_table))
+        known = ", ".join(reader.NAME for reader in (*LOGS, *_DOCUMENTS, *_LAST))
         raise source.fault(None, f"not in a format that pgaswatch reads: {known}")
     reading = None
     for reading in refuse_garbled(source, (own for each in readers for own in each.read(source))):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pgaswatch.client.importing.source import Source
+from pgaswatch.system.text.units import conversion_factor, is_bytes, is_time_or_rate
 
 _OTHER = {".": ",", ",": "."}
 _SPACING = "[ \u00a0\u202f'\u2019]"
@@ -19,6 +20,9 @@ _FORMS = {
 }
 _PLAIN = re.compile(r"[0-9]+(\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 _GROUPED = re.compile(rf"[1-9]\d{{0,2}}([.,]|{_SPACING})\d{{3}}(?:\1\d{{3}}){{0,4}}", re.ASCII)
+_WITH_UNIT = re.compile(r"(.*\d) ?(%|[^\W\d_]+(?:/[^\W\d_]+)?)")
+_DURATION = re.compile(r"(\d+):([0-5]\d):([0-5]\d(?:[.,]\d+)?)", re.ASCII)
+NOT_MEASURED = {"", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
 @dataclass
@@ -33,8 +37,8 @@ class Numbers:
         """By the first cell that can be read in only one way."""
         if self.source.hints.decimal:
             return self.source.hints.decimal
-        for cell in self.cells:
-            if not cell.isdigit():
+        for whole in self.cells:
+            if not (cell := _split(whole)[0]).isdigit():
                 fitting = [mark for mark in _OTHER if _value(cell, mark) is not None]
                 if len(fitting) == 1:
                     return fitting[0]
@@ -48,6 +52,22 @@ class Numbers:
         if (plain := _PLAIN.fullmatch(text)) and (not plain[1] or self._certain_mark == "."):
             return float(text)
         return self._read(line, column, text, self._mark_for(line, text))
+
+    def read_in(self, line: int, column: str, text: str, unit: str) -> tuple[float, str]:
+        """A cell may have a unit of its own, which counts as it is if `unit` is empty."""
+        if text[-1:].isdigit() and ":" not in text:
+            return self.read(line, column, text), unit
+        if duration := _DURATION.fullmatch(text):
+            hours, minutes, seconds = (float(part.replace(",", ".")) for part in duration.groups())
+            value, own = 3_600 * hours + 60 * minutes + seconds, "s"
+        else:
+            number, own = _split(text)
+            value = self.read(line, column, number)
+        if not (own and unit):
+            return value, own or unit
+        if (factor := conversion_factor(own, unit)) is None:
+            raise self.source.fault(line, f"{column}: {text!r} cannot be converted to {unit!r}")
+        return value * factor.numerator / factor.denominator, unit
 
     def read_whole(self, line: int, column: str, text: str) -> int:
         mark = "." if text.isdigit() else self._certain_mark or self._usual_mark
@@ -87,6 +107,22 @@ class Numbers:
             why = f" with the file's decimal mark, {mark!r}" if is_mixed else ""
             raise self.source.fault(line, f"{column}: {text!r} is not a number{why}")
         return value
+
+
+def unit_in(text: str) -> str:
+    """Empty unless the text is a number with a unit, or a duration."""
+    return "s" if _DURATION.fullmatch(text) else _split(text)[1]
+
+
+def _split(text: str) -> tuple[str, str]:
+    parts = _WITH_UNIT.fullmatch(text)
+    is_quantity = parts and is_numeric(parts[1]) and _is_unit(parts[2])
+    return (parts[1], parts[2]) if parts and is_quantity else (text, "")
+
+
+def _is_unit(word: str) -> bool:
+    """Not the "k" of 5k, which would be read as 5."""
+    return word == "%" or is_time_or_rate(word) or is_bytes(word)
 
 
 def is_numeric(text: str) -> bool:

@@ -30,6 +30,8 @@ class RunFacts(NamedTuple):
     started_at: datetime | None = None
     environment: Mapping[str, Any] = {}
     subject: str = ""
+    was_dated: bool = False
+    """Earlier releases did not read its commit, and stored it by `started_at`."""
 
 
 class Measure(NamedTuple):
@@ -60,6 +62,8 @@ class Reading(NamedTuple):
     origin: Origin
     launch: str | None = None
     """Readings of one series and origin that share this are the samples of one launch."""
+    former: Template | None = None
+    """As earlier releases named it. A project that has that series goes on with it."""
 
     @property
     def result(self) -> Result:

@@ -28,9 +28,16 @@ class SeriesUnits:
         # By the series' hash, since its text would take several times the memory.
         self._known: dict[tuple[str, str], dict[int, SeriesUnit]] = {}
 
-    def check(self, source: Source, reading: Reading, place: tuple[str, str]) -> None:
+    def has(self, series: str, place: tuple[str, str]) -> bool:
+        return hash(series) in self._at(place)
+
+    def _at(self, place: tuple[str, str]) -> dict[int, SeriesUnit]:
         if (known := self._known.get(place)) is None:
             known = self._known[place] = {hash(key): unit for key, unit in self._stored(*place)}
+        return known
+
+    def check(self, source: Source, reading: Reading, place: tuple[str, str]) -> None:
+        known = self._at(place)
         series, unit, better, _, _ = reading.template
         if (first := known.get(hash(series))) is None:
             known[hash(series)] = _shared_unit(unit, better)

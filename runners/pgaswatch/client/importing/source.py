@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -62,6 +62,9 @@ class Hints:
     decimal: Literal[".", ","] | None = None
     dates: DateOrder | None = None
     encoding: str | None = None
+    fields: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Where JSON of the user's own shape has each field."""
+    has_commit: bool = False
 
 
 class Line(NamedTuple):

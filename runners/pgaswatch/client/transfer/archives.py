@@ -11,6 +11,7 @@ from uuid import UUID, uuid5
 
 from pydantic import BaseModel, ValidationError
 
+from pgaswatch.client.batches import in_batches
 from pgaswatch.client.http import Client, RejectedError, UnreachableError
 from pgaswatch.documents.runs import Name, ProjectName, Run
 from pgaswatch.errors import InputError
@@ -92,16 +93,18 @@ def import_archive(file: str, project: str | None) -> None:
         # A run's id is unique on a server, which may hold the original too.
         return run_id if name == header.project else uuid5(run_id, name)
 
+    def document_of(run: Run) -> bytes:
+        renamed = run.model_copy(update={"project": name, "id": id_here(run.id)})
+        return renamed.model_dump_json(exclude_defaults=True).encode()
+
     for correction in records.corrections:
         if runs := correction.details.runs:
             correction.details.runs = [id_here(run_id) for run_id in runs]
     try:
         _prepare(client, name, header, records)
-        for run in archived_runs(file):
-            renamed = run.model_copy(update={"project": name, "id": id_here(run.id)})
-            document = renamed.model_dump_json(exclude_defaults=True).encode()
+        for documents in in_batches(map(document_of, archived_runs(file)), len):
             # The corrections that settle a direction come last.
-            new += client.upload_run(document, any_direction=True)
+            new += client.upload_runs(documents, any_direction=True)
         client.upload_records(name, records.document())
     except RejectedError as error:
         raise InputError(f"{file}: the server refused it after {new} new runs: {error}") from None

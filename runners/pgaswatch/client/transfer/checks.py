@@ -20,5 +20,8 @@ def checked_readings(
             if is_in_the_future(date):
                 raise source.fault(reading.line, f"the date {date:%Y-%m-%d %H:%M} is in the future")
             passed = date
-        units.check(source, reading, place_of(reading.origin, given))
-        yield reading
+        place, former = place_of(reading.origin, given), reading.former
+        is_continued = former is not None and units.has(former.series, place)
+        named = reading._replace(template=former) if former and is_continued else reading
+        units.check(source, named, place)
+        yield named

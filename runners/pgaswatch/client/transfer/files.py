@@ -1,7 +1,7 @@
 """Finds and opens what `import` is given."""
 
 import gzip
-import shutil
+import math
 import sys
 import zlib
 from collections.abc import Callable, Iterator
@@ -22,6 +22,9 @@ from pgaswatch.system.text.progress import log
 from pgaswatch.system.text.progress_bar import progress_bar
 
 _BLOCK = 2**20
+_LONGEST_LINE = 256 * 2**20
+# Results shrink about 20 times.
+_MOST_UNPACKED, _MOST_GROWTH = 256 * 2**20, 200
 _GZIP = b"\x1f\x8b"
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook or a zip file; save the sheet as CSV",
@@ -34,6 +37,7 @@ _NOT_TEXT = {
 class _Blocks:
     """A text file in blocks of whole lines, with any line ends."""
 
+    name: str
     path: Path
     encoding: str
 
@@ -41,7 +45,10 @@ class _Blocks:
         try:
             with self.path.open(encoding=self.encoding, errors=MARK_UNDECODED) as file:
                 while block := file.read(_BLOCK):
-                    yield (block + file.readline()).removeprefix("\ufeff")
+                    if len(rest := file.readline(_LONGEST_LINE)) == _LONGEST_LINE:
+                        limit = f"{_LONGEST_LINE >> 20} MiB"
+                        raise InputError(f"{self.name}: a line is longer than the limit of {limit}")
+                    yield (block + rest).removeprefix("\ufeff")
         except (UnicodeError, LookupError) as error:
             raise InputError(f"--encoding {self.encoding}: {error}") from None
 
@@ -103,7 +110,7 @@ def _opened(file: str, hints: Hints) -> Iterator[tuple[str | _Blocks, Encoding, 
             path = _plain_file(file, copies)
             _require_text(file, path)
             encoding = Encoding(hints.encoding or encoding_of(_sample(path)), bool(hints.encoding))
-            text, size = _Blocks(path, encoding.name), path.stat().st_size
+            text, size = _Blocks(file, path, encoding.name), path.stat().st_size
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"{file}: the gzip file is cut off or damaged ({error})") from None
         except OSError as error:
@@ -114,10 +121,16 @@ def _opened(file: str, hints: Hints) -> Iterator[tuple[str | _Blocks, Encoding, 
 def _plain_file(file: str, copies: ExitStack) -> Path:
     """Readers go through a file several times, so a pipe is copied and a gzip file unpacked."""
 
-    def copy(content: IO[bytes] | gzip.GzipFile) -> Path:
+    def copy(content: IO[bytes] | gzip.GzipFile, most: float = math.inf) -> Path:
         target = Path(copies.enter_context(TemporaryDirectory(prefix="pgaswatch-")), "content")
         with target.open("wb") as output:
-            shutil.copyfileobj(content, output)
+            while block := content.read(_BLOCK):
+                if output.tell() > most:
+                    raise InputError(
+                        f"{file}: it unpacks to over {_MOST_UNPACKED >> 20} MiB and {_MOST_GROWTH} "
+                        "times its size, which is the limit; unpack it yourself"
+                    )
+                output.write(block)
         return target
 
     path = copy(sys.stdin.buffer) if file == "-" else Path(file)
@@ -128,7 +141,7 @@ def _plain_file(file: str, copies: ExitStack) -> Path:
         if raw.read(len(_GZIP)) != _GZIP:
             return path
     with gzip.GzipFile(path) as unpacked:
-        return copy(unpacked)
+        return copy(unpacked, max(_MOST_UNPACKED, _MOST_GROWTH * path.stat().st_size))
 
 
 def _require_text(file: str, path: Path) -> None:

@@ -1,20 +1,24 @@
 """`pgaswatch import` of other tools' files."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path, PurePath
 
-from pgaswatch.client.http import Client, RejectedError
+from pgaswatch.client.http import Client, ConflictError, OutdatedError, RejectedError
 from pgaswatch.client.importing.readings import Origin
 from pgaswatch.client.importing.series_units import SeriesUnits
 from pgaswatch.client.importing.source import Hints
 from pgaswatch.client.transfer.checkout_graph import graph_of
+from pgaswatch.client.transfer.outbox import Outbox
 from pgaswatch.client.transfer.plans import File, PlacedPart, place_parts, read_files
 from pgaswatch.client.transfer.resolve_commit import (
     GitCommitResolver,
     ServerCommitResolver,
     label_of,
 )
+from pgaswatch.client.transfer.runs import place_of
 from pgaswatch.client.transfer.staging import Staging, temporary_staging
 from pgaswatch.client.transfer.stored_project import StoredProject
 from pgaswatch.client.transfer.uploads import FileUpload, OnEdit, Totals
@@ -41,10 +45,15 @@ def import_files(
     with temporary_staging() as staging:
         read = {path: read_files(path, hints, given, staging, units) for path in paths}
         origins = [part.origin for files in read.values() for file in files for part in file.parts]
+        if not project.exists:
+            project.main_branch = _main_branch(origins)
         server = ServerCommitResolver(project, origins, is_typed=given.commit is not None)
-        resolver = GitCommitResolver(checkout, project, server) if checkout else server
+        resolver = GitCommitResolver(checkout, project, server, origins) if checkout else server
         placed = {
-            path: [(file, place_parts(file, project.name, resolver.commit)) for file in files]
+            path: _without_dated(
+                project,
+                [(file, place_parts(file, project.name, resolver.commit)) for file in files],
+            )
             for path, files in read.items()
         }
         branch = given.branch or project.main_branch
@@ -57,10 +66,49 @@ def import_files(
             if graph:
                 client.upload_graph(project.name, graph)
             for path, files in placed.items():
-                _log_totals(path, _store(project, staging, path, files, on_edit), on_edit)
+                project.outbox = Outbox(client)
+                totals = _until_current(
+                    project, partial(_store, project, staging, path, files, on_edit)
+                )
+                _log_totals(path, totals, project.outbox, on_edit)
         except RejectedError as error:
             raise InputError(f"the server refused it: {error}") from None
     _warn_of_commits_outside(project, labels)
+
+
+def _main_branch(origins: Sequence[Origin]) -> str:
+    """For a new project. Only its main branch raises alerts, so that must have results."""
+    branches = Counter(origin.branch or "main" for origin in origins)
+    usual = (name for name in ("main", "master") if name in branches)
+    return next(usual, None) or branches.most_common(1)[0][0]
+
+
+def _without_dated(project: StoredProject, files: _PlacedFiles) -> _PlacedFiles:
+    """Leaves out what was stored by its date, before its commit could be read."""
+    stored = {
+        (PurePath(run.imported_from).name, run.started_at, run.machine, run.config): run.commit
+        for run in project.runs.values()
+        if run.retraction_reason is None
+    }
+
+    def is_stored(file: File, placed: PlacedPart) -> bool:
+        facts, origin = placed.part.facts, placed.part.origin
+        if not (facts.was_dated and facts.started_at):
+            return False
+        key = (PurePath(file.name).name, facts.started_at, *place_of(origin, origin))
+        return stored.get(key, placed.commit.hash) != placed.commit.hash
+
+    return [(file, parts) for file, parts in files if not is_stored(file, parts[0])]
+
+
+def _until_current(project: StoredProject, store: Callable[[], Totals]) -> Totals:
+    """Starts anew whenever another import has stored runs of the same commits first."""
+    while True:
+        try:
+            return store()
+        except (OutdatedError, ConflictError):
+            if not project.reload():
+                raise
 
 
 def _store(
@@ -75,16 +123,23 @@ def _store(
             done += count
             bar.move_to(done)
 
-        for file, parts in sorted(files, key=lambda own: own[1][0].commit.committed_at):
+        for file, parts in sorted(files, key=lambda own: _turn_of(own[1][0], project)):
             FileUpload(project, staging, file, on_edit, totals).store(parts, advance)
+        project.outbox.send()
     return totals
 
 
-def _log_totals(path: str, totals: Totals, on_edit: OnEdit) -> None:
+def _turn_of(placed: PlacedPart, project: StoredProject) -> tuple[str, datetime]:
+    """The server orders a branch once for each request that has commits of it."""
+    branch = placed.part.origin.branch or project.main_branch
+    return "" if branch == project.main_branch else branch, placed.commit.committed_at
+
+
+def _log_totals(path: str, totals: Totals, outbox: Outbox, on_edit: OnEdit) -> None:
     for line in totals.edits.lines():
         log(printable(line))
-    new = f"{totals.new_runs} of its {totals.runs} runs were new"
-    log(f"{path}: stored {totals.results} results; {new}")
+    new = f"{outbox.sent_runs} of its {totals.runs} runs were new"
+    log(f"{path}: stored {outbox.sent_results} results; {new}")
     if totals.edited and on_edit == "replace":
         log(f"{path}: replaced {totals.edited} edited results, and retracted their old runs")
     elif totals.edited:
@@ -110,6 +165,8 @@ def _labels(project: StoredProject, files: _PlacedFiles) -> dict[str, dict[str, 
 
 def _warn_of_commits_outside(project: StoredProject, labels: dict[str, dict[str, str]]) -> None:
     """Such as one whose date lies within git's history, but which git does not know."""
+    if labels and project.main_branch not in labels:
+        log(printable(f"nothing in it is of {project.main_branch}, the branch that raises alerts"))
     for branch, own in labels.items():
         inside = set(project.client.history(project.name, branch))
         if outside := [label for commit, label in own.items() if commit not in inside]:

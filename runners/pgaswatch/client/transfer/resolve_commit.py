@@ -92,14 +92,24 @@ class GitCommitResolver:
     """Git knows any revision, and what was newest on a date."""
 
     def __init__(
-        self, checkout: Path, project: StoredProject, server: ServerCommitResolver
+        self,
+        checkout: Path,
+        project: StoredProject,
+        server: ServerCommitResolver,
+        origins: Sequence[Origin],
     ) -> None:
         self._checkout, self._project, self._server = checkout, project, server
         try:
             self._history = sorted(git_log(checkout, "--first-parent", "HEAD"), key=_date)
         except GitError as error:
             raise InputError(f"--repository {checkout}: {error}") from None
-        self._resolved = {commit.hash: commit for commit in self._history}
+        self._resolved = {commit.hash: commit for commit in git_log(checkout, "HEAD", "--all")}
+        self._hashes = sorted(self._resolved)
+        self._has_any = any(map(self._starting_with, {origin.commit or "" for origin in origins}))
+
+    def _starting_with(self, start: str) -> list[str]:
+        first = bisect_left(self._hashes, start) if _HASH.fullmatch(start) else len(self._hashes)
+        return [own for own in self._hashes[first : first + 2] if own.startswith(start)]
 
     def commit(self, origin: Origin, subject: str = "") -> Commit:
         if origin.commit:
@@ -113,6 +123,11 @@ class GitCommitResolver:
         return self._history[older - 1]
 
     def _named(self, origin: Origin, revision: str) -> Commit:
+        if len(found := self._starting_with(revision)) == 1:
+            return self._resolved[found[0]]
+        # In years of results, some commits are of branches that were deleted since.
+        if self._has_any and not found and origin.date and re.fullmatch("[0-9a-f]{40}", revision):
+            return self._server.commit(origin)
         try:
             return commit_in(self._checkout, revision)
         except InputError:

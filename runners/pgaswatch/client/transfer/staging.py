@@ -36,7 +36,7 @@ class Staging:
     def add(self, readings: Iterable[Reading]) -> list[Staged]:
         staged: dict[Origin, Staged] = {}
         waiting: dict[Origin, list[_Row]] = defaultdict(list)
-        for count, (template, samples, line, origin, launch) in enumerate(readings, start=1):
+        for count, (template, samples, line, origin, launch, _) in enumerate(readings, start=1):
             number = self._numbers.get(template)
             short = self._shortened(template) if number is None else number
             waiting[origin].append((short, samples, line, launch))

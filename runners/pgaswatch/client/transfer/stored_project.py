@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from pgaswatch.client.http import Client
 from pgaswatch.client.importing.readings import NO_ORIGIN, Reading, Template
 from pgaswatch.client.importing.series_units import SeriesUnit
+from pgaswatch.client.transfer.outbox import Outbox
 from pgaswatch.documents.runs import Commit, Result, Run
 
 REPLACED = "Replaced by an import of "
@@ -48,10 +49,18 @@ class StoredProject:
         self.exists = bool(found)
         self.main_branch: str = found[0]["main_branch"] if found else main_branch_if_new
         self._histories: dict[str, list[Commit]] = {}
+        self.outbox = Outbox(client)
+        self.listed: set[UUID] = set()
+        self.reload()
+
+    def reload(self) -> bool:
+        """Forgets the runs that were noted and not stored. True if the server has new ones."""
         self.runs: dict[UUID, ImportedRun] = {}
         self._runs_at: dict[str, dict[UUID, ImportedRun]] = defaultdict(dict)
         for item in self._items("imported-runs"):
             self.note(ImportedRun.model_validate(item))
+        earlier, self.listed = self.listed, set(self.runs)
+        return earlier != self.listed
 
     @cached_property
     def heads(self) -> dict[str, str | None]:
@@ -79,15 +88,12 @@ class StoredProject:
         self.runs[run.id] = run
         self._runs_at[run.commit][run.id] = run
 
-    def refresh(self, commit: str) -> None:
-        self._runs_at.pop(commit, None)
-        for item in self._items("imported-runs", commit=commit):
-            self.note(ImportedRun.model_validate(item))
-
     def runs_at(self, hashes: Iterable[str]) -> list[ImportedRun]:
         return [run for commit in hashes for run in self._runs_at.get(commit, {}).values()]
 
     def readings_of(self, run: ImportedRun) -> list[Reading]:
+        if run.id not in self.listed:
+            self.outbox.send()
         results = Run.model_validate(self.client.get(f"/runs/{run.id}")).results
         return [Reading(Template.of(result), result.samples, None, NO_ORIGIN) for result in results]
 

@@ -4,8 +4,12 @@ import csv
 import io
 import json
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import islice
-from typing import BinaryIO
+from operator import itemgetter
+from typing import Any, BinaryIO
+
+from pydantic_core import to_json
 
 from pgaswatch.documents.runs import StoredResult, label_hash
 from pgaswatch.system.extras import requiring_extra
@@ -17,25 +21,28 @@ _COLUMNS = [
     *("phases", "levels", "counts", "message_sizes", "check", "control", "oversubscribed", "run"),
     *("denied", "disturbed", "commit_name"),
 ]
-_ROWS_A_GROUP = 50_000
+_ROWS_A_GROUP = 20_000
 
 
-def write_json_lines(results: Iterable[StoredResult], output: BinaryIO) -> None:
-    for result in map(_by_label, results):
-        output.write(result.model_dump_json(exclude={"commit_name"}).encode() + b"\n")
+Row = dict[str, Any]
+"""A `StoredResult`, as JSON has it."""
 
 
-def write_csv(results: Iterable[StoredResult], output: BinaryIO) -> None:
+def write_json_lines(results: Iterable[Row], output: BinaryIO) -> None:
+    names = [name for name in StoredResult.model_fields if name != "commit_name"]
+    for row in map(_by_label, results):
+        output.write(to_json({name: row[name] for name in names}) + b"\n")
+
+
+def write_csv(results: Iterable[Row], output: BinaryIO) -> None:
     text = io.TextIOWrapper(output, encoding="utf-8", newline="")
-    writer = csv.writer(text)
+    writer, cells_of = csv.writer(text), itemgetter(*_COLUMNS)
     writer.writerow(_COLUMNS)
-    for result in map(_by_label, results):
-        row = result.model_dump(mode="json")
-        writer.writerow(_cell(row[column]) for column in _COLUMNS)
+    writer.writerows(map(_cell, cells_of(row)) for row in map(_by_label, results))
     text.detach()
 
 
-def write_parquet(results: Iterable[StoredResult], output: BinaryIO) -> None:
+def write_parquet(results: Iterable[Row], output: BinaryIO) -> None:
     with requiring_extra("data", "Parquet"):
         import pyarrow as pa
         import pyarrow.parquet as pq
@@ -48,32 +55,39 @@ def write_parquet(results: Iterable[StoredResult], output: BinaryIO) -> None:
         **dict.fromkeys(("control", "oversubscribed", "disturbed"), pa.bool_()),
     }
     schema = pa.schema([(column, types.get(column, pa.string())) for column in _COLUMNS])
-    rows = (
-        {
-            name: json.dumps(value) if isinstance(value, dict) else value
-            for name, value in (result.model_dump() | {"run": str(result.run)}).items()
-        }
-        for result in map(_by_label, results)
-    )
+    rows = map(itemgetter(*_COLUMNS), map(_by_label, results))
     with pq.ParquetWriter(output, schema) as writer:
         while group := list(islice(rows, _ROWS_A_GROUP)):
-            writer.write_table(pa.Table.from_pylist(group, schema))
+            columns = [
+                [*map(_as_json, column)] if isinstance(column[0], dict) else column
+                for column in zip(*group, strict=True)
+            ]
+            writer.write_table(pa.table([*map(pa.array, columns)], _COLUMNS).cast(schema))
 
 
-def _by_label(result: StoredResult) -> StoredResult:
+def _by_label(row: Row) -> Row:
     """An invented hash means nothing to a reader, and an import makes it again from the label."""
-    if result.commit_name and result.commit == label_hash(result.commit_name):
-        return result.model_copy(update={"commit": result.commit_name})
-    return result
+    if (name := row["commit_name"]) and row["commit"] == _hash_of_label(name):
+        row["commit"] = name
+    return row
+
+
+def _as_json(value: dict[str, Any]) -> str:
+    return json.dumps(value) if value else "{}"
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, dict | list):
-        return json.dumps(value, ensure_ascii=False) if value else ""
-    return guard(value) if isinstance(value, str) else value
+    if type(value) is str:
+        return _guarded(value)
+    if type(value) in (dict, list):
+        return _encode(value) if value else ""
+    return value
 
 
-WRITERS: dict[str, Callable[[Iterable[StoredResult], BinaryIO], None]] = {
+_hash_of_label, _guarded = lru_cache(maxsize=1_000)(label_hash), lru_cache(maxsize=10_000)(guard)
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+WRITERS: dict[str, Callable[[Iterable[Row], BinaryIO], None]] = {
     "csv": write_csv,
     "jsonl": write_json_lines,
     "parquet": write_parquet,

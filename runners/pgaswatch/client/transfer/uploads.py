@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import Literal
 from uuid import UUID, uuid5
 
-from pgaswatch.client.http import ConflictError, OutdatedError
 from pgaswatch.client.importing.readings import Reading
 from pgaswatch.client.importing.source import place_in
 from pgaswatch.client.importing.warnings import Warnings
@@ -19,7 +18,6 @@ from pgaswatch.client.transfer.unstored import Edit, Unstored
 from pgaswatch.documents.runs import label_hash
 
 OnEdit = Literal["report", "replace", "append"]
-_Outcome = TypeVar("_Outcome")
 # With more, and none the same, a file of the same name is taken to be measured anew.
 _MOST_EDITS_WITHOUT_A_MATCH = 2
 
@@ -27,8 +25,6 @@ _MOST_EDITS_WITHOUT_A_MATCH = 2
 @dataclass
 class Totals:
     runs: int = 0
-    new_runs: int = 0
-    results: int = 0
     edited: int = 0
     further: int = 0
     """Results that another file had other values for."""
@@ -55,27 +51,13 @@ class FileUpload:
         in_doubt = []
         # The server appends a newer commit much sooner than it inserts an older one.
         for placed in sorted(parts, key=lambda placed: placed.commit.committed_at):
-            if self._until_current(placed, self._store_unless_in_doubt):
+            if self._store_unless_in_doubt(placed):
                 on_done(placed.part.count)
             else:
                 in_doubt.append(placed)
         for placed in in_doubt:
-            self._until_current(placed, self._store_with_edits)
+            self._store_with_edits(placed)
             on_done(placed.part.count)
-
-    def _until_current(
-        self, placed: PlacedPart, store: Callable[[PlacedPart], _Outcome]
-    ) -> _Outcome:
-        """Starts the part anew whenever another import has stored a run of its commit first."""
-        commit, runs = placed.commit.hash, self.totals.runs
-        of_other_parts = {run.id for run in self.project.runs_at([commit])} & self._claimed
-        while True:
-            try:
-                return store(placed)
-            except OutdatedError:
-                self.project.refresh(commit)
-                self._claimed -= {run.id for run in self.project.runs_at([commit])} - of_other_parts
-                self.totals.runs = runs
 
     def _store_unless_in_doubt(self, placed: PlacedPart) -> bool:
         """False if in doubt, when it stores nothing."""
@@ -127,7 +109,7 @@ class FileUpload:
                 continue
             results = self.project.readings_of(run)
             if not unstored.compare(results).differing:
-                # Another import has stored it since the part was put aside.
+                # Another part has stored it since this one was put aside.
                 unstored.remove(results)
                 continue
             if not self._is_earlier_version(placed, run):
@@ -186,11 +168,13 @@ class FileUpload:
     ) -> None:
         """A run never changes, so it is retracted and stored again with the new values."""
         reason = REPLACED + self.file.name[-200:]
+        self.project.outbox.send()
         self.project.client.write("POST", f"/runs/{run.id}/retraction", {"reason": reason})
         run.retraction_reason = reason
         new = {edit.new.template.series: edit.new for edit in edits}
         corrected = [new.get(stored.template.series, stored) for stored in results]
         self._upload(placed, {uuid5(run.id, "replacement"): corrected}, None, must_follow=True)
+        self.project.outbox.send()
 
     def _upload_readings(
         self, placed: PlacedPart, readings: list[Reading], digest: str | None
@@ -223,13 +207,7 @@ class FileUpload:
                 context["content_digest"] = digest
             document = run_document(header, readings, id=str(own_id), context=context)
             known = None if must_follow else len(self.project.runs_at([placed.commit.hash]))
-            try:
-                is_new = self.project.client.upload_run(document, imported_runs=known)
-            except ConflictError:
-                # The id stands for the measurements, so another import has just stored them.
-                is_new = False
-            self.totals.new_runs += is_new
-            self.totals.results += is_new * len(readings)
+            self.project.outbox.add(document, len(readings), placed.commit.hash, known)
             self._claimed.add(own_id)
             defaults = {"config": "default", "branch": self.project.main_branch}
             commit = {"commit": placed.commit.hash, "committed_at": placed.commit.committed_at}

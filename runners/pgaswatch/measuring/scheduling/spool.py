@@ -1,8 +1,10 @@
 """Runs wait on disk, one JSON document a file, until the server has acknowledged them."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
+from pgaswatch.client.batches import in_batches
 from pgaswatch.client.http import Client, RejectedError
 from pgaswatch.documents.runs import Run
 from pgaswatch.errors import PgaswatchError
@@ -50,7 +52,11 @@ class Spool:
         """A run that the server rejects is set aside, so that it holds up no other."""
         rejected, files = self.folder / "rejected", self.waiting()
         refusals = []
-        for file in files:
+        for batch in in_batches(files, lambda file: file.stat().st_size):
+            with suppress(RejectedError):
+                client.upload_runs([file.read_bytes() for file in batch])
+                self.discard(batch)
+        for file in filter(Path.exists, files):
             try:
                 client.upload_run(file.read_bytes())
             except RejectedError as error:

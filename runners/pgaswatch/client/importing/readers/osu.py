@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from pgaswatch.client.importing.log_tables import LogTable, is_number
-from pgaswatch.client.importing.readings import Measure, Reading
+from pgaswatch.client.importing.readings import NO_ORIGIN, Measure, Reading
 from pgaswatch.client.importing.source import Line, Source
 
 NAME = "OSU micro-benchmarks"
@@ -50,6 +50,7 @@ _DEVICE = re.compile(r"(?:cuda|rocm|openacc|sycl|nccl|xccl|managed)_")
 # Tests without a size column print their header with no #.
 _BARE_HEADER = re.compile(r"(?:Size\s+)?(?:Overall|Avg Latency) ?\(us\)")
 _WANTED = re.compile(r"[#\d=]|\S+\s+\d|Overall|Avg|Size")
+_START_UP = re.compile(r"nprocs: (\d{1,9}), min: (\d+) ms, max: (\d+) ms, avg: (\d+) ms")
 
 
 @dataclass
@@ -81,6 +82,22 @@ def read(source: Source) -> Iterator[Reading]:
             test = None
         elif test and (line.text.startswith("#") or _BARE_HEADER.match(line.text)):
             _read_comment(source, test, line.text)
+        elif test and (start_up := _START_UP.match(line.text)):
+            test.has_results, series = (
+                True,
+                {"benchmark": test.benchmark, "ranks": int(start_up[1])},
+            )
+            for metric, value in zip(
+                ("min_time", "max_time", "time"), start_up.groups()[1:], strict=True
+            ):
+                yield source.figure(
+                    line.number,
+                    Measure(metric, "ms", "lower"),
+                    float(value),
+                    NO_ORIGIN,
+                    objection=None,
+                    **series,
+                )
         elif test and test.table:
             yield from _read_row(source, test, test.table, line)
     _warn_if_empty(source, test)

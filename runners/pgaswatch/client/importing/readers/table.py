@@ -10,6 +10,7 @@ from pgaswatch.client.importing.columns import (
     Columns,
 )
 from pgaswatch.client.importing.directions import direction
+from pgaswatch.client.importing.numbers import NOT_MEASURED
 from pgaswatch.client.importing.readings import Reading, Template
 from pgaswatch.client.importing.sheets import Sheet
 from pgaswatch.client.importing.source import Source
@@ -40,23 +41,27 @@ def read(source: Source) -> Iterator[Reading]:
     of_series = [name for name in names if name in _SERIES or name.startswith(PARAM)]
     series_of = columns.getter(of_series)
     left_out = [name for name in names if name and name not in _KNOWN and name not in of_series]
-    value_of, samples_of, status_of, run_of = (
-        columns.getter([name]) for name in ("value", "samples", "status", "run")
+    value_of, unit_of, samples_of, status_of, run_of = (
+        columns.getter([name]) for name in ("value", "unit", "samples", "status", "run")
     )
     templates: dict[object, Template] = {}
     for line, cells in columns.rows_kept_apart(left_out, of_series):
         values: object = None
+        unit = unit_of(cells)
         if listed := samples_of(cells):
             values = columns.json(line, "samples", listed)
-        elif value := value_of(cells):
-            values = [columns.numbers.read(line, "value", value)]
+        elif (text := value_of(cells)).lower() not in NOT_MEASURED:
+            value, unit = columns.numbers.read_in(line, "value", text, unit)
+            values = [value]
         elif not status_of(cells):
             source.warn(line, "this row has no value; left out")
             continue
-        if (template := templates.get(series := series_of(cells))) is None:
+        if (template := templates.get(series := (series_of(cells), unit))) is None:
             if len(templates) >= MOST_CACHED:
                 templates.clear()
-            template = templates[series] = _template(columns, line, columns.filled(cells))
+            template = templates[series] = _template(
+                columns, line, columns.filled(cells) | {"unit": unit}
+            )
         samples = source.samples(line, template, values)
         yield Reading(template, samples, line, columns.origin(line, cells), run_of(cells))
 

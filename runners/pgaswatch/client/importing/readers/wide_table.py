@@ -12,7 +12,8 @@ from pgaswatch.client.importing.columns import (
     Columns,
 )
 from pgaswatch.client.importing.directions import guess_direction
-from pgaswatch.client.importing.numbers import is_numeric
+from pgaswatch.client.importing.headings import SYNONYMS, UNIT_IN_BRACKETS, name_and_unit
+from pgaswatch.client.importing.numbers import NOT_MEASURED, is_numeric, unit_in
 from pgaswatch.client.importing.readings import Measure, Reading, Template
 from pgaswatch.client.importing.sheets import Sheet
 from pgaswatch.client.importing.source import Source
@@ -20,24 +21,14 @@ from pgaswatch.client.importing.source import Source
 NAME = "CSV or TSV with a column for each metric"
 
 _KNOWN = {*ORIGIN_COLUMNS, *RESULT_COLUMNS, "run"}
-_SYNONYMS = {
-    **dict.fromkeys(("timestamp", "datetime", "day"), "date"),
-    **dict.fromkeys(("sha", "hash", "revision", "git_sha", "commit_hash"), "commit"),
-    **dict.fromkeys(("version", "release", "tag"), "commit"),
-    **dict.fromkeys(("np", "nprocs", "procs", "processes"), "ranks"),
-    **dict.fromkeys(("name", "test"), "benchmark"),
-}
 _SETTING = re.compile(r"(?:(?:message|msg|problem)[ _])?(?:size|bytes|length)|threads|n", re.I)
-_UNIT_IN_BRACKETS = re.compile(r"(.+?)\s*[(\[\uff08]([^()\[\]]+)[)\]\uff09]")
-_UNIT_AS_SUFFIX = re.compile(r"(.+)[_ ]([nuµm]?s|sec|seconds|[kKMGT]i?B(?:/s)?)")
-_MISSING = {"", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"}
 _ROWS_THAT_SHOW_NUMBERS = 1_000
 
 
 def _is_header(cells: list[str]) -> bool:
     cells = [cell for cell in cells if cell]
-    has_origin = any(_SYNONYMS.get(c.lower(), c.lower()) in ("date", "commit") for c in cells)
-    units = [parts[2] for parts in map(_UNIT_IN_BRACKETS.fullmatch, cells) if parts]
+    has_origin = any(SYNONYMS.get(c.lower(), c.lower()) in ("date", "commit") for c in cells)
+    units = [parts[2] for parts in map(UNIT_IN_BRACKETS.fullmatch, cells) if parts]
     has_unit = any(guess_direction(unit) for unit in units)
     # A title or a log's line has a number by itself more often than a header has.
     return len(cells) > 1 and (has_origin or has_unit) and not any(map(is_numeric, cells))
@@ -72,11 +63,11 @@ def read(source: Source) -> Iterator[Reading]:
     for line, cells in columns.rows_kept_apart(left_out, of_series):
         origin, series, run = columns.origin(line, cells), series_of(cells), run_of(cells)
         for index, measure in measures.items():
-            if (cell := cells[index].lower()) in _MISSING:
+            if (cell := cells[index].lower()) in NOT_MEASURED:
                 if cell == "nan":
                     source.warn(line, f"{names[index]!r} is not a number; left out")
                 continue
-            value = columns.numbers.read(line, names[index], cells[index])
+            value, _ = columns.numbers.read_in(line, names[index], cells[index], measure.unit)
             if not source.keeps(line, names[index], value):
                 continue
             if (template := templates.get((series, index))) is None:
@@ -92,9 +83,9 @@ def _column_names(sheet: Sheet) -> list[str]:
         if name.lower().startswith(PARAM):
             names[index] = PARAM + name[len(PARAM) :]
             continue
-        if (meant := _SYNONYMS.get(name.lower())) and meant not in names:
+        if (meant := SYNONYMS.get(name.lower())) and meant not in names:
             names[index] = meant
-        elif _SETTING.fullmatch(setting := _name_and_unit(name)[0]):
+        elif _SETTING.fullmatch(setting := name_and_unit(name)[0]):
             names[index] = PARAM + setting.lower()
         else:
             continue
@@ -109,11 +100,18 @@ def _measures(sheet: Sheet, names: list[str]) -> dict[int, Measure]:
     for index, heading in enumerate(names):
         if not heading or heading in _KNOWN or heading.startswith(PARAM):
             continue
-        name, unit = _name_and_unit(heading)
+        name, unit = name_and_unit(heading)
         advice = f"call it '{PARAM}{heading}' if it tells series apart"
         cells = [row[index] for row in rows if index < len(row)]
-        filled = [cell for cell in cells if cell.lower() not in _MISSING]
-        if not guess_direction(unit) and not any(map(is_numeric, filled)):
+        filled = [cell for cell in cells if cell.lower() not in NOT_MEASURED]
+        own_units = [unit_in(cell) for cell in filled]
+        if not unit and all(own_units):
+            unit = next(filter(None, own_units), "")
+        if (
+            not guess_direction(unit)
+            and not any(map(is_numeric, filled))
+            and not (unit and any(own_units))
+        ):
             source.warn(line, f"the column {heading!r} has no numbers, and is left out; {advice}")
         elif better := guess_direction(unit, name) or source.hints.better:
             measures[index] = Measure(name, unit, better)
@@ -128,11 +126,6 @@ def _measures(sheet: Sheet, names: list[str]) -> dict[int, Measure]:
         else measure
         for index, measure in measures.items()
     }
-
-
-def _name_and_unit(heading: str) -> tuple[str, str]:
-    parts = _UNIT_IN_BRACKETS.fullmatch(heading) or _UNIT_AS_SUFFIX.fullmatch(heading)
-    return (parts[1], parts[2].strip()) if parts else (heading, "")
 
 
 def _template(columns: Columns, line: int, cells: list[str], measure: Measure) -> Template:
