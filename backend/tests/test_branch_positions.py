@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from backend.tests.generated import START, commit, sha
+from backend.tests.generated import START, commit, result, sha
 from pgaswatch import documents
 from pgaswatch_server.history import positions, service
 from pgaswatch_server.platform.models.commits import Branch, BranchCommit
@@ -89,3 +89,28 @@ def test_a_new_branch_stores_only_its_own_commits_and_outlives_a_rewritten_main(
 
     assert listed("main") == [sha(number) for number in [*range(6), 200]]
     assert listed("topic") == expected
+
+
+def test_a_backfilled_commit_reaches_the_branches_that_descend_from_it_and_is_not_copied(
+    project, engine
+):
+    def listed(branch):
+        commits = project.items(f"{project.route}/commits", branch=branch)
+        return [(each["position"], each["hash"]) for each in reversed(commits)]
+
+    def numbered(*numbers):
+        return [*enumerate(map(sha, numbers))]
+
+    side, merge = commit(50, parents=[sha(1)]), commit(4, parents=[sha(3), sha(50)])
+    project.push([*map(commit, range(4)), side, merge, commit(5), commit(6)])
+    project.push([commit(100, parents=[sha(3)])], branch="early")
+    project.push([commit(101, parents=[sha(5)])], branch="late")
+
+    project.upload(commit(-5, parents=[]), [result()])
+    project.upload(side, [result()])
+
+    assert listed("early") == numbered(-5, 0, 1, 2, 3, 100)
+    assert listed("late") == numbered(-5, 0, 1, 50, 2, 3, 4, 5, 101)
+    with Session(engine) as session:
+        rows = select(func.count()).select_from(BranchCommit).join(Branch)
+        assert session.scalar(rows.where(Branch.head == sha(101), Branch.name == "late")) == 2

@@ -4,15 +4,29 @@
 uploads, at a cost in proportion to what is new.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from datetime import datetime
+from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import ARRAY, Text, any_, exists, literal, or_, select
+from sqlalchemy import (
+    ARRAY,
+    Boolean,
+    Integer,
+    Text,
+    any_,
+    bindparam,
+    exists,
+    func,
+    literal,
+    or_,
+    select,
+    update,
+)
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pgaswatch.documents.ancestry import Graph, ancestors, mainline
+from pgaswatch.documents.ancestry import Graph, ancestors, descendants, mainline
 from pgaswatch_server.history.ordering import Node, branch_history
 from pgaswatch_server.history.queries import IS_MEASURED, IS_OUTSIDE, find_branch, on_branch
 from pgaswatch_server.platform.models.commits import (
@@ -27,7 +41,17 @@ from pgaswatch_server.platform.models.projects import Project
 
 # Each step of the walk is a query, so beyond this it is quicker to read the whole graph.
 _LONGEST_WALK = 500
-_INSERT = insert(BranchCommit)
+# Each costs a walk of the graph.
+_MOST_INSERTED = 20
+_INSERT = insert(BranchCommit).from_select(
+    ["branch_id", "commit_id", "position", "was_under_head"],
+    select(
+        bindparam("branch", type_=Integer),
+        func.unnest(bindparam("commits", type_=ARRAY(Integer))),
+        func.unnest(bindparam("positions", type_=ARRAY(Integer))),
+        func.unnest(bindparam("were_under_head", type_=ARRAY(Boolean))),
+    ),
+)
 _UPSERT = _INSERT.on_conflict_do_update(
     "pk_branch_commits",
     set_={name: _INSERT.excluded[name] for name in ("position", "was_under_head")},
@@ -184,13 +208,40 @@ def reorder(session: Session, branch: Branch, *newly_measured: str) -> Histories
         for position in (new[0], stored.get(commit, new)[0])
         if position is not None
     ]
+    before = [commit for commit, (at, _) in stored.items() if at is not None]
     if moved:
         sharing = select(Branch).filter_by(shared_with=branch.id)
-        for other in session.scalars(sharing.where(Branch.shared_length > min(moved))).all():
-            _stop_sharing(session, other)
+        others = session.scalars(sharing.where(Branch.shared_length > min(moved))).all()
+        _adjust_sharing(session, others, graph, Histories(before, history))
     _store(session, branch, ((ids[commit], *new) for commit, new in changed.items()))
     branch.is_in_order = True
-    return Histories([commit for commit, (at, _) in stored.items() if at is not None], history)
+    return Histories(before, history)
+
+
+def _adjust_sharing(
+    session: Session, branches: Sequence[Branch], graph: Graph, shared: Histories
+) -> None:
+    """A branch goes on sharing if what was inserted before its fork is in its own past too."""
+    old, positions = set(shared.before), {commit: at for at, commit in enumerate(shared.after)}
+    is_insertion = [commit for commit in shared.after if commit in old] == shared.before
+    inserted = [commit for commit in shared.after if commit not in old]
+
+    @cache
+    def later_than(commit: str) -> Container[str]:
+        is_before_all = positions[commit] < positions[shared.before[0]]
+        return old if is_before_all else descendants(graph, commit)
+
+    for branch in branches:
+        # A force-push may have left the branch without the commit at which it forked.
+        if is_insertion and len(inserted) <= _MOST_INSERTED and branch.shared_length < len(old):
+            fork = shared.before[branch.shared_length]
+            gained = [commit for commit in inserted if positions[commit] < positions[fork]]
+            if all(fork in later_than(commit) for commit in gained):
+                own = update(BranchCommit).filter_by(branch_id=branch.id)
+                session.execute(own.values(position=BranchCommit.position + len(gained)))
+                branch.shared_length += len(gained)
+                continue
+        _stop_sharing(session, branch)
 
 
 def _measured_on(session: Session, branch: Branch, hashes: Mapping[int, str]) -> set[str]:
@@ -224,6 +275,7 @@ def _stop_sharing(session: Session, branch: Branch) -> None:
 
 
 def _store(session: Session, branch: Branch, rows: Iterable[tuple[int, int | None, bool]]) -> None:
-    fields = ("branch_id", "commit_id", "position", "was_under_head")
-    if values := [dict(zip(fields, (branch.id, *row), strict=True)) for row in rows]:
-        session.connection().execute(_UPSERT, values)
+    """As three arrays, since the driver is slow with many rows."""
+    if columns := [list(column) for column in zip(*rows, strict=True)]:
+        arrays = dict(zip(("commits", "positions", "were_under_head"), columns, strict=True))
+        session.connection().execute(_UPSERT, {"branch": branch.id, **arrays})
