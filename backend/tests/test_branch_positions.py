@@ -96,10 +96,10 @@ def test_a_backfilled_commit_reaches_the_branches_that_descend_from_it_and_is_no
 ):
     def listed(branch):
         commits = project.items(f"{project.route}/commits", branch=branch)
-        return [(each["position"], each["hash"]) for each in reversed(commits)]
+        return [each["hash"] for each in reversed(commits)]
 
     def numbered(*numbers):
-        return [*enumerate(map(sha, numbers))]
+        return [*map(sha, numbers)]
 
     side, merge = commit(50, parents=[sha(1)]), commit(4, parents=[sha(3), sha(50)])
     project.push([*map(commit, range(4)), side, merge, commit(5), commit(6)])

@@ -216,7 +216,7 @@ def test_even_a_full_scan_finds_a_runs_series_in_a_constant_list(project, engine
     with Session(engine) as session:
         session.execute(text("SET LOCAL enable_indexscan = off; SET LOCAL enable_bitmapscan = off"))
         stored = find_project(session, project.name)
-        series_for(session, stored, Upload.of(run), Joins(session, stored.id))
+        series_for(session, stored, [Upload.of(run)], Joins(session, stored.id))
         statement, parameters = sent[-1]
         plan = session.connection().exec_driver_sql(f"EXPLAIN {statement}", parameters).scalars()
 
