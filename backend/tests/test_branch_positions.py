@@ -103,6 +103,7 @@ def test_a_backfilled_commit_reaches_the_branches_that_descend_from_it_and_is_no
 
     side, merge = commit(50, parents=[sha(1)]), commit(4, parents=[sha(3), sha(50)])
     project.push([*map(commit, range(4)), side, merge, commit(5), commit(6)])
+    project.measure([2, 3], lambda _: [result()])
     project.push([commit(100, parents=[sha(3)])], branch="early")
     project.push([commit(101, parents=[sha(5)])], branch="late")
 

@@ -13,11 +13,14 @@ def series(results):
     return {(r.metric, *r.params.values()) for r in results}
 
 
-def assert_verified(results, ranks, sizes=(8, 4096)):
+def assert_verified(results, ranks, sizes=(8, 4096), shares_memory=True):
     assert series(results) == expected_series("world", sizes) | expected_series("local", sizes)
     for result in results:
         size = result.params.get("bytes", 0)
         calls = 2 if result.metric == "reduce_broadcast_latency" else 1
+        if result.params["team"] == "local" and not shares_memory:
+            assert result.message == "no two ranks share memory"
+            continue
         if (result.variant, calls) == ("shmem/teams", 2):
             assert result.message == "OpenSHMEM has no reduction to one rank"
             continue
@@ -40,7 +43,9 @@ def test_the_nightly_size_reaches_a_mebibyte(suite, any_runtime):
 
 def test_with_shared_memory_off(suite, off_node):
     runtime, options = off_node
-    assert_verified(suite.results("collectives", runtime, 3, "--samples", "2", **options), 3)
+    results = suite.results("collectives", runtime, 3, "--samples", "2", **options)
+    # MPI's local team is the node's ranks, whatever transport they use.
+    assert_verified(results, 3, shares_memory=runtime == "mpi")
 
 
 def test_local_teams_of_unequal_size(suite, udp):
