@@ -23,15 +23,17 @@ KEY, FORGED_KEY = (ECKey.generate_key("P-256", {"kid": "one"}) for _ in range(2)
 class Provider:
     def __init__(self):
         self.email = f"{uuid4().hex}@{uuid4().hex}.example.org"
-        self.key, self.changes = KEY, {}
+        self.key, self.changes, self.userinfo = KEY, {}, {}
 
     def answer(self, path, headers, body):
         if path == "/keys":
             return 200, KeySet([KEY]).as_dict(private=False)
+        if path == "/userinfo" and headers["Authorization"] == "Bearer access":
+            return 200, {"sub": "7", "email": self.email} | self.userinfo
         if path == "/token":
             return self.redeem(headers, dict(parse_qsl(body.decode())))
         endpoints = {"authorization_endpoint": "authorize", "token_endpoint": "token"}
-        endpoints["jwks_uri"] = "keys"
+        endpoints |= {"jwks_uri": "keys", "userinfo_endpoint": "userinfo"}
         return 200, {"issuer": self.url} | {k: f"{self.url}/{v}" for k, v in endpoints.items()}
 
     def redeem(self, headers, form):
@@ -47,7 +49,7 @@ class Provider:
         claims["iat"] = int(time.time())
         header = {"alg": "ES256", "kid": "one"}
         sent = {name: value for name, value in (claims | self.changes).items() if value is not None}
-        return 200, {"id_token": jwt.encode(header, sent, self.key)}
+        return 200, {"id_token": jwt.encode(header, sent, self.key), "access_token": "access"}
 
     def sign_in(self, browser, page="/", **changes):
         sent = browser.get("/session/openid", params={"next": page})
@@ -179,3 +181,32 @@ def test_an_operator_can_trust_addresses_that_are_not_marked_as_unverified(provi
     provider.changes = {"email_verified": False}
     with pytest.raises(UnauthorisedError, match="has not verified"):
         attempt.verified_email("the-code", attempt.state)
+
+
+@pytest.mark.parametrize(
+    ("userinfo", "signs_in"),
+    [
+        ({"email_verified": True}, True),
+        ({"email_verified": False}, False),
+        ({"email_verified": True, "sub": "8"}, False),
+        ({"email_verified": True, "email": "other@example.net"}, False),
+    ],
+)
+def test_only_the_userinfo_may_say_that_it_is_verified(
+    project, stranger, provider, userinfo, signs_in
+):
+    add_member(project, provider.email)
+    provider.changes, provider.userinfo = {"email_verified": None}, userinfo
+
+    provider.sign_in(stranger)
+
+    assert stranger.get("/session").json()["name"] == (provider.email if signs_in else None)
+
+
+def test_a_browser_is_told_in_a_page_why_it_was_refused(stranger, provider):
+    stranger.headers["Accept"] = "text/html,*/*;q=0.8"
+
+    refusal = provider.sign_in(stranger, error="<b>denied")
+
+    assert (refusal.status_code, refusal.headers["Content-Type"][:9]) == (401, "text/html")
+    assert "did not sign you in: &lt;b&gt;denied" in refusal.text

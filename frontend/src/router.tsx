@@ -26,9 +26,11 @@ export const router = createBrowserRouter([
         element: <ProjectShell />,
         children: [
           { index: true, element: <OverviewPage /> },
+          { path: "morning", lazy: page(() => import("./pages/morning/MorningPage")) },
           { path: "alerts/:id", lazy: page(() => import("./pages/alert/AlertPage")) },
           { path: "history", lazy: page(() => import("./pages/history/HistoryPage")) },
           { path: "scaling", lazy: page(() => import("./pages/scaling/ScalingPage")) },
+          { path: "story", lazy: page(() => import("./pages/story/StoryPage")) },
           { path: "benchmark", lazy: page(() => import("./pages/benchmark/BenchmarkPage")) },
           { path: "compare", lazy: page(() => import("./pages/compare/ComparePage")) },
           { path: "report", lazy: page(() => import("./pages/report/ReportPage")) },

@@ -218,6 +218,7 @@ def test_take_an_offered_join_undo_it_and_correct_one_series(page, service, api)
     rename.get_by_label("What was renamed").select_option("machine")
     rename.get_by_label("Old name").fill("cluster-a")
     rename.get_by_label("New name").fill("north")
+    page.once("dialog", lambda dialog: dialog.accept())
     rename.get_by_role("button", name="Join").click()
     expect(made).to_have_count(4)
     [alert] = project.alerts()
@@ -255,6 +256,7 @@ def test_retract_a_period_and_a_run_and_delete_the_project(page, service, api):
     form.get_by_role("textbox").fill(project.name)
     form.get_by_role("button").click()
     expect(page).not_to_have_url(re.compile(project.name))
+    expect(page.get_by_text(f"The project {project.name} is deleted.")).to_be_visible()
     assert api.get(project.route).status_code == 404
 
 
@@ -272,6 +274,7 @@ def test_every_page_is_accessible_and_fits(page, seeded, scheme, width):
         "claims",
     ]
     pages += ["", f"alerts/{seeded.alert['id']}", "runs", "failures", "jobs", "settings"]
+    pages += ["morning", "story?config=default&variant=upcxx/bulk"]
     pages += ["corrections", "report", "index?config=default&benchmark=minigmg"]
 
     faults = []

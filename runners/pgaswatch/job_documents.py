@@ -250,6 +250,8 @@ class LeaseRequest(AgentIdentity):
         default=["run", "compare", "bisect"], description="The kinds that the agent knows."
     )
     judges_rates: bool = Field(default=False, description="It knows `intermittent` suspects.")
+    node_hours_left: NodeHours | None = Field(default=None, description="Of today's budget.")
+    node_hours_per_day: NodeHours | None = None
 
 
 class LeasedJob(Document):

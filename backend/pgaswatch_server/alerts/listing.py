@@ -31,7 +31,8 @@ _URGENCY = case(
     (Alert.kind == "improvement", _IS_OPEN),
     else_=2 + 4 * _RANK + 2 * _IS_OPEN + cast(Alert.cause.not_in(INNOCENT_CAUSES), Integer),
 )
-_KEYS = {"newest": -Alert.id, "urgency": -(cast(_URGENCY, BigInteger) * 2**31 + Alert.id)}
+MOST_URGENT_FIRST = -(cast(_URGENCY, BigInteger) * 2**31 + Alert.id)
+_KEYS = {"newest": -Alert.id, "urgency": MOST_URGENT_FIRST}
 _IS_SUSPECTED = Alert.suspected & ~Alert.withdrawn
 
 
@@ -40,10 +41,12 @@ class AlertFilter:
     state: Annotated[list[State] | None, Query()] = None
     priority: Annotated[list[Priority] | None, Query()] = None
     machine: Name | None = None
+    config: Name | None = None
     benchmark: Name | None = None
     series: _Id = None
     assignee: Annotated[Text | None, Query(description="Empty for unassigned alerts.")] = None
     merged_into: _Id = None
+    withdrawn: bool | None = None
     after: Annotated[
         Name | None, Query(description="Only at later commits of the main branch.")
     ] = None
@@ -52,6 +55,8 @@ class AlertFilter:
         conditions = [Alert.project_id == project.id, Alert.merged_into == self.merged_into]
         if self.merged_into is None:
             conditions.append(~Alert.withdrawn | Alert.is_triaged)
+        if self.withdrawn is not None:
+            conditions.append(Alert.withdrawn == self.withdrawn)
         if self.state:
             conditions.append(Alert.state.in_(self.state))
         if self.priority:
@@ -65,10 +70,10 @@ class AlertFilter:
             earlier = ancestor_ids(session, resolve(session, project, "after", self.after), main)
             conditions.append(Alert.bad_commit_id == any_of(main.position_of.keys() - earlier))
         moved = select(Change.alert_id).join(Series).where(Series.project_id == project.id)
-        if self.benchmark:
-            conditions.append(Alert.id.in_(moved.where(Series.benchmark == self.benchmark)))
-        if self.series is not None:
-            conditions.append(Alert.id.in_(moved.where(Series.id == self.series)))
+        wanted = {"config": self.config, "benchmark": self.benchmark, "id": self.series}
+        # One series must meet them all.
+        if given := {field: value for field, value in wanted.items() if value is not None}:
+            conditions.append(Alert.id.in_(moved.filter_by(**given)))
         return conditions
 
 
@@ -92,6 +97,7 @@ def count_alerts(session: Session, project: Project, wanted: AlertFilter) -> Ale
     counts = select(*groups, Alert.withdrawn, func.count().label("count"))
     names = {
         "machines": select(Alert.machine),
+        "configs": select(Series.config).join_from(Alert, Change).join(Series),
         "benchmarks": select(Series.benchmark).join_from(Alert, Change).join(Series),
         "assignees": select(Alert.assignee).where(Alert.assignee != ""),
     }

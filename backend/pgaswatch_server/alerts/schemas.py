@@ -73,6 +73,7 @@ class AlertView(BaseModel):
     id: int
     project: str
     machine: str
+    configs: list[str] = Field(description="Those of its series. None once it is withdrawn.")
     branch: str | None = Field(description="A release branch, or null for the main branch.")
     summary: str
     priority: Priority
@@ -135,6 +136,7 @@ class AlertCount(BaseModel):
 class AlertCounts(BaseModel):
     counts: list[AlertCount]
     machines: list[str]
+    configs: list[str]
     benchmarks: list[str]
     assignees: list[str]
 

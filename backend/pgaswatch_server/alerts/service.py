@@ -9,6 +9,7 @@ from pgaswatch_server.alerts.badge import badge
 from pgaswatch_server.alerts.notes.schemas import NoteView
 from pgaswatch_server.alerts.notes.service import notes_beside
 from pgaswatch_server.alerts.schemas import AlertView, ChangeView, FailedSeries
+from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.core.errors import NotFoundError
 from pgaswatch_server.platform.models.alerts import BLAMES_THE_RUNTIME, Alert, Change
 from pgaswatch_server.platform.models.commits import Commit
@@ -32,15 +33,22 @@ def view_of(session: Session, alert: Alert) -> AlertView:
 def views_of(session: Session, alerts: Sequence[Alert]) -> list[AlertView]:
     """The alerts must be of one project."""
     notes = notes_beside(session, alerts)
-    return [_view(session, alert, notes.get(alert.id, [])) for alert in alerts]
+    moved = select(Change.alert_id, func.array_agg(Series.config.distinct())).join(Series)
+    moved = moved.where(Change.alert_id == any_of(alert.id for alert in alerts))
+    configs = dict(session.execute(moved.group_by(Change.alert_id)).all())
+    return [
+        _view(session, alert, notes.get(alert.id, []), sorted(configs.get(alert.id, [])))
+        for alert in alerts
+    ]
 
 
-def _view(session: Session, alert: Alert, notes: list[NoteView]) -> AlertView:
+def _view(session: Session, alert: Alert, notes: list[NoteView], configs: list[str]) -> AlertView:
     return AlertView.model_validate(
         {
             **{column.name: getattr(alert, column.name) for column in Alert.__table__.columns},
             "project": session.get_one(Project, alert.project_id).name,
             "machine_notes": notes,
+            "configs": configs,
             "good_commit": alert.good.hash,
             "bad_commit": alert.bad.hash,
             "fixed_commit": alert.fixed_by.hash if alert.fixed_by else None,

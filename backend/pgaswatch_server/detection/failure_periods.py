@@ -9,6 +9,7 @@ from pgaswatch.job_documents import Intermittency
 from pgaswatch.statistics.constants import HINDSIGHT, MOST_LOG_RATIO, PRIOR_LOG_ODDS, SHORTEST_LEVEL
 from pgaswatch.statistics.history.failure_periods import find_failure_periods
 from pgaswatch.statistics.history.grouping import Span
+from pgaswatch.system.text.causes import cause_in
 from pgaswatch_server.detection.change_context import ChangeContext
 from pgaswatch_server.detection.claims.schemas import Claim
 from pgaswatch_server.detection.claims.verdicts import judge_claim, pairs_of
@@ -68,7 +69,7 @@ def failure_changes(
             (launches_at(worked, last_good), [first]),
         )
         [details] = context.details(history.series.id, [first])
-        cause = details["message"].strip().partition("\n")[0]
+        cause = cause_in(details["message"])
         change.kind, change.shape, change.evidence = "failure", "step", period.evidence
         change.message, change.fresh = f"{_FAILURES[first.status]}: {cause}", not period.recovered
         before = int(failures[:bad].sum()), int((failures + passes)[:bad].sum())

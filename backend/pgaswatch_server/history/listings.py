@@ -3,7 +3,7 @@
 from sqlalchemy import exists, func, select, union
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.history.queries import find_branch, in_history
+from pgaswatch_server.history.queries import find_branch, in_history, releases_of
 from pgaswatch_server.history.revisions import hash_of
 from pgaswatch_server.history.schemas import (
     BranchView,
@@ -64,11 +64,11 @@ def commits_outside(session: Session, project: Project, name: str | None) -> Out
 def list_releases(
     session: Session, project: Project, branch: str | None, paging: PageRequest
 ) -> Page[ReleaseView]:
-    query = select(Release.name, Commit.hash.label("commit"), BranchCommit.position)
-    query = query.join_from(Release, Commit).join(
-        BranchCommit, in_history(session, project, branch)
-    )
-    rows = session.execute(query.order_by(-BranchCommit.position, Release.name)).all()
+    releases = releases_of(project)
+    query = select(releases.c.name, Commit.hash.label("commit"), BranchCommit.position)
+    query = query.join_from(releases, Commit, Commit.id == releases.c.commit_id)
+    query = query.join(BranchCommit, in_history(session, project, branch))
+    rows = session.execute(query.order_by(-BranchCommit.position, releases.c.name)).all()
     return paging.slice(rows, ReleaseView.model_validate)
 
 

@@ -1,8 +1,9 @@
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import ColumnElement, Subquery, exists, select
 from sqlalchemy.orm import Session
 
+from pgaswatch.documents.runs import DATED_LABEL
 from pgaswatch_server.platform.core.errors import NotFoundError
-from pgaswatch_server.platform.models.commits import Branch, BranchCommit, Commit
+from pgaswatch_server.platform.models.commits import Branch, BranchCommit, Commit, Release
 from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.runs import Run
 
@@ -37,3 +38,12 @@ def in_history(
         & (on_branch(found) if found else BranchCommit.branch_id.is_(None))
         & BranchCommit.position.is_not(None)
     )
+
+
+def releases_of(project: Project) -> Subquery:
+    """The `name` and `commit_id` of each tag, installed release and imported label but a date."""
+    tags = select(Release.name, Release.commit_id).filter_by(project_id=project.id)
+    labels = select(Commit.subject, Commit.id).filter_by(project_id=project.id)
+    return tags.union(
+        labels.where(Commit.is_label, ~Commit.subject.startswith(DATED_LABEL))
+    ).subquery()

@@ -1,5 +1,6 @@
 """Finds commits by the names that people use, without the repository."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -56,8 +57,8 @@ def resolve(session: Session, project: Project, field: str, revision: str) -> Co
     raise NotFoundError(field, f"the project has no commit, branch or release '{revision}'")
 
 
-def fork_point(session: Session, base: Commit, head: Commit) -> Commit:
-    """The merge base of the two commits, or `base` if the merge base is `head` itself."""
+def fork_point(session: Session, base: Commit, head: Commit) -> Commit | None:
+    """The merge base of the two commits, if one is known, or `base` if that is `head` itself."""
     graph = _graph(session, base.project_id)
     of_base = set(ancestors(graph, [base.hash]))
     of_head = ancestors(graph, [head.hash], stop_at=of_base)
@@ -66,7 +67,7 @@ def fork_point(session: Session, base: Commit, head: Commit) -> Commit:
     shared = next((ancestor for ancestor in common if ancestor not in older), None)
     shared = shared or _shared_in_a_history(session, base, of_head)
     if shared is None:
-        raise InvalidError("base", "no commit that the server knows is an ancestor of both")
+        return None
     return base if shared == head.hash else session.get_one(Commit, graph[shared].id)
 
 
@@ -85,20 +86,32 @@ def _shared_in_a_history(session: Session, base: Commit, of_head: list[str]) -> 
 
 
 def nearest_measured(
-    session: Session, commit: Commit, machine: str | None, config: str | None
+    session: Session, commit: Commit, places: Sequence[tuple[str | None, str | None]]
 ) -> Commit:
-    runs = select(Run.commit_id).where(Run.project_id == commit.project_id).distinct()
-    runs = runs.where(IS_NOT_RETRACTED)
-    runs = runs.where(Run.machine == machine) if machine else runs
-    runs = runs.where(Run.config == config) if config else runs
-    if session.scalar(runs.where(Run.commit_id == commit.id)):
+    """The commit, or its newest ancestor that has runs on each of these machines and configs."""
+    each = []
+    for machine, config in places:
+        runs = select(Run.commit_id).where(Run.project_id == commit.project_id, IS_NOT_RETRACTED)
+        runs = runs.where(Run.machine == machine) if machine else runs
+        runs = runs.where(Run.config == config) if config else runs
+        each.append(set(session.scalars(runs.distinct())))
+    if commit.id in (measured := set.intersection(*each)):
         return commit
-    graph, measured = _graph(session, commit.project_id), set(session.scalars(runs))
+    graph = _graph(session, commit.project_id)
     main = load_timeline(session, session.get_one(Project, commit.project_id))
     ids = _ancestor_ids(graph, commit, main)
     return session.get_one(
         Commit, next((commit_id for commit_id in ids if commit_id in measured), commit.id)
     )
+
+
+def branch_of(session: Session, project: Project, commit: Commit, asked: str) -> str | None:
+    """A branch whose history has the commit: `asked` if that is one. None for the main branch."""
+    names = select(Branch.name).join(BranchCommit, BranchCommit.branch_id == Branch.id)
+    names = names.where(BranchCommit.commit_id == commit.id, BranchCommit.position.is_not(None))
+    preferred = Branch.name != asked, Branch.name != project.main_branch, Branch.id
+    name = session.scalar(names.order_by(*preferred).limit(1))
+    return None if name == project.main_branch else name
 
 
 def ancestor_ids(session: Session, commit: Commit, main: Timeline) -> set[int]:

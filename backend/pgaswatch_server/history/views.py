@@ -66,7 +66,7 @@ def list_branches(session: Database, project: NamedProject, paging: Paging) -> P
 def list_releases(
     session: Database, project: NamedProject, paging: Paging, branch: Name | None = None
 ) -> Page[ReleaseView]:
-    """The tags in a branch's history, newest first."""
+    """The tags, releases and imported labels in a branch's history, newest first."""
     return listings.list_releases(session, project, branch, paging)
 
 

@@ -34,8 +34,10 @@ from pgaswatch_server.reports.accuracy import views as accuracy
 from pgaswatch_server.reports.comparisons import views as comparisons
 from pgaswatch_server.reports.exports import views as exports
 from pgaswatch_server.reports.indexes import views as indexes
+from pgaswatch_server.reports.morning import views as morning
 from pgaswatch_server.reports.releases import views as reports
 from pgaswatch_server.reports.search import views as search
+from pgaswatch_server.reports.stories import views as stories
 from pgaswatch_server.results.corrections import views as corrections
 from pgaswatch_server.results.ingest import views as ingest
 from pgaswatch_server.results.ingest.ingest_process import IngestProcess
@@ -68,6 +70,8 @@ _GUARDED = (
     comparisons,
     indexes,
     reports,
+    morning,
+    stories,
     search,
     exports,
     notifications,

@@ -31,6 +31,7 @@ from pgaswatch_server.platform.projects.service import project_in_body
 from pgaswatch_server.platform.queue import count_requests
 from pgaswatch_server.platform.web.dependencies import Database, RowId
 from pgaswatch_server.platform.web.paging import Page, Paging
+from pgaswatch_server.results.machines.agents import note_contact
 
 router = APIRouter(tags=["jobs"])
 
@@ -114,6 +115,7 @@ def lease_job(
 ) -> Lease:
     """For agents: the most urgent job of a machine and config."""
     caller.require("upload", project.id, request.machine)
+    note_contact(session, project, request)
     analysing = count_requests(session, project.id) > 0
     # Half-way through a night's uploads, an alert's commits and series are not settled.
     if not analysing:

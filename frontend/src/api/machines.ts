@@ -24,3 +24,12 @@ export const machinesQuery = (name: string) =>
         api.GET("/api/v1/projects/{name}/machines", { params: { path: { name }, query }, signal }),
       ),
   });
+
+export const agentsQuery = (name: string) =>
+  queryOptions({
+    queryKey: ["agents", name],
+    queryFn: ({ signal }) =>
+      allPages((query) =>
+        api.GET("/api/v1/projects/{name}/agents", { params: { path: { name }, query }, signal }),
+      ),
+  });

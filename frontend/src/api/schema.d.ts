@@ -281,7 +281,7 @@ export interface paths {
         };
         /**
          * List Releases
-         * @description The tags in a branch's history, newest first.
+         * @description The tags, releases and imported labels in a branch's history, newest first.
          */
         get: operations["list_releases"];
         put?: never;
@@ -401,6 +401,8 @@ export interface paths {
         /**
          * List Failures
          * @description Results without a timing, newest run first. `unsupported` ones only when asked for.
+         *
+         *     They can be limited to one `commit`, or to those `after` one on the main branch or `branch`.
          */
         get: operations["list_failures"];
         put?: never;
@@ -420,7 +422,7 @@ export interface paths {
         };
         /**
          * List Runs
-         * @description The latest upload first.
+         * @description The latest upload first, or the latest start.
          */
         get: operations["list_runs"];
         put?: never;
@@ -645,6 +647,26 @@ export interface paths {
          * @description An item for each machine and config that has ever reported.
          */
         get: operations["list_machines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/agents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Agents
+         * @description An item for each machine and config whose agent has ever asked for work.
+         */
+        get: operations["list_agents"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1503,9 +1525,9 @@ export interface paths {
          * Compare Commits
          * @description `base` and `head` are hashes, hash prefixes, branches or releases.
          *
-         *     `merge_base` replaces `base` with the merge base of the two. `nearest` replaces a commit that
-         *     has no runs there with its newest measured ancestor. `base_config` sets the config of the base,
-         *     and `config` that of the head.
+         *     `merge_base` replaces `base` with the merge base of the two, unless both are releases. `nearest`
+         *     replaces a commit that has no runs there with its newest measured ancestor. `base_config` sets
+         *     the config of the base, and `config` that of the head.
          */
         get: operations["compare_commits"];
         put?: never;
@@ -1568,6 +1590,46 @@ export interface paths {
          * @description `base` and `head` are releases, branches or hashes.
          */
         get: operations["get_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/morning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Morning
+         * @description What is new on all machines, and which alerts wait for a re-run.
+         */
+        get: operations["get_morning"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/series/{id}/story": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Story
+         * @description The scaling curve that the series is a point of, at its newest measured `commits`.
+         */
+        get: operations["get_story"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1849,6 +1911,26 @@ export interface components {
              */
             secret: string | null;
         };
+        /** AgentView */
+        AgentView: {
+            /** Machine */
+            machine: string;
+            /** Config */
+            config: string;
+            /**
+             * Seen At
+             * Format: date-time
+             * @description When it last asked for work.
+             */
+            seen_at: string;
+            /**
+             * Node Hours Left
+             * @description Of that day's budget, at that time.
+             */
+            node_hours_left: number | null;
+            /** Node Hours Per Day */
+            node_hours_per_day: number | null;
+        };
         /**
          * AgreedRange
          * @description The commits after `good`, up to and including `bad`.
@@ -1892,6 +1974,8 @@ export interface components {
             counts: components["schemas"]["AlertCount"][];
             /** Machines */
             machines: string[];
+            /** Configs */
+            configs: string[];
             /** Benchmarks */
             benchmarks: string[];
             /** Assignees */
@@ -2037,6 +2121,11 @@ export interface components {
             project: string;
             /** Machine */
             machine: string;
+            /**
+             * Configs
+             * @description Those of its series. None once it is withdrawn.
+             */
+            configs: string[];
             /**
              * Branch
              * @description A release branch, or null for the main branch.
@@ -2258,12 +2347,37 @@ export interface components {
         };
         /**
          * Breakdown
-         * @description Medians over one commit's launches. Phases and levels are in seconds.
+         * @description Medians over the launches that give its value. Phases and levels are in seconds.
          */
         Breakdown: {
-            series: components["schemas"]["SeriesView"];
-            /** Value */
+            /**
+             * Value
+             * @description The median of the launches' medians.
+             */
             value: number;
+            /**
+             * Low
+             * @description The lowest launch median.
+             */
+            low: number;
+            /**
+             * High
+             * @description The highest launch median.
+             */
+            high: number;
+            /** Launches */
+            launches: number;
+            /**
+             * Disturbed Launches
+             * @description Included in `launches`. They count only if no launch had its own cores.
+             */
+            disturbed_launches: number;
+            /**
+             * Oversubscribed
+             * @description The values are of launches with more ranks than cores.
+             */
+            oversubscribed: boolean;
+            series: components["schemas"]["SeriesView"];
             /** Control */
             control: boolean;
             /** Phases */
@@ -2746,6 +2860,23 @@ export interface components {
             base: components["schemas"]["NamedCommitView"];
             head: components["schemas"]["NamedCommitView"];
             requested?: components["schemas"]["RequestedCommits"] | null;
+            /**
+             * Notes
+             * @description Why other commits are used, in sentences.
+             * @default []
+             */
+            notes: string[];
+            /**
+             * Branch
+             * @description The head's. Null for the main branch.
+             */
+            branch?: string | null;
+            /**
+             * Job Ids
+             * @description Jobs that launched the two in turns.
+             * @default []
+             */
+            job_ids: number[];
             /** Verdicts */
             verdicts: {
                 [key: string]: number;
@@ -3212,7 +3343,13 @@ export interface components {
              * @description All compared series of that family and scale.
              */
             compared_count: number;
+            /** @description Of two in the middle, the smaller. */
             median: components["schemas"]["PlacedComparison"];
+            /**
+             * Median Change
+             * @description In words. Of two in the middle, it lies between them.
+             */
+            median_change: string;
             largest: components["schemas"]["PlacedComparison"];
             /**
              * Alerts
@@ -3395,12 +3532,12 @@ export interface components {
             launches: number;
             /**
              * Disturbed Launches
-             * @description Included in `launches`. They affect the values only if all are disturbed.
+             * @description Included in `launches`. They count only if no launch had its own cores.
              */
             disturbed_launches: number;
             /**
              * Oversubscribed
-             * @description Every launch had more ranks than cores.
+             * @description The values are of launches with more ranks than cores.
              */
             oversubscribed: boolean;
             /** Commit */
@@ -3454,6 +3591,11 @@ export interface components {
              * @description An alert's machine.
              */
             machine?: string | null;
+            /**
+             * Metric
+             * @description A benchmark's, if the text names it.
+             */
+            metric?: string | null;
         };
         /** ImportedRun */
         ImportedRun: {
@@ -4086,6 +4228,13 @@ export interface components {
              * @default false
              */
             judges_rates: boolean;
+            /**
+             * Node Hours Left
+             * @description Of today's budget.
+             */
+            node_hours_left?: number | null;
+            /** Node Hours Per Day */
+            node_hours_per_day?: number | null;
         };
         /** LeasedJob */
         LeasedJob: {
@@ -4140,6 +4289,16 @@ export interface components {
              * @description No report for three times its usual interval, and for at least three days.
              */
             silent: boolean;
+            /**
+             * Late
+             * @description No report for its usual interval, or a day, and six hours.
+             */
+            late: boolean;
+            /**
+             * Commits Behind
+             * @description Those of the main branch after its newest measured.
+             */
+            commits_behind: number;
         };
         /** MemberView */
         MemberView: {
@@ -4175,6 +4334,27 @@ export interface components {
              * @description How many commits it could be, up to and including `bad`.
              */
             count: number;
+        };
+        /** Morning */
+        Morning: {
+            /**
+             * As Of
+             * @description The `since` that skips all of this and misses nothing. Null while uploads wait for analysis.
+             */
+            as_of: string | null;
+            /** @description New regressions and failures that are not settled. */
+            worse: components["schemas"]["SomeAlerts"];
+            /** @description New improvements. */
+            better: components["schemas"]["SomeAlerts"];
+            /** @description Others that recovered, or on which a job ended. */
+            updated: components["schemas"]["SomeAlerts"];
+            /** @description Of any age: suspects, and steps of the runtime that have no re-run's verdict. */
+            unconfirmed: components["schemas"]["SomeAlerts"];
+            /**
+             * Run Count
+             * @description The runs that started since.
+             */
+            run_count: number;
         };
         /** NameView */
         NameView: {
@@ -4394,12 +4574,12 @@ export interface components {
             launches: number;
             /**
              * Disturbed Launches
-             * @description Included in `launches`. They affect the values only if all are disturbed.
+             * @description Included in `launches`. They count only if no launch had its own cores.
              */
             disturbed_launches: number;
             /**
              * Oversubscribed
-             * @description Every launch had more ranks than cores.
+             * @description The values are of launches with more ranks than cores.
              */
             oversubscribed: boolean;
             /** Node Kind */
@@ -4517,6 +4697,13 @@ export interface components {
         Page_Accuracy_: {
             /** Items */
             items: components["schemas"]["Accuracy"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[AgentView] */
+        Page_AgentView_: {
+            /** Items */
+            items: components["schemas"]["AgentView"][];
             /** Next */
             next: string | null;
         };
@@ -4807,27 +4994,6 @@ export interface components {
             /** Next */
             next: string | null;
         };
-        /** Period */
-        Period: {
-            /** Machine */
-            machine: string;
-            /**
-             * Config
-             * @description Default: all of the machine's.
-             */
-            config?: string | null;
-            /**
-             * Start
-             * Format: date-time
-             * @description Compared with `started_at`. Both ends are included.
-             */
-            start: string;
-            /**
-             * End
-             * Format: date-time
-             */
-            end: string;
-        };
         /** Place */
         Place: {
             /** Machine */
@@ -4858,7 +5024,7 @@ export interface components {
              * @description What would decide the series that are unclear.
              */
             to_settle: string | null;
-            /** @description The release, or its nearest measured ancestor. */
+            /** @description The release or merge base, or its nearest measured ancestor. */
             base: components["schemas"]["NamedCommitView"];
             head: components["schemas"]["NamedCommitView"];
             /** Unlike Machines */
@@ -5211,6 +5377,13 @@ export interface components {
         };
         /** Report */
         "Report-Output": {
+            /** Title */
+            title: string;
+            /**
+             * Notes
+             * @description What holds on every machine, such as a merge base.
+             */
+            notes: string[];
             base: components["schemas"]["NamedCommitView"];
             head: components["schemas"]["NamedCommitView"];
             /** Places */
@@ -5386,7 +5559,7 @@ export interface components {
             /** Runs */
             runs: string[];
             /** @description By which the runs were chosen. */
-            period?: components["schemas"]["Period"] | null;
+            period?: components["schemas"]["pgaswatch_server__results__corrections__schemas__Period"] | null;
         };
         /**
          * Run
@@ -5544,12 +5717,12 @@ export interface components {
             launches: number;
             /**
              * Disturbed Launches
-             * @description Included in `launches`. They affect the values only if all are disturbed.
+             * @description Included in `launches`. They count only if no launch had its own cores.
              */
             disturbed_launches: number;
             /**
              * Oversubscribed
-             * @description Every launch had more ranks than cores.
+             * @description The values are of launches with more ranks than cores.
              */
             oversubscribed: boolean;
             series: components["schemas"]["SeriesView"];
@@ -5829,6 +6002,16 @@ export interface components {
              */
             openid: boolean;
         };
+        /** SomeAlerts */
+        SomeAlerts: {
+            /** Count */
+            count: number;
+            /**
+             * Items
+             * @description The 20 most urgent.
+             */
+            items: components["schemas"]["AlertView"][];
+        };
         /** Split */
         Split: {
             /**
@@ -6104,6 +6287,106 @@ export interface components {
              */
             value: number | null;
         };
+        /** Story */
+        Story: {
+            /**
+             * Commits
+             * @description Oldest first.
+             */
+            commits: components["schemas"]["StoryCommit"][];
+            /**
+             * Rows
+             * @description By rising rank and node count.
+             */
+            rows: components["schemas"]["StoryRow"][];
+            /**
+             * Periods
+             * @description Oldest first.
+             */
+            periods: components["schemas"]["pgaswatch_server__reports__stories__schemas__Period"][];
+        };
+        /** StoryCell */
+        StoryCell: {
+            /**
+             * Value
+             * @description The median of the launches' medians.
+             */
+            value: number;
+            /**
+             * Low
+             * @description The lowest launch median.
+             */
+            low: number;
+            /**
+             * High
+             * @description The highest launch median.
+             */
+            high: number;
+            /** Launches */
+            launches: number;
+            /**
+             * Disturbed Launches
+             * @description Included in `launches`. They count only if no launch had its own cores.
+             */
+            disturbed_launches: number;
+            /**
+             * Oversubscribed
+             * @description The values are of launches with more ranks than cores.
+             */
+            oversubscribed: boolean;
+            /**
+             * Column
+             * @description An index into `commits`.
+             */
+            column: number;
+            /**
+             * Slowdown
+             * @description Against the row's base; 0.1 is 10% slower.
+             */
+            slowdown: number | null;
+            /**
+             * Change
+             * @description The same, in words.
+             */
+            change: string | null;
+            /**
+             * Is Notable
+             * @description It lies beyond the row's noise, and had its own cores.
+             */
+            is_notable: boolean;
+        };
+        /** StoryCommit */
+        StoryCommit: {
+            /** Hash */
+            hash: string;
+            /** Subject */
+            subject: string;
+        };
+        /** StoryRow */
+        StoryRow: {
+            series: components["schemas"]["SeriesView"];
+            /**
+             * Base
+             * @description The median of its first commits here, before any step.
+             */
+            base: number;
+            /** Cells */
+            cells: components["schemas"]["StoryCell"][];
+            /** Steps */
+            steps: components["schemas"]["StoryStep"][];
+        };
+        /**
+         * StoryStep
+         * @description A change of an alert.
+         */
+        StoryStep: {
+            /** Column */
+            column: number;
+            /** Alert Id */
+            alert_id: number;
+            /** Change */
+            change: string | null;
+        };
         /** Suspect */
         Suspect: {
             series: components["schemas"]["SeriesName"];
@@ -6330,6 +6613,70 @@ export interface components {
             nodes: number;
             /** Metric */
             metric: string;
+        };
+        /**
+         * Period
+         * @description The commits between two steps.
+         */
+        pgaswatch_server__reports__stories__schemas__Period: {
+            /**
+             * First
+             * @description An index into `commits`, as is `last`.
+             */
+            first: number;
+            /** Last */
+            last: number;
+            /**
+             * Law
+             * @description Of the value over the ranks. Null unless it is 90% sure.
+             */
+            law: ("falling" | "constant" | "logarithmic" | "square root" | "linear" | "quadratic") | null;
+            /**
+             * Probability
+             * @description That it is this law, among those tried.
+             */
+            probability: number | null;
+            /**
+             * Growth
+             * @description The same in words, or why no law is named.
+             */
+            growth: string;
+            /**
+             * Began
+             * @description The step with which it began, in a sentence.
+             */
+            began: string | null;
+            /**
+             * Alert Ids
+             * @description Those of that step.
+             */
+            alert_ids: number[];
+            /**
+             * Changes Growth
+             * @description Its law surely differs from the period's before.
+             */
+            changes_growth: boolean;
+        };
+        /** Period */
+        pgaswatch_server__results__corrections__schemas__Period: {
+            /** Machine */
+            machine: string;
+            /**
+             * Config
+             * @description Default: all of the machine's.
+             */
+            config?: string | null;
+            /**
+             * Start
+             * Format: date-time
+             * @description Compared with `started_at`. Both ends are included.
+             */
+            start: string;
+            /**
+             * End
+             * Format: date-time
+             */
+            end: string;
         };
     };
     responses: never;
@@ -7260,8 +7607,20 @@ export interface operations {
         parameters: {
             query?: {
                 status?: ("ok" | "failed" | "wrong" | "timeout" | "unsupported")[] | null;
+                commit?: string | null;
+                after?: string | null;
+                branch?: string | null;
                 limit?: number;
                 cursor?: string | null;
+                machine?: string | null;
+                config?: string | null;
+                benchmark?: string | null;
+                variant?: string | null;
+                /** @description A JSON object; matched whole. */
+                params?: string | null;
+                ranks?: number | null;
+                nodes?: number | null;
+                metric?: string | null;
             };
             header?: never;
             path: {
@@ -7294,9 +7653,15 @@ export interface operations {
     list_runs: {
         parameters: {
             query?: {
-                commit?: string | null;
+                order?: "uploaded" | "started";
                 limit?: number;
                 cursor?: string | null;
+                commit?: string | null;
+                machine?: string | null;
+                config?: string | null;
+                branch?: string | null;
+                /** @description Only those with a failure. */
+                failed?: boolean;
             };
             header?: never;
             path: {
@@ -7742,6 +8107,40 @@ export interface operations {
             };
         };
     };
+    list_agents: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_AgentView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_accuracy: {
         parameters: {
             query?: {
@@ -7887,11 +8286,13 @@ export interface operations {
                 state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed")[] | null;
                 priority?: ("high" | "normal" | "low")[] | null;
                 machine?: string | null;
+                config?: string | null;
                 benchmark?: string | null;
                 series?: number | null;
                 /** @description Empty for unassigned alerts. */
                 assignee?: string | null;
                 merged_into?: number | null;
+                withdrawn?: boolean | null;
                 /** @description Only at later commits of the main branch. */
                 after?: string | null;
             };
@@ -7962,11 +8363,13 @@ export interface operations {
                 state?: ("open" | "acknowledged" | "expected" | "false_alarm" | "fixed")[] | null;
                 priority?: ("high" | "normal" | "low")[] | null;
                 machine?: string | null;
+                config?: string | null;
                 benchmark?: string | null;
                 series?: number | null;
                 /** @description Empty for unassigned alerts. */
                 assignee?: string | null;
                 merged_into?: number | null;
+                withdrawn?: boolean | null;
                 /** @description Only at later commits of the main branch. */
                 after?: string | null;
             };
@@ -9615,6 +10018,73 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Report-Output"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_morning: {
+        parameters: {
+            query: {
+                since: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Morning"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_story: {
+        parameters: {
+            query?: {
+                branch?: string | null;
+                commits?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Story"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */

@@ -64,6 +64,18 @@ export const sameCodeQuery = (id: number, branch?: string) =>
       ),
   });
 
+export const failedCommitsQuery = (id: number, branch?: string) =>
+  queryOptions({
+    queryKey: ["failed commits", id, branch],
+    queryFn: ({ signal }) =>
+      allPages((paging) =>
+        api.GET("/api/v1/series/{id}/failures", {
+          params: { path: { id }, query: { branch, ...paging } },
+          signal,
+        }),
+      ),
+  });
+
 export const launchesQuery = (id: number, filter: LaunchFilter) =>
   queryOptions({
     queryKey: ["launches", id, filter],

@@ -54,4 +54,10 @@ export type Machine = Schemas["MachineView"];
 export type RunSummary = Schemas["RunSummary"];
 export type Role = Schemas["GrantView"]["role"];
 
+export type Token = Schemas["TokenView"];
+export type Grant = Schemas["GrantView"];
+export type Agent = Schemas["AgentView"];
+export type Morning = MethodResponse<typeof api, "get", "/api/v1/projects/{name}/morning">;
+export type Story = Schemas["Story"];
+export type FailedCommit = Schemas["FailedCommit"];
 export type Measurement = Omit<ScalingPoint, "series">;

@@ -1,6 +1,7 @@
 import type { PlotlyHTMLElement, PlotRelayoutEvent } from "plotly.js";
 import { useEffect, useRef, useState } from "react";
 import { save, type Chart, type Format } from "./exporting";
+import { Scrolling } from "../components/Scrolling";
 
 type Plotly = typeof import("plotly.js");
 
@@ -71,7 +72,7 @@ export function Plot({ onFollow, onZoom, ...chart }: PlotEvents & Chart) {
           </button>
         ))}
       </div>
-      <div
+      <Scrolling
         className={drawing.minWidth ? "plot-frame scrolls" : "plot-frame"}
         tabIndex={drawing.minWidth ? 0 : undefined}
       >
@@ -80,7 +81,7 @@ export function Plot({ onFollow, onZoom, ...chart }: PlotEvents & Chart) {
           className={onFollow ? "plot clickable" : "plot"}
           style={{ height: drawing.height, minWidth: drawing.minWidth }}
         />
-      </div>
+      </Scrolling>
     </>
   );
 }

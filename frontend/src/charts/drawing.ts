@@ -63,6 +63,9 @@ export function baseLayout(theme: Theme, x: Partial<LayoutAxis>, y: ValueAxis): 
     title: axisTitle(y.title),
     ticklabelstandoff: 4,
     exponentformat: "e",
+    // Only beyond what a table writes out.
+    minexponent: 9,
+    separatethousands: true,
     ...(y.logarithmic && { tickvals: y.ticks, ticktext: y.ticks.map(formatTick) }),
   } as const;
   return { ...frame(theme), xaxis: { ...bareAxis(theme), showline: true, ...x }, yaxis };
@@ -89,6 +92,10 @@ export const commitAxis = (
 });
 
 export const isDisturbed = (point: Measurement) => point.disturbed_launches === point.launches;
+
+/** For a name or value that rests on launches without cores of their own. */
+export const marksOf = (...points: Measurement[]) =>
+  (points.some((point) => point.oversubscribed) ? "*" : "") + (points.some(isDisturbed) ? "†" : "");
 
 /** A variant's line: bars span the launches, and points that raise no alert are hollow. */
 export function measuredTrace(

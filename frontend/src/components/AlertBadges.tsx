@@ -1,6 +1,6 @@
 import { Verdict } from "./Verdict";
 import type { Alert } from "../api/types";
-import { STATE_NAMES } from "../format/alerts";
+import { standingOf } from "../format/alerts";
 
 export function AlertBadges({ alert }: { alert: Alert }) {
   return (
@@ -11,13 +11,14 @@ export function AlertBadges({ alert }: { alert: Alert }) {
       </span>
       {alert.branch && <span className="badge">branch {alert.branch}</span>}
       {alert.shape !== "step" && <span className="badge">{alert.shape}</span>}
-      <span className="badge">
-        {alert.suspected ? "suspected" : STATE_NAMES[alert.state].toLowerCase()}
-      </span>
+      {standingOf(alert).map((word) => (
+        <span key={word} className="badge">
+          {word}
+        </span>
+      ))}
       {alert.confirmation && alert.confirmation.verdict !== "pending" && (
         <Verdict>{alert.confirmation.verdict}</Verdict>
       )}
-      {alert.withdrawn && <span className="badge">withdrawn</span>}
     </span>
   );
 }

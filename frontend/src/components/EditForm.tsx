@@ -1,6 +1,7 @@
 import { useState, type ChangeEvent, type ReactNode } from "react";
 import { hasStatus } from "../api/client";
 import { Form } from "./Form";
+import { useDraft } from "./useDraft";
 
 interface Field {
   name: string;
@@ -19,6 +20,8 @@ type Stored<Name extends string> = Partial<Record<Name, unknown>>;
 
 interface Props<Name extends string> {
   label: string;
+  /** Tells apart the things that one form of a page may be for. */
+  of?: number;
   /** As the API has it. */
   stored: Stored<NoInfer<Name>>;
   /** Each field's label, and its stored value as text. */
@@ -35,13 +38,18 @@ interface Props<Name extends string> {
  * follow the server, where others may edit.
  */
 export function EditForm<Name extends string>(props: Props<Name>) {
-  const { label, stored, fields, save, children } = props;
-  const [edits, setEdits] = useState(new Map<Name, Edit>());
+  const { label, of, stored, fields, save, children } = props;
+  const [draft, setDraft, wasRestored] = useDraft<[Name, Edit]>(`${label} ${of}`);
+  const edits = new Map(draft);
+  const [choices, setChoices] = useState(0);
   const [wasRefused, setWasRefused] = useState(false);
   const edit = (name: Name, text: string, seen: unknown) =>
-    setEdits((earlier) => new Map(earlier).set(name, { text, seen }));
-  const drop = (name: Name) =>
-    setEdits((earlier) => new Map([...earlier].filter(([other]) => other !== name)));
+    setDraft((earlier) => [...new Map(earlier).set(name, { text, seen })]);
+  function settle(name: Name, mine?: string) {
+    setChoices(choices + 1);
+    if (mine === undefined) setDraft((earlier) => earlier.filter(([other]) => other !== name));
+    else edit(name, mine, stored[name]);
+  }
   const field = (name: Name): Field => ({
     name,
     label: fields[name][0],
@@ -65,19 +73,22 @@ export function EditForm<Name extends string>(props: Props<Name>) {
   function forgetSaved(answer: Stored<Name>) {
     setWasRefused(false);
     // Whatever was typed while it was saving stays.
-    setEdits((current) => {
-      const later = [...current].filter(([name, latest]) => latest !== edits.get(name));
-      return new Map(
-        later.map(([name, { text, seen }]) => [
+    setDraft((current) =>
+      current
+        .filter(([name, latest]) => latest !== edits.get(name))
+        .map(([name, { text, seen }]) => [
           name,
           { text, seen: edits.has(name) ? answer[name] : seen },
         ]),
-      );
-    });
+    );
   }
+
   return (
     <>
-      <Form label={label} verb="Save" write={write} onSaved={forgetSaved}>
+      {wasRestored && changed.length > 0 && (
+        <p className="notice">What you typed here is not saved yet.</p>
+      )}
+      <Form label={label} verb="Save" write={write} onSaved={forgetSaved} attempt={choices}>
         {children(field)}
       </Form>
       {conflicts.map(([name, { text }]) => (
@@ -91,8 +102,8 @@ export function EditForm<Name extends string>(props: Props<Name>) {
             {fields[name][0]} is now {fields[name][1] ? <q>{fields[name][1]}</q> : "empty"}. Choose
             one, and save again.
           </p>
-          <button onClick={() => drop(name)}>Keep theirs</button>{" "}
-          <button onClick={() => edit(name, text, stored[name])}>Keep mine</button>
+          <button onClick={() => settle(name)}>Keep theirs</button>{" "}
+          <button onClick={() => settle(name, text)}>Keep mine</button>
         </div>
       ))}
     </>

@@ -1,6 +1,10 @@
 import type { ReactNode } from "react";
+import { useParams } from "react-router-dom";
+import { shellWord } from "../format/text";
 
 export function EmptyState({ children }: { children: ReactNode }) {
+  const { project } = useParams();
+  const option = project ? `--project ${shellWord(project)} ` : "";
   return (
     <div className="empty">
       <p>{children}</p>
@@ -11,9 +15,9 @@ export function EmptyState({ children }: { children: ReactNode }) {
         Set <code>PGASWATCH_TOKEN</code> to it and <code>PGASWATCH_URL</code> to {location.origin},
         then run:
       </p>
-      <pre>{"pgaswatch init CHECKOUT\npgaswatch agent --config pgaswatch.toml --once"}</pre>
+      <pre>{`pgaswatch init ${option}CHECKOUT\npgaswatch agent --config pgaswatch.toml --once`}</pre>
       <p>Import results that you already have with:</p>
-      <pre>pgaswatch import FILE</pre>
+      <pre>pgaswatch import {option}FILE</pre>
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import {
+  useEffect,
   useId,
   useRef,
   useState,
@@ -17,6 +18,17 @@ function useWrite<Input, Answer>(write: (input: Input) => Promise<Answer>) {
     mutationFn: write,
     onSettled: (_, error) => (!error || hasStatus(error, 409)) && queryClient.invalidateQueries(),
   });
+}
+
+/** An outcome, until anything else is written: that may undo it, or fail. */
+export function useOutcome<Outcome>(lasts?: (outcome: Outcome) => boolean) {
+  const writes = useQueryClient().getMutationCache();
+  const [outcome, setOutcome] = useState<Outcome>();
+  const isPassing = outcome !== undefined && !lasts?.(outcome);
+  useEffect(() => {
+    if (isPassing) return writes.subscribe(({ type }) => type === "added" && setOutcome(undefined));
+  }, [writes, isPassing]);
+  return [outcome, setOutcome] as const;
 }
 
 /** Calls each field what the form calls it, where the form has a control of that name. */
@@ -49,16 +61,23 @@ interface FormProps<Answer> {
   done?: (answer: Answer) => ReactNode;
   /** Called once every query has been refetched. */
   onSaved?: (answer: Answer) => void;
-  /** It adds one more of something, so it empties itself, and shows its answer until the next. */
+  /** It adds one more of something, so it empties itself. */
   adds?: boolean;
+  /** The answer cannot be had again, so it stays until the next one. */
+  isSecret?: (answer: Answer) => boolean;
+  /** The question to ask first, if what was entered looks like a slip. */
+  confirm?: (entered: FieldReader) => string | false;
+  /** An error is shown only as long as this stays the same. */
+  attempt?: number;
   children: ReactNode;
 }
 
 export function Form<Answer>(props: FormProps<Answer>) {
-  const { label, verb, write, done, onSaved, adds, children } = props;
+  const { label, verb, write, done, onSaved, adds, isSecret, confirm, attempt, children } = props;
   const saving = useWrite(write);
   const [form, setForm] = useState<HTMLFormElement | null>(null);
-  const [saved, setSaved] = useState<{ answer: Answer }>();
+  const [saved, setSaved] = useOutcome<{ answer: Answer }>(({ answer }) => !!isSecret?.(answer));
+  const [sentIn, setSentIn] = useState(attempt);
   // A second Enter can come before the button is drawn as disabled.
   const isSending = useRef(false);
 
@@ -74,11 +93,15 @@ export function Form<Answer>(props: FormProps<Answer>) {
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
     if (isSending.current) return;
+    const fields = new FormData(event.currentTarget);
+    const entered: FieldReader = (name) => String(fields.get(name) ?? "").trim();
+    const question = confirm?.(entered);
+    if (question && !window.confirm(question)) return;
     isSending.current = true;
     forgetOutcome();
-    const fields = new FormData(event.currentTarget);
+    setSentIn(attempt);
     void saving
-      .mutateAsync((name) => String(fields.get(name) ?? "").trim())
+      .mutateAsync(entered)
       // An error is shown from the mutation's own state.
       .then(finish, () => {})
       .finally(() => (isSending.current = false));
@@ -92,7 +115,7 @@ export function Form<Answer>(props: FormProps<Answer>) {
         </button>
       </div>
       <div role="status">{saved && (done ? done(saved.answer) : <p>Saved.</p>)}</div>
-      <ErrorMessage error={saving.error} form={form} />
+      <ErrorMessage error={sentIn === attempt ? saving.error : null} form={form} />
     </form>
   );
 }

@@ -3,7 +3,7 @@ import { api, bodyOf } from "../api/client";
 import { byId, inProject } from "../api/hooks";
 import { machinesQuery, notesQuery } from "../api/machines";
 import { formatMoment } from "../format/text";
-import { useRole } from "../session/useSession";
+import { useMayTriage } from "../session/useSession";
 import { useProject } from "../shell/useProject";
 import { Action, Choice, Form, Input } from "./Form";
 import { Loaded } from "./Loaded";
@@ -12,21 +12,24 @@ import { Table } from "./Table";
 /** Of one machine, or of all. */
 export function MachineNotes({ machine }: { machine?: string }) {
   const project = useProject();
-  const mayWrite = useRole("triage", project);
+  const mayTriage = useMayTriage(project);
   const machines = [
     ...new Set(useQuery(machinesQuery(project)).data?.map((place) => place.machine)),
-  ];
+  ].filter(mayTriage);
+  const mayWrite = machine ? mayTriage(machine) : machines.length > 0;
   return (
     <>
       <p className="muted">
         A note such as “firmware updated” is drawn on the machine’s histories, and shown beside its
-        alerts from that time.{!mayWrite && " Writing one needs the role “triage”."}
+        alerts from that time.
+        {!mayTriage(machine ?? machines[0]) && " Writing one needs the role “triage”."}
       </p>
       <Loaded query={useQuery(notesQuery(project, { machine }))} what="the notes">
         {(notes) =>
           notes.length > 0 && (
             <Table
               label="Notes, newest first"
+              stacks
               rows={notes}
               columns={[
                 { title: "When", cell: (note) => formatMoment(note.at) },
@@ -35,8 +38,8 @@ export function MachineNotes({ machine }: { machine?: string }) {
                 { title: "By", cell: (note) => note.actor },
                 {
                   title: "Action",
-                  cell: ({ id, text }) =>
-                    mayWrite && (
+                  cell: ({ id, text, machine: own }) =>
+                    mayTriage(own) && (
                       <Action
                         key={id}
                         confirm={`Remove the note “${text}”?`}
@@ -51,7 +54,7 @@ export function MachineNotes({ machine }: { machine?: string }) {
           )
         }
       </Loaded>
-      {mayWrite && machines.length > 0 && (
+      {mayWrite && (
         <Form
           label="A new note"
           verb="Add the note"

@@ -15,8 +15,13 @@ export function Machines({ project }: { project: string }) {
           <Facts
             facts={machines.map((machine) => [
               describePlace(machine),
-              <span className={machine.silent ? "worse" : undefined}>
-                {machine.silent ? "silent since" : "reported"} {formatMoment(machine.last_report)}
+              <span className={machine.late ? "worse" : undefined}>
+                {machine.silent
+                  ? "silent since"
+                  : machine.late
+                    ? "late, last reported"
+                    : "reported"}{" "}
+                {formatMoment(machine.last_report)}
               </span>,
             ])}
           />

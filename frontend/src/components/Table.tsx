@@ -6,6 +6,7 @@ import {
 } from "@tanstack/react-table";
 import { useMemo, type ReactNode } from "react";
 import { useQueryParams } from "../shell/useQueryParams";
+import { Scrolling } from "./Scrolling";
 
 export interface Column<Row> {
   title: string;
@@ -23,12 +24,22 @@ interface Props<Row> {
   rows: Row[];
   /** Counted after sorting. */
   atMost?: number;
+  /** On a phone, each row becomes a block, so that its state and buttons are in sight. */
+  stacks?: boolean;
   isCurrent?: (row: Row) => boolean;
   /** A larger target for the pointer. The keyboard needs a link or button in the row. */
   onRowClick?: (row: Row) => void;
 }
 
-export function Table<Row>({ label, columns, rows, atMost, isCurrent, onRowClick }: Props<Row>) {
+export function Table<Row>({
+  label,
+  columns,
+  rows,
+  atMost,
+  stacks,
+  isCurrent,
+  onRowClick,
+}: Props<Row>) {
   const { urlParams, set } = useQueryParams();
   const sort = urlParams.get("sort") ?? "";
   const [sorted, desc] = [sort.replace(/^-/, ""), sort.startsWith("-")];
@@ -55,7 +66,12 @@ export function Table<Row>({ label, columns, rows, atMost, isCurrent, onRowClick
   const orderOf = ({ title }: Column<Row>) =>
     isSorted && title === sorted ? (desc ? "descending" : "ascending") : undefined;
   return (
-    <div className="table" role="region" aria-label={label} tabIndex={0}>
+    <Scrolling
+      className={stacks ? "table stacks" : "table"}
+      role="region"
+      aria-label={label}
+      tabIndex={0}
+    >
       <table className={onRowClick && "clickable"}>
         <thead>
           <tr>
@@ -81,7 +97,7 @@ export function Table<Row>({ label, columns, rows, atMost, isCurrent, onRowClick
             .map(({ id, original: row }) => (
               <tr key={id} aria-current={isCurrent?.(row)} onClick={() => onRowClick?.(row)}>
                 {columns.map((column, index) => (
-                  <td key={index} className={classOf(column)}>
+                  <td key={index} data-title={column.title} className={classOf(column)}>
                     {column.cell(row)}
                   </td>
                 ))}
@@ -89,6 +105,6 @@ export function Table<Row>({ label, columns, rows, atMost, isCurrent, onRowClick
             ))}
         </tbody>
       </table>
-    </div>
+    </Scrolling>
   );
 }

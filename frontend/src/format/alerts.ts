@@ -9,7 +9,24 @@ export const STATE_NAMES: Record<AlertState, string> = {
   fixed: "Fixed",
 };
 
+export const UNRESOLVED: AlertState[] = ["open", "acknowledged"];
+
 export const STATES = Object.keys(STATE_NAMES) as AlertState[];
+
+/** Where an alert stands. One that is merged or withdrawn is no longer open. */
+export function standingOf(
+  alert: Pick<Alert, "state" | "suspected" | "withdrawn" | "merged_into">,
+): string[] {
+  const state = STATE_NAMES[alert.state].toLowerCase();
+  if (alert.merged_into !== null) return ["merged"];
+  if (alert.withdrawn) return [...(UNRESOLVED.includes(alert.state) ? [] : [state]), "withdrawn"];
+  if (!alert.suspected) return [state];
+  return alert.state === "open" ? ["suspected"] : ["suspected", state];
+}
+
+/** Its machine, with any config but the default one. */
+export const placeOf = ({ machine, configs }: Pick<Alert, "machine" | "configs">) =>
+  configs.every((config) => config === "default") ? machine : `${machine} (${configs.join(", ")})`;
 
 export const directionOf = ({ kind }: Change) => (kind === "regression" ? "worse" : "better");
 

@@ -51,6 +51,12 @@ export class CommitNames {
     return this.byName.get(revision)?.commit ?? revision.toLowerCase();
   }
 
+  /** The one of `hashes` that a name or the beginning of a hash stands for. */
+  find(revision: string, hashes: string[]): string | undefined {
+    const [match, rival] = hashes.filter((hash) => hash.startsWith(this.hashOf(revision)));
+    return revision && !rival ? match : undefined;
+  }
+
   /** For what a person may have typed: only a whole hash is replaced. */
   showRevision(revision: string): string {
     return /^[0-9a-f]{40,}$/.test(revision) ? this.show(revision) : revision;

@@ -17,3 +17,5 @@ export function formatSpeedup({
       : ` (${formatNumber(low)} to ${formatNumber(high)})`;
   return `${formatNumber(speedup)}×${interval}`;
 }
+
+export const LAPSES = { wrong: "wrong answers", failed: "failures", unreported: "not reported" };

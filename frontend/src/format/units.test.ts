@@ -14,7 +14,9 @@ test.each([
   [3.1e7, "DOF/s", "31.0 MDOF/s"],
   [0.5, "GB/s", "500 MB/s"],
   [0.00721, "GUP/s", "7.21 MUP/s"],
-  [3e12, "constructor", "3.00e+12 constructor"],
+  [3e12, "constructor", "3.00 trillion constructor"],
+  [199_987_261, "messages/s", "200 million messages/s"],
+  [1_234_567, "instructions", "1,234,567 instructions"],
   [12, "", "12.0"],
 ])("%d %s reads as %s", (value, unit, text) => {
   expect(formatValue(value, unit)).toBe(text);

@@ -12,13 +12,19 @@ const SCALES: DisplayUnit[][] = unitTable.scales.map(({ units }) =>
 );
 const SPELLINGS = new Map(Object.entries(unitTable.spellings));
 
+// As in the API's sentences.
+const LARGE_NUMBERS = ["million", "billion", "trillion"].map((name, step) => ({
+  name,
+  size: 1e6 * 1000 ** step,
+}));
+
 const threeDigits = new Intl.NumberFormat("en-US", {
   minimumSignificantDigits: 3,
   maximumSignificantDigits: 3,
 });
 const wholeNumber = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 
-/** The largest unit in which `value` reads as 1 or more. An unknown unit stays as it is. */
+/** The largest unit in which `value` reads as 1 or more. An unknown one has no prefixes. */
 export function displayUnit(value: number, unit: string): DisplayUnit {
   const name = SPELLINGS.get(unit) ?? unit;
   for (const scale of SCALES) {
@@ -30,7 +36,10 @@ export function displayUnit(value: number, unit: string): DisplayUnit {
       scale.findLast((candidate, step) => step === 0 || candidate.size <= rounded) ?? stored;
     return { name: best.name, size: best.size / stored.size };
   }
-  return { name, size: 1 };
+  // A count is exact, so it keeps its digits.
+  const rounded = name === "instructions" ? 0 : Number(value.toPrecision(3));
+  const large = LARGE_NUMBERS.find(({ size }) => size <= rounded && rounded < 1000 * size);
+  return large ? { name: `${large.name} ${name}`.trimEnd(), size: large.size } : { name, size: 1 };
 }
 
 export function formatNumber(value: number): string {

@@ -10,15 +10,18 @@ import { useProject } from "../shell/useProject";
 import { useBranch } from "./BranchPicker";
 import { chooseCommits } from "./commitChoice";
 import { useCommitNames } from "../shell/useCommitNames";
+import type { Group } from "../groupBy";
+import { FailureNotes } from "./FailureNotes";
 
 interface Props {
-  like: Series;
+  picked: Group<Series>;
   offersBase?: boolean;
   children: (commit: string, base?: string) => ReactNode;
 }
 
-/** Offers the commits that have a value for the same measurement as `like`. */
-export function CommitPicker({ like, offersBase, children }: Props) {
+/** Offers the commits that have a value for what is picked, and tells of its failures. */
+export function CommitPicker({ picked, offersBase, children }: Props) {
+  const [like] = picked;
   const names = useCommitNames();
   const [project, branch] = [useProject(), useBranch()];
   const { urlParams, set } = useQueryParams();
@@ -55,6 +58,7 @@ export function CommitPicker({ like, offersBase, children }: Props) {
                 pickers say what is shown instead.
               </p>
             )}
+            <FailureNotes picked={picked} commit={commit} isNewest={commit === options[0]?.value} />
             {children(commit, base)}
           </>
         );

@@ -16,8 +16,11 @@ export function chooseCommits(
   function find(name: string): string | undefined {
     const requested = urlParams.get(name);
     if (!requested) return undefined;
-    const [match, rival] = options.filter(({ value }) => value.startsWith(names.hashOf(requested)));
-    if (match && !rival) return match.value;
+    const match = names.find(
+      requested,
+      options.map(({ value }) => value),
+    );
+    if (match) return match;
     unmatched.push(names.showRevision(requested));
   }
 

@@ -40,6 +40,13 @@ export function describeScale({ ranks, nodes }: Pick<Series, "ranks" | "nodes">)
 export const describePlace = ({ machine, config }: Pick<Series, "machine" | "config">) =>
   `${machine} (${config})`;
 
+/** For the context of a chart that may have several machines and configs. */
+export function placesOf(series: Pick<Series, "machine" | "config">[]) {
+  const all = (field: "machine" | "config") =>
+    [...new Set(series.map((each) => each[field]))].join(", ");
+  return { machine: all("machine"), config: all("config") };
+}
+
 export const describeSeries = (series: Series) => `${series.label} on ${describePlace(series)}`;
 
 /** The columns by which a CSV file tells series apart. */

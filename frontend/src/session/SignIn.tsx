@@ -2,8 +2,11 @@ import { api, bodyOf } from "../api/client";
 import { Form, Input } from "../components/Form";
 import { signInLink } from "./signInLink";
 import { useSession } from "./useSession";
+import { useLocation } from "react-router-dom";
+import { WAY_BACK_IN } from "./wayBackIn";
 
 export function SignIn() {
+  const { pathname, search } = useLocation();
   const hasOpenId = useSession()?.openid;
   return (
     <>
@@ -22,11 +25,14 @@ export function SignIn() {
       </Form>
       <p className="muted">
         An admin gives out tokens. If the service is your own, open the link that{" "}
-        <code>pgaswatch up</code> printed, or use <code>admin-token</code> from its data folder.
+        <code>pgaswatch up</code> printed, or use <code>admin-token</code> from its data folder.{" "}
+        {WAY_BACK_IN}
       </p>
       {hasOpenId && (
         <p>
-          <a href="/api/v1/session/openid">Sign in with your organisation</a>
+          <a href={`/api/v1/session/openid?${new URLSearchParams({ next: pathname + search })}`}>
+            Sign in with your organisation
+          </a>
         </p>
       )}
     </>

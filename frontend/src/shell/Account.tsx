@@ -11,7 +11,11 @@ export function Account() {
     return <Link to={`/sign-in?${new URLSearchParams({ next: pathname + search })}`}>Sign in</Link>;
   }
   // A reload, so that nothing private stays in memory.
-  const signOut = () => api.DELETE("/api/v1/session").then(() => location.reload());
+  const signOut = () =>
+    api.DELETE("/api/v1/session").then(() => {
+      sessionStorage.clear();
+      location.reload();
+    });
   return (
     <span title={`Signed in as ${session.name}`}>
       <Action write={signOut}>Sign out</Action>

@@ -7,11 +7,11 @@ import type { Hit } from "../api/types";
 import { clipped } from "../format/text";
 import { useCommitNames } from "./useCommitNames";
 
-function urlOf(project: string, { kind, key }: Hit): string {
+function urlOf(project: string, { kind, key, metric }: Hit): string {
   if (kind === "alert") return alertUrl(project, Number(key));
   return kind === "commit"
-    ? pageUrl(project, "runs", { commit: key })
-    : pageUrl(project, "benchmark", { benchmark: key });
+    ? pageUrl({ project }, "runs", { commit: key })
+    : pageUrl({ project }, "benchmark", { benchmark: key, metric });
 }
 
 export function Search({ project }: { project: string }) {
@@ -61,7 +61,7 @@ export function Search({ project }: { project: string }) {
         {box.isOpen &&
           hits.map((hit, index) => (
             <li
-              key={hit.kind + hit.key}
+              key={`${hit.kind} ${hit.key} ${hit.metric}`}
               {...box.getItemProps({ item: hit, index })}
               className={index === box.highlightedIndex ? "highlighted" : undefined}
             >

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, useLocation, useNavigate } from "react-router-dom";
-import { projectUrl } from "../routes";
+import { pageUrl, projectUrl } from "../routes";
 import { projectsQuery } from "../api/projects";
 import { SessionNotice } from "../session/SessionNotice";
 import { Account } from "./Account";
@@ -9,10 +9,14 @@ import logo from "./logo.svg";
 import { ProjectNames } from "./ProjectNames";
 import { Search } from "./Search";
 import "./shell.css";
+import { Farewell } from "./Farewell";
+import { scopeIn } from "./useScope";
 
 const SECTIONS = [
+  "Morning",
   "History",
   "Scaling",
+  "Story",
   "Benchmark",
   "Compare",
   "Report",
@@ -31,7 +35,9 @@ const SECTION_OF_PAGE = new Map([
   ["failures", "/runs"],
 ]);
 // These share their pickers, so going between them keeps the measurement.
-const CHARTS = ["/history", "/scaling", "/benchmark"];
+const CHARTS = ["/history", "/scaling", "/story", "/benchmark"];
+// These show one machine and config, or start from one. The others cover the whole project.
+const SCOPED = [...CHARTS, "/compare", "/runs", "/jobs"];
 
 export function Shell({ project, children }: { project?: string; children: ReactNode }) {
   return (
@@ -51,6 +57,7 @@ export function Shell({ project, children }: { project?: string; children: React
           {/* Until the names have come, a release would show its synthetic hash. */}
           <main style={isLoading ? { visibility: "hidden" } : undefined}>
             <SessionNotice />
+            <Farewell />
             {children}
           </main>
         </>
@@ -66,8 +73,12 @@ function ProjectNavigation({ project }: { project: string }) {
   const { pathname, search } = useLocation();
   const [, top, , page = ""] = pathname.split("/");
   const section = top === "runs" ? "/runs" : (SECTION_OF_PAGE.get(page) ?? `/${page}`);
-  const searchFor = (path: string) =>
-    CHARTS.includes(path) && CHARTS.includes(section) ? search : "";
+  function urlOf(path: string) {
+    if (CHARTS.includes(path) && CHARTS.includes(section))
+      return projectUrl(project) + path + search;
+    if (!SCOPED.includes(path) || path === section) return projectUrl(project) + path;
+    return pageUrl(scopeIn(project, new URLSearchParams(search)), path.slice(1));
+  }
   return (
     <>
       <select
@@ -81,11 +92,7 @@ function ProjectNavigation({ project }: { project: string }) {
       </select>
       <nav aria-label="Sections">
         {SECTIONS.map(({ path, name }) => (
-          <Link
-            key={name}
-            to={projectUrl(project) + path + searchFor(path)}
-            aria-current={path === section ? "page" : undefined}
-          >
+          <Link key={name} to={urlOf(path)} aria-current={path === section ? "page" : undefined}>
             {name}
           </Link>
         ))}

@@ -28,7 +28,7 @@ export const aSeries = (fields: Partial<Series> = {}): Series => ({
   ...fields,
 });
 
-const aMeasurement = (value: number): Measurement => ({
+export const aMeasurement = (value: number): Measurement => ({
   value,
   low: value,
   high: value,

@@ -14,6 +14,7 @@ from pgaswatch.system.text.progress import log
 )
 @click.option("--output", type=Path, metavar="FILE", default="pgaswatch.toml", show_default=True)
 @click.option("--module", "modules", multiple=True, help="An installed release's. May be repeated.")
+@click.option("--project", metavar="NAME", help="Its name on the server. Default: the runtime's.")
 @click.option("--incremental", is_flag=True, help="Keep the build folder between commits.")
 @click.argument("folders", type=Path, nargs=-1, metavar="[CHECKOUT | PREFIX...]")
 def init(
@@ -21,6 +22,7 @@ def init(
     output: Path,
     modules: tuple[str, ...],
     incremental: bool,
+    project: str | None,
     folders: tuple[Path, ...],
 ) -> None:
     """Write a config for this machine and a runtime: its git CHECKOUT, or its installed releases.
@@ -30,6 +32,7 @@ def init(
     from pgaswatch.measuring.onboarding.config_template import (
         config_for_checkout,
         config_for_releases,
+        with_project,
     )
     from pgaswatch.measuring.onboarding.detect_releases import find_releases, is_prefix
 
@@ -39,7 +42,7 @@ def init(
         text = config_for_releases(find_releases(folders, modules, kind))
     else:
         text = config_for_checkout(folders[0] if folders else Path(), kind, incremental=incremental)
-    output.write_text(text, encoding="utf-8")
+    output.write_text(with_project(text, project) if project else text, encoding="utf-8")
     log(f"wrote {output}; read it, then try it with `pgaswatch doctor --config {output}`")
 
 

@@ -129,7 +129,7 @@ def compared(base, head, better="lower", unit="s", **fields):
         (compared(100, 104, unit="points"), "4% worse"),
         (compared(100, 104, unit="instructions"), "4% costlier"),
         (compared(1, 2.92, low=0.28, high=5.69), "2.9× slower (1.3× to 6.7× slower)"),
-        (compared(1, 0.8, low=-0.25, high=-0.1), "25% faster (11% to 1.3× faster)"),
+        (compared(1, 0.8, low=-0.25, high=-0.1), "25% faster (1.11× to 1.3× faster)"),
         (
             compared(0.236, 0.165, slowdown=0.14, low=-0.2, high=0.5),
             "1.4× faster (1.4× faster to 1.5× slower)",

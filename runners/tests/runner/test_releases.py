@@ -129,10 +129,12 @@ def test_init_names_and_orders_prefixes(site):
     prefixes = [site.install(f"nap/{name}/gcc", 0) for name in ("1.10", "1.10rc1", "1.9")]
     site.config.unlink()
 
-    subprocess.run([PGASWATCH, "init", *prefixes, "--output", site.config], check=True)
+    subprocess.run(
+        [PGASWATCH, "init", *prefixes, "--output", site.config, "--project", "myshmem"], check=True
+    )
 
     config = load_config(site.config)
-    assert (config.project, config.runtime.kind) == ("nap", "shmem")
+    assert (config.project, config.runtime.kind) == ("myshmem", "shmem")
     listed = [(release.name, release.prefix) for release in config.runtime.releases]
     assert listed == [("1.9", prefixes[2]), ("1.10rc1", prefixes[1]), ("1.10", prefixes[0])]
 

@@ -46,6 +46,8 @@ class AlertCandidate:
     bisection: Bisection | None = None
     explanation: AlertExplanation | None = None
     is_same_count: bool = False
+    seems_undone_at: int | None = None
+    """A position from which its series are back at their old level, though not yet surely."""
 
     @property
     def rerun(self) -> ConfirmationVerdict | None:

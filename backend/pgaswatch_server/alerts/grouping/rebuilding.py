@@ -13,6 +13,7 @@ from pgaswatch_server.alerts.grouping.arrangement import arrange
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate, candidates_of
 from pgaswatch_server.alerts.grouping.findings import Reruns
 from pgaswatch_server.alerts.grouping.matching import match_alerts, origin_of
+from pgaswatch_server.alerts.grouping.recoveries import Recoveries
 from pgaswatch_server.alerts.grouping.reruns import was_confirmed, with_reruns
 from pgaswatch_server.alerts.grouping.upgrades import without_messages_about_old_changes
 from pgaswatch_server.alerts.grouping.writing import write_alert
@@ -63,6 +64,7 @@ class _Rebuilding:
         if is_whole:
             self._failures.clear_earlier()
         self._reruns = Reruns(session, project.id)
+        self._recoveries = Recoveries(session, project.id)
         self._events = rearrangements(session, project.id)
         self._rearranged = {
             alert_id
@@ -135,12 +137,15 @@ class _Rebuilding:
                 candidates += candidates_of(
                     machine, own, count, threshold, timeline, self._failures, is_confirmed
                 )
+        candidates = self._recoveries.folded_in(candidates, timeline)
         return sorted(candidates, key=lambda candidate: candidate.likeliest)
 
     def _write(self, alert: Alert, parts: Sequence[AlertCandidate], timeline: Timeline) -> None:
         with self._failures.isolating(parts[0].changes[0].series):
             alone = None if alert.id in self._rearranged else alert.id
             parts = [with_reruns(part, self._reruns, alone, timeline) for part in parts]
+            for part in parts:
+                part.seems_undone_at = self._recoveries.seen_at(part, timeline)
             write_alert(self._session, alert, parts, self._active[parts[0].machine], timeline)
 
 

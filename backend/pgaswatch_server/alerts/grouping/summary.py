@@ -92,6 +92,13 @@ def joined(summaries: Sequence[tuple[str, bool]]) -> str:
     return "; also, ".join([first, *(text[0].lower() + text[1:] for text in others)]) + "."
 
 
+def seemingly_undone(summary: str, commit: Commit) -> str:
+    name = _short(commit.short_name, 72)
+    return (
+        f"{summary[:-1]}; it seems to have recovered at {name}, which later commits must confirm."
+    )
+
+
 def _why(candidate: AlertCandidate) -> str:
     findings = [SAME_COUNT] if candidate.is_same_count else []
     if candidate.explanation and candidate.explanation.functions:

@@ -6,6 +6,7 @@ from functools import reduce
 from operator import or_
 from typing import get_args
 
+from sqlalchemy import func
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.grouping.active_series import ActiveSeries
@@ -16,7 +17,7 @@ from pgaswatch_server.alerts.grouping.layers import layer_of
 from pgaswatch_server.alerts.grouping.one_node import is_one_node_unaffected
 from pgaswatch_server.alerts.grouping.priority import priority_of
 from pgaswatch_server.alerts.grouping.same_counts import has_same_count
-from pgaswatch_server.alerts.grouping.summary import joined, summarise
+from pgaswatch_server.alerts.grouping.summary import joined, seemingly_undone, summarise
 from pgaswatch_server.alerts.journal import follow_fix
 from pgaswatch_server.alerts.schemas import Priority
 from pgaswatch_server.history.timeline import Timeline
@@ -66,7 +67,10 @@ def write_alert(
     headline = parts[0].candidate.headline
     fixes = [part.fixed_at for part in parts if part.candidate.kind != "improvement"]
     fixed_at = max(filter(None, fixes)) if fixes and None not in fixes else None
-    for name, value in _fields(session, parts, timeline).items():
+    fields = _fields(session, parts, timeline)
+    if (alert.suspected and not parts[0].candidate.suspected) or alert.withdrawn:
+        alert.raised_at = func.now()
+    for name, value in fields.items():
         setattr(alert, name, value)
     for part in parts:
         for change in part.candidate.changes:
@@ -91,13 +95,11 @@ def _judged(
     builds = build_differences(session, candidate.headline.series, good, bad)
     is_off_node = is_one_node_unaffected(session, candidate, timeline)
     layer = layer_of(session, candidate, timeline, builds.dependencies)
-    return _Part(
-        candidate,
-        summarise(candidate, good, bad, active, builds.dependencies, is_off_node, layer),
-        *priority_of(candidate, active.count),
-        builds,
-        _fixed_at(candidate, timeline),
-    )
+    summary = summarise(candidate, good, bad, active, builds.dependencies, is_off_node, layer)
+    fixed_at = _fixed_at(candidate, timeline)
+    if fixed_at is None and candidate.seems_undone_at is not None:
+        summary = seemingly_undone(summary, commit_at(session, timeline, candidate.seems_undone_at))
+    return _Part(candidate, summary, *priority_of(candidate, active.count), builds, fixed_at)
 
 
 def _fixed_at(candidate: AlertCandidate, timeline: Timeline) -> int | None:

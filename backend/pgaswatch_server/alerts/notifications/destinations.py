@@ -33,12 +33,9 @@ def add_destination(session: Session, project_id: int, new: NewDestination) -> A
         if channel.is_same_target(destination.target, new.target):
             destination.lowest_priority = new.lowest_priority
             destination.name = new.name or destination.name
-            break
-    else:
-        destination = _create(session, project_id, new)
-    return AddedDestination(
-        **_view_of(session, destination).model_dump(), secret=destination.secret
-    )
+            return AddedDestination(**_view_of(session, destination).model_dump(), secret=None)
+    created = _create(session, project_id, new)
+    return AddedDestination(**_view_of(session, created).model_dump(), secret=created.secret)
 
 
 def _create(session: Session, project_id: int, new: NewDestination) -> Destination:

@@ -75,10 +75,15 @@ class Attempt:
         provider = self._discover()
         tokens = self._fetch_tokens(provider, code)
         claims = self._validated_claims(provider, str(tokens.get("id_token")))
-        if "email" not in claims and provider.userinfo_endpoint:
+        # Okta's ID token has the address, but only its userinfo says whether that is verified.
+        if not {"email", "email_verified"} <= claims.keys() and provider.userinfo_endpoint:
             bearer = {"Authorization": f"Bearer {tokens.get('access_token')}"}
             userinfo = _get_json(provider.userinfo_endpoint, bearer)
-            claims = userinfo if userinfo.get("sub") == claims["sub"] else claims
+            # Whole, so that one address is never paired with another's verification.
+            says_more = "email" in userinfo and (
+                "email_verified" in userinfo or "email" not in claims
+            )
+            claims = userinfo if says_more and userinfo.get("sub") == claims["sub"] else claims
         # Some providers let anyone type any email address into a profile.
         if "email_verified" not in claims and not self.settings.oidc_trust_emails:
             raise UnauthorisedError(

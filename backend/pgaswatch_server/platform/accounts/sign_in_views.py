@@ -13,6 +13,7 @@ from pgaswatch_server.platform.access.guard import needs
 from pgaswatch_server.platform.access.roles import Caller
 from pgaswatch_server.platform.access.tokens import admin_token, digest_of, find_token
 from pgaswatch_server.platform.accounts.openid import Attempt
+from pgaswatch_server.platform.accounts.refusals import or_a_page_that_says_why
 from pgaswatch_server.platform.accounts.schemas import SessionView, TokenSignIn
 from pgaswatch_server.platform.accounts.service import grant_views
 from pgaswatch_server.platform.core.errors import ForbiddenError, NotFoundError, UnauthorisedError
@@ -58,9 +59,13 @@ def start_openid(
     next: Annotated[str, Query(pattern=r"^/[!-~]*$", max_length=1_000)] = "/",
 ) -> Response:
     """Redirects the browser to the provider, and afterwards to the dashboard path `next`."""
+    return or_a_page_that_says_why(request, lambda: _start(request, next))
+
+
+def _start(request: Request, page: str) -> Response:
     attempt = _attempt(request, secrets.token_urlsafe(48))
     response = RedirectResponse(attempt.authorization_url(), 303)
-    OPENID_ATTEMPT.write(request, response, f"{attempt.verifier}.{quote(next, safe='')}")
+    OPENID_ATTEMPT.write(request, response, f"{attempt.verifier}.{quote(page, safe='')}")
     return response
 
 
@@ -69,6 +74,10 @@ def finish_openid(
     session: Database, request: Request, code: str = "", state: str = "", error: str = ""
 ) -> Response:
     """Where the provider sends the browser back to."""
+    return or_a_page_that_says_why(request, lambda: _finish(session, request, code, state, error))
+
+
+def _finish(session: Session, request: Request, code: str, state: str, error: str) -> Response:
     verifier, _, page = (OPENID_ATTEMPT.read(request) or "").partition(".")
     if error:
         raise UnauthorisedError("provider", f"did not sign you in: {error[:200]}")

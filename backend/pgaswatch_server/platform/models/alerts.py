@@ -19,6 +19,8 @@ class Alert(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
     created_at: Mapped[datetime] = mapped_column(server_default=func.now())
+    # When it last ceased to be suspected or withdrawn, if it ever did.
+    raised_at: Mapped[datetime | None]
     # A release branch. Null for the main branch.
     branch: Mapped[str | None]
 

@@ -3,6 +3,7 @@
 from pgaswatch_server.platform.core.database import Base
 from pgaswatch_server.platform.models import (
     access,
+    agents,
     alerts,
     analysis,
     claims,
@@ -19,6 +20,7 @@ from pgaswatch_server.platform.models import (
 
 __all__ = [
     "access",
+    "agents",
     "alerts",
     "analysis",
     "claims",

@@ -2,6 +2,8 @@ from fastapi import APIRouter
 
 from pgaswatch_server.platform.access.dependencies import CurrentCaller
 from pgaswatch_server.platform.access.guard import needs
+from pgaswatch_server.platform.core.errors import ForbiddenError
+from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.projects import service
 from pgaswatch_server.platform.projects.dependencies import NamedProject
 from pgaswatch_server.platform.projects.schemas import NewProject, ProjectView
@@ -17,8 +19,19 @@ def create_project(session: Database, caller: CurrentCaller, new: NewProject) ->
     existing = service.find_project(session, new.name)
     if existing:
         caller.require_in_project("upload", existing.id)
-    else:
-        caller.require("admin", None)
+    elif not caller.may("admin", None):
+        ids = {grant.project_id for grant in caller.grants if grant.project_id}
+        own = {f"'{session.get_one(Project, each).name}'" for each in ids}
+        hint = (
+            f"; if you mean {' or '.join(sorted(own))}, set `project` to that in the config"
+            if own
+            else ""
+        )
+        raise ForbiddenError(
+            "name",
+            f"there is no project '{new.name}', and creating one needs the role 'admin' on the "
+            f"whole server{hint}",
+        )
     project = service.create_project(session, new)
     session.commit()
     return ProjectView.model_validate(project)

@@ -14,6 +14,7 @@ from pgaswatch.statistics.experiments.coverage import (
     NO_LONGER_REPORTED,
     Omission,
     Outcome,
+    is_breakage,
     omission,
 )
 from pgaswatch.statistics.model.launches import Integers
@@ -67,6 +68,7 @@ def account_for_the_rest(
         benchmark, ranks = side.benchmarks[index], int(side.ranks[index])
         is_measured = place in old.places & new.places if alike else key in in_new
         fails_newly = head == Outcome.FAILED and base != Outcome.FAILED
+        unit = new_faults[series_id].unit if series_id in new_faults else ""
         if side.muted[index] or (key in in_old and old.muted[in_old[key]]):
             coverage.omitted["muted"] += 1
         elif side.controls[index] or (key in in_old and old.controls[in_old[key]]):
@@ -75,7 +77,7 @@ def account_for_the_rest(
             coverage.omitted["unlike"] += 1
         elif not is_measured:
             coverage.omitted["unmeasured"] += 1
-        elif (base.worked and not head.worked) or (
+        elif (base.worked and is_breakage(head, unit)) or (
             fails_newly and (place[0], benchmark, ranks) in worked
         ):
             was_timed = base.worked and old.is_comparable[in_old[key]]
@@ -89,6 +91,7 @@ def account_for_the_rest(
 
 class _Fault(NamedTuple):
     metric: str
+    unit: str
     message: str
 
 
@@ -99,7 +102,7 @@ def _others(launches: Launches, compared: Integers) -> dict[object, int]:
 
 def _faults(session: Session, launches: Launches) -> dict[int, _Fault]:
     """For each series with a result that is not ok. A failure replaces an `unsupported`."""
-    query = select(Series.id, Series.metric, Result.details["message"].as_string())
+    query = select(Series.id, Series.metric, Series.unit, Result.details["message"].as_string())
     query = query.join_from(Result, Series).where(*launches.conditions, Result.status != "ok")
     rows = session.execute(query.order_by(Result.status != "unsupported", Result.run_id))
-    return {series_id: _Fault(metric, message) for series_id, metric, message in rows}
+    return {series_id: _Fault(*fault) for series_id, *fault in rows}

@@ -17,7 +17,6 @@ from pgaswatch.statistics.experiments.coverage import Outcome
 from pgaswatch.statistics.experiments.samples_by_series import SMALLEST_VALUE
 from pgaswatch.statistics.model.differences import Side
 from pgaswatch.statistics.model.launches import Floats, Integers
-from pgaswatch_server.history.revisions import nearest_measured
 from pgaswatch_server.platform.core.binary_fetch import BinaryFetch
 from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.models.commits import Commit
@@ -59,10 +58,6 @@ _LAUNCH = BinaryFetch(
 class Selection:
     commit: Commit
     series: SeriesFilter
-
-    def nearest_measured(self, session: Session) -> "Selection":
-        commit = nearest_measured(session, self.commit, self.series.machine, self.series.config)
-        return Selection(commit, self.series)
 
 
 class Setting(NamedTuple):

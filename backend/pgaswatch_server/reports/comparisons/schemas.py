@@ -59,6 +59,9 @@ class ComparisonPage(Page[StoredComparison]):
     base: NamedCommitView
     head: NamedCommitView
     requested: RequestedCommits | None = None
+    notes: list[str] = Field(default=[], description="Why other commits are used, in sentences.")
+    branch: str | None = Field(default=None, description="The head's. Null for the main branch.")
+    job_ids: list[int] = Field(default=[], description="Jobs that launched the two in turns.")
     verdicts: dict[SeriesVerdict, int]
     not_compared: dict[Omission, int] = Field(
         description="How many series of either commit are not among the items, by reason."

@@ -3,13 +3,13 @@ from dataclasses import replace
 from fastapi import APIRouter
 
 from pgaswatch.documents.runs import Name
-from pgaswatch_server.history.revisions import fork_point, resolve
+from pgaswatch_server.history.revisions import branch_of
 from pgaswatch_server.platform.core.errors import InvalidError
 from pgaswatch_server.platform.projects.dependencies import NamedProject
 from pgaswatch_server.platform.web.dependencies import Database
 from pgaswatch_server.platform.web.paging import Paging
 from pgaswatch_server.platform.web.series_filter import Filter
-from pgaswatch_server.reports.comparisons.launches import Selection
+from pgaswatch_server.reports.comparisons.ends import Ends
 from pgaswatch_server.reports.comparisons.schemas import ComparisonPage, RequestedCommits
 from pgaswatch_server.reports.comparisons.service import compare
 
@@ -30,20 +30,23 @@ def compare_commits(
 ) -> ComparisonPage:
     """`base` and `head` are hashes, hash prefixes, branches or releases.
 
-    `merge_base` replaces `base` with the merge base of the two. `nearest` replaces a commit that
-    has no runs there with its newest measured ancestor. `base_config` sets the config of the base,
-    and `config` that of the head.
+    `merge_base` replaces `base` with the merge base of the two, unless both are releases. `nearest`
+    replaces a commit that has no runs there with its newest measured ancestor. `base_config` sets
+    the config of the base, and `config` that of the head.
     """
     if base_config and not wanted.config:
         raise InvalidError("config", "is required with base_config")
-    old, new = resolve(session, project, "base", base), resolve(session, project, "head", head)
-    fork = fork_point(session, old, new) if merge_base else old
+    ends = Ends(session, project, base, head, merge_base=merge_base)
+    # A gate must not judge unrelated commits. Whoever takes a stand-in reads the notes.
+    if not (ends.are_related or nearest):
+        raise InvalidError("base", "no commit that the server knows is an ancestor of both")
     of_base = replace(wanted, config=base_config or wanted.config)
-    sides = [Selection(fork, of_base), Selection(new, wanted)]
-    if nearest:
-        sides = [side.nearest_measured(session) for side in sides]
-    page = compare(session, sides[0], sides[1], paging)
+    chosen = ends.on(of_base, wanted, nearest=nearest)
+    page = compare(session, chosen.base, chosen.head, paging)
     page.requested = RequestedCommits(
-        base=old.hash, head=new.hash, merge_base=None if fork is old else fork.hash
+        base=ends.base.commit.hash, head=ends.head.commit.hash, merge_base=ends.merge_base
     )
+    page.notes = [*ends.notes, *chosen.notes]
+    page.branch = branch_of(session, project, chosen.head.commit, head)
+    page.job_ids = [job.id for job in ends.jobs_on(wanted)] if of_base == wanted else []
     return page

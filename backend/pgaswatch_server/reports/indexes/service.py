@@ -9,10 +9,10 @@ from sqlalchemy.orm import Session
 
 from pgaswatch.statistics.model.launches import Floats, Integers
 from pgaswatch.system.text.units import is_bytes
+from pgaswatch_server.history.queries import releases_of
 from pgaswatch_server.history.timeline import load_timeline
 from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.core.errors import NotFoundError
-from pgaswatch_server.platform.models.commits import Release
 from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.runs import IS_NOT_RETRACTED, Run
 from pgaswatch_server.platform.models.series import Series
@@ -52,10 +52,10 @@ class Indexer:
         self._timeline = load_timeline(session, project)
         self._hashes = [commit or "" for commit in self._timeline.position_of_hash]
         position_of = self._timeline.position_of
-        releases = select(Release.commit_id, Release.name).filter_by(project_id=project.id)
+        releases = releases_of(project)
         self._releases = {
             position_of[commit]: name
-            for commit, name in session.execute(releases.order_by(Release.name.desc()))
+            for name, commit in session.execute(select(releases).order_by(releases.c.name.desc()))
             if commit in position_of
         }
         runs = select(Run.machine, Run.config, Run.id, Run.commit_id)

@@ -7,7 +7,6 @@ from pgaswatch.statistics.releases.document import (
     Items,
     Table,
     blocks_of,
-    title_of,
     write,
 )
 from pgaswatch_server.alerts.schemas import AlertView
@@ -16,7 +15,7 @@ from pgaswatch_server.reports.releases.schemas import Report
 
 def document_of(report: Report, form: Form) -> str:
     ranges = {alert.id: _range_of(alert) for alert in report.alerts}
-    blocks: list[Block] = []
+    blocks: list[Block] = [*report.notes]
     for place in report.places:
         blocks += blocks_of(place, ranges)
         if place.claims:
@@ -26,8 +25,7 @@ def document_of(report: Report, form: Form) -> str:
         blocks.append(f"Not measured at both: {places}.")
     if report.alerts:
         blocks += [Heading(2, "Alerts"), Items([_line_of(alert) for alert in report.alerts])]
-    base, head = (end.name or end.hash[:7] for end in (report.base, report.head))
-    return write(title_of(base, head), blocks, form)
+    return write(report.title, blocks, form)
 
 
 def _range_of(alert: AlertView) -> str:

@@ -31,13 +31,17 @@ def _in_words(judged: CommitVerdict | None) -> str:
 
 
 class PlaceReport(PlaceFindings):
-    base: NamedCommitView = Field(description="The release, or its nearest measured ancestor.")
+    base: NamedCommitView = Field(
+        description="The release or merge base, or its nearest measured ancestor."
+    )
     head: NamedCommitView
     unlike_machines: list[UnlikeMachine]
     claims: list[ClaimChange]
 
 
 class Report(BaseModel):
+    title: str
+    notes: list[str] = Field(description="What holds on every machine, such as a merge base.")
     base: NamedCommitView
     head: NamedCommitView
     places: list[PlaceReport]

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 from pgaswatch.documents.runs import MAX_RESULTS
 from pgaswatch.job_documents import Comparison, SeriesName
 from pgaswatch.statistics.experiments.coverage import Omission
+from pgaswatch.statistics.releases.document import title_of
 from pgaswatch.statistics.releases.findings import Place, PlacedComparison, findings_at
 from pgaswatch_server.alerts.grouping.findings import key_of
 from pgaswatch_server.alerts.service import views_of
@@ -22,11 +23,11 @@ from pgaswatch_server.platform.models.runs import IS_NOT_RETRACTED, Run
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.paging import PageRequest
 from pgaswatch_server.platform.web.series_filter import SeriesFilter
-from pgaswatch_server.reports.comparisons.launches import Selection
+from pgaswatch_server.reports.comparisons.ends import Ends
 from pgaswatch_server.reports.comparisons.schemas import ComparisonPage
 from pgaswatch_server.reports.comparisons.service import compare
+from pgaswatch_server.reports.comparisons.uploaded import Verdicts, take_over, verdicts_of
 from pgaswatch_server.reports.releases.schemas import ClaimChange, PlaceReport, Report
-from pgaswatch_server.reports.releases.uploaded import Verdicts, take_over, uploaded_comparisons
 
 _IS_BELIEVED = ~Alert.suspected & (Alert.state != "false_alarm")
 _EVERYTHING = PageRequest(limit=2 * MAX_RESULTS)
@@ -40,14 +41,15 @@ class Reporter:
         self._session, self._project = session, project
         self._main, self._judge = load_timeline(session, project), Judge(session, project)
 
-    def report(self, base: Commit, head: Commit) -> Report:
+    def report(self, ends: Ends) -> Report:
+        base, head = ends.start, ends.head.commit
         measuring = select(Run.machine, Run.config).filter_by(project_id=self._project.id)
         rows = self._session.execute(measuring.where(IS_NOT_RETRACTED).distinct())
-        uploaded = uploaded_comparisons(self._session, base, head)
+        launched = {(job.machine, job.config or "default") for job in ends.jobs}
         places, unmeasured = [], []
-        for machine, config in sorted({*map(tuple, rows), *uploaded}):
+        for machine, config in sorted({*map(tuple, rows), *launched}) if base is not head else []:
             place = Place(machine=machine, config=config)
-            if report := self._report_on(place, base, head, uploaded.get((machine, config), {})):
+            if report := self._report_on(place, ends):
                 places.append(report)
             else:
                 unmeasured.append(place)
@@ -56,22 +58,21 @@ class Reporter:
         alerts = select(Alert).where(_IS_BELIEVED, ~Alert.withdrawn, Alert.id.in_(between))
         ids = named | set(self._session.scalars(alerts.with_only_columns(Alert.id)))
         alerts = select(Alert).where(Alert.id == any_of(ids)).order_by(Alert.id)
+        same = f"{ends.base.name} and {ends.head.name} are the same commit, so nothing differs."
         return Report(
-            base=NamedCommitView.model_validate(base),
+            title=title_of(ends.base.name, ends.head.name),
+            notes=[same] if base is head else ends.notes,
+            base=NamedCommitView.model_validate(ends.base.commit),
             head=NamedCommitView.model_validate(head),
             places=places,
             unmeasured=unmeasured,
             alerts=views_of(self._session, self._session.scalars(alerts).all()),
         )
 
-    def _report_on(
-        self, place: Place, base: Commit, head: Commit, uploaded: Verdicts
-    ) -> PlaceReport | None:
+    def _report_on(self, place: Place, ends: Ends) -> PlaceReport | None:
         there = SeriesFilter(machine=place.machine, config=place.config)
-        old, new = (Selection(end, there) for end in (base, head))
-        # An uploaded comparison is of these very commits, so no ancestor may stand in beside it.
-        if not uploaded:
-            old, new = (end.nearest_measured(self._session) for end in (old, new))
+        chosen, uploaded = ends.on(there, there, nearest=True), verdicts_of(ends.jobs_on(there))
+        old, new = chosen.base, chosen.head
         if old.commit is new.commit:
             return None
         stored = compare(self._session, old, new, _EVERYTHING)
@@ -79,19 +80,14 @@ class Reporter:
             return None
         comparisons, not_compared = self._merged(place, stored, uploaded)
         unlike = stored.unlike_machines if not_compared.get("unlike") else []
-        notes = [
-            f"{asked.short_name} was not measured here, so its ancestor {used.short_name} is used."
-            for asked, used in ((base, old.commit), (head, new.commit))
-            if asked is not used
-        ]
-        notes += [each.reason for each in unlike]
+        notes = [*chosen.notes, *(each.reason for each in unlike)]
         if uploaded:
             notes.append(f"{len(uploaded):,} were also launched in turns.")
         alerts = self._alerts_between(place, old.commit, new.commit)
         found = findings_at(
             place,
             comparisons,
-            (base.short_name, head.short_name),
+            (ends.base.name, ends.head.name),
             not_compared,
             notes,
             lambda row: alerts.get((key_of(row.series), row.verdict), []),

@@ -1,16 +1,20 @@
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from operator import itemgetter
-from typing import Any
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
+from fastapi import Query
 from sqlalchemy import BigInteger, ColumnElement, FromClause, cast, func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
-from pgaswatch.documents.runs import Status
+from pgaswatch.documents.runs import Name, Status
 from pgaswatch.statistics.history.attribution import named_changes
 from pgaswatch_server.history.queries import in_history
+from pgaswatch_server.history.revisions import resolve
+from pgaswatch_server.history.timeline import load_timeline
 from pgaswatch_server.platform.core.database import any_of, as_dicts
 from pgaswatch_server.platform.core.errors import NotFoundError
 from pgaswatch_server.platform.models.commits import BranchCommit, Commit
@@ -25,6 +29,8 @@ from pgaswatch_server.results.runs.schemas import EnvironmentChange, Failure, Ru
 POSITIONS_A_RUN = 2**24
 _RESULTS_A_PAGE = 5_000
 _RUNS_A_QUERY = 16
+
+RunOrder = Literal["uploaded", "started"]
 
 
 def result_columns(results: FromClause) -> list[ColumnElement[Any]]:
@@ -79,7 +85,11 @@ def _branch_of_run(project: Project) -> ColumnElement[str]:
 
 
 def list_failures(
-    session: Session, project: Project, statuses: Sequence[Status], paging: PageRequest
+    session: Session,
+    project: Project,
+    statuses: Sequence[Status],
+    conditions: Sequence[ColumnElement[bool]],
+    paging: PageRequest,
 ) -> Page[Failure]:
     query = (
         select(Run.uuid.label("run_id"), Run.started_at)
@@ -92,6 +102,7 @@ def list_failures(
         .join(Series, Series.id == Result.series_id)
         .join(Commit, Commit.id == Run.commit_id)
         .where(Run.project_id == project.id, Result.status != "ok", Result.status.in_(statuses))
+        .where(*conditions)
         # With this order, an index finds a page without sorting every failure.
         .order_by(Result.run_id.desc())
     )
@@ -104,9 +115,41 @@ def list_failures(
     return Page(items=failures, next=page.next)
 
 
+def later_on_branch(
+    session: Session, project: Project, commit: Commit, branch: str | None
+) -> ColumnElement[bool]:
+    """For a `Run`: that its commit follows this one in the branch's history."""
+    timeline = load_timeline(session, project, branch)
+    position = timeline.position_of.get(commit.id, len(timeline.commit_ids))
+    return Run.commit_id == any_of(timeline.commit_ids[position + 1 :])
+
+
+@dataclass(frozen=True)
+class RunFilter:
+    commit: Name | None = None
+    machine: Name | None = None
+    config: Name | None = None
+    branch: Name | None = None
+    failed: Annotated[bool, Query(description="Only those with a failure.")] = False
+
+    def conditions(self, session: Session, project: Project) -> list[ColumnElement[bool]]:
+        wanted = [(Run.machine, self.machine), (Run.config, self.config)]
+        conditions = [column == value for column, value in wanted if value]
+        if self.branch:
+            conditions.append(_branch_of_run(project) == self.branch)
+        if self.commit:
+            conditions.append(Run.commit_id == resolve(session, project, "commit", self.commit).id)
+        if self.failed:
+            conditions.append(Run.id.in_(select(Result.run_id).where(HAS_FAILED)))
+        return [Run.project_id == project.id, *conditions]
+
+
 def list_runs(
-    session: Session, project: Project, commit: Commit | None, paging: PageRequest
+    session: Session, project: Project, wanted: RunFilter, order: RunOrder, paging: PageRequest
 ) -> Page[RunSummary]:
+    by_start = func.row_number().over(order_by=[Run.started_at.desc(), Run.id.desc()])
+    ranked = select(Run.id, (by_start if order == "started" else -Run.id).label("key"))
+    chosen = ranked.where(*wanted.conditions(session, project)).subquery()
     failures = select(func.count()).where(Result.run_id == Run.id, HAS_FAILED).scalar_subquery()
     query = (
         select(Run.uuid.label("id"), Run.machine, Run.config, Run.started_at)
@@ -114,9 +157,9 @@ def list_runs(
         .add_columns(Commit.name.label("commit_name"), (~IS_NOT_RETRACTED).label("retracted"))
         .add_columns(_branch_of_run(project))
         .join_from(Run, Commit)
-        .where(Run.commit_id == commit.id if commit else Run.project_id == project.id)
+        .join(chosen, chosen.c.id == Run.id)
     )
-    return paging.fetch_columns(session, query, -Run.id, RunSummary.model_validate)
+    return paging.fetch_columns(session, query, chosen.c.key, RunSummary.model_validate)
 
 
 def environment_changes(

@@ -13,17 +13,16 @@ from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.paging import Page, PageRequest
 from pgaswatch_server.platform.web.series_filter import SeriesFilter
 from pgaswatch_server.results.runs.same_code import results_at
+from pgaswatch_server.results.series.counted import MEASUREMENT, of_counted
 from pgaswatch_server.results.series.layers import gasnet_variant_under
-from pgaswatch_server.results.series.queries import MEDIAN_LAUNCH
-from pgaswatch_server.results.series.schemas import Breakdown
+from pgaswatch_server.results.series.schemas import Breakdown, Measurement
 
 
 def breakdowns(
     session: Session, commit: Commit, wanted: SeriesFilter, paging: PageRequest
 ) -> Page[Breakdown]:
     query = (
-        select(Series, func.json_agg(Result.details).label("details"))
-        .add_columns(MEDIAN_LAUNCH.label("value"))
+        select(Series, of_counted(func.json_agg(Result.details)).label("details"), *MEASUREMENT)
         .add_columns(func.bool_or(Result.control).label("control"))
         .join_from(Series, Result)
         .where(results_at(session, commit), Result.status == "ok", *wanted.conditions())
@@ -35,8 +34,8 @@ def breakdowns(
 def _breakdown(row: Row[Any]) -> Breakdown:
     launches = [details or {} for details in row.details]
     return Breakdown(
+        **{field: getattr(row, field) for field in Measurement.model_fields},
         series=row.Series,
-        value=row.value,
         control=row.control,
         phases=_medians(launches, "phases"),
         levels=_medians(launches, "levels"),

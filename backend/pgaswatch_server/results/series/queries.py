@@ -4,7 +4,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Text, case, cast, exists, func, select
+from sqlalchemy import ColumnElement, Select, Text, cast, exists, func, select
 from sqlalchemy.dialects.postgresql import aggregate_order_by, distinct_on
 from sqlalchemy.orm import Session
 
@@ -20,6 +20,7 @@ from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.paging import Page, PageRequest
 from pgaswatch_server.platform.web.series_filter import SeriesFilter
 from pgaswatch_server.results.runs.same_code import results_at
+from pgaswatch_server.results.series.counted import MEASUREMENT
 from pgaswatch_server.results.series.node_kinds import node_kind_column
 from pgaswatch_server.results.series.schemas import (
     Breakdown,
@@ -35,19 +36,7 @@ from pgaswatch_server.results.series.sensitivity import detectable_change
 
 _SERIES = [getattr(Series, field) for field in SeriesView.model_fields]
 IS_TUNED = Series.muted | Series.smallest_change.is_not(None) | Series.baseline_commit.is_not(None)
-# Disturbed launches count only where there is no other.
-_UNDISTURBED = case((~Result.disturbed, Result.value))
-MEDIAN_LAUNCH = func.coalesce(
-    *(func.percentile_cont(0.5).within_group(value) for value in (_UNDISTURBED, Result.value))
-)
-_MEASUREMENT = (
-    MEDIAN_LAUNCH.label("value"),
-    func.coalesce(func.min(_UNDISTURBED), func.min(Result.value)).label("low"),
-    func.coalesce(func.max(_UNDISTURBED), func.max(Result.value)).label("high"),
-    func.count().filter(Result.disturbed).label("disturbed_launches"),
-    func.count().label("launches"),
-    func.bool_and(Result.oversubscribed).label("oversubscribed"),
-)
+
 _RUN_IDS = func.array_agg(aggregate_order_by(cast(Run.uuid, Text), Run.id)).label("run_ids")
 
 
@@ -97,7 +86,7 @@ def history(
         paging = _centred(session, series, on_branch, hash_of(session, project, around), paging)
     kind = node_kind_column(session, series, branch)
     query = (
-        select(Commit.hash.label("commit"), Commit.subject, Commit.committed_at, *_MEASUREMENT)
+        select(Commit.hash.label("commit"), Commit.subject, Commit.committed_at, *MEASUREMENT)
         .add_columns(BranchCommit.position, Commit.name.label("commit_name"), _RUN_IDS)
         .add_columns(func.min(kind).label("node_kind"), func.max(kind).label("last_kind"))
         .add_columns(Commit.id)
@@ -126,7 +115,7 @@ def _split_by_kind(
 ) -> None:
     """`points` are by the commit's id."""
     query = (
-        select(Run.commit_id, kind.label("node_kind"), *_MEASUREMENT, _RUN_IDS)
+        select(Run.commit_id, kind.label("node_kind"), *MEASUREMENT, _RUN_IDS)
         .join_from(Result, Run)
         .where(Result.series_id == series.id, Result.status == "ok")
         .where(Run.commit_id == any_of(points))
@@ -157,7 +146,7 @@ def scaling(
     session: Session, commit: Commit, wanted: SeriesFilter, paging: PageRequest
 ) -> Page[ScalingPoint]:
     query = (
-        select(*_SERIES, *_MEASUREMENT)
+        select(*_SERIES, *MEASUREMENT)
         .join_from(Series, Result)
         .where(results_at(session, commit), Result.status == "ok", *wanted.conditions())
         .group_by(Series.id)
@@ -167,7 +156,7 @@ def scaling(
 
 def word_changes(session: Session, items: Sequence[ScalingPoint | Breakdown], base: Commit) -> None:
     query = (
-        select(Result.series_id, *_MEASUREMENT).join_from(Result, Series).group_by(Result.series_id)
+        select(Result.series_id, *MEASUREMENT).join_from(Result, Series).group_by(Result.series_id)
     )
     query = query.where(results_at(session, base), Result.status == "ok")
     query = query.where(Result.series_id == any_of(item.series.id for item in items))

@@ -50,9 +50,15 @@ class Measurement(BaseModel):
     high: float = Field(description="The highest launch median.")
     launches: int
     disturbed_launches: int = Field(
-        description="Included in `launches`. They affect the values only if all are disturbed."
+        description="Included in `launches`. They count only if no launch had its own cores."
     )
-    oversubscribed: bool = Field(description="Every launch had more ranks than cores.")
+    oversubscribed: bool = Field(
+        description="The values are of launches with more ranks than cores."
+    )
+
+    @property
+    def had_its_cores(self) -> bool:
+        return not self.oversubscribed and self.disturbed_launches < self.launches
 
 
 # As text, since making a UUID of each took a tenth of a long history's time.
@@ -98,11 +104,10 @@ class ScalingPoint(Measurement):
     change: str | None = Field(default=None, description="Since `base`, in words.")
 
 
-class Breakdown(BaseModel):
-    """Medians over one commit's launches. Phases and levels are in seconds."""
+class Breakdown(Measurement):
+    """Medians over the launches that give its value. Phases and levels are in seconds."""
 
     series: SeriesView
-    value: float
     control: bool
     phases: dict[str, float]
     levels: dict[str, float]

@@ -1,6 +1,6 @@
 import { useNavigate } from "react-router-dom";
 import { NeverMeasured } from "../../components/NeverMeasured";
-import { describeMeasurement, describeScale } from "../../series/identity";
+import { describeMeasurement, describeScale, placesOf } from "../../series/identity";
 import { compareNaturally } from "../../format/text";
 import { Figure } from "../Figure";
 import type { PlotEvents } from "../Plot";
@@ -28,8 +28,7 @@ export function HistoryChart({
   const sameCode = useSameCode(view.histories[0], view.branch);
   const annotations = [...(view.annotations ?? []), ...notes, ...sameCode];
   const key = sameCode.length > 0 ? " = marks commits with the same code, not launched." : "";
-  const all = (field: "machine" | "config") =>
-    [...new Set(view.histories.map((history) => history.series[field]))].join(", ");
+
   const lines = linesOf(view.histories, view.styleOf).filter(({ points }) => points.length > 0);
   if (lines.length === 0) return <NeverMeasured project={view.project} branch={view.branch} />;
   const byName = lines.toSorted((a, b) => compareNaturally(a.name, b.name));
@@ -38,8 +37,7 @@ export function HistoryChart({
     <Figure
       title={`History of ${describeMeasurement(series)} at ${describeScale(series)}`}
       context={{
-        machine: all("machine"),
-        config: all("config"),
+        ...placesOf(view.histories.map((history) => history.series)),
         ...(view.branch && { branch: view.branch }),
       }}
       legend={isSplit ? splitByNodeKind(linesOf(view.histories, view.styleOf)).legend : byName}

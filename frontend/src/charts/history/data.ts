@@ -1,6 +1,6 @@
 import { describeMeasurement, describeScale } from "../../series/identity";
 import { withStyles, type StyleOf, type VariantStyle } from "../../series/variantStyles";
-import type { Change, HistoryPoint, Measurement, Series } from "../../api/types";
+import type { Change, FailedCommit, HistoryPoint, Measurement, Series } from "../../api/types";
 import { groupBy, type Group } from "../../groupBy";
 import { MAX_MARKERS } from "../drawing";
 
@@ -8,6 +8,7 @@ export interface History {
   series: Series;
   points: HistoryPoint[];
   changes: Change[];
+  failures?: FailedCommit[];
   isMuted?: boolean;
 }
 
@@ -34,6 +35,15 @@ export function measuredCommits<Point extends Pick<HistoryPoint, "commit" | "pos
     .sort((a, b) => a.position - b.position);
 }
 
+/** The commits on the axis: those with a value, and those at which a series failed. */
+export const commitsOf = (histories: History[]) =>
+  measuredCommits<Pick<HistoryPoint, "commit" | "position" | "subject">>([
+    ...histories.map(({ points }) => points),
+    ...histories.map(({ failures = [] }) =>
+      failures.map((each) => ({ ...each, subject: each.status })),
+    ),
+  ]);
+
 export function marksOf(changes: Change[], commits: string[]): Mark[] {
   return groupBy(changes, (change) => `${change.alert_id} ${change.bad_commit}`)
     .map((alike) => ({ index: commits.indexOf(alike[0].bad_commit), changes: alike }))
@@ -58,7 +68,10 @@ export function segmentsOf(change: Change, marks: Mark[], commits: string[]): Se
 const COMMITS_BESIDE_A_CHANGE = 60;
 
 /** The commits around a step in a long history, in all of which it could not be made out. */
-export function rangeOf(change: Change, points: HistoryPoint[]): [number, number] | undefined {
+export function rangeOf(
+  change: Change,
+  points: { commit: string }[],
+): [number, number] | undefined {
   const step = points.findIndex(({ commit }) => commit === change.bad_commit);
   if (step < 0 || change.shape === "drift" || points.length <= MAX_MARKERS) return undefined;
   return [

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { variantStyles } from "../../series/variantStyles";
 import { aChange, aHistoryPoint, aSeries, MARKUP, THEME } from "../../testing/examples";
-import { drawHistory } from "./draw";
+import { drawHistory, type HistoryView } from "./draw";
 import { CommitNames } from "../../format/commitNames";
 
 function draw({ unit = "s", after = 2e-6 }) {
@@ -51,4 +51,56 @@ test("no subject, variant or unit reaches Plotly as markup", () => {
   const drawing = JSON.stringify(draw({ unit: MARKUP }));
   expect(drawing).toContain("a href");
   expect(drawing).not.toMatch(/<a|%\{|&amp;/);
+});
+
+function drawTwo(view: Partial<HistoryView>) {
+  const points = ["a", "b", "c"].map((commit, position) => aHistoryPoint(commit, position));
+  const failures = ["d", "e"].map((commit, index) => ({
+    commit,
+    commit_name: null,
+    position: 3 + index,
+    status: "wrong" as const,
+    run_id: commit,
+  }));
+  const histories: HistoryView["histories"] = [
+    { series: aSeries(), points, changes: [] },
+    { series: aSeries({ variant: "second" }), points, changes: [], failures },
+  ];
+  return drawHistory(
+    { project: "p", histories, styleOf: variantStyles([]), ...view },
+    THEME,
+    new CommitNames(),
+  );
+}
+
+test("every variant's failures are marked, each at a commit of its own", () => {
+  const { layout } = drawTwo({});
+  expect(layout.xaxis?.categoryarray).toEqual(["a", "b", "c", "d", "e"]);
+  expect(layout.annotations).toMatchObject([
+    { text: "×", x: 3, hovertext: expect.stringContaining("second: wrong") },
+    { text: "×", x: 4, name: "/runs/e" },
+  ]);
+});
+
+test("the marks along the bottom have a band below all values", () => {
+  const annotations = [{ kind: "same code" as const, position: 1.5, label: "=", details: [] }];
+  const [one, two] = [[], annotations].map(
+    (each) => drawTwo({ annotations: each }).layout.yaxis?.domain?.[0],
+  );
+  expect(draw({}).layout.yaxis?.domain).toEqual([0, 1]);
+  expect(one).toBeGreaterThan(0);
+  expect(two).toBeCloseTo(2 * (one ?? 0));
+});
+
+test("a zoomed chart's CSV has the commits in view", () => {
+  expect(
+    drawTwo({ range: [1, 2] })
+      .rows()
+      .map((row) => row[1]),
+  ).toEqual(["commit", "b", "c", "b", "c"]);
+});
+
+test("a picked point is ringed", () => {
+  expect(drawTwo({}).traces).toHaveLength(2);
+  expect(drawTwo({ pickedRun: "last-of-b" }).traces[2]).toMatchObject({ name: "picked", x: ["b"] });
 });

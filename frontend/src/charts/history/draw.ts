@@ -1,4 +1,4 @@
-import { drawAnnotations } from "./annotations";
+import { drawAnnotations, failuresOf } from "./annotations";
 import type { Annotations, Shape } from "plotly.js";
 import { alertUrl, runUrl } from "../../routes";
 import type { Change } from "../../api/types";
@@ -25,7 +25,7 @@ import {
   type CommitAnnotation,
   type Line,
   marksOf,
-  measuredCommits,
+  commitsOf,
   type History,
   type Segment,
   type Mark,
@@ -46,6 +46,8 @@ export interface HistoryView {
   drag?: "zoom" | "pan";
   /** The indices of the first and the last commit in view. */
   range?: [number, number];
+  /** The run of a point that is ringed. */
+  pickedRun?: string;
 }
 
 interface Overlay {
@@ -64,7 +66,7 @@ export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames)
   const crowdOf = ({ series }: Line) =>
     whole.find((line) => line.series === series)?.points.length ?? 0;
   const like = (lines[0] ?? histories[0]).series;
-  const measured = measuredCommits(lines.map(({ points }) => points));
+  const measured = commitsOf(histories);
   const commits = measured.map((at) => at.commit);
   const inView = new Set(view.range ? commits.slice(view.range[0], view.range[1] + 1) : commits);
   const shown = lines.flatMap(({ points }) => points.filter(({ commit }) => inView.has(commit)));
@@ -106,7 +108,7 @@ export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames)
     axis,
   );
   const events = drawAnnotations(
-    annotations,
+    [...annotations, ...failuresOf(whole, names)],
     measured.map((point) => point.position),
     theme,
   );
@@ -114,24 +116,51 @@ export function drawHistory(view: HistoryView, theme: Theme, names: CommitNames)
     rows: () => [
       ["series", "commit", axis.title, ...IDENTITY_COLUMNS],
       ...lines.flatMap(({ name, series, points }) =>
-        points.map(({ commit, value }) => [
-          name,
-          names.revision(commit),
-          value / axis.unit.size,
-          ...identityCells(series),
-        ]),
+        points
+          .filter(({ commit }) => inView.has(commit))
+          .map(({ commit, value }) => [
+            name,
+            names.revision(commit),
+            value / axis.unit.size,
+            ...identityCells(series),
+          ]),
       ),
     ],
-    traces: [...traces, ...lines.flatMap((line) => drawSpread(line, crowdOf(line), axis))],
+    traces: [
+      ...traces,
+      ...lines.flatMap((line) => drawSpread(line, crowdOf(line), axis)),
+      ...drawRing(lines, view.pickedRun, axis, theme),
+    ],
     layout: {
       ...layout,
-      yaxis: { ...layout.yaxis, ...(view.range && { range: rangeAround(shown, axis) }) },
+      xaxis: { ...layout.xaxis, anchor: "free", position: 0 },
+      yaxis: {
+        ...layout.yaxis,
+        domain: [events.band, 1],
+        ...(view.range && shown.length > 0 && { range: rangeAround(shown, axis) }),
+      },
       dragmode: drag ?? false,
       margin: { ...layout.margin, t: 8 + MARK_ROW_HEIGHT * Math.min(marks.length, MARK_ROWS) },
       shapes: [...overlays.map((overlay) => overlay.line), ...events.lines],
       annotations: [...overlays.map((overlay) => overlay.label), ...events.labels],
     },
   };
+}
+
+function drawRing(lines: Line[], run: string | undefined, { unit }: ValueAxis, theme: Theme) {
+  const picked = lines.flatMap(({ points }) =>
+    points.filter(({ run_ids: runs }) => run && runs.includes(run)),
+  );
+  return picked.slice(0, 1).map<Trace>(({ commit, value }) => ({
+    type: "scatter",
+    mode: "markers",
+    name: "picked",
+    x: [commit],
+    y: [value / unit.size],
+    marker: { symbol: "circle-open", size: 20, color: theme.ink, line: { width: 2 } },
+    hoverinfo: "skip",
+    showlegend: false,
+  }));
 }
 
 const unjoined = ({ style }: Line): Trace => ({

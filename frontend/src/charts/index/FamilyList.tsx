@@ -38,7 +38,7 @@ export function FamilyList({
         return (
           <li key={benchmark}>
             <span>
-              <Link to={pageUrl(project, "index", { machine, config, benchmark })}>
+              <Link to={pageUrl({ project, machine, config }, "index", { benchmark })}>
                 {benchmark}
               </Link>
               {caveats.length > 0 && (

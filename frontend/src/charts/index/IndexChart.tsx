@@ -6,6 +6,7 @@ import { escapeLabel, hoverBox } from "../escape";
 import { Figure } from "../Figure";
 import { useTheme } from "../theme";
 import { valueAxis } from "../valueAxis";
+import { describeBase } from "./data";
 
 export function IndexChart({ place, family }: { place: MachineIndexes; family: FamilyIndex }) {
   const [names, theme] = [useCommitNames(), useTheme()];
@@ -15,6 +16,7 @@ export function IndexChart({ place, family }: { place: MachineIndexes; family: F
   });
   const commits = points.map(({ commit }) => commit);
   const base = names.short(family.base);
+  const at = commits.indexOf(family.base);
   const axis = valueAxis({ unit: "× the base", better: "higher" }, [1]);
   const line = { color: theme.muted, width: 1, dash: "dash" } as const;
   return (
@@ -44,7 +46,25 @@ export function IndexChart({ place, family }: { place: MachineIndexes; family: F
         ],
         layout: {
           ...baseLayout(theme, commitAxis(commits, names), axis),
-          shapes: [{ type: "line", xref: "paper", x0: 0, x1: 1, y0: 1, y1: 1, line }],
+          margin: { t: 28, r: 12, b: 40, l: 48 },
+          shapes: [
+            { type: "line", xref: "paper", x0: 0, x1: 1, y0: 1, y1: 1, line },
+            { type: "line", yref: "paper", x0: at, x1: at, y0: 0, y1: 1, line },
+          ],
+          annotations: [
+            {
+              text: escapeLabel(
+                `◆ ${family.base === place.base ? describeBase(place, names) : base}`,
+              ),
+              x: at,
+              xanchor: at > commits.length / 2 ? "right" : "left",
+              y: 1,
+              yref: "paper",
+              yanchor: "bottom",
+              showarrow: false,
+              font: { color: theme.ink },
+            },
+          ],
         },
       }}
     />

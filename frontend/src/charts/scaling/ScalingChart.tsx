@@ -1,5 +1,5 @@
 import { CommitName } from "../../components/CommitName";
-import { describeMeasurement } from "../../series/identity";
+import { describeMeasurement, placesOf } from "../../series/identity";
 import { Figure } from "../Figure";
 import { withStyles } from "../../series/variantStyles";
 import { useTheme } from "../theme";
@@ -22,7 +22,7 @@ export function ScalingChart(view: ScalingView) {
   return (
     <Figure
       title={`Scaling of ${describeMeasurement(like)}${commits}${names.show(commit)}`}
-      context={{ machine: like.machine, config: like.config }}
+      context={placesOf([like, ...pointsOf(curves).map(({ series }) => series)])}
       legend={withStyles(curves, styleOf)}
       drawing={drawScaling(view, theme, names)}
       points={pointsOf(curves)}

@@ -1,5 +1,5 @@
-import type { Series } from "../../api/types";
-import { formatBytes } from "../../format/units";
+import type { Measurement, Series } from "../../api/types";
+import { formatBytes, formatTick } from "../../format/units";
 import type { StyleOf } from "../../series/variantStyles";
 import { axisTitle, baseLayout, measuredTrace, measurementLines } from "../drawing";
 import { hoverBox } from "../escape";
@@ -10,43 +10,35 @@ import { valueAxis } from "../valueAxis";
 
 export interface SizeCurve {
   variant: string;
-  points: { bytes: number; value: number }[];
+  points: (Measurement & { size: number })[];
 }
 
 interface Props {
   title: string;
   context: Context;
   like: Pick<Series, "unit" | "better">;
+  /** The name of the size. Only some say that it counts bytes. */
+  param: string;
   curves: SizeCurve[];
   styleOf: StyleOf;
 }
 
-export function SizeChart({ title, context, like, curves, styleOf }: Props) {
+export function SizeChart({ title, context, like, param, curves, styleOf }: Props) {
+  const isInBytes = /bytes|message|msg/i.test(param);
+  const format = isInBytes ? formatBytes : formatTick;
   const all = curves.flatMap((curve) => curve.points);
   const axis = valueAxis(
     like,
     all.map((point) => point.value),
   );
-  const sizes = [...new Set(all.map((point) => point.bytes))];
+  const sizes = [...new Set(all.map((point) => point.size))];
   const traces = curves.map(({ variant, points }) => {
-    const sorted = points.toSorted((a, b) => a.bytes - b.bytes);
-    const plain = sorted.map(({ value }) => ({
-      value,
-      low: value,
-      high: value,
-      launches: 1,
-      disturbed_launches: 0,
-      oversubscribed: false,
-    }));
+    const sorted = points.toSorted((a, b) => a.size - b.size);
     return {
-      ...measuredTrace(variant, plain, styleOf(variant), axis),
-      x: sorted.map((point) => point.bytes),
-      hovertext: plain.map((point, index) =>
-        hoverBox([
-          variant,
-          formatBytes(sorted[index]?.bytes ?? 0),
-          ...measurementLines(point, like.unit).slice(0, 1),
-        ]),
+      ...measuredTrace(variant, sorted, styleOf(variant), axis),
+      x: sorted.map((point) => point.size),
+      hovertext: sorted.map((point) =>
+        hoverBox([variant, format(point.size), ...measurementLines(point, like.unit)]),
       ),
     };
   });
@@ -55,17 +47,23 @@ export function SizeChart({ title, context, like, curves, styleOf }: Props) {
     {
       type: "log",
       tickvals: sizes,
-      ticktext: sizes.map(formatBytes),
-      title: axisTitle("bytes a message"),
+      ticktext: sizes.map(format),
+      title: axisTitle(isInBytes ? "bytes a message" : param),
     },
     axis,
   );
   const legend = curves.map(({ variant }) => ({ name: variant, style: styleOf(variant) }));
   const rows = () => [
-    ["variant", "bytes", axis.title],
+    ["variant", param, axis.title],
     ...curves.flatMap(({ variant, points }) =>
-      points.map(({ bytes, value }) => [variant, bytes, value / axis.unit.size]),
+      points.map(({ size, value }) => [variant, size, value / axis.unit.size]),
     ),
   ];
-  return <Figure {...{ title, context, legend }} drawing={{ traces, layout, rows, height: 300 }} />;
+  return (
+    <Figure
+      {...{ title, context, legend }}
+      points={all}
+      drawing={{ traces, layout, rows, height: 300 }}
+    />
+  );
 }

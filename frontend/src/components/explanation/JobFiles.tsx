@@ -3,7 +3,7 @@ import { useRole } from "../../session/useSession";
 
 /** Links to what a job left for other tools and other people. */
 export function JobFiles({ job }: { job: Job }) {
-  const mayReproduce = useRole("upload", job.project);
+  const mayReproduce = useRole("upload", job.project, job.machine);
   const url = (file: string) => `/api/v1/jobs/${job.id}/${file}`;
   if (!job.result?.report) return null;
   return (

@@ -10,6 +10,7 @@ import { AlertBadges } from "../../components/AlertBadges";
 import { CommitLink } from "../../components/CommitLink";
 import { Facts } from "../../components/Facts";
 import { Loaded } from "../../components/Loaded";
+import { placeOf } from "../../format/alerts";
 import { counted, formatMoment } from "../../format/text";
 import { PageTitle } from "../../shell/PageTitle";
 import { useProject } from "../../shell/useProject";
@@ -71,7 +72,7 @@ function AlertDetails({ alert }: { alert: Alert }) {
             ["Cause", CAUSES[alert.cause]],
             [
               "Moved",
-              `${counted(alert.series_count, "series", "series")} on ${alert.machine}` +
+              `${counted(alert.series_count, "series", "series")} on ${placeOf(alert)}` +
                 (alert.min_ranks > 1 ? `, none below ${alert.min_ranks} ranks` : ""),
             ],
             ["Found", `${formatMoment(alert.created_at)}, as alert ${alert.id}`],

@@ -66,7 +66,7 @@ function Triaged({ alert: { assignee, note, ticket } }: { alert: Alert }) {
 }
 
 function UndoMerge({ alert }: { alert: Alert }) {
-  if (!useRole("triage", alert.project)) return null;
+  if (!useRole("triage", alert.project, alert.machine)) return null;
   return (
     <Action write={() => bodyOf(api.DELETE("/api/v1/alerts/{id}/merge", byId(alert.id)))}>
       Undo the merge

@@ -1,7 +1,7 @@
 import { Link } from "react-router-dom";
-import { historyUrl, scalingUrl } from "../../routes";
+import { historyUrl, scalingUrl, storyUrl } from "../../routes";
 import type { Change } from "../../api/types";
-import { rangeOf } from "../../charts/history/data";
+import { commitsOf, rangeOf } from "../../charts/history/data";
 import { HistoryChart } from "../../charts/history/HistoryChart";
 import { nodeKindsOf } from "../../charts/history/nodeKinds";
 import { NodeKindSwitch } from "../../charts/history/NodeKindSwitch";
@@ -35,11 +35,11 @@ export function ChangeCharts({ change, styleOf }: { change: Change; styleOf: Sty
                 styleOf={styleOf}
                 branch={branch}
                 focus={change}
-                range={rangeOf(change, histories[0].points)}
+                range={rangeOf(change, commitsOf(histories))}
               />
             )}
           </Loaded>
-          <Link to={historyUrl(project, series, branch)}>Open in History</Link>
+          <Link to={historyUrl({ project, branch }, series)}>Open in History</Link>
         </section>
         <section>
           <Loaded query={curvesOfMeasurement} what="the scaling curves">
@@ -54,9 +54,12 @@ export function ChangeCharts({ change, styleOf }: { change: Change; styleOf: Sty
               />
             )}
           </Loaded>
-          <Link to={scalingUrl(project, series, base, commit, branch)}>
-            Open in Scaling, to add other variants
-          </Link>
+          <div className="links">
+            <Link to={scalingUrl({ project, branch }, series, commit, base)}>
+              Open in Scaling, to add other variants
+            </Link>
+            <Link to={storyUrl({ project, branch }, series)}>Open its scaling story</Link>
+          </div>
         </section>
       </div>
     </>

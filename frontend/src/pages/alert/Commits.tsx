@@ -9,6 +9,7 @@ import { useCommitNames } from "../../shell/useCommitNames";
 export function Commits({ alert }: { alert: Alert }) {
   const names = useCommitNames();
   const { project, machine, branch, good_commit: good, bad_commit: bad } = alert;
+  const [config] = alert.configs;
   const query = route.useQuery(
     "get",
     "/api/v1/projects/{name}/commits/between",
@@ -31,10 +32,9 @@ export function Commits({ alert }: { alert: Alert }) {
         )}
       </Loaded>
       <Link
-        to={pageUrl(project, "compare", {
+        to={pageUrl({ project, machine, config, branch }, "compare", {
           base: names.label(good),
           head: names.label(bad),
-          machine,
         })}
       >
         Compare all series across them

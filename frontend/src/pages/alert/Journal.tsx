@@ -10,9 +10,11 @@ import { STATE_NAMES } from "../../format/alerts";
 import { formatMoment } from "../../format/text";
 import { alertUrl } from "../../routes";
 import { useRole } from "../../session/useSession";
+import { useDraft } from "../../components/useDraft";
 
-export function Journal({ alert: { id, project } }: { alert: Alert }) {
-  const mayComment = useRole("triage", project);
+export function Journal({ alert: { id, project, machine } }: { alert: Alert }) {
+  const mayComment = useRole("triage", project, machine);
+  const [[text = ""], setDraft] = useDraft<string>("comment");
   return (
     <Section title="Comments and changes">
       <Loaded
@@ -48,8 +50,15 @@ export function Journal({ alert: { id, project } }: { alert: Alert }) {
             )
           }
           done={() => null}
+          onSaved={() => setDraft([])}
         >
-          <TextArea label="Your comment" name="text" required />
+          <TextArea
+            label="Your comment"
+            name="text"
+            value={text}
+            onChange={({ target }) => setDraft([target.value].filter(Boolean))}
+            required
+          />
         </Form>
       )}
     </Section>

@@ -16,7 +16,7 @@ const ALERTS_SUGGESTED = 100;
 
 export function Rearranging({ alert }: { alert: Alert }) {
   const [isOpen, setOpen] = useState(false);
-  if (!useRole("triage", alert.project) || alert.merged_into !== null) return null;
+  if (!useRole("triage", alert.project, alert.machine) || alert.merged_into !== null) return null;
   return (
     <details className="card" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>Merge or split</summary>

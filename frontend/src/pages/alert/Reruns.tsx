@@ -23,7 +23,7 @@ export function Reruns({ alert }: { alert: Alert }) {
   const underWay = last?.state === "queued" || last?.state === "running" ? last : undefined;
   const failures = useQuery(failedSeriesQuery(alert.id)).data ?? [];
   const canRerun = alert.kind === "regression" || failures.some(({ rate }) => isIntermittent(rate));
-  const mayAsk = useRole("triage", project) && canRerun && !underWay;
+  const mayAsk = useRole("triage", project, alert.machine) && canRerun && !underWay;
   const revisions = useRevisionArguments(alert);
   const inner = bisection?.inside_merge;
   const found = confirmation?.comparison;

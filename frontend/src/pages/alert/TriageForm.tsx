@@ -11,7 +11,7 @@ export function TriageForm({ alert }: { alert: Alert }) {
   return (
     <section className="card">
       <h2>Triage</h2>
-      <NeedsRole least="triage" to="triage it">
+      <NeedsRole least="triage" to="triage it" machine={alert.machine}>
         <EditForm
           label="Triage"
           stored={alert}

@@ -25,7 +25,7 @@ export function BenchmarkPage() {
       <PageTitle>Benchmark</PageTitle>
       <SeriesPicker facets={HISTORY_FACETS} offersBranch>
         {(picked, styleOf) => (
-          <CommitPicker like={picked[0]}>
+          <CommitPicker picked={picked}>
             {(commit) => <BenchmarkFigures picked={picked} styleOf={styleOf} commit={commit} />}
           </CommitPicker>
         )}
@@ -143,6 +143,7 @@ function BenchmarkFigures({
                   <BarChart
                     key={chart.title}
                     {...chart}
+                    hint={`${"hint" in chart ? chart.hint : ""} ${figures.keyToMarks(chart)}`}
                     context={{ ...context, params: describeParams(like.params) }}
                   />
                 ),
@@ -151,7 +152,7 @@ function BenchmarkFigures({
               <BarChart
                 key={variant}
                 title={`What ${variant} adds to GASNet`}
-                hint="Differences of medians, so small ones are noise. Below 0, UPC++ takes a shorter path than GASNet’s own call."
+                hint={`Differences of medians, so small ones are noise. Below 0, UPC++ takes a shorter path than GASNet’s own call. ${figures.keyToMarks(chart)}`}
                 {...chart}
                 context={{ ...context, params: describeParams(sizeOf(like)) }}
               />

@@ -1,13 +1,23 @@
 import { expect, test } from "vitest";
 import type { Series } from "../../api/types";
 import { variantStyles } from "../../series/variantStyles";
-import { aSeries } from "../../testing/examples";
-import { addedByUpcxx, bySize, eagerBesideDeferred, inReadingOrder, messageSizes } from "./figures";
+import { aMeasurement, aSeries } from "../../testing/examples";
+import {
+  addedByUpcxx,
+  bySize,
+  byVariant,
+  eagerBesideDeferred,
+  inReadingOrder,
+  keyToMarks,
+  messageSizes,
+  stacked,
+} from "./figures";
 
 const styleOf = variantStyles([]);
 const result = (series: Partial<Series>, value = 1, message_sizes = {}) => ({
   series: aSeries(series),
-  ...{ value, message_sizes, control: false, phases: {}, levels: {}, gasnet_variant: null },
+  ...aMeasurement(value),
+  ...{ message_sizes, control: false, phases: {}, levels: {}, gasnet_variant: null },
 });
 
 test("the natural variants are in the order of their optimisations", () => {
@@ -34,7 +44,7 @@ test("only variants that ran both ways are paired", () => {
   );
 
   expect(bars).toMatchObject({
-    categories: ["upcxx/rma-*"],
+    categories: ["upcxx/rma-…"],
     sets: [{ values: [1] }, { values: [0] }],
   });
 });
@@ -79,4 +89,25 @@ test("UPC++ adds the difference from GASNet, for operations of one size that bot
     [9, 20],
     [-4, 100],
   ]);
+});
+
+test("an imported table's size makes a figure by size too", () => {
+  const [figure] = bySize([8, 64].map((size) => result({ params: { size } })));
+
+  expect(figure).toMatchObject({ title: "rma put_latency, by size", param: "size" });
+  expect(figure?.curves[0]?.points.map(({ size }) => size)).toEqual([8, 64]);
+});
+
+test("a bar and its phases are marked alike where they had no cores of their own", () => {
+  const results = [{}, { oversubscribed: true }, { disturbed_launches: 1 }].map((flaw, index) => ({
+    ...result({ variant: `v${index}` }),
+    phases: { sync: 1 },
+    ...flaw,
+  }));
+
+  for (const bars of [byVariant(results, aSeries(), styleOf), stacked(results, "phases")]) {
+    expect(bars.categories).toEqual(["v0", "v1*", "v2†"]);
+    expect(keyToMarks(bars)).toMatch(/star.*dagger/);
+  }
+  expect(keyToMarks(stacked(results.slice(0, 1), "phases"))).toBe("");
 });

@@ -8,6 +8,7 @@ import { groupBy } from "../../groupBy";
 import { sameMeasurement } from "../../series/facets";
 import { describeMeasurement } from "../../series/identity";
 import { colourOfPart, type StyleOf } from "../../series/variantStyles";
+import { marksOf } from "../../charts/drawing";
 
 // Each of these variants adds one optimisation to the one before.
 const OPTIMISATION_STEPS = [
@@ -20,6 +21,19 @@ const OPTIMISATION_STEPS = [
 const MODE = /(?<=[/-])(eager|defer)$/;
 
 const variantOf = (result: Breakdown) => result.series.variant;
+/** A bar's name, with the marks that a table of values has too. */
+const marked = (name: string, ...results: Breakdown[]) => name + marksOf(...results);
+const labelOf = (result: Breakdown) => marked(variantOf(result), result);
+
+export const keyToMarks = ({ categories }: Bars) =>
+  [
+    categories.some((name) => /\*†?$/.test(name)) && "A star marks an oversubscribed value.",
+    categories.some((name) => name.endsWith("†")) &&
+      "A dagger marks one whose launches were all disturbed.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+
 const optimisationStepOf = (result: Breakdown) =>
   OPTIMISATION_STEPS.indexOf(variantOf(result).split("/")[1] ?? "");
 
@@ -32,26 +46,33 @@ export const inReadingOrder = (results: Breakdown[]) =>
       optimisationStepOf(a) - optimisationStepOf(b) || compareNaturally(variantOf(a), variantOf(b)),
   );
 
-/** A figure for each measurement that was taken at several message sizes. */
+// What the suite calls a size, and what the columns of imported tables do.
+const SIZE = /^((message|msg|problem)[ _])?(size|bytes|length)$/i;
+const sizeKeyOf = ({ series: { params } }: Breakdown) =>
+  ["bytes", ...Object.keys(params)].find((key) => SIZE.test(key) && Number(params[key]) > 0) ?? "";
+
+/** A figure for each measurement that was taken at several sizes. */
 export function bySize(
   results: Breakdown[],
-): { title: string; like: Series; curves: SizeCurve[] }[] {
-  const titleOf = ({ series }: Breakdown) => {
-    const params = Object.entries(series.params).filter(([key]) => key !== "bytes");
+): { title: string; like: Series; param: string; curves: SizeCurve[] }[] {
+  const titleOf = (result: Breakdown) => {
+    const { series } = result;
+    const params = Object.entries(series.params).filter(([key]) => key !== sizeKeyOf(result));
     return `${describeMeasurement({ ...series, params: Object.fromEntries(params) })}, by size`;
   };
-  const bytesOf = (result: Breakdown) => Number(result.series.params.bytes);
+  const sizeOf = (result: Breakdown) => Number(result.series.params[sizeKeyOf(result)]);
   return groupBy(
-    inReadingOrder(results).filter((result) => bytesOf(result) > 0),
+    inReadingOrder(results).filter((result) => sizeOf(result) > 0),
     titleOf,
   )
-    .filter((alike) => new Set(alike.map(bytesOf)).size > 1)
+    .filter((alike) => new Set(alike.map(sizeOf)).size > 1)
     .map((alike) => ({
       title: titleOf(alike[0]),
       like: alike[0].series,
+      param: sizeKeyOf(alike[0]),
       curves: groupBy(alike, variantOf).map((own) => ({
         variant: variantOf(own[0]),
-        points: own.map((result) => ({ bytes: bytesOf(result), value: result.value })),
+        points: own.map((result) => ({ ...result, size: sizeOf(result) })),
       })),
     }))
     .sort((a, b) => compareNaturally(a.title, b.title));
@@ -62,10 +83,9 @@ export function byVariant(
   { unit, better, metric }: Series,
   styleOf: StyleOf,
 ): Bars {
-  const categories = results.map(variantOf);
-  const colour = categories.map((variant) => styleOf(variant).colour);
+  const colour = results.map((result) => styleOf(variantOf(result)).colour);
   return {
-    categories,
+    categories: results.map(labelOf),
     headings: ["variant", "metric"],
     unit,
     better,
@@ -90,7 +110,7 @@ export function eagerBesideDeferred(
     return { name, colour, values: own.map((result) => result.value), hatched: name === "defer" };
   });
   return {
-    categories: pairs.map(([first]) => variantOf(first).replace(MODE, "*")),
+    categories: pairs.map((pair) => marked(variantOf(pair[0]).replace(MODE, "…"), ...pair)),
     headings: ["variant", "completion"],
     sets,
     unit,
@@ -121,7 +141,9 @@ export function addedByUpcxx(
     const sorted = own.toSorted((a, b) => compareNaturally(a.name, b.name));
     return {
       variant,
-      categories: sorted.map(({ result: { series } }) => operationOf(series)),
+      categories: sorted.map(({ result, under }) =>
+        marked(operationOf(result.series), result, under),
+      ),
       headings: ["operation", "layer"],
       unit,
       sets: [
@@ -159,7 +181,7 @@ export function stacked(results: Breakdown[], kind: "phases" | "levels"): Bars {
   }));
   const headings: Bars["headings"] = ["variant", kind === "levels" ? "level" : "phase"];
   return {
-    categories: own.map(variantOf),
+    categories: own.map(labelOf),
     headings,
     sets,
     unit: "s",
@@ -181,7 +203,7 @@ export function messageSizes(results: Breakdown[]): Bars {
     return (100 * total(counts.filter(([bytes]) => binOf(bytes) === bin))) / total(counts);
   }
   return {
-    categories: own.map(variantOf),
+    categories: own.map(labelOf),
     headings: ["variant", "size"],
     sets: bins.map((bin, index) => ({
       name: `up to ${formatBytes(bin)}`,

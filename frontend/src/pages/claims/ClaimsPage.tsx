@@ -8,24 +8,19 @@ import { Loaded } from "../../components/Loaded";
 import { Section } from "../../components/Section";
 import { Table, type Column } from "../../components/Table";
 import { Verdict } from "../../components/Verdict";
-import { formatSpeedup } from "../../format/speedup";
+import { formatSpeedup, LAPSES } from "../../format/speedup";
 import { describePlace } from "../../series/identity";
 import { variantStyles } from "../../series/variantStyles";
 import { PageTitle } from "../../shell/PageTitle";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { OwnClaims } from "./OwnClaims";
+import { useRef } from "react";
 
 type Latest = Claim["latest"][number];
 type Row = { claim: Claim; latest?: Latest };
 
 const WORST_FIRST = ["fails", "undecided", "holds"];
-
-const LAPSES = {
-  wrong: "wrong answers",
-  failed: "failures",
-  unreported: "not reported",
-};
 
 const partsOf = ({ claim }: Row) => claim.description.split(" Paper: ");
 
@@ -65,8 +60,13 @@ const PLACE: Column<Row> = {
 export function ClaimsPage() {
   const { urlParams, setAll } = useQueryParams();
   const query = route.useQuery("get", "/api/v1/projects/{name}/claims", inProject(useProject()));
-  const pick = ({ claim, latest }: Row) =>
-    latest && setAll({ claim: claim.name, on: describePlace(latest) });
+  const chart = useRef<HTMLDivElement>(null);
+  function pick({ claim, latest }: Row) {
+    if (!latest) return;
+    setAll({ claim: claim.name, on: describePlace(latest) });
+    chart.current?.focus({ preventScroll: true });
+    chart.current?.scrollIntoView({ block: "nearest" });
+  }
   return (
     <>
       <PageTitle>Claims</PageTitle>
@@ -83,24 +83,29 @@ export function ClaimsPage() {
             ...measured,
             ...items.filter((claim) => claim.latest.length === 0).map((claim) => ({ claim })),
           ];
-          const ofClaim = measured.filter(({ claim }) => claim.name === urlParams.get("claim"));
-          const shown =
-            ofClaim.find(({ latest }) => describePlace(latest) === urlParams.get("on")) ??
-            ofClaim[0] ??
-            measured[0];
+          const [name, place] = [urlParams.get("claim"), urlParams.get("on")];
+          const shown = measured.find(
+            ({ claim, latest }) =>
+              [null, claim.name].includes(name) && [null, describePlace(latest)].includes(place),
+          );
           return (
             <>
-              {shown ? (
-                <RatioOverTime {...shown} />
-              ) : (
-                <p className="empty">
-                  No run has both sides of any claim. The family rma gives the first verdicts.
-                </p>
-              )}
+              <div ref={chart} tabIndex={-1} className="claim-chart">
+                {shown ? (
+                  <RatioOverTime {...shown} />
+                ) : (
+                  <p className="empty">
+                    {name
+                      ? `The claim ${name} is not measured ${place ? `on ${place}` : "here"}.`
+                      : "No run has both sides of any claim. The family rma gives the first verdicts."}
+                  </p>
+                )}
+              </div>
               <Section title="What any runtime should satisfy">
                 <div className="prose">
                   <Table
                     label="Claims of consistency"
+                    stacks
                     rows={rows.filter(({ claim }) => claim.kind === "consistency")}
                     isCurrent={(row) => row === shown}
                     onRowClick={pick}
@@ -113,6 +118,7 @@ export function ClaimsPage() {
                 <div className="prose">
                   <Table
                     label="Claims"
+                    stacks
                     rows={rows.filter(({ claim }) => claim.kind === "variants")}
                     isCurrent={(row) => row === shown}
                     onRowClick={pick}

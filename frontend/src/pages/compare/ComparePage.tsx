@@ -13,6 +13,7 @@ import { useCommitNames } from "../../shell/useCommitNames";
 import { useProject } from "../../shell/useProject";
 import { ComparisonForm } from "./ComparisonForm";
 import { Differences } from "./Differences";
+import { useScope } from "../../shell/useScope";
 
 export function ComparePage() {
   const project = useProject();
@@ -51,14 +52,14 @@ function Picker({
   runs: RunSummary[];
   latest: RunSummary;
 }) {
-  const project = useProject();
+  const { project, branch, ...place } = useScope();
   const names = useCommitNames();
   const { urlParams } = useQueryParams();
-  const machine = urlParams.get("machine") ?? latest.machine;
+  const machine = place.machine ?? latest.machine;
   const usual =
-    machine === latest.machine ? latest : places.find((place) => place.machine === machine);
-  const config = urlParams.get("config") ?? usual?.config ?? "default";
-  const measured = inProject(project, { machine, config, limit: 2 });
+    machine === latest.machine ? latest : places.find((other) => other.machine === machine);
+  const config = place.config ?? usual?.config ?? "default";
+  const measured = inProject(project, { machine, config, branch, limit: 2 });
   const commits = route.useQuery("get", "/api/v1/projects/{name}/commits", measured).data?.items;
   const [newest = "", previous = newest] = (commits ?? []).map((commit) =>
     names.short(commit.hash),

@@ -1,6 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
+import { inProject, route } from "../../api/hooks";
 import { Link } from "react-router-dom";
-import { historyUrl, pageUrl } from "../../routes";
+import { historyUrl, jobUrl, pageUrl } from "../../routes";
 import { HeatMap } from "../../charts/heat/HeatMap";
 import { Chips } from "../../components/Chips";
 import { CommitLink } from "../../components/CommitLink";
@@ -12,7 +12,6 @@ import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { useCommitNames } from "../../shell/useCommitNames";
 import type { Wanted } from "./ComparisonForm";
-import { comparisonQuery } from "./comparisonQuery";
 
 const ROWS_SHOWN = 300;
 
@@ -25,13 +24,19 @@ export function Differences(wanted: Wanted) {
     urlParams.get("benchmark"),
     urlParams.get("ranks"),
   ];
+  const { machine, config, base_config: baseConfig } = wanted;
+  const asked = inProject(project, { ...wanted, nearest: true, limit: 10_000 });
   return (
-    <Loaded query={useQuery(comparisonQuery(project, wanted))} what="the comparison">
+    <Loaded
+      query={route.useQuery("get", "/api/v1/projects/{name}/compare", asked)}
+      what="the comparison"
+    >
       {({
         base,
         head,
-        requested,
-        lacksMergeBase,
+        notes,
+        branch,
+        job_ids: jobs,
         items,
         cells,
         verdicts: counts,
@@ -44,31 +49,27 @@ export function Differences(wanted: Wanted) {
             (benchmark === null ||
               (series.benchmark === benchmark && String(series.ranks) === ranks)),
         );
-        const job = {
-          kind: "compare",
-          base: names.label(base.hash),
-          head: names.label(head.hash),
-          machine: wanted.machine,
-          config: wanted.config,
-        };
-        const rerun = <Link to={pageUrl(project, "jobs", job)}>Re-run both, in turns</Link>;
-        const fork = requested?.merge_base;
-        const unmeasured = [
-          [fork ?? requested?.base, base.hash],
-          [requested?.head, head.hash],
-        ].filter(([asked, used]) => asked !== used);
-        const caveats = [
-          fork &&
-            `${wanted.base} has commits that ${wanted.head} lacks, so the comparison starts from their merge base, ${names.show(fork)}.`,
-          lacksMergeBase &&
-            "The server knows no common ancestor of the two, so a change may come from either side.",
-          ...unmeasured.map(
-            ([asked = "", used = ""]) =>
-              `${names.show(asked)} was not measured here, so its ancestor ${names.show(used)} is used.`,
-          ),
-          ...unlike.map(({ reason }) => reason),
-        ].filter(Boolean);
-        const { machine, config, base_config: baseConfig } = wanted;
+        const scope = { project, machine, config, branch };
+        const job = { kind: "compare", base: names.label(base.hash), head: names.label(head.hash) };
+        // An agent builds one config, so no job compares two.
+        const rerun = baseConfig ? (
+          <>
+            Measure again on{" "}
+            <Link
+              to={pageUrl({ ...scope, config: baseConfig }, "jobs", {
+                kind: "run",
+                head: job.base,
+              })}
+            >
+              {baseConfig}
+            </Link>{" "}
+            and on{" "}
+            <Link to={pageUrl(scope, "jobs", { kind: "run", head: job.head })}>{config}</Link>
+          </>
+        ) : (
+          <Link to={pageUrl(scope, "jobs", job)}>Re-run both, in turns</Link>
+        );
+        const caveats = [...notes, ...unlike.map(({ reason }) => reason)];
         const context = {
           machine,
           config,
@@ -85,6 +86,15 @@ export function Differences(wanted: Wanted) {
               ]}
             />
             {caveats.length > 0 && <p className="notice">{caveats.join(" ")}</p>}
+            {jobs.length > 0 && (
+              <p className="notice">
+                The two were also launched in turns. Those verdicts outrank these, and are the
+                report’s:{" "}
+                {jobs.map((id) => (
+                  <Link key={id} to={jobUrl(project, id)}>{`job ${id} `}</Link>
+                ))}
+              </p>
+            )}
             <p>{describeNotCompared(not_compared)}</p>
             {items.length === 0 ? (
               <p className="empty">
@@ -121,7 +131,7 @@ export function Differences(wanted: Wanted) {
                   rows={rows}
                   atMost={ROWS_SHOWN}
                   link={(row, name) => (
-                    <Link to={historyUrl(project, { ...row, ...row.series })}>{name}</Link>
+                    <Link to={historyUrl(scope, { ...row, ...row.series })}>{name}</Link>
                   )}
                 />
                 {rows.length > ROWS_SHOWN && (

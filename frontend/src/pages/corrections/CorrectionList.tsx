@@ -11,7 +11,7 @@ import { Section } from "../../components/Section";
 import { Table } from "../../components/Table";
 import { formatMoment } from "../../format/text";
 import { runUrl } from "../../routes";
-import { useRole } from "../../session/useSession";
+import { useMayTriage } from "../../session/useSession";
 import { useProject } from "../../shell/useProject";
 
 const SHOWN_AT_FIRST = 10;
@@ -28,6 +28,7 @@ export function CorrectionList() {
             <>
               <Table
                 label="Corrections, newest first"
+                stacks
                 rows={corrections}
                 atMost={showsAll ? undefined : SHOWN_AT_FIRST}
                 columns={[
@@ -56,8 +57,8 @@ function Summary({ details, summary }: Correction) {
   return run && others.length === 0 ? <Link to={runUrl(run)}>{summary}</Link> : summary;
 }
 
-function State({ id, undone_at, undone_by }: Correction) {
-  const mayUndo = useRole("triage", useProject());
+function State({ id, undone_at, undone_by, machine }: Correction) {
+  const mayUndo = useMayTriage(useProject())(machine);
   if (undone_at) return `undone by ${undone_by}, ${formatMoment(undone_at)}`;
   return (
     <>

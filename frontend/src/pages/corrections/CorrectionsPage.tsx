@@ -6,6 +6,7 @@ import { JoinOffers } from "./JoinOffers";
 import { RenameForm } from "./RenameForm";
 import { RetractionForm } from "./RetractionForm";
 import { SingleSeries } from "./SingleSeries";
+import { SOME_MACHINE } from "../../session/useSession";
 
 export function CorrectionsPage() {
   return (
@@ -17,12 +18,14 @@ export function CorrectionsPage() {
       </p>
       <JoinOffers />
       <CorrectionList />
-      <NeedsRole least="triage" to="make or undo a correction">
+      <NeedsRole least="triage" to="make or undo a correction" machine={SOME_MACHINE}>
         <Section title="Retract a machine's runs">
           <RetractionForm />
         </Section>
         <Section title="Join a renamed benchmark, variant, metric, machine or config">
-          <RenameForm />
+          <NeedsRole least="triage" to="join a whole name">
+            <RenameForm />
+          </NeedsRole>
         </Section>
         <Section title="Correct one series">
           <SingleSeries />

@@ -43,6 +43,7 @@ export function JoinOffers() {
       </p>
       <Table
         label="Offered joins"
+        stacks
         rows={offers}
         atMost={OFFERS_SHOWN}
         columns={[

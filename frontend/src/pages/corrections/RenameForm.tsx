@@ -21,6 +21,11 @@ export function RenameForm() {
     <Form
       label="A rename"
       verb="Join"
+      confirm={(entered) =>
+        namesOf(field).includes(entered("old")) &&
+        !namesOf(field).includes(entered("new")) &&
+        `No series has the ${field} “${entered("new")}”. Give “${entered("old")}” that new name?`
+      }
       write={(entered) => {
         const body = {
           field,

@@ -4,10 +4,14 @@ import { inProject } from "../../api/hooks";
 import { machinesQuery } from "../../api/machines";
 import { Choice, Form, Input } from "../../components/Form";
 import { useProject } from "../../shell/useProject";
+import { useMayTriage } from "../../session/useSession";
 
 export function RetractionForm() {
   const project = useProject();
-  const { data: places = [] } = useQuery(machinesQuery(project));
+  const mayTriage = useMayTriage(project);
+  const places = (useQuery(machinesQuery(project)).data ?? []).filter(({ machine }) =>
+    mayTriage(machine),
+  );
   const all = (field: "machine" | "config") => [...new Set(places.map((place) => place[field]))];
   return (
     <>

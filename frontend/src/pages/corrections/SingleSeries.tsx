@@ -9,22 +9,25 @@ import { describeSeries } from "../../series/identity";
 import { SeriesPicker } from "../../series/SeriesPicker";
 import { useProject } from "../../shell/useProject";
 import { useQueryParams } from "../../shell/useQueryParams";
+import { useState } from "react";
+import { NeedsRole } from "../../session/NeedsRole";
 
 export function SingleSeries() {
   return (
     <SeriesPicker facets={SINGLE_SERIES_FACETS}>
       {([series]) => (
-        <div key={series.id}>
+        <NeedsRole key={series.id} least="triage" to="correct this one" machine={series.machine}>
           <DirectionForm series={series} />
           <JoinForm series={series} />
-        </div>
+        </NeedsRole>
       )}
     </SeriesPicker>
   );
 }
 
 function DirectionForm({ series }: { series: Series }) {
-  const better = series.better === "lower" ? "higher" : "lower";
+  // Kept, so that a second click cannot meet a button that now says the opposite.
+  const [better] = useState(series.better === "lower" ? "higher" : "lower");
   return (
     <>
       <h3>Its direction</h3>

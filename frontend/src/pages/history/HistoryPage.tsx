@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "react-router-dom";
-import { pageUrl, runUrl } from "../../routes";
+import { runUrl } from "../../routes";
 import { seriesQuery } from "../../api/series";
 import type { Series } from "../../api/types";
-import { measuredCommits, named, type History } from "../../charts/history/data";
+import { commitsOf, named, type History } from "../../charts/history/data";
 import { HistoryChart } from "../../charts/history/HistoryChart";
 import { NodeKindSwitch } from "../../charts/history/NodeKindSwitch";
 import { useHistories } from "../../charts/history/useHistories";
@@ -24,10 +24,12 @@ import { useProject } from "../../shell/useProject";
 import { DetectableChanges } from "./DetectableChanges";
 import { LaunchSamples } from "./LaunchSamples";
 import { MarkedChanges } from "./MarkedChanges";
-import { comparisonOf, pointOfRun } from "./picking";
+import { comparisonUrl, pointOfRun } from "./picking";
 import { useAnnotations } from "./useAnnotations";
 import { ValuesTable } from "./ValuesTable";
 import { useCommitNames } from "../../shell/useCommitNames";
+import { useScope } from "../../shell/useScope";
+import { endsWithin, rangeIn } from "./zoom";
 
 export function HistoryPage() {
   return (
@@ -66,14 +68,12 @@ function PickedHistories({ picked, styleOf }: { picked: Group<Series>; styleOf: 
 
 function HistoryExplorer({ histories, styleOf }: { histories: Group<History>; styleOf: StyleOf }) {
   const names = useCommitNames();
-  const [project, branch] = [useProject(), useBranch()];
+  const scope = useScope();
+  const { project, branch } = scope;
   const navigate = useNavigate();
   const { urlParams, set, setAll } = useQueryParams();
-  const points = histories.flatMap((history) => history.points);
-  const commits = measuredCommits([points]).map((point) => point.commit);
-  const [from, to] = ["from", "to"].map((end) =>
-    commits.indexOf(names.hashOf(urlParams.get(end) ?? "")),
-  ) as [number, number];
+  const commits = commitsOf(histories).map((point) => point.commit);
+  const range = rangeIn(urlParams, commits, names);
   const [drag, click] = [
     urlParams.get("drag") === "pan" ? ("pan" as const) : ("zoom" as const),
     urlParams.get("click") ?? "",
@@ -88,21 +88,10 @@ function HistoryExplorer({ histories, styleOf }: { histories: Group<History>; st
     if (point.run === picked?.run) return set("picked", []);
     // Results of two machines are never compared, so a point of another starts a new pair.
     if (point.machine !== picked?.machine) return setAll({ picked: point.run });
-    navigate(
-      pageUrl(
-        project,
-        "compare",
-        comparisonOf(picked, point, (hash) => names.label(hash)),
-      ),
-    );
+    navigate(comparisonUrl(scope, picked, point, names));
   }
-  function zoom(range?: [number, number]) {
-    const at = (place: number) => commits[Math.min(Math.max(place, 0), commits.length - 1)];
-    setAll({
-      from: range && at(Math.round(range[0] + 0.49)),
-      to: range && at(Math.round(range[1] - 0.49)),
-    });
-  }
+  const zoom = (stretch?: [number, number]) =>
+    setAll(stretch ? endsWithin(stretch, commits) : { from: undefined, to: undefined });
   const picking = picked
     ? `Picked ${names.show(picked.commit)}. Click another point of ${picked.machine}.`
     : "Click two points to compare their commits.";
@@ -146,7 +135,7 @@ function HistoryExplorer({ histories, styleOf }: { histories: Group<History>; st
             Drop {counted(kept.length, "kept series", "kept series")}
           </button>
         )}
-        {from >= 0 && <button onClick={() => zoom()}>Show all commits</button>}
+        {range && <button onClick={() => zoom()}>Show all commits</button>}
       </div>
       <HistoryChart
         project={project}
@@ -156,7 +145,8 @@ function HistoryExplorer({ histories, styleOf }: { histories: Group<History>; st
         annotations={useAnnotations(histories[0], branch)}
         focus={histories.length === 1 ? histories[0].changes[0] : undefined}
         drag={drag}
-        range={0 <= from && from <= to ? [from, to] : undefined}
+        range={range}
+        pickedRun={picked?.run}
         hint={`${click === "compare" ? picking : `Click a point for its ${click === "launches" ? "launches, below" : "newest run"}.`} Along the bottom: ◆ releases, ▲ changes of the machine, ⚑ notes on it, ✎ notes on alerts and × failures.`}
         onFollow={follow}
         onZoom={zoom}

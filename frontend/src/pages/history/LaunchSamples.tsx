@@ -1,5 +1,4 @@
-import { route } from "../../api/hooks";
-import { measuredCommits, type History } from "../../charts/history/data";
+import { commitsOf, type History } from "../../charts/history/data";
 import { nodeKindsOf } from "../../charts/history/nodeKinds";
 import { useIsByNodeKind } from "../../charts/history/NodeKindSwitch";
 import { SamplesChart } from "../../charts/launches/LaunchCharts";
@@ -13,16 +12,13 @@ import { useQueryParams } from "../../shell/useQueryParams";
 export function LaunchSamples({ histories }: { histories: Group<History> }) {
   const [names, branch] = [useCommitNames(), useBranch()];
   const { urlParams, setAll } = useQueryParams();
-  const failures = route.useQuery("get", "/api/v1/series/{id}/failures", {
-    params: { path: { id: histories[0].series.id }, query: { branch } },
-  });
-  const commits = measuredCommits<{ commit: string; position: number; subject: string }>([
-    ...histories.map(({ points }) => points),
-    (failures.data?.items ?? []).map((failure) => ({ ...failure, subject: failure.status })),
-  ]).reverse();
+  const commits = commitsOf(histories).reverse();
   const nodeKinds = useIsByNodeKind() ? nodeKindsOf(histories) : [];
   const wanted = urlParams.get("launches");
-  const chosen = wanted && commits.find(({ commit }) => commit.startsWith(names.hashOf(wanted)));
+  const chosen = names.find(
+    wanted ?? "",
+    commits.map(({ commit }) => commit),
+  );
   if (commits.length === 0) return null;
   const toggle = () =>
     setAll({
@@ -38,7 +34,7 @@ export function LaunchSamples({ histories }: { histories: Group<History> }) {
         {wanted && (
           <Select
             label="Launches of"
-            value={chosen ? chosen.commit : ""}
+            value={chosen ?? ""}
             options={[
               ...(chosen ? [] : [{ value: "", label: "none: that commit was not measured" }]),
               ...commits.map(({ commit, subject }) => ({
@@ -56,7 +52,7 @@ export function LaunchSamples({ histories }: { histories: Group<History> }) {
             <SamplesChart
               key={series.id}
               {...{ series, branch, nodeKinds }}
-              commit={chosen.commit}
+              commit={chosen}
               before={1}
             />
           ))}

@@ -1,5 +1,6 @@
 import type { History } from "../../charts/history/data";
-import { runUrl } from "../../routes";
+import type { CommitNames } from "../../format/commitNames";
+import { pageUrl, runUrl, type Scope } from "../../routes";
 
 export type Picked = NonNullable<ReturnType<typeof pointOfRun>>;
 
@@ -17,14 +18,12 @@ export function pointOfRun(histories: History[], url: string) {
   }
 }
 
-/** The Compare page's query for two points of one machine. The older is the base. */
-export function comparisonOf(one: Picked, other: Picked, label: (hash: string) => string) {
+/** The Compare page for two points of one machine. The older is the base. */
+export function comparisonUrl(scope: Scope, one: Picked, other: Picked, names: CommitNames) {
   const [base, head] = one.position <= other.position ? [one, other] : [other, one];
-  return {
-    base: label(base.commit),
-    head: label(head.commit),
-    machine: head.machine,
-    config: head.config,
-    ...(base.config !== head.config && { base_config: base.config }),
-  };
+  return pageUrl({ ...scope, machine: head.machine, config: head.config }, "compare", {
+    base: names.label(base.commit),
+    head: names.label(head.commit),
+    base_config: base.config === head.config ? undefined : base.config,
+  });
 }

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { alertUrl, runUrl } from "../../routes";
+import { alertUrl } from "../../routes";
 import { alertsQuery } from "../../api/alerts";
 import { inProject, route } from "../../api/hooks";
 import type { History, CommitAnnotation } from "../../charts/history/data";
@@ -22,9 +22,7 @@ export function useAnnotations(
     inProject(project, { branch }),
   );
   const machine = route.useQuery("get", "/api/v1/projects/{name}/environment-changes", place);
-  const failures = route.useQuery("get", "/api/v1/series/{id}/failures", {
-    params: { path: { id: series.id }, query: { branch } },
-  });
+
   const alerts = useQuery(alertsQuery(project, { series: series.id })).data ?? [];
 
   const kinds = nodeKindsOf([{ points }]);
@@ -59,14 +57,5 @@ export function useAnnotations(
         .map(([key, [old, now]]) => `${key}: ${formatJson(old)} → ${formatJson(now)}`);
       return details.length > 0 ? { kind: "machine", position, label: "▲", details } : [];
     }),
-    ...(failures.data?.items ?? []).map<CommitAnnotation>(
-      ({ position, commit, status, run_id: run }) => ({
-        kind: "failure",
-        position,
-        label: "×",
-        details: [`${names.show(commit)}: ${status}`, "Click for its log."],
-        url: runUrl(run),
-      }),
-    ),
   ];
 }

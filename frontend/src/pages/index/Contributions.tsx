@@ -62,7 +62,7 @@ export function Contributions({ place, family }: Props) {
                 title: "Measurement",
                 wraps: true,
                 cell: ({ series }) => (
-                  <Link to={historyUrl(project, series)}>{describeMeasurement(series)}</Link>
+                  <Link to={historyUrl({ project }, series)}>{describeMeasurement(series)}</Link>
                 ),
               },
               { title: "Variant", cell: ({ series }) => series.variant },
@@ -91,9 +91,10 @@ export function Contributions({ place, family }: Props) {
   );
 }
 
-function AlertsSinceTheBase({ place: { machine }, family: { benchmark, base } }: Props) {
+function AlertsSinceTheBase({ place: { machine, config }, family: { benchmark, base } }: Props) {
   const project = useProject();
-  const alerts = useQuery(alertsQuery(project, { machine, benchmark, after: base })).data ?? [];
+  const alerts =
+    useQuery(alertsQuery(project, { machine, config, benchmark, after: base })).data ?? [];
   if (alerts.length === 0) return null;
   return (
     <ul aria-label="Alerts since the base">

@@ -1,21 +1,17 @@
-import { Link } from "react-router-dom";
-import { jobUrl } from "../../routes";
 import { inProject, route } from "../../api/hooks";
 import { unlessDenied } from "../../api/queryClient";
 import { Loaded } from "../../components/Loaded";
-import { Table } from "../../components/Table";
-import { Verdict } from "../../components/Verdict";
-import { clipped, formatMoment } from "../../format/text";
+
 import { NeedsRole } from "../../session/NeedsRole";
 import { PageTitle } from "../../shell/PageTitle";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
-import { describeJob } from "./describeJob";
+import { JobTable } from "./JobTable";
 import { NewJob } from "./NewJob";
-import { useCommitNames } from "../../shell/useCommitNames";
+
+import { SOME_MACHINE } from "../../session/useSession";
 
 export function JobsPage() {
-  const names = useCommitNames();
   const project = useProject();
   const { urlParams, set } = useQueryParams();
   const page = inProject(project, { cursor: urlParams.get("cursor") ?? undefined, limit: 50 });
@@ -27,7 +23,7 @@ export function JobsPage() {
       <PageTitle>Jobs</PageTitle>
       <section className="card">
         <h2>Start a job</h2>
-        <NeedsRole least="triage" to="spend node-hours">
+        <NeedsRole least="triage" to="spend node-hours" machine={SOME_MACHINE}>
           <NewJob />
         </NeedsRole>
       </section>
@@ -40,22 +36,7 @@ export function JobsPage() {
             </p>
           ) : (
             <>
-              <Table
-                label="Jobs"
-                rows={items}
-                columns={[
-                  {
-                    title: "Job",
-                    cell: (job) => (
-                      <Link to={jobUrl(project, job.id)}>{describeJob(job, names)}</Link>
-                    ),
-                  },
-                  { title: "State", cell: (job) => <Verdict>{job.verdict ?? job.state}</Verdict> },
-                  { title: "Status", cell: (job) => clipped(job.status, 70) },
-                  { title: "Machine", cell: (job) => job.machine },
-                  { title: "Queued", cell: (job) => formatMoment(job.created_at) },
-                ]}
-              />
+              <JobTable jobs={items} />
               {next && (
                 <p>
                   <button onClick={() => set("cursor", [next])}>Older jobs</button>

@@ -3,11 +3,13 @@ import { useState } from "react";
 import { Navigate } from "react-router-dom";
 import { jobUrl } from "../../routes";
 import { api, bodyOf } from "../../api/client";
-import { machinesQuery } from "../../api/machines";
+import { agentsQuery } from "../../api/machines";
 import type { JobSummary } from "../../api/types";
 import { Choice, Form, Input, type FieldReader } from "../../components/Form";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
+import { useMayTriage } from "../../session/useSession";
+import { newestFirst } from "./waiting";
 
 const KINDS = [
   ["compare", "compare two commits"],
@@ -24,9 +26,10 @@ function listed(text: string): string[] | undefined {
 export function NewJob() {
   const project = useProject();
   const { urlParams } = useQueryParams();
-  const machines = [
-    ...new Set(useQuery(machinesQuery(project)).data?.map((entry) => entry.machine)),
-  ];
+  const mayTriage = useMayTriage(project);
+  // Not every machine that has results, since only an agent takes a job.
+  const agents = newestFirst(useQuery(agentsQuery(project)).data ?? []);
+  const machines = [...new Set(agents.map(({ machine }) => machine))].filter(mayTriage);
   const [kind, setKind] = useState<JobSummary["kind"]>(
     KINDS.find(([kindName]) => kindName === urlParams.get("kind"))?.[0] ?? "compare",
   );
@@ -65,7 +68,7 @@ export function NewJob() {
       <Input
         label="Machine"
         name="machine"
-        key={machines[0]}
+        key={urlParams.get("machine") ?? machines.toSorted().join()}
         defaultValue={urlParams.get("machine") ?? machines[0]}
         list="machines"
         size={12}

@@ -6,7 +6,7 @@ import { ChangeSparkline } from "../../charts/sparkline/ChangeSparkline";
 import { WhenInView } from "../../charts/sparkline/WhenInView";
 import { AlertBadges } from "../../components/AlertBadges";
 import { CommitName } from "../../components/CommitName";
-import { describeMachineNote } from "../../format/alerts";
+import { describeMachineNote, placeOf } from "../../format/alerts";
 import { clipped, counted, formatMoment } from "../../format/text";
 import { alertUrl } from "../../routes";
 
@@ -20,7 +20,7 @@ export function AlertItem({ alert, checkbox }: { alert: Alert; checkbox?: ReactN
           <AlertBadges alert={alert} />
           <span>#{alert.id}</span>
           <span>cause: {alert.cause}</span>
-          <span>on {alert.machine}</span>
+          <span>on {placeOf(alert)}</span>
           <span>
             <CommitName hash={alert.good_commit} /> → <CommitName hash={alert.bad_commit} />
           </span>

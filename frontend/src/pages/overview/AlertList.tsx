@@ -4,21 +4,36 @@ import { alertPagesQuery, fetchAlerts } from "../../api/alerts";
 import type { Alert, AlertFilter } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
 import { counted } from "../../format/text";
-import { useRole } from "../../session/useSession";
+import { useMayTriage } from "../../session/useSession";
 import { useProject } from "../../shell/useProject";
 import { AlertItem } from "./AlertItem";
 import { BulkTriage } from "./BulkTriage";
 
+interface Props {
+  filter: AlertFilter;
+  total: number;
+  onTriaged: (outcome: string) => void;
+}
+
 /** Give it a `key` of its filter, so that no alert stays selected after it has been filtered out. */
-export function AlertList({ filter, total }: { filter: AlertFilter; total: number }) {
+export function AlertList({ filter, total, onTriaged }: Props) {
   const project = useProject();
   const query = useInfiniteQuery(alertPagesQuery(project, filter));
-  const mayTriage = useRole("triage", project);
+  const mayTriage = useMayTriage(project);
   const [selected, setSelected] = useState<Alert[]>([]);
   const selectAll = useMutation({
     mutationFn: () => fetchAlerts(project, filter),
-    onSuccess: setSelected,
+    onSuccess: (all) => setSelected(all.filter(({ machine }) => mayTriage(machine))),
   });
+
+  /** Those that still pass the filter, as they are now. */
+  async function selectAfresh() {
+    const ids = new Set(selected.map(({ id }) => id));
+    setSelected((await fetchAlerts(project, filter)).filter(({ id }) => ids.has(id)));
+    onTriaged(
+      "Nothing was saved: someone else had changed one of the alerts. The list now shows their change, which a second try replaces.",
+    );
+  }
 
   function checkboxOf(alert: Alert) {
     const others = selected.filter(({ id }) => id !== alert.id);
@@ -36,7 +51,7 @@ export function AlertList({ filter, total }: { filter: AlertFilter; total: numbe
     <Loaded query={query} what="the alerts">
       {(alerts) => (
         <div>
-          {mayTriage && (
+          {alerts.some(({ machine }) => mayTriage(machine)) && (
             <p className="selecting">
               <button disabled={selectAll.isPending} onClick={() => selectAll.mutate()}>
                 {selectAll.isError
@@ -48,7 +63,11 @@ export function AlertList({ filter, total }: { filter: AlertFilter; total: numbe
           )}
           <ul className="card alerts">
             {alerts.map((alert) => (
-              <AlertItem key={alert.id} alert={alert} checkbox={mayTriage && checkboxOf(alert)} />
+              <AlertItem
+                key={alert.id}
+                alert={alert}
+                checkbox={mayTriage(alert.machine) && checkboxOf(alert)}
+              />
             ))}
           </ul>
           {query.hasNextPage && (
@@ -64,7 +83,16 @@ export function AlertList({ filter, total }: { filter: AlertFilter; total: numbe
               </span>
             </p>
           )}
-          {selected.length > 0 && <BulkTriage alerts={selected} onDone={() => setSelected([])} />}
+          {selected.length > 0 && (
+            <BulkTriage
+              alerts={selected}
+              onConflict={selectAfresh}
+              onDone={() => {
+                onTriaged(`Changed ${counted(selected.length, "alert")}.`);
+                setSelected([]);
+              }}
+            />
+          )}
         </div>
       )}
     </Loaded>

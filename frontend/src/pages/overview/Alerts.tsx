@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import { alertCountsQuery } from "../../api/alerts";
 import type { AlertCount, AlertCounts, AlertFilter } from "../../api/types";
 import { Chips } from "../../components/Chips";
@@ -10,7 +10,8 @@ import { counted } from "../../format/text";
 import { useProject } from "../../shell/useProject";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { AlertList } from "./AlertList";
-import { total } from "./counts";
+import { countIn, total } from "./counts";
+import { useOutcome } from "../../components/Form";
 
 const PRIORITIES = ["high", "normal", "low"] as const;
 const NOBODY = "-";
@@ -20,12 +21,13 @@ export function Alerts({ all }: { all: AlertCounts }) {
   const { urlParams, set, setAll } = useQueryParams();
   const state = STATES.filter((name) => urlParams.getAll("state").includes(name));
   const priority = PRIORITIES.filter((name) => urlParams.get("priority") === name);
-  const [machine, benchmark, assignee] = ["machine", "benchmark", "assignee"].map(
+  const [machine, config, benchmark, assignee] = ["machine", "config", "benchmark", "assignee"].map(
     (name) => urlParams.get(name) || undefined,
   );
   const filter = {
     ...(priority.length > 0 && { priority }),
     machine,
+    config,
     benchmark,
     assignee: assignee === NOBODY ? "" : assignee,
   };
@@ -33,8 +35,8 @@ export function Alerts({ all }: { all: AlertCounts }) {
     ...alertCountsQuery(useProject(), filter),
     placeholderData: keepPreviousData,
   });
-  const countIn = (name: string) =>
-    total(matching.data?.counts.filter((group) => group.state === name) ?? []);
+  // Held here, since a list is gone once none of its alerts passes the filters.
+  const [triaged, setTriaged] = useOutcome<string>();
 
   const picker = (label: string, values: readonly string[]) => {
     const name = label.toLowerCase();
@@ -50,22 +52,28 @@ export function Alerts({ all }: { all: AlertCounts }) {
       <div className="controls alert-filters" role="group" aria-label="Filters">
         {picker("Priority", PRIORITIES)}
         {picker("Machine", all.machines)}
+        {(config || all.configs.some((name) => name !== "default")) &&
+          picker("Config", all.configs)}
         {picker("Benchmark", all.benchmarks)}
         {picker("Assignee", [NOBODY, ...all.assignees])}
         <Chips
           label="State"
           options={STATES.map((name) => ({
             value: name,
-            label: `${STATE_NAMES[name]} ${countIn(name)}`,
+            label: `${STATE_NAMES[name]} ${countIn(name, matching.data?.counts ?? [])}`,
           }))}
           picked={state}
           onChange={(to) => set("state", to)}
         />
       </div>
+      <div role="status" className="triaged">
+        {triaged && <p className="notice">{triaged}</p>}
+      </div>
       <Loaded query={matching} what="the alerts">
         {({ counts }) => (
           <Lists
             key={String(urlParams)}
+            onTriaged={setTriaged}
             filter={{ ...filter, state }}
             counts={counts.filter((group) => state.length === 0 || state.includes(group.state))}
           />
@@ -75,18 +83,32 @@ export function Alerts({ all }: { all: AlertCounts }) {
   );
 }
 
-/** Low alerts are set apart, unless the filter names a priority. */
-function Lists({ filter, counts }: { filter: AlertFilter; counts: AlertCount[] }) {
-  const [showsLow, setShowsLow] = useState(false);
+interface ListsProps {
+  filter: AlertFilter;
+  counts: AlertCount[];
+  onTriaged: (outcome: string) => void;
+}
+
+/** Withdrawn alerts are set apart, and so are low ones, unless the filter names a priority. */
+function Lists({ filter, counts: all, onTriaged }: ListsProps) {
+  const list = (own: AlertFilter, count: number) => (
+    <AlertList
+      filter={{ ...filter, withdrawn: false, ...own }}
+      total={count}
+      onTriaged={onTriaged}
+    />
+  );
+  const counts = all.filter((group) => !group.withdrawn);
+  const withdrawn = total(all) - total(counts);
   const suspected = total(counts.filter((group) => group.suspected));
   const low = filter.priority
     ? 0
     : total(counts.filter((group) => !group.suspected && group.priority === "low"));
   const rest = total(counts) - suspected - low;
-  if (counts.length === 0) return <p className="empty">No alert passes these filters.</p>;
+  if (all.length === 0) return <p className="empty">No alert passes these filters.</p>;
   return (
     <>
-      {rest > 0 && <AlertList filter={{ priority: ["high", "normal"], ...filter }} total={rest} />}
+      {rest > 0 && list({ priority: filter.priority ?? ["high", "normal"] }, rest)}
       {suspected > 0 && (
         <section>
           <h2>Suspected</h2>
@@ -94,15 +116,29 @@ function Lists({ filter, counts }: { filter: AlertFilter; counts: AlertCount[] }
             These changes are too recent to tell apart from noise. A re-run or later commits will
             confirm or dismiss each one.
           </p>
-          <AlertList filter={{ ...filter, suspected: true }} total={suspected} />
+          {list({ suspected: true }, suspected)}
         </section>
       )}
       {low > 0 && (
-        <details className="set-apart" onToggle={(event) => setShowsLow(event.currentTarget.open)}>
-          <summary>{counted(low, "alert")} of low priority</summary>
-          {showsLow && <AlertList filter={{ ...filter, priority: ["low"] }} total={low} />}
-        </details>
+        <SetApart title={`${counted(low, "alert")} of low priority`}>
+          {list({ priority: ["low"] }, low)}
+        </SetApart>
+      )}
+      {withdrawn > 0 && (
+        <SetApart title={counted(withdrawn, "withdrawn alert")}>
+          {list({ withdrawn: true }, withdrawn)}
+        </SetApart>
       )}
     </>
+  );
+}
+
+function SetApart({ title, children }: { title: string; children: ReactNode }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details className="set-apart" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{title}</summary>
+      {isOpen && children}
+    </details>
   );
 }

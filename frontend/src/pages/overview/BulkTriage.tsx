@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { api, bodyOf } from "../../api/client";
+import { api, bodyOf, hasStatus } from "../../api/client";
 import { inProject } from "../../api/hooks";
 import type { Alert } from "../../api/types";
 import { AssigneeInput } from "../../components/AssigneeInput";
@@ -11,18 +11,29 @@ import { useProject } from "../../shell/useProject";
 const FIELDS = ["state", "assignee", "ticket"] as const;
 type Field = (typeof FIELDS)[number];
 
+interface Props {
+  alerts: Alert[];
+  onConflict: () => Promise<void>;
+  onDone: () => void;
+}
+
 /** `alerts` are as they were when selected, so a colleague's later change is a conflict. */
-export function BulkTriage({ alerts, onDone }: { alerts: Alert[]; onDone: () => void }) {
+export function BulkTriage({ alerts, onConflict, onDone }: Props) {
   const project = useProject();
   const [field, setField] = useState<Field>("state");
-  function write(entered: FieldReader) {
+  async function write(entered: FieldReader) {
     const changes = alerts.map((alert) => ({
       id: alert.id,
       [field]: entered(field),
       previous: { [field]: alert[field] },
     }));
     const request = { ...inProject(project), body: { alerts: changes } };
-    return bodyOf(api.PATCH("/api/v1/projects/{name}/alerts", request));
+    try {
+      return await bodyOf(api.PATCH("/api/v1/projects/{name}/alerts", request));
+    } catch (error) {
+      if (hasStatus(error, 409)) await onConflict();
+      throw error;
+    }
   }
   return (
     <div className="card bulk-triage">

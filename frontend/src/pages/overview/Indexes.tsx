@@ -37,7 +37,7 @@ export function Indexes({ project }: { project: string }) {
                   families={slowestFirst(families).toSpliced(SLOWEST_SHOWN, hidden)}
                 />
                 {hidden > 0 && (
-                  <Link to={pageUrl(project, "index", { machine, config })}>
+                  <Link to={pageUrl({ project, machine, config }, "index")}>
                     Only the slowest and fastest are shown. See all {families.length}
                   </Link>
                 )}

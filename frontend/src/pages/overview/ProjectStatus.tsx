@@ -4,7 +4,7 @@ import { inProject, route } from "../../api/hooks";
 import { Facts } from "../../components/Facts";
 import { Loaded } from "../../components/Loaded";
 import { Machines } from "../../components/Machines";
-import { formatSpeedup } from "../../format/speedup";
+import { formatSpeedup, LAPSES } from "../../format/speedup";
 import { formatNumber } from "../../format/units";
 import { groupBy } from "../../groupBy";
 import { describePlace } from "../../series/identity";
@@ -41,23 +41,24 @@ function FailingClaims({ project }: { project: string }) {
     >
       {({ items }) => {
         const judged = items.flatMap((claim) => claim.latest.map((latest) => ({ claim, latest })));
-        const failing = judged.filter(({ latest }) => latest.verdict === "fails");
-        const lapsed = judged.filter(({ latest }) => latest.lapse).length;
+        const failing = judged.filter(({ latest }) => latest.verdict === "fails" || latest.lapse);
         if (failing.length === 0)
           return (
             <p className="muted">
-              {judged.length ? `None of ${judged.length}.` : "None is measured here."}{" "}
-              {lapsed > 0 && <Link to={pageUrl(project, "claims", {})}>{lapsed} lapsed.</Link>}
+              {judged.length ? `None of ${judged.length}.` : "None is measured here."}
             </p>
           );
         return failing.map(({ claim, latest }, index) => (
           <p key={index}>
-            <Link to={pageUrl(project, "claims", { claim: claim.name, on: describePlace(latest) })}>
+            <Link
+              to={pageUrl({ project }, "claims", { claim: claim.name, on: describePlace(latest) })}
+            >
               {claim.name}
             </Link>
-            {latest.findings[0]
-              ? ` on ${describePlace(latest)}: ${latest.findings[0]}`
-              : `: ${formatSpeedup(latest)} on ${describePlace(latest)}`}
+            {` on ${describePlace(latest)}: `}
+            {latest.lapse
+              ? `lapsed, ${LAPSES[latest.lapse.reason]}`
+              : (latest.findings[0] ?? formatSpeedup(latest))}
           </p>
         ));
       }}

@@ -44,7 +44,7 @@ export function StoppedSeries({ project }: { project: string }) {
             wraps: true,
             cell: ([first, ...others]) => (
               <>
-                <Link to={historyUrl(project, first)}>
+                <Link to={historyUrl({ project }, first)}>
                   {describeMeasurement(first)}
                   {first.variant !== "default" && `, ${first.variant}`}, {describeScale(first)}
                 </Link>

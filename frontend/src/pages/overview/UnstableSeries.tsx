@@ -37,7 +37,7 @@ export function UnstableSeries({ project }: { project: string }) {
             title: "Measurement",
             wraps: true,
             cell: (series) => (
-              <Link to={historyUrl(project, series)}>{describeMeasurement(series)}</Link>
+              <Link to={historyUrl({ project }, series)}>{describeMeasurement(series)}</Link>
             ),
           },
           { title: "Variant", cell: (series) => series.variant },

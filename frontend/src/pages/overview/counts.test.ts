@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { AlertCount } from "../../api/types";
-import { headingOf } from "./counts";
+import { countIn, headingOf } from "./counts";
 
 const OPEN: AlertCount = {
   kind: "regression",
@@ -19,4 +19,9 @@ test.each<[Partial<AlertCount>[], string]>([
   [[{ kind: "improvement" }, { state: "fixed" }, { withdrawn: true }], "No open regression"],
 ])("%j is headed %s", (groups, heading) => {
   expect(headingOf(groups.map((group) => ({ ...OPEN, ...group })))).toBe(heading);
+});
+
+test("the chip and the heading count the same open alerts", () => {
+  const counts = [OPEN, { ...OPEN, withdrawn: true }];
+  expect([countIn("open", counts), headingOf(counts)]).toEqual([1, "1 open regression"]);
 });

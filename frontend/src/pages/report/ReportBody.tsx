@@ -26,6 +26,11 @@ export function ReportBody({ report }: { report: Report }) {
   const { places, unmeasured, alerts } = report;
   return (
     <>
+      {report.notes.map((note) => (
+        <p key={note} className="notice">
+          {note}
+        </p>
+      ))}
       {places.map((place) => (
         <Place key={describePlace(place)} place={place} report={report} />
       ))}
@@ -56,8 +61,6 @@ function Place({ place, report }: { place: PlaceReport; report: Report }) {
   const compared = {
     base: names.label(base.hash),
     head: names.label(head.hash),
-    machine,
-    config,
     exact: "1",
   };
   const behind = (finding: Finding) =>
@@ -78,7 +81,7 @@ function Place({ place, report }: { place: PlaceReport; report: Report }) {
       <h2>{name}</h2>
       <p>
         {place.summary}{" "}
-        <Link className="unprinted" to={pageUrl(project, "compare", compared)}>
+        <Link className="unprinted" to={pageUrl({ project, machine, config }, "compare", compared)}>
           See every series
         </Link>
       </p>
@@ -89,6 +92,7 @@ function Place({ place, report }: { place: PlaceReport; report: Report }) {
           <Table
             label={`${findings[0].heading} on ${name}`}
             rows={findings}
+            stacks
             columns={[...columnsOf(findings[0]), { title: "Alerts and commits", cell: behind }]}
           />
         </div>
@@ -96,7 +100,12 @@ function Place({ place, report }: { place: PlaceReport; report: Report }) {
       {claims.length > 0 && (
         <>
           <h3>Claims</h3>
-          <Table label={`Claims on ${name}`} rows={claims} columns={columnsOf(claims[0], true)} />
+          <Table
+            label={`Claims on ${name}`}
+            rows={claims}
+            stacks
+            columns={columnsOf(claims[0], true)}
+          />
         </>
       )}
     </section>

@@ -11,7 +11,6 @@ import { useQueryParams } from "../../shell/useQueryParams";
 import "./report.css";
 import { ReportBody } from "./ReportBody";
 import { Sharing } from "./Sharing";
-import { titleOf } from "./wording";
 
 export function ReportPage() {
   const project = inProject(useProject());
@@ -49,7 +48,7 @@ function ReportOf({ base, head }: { base: string; head: string }) {
   }
   return (
     <div className="report">
-      <PageTitle>{query.data ? titleOf(query.data) : "Release report"}</PageTitle>
+      <PageTitle>{query.data?.title ?? "Release report"}</PageTitle>
       <form
         className="controls"
         aria-label="The two releases"
@@ -65,7 +64,7 @@ function ReportOf({ base, head }: { base: string; head: string }) {
         <Loaded query={query} what="the report">
           {(report) => (
             <>
-              <Sharing key={titleOf(report)} report={report} />
+              <Sharing key={report.title} report={report} />
               <ReportBody report={report} />
             </>
           )}

@@ -9,7 +9,7 @@ import { ResultDetails } from "./ResultDetails";
 import { summarise } from "./samples";
 
 export function ResultsTable({ run, results }: { run: Run; results: Result[] }) {
-  const { project, machine, config } = run;
+  const { machine, config } = run;
   const rows = results.map((result) => ({
     ...result,
     ...summarise(result.samples),
@@ -26,7 +26,7 @@ export function ResultsTable({ run, results }: { run: Run; results: Result[] }) 
     {
       title: "Measurement",
       wraps: true,
-      cell: (row) => <Link to={historyUrl(project, row)}>{describeMeasurement(row)}</Link>,
+      cell: (row) => <Link to={historyUrl(run, row)}>{describeMeasurement(row)}</Link>,
     },
     {
       title: "Variant",

@@ -11,7 +11,7 @@ const ROUTE = "/api/v1/runs/{id}/retraction";
 export function Retraction({ run }: { run: Run }) {
   const ofRun = { params: { path: { id: run.id } } };
   const retraction = route.useQuery("get", ROUTE, ofRun).data;
-  const mayCorrect = useRole("triage", run.project);
+  const mayCorrect = useRole("triage", run.project, run.machine);
   if (retraction) {
     return (
       <div className="notice" role="status">

@@ -9,21 +9,25 @@ import { clipped, formatMoment } from "../../format/text";
 import { describePlace } from "../../series/identity";
 import { PageTitle } from "../../shell/PageTitle";
 import { useQueryParams } from "../../shell/useQueryParams";
-import { useProject } from "../../shell/useProject";
+import { useScope } from "../../shell/useScope";
+import { RunFilters } from "./RunFilters";
 import { useCommitNames } from "../../shell/useCommitNames";
 
 export function RunsPage() {
   const names = useCommitNames();
-  const project = useProject();
+  const scope = useScope();
+  const { project, ...where } = scope;
   const { urlParams, set } = useQueryParams();
   const [commit, cursor] = [
     urlParams.get("commit") ?? undefined,
     urlParams.get("cursor") ?? undefined,
   ];
+  const failed = urlParams.has("failed");
+  const isFiltered = failed || Object.values(where).some(Boolean);
   const query = route.useQuery(
     "get",
     "/api/v1/projects/{name}/runs",
-    inProject(project, { commit, cursor, limit: 50 }),
+    inProject(project, { ...where, failed, commit, cursor, order: "started" as const, limit: 50 }),
   );
   return (
     <>
@@ -32,6 +36,7 @@ export function RunsPage() {
         A run has its samples and environment. <Link to={failuresUrl(project)}>The failures</Link>{" "}
         have the logs of all runs.
       </p>
+      <RunFilters />
       <Loaded query={query} what="the runs">
         {({ items, next }) =>
           items.length > 0 ? (
@@ -66,10 +71,12 @@ export function RunsPage() {
                 </p>
               )}
             </>
+          ) : isFiltered ? (
+            <p className="empty">No run passes these filters.</p>
           ) : commit ? (
             <p className="empty">
               This commit has not been measured.{" "}
-              <Link to={pageUrl(project, "jobs", { kind: "run", head: commit })}>Start a job</Link>{" "}
+              <Link to={pageUrl(scope, "jobs", { kind: "run", head: commit })}>Start a job</Link>{" "}
               for it.
             </p>
           ) : (

@@ -19,7 +19,14 @@ import { PageTitle } from "../../shell/PageTitle";
 import { useQueryParams } from "../../shell/useQueryParams";
 import { useProject } from "../../shell/useProject";
 import { ScalingTable } from "./ScalingTable";
-import { baselineIn, counterpartOf, scalingIn, shownAs, withoutLonePoints } from "./view";
+import {
+  baselineIn,
+  counterpartOf,
+  referenceIn,
+  scalingIn,
+  shownAs,
+  withoutLonePoints,
+} from "./view";
 
 export function ScalingPage() {
   return (
@@ -27,7 +34,7 @@ export function ScalingPage() {
       <PageTitle>Scaling</PageTitle>
       <SeriesPicker facets={SCALING_FACETS} offersBranch>
         {(picked, styleOf) => (
-          <CommitPicker like={picked[0]} offersBase>
+          <CommitPicker picked={picked} offersBase>
             {(commit, base) => <Curves {...{ picked, styleOf, commit, base }} />}
           </CommitPicker>
         )}
@@ -64,8 +71,10 @@ function Curves({ picked, ...rest }: Props) {
   const show = isSpeed ? (urlParams.get("show") ?? "") : "";
   return (
     <Loaded query={useCurves(like, rest.commit, rest.base, also, scale)} what="the scaling curves">
-      {(references) => {
-        const curves = references.filter((curve) => variants.has(curve.variant));
+      {(measured) => {
+        const references = withoutLonePoints({ like, curves: measured, scale, ...rest }).curves;
+        const reference = referenceIn(urlParams, references);
+        const curves = measured.filter((curve) => variants.has(curve.variant));
         const values = withoutLonePoints({ like, curves, scale, ...rest });
         const view = isSpeed ? shownAs(values, references, urlParams) : values;
         return (
@@ -74,7 +83,7 @@ function Curves({ picked, ...rest }: Props) {
               {isSpeed && (
                 <Select
                   label="Show"
-                  value={show}
+                  value={reference ? `over ${reference.name}` : show}
                   onChange={(value) => setAll({ show: value })}
                   options={[
                     { value: "", label: "the values" },

@@ -7,7 +7,7 @@ import {
   type Curve,
   type Scale,
 } from "../../charts/scaling/data";
-import { isDisturbed } from "../../charts/drawing";
+import { isDisturbed, marksOf } from "../../charts/drawing";
 import type { ScalingView } from "../../charts/scaling/draw";
 import { Table, type Column } from "../../components/Table";
 import { formatValue } from "../../format/units";
@@ -69,10 +69,7 @@ function Cell({
   unit: string;
   isRatio?: boolean;
 }) {
-  const describe = (point: ScalingPoint) =>
-    formatValue(point.value, unit) +
-    (point.oversubscribed ? "*" : "") +
-    (isDisturbed(point) ? "†" : "");
+  const describe = (point: ScalingPoint) => formatValue(point.value, unit) + marksOf(point);
   const [after, before] = [curve.after, curve.before].map((points) =>
     pointAt(points, scale, count),
   );

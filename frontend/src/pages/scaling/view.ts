@@ -43,6 +43,16 @@ export function withoutLonePoints(view: ScalingView): ScalingView {
   };
 }
 
+/** The curve that `show` names. Along the other scale it has another name, and the same variant. */
+export function referenceIn(urlParams: URLSearchParams, references: Curve[]): Curve | undefined {
+  const show = urlParams.get("show") ?? "";
+  const withoutDensity = (name: string) => name.replace(/, [\d.]+ per node/, "");
+  return (
+    references.find(({ name }) => show === `over ${name}`) ??
+    references.findLast(({ name }) => withoutDensity(show) === `over ${withoutDensity(name)}`)
+  );
+}
+
 /** `references` are the curves that `show` can name. */
 export function shownAs(
   view: ScalingView,
@@ -58,7 +68,7 @@ export function shownAs(
     isRatio: true,
     notes: [...more, ...notes],
   });
-  const reference = references.find(({ name }) => show === `over ${name}`);
+  const reference = referenceIn(urlParams, references);
   if (reference) return asRatio(`× ${reference.name}`, speedOver(reference, curves, scale));
   if (show !== "efficiency") return show === "ideal" ? { ...view, ideal: scaling } : view;
 

@@ -8,11 +8,10 @@ import { formatMoment } from "../../format/text";
 import { ROLES, useRole } from "../../session/useSession";
 import { useProject } from "../../shell/useProject";
 import { Secret } from "./Secret";
+import { hasExpired, questionBeforeRevoking, WHOLE_SERVER } from "./tokens";
 
 const appliesTo = (project: string) => (grant: { project: string | null }) =>
   (grant.project ?? project) === project;
-
-const WHOLE_SERVER = "the whole server";
 
 /** Only an admin of the whole server has a choice. */
 function ScopeChoice() {
@@ -28,6 +27,7 @@ export function Tokens() {
         {({ items }) => (
           <Table
             label="Tokens in use"
+            stacks
             rows={items.filter(appliesTo(project)).filter((token) => !token.revoked_at)}
             columns={[
               { title: "Name", cell: (token) => token.name },
@@ -38,15 +38,20 @@ export function Tokens() {
               },
               {
                 title: "Expires",
-                cell: (token) => (token.expires_at ? formatMoment(token.expires_at) : "never"),
+                cell: (token) => (
+                  <>
+                    {token.expires_at ? formatMoment(token.expires_at) : "never"}{" "}
+                    {hasExpired(token) && <span className="badge bad">expired</span>}
+                  </>
+                ),
               },
               {
                 title: "Action",
-                cell: ({ id, name, project }) => (
+                cell: (token) => (
                   <Action
-                    key={id}
-                    confirm={`Revoke the token “${name}” for ${project ?? WHOLE_SERVER}? Whoever uses it loses access at once, and this cannot be undone.`}
-                    write={() => bodyOf(api.DELETE("/api/v1/tokens/{id}", byId(id)))}
+                    key={token.id}
+                    confirm={questionBeforeRevoking(token, items)}
+                    write={() => bodyOf(api.DELETE("/api/v1/tokens/{id}", byId(token.id)))}
                   >
                     Revoke
                   </Action>
@@ -60,6 +65,7 @@ export function Tokens() {
         label="A new token"
         verb="Issue"
         adds
+        isSecret={() => true}
         write={(entered) => {
           const body = {
             project: entered("project") ? null : project,
@@ -92,6 +98,7 @@ export function Members() {
       {members.length > 0 && (
         <Table
           label="People with a role"
+          stacks
           rows={members}
           columns={[
             { title: "Address", cell: (member) => member.email },

@@ -3,6 +3,7 @@ import { inProject } from "../../api/hooks";
 import { Form, Input } from "../../components/Form";
 import { shellWord } from "../../format/text";
 import { useProject } from "../../shell/useProject";
+import { leaveWith } from "../../shell/Farewell";
 
 export function DeleteProject() {
   const project = useProject();
@@ -19,7 +20,7 @@ export function DeleteProject() {
           const confirmed = inProject(project, { confirm: entered("name") });
           await bodyOf(api.DELETE("/api/v1/projects/{name}", confirmed));
           // A new page load, since every cached answer is about what no longer exists.
-          window.location.assign("/");
+          leaveWith(`The project ${project} is deleted.`);
         }}
       >
         <Input label={`Type ${project} to confirm`} name="name" autoComplete="off" required />

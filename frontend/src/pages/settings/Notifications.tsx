@@ -30,6 +30,7 @@ export function Notifications() {
           items.length > 0 && (
             <Table
               label="Destinations"
+              stacks
               rows={items}
               columns={[
                 { title: "Name", cell: ({ id, name }) => name || `destination ${id}` },
@@ -87,6 +88,7 @@ export function Notifications() {
         label="A new destination"
         verb="Add"
         adds
+
         write={(entered) => {
           const kind = entered("kind") as (typeof KINDS)[number];
           const body = {
@@ -100,6 +102,7 @@ export function Notifications() {
             api.POST("/api/v1/projects/{name}/destinations", { ...inProject(project), body }),
           );
         }}
+        isSecret={({ secret }) => secret !== null}
         done={({ secret }) =>
           secret ? <Secret of="Its signing secret">{secret}</Secret> : <p>Saved.</p>
         }

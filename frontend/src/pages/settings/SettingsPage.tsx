@@ -4,7 +4,7 @@ import { Machines } from "../../components/Machines";
 import { NewProject } from "../../components/NewProject";
 import { Section } from "../../components/Section";
 import { NeedsRole } from "../../session/NeedsRole";
-import { useRole } from "../../session/useSession";
+import { SOME_MACHINE, useRole } from "../../session/useSession";
 import { PageTitle } from "../../shell/PageTitle";
 import { useProject } from "../../shell/useProject";
 import { Members, Tokens } from "./Access";
@@ -19,9 +19,11 @@ export function SettingsPage() {
   return (
     <>
       <PageTitle>Settings</PageTitle>
-      <NeedsRole least="triage" to="change settings">
+      <NeedsRole least="triage" to="change settings" machine={SOME_MACHINE}>
         <Section title="Project">
-          <ProjectForm />
+          <NeedsRole least="triage" to="change these">
+            <ProjectForm />
+          </NeedsRole>
         </Section>
         <Section title="Thresholds of single series">
           <Thresholds />

@@ -15,13 +15,18 @@ import { SeriesPicker } from "../../series/SeriesPicker";
 import { useCommitNames } from "../../shell/useCommitNames";
 import { useProject } from "../../shell/useProject";
 import { fromPercent, PERCENT_INPUT, toPercent } from "./percent";
+import { NeedsRole } from "../../session/NeedsRole";
 
 export function Thresholds() {
   const tuned = useQuery(tunedSeriesQuery(useProject())).data ?? [];
   return (
     <>
       <SeriesPicker facets={SINGLE_SERIES_FACETS}>
-        {([series]) => <SeriesForm key={series.id} series={series} />}
+        {([series]) => (
+          <NeedsRole least="triage" to="change this one" machine={series.machine}>
+            <SeriesForm key={series.id} series={series} />
+          </NeedsRole>
+        )}
       </SeriesPicker>
       {tuned.length > 0 && (
         <Table
@@ -64,6 +69,7 @@ function SeriesForm({ series }: { series: Series }) {
       {(settings) => (
         <EditForm
           label="This series"
+          of={series.id}
           stored={settings}
           fields={{
             smallest_change: ["Its smallest change, %", toPercent(settings.smallest_change)],

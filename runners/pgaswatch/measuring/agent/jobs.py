@@ -9,6 +9,7 @@ from pgaswatch.errors import PgaswatchError
 from pgaswatch.job_documents import AgentIdentity, JobKind, LeasedJob, LeaseRequest
 from pgaswatch.measuring.agent.heartbeat import Heartbeat
 from pgaswatch.measuring.agent.job_execution import JobDeferredError, PreparedJob
+from pgaswatch.measuring.scheduling.budget import left_today
 from pgaswatch.measuring.workflows.context import RunnerContext
 from pgaswatch.measuring.workflows.reproducing import Finding
 from pgaswatch.system.text.progress import copy_log_to, log
@@ -27,7 +28,11 @@ class Jobs:
         context = self._context
         context.ensure_project(self._client)
         request = LeaseRequest(
-            **self._identity.model_dump(), kinds=list(get_args(JobKind)), judges_rates=True
+            **self._identity.model_dump(),
+            kinds=list(get_args(JobKind)),
+            judges_rates=True,
+            node_hours_left=left_today(context.config.budget, context.batches),
+            node_hours_per_day=context.config.budget.node_hours_per_day,
         )
         deadline = time.monotonic() + _LONGEST_WAIT_FOR_ANALYSIS
         while True:

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from pgaswatch.job_documents import Comparison, JobResult
 from pgaswatch.statistics.experiments.verdicts import may_be_slower, probably_slower
+from pgaswatch.system.text.causes import cause_in
 from pgaswatch.system.text.decoding import printable
 from pgaswatch.system.text.tables import in_markdown, markdown_table, plain_table
 from pgaswatch.system.text.units import format_value
@@ -93,5 +94,5 @@ def _level(value: float | None, comparison: Comparison) -> str:
 
 def _change(comparison: Comparison) -> str:
     if comparison.verdict == "broke":
-        return (comparison.message or "no timing").partition("\n")[0]
+        return cause_in(comparison.message) or "no timing"
     return comparison.describe()

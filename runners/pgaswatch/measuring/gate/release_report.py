@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote
 
 from pgaswatch.client.http import Client
-from pgaswatch.errors import PgaswatchError
+from pgaswatch.errors import InputError, PgaswatchError
 from pgaswatch.job_documents import JobResult
 from pgaswatch.measuring.config.settings import RunnerConfig
 from pgaswatch.measuring.gate import sharing
@@ -18,6 +18,8 @@ from pgaswatch.system.text.progress import log
 def stored_report(client: Client, project: str, base: str, head: str, form: Form) -> str:
     route = f"/projects/{quote(project, safe='')}/report"
     report = client.get(route, base=base, head=head, document=form)
+    if report["base"] == report["head"]:
+        raise InputError(f"{base} and {head} are the same commit")
     if not report["places"]:
         raise PgaswatchError(f"no machine has measured both {base} and {head}; give --config")
     if not (document := report.get("document")):

@@ -5,6 +5,9 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from pydantic import TypeAdapter, ValidationError
+
+from pgaswatch.documents.runs import ProjectName
 from pgaswatch.errors import InputError
 from pgaswatch.measuring.config.settings import BudgetConfig
 from pgaswatch.measuring.history.credentials import without_credentials
@@ -18,6 +21,7 @@ from pgaswatch.measuring.onboarding.detect_releases import FoundReleases
 from pgaswatch.system.git import GitError, git
 from pgaswatch.system.runtimes.custom import CUSTOM, KINDS
 from pgaswatch.system.runtimes.registry import RUNTIMES
+from pgaswatch.system.text.validation import first_error
 
 _TEMPLATE = """\
 project = {project}
@@ -128,3 +132,11 @@ def _upstream_of(root: Path, branch: str) -> str | None:
 def _toml(value: object) -> str:
     """JSON's strings, numbers and lists are TOML's too."""
     return json.dumps(value, ensure_ascii=False)
+
+
+def with_project(config: str, project: str) -> str:
+    try:
+        TypeAdapter(ProjectName).validate_python(project)
+    except ValidationError as error:
+        raise InputError(f"--project: {first_error(error)}") from None
+    return f"project = {_toml(project)}\n" + config.partition("\n")[2]

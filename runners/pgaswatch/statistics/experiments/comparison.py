@@ -25,6 +25,7 @@ from pgaswatch.statistics.experiments.coverage import (
     NO_LONGER_REPORTED,
     Omission,
     Outcome,
+    is_breakage,
     omission,
 )
 from pgaswatch.statistics.experiments.intermittent import (
@@ -191,7 +192,7 @@ class ComparisonExperiment:
     def _broke(self, series: SeriesSamples, launched: Counter[Step]) -> bool:
         """It fails or is missing in every launch of the head."""
         of_base, of_head = (launched[Step(build, series.launch)] for build in (BASE, HEAD))
-        if of_base < 1 or of_head < 2 or series.outcome(HEAD).worked:
+        if of_base < 1 or of_head < 2 or not _has_no_answer(series):
             return False
         at_base = series.outcomes[BASE]
         if series.outcomes[HEAD][Outcome.FAILED] >= of_head and not at_base[Outcome.FAILED]:
@@ -266,7 +267,11 @@ def _is_worse(of_rate: SeriesVerdict, other: SeriesVerdict) -> bool:
 
 
 def _stopped(series: SeriesSamples) -> bool:
-    return series.outcome(BASE).worked and not series.outcome(HEAD).worked
+    return series.outcome(BASE).worked and _has_no_answer(series)
+
+
+def _has_no_answer(series: SeriesSamples) -> bool:
+    return is_breakage(series.outcome(HEAD), series.example.unit)
 
 
 def _breakage(series: SeriesSamples) -> Comparison:

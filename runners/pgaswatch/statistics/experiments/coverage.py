@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import Literal, get_args
 
+from pgaswatch.documents.counts import COUNT_UNIT
+
 LAUNCH_METRIC = "launch"
 """A launch that dies reports one result under this metric, in place of its series."""
 NO_LONGER_REPORTED = "no longer reported"
@@ -47,7 +49,7 @@ def omission(base: Outcome, head: Outcome) -> Omission:
         return "oversubscribed" if Outcome.OVERSUBSCRIBED in (base, head) else "disturbed"
     if head.worked:
         return "new"
-    return "unsupported" if max(base, head) == Outcome.UNSUPPORTED else "failing"
+    return "unsupported" if Outcome.UNSUPPORTED in (head, max(base, head)) else "failing"
 
 
 def describe_omissions(counts: Mapping[Omission, int]) -> str:
@@ -58,3 +60,8 @@ def describe_omissions(counts: Mapping[Omission, int]) -> str:
         if counts.get(reason)
     ]
     return f" Series not compared: {'; '.join(parts)}." if parts else ""
+
+
+def is_breakage(head: Outcome, unit: str) -> bool:
+    """For a series that worked at the base. An operation that cannot be counted still works."""
+    return not head.worked and (head, unit) != (Outcome.UNSUPPORTED, COUNT_UNIT)

@@ -1,5 +1,6 @@
 """Sums up one machine's comparisons of two releases."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from shlex import join
@@ -10,6 +11,8 @@ from pydantic import BaseModel, Field, computed_field
 from pgaswatch.job_documents import Comparison, SeriesVerdict
 from pgaswatch.statistics.constants import MOST_ROUNDS
 from pgaswatch.statistics.experiments.coverage import Omission, describe_omissions
+from pgaswatch.system.text.causes import cause_in
+from pgaswatch.system.text.changes import describe_ratio
 from pgaswatch.system.text.units import is_time_or_rate
 
 Movement = Literal["broke", "regression", "improvement"]
@@ -41,7 +44,8 @@ class Finding(BaseModel):
     nodes: int
     series_count: int
     compared_count: int = Field(description="All compared series of that family and scale.")
-    median: PlacedComparison
+    median: PlacedComparison = Field(description="Of two in the middle, the smaller.")
+    median_change: str = Field(description="In words. Of two in the middle, it lies between them.")
     largest: PlacedComparison
     alerts: list[int] = Field(description="Those that moved one of the series in that direction.")
 
@@ -68,12 +72,9 @@ class Finding(BaseModel):
 
     def _change(self) -> str:
         if self.verdict == "broke":
-            cause = (self.largest.message or "").strip().partition("\n")[0]
+            cause = cause_in(self.largest.message)
             return cause if len(cause) <= _LONGEST_CAUSE else f"{cause[: _LONGEST_CAUSE - 1]}…"
-        usual, most = (
-            each.describe() if each.intermittent else each.difference().words() or "–"
-            for each in (self.median, self.largest)
-        )
+        usual, most = self.median_change, _in_words(self.largest)
         return most if usual == most else f"median {usual}, up to {most}"
 
 
@@ -160,7 +161,7 @@ def _findings(
     compared, findings = Counter(map(cell_of, comparisons)), []
     for verdict in get_args(Movement):
         cells = defaultdict(list)
-        for row in sorted(comparisons, key=lambda row: -abs(row.slowdown or 0)):
+        for row in sorted(comparisons, key=lambda row: -abs(_log_ratio(row))):
             if row.verdict == verdict:
                 cells[cell_of(row)].append(row)
         findings += [
@@ -173,9 +174,29 @@ def _findings(
                 series_count=len(rows),
                 compared_count=compared[cell],
                 median=placed(rows[len(rows) // 2]),
+                median_change=_median_in_words(rows),
                 largest=placed(rows[0]),
                 alerts=sorted({alert for row in rows for alert in alerts_of(row)}),
             )
             for cell, rows in sorted(cells.items())
         ]
     return findings
+
+
+def _log_ratio(row: Comparison) -> float:
+    """Of the change that its words give."""
+    ratio = row.difference().cost_ratio()
+    return math.log(ratio) if ratio else math.inf
+
+
+def _in_words(row: Comparison) -> str:
+    return row.describe() if row.intermittent else row.difference().words() or "–"
+
+
+def _median_in_words(rows: Sequence[Comparison]) -> str:
+    upper, lower = rows[(len(rows) - 1) // 2], rows[len(rows) // 2]
+    middle = (_log_ratio(upper) + _log_ratio(lower)) / 2
+    if upper is lower or upper.intermittent or lower.intermittent or not abs(middle) < 700:
+        return _in_words(lower)
+    metric = lower.series.metric
+    return describe_ratio(math.exp(middle), lower.unit, metric=metric, better=lower.better)

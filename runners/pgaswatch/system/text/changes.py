@@ -57,12 +57,12 @@ class Difference(NamedTuple):
         return "fell to 0" if self.head == 0 and self.base else None
 
     def words(self) -> str | None:
-        ratio = self._cost_ratio()
+        ratio = self.cost_ratio()
         return self.through_zero if ratio is None else self._describe(ratio)
 
     def interval(self, low: float | None, high: float | None) -> str | None:
         """Such as "9% to 14% slower", from the bounds of the slowdown."""
-        if (ratio := self._cost_ratio()) is None or low is None or high is None:
+        if (ratio := self.cost_ratio()) is None or low is None or high is None:
             return None
         # A re-run's interval is of the Hodges-Lehmann estimate, and can miss the medians' ratio.
         low, high = min(1 + low, ratio), max(1 + high, ratio)
@@ -73,12 +73,14 @@ class Difference(NamedTuple):
         near, far = (self._describe(end, digits) for end in ends)
         if _SAME not in (near, far) and (low > 1) == (high > 1):
             near = describe_size(ends[0], digits)
+            if near.endswith("%") and "×" in far:
+                near = f"{_rounded(max(ends[0], 1 / ends[0]), 3):g}×"
         return f"{near} to {far}"
 
     def _describe(self, cost_ratio: float, digits: int = 2) -> str:
         return describe_ratio(cost_ratio, self.unit, digits, metric=self.metric, better=self.better)
 
-    def _cost_ratio(self) -> float | None:
+    def cost_ratio(self) -> float | None:
         if self.base is None or self.head is None:
             return None if self.slowdown is None else 1 + self.slowdown
         if self.through_zero:

@@ -1,6 +1,6 @@
 """The verdicts that jobs and commands reached on two commits, by launching them in turns."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -14,20 +14,22 @@ Verdicts = dict[str, Comparison]
 """By the series' key."""
 
 
-def uploaded_comparisons(
-    session: Session, base: Commit, head: Commit
-) -> dict[tuple[str, str], Verdicts]:
-    """By machine and config. A newer verdict replaces an older one, unless it is unclear."""
+def comparing_jobs(session: Session, base: Commit, head: Commit) -> list[Job]:
+    """Those with a verdict, oldest first."""
     query = select(Job).filter_by(project_id=base.project_id, state="done")
     query = query.where(
         Job.request["kind"].as_string() == "compare",
         Job.result["base"].as_string() == base.hash,
         Job.result["head"].as_string() == head.hash,
     )
-    found: dict[tuple[str, str], Verdicts] = {}
-    for job in session.scalars(query.order_by(Job.ended_at, Job.id)):
-        if comparisons := _usable(job.request, job.result or {}):
-            take_over(found.setdefault((job.machine, job.config or "default"), {}), comparisons)
+    return [job for job in session.scalars(query.order_by(Job.ended_at, Job.id)) if _usable(job)]
+
+
+def verdicts_of(jobs: Iterable[Job]) -> Verdicts:
+    """A newer verdict replaces an older one, unless it is unclear."""
+    found: Verdicts = {}
+    for job in jobs:
+        take_over(found, _usable(job))
     return found
 
 
@@ -38,9 +40,8 @@ def take_over(verdicts: Verdicts, newer: list[Comparison]) -> None:
             verdicts[key] = comparison
 
 
-def _usable(request: dict[str, Any], result: dict[str, Any]) -> list[Comparison]:
+def _usable(job: Job) -> list[Comparison]:
     """Of a suspected series, "unchanged" rules out only half of the suspected slowdown."""
-    comparisons = map(Comparison.model_validate, result.get("comparisons", []))
-    return [
-        each for each in comparisons if each.verdict != "unchanged" or not request.get("suspects")
-    ]
+    comparisons = map(Comparison.model_validate, (job.result or {}).get("comparisons", []))
+    has_suspects = job.request.get("suspects")
+    return [each for each in comparisons if each.verdict != "unchanged" or not has_suspects]

@@ -1,0 +1,1 @@
+"""What has happened to a project's alerts since someone last looked."""

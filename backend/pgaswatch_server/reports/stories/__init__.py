@@ -1,0 +1,1 @@
+"""A scaling curve through its commits: where it moved, and how its growth changed."""
