@@ -129,7 +129,7 @@ def test_the_report_has_the_verdict_of_an_alert_on_three_launches(project):
     ]
 
 
-def test_compare_names_the_job_whose_verdicts_the_report_takes(project, api):
+def test_compare_and_the_report_take_a_jobs_verdicts_alike(project, api):
     project.measure(range(2), lambda number: [result(1 + number)])
     series = {"benchmark": "minigmg", "metric": "solve_time", "variant": "default", "ranks": 1}
     verdict = {"series": series, "unit": "s", "better": "lower", "verdict": "regression"}
@@ -139,12 +139,15 @@ def test_compare_names_the_job_whose_verdicts_the_report_takes(project, api):
         "request": {"kind": "compare", "project": project.name, "machine": "cluster-a", **ends},
         "result": {"verdict": "regression", "summary": "slower", **ends},
     }
-    job["result"]["comparisons"] = [verdict | {"base": 1, "head": 2, "launches": 6}]
+    job["result"]["comparisons"] = [verdict | {"base": 1, "head": 2.1, "launches": 6}]
     stored = api.post(f"{project.route}/finished-jobs", json=job).raise_for_status().json()
 
-    assert get(project, "report", **ends)["places"][0]["verdicts"] == {"regression": 1}
-    assert as_on_the_page(project, **ends)["job_ids"] == [stored["id"]]
-    assert as_on_the_page(project, **ends, machine="another")["job_ids"] == []
+    page = as_on_the_page(project, **ends, machine="cluster-a", config="default")
+    [place] = get(project, "report", **ends)["places"]
+    assert place["verdicts"] == page["verdicts"] == {"regression": 1}
+    assert place["findings"][0]["cells"]["Change"] == page["cells"][0]["change"] == "2.1× slower"
+    assert (page["job_ids"], page["items"][0]["launches"]) == ([stored["id"]], 6)
+    assert get(project, "compare", **ends)["verdicts"] == {"unclear": 1}
 
 
 @pytest.mark.parametrize("flaw", ["disturbed", "oversubscribed"])

@@ -1526,7 +1526,8 @@ export interface paths {
          * @description `base` and `head` are hashes, hash prefixes, branches or releases.
          *
          *     `merge_base` replaces `base` with the merge base of the two, unless both are releases. `nearest`
-         *     replaces a commit that has no runs there with its newest measured ancestor. `base_config` sets
+         *     replaces a commit that has no runs there with its newest measured ancestor. For one whole
+         *     machine and config, it also takes the verdicts of jobs, as the report does. `base_config` sets
          *     the config of the base, and `config` that of the head.
          */
         get: operations["compare_commits"];
@@ -2873,7 +2874,7 @@ export interface components {
             branch?: string | null;
             /**
              * Job Ids
-             * @description Jobs that launched the two in turns.
+             * @description Those whose verdicts outrank stored runs.
              * @default []
              */
             job_ids: number[];
@@ -6127,9 +6128,9 @@ export interface components {
             intermittent?: components["schemas"]["Intermittency"] | null;
             /**
              * Series Id
-             * @description The head's series, or the base's if it vanished.
+             * @description The head's series, or the base's if it vanished. Null if no run has it.
              */
-            series_id: number;
+            series_id: number | null;
             /** Machine */
             machine: string;
             /** Config */
@@ -6384,6 +6385,10 @@ export interface components {
             column: number;
             /** Alert Id */
             alert_id: number;
+            /** Before */
+            before: number;
+            /** After */
+            after: number;
             /** Change */
             change: string | null;
         };

@@ -46,6 +46,6 @@ def test_an_agents_rerun_bisection_and_profile_and_a_report_of_times_and_rates(r
         assert sizes == sorted(sizes) != []
         page.get_by_role("link", name="See every series").click()
         slower = page.get_by_role("region", name="Comparison").get_by_role("row", name="regression")
-        expect(slower.first).to_contain_text(words.rpartition("up to ")[2])
-        for metric in ("put_latency", "put_bandwidth"):
+        expect(slower.filter(has_text=words.rpartition("up to ")[2]).first).to_be_visible()
+        for metric in ("put_latency", "flood_bandwidth"):
             expect(slower.filter(has_text=metric).first).to_contain_text("slower")

@@ -12,7 +12,7 @@ from pgaswatch_server.platform.models.jobs import Job
 from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.web.series_filter import SeriesFilter
 from pgaswatch_server.reports.comparisons.launches import Selection
-from pgaswatch_server.reports.comparisons.uploaded import comparing_jobs
+from pgaswatch_server.reports.comparisons.uploaded import Verdicts, comparing_jobs, verdicts_of
 
 
 class End(NamedTuple):
@@ -26,6 +26,9 @@ class Chosen:
     base: Selection
     head: Selection
     notes: list[str]
+    job_ids: list[int]
+    in_turns: Verdicts
+    """What those jobs found."""
 
 
 class Ends:
@@ -63,10 +66,16 @@ class Ends:
         return []
 
     def on(self, of_base: SeriesFilter, of_head: SeriesFilter, *, nearest: bool) -> Chosen:
-        """With `nearest`, a measured ancestor stands in for a commit that has no runs there."""
+        """With `nearest`, a job's verdicts count, or else a measured ancestor can stand in."""
+        is_whole_place = of_base == of_head == SeriesFilter(of_head.machine, of_head.config)
+        jobs = [
+            job
+            for job in (self.jobs if nearest and is_whole_place else [])
+            if (job.machine, job.config or "default") == (of_head.machine, of_head.config)
+        ]
         asked = used = [self.start, self.head.commit]
         # A job compared these very commits, so no ancestor may stand in beside it.
-        if nearest and not (of_base == of_head and self.jobs_on(of_head)):
+        if nearest and not jobs:
             places = [(side.machine, side.config) for side in (of_base, of_head)]
             if self.start is self.head.commit:
                 # Only the configs are to differ.
@@ -82,15 +91,9 @@ class Ends:
             for wanted, taken in dict.fromkeys(zip(asked, used, strict=True))
             if wanted is not taken
         ]
-        return Chosen(Selection(used[0], of_base), Selection(used[1], of_head), notes)
 
-    def jobs_on(self, place: SeriesFilter) -> list[Job]:
-        return [
-            job
-            for job in self.jobs
-            if place.machine in (None, job.machine)
-            and place.config in (None, job.config or "default")
-        ]
+        sides = Selection(used[0], of_base), Selection(used[1], of_head)
+        return Chosen(*sides, notes, [job.id for job in jobs], verdicts_of(jobs))
 
 
 def _end(session: Session, project: Project, field: str, revision: str) -> End:

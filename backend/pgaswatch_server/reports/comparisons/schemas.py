@@ -9,7 +9,9 @@ from pgaswatch_server.platform.web.paging import Page
 
 
 class StoredComparison(Comparison):
-    series_id: int = Field(description="The head's series, or the base's if it vanished.")
+    series_id: int | None = Field(
+        description="The head's series, or the base's if it vanished. Null if no run has it."
+    )
     machine: str
     config: str
 
@@ -61,7 +63,7 @@ class ComparisonPage(Page[StoredComparison]):
     requested: RequestedCommits | None = None
     notes: list[str] = Field(default=[], description="Why other commits are used, in sentences.")
     branch: str | None = Field(default=None, description="The head's. Null for the main branch.")
-    job_ids: list[int] = Field(default=[], description="Jobs that launched the two in turns.")
+    job_ids: list[int] = Field(default=[], description="Those whose verdicts outrank stored runs.")
     verdicts: dict[SeriesVerdict, int]
     not_compared: dict[Omission, int] = Field(
         description="How many series of either commit are not among the items, by reason."

@@ -10,8 +10,8 @@ from pgaswatch_server.platform.web.dependencies import Database
 from pgaswatch_server.platform.web.paging import Paging
 from pgaswatch_server.platform.web.series_filter import Filter
 from pgaswatch_server.reports.comparisons.ends import Ends
+from pgaswatch_server.reports.comparisons.in_turns import compare_chosen
 from pgaswatch_server.reports.comparisons.schemas import ComparisonPage, RequestedCommits
-from pgaswatch_server.reports.comparisons.service import compare
 
 router = APIRouter(tags=["comparisons"])
 
@@ -31,7 +31,8 @@ def compare_commits(
     """`base` and `head` are hashes, hash prefixes, branches or releases.
 
     `merge_base` replaces `base` with the merge base of the two, unless both are releases. `nearest`
-    replaces a commit that has no runs there with its newest measured ancestor. `base_config` sets
+    replaces a commit that has no runs there with its newest measured ancestor. For one whole
+    machine and config, it also takes the verdicts of jobs, as the report does. `base_config` sets
     the config of the base, and `config` that of the head.
     """
     if base_config and not wanted.config:
@@ -42,11 +43,11 @@ def compare_commits(
         raise InvalidError("base", "no commit that the server knows is an ancestor of both")
     of_base = replace(wanted, config=base_config or wanted.config)
     chosen = ends.on(of_base, wanted, nearest=nearest)
-    page = compare(session, chosen.base, chosen.head, paging)
+    page = compare_chosen(session, chosen, paging)
     page.requested = RequestedCommits(
         base=ends.base.commit.hash, head=ends.head.commit.hash, merge_base=ends.merge_base
     )
     page.notes = [*ends.notes, *chosen.notes]
     page.branch = branch_of(session, project, chosen.head.commit, head)
-    page.job_ids = [job.id for job in ends.jobs_on(wanted)] if of_base == wanted else []
+    page.job_ids = chosen.job_ids
     return page

@@ -1,14 +1,11 @@
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from pgaswatch.documents.runs import MAX_RESULTS
-from pgaswatch.job_documents import Comparison, SeriesName
-from pgaswatch.statistics.experiments.coverage import Omission
 from pgaswatch.statistics.releases.document import title_of
-from pgaswatch.statistics.releases.findings import Place, PlacedComparison, findings_at
+from pgaswatch.statistics.releases.findings import Place, findings_at
 from pgaswatch_server.alerts.grouping.findings import key_of
 from pgaswatch_server.alerts.service import views_of
 from pgaswatch_server.detection.claims.service import Judge, all_claims_of
@@ -21,16 +18,13 @@ from pgaswatch_server.platform.models.commits import Commit
 from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.runs import IS_NOT_RETRACTED, Run
 from pgaswatch_server.platform.models.series import Series
-from pgaswatch_server.platform.web.paging import PageRequest
 from pgaswatch_server.platform.web.series_filter import SeriesFilter
 from pgaswatch_server.reports.comparisons.ends import Ends
-from pgaswatch_server.reports.comparisons.schemas import ComparisonPage
-from pgaswatch_server.reports.comparisons.service import compare
-from pgaswatch_server.reports.comparisons.uploaded import Verdicts, take_over, verdicts_of
+from pgaswatch_server.reports.comparisons.in_turns import EVERYTHING, compare_chosen, key_of_series
 from pgaswatch_server.reports.releases.schemas import ClaimChange, PlaceReport, Report
 
 _IS_BELIEVED = ~Alert.suspected & (Alert.state != "false_alarm")
-_EVERYTHING = PageRequest(limit=2 * MAX_RESULTS)
+
 
 # By a series' key and the verdict that the alert would explain.
 _AlertIds = Mapping[tuple[str, str], list[int]]
@@ -71,24 +65,23 @@ class Reporter:
 
     def _report_on(self, place: Place, ends: Ends) -> PlaceReport | None:
         there = SeriesFilter(machine=place.machine, config=place.config)
-        chosen, uploaded = ends.on(there, there, nearest=True), verdicts_of(ends.jobs_on(there))
+        chosen = ends.on(there, there, nearest=True)
         old, new = chosen.base, chosen.head
         if old.commit is new.commit:
             return None
-        stored = compare(self._session, old, new, _EVERYTHING)
-        if not (stored.items or stored.unlike_machines or uploaded):
+        stored = compare_chosen(self._session, chosen, EVERYTHING)
+        if not (stored.items or stored.unlike_machines):
             return None
-        comparisons, not_compared = self._merged(place, stored, uploaded)
-        unlike = stored.unlike_machines if not_compared.get("unlike") else []
+        unlike = stored.unlike_machines
         notes = [*chosen.notes, *(each.reason for each in unlike)]
-        if uploaded:
-            notes.append(f"{len(uploaded):,} were also launched in turns.")
+        if chosen.in_turns:
+            notes.append(f"{len(chosen.in_turns):,} were also launched in turns.")
         alerts = self._alerts_between(place, old.commit, new.commit)
         found = findings_at(
             place,
-            comparisons,
+            stored.items,
             (ends.base.name, ends.head.name),
-            not_compared,
+            stored.not_compared,
             notes,
             lambda row: alerts.get((key_of(row.series), row.verdict), []),
         )
@@ -99,28 +92,6 @@ class Reporter:
             unlike_machines=unlike,
             claims=self._claims(place, old.commit, new.commit),
         )
-
-    def _merged(
-        self, place: Place, stored: ComparisonPage, uploaded: Verdicts
-    ) -> tuple[Sequence[Comparison], dict[Omission, int]]:
-        """Launches in turns outrank stored runs, and also decide what unlike machines left open."""
-        if not uploaded:
-            return stored.items, stored.not_compared
-        query = select(Series).filter_by(project_id=self._project.id, **place.model_dump())
-        known = {_key(series): series for series in self._session.scalars(query)}
-        verdicts: Verdicts = {key_of(each.series): each for each in stored.items}
-        newer = [
-            PlacedComparison(**dict(each), **dict(place), series_id=series.id if series else None)
-            for key, each in uploaded.items()
-            if not ((series := known.get(key)) and series.muted)
-        ]
-        take_over(verdicts, list(newer))
-        left = Counter(stored.not_compared)
-        rescued = len(verdicts.keys() & known.keys()) - len(stored.items)
-        for reason in ("unlike", "unmeasured", "disturbed"):
-            taken = min(left[reason], rescued)
-            left[reason], rescued = left[reason] - taken, rescued - taken
-        return list(verdicts.values()), +left
 
     def _is_between(self, base: Commit, head: Commit) -> tuple[ColumnElement[bool], set[int]]:
         """Of a change. Also the ids of the head and its ancestors."""
@@ -137,7 +108,9 @@ class Reporter:
         alerts = defaultdict(list)
         for series, kind, returned, alert_id in self._session.execute(query):
             if returned not in ancestors:
-                alerts[_key(series), "broke" if kind == "failure" else kind].append(alert_id)
+                alerts[key_of_series(series), "broke" if kind == "failure" else kind].append(
+                    alert_id
+                )
         return alerts
 
     def _claims(self, place: Place, base: Commit, head: Commit) -> list[ClaimChange]:
@@ -152,7 +125,3 @@ class Reporter:
                     ClaimChange(name=claim.name, base=at.get(base.hash), head=at.get(head.hash))
                 )
         return changes
-
-
-def _key(series: Series) -> str:
-    return key_of(SeriesName.model_validate(series, from_attributes=True))

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from pgaswatch.statistics.constants import SAME_LEVEL
 from pgaswatch.statistics.history.growth import (
     FEWEST_POINTS,
     LEAST_SPAN,
@@ -16,7 +17,7 @@ from pgaswatch.statistics.history.growth import (
     has_enough_points,
 )
 from pgaswatch.statistics.model.launches import Floats
-from pgaswatch_server.reports.stories.schemas import Period, StoryRow
+from pgaswatch_server.reports.stories.schemas import Period, StoryRow, StoryStep
 
 _WORDS: dict[Law, str] = {"falling": "falling as 1/ranks", "square root": "square-root"}
 # Of a median, against a mean.
@@ -83,15 +84,25 @@ def _step(rows: Sequence[StoryRow], column: int) -> str | None:
     moved = {at: step for at, row in enumerate(rows) for step in row.steps if step.column == column}
     if not moved:
         return None
-    first, last = min(moved), max(moved)
     counts = list(dict.fromkeys(rows[at].series.ranks for at in moved))
-    fewest, most = (f"{count} rank{'s' * (count > 1)}" for count in (counts[0], counts[-1]))
-    near, far = moved[first].change, moved[last].change
     if len(counts) == 1:
-        return f"{far} at {most}"
-    if len(moved) == len(rows) - first:
-        return f"{near} from {fewest} up" + (f", and {far} at {most}" if far != near else "")
-    return f"{near} at {fewest} and {far} at {most}, at {len(moved)} of {len(rows)} scales"
+        where = f"at {_ranks(counts[0])}"
+    elif len(moved) == len(rows) - min(moved):
+        where = f"from {_ranks(counts[0])} up"
+    else:
+        where = f"at {', '.join(map(str, counts[:-1]))} and {_ranks(counts[-1])}"
+    near, far = moved[min(moved)], moved[max(moved)]
+    if math.isclose(_size(near), _size(far), rel_tol=SAME_LEVEL):
+        return f"{near.change} {where}"
+    return f"{near.change} {where}, and {far.change} at {_ranks(counts[-1])}"
+
+
+def _size(step: StoryStep) -> float:
+    return math.log(step.after) - math.log(step.before) if step.before and step.after else math.inf
+
+
+def _ranks(count: int) -> str:
+    return f"{count} rank{'s' * (count > 1)}"
 
 
 def _change_of_growth(before: Growth, after: Growth) -> str | None:

@@ -22,6 +22,8 @@ class StoryStep(BaseModel):
 
     column: int
     alert_id: int
+    before: float
+    after: float
     change: str | None
 
 

@@ -79,7 +79,7 @@ export function drawBars(
     })),
     layout: {
       ...frame(theme),
-      margin: { t: 8, r: isLabelled ? 72 : 12, b: 40, l: 8 },
+      margin: { t: 8, r: isLabelled ? 40 + 6 * unit.name.length : 12, b: 40, l: 8 },
       barmode: stacked ? "stack" : "group",
       xaxis: scale,
       yaxis: { ...names, autorange: "reversed" },

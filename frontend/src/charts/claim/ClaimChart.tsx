@@ -19,19 +19,26 @@ export function ClaimChart({ claim, place, verdicts, style }: Props) {
   const names = useCommitNames();
   const theme = useTheme();
   const commits = verdicts.map((result) => result.commit);
+  const isOfVariants = claim.kind === "variants";
+  // The interval of a claim of consistency spans earlier commits, so it is no bar of this one.
   const points = verdicts.map(({ speedup: value, low, high }) => ({
     value,
-    low: Math.min(low ?? value, value),
-    high: Math.max(high ?? value, value),
+    low: isOfVariants ? Math.min(low ?? value, value) : value,
+    high: isOfVariants ? Math.max(high ?? value, value) : value,
     launches: 1,
     disturbed_launches: 0,
     oversubscribed: false,
   }));
-  const isOfVariants = claim.kind === "variants";
+
   const unit = isOfVariants ? "× the reference’s speed" : "× the reference";
   const axis = valueAxis({ unit, better: "higher" }, [claim.at_least]);
   const trace = {
-    ...measuredTrace(claim.subject, points, style, axis),
+    ...measuredTrace(
+      claim.subject,
+      points,
+      isOfVariants ? style : { colour: theme.ink, shape: 0 },
+      axis,
+    ),
     x: commits,
     hovertext: verdicts.map((result) =>
       hoverBox([names.show(result.commit), formatSpeedup(result), result.verdict]),

@@ -88,8 +88,7 @@ export function Differences(wanted: Wanted) {
             {caveats.length > 0 && <p className="notice">{caveats.join(" ")}</p>}
             {jobs.length > 0 && (
               <p className="notice">
-                The two were also launched in turns. Those verdicts outrank these, and are the
-                report’s:{" "}
+                Where the two were launched in turns, that verdict is shown. See{" "}
                 {jobs.map((id) => (
                   <Link key={id} to={jobUrl(project, id)}>{`job ${id} `}</Link>
                 ))}
@@ -104,7 +103,8 @@ export function Differences(wanted: Wanted) {
             ) : (
               <>
                 <p className="muted">
-                  These are stored results. {rerun}, to resolve the unclear results.
+                  {jobs.length > 0 ? "The others" : "These"} are stored results. {rerun}, to resolve
+                  the unclear results.
                 </p>
                 <HeatMap
                   cells={cells}

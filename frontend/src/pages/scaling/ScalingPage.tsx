@@ -126,6 +126,14 @@ function Curves({ picked, ...rest }: Props) {
                 />
               )}
             </div>
+            {also
+              .filter((_, index) => !measured.some(({ place }) => place === index + 1))
+              .map(describePlace)
+              .map((place) => (
+                <p key={place} className="notice">
+                  {place} has no value at this commit.
+                </p>
+              ))}
             <ScalingChart {...view} />
             <ScalingTable {...view} />
           </>
