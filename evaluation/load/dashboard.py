@@ -23,7 +23,7 @@ _RECORD_FRAMES = """() => {
 
 def time_dashboard(service: Service) -> Iterator[str]:
     with chromium() as browser:
-        visits = [_first_visit(browser, service) for _ in range(7)]
+        visits = [first_visit(browser, service, ".sparkline svg") for _ in range(7)]
         seconds, script = map(median, zip(*visits, strict=True))
         yield f"overview, with an empty cache: {seconds:.2f} s, {script / 1e3:.0f} kB of script"
         frames = _pan(browser, service)
@@ -36,13 +36,13 @@ def _signed_in_page(context: BrowserContext, service: Service) -> Page:
     return context.new_page()
 
 
-def _first_visit(browser: Browser, service: Service) -> tuple[float, int]:
-    """Until the first alert shows with its chart."""
+def first_visit(browser: Browser, service: Service, selector: str) -> tuple[float, int]:
+    """The seconds until the overview has such an element, and the bytes of its scripts."""
     with browser.new_context() as context:
         page = _signed_in_page(context, service)
         started = time.perf_counter()
         page.goto(f"{service.url}/projects/{PROJECT}", wait_until="commit")
-        page.wait_for_function("() => document.querySelector('.sparkline svg')")
+        page.wait_for_function("(wanted) => document.querySelector(wanted)", arg=selector)
         return time.perf_counter() - started, page.evaluate(_SCRIPT_BYTES)
 
 

@@ -74,7 +74,9 @@ def test_a_branch_is_drawn_and_compared_from_its_merge_base(tab, project):
     expect(rows_of(tab, "Values")).to_have_count(8)
     expect(rows_of(tab, "Values").first).to_contain_text("1.50 s")
     tab.goto("runs")
-    expect(rows_of(tab, "Runs").first).to_contain_text("topic")
+    tab.get_by_label("Branch").select_option("topic")
+    expect(rows_of(tab, "Runs")).to_contain_text(["topic"])
+    expect(rows_of(tab, "Runs")).to_have_count(1)
 
 
 def test_two_machines_stay_apart_in_history_and_search(tab, project):
