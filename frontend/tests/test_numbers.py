@@ -42,6 +42,11 @@ def test_efficiency_follows_the_series_and_has_one_baseline(tab, project):
     assert len({(row["commit"], row["variant"], row["nodes"]) for row in rows}) == len(rows) == 8
     assert f"a, 4 per node, {sha(0)[:7]}" in download(tab, "Scaling", "SVG")
 
+    tab.goto("scaling?show=over+a")
+    tab.get_by_label("By", exact=True).select_option("nodes")
+    expect(tab.get_by_label("Show")).to_have_value("over a, 4 per node")
+    expect(tab.get_by_role("option", name="speed over")).to_have_count(2)
+
 
 def test_a_branch_is_drawn_and_compared_from_its_merge_base(tab, project):
     def results(number, ft=1, gups=1, **changes):

@@ -67,6 +67,17 @@ def test_every_series_is_judged_or_counted():
     assert ElementTree.fromstring(as_junit(outcome)).find("testsuite").get("failures") == "5"
 
 
+def test_an_operation_that_can_no_longer_be_counted_did_not_break():
+    def results_of(is_head, turn):
+        waits = {"status": "unsupported", "message": "it waits for another rank"}
+        return [result("steady"), result("count", unit="instructions", **waits if is_head else {})]
+
+    outcome = gate(results_of)
+
+    assert verdicts(outcome) == {"steady": "unchanged"}
+    assert "1 unsupported" in outcome.summary
+
+
 def test_one_failure_at_the_base_does_not_excuse_the_head():
     def results_of(is_head, turn):
         return [result("m", **FAILED if is_head or turn == 1 else {})]

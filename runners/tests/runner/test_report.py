@@ -3,6 +3,7 @@
 import os
 import subprocess
 
+from pgaswatch.system.git import git
 from testbed.service import PGASWATCH
 
 
@@ -63,6 +64,23 @@ def test_a_crash_between_the_two_is_reported_though_it_was_fixed(site):
     assert "Alerts" not in stored_report(site, "3", "1").stdout
 
 
+def test_a_branch_is_launched_beside_its_merge_base_and_a_release_as_it_is(napper):
+    folder, [fork] = napper.runtime.folder, napper.add(0.004)
+    git(folder, "switch", "--quiet", "--create", "topic")
+    napper.add(0.008)
+    git(folder, "switch", "--quiet", "main")
+    napper.add(0.002)
+
+    assert napper("report", "main", "topic")[0] == 0
+    assert f"against {fork[:7]}" in napper.output
+    assert "| 2× slower |" in napper.output
+
+    git(folder, "tag", "v2", "main")
+    git(folder, "tag", "v1.1", "topic")
+    assert napper("report", "v1.1", "v2")[0] == 0
+    assert "| 4× faster |" in napper.output
+
+
 def test_bad_usage_is_named(site):
     install(site, {"1": 0.001, "2": 0.001})
     assert site("run", "1")[0] == 0
@@ -70,6 +88,7 @@ def test_bad_usage_is_named(site):
     for arguments, status, cause in [
         (["1", "2", "--family", "nap"], 2, "work without --config"),
         (["1", "9"], 2, "9"),
+        (["1", "1"], 2, "are the same commit"),
         (["1", "2"], 3, "no machine has measured both 1 and 2"),
     ]:
         done = stored_report(site, *arguments)

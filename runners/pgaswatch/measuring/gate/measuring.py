@@ -52,13 +52,24 @@ class Ends:
 
 @contextmanager
 def open_ends(
-    config: RunnerConfig, base: str, head: str, choices: Choices, *, exact: bool, resumes: bool
+    config: RunnerConfig,
+    base: str,
+    head: str,
+    choices: Choices,
+    *,
+    exact: bool | None,
+    resumes: bool,
 ) -> Iterator[Ends]:
-    """With `resumes`, the same command goes on from where it was interrupted."""
+    """With `resumes`, the same command goes on from where it was interrupted.
+
+    If `exact` is None, it holds for two releases, as on the server.
+    """
     config = choices.applied_to(config)
     with open_context(config) as context:
         history = context.history
         named, new = history.fetch_revision(base), history.fetch_revision(head)
+        if exact is None:
+            exact = all(history.name_of(end) != end.hash[:7] for end in (named, new))
         old = named if exact else history.fork_point(named, new)
         if old != named:
             log(f"comparing with the merge base, {history.title_of(old)}")

@@ -31,7 +31,7 @@ def measured_report(
     config: RunnerConfig, base: str, head: str, choices: Choices, form: Form, client: Client | None
 ) -> str:
     """With a client, the comparison is uploaded, and the service adds all else that it knows."""
-    with open_ends(config, base, head, choices, exact=True, resumes=False) as ends:
+    with open_ends(config, base, head, choices, exact=None, resumes=False) as ends:
         context, commits = ends.rerun.context, (ends.base, ends.head)
         old, new = map(context.history.name_of, commits)
         if client:
