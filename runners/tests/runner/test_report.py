@@ -71,7 +71,8 @@ def test_a_branch_is_launched_beside_its_merge_base_and_a_release_as_it_is(nappe
     git(folder, "switch", "--quiet", "main")
     napper.add(0.002)
 
-    assert napper("report", "main", "topic")[0] == 0
+    status, errors = napper("report", "main", "topic")
+    assert status == 0, errors
     assert f"against {fork[:7]}" in napper.output
     assert "| 2× slower |" in napper.output
 

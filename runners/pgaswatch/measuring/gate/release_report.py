@@ -35,6 +35,8 @@ def measured_report(
         context, commits = ends.rerun.context, (ends.base, ends.head)
         old, new = map(context.history.name_of, commits)
         if client:
+            # Of a local repository, only the two commits have been fetched so far.
+            context.history.fetch()
             context.upload_graphs(client, [context.history.branch_of(each) for each in commits])
         finding = ends.compare(reproducer=False)
         is_stored = client and sharing.upload(finding, "compare", ends, client)
