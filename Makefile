@@ -43,6 +43,7 @@ test: install developer-tools
 	@setup/ccache.sh
 	@setup/perf.sh
 	@setup/modules.sh
+	@setup/gitea.sh
 	@setup/mpich.sh .venv/mpich
 	@$(MAKE) --no-print-directory --jobs=2 lint-and-vitest parallel-tests
 	$(PYTEST) -m alone

@@ -12,6 +12,8 @@ from hypothesis import settings
 
 from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.cluster import running_cluster
+from testbed.gitea import PROGRAM as GITEA
+from testbed.gitea import running_gitea
 from testbed.hosts import NoNamespacesError
 from testbed.service import running_service
 from testbed.slurm import NoSlurmError
@@ -25,6 +27,7 @@ os.environ.setdefault("UCX_MEM_MMAP_HOOK_MODE", "none")
 # Tests that share a costly fixture go to one worker. So do the tests of any other one file.
 SHARING = ("benchmarks/tests", "runners/tests/suite", "frontend/tests")
 SLOW_FIXTURES = {"service", "suite", "build", "install", "new_cluster", "slurm_daemons", "demo"}
+SLOW_FIXTURES |= {"gitea"}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -73,6 +76,14 @@ def api(service):
     base_url = f"{service.url}/api/v1"
     with httpx.Client(base_url=base_url, headers=headers, timeout=60, trust_env=False) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def gitea(tmp_path_factory):
+    if not GITEA.exists():
+        pytest.skip("no Gitea; setup/gitea.sh installs it from conda-forge")
+    with running_gitea(tmp_path_factory.mktemp("gitea")) as running:
+        yield running
 
 
 @pytest.fixture(scope="session")

@@ -6,19 +6,26 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 
-@contextmanager
 def http_server(answer, port=0):
     """`answer(path, headers, body)` gives a status and a JSON document. Yields its URL."""
+    return rest_server(lambda _, *request: (*answer(*request), {}), port)
+
+
+@contextmanager
+def rest_server(answer, port=0):
+    """The same, but `answer` takes the method first, and gives headers last."""
 
     class Handler(BaseHTTPRequestHandler):
         def respond(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            status, document = answer(self.path, self.headers, body)
+            status, document, headers = answer(self.command, self.path, self.headers, body)
             self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
             self.end_headers()
             self.wfile.write(json.dumps(document).encode())
 
-        do_GET = do_POST = respond  # noqa: N815
+        do_GET = do_POST = do_PUT = do_PATCH = respond  # noqa: N815
 
         def log_message(self, *_):
             pass

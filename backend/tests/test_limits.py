@@ -101,7 +101,7 @@ def test_schemathesis_finds_no_server_error(service, project, tmp_path):
     command += ["--phases=fuzzing", "--checks=not_a_server_error", "--generation-database=none"]
     # These would have the server call made-up hosts, or the provider that is not running.
     command += [
-        "--exclude-operation-id-regex=add_destination|openid",
+        "--exclude-operation-id-regex=add_destination|connect_forge|openid",
         "--suppress-health-check=all",
     ]
     command += ["--header", f"Authorization: Bearer {project.token('admin')['token']}"]

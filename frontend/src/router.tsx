@@ -38,6 +38,7 @@ export const router = createBrowserRouter([
           { path: "failures", lazy: page(() => import("./pages/failures/FailuresPage")) },
           { path: "corrections", lazy: page(() => import("./pages/corrections/CorrectionsPage")) },
           { path: "jobs", lazy: page(() => import("./pages/jobs/JobsPage")) },
+          { path: "pulls", lazy: page(() => import("./pages/pulls/PullRequestsPage")) },
           { path: "settings", lazy: page(() => import("./pages/settings/SettingsPage")) },
           { path: "jobs/:id", lazy: page(() => import("./pages/jobs/JobPage")) },
         ],

@@ -1,5 +1,6 @@
 """What an agent and the server say to each other about jobs. A job is data, never a command."""
 
+from operator import not_
 from typing import Annotated, Literal
 from uuid import UUID
 
@@ -119,6 +120,11 @@ class JobRequest(Document):
     size: Size | None = Field(default=None, description="No larger than the runner's own.")
     suspects: Annotated[list[Suspect], Field(max_length=200)] = Field(
         default=[], description="Judge only these series."
+    )
+    pull_request: Count | None = Field(
+        default=None,
+        exclude_if=_is_none,
+        description="The one that `head` belongs to. Only a comment on it queues such a job.",
     )
 
     @field_validator("base")
@@ -250,6 +256,9 @@ class LeaseRequest(AgentIdentity):
         default=["run", "compare", "bisect"], description="The kinds that the agent knows."
     )
     judges_rates: bool = Field(default=False, description="It knows `intermittent` suspects.")
+    builds_pull_requests: bool = Field(
+        default=False, exclude_if=not_, description="Its config has `agent.pull_requests`."
+    )
 
 
 class LeasedJob(Document):

@@ -19,6 +19,7 @@ from pgaswatch_server.hosting.monitoring import health, metrics
 from pgaswatch_server.hosting.monitoring.requests import ObserveRequests
 from pgaswatch_server.jobs import file_views as job_files
 from pgaswatch_server.jobs import views as jobs
+from pgaswatch_server.jobs.forges import views as forges
 from pgaswatch_server.platform.access.guard import guard
 from pgaswatch_server.platform.accounts import sign_in_views as sign_in
 from pgaswatch_server.platform.accounts import views as accounts
@@ -65,6 +66,7 @@ _GUARDED = (
     claims,
     jobs,
     job_files,
+    forges,
     comparisons,
     indexes,
     reports,

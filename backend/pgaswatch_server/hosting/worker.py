@@ -8,6 +8,7 @@ from celery.signals import setup_logging, worker_ready
 from pgaswatch_server.alerts.analysis.service import analyse_pending, retry_failures
 from pgaswatch_server.alerts.notifications.channels import check_channel_settings
 from pgaswatch_server.alerts.notifications.service import deliver_due
+from pgaswatch_server.jobs.forges.polling import poll_due
 from pgaswatch_server.platform.core.broker import ANALYSE_TASK, connect_broker, wake_worker
 from pgaswatch_server.platform.core.database import connect
 from pgaswatch_server.platform.core.logs import log_as_json
@@ -47,12 +48,14 @@ class AtMost:
 # With two, a long step of one project delays no other project.
 _analyse = AtMost(2, lambda: analyse_pending(engine, lambda: wake_worker(app)))
 _deliver = AtMost(1, lambda: deliver_due(engine, settings))
+_poll_forges = AtMost(1, lambda: poll_due(engine, settings))
 
 
 @app.task(name=ANALYSE_TASK)
 def analyse() -> None:
     if _analyse():
         _deliver()
+        _poll_forges()
 
 
 @worker_ready.connect

@@ -6,7 +6,7 @@ from sqlalchemy import func, literal, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.job_documents import LeaseRequest, Report
-from pgaswatch_server.jobs.service import end_job
+from pgaswatch_server.jobs.service import PULL_REQUEST, end_job
 from pgaswatch_server.platform.core.errors import ConflictError
 from pgaswatch_server.platform.models.jobs import UNFINISHED, Job
 
@@ -34,6 +34,7 @@ def lease_job(session: Session, project_id: int, request: LeaseRequest) -> Job |
         .where(Job.config.is_(None) | (Job.config == request.config))
         .where(Job.request["kind"].as_string().in_(request.kinds))
         .where(literal(request.judges_rates) | _SUSPECTED_RATE.is_(None))
+        .where(literal(request.builds_pull_requests) | PULL_REQUEST.is_(None))
         .where(is_free | ((Job.state == "running") & is_own))
         .order_by(is_own.desc(), Job.priority.desc(), Job.id)
         .with_for_update(skip_locked=True)

@@ -12,6 +12,7 @@ from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.web.paging import Page, PageRequest
 
 IS_BEING_RERUN = exists().where(Job.alert_id == Alert.id, Job.state.in_(UNFINISHED))
+PULL_REQUEST = Job.request["pull_request"].as_integer()
 
 
 def queue_job(
@@ -71,9 +72,11 @@ def list_jobs(
         query = query.where(Job.state == state)
     if alert_id is not None:
         query = query.where(Job.alert_id == alert_id)
-    return paging.fetch(
-        session, query, -Job.id, lambda row: JobSummary.model_validate(_fields(row.Job, JobSummary))
-    )
+    return paging.fetch(session, query, -Job.id, lambda row: summary_of(row.Job))
+
+
+def summary_of(job: Job) -> JobSummary:
+    return JobSummary.model_validate(_fields(job, JobSummary))
 
 
 def view_of(job: Job) -> JobView:

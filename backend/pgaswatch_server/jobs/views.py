@@ -19,12 +19,13 @@ from pgaswatch_server.alerts.service import get_alert
 from pgaswatch_server.jobs import leases, reruns, service
 from pgaswatch_server.jobs.explanations import queue_explanations
 from pgaswatch_server.jobs.finished import store_finished
+from pgaswatch_server.jobs.forges.queueing import note_runner
 from pgaswatch_server.jobs.reservations import reserve
 from pgaswatch_server.jobs.schemas import JobSummary, JobView, Usage
 from pgaswatch_server.jobs.usage import usage_of
 from pgaswatch_server.platform.access.dependencies import Actor, CurrentCaller
 from pgaswatch_server.platform.access.guard import needs
-from pgaswatch_server.platform.core.errors import ConflictError
+from pgaswatch_server.platform.core.errors import ConflictError, InvalidError
 from pgaswatch_server.platform.models.jobs import UNFINISHED, Job
 from pgaswatch_server.platform.projects.dependencies import NamedProject
 from pgaswatch_server.platform.projects.service import project_in_body
@@ -39,6 +40,8 @@ router = APIRouter(tags=["jobs"])
 def create_job(session: Database, caller: CurrentCaller, request: JobRequest) -> JobView:
     project = project_in_body(session, request.project)
     caller.require("triage", project.id, request.machine)
+    if request.pull_request:
+        raise InvalidError("pull_request", "only a comment on it, with write access, can ask")
     return _saved(session, service.queue_job(session, project.id, request, caller.name))
 
 
@@ -114,6 +117,8 @@ def lease_job(
 ) -> Lease:
     """For agents: the most urgent job of a machine and config."""
     caller.require("upload", project.id, request.machine)
+    note_runner(session, project, request)
+    session.commit()
     analysing = count_requests(session, project.id) > 0
     # Half-way through a night's uploads, an alert's commits and series are not settled.
     if not analysing:

@@ -1492,6 +1492,134 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/forge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Forge
+         * @description Null if there is none, and for a stranger if the repository is private.
+         */
+        get: operations["get_forge"];
+        /**
+         * Connect Forge
+         * @description Tests the token first, and posts nothing in doing so.
+         */
+        put: operations["connect_forge"];
+        post?: never;
+        /**
+         * Disconnect Forge
+         * @description Forgets the token, and cancels the jobs of pull requests. Comments stay.
+         */
+        delete: operations["disconnect_forge"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/forge/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Test Forge
+         * @description If the forge answers, a poll follows at once.
+         */
+        post: operations["test_forge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/forge/webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take Webhook
+         * @description Only brings the next poll forward, so nothing that the body says is believed.
+         */
+        post: operations["take_webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{name}/pull-requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Pull Requests
+         * @description The open ones, newest first.
+         */
+        get: operations["list_pull_requests"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/{id}/pull-request": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Alert Pull Request
+         * @description The one that brought all of the alert's commits, if one did.
+         */
+        get: operations["get_alert_pull_request"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/{id}/issue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Open Alert Issue
+         * @description Opens an issue with the alert's report, and makes it the alert's `ticket`.
+         */
+        post: operations["open_alert_issue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/compare": {
         parameters: {
             query?: never;
@@ -2782,6 +2910,43 @@ export interface components {
             comparison?: components["schemas"]["Comparison-Output"] | null;
             code_changes?: components["schemas"]["CodeChanges"] | null;
         };
+        /** ConnectionView */
+        ConnectionView: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "github" | "gitlab" | "gitea";
+            /** Url */
+            url: string;
+            /** Repository */
+            repository: string;
+            /**
+             * Account
+             * @description The token's, which writes the comments.
+             */
+            account: string;
+            /**
+             * Is Public
+             * @description Of the repository.
+             */
+            is_public: boolean;
+            /** Publishes Figures */
+            publishes_figures: boolean;
+            /** Polled At */
+            polled_at: string | null;
+            /**
+             * Last Error
+             * @description Null unless the latest poll met a failure.
+             */
+            last_error: string | null;
+            /**
+             * Runners
+             * @description Each `machine/config` whose agent builds pull requests.
+             * @default []
+             */
+            runners: string[];
+        };
         /** Contribution */
         Contribution: {
             series: components["schemas"]["SeriesView"];
@@ -3621,6 +3786,11 @@ export interface components {
              * @default []
              */
             suspects: components["schemas"]["Suspect"][];
+            /**
+             * Pull Request
+             * @description The one that `head` belongs to. Only a comment on it queues such a job.
+             */
+            pull_request?: number | null;
         };
         /** JobResult */
         "JobResult-Input": {
@@ -3769,6 +3939,11 @@ export interface components {
              * @default []
              */
             suspects: components["schemas"]["Suspect"][];
+            /**
+             * Pull Request
+             * @description The one that `head` belongs to. Only a comment on it queues such a job.
+             */
+            pull_request?: number | null;
             /** Id */
             id: number;
             /**
@@ -3858,6 +4033,11 @@ export interface components {
              * @default []
              */
             suspects: components["schemas"]["Suspect"][];
+            /**
+             * Pull Request
+             * @description The one that `head` belongs to. Only a comment on it queues such a job.
+             */
+            pull_request?: number | null;
             /** Id */
             id: number;
             /**
@@ -4086,6 +4266,12 @@ export interface components {
              * @default false
              */
             judges_rates: boolean;
+            /**
+             * Builds Pull Requests
+             * @description Its config has `agent.pull_requests`.
+             * @default false
+             */
+            builds_pull_requests: boolean;
         };
         /** LeasedJob */
         LeasedJob: {
@@ -4206,6 +4392,33 @@ export interface components {
              * @description The commit's release, imported label or tag, if it has one.
              */
             name: string | null;
+        };
+        /** NewConnection */
+        NewConnection: {
+            /**
+             * Kind
+             * @description Forgejo is `gitea`.
+             * @enum {string}
+             */
+            kind: "github" | "gitlab" | "gitea";
+            /**
+             * Url
+             * @description Of the forge's front page.
+             */
+            url: string;
+            /** Repository */
+            repository: string;
+            /**
+             * Token
+             * @description The stored one is kept only for the same forge and repository.
+             */
+            token?: string | null;
+            /**
+             * Publishes Figures
+             * @description Even if the project is private and the repository public.
+             * @default false
+             */
+            publishes_figures: boolean;
         };
         /** NewDestination */
         NewDestination: {
@@ -4716,6 +4929,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[PullRequestView] */
+        Page_PullRequestView_: {
+            /** Items */
+            items: components["schemas"]["PullRequestView"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[ReleaseView] */
         Page_ReleaseView_: {
             /** Items */
@@ -5080,6 +5300,40 @@ export interface components {
             smallest_change: number | null;
             /** Commit Url */
             commit_url: string | null;
+        };
+        /** PullRequestLink */
+        PullRequestLink: {
+            /** Number */
+            number: number;
+            /** Title */
+            title: string;
+            /** Url */
+            url: string;
+        };
+        /** PullRequestView */
+        PullRequestView: {
+            /** Number */
+            number: number;
+            /** Title */
+            title: string;
+            /** Url */
+            url: string;
+            /** Author */
+            author: string;
+            /** Head */
+            head: string;
+            /**
+             * Jobs
+             * @description Of the last commit that was asked for, which may not be `head`.
+             * @default []
+             */
+            jobs: components["schemas"]["JobSummary"][];
+            /**
+             * Is Waiting
+             * @description A request has found no runner yet.
+             * @default false
+             */
+            is_waiting: boolean;
         };
         /**
          * Rate
@@ -5522,6 +5776,48 @@ export interface components {
             subject: string;
             /** Position */
             position: number;
+        };
+        /** SavedConnection */
+        SavedConnection: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "github" | "gitlab" | "gitea";
+            /** Url */
+            url: string;
+            /** Repository */
+            repository: string;
+            /**
+             * Account
+             * @description The token's, which writes the comments.
+             */
+            account: string;
+            /**
+             * Is Public
+             * @description Of the repository.
+             */
+            is_public: boolean;
+            /** Publishes Figures */
+            publishes_figures: boolean;
+            /** Polled At */
+            polled_at: string | null;
+            /**
+             * Last Error
+             * @description Null unless the latest poll met a failure.
+             */
+            last_error: string | null;
+            /**
+             * Runners
+             * @description Each `machine/config` whose agent builds pull requests.
+             * @default []
+             */
+            runners: string[];
+            /**
+             * Webhook Secret
+             * @description Shown only when the connection is new.
+             */
+            webhook_secret: string | null;
         };
         /** ScalingPoint */
         ScalingPoint: {
@@ -9459,6 +9755,257 @@ export interface operations {
                 };
                 content: {
                     "application/gzip": unknown;
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_forge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionView"] | null;
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connect_forge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewConnection"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedConnection"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    disconnect_forge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    test_forge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionView"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    take_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_pull_requests: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_PullRequestView_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_alert_pull_request: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PullRequestLink"] | null;
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    open_alert_issue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertView"];
                 };
             };
             /** @description Refused; sent as application/problem+json. */

@@ -20,6 +20,7 @@ const SECTIONS = [
   "Runs",
   "Corrections",
   "Jobs",
+  "Pulls",
   "Settings",
 ]
   .map((name) => ({ path: `/${name.toLowerCase()}`, name }))

@@ -34,7 +34,8 @@ if TYPE_CHECKING:
 )
 @output_option
 @upload_option
-@click.argument("base")
+@click.option("--comment", is_flag=True, help="In CI: answer on the pull request.")
+@click.argument("base", required=False)
 @click.argument("head", required=False)
 @choice_options
 def compare(
@@ -48,7 +49,8 @@ def compare(
     sweep: tuple[str, ...],
     output: Path | None,
     upload: bool,
-    base: str,
+    comment: bool,
+    base: str | None,
     head: str | None,
     choices: "Choices",
 ) -> None:
@@ -57,9 +59,11 @@ def compare(
     With --config it builds both, and launches them in turns until each series is settled.
     Without, it judges by the results that the server holds.
     With one revision, it compares two --setting, or the values of a --sweep.
+    With --comment, BASE and HEAD default to those of the CI job's pull request.
     Exits with 1 if something got slower, broke or vanished, 4 if something is probably slower,
     and 3 with nothing to compare.
     """
+    from pgaswatch.cli.commenting import compare_and_comment
     from pgaswatch.measuring.gate import sharing
     from pgaswatch.measuring.gate.formats import EXIT_STATUSES, FORMATS
     from pgaswatch.measuring.gate.measuring import open_ends
@@ -68,7 +72,14 @@ def compare(
     from pgaswatch.measuring.gate.stored import compare_stored
 
     link: str | None
-    if sweep or len(choices.settings) > 1:
+    if comment:
+        if exact or sweep or not config_file:
+            raise InputError("--comment needs --config, and takes no --exact or --sweep")
+        config = read_config(config_file, here=here)
+        result, link = compare_and_comment(config, base, head, choices, output, upload)
+    elif base is None:
+        raise click.UsageError("Missing argument 'BASE'.")
+    elif sweep or len(choices.settings) > 1:
         if head or upload or output or not config_file or (sweep and form == "junit"):
             raise InputError(
                 "settings are compared at one revision, with --config and without --upload or "

@@ -64,6 +64,8 @@ def connect(database_url: str, lock_timeout: str | None = None) -> Engine:
         pool_size=CONNECTIONS,
         pool_use_lifo=True,
         pool_pre_ping=True,
+        # An error is logged, and a parameter may be a secret.
+        hide_parameters=True,
         connect_args={"connect_timeout": 5, "options": options},
     )
 

@@ -18,6 +18,7 @@ import { BuildChanges } from "./BuildChanges";
 import { Evidence } from "./Evidence";
 import { AlertStatus } from "./AlertStatus";
 import { Journal } from "./Journal";
+import { OnTheForge } from "./OnTheForge";
 import { OtherMachines } from "./OtherMachines";
 import { Rearranging } from "./Rearranging";
 import { TriageForm } from "./TriageForm";
@@ -78,6 +79,7 @@ function AlertDetails({ alert }: { alert: Alert }) {
           ]}
         />
       </div>
+      <OnTheForge alert={alert} />
       <AlertStatus alert={alert} />
       <BuildChanges alert={alert} />
       <Evidence alert={alert} />

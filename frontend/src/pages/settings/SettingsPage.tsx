@@ -9,6 +9,7 @@ import { PageTitle } from "../../shell/PageTitle";
 import { useProject } from "../../shell/useProject";
 import { Members, Tokens } from "./Access";
 import { DeleteProject } from "./DeleteProject";
+import { Forge } from "./Forge";
 import { Notifications } from "./Notifications";
 import { ProjectForm } from "./ProjectForm";
 import { Thresholds } from "./Thresholds";
@@ -36,6 +37,9 @@ export function SettingsPage() {
             </Section>
             <Section title="Notifications">
               <Notifications />
+            </Section>
+            <Section title="Forge">
+              <Forge />
             </Section>
           </>
         ) : (

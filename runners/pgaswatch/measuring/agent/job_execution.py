@@ -8,13 +8,15 @@ from pgaswatch.client.http import Client
 from pgaswatch.documents.runs import Commit
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.job_documents import JobRequest, JobResult, LeasedJob
-from pgaswatch.measuring.agent.permissions import allowed_commit, allowed_launches, allowed_size
+from pgaswatch.measuring.agent.permissions import allowed_ends, allowed_launches, allowed_size
+from pgaswatch.measuring.history.repository import FetchError
 from pgaswatch.measuring.scheduling.batches import require_no_setup_errors
 from pgaswatch.measuring.scheduling.budget import left_today, require_affordable, spent_on
 from pgaswatch.measuring.workflows.bisecting import bisect
 from pgaswatch.measuring.workflows.commits import MeasurementRequest, measure_commits
 from pgaswatch.measuring.workflows.context import RunnerContext
 from pgaswatch.measuring.workflows.explaining import explain
+from pgaswatch.measuring.workflows.pull_requests import with_explanation
 from pgaswatch.measuring.workflows.reproducing import Finding, with_reproducer
 from pgaswatch.measuring.workflows.reruns import Rerun
 from pgaswatch.measuring.workflows.suspects import with_code_changes
@@ -39,8 +41,10 @@ class PreparedJob:
             history.fetch()
         except PgaswatchError as error:
             raise JobDeferredError(str(error)) from None
-        head = allowed_commit(config, history, request.head)
-        base = history.fork_point(allowed_commit(config, history, request.base or head.hash), head)
+        try:
+            base, head = allowed_ends(config, history, request)
+        except FetchError as error:
+            raise JobDeferredError(str(error)) from None
         # A branch may move while the agent is down, and then its old batches are of other commits.
         name = f"job-{job.key.hex}-{base.hash[:7]}{head.hash[:7]}"
         launches, size = allowed_launches(config, request), allowed_size(config, request)
@@ -68,6 +72,8 @@ class PreparedJob:
                 return Finding(self._measure(client))
             case "compare":
                 result = with_code_changes(rerun, rerun.compare(base, head), base, head)
+                if self.request.pull_request:
+                    result = with_explanation(rerun, result, base, head)
                 return with_reproducer(rerun, result, base, head)
             case "bisect":
                 return Finding(bisect(rerun, base, head))

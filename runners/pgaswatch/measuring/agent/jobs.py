@@ -27,7 +27,10 @@ class Jobs:
         context = self._context
         context.ensure_project(self._client)
         request = LeaseRequest(
-            **self._identity.model_dump(), kinds=list(get_args(JobKind)), judges_rates=True
+            **self._identity.model_dump(),
+            kinds=list(get_args(JobKind)),
+            judges_rates=True,
+            builds_pull_requests=context.config.agent.pull_requests,
         )
         deadline = time.monotonic() + _LONGEST_WAIT_FOR_ANALYSIS
         while True:

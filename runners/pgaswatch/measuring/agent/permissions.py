@@ -7,6 +7,7 @@ from pgaswatch.errors import InputError
 from pgaswatch.job_documents import JobRequest
 from pgaswatch.measuring.builds.builder import History
 from pgaswatch.measuring.config.settings import RunnerConfig
+from pgaswatch.measuring.history.repository import Repository
 from pgaswatch.measuring.workflows.selection import (
     as_configured,
     counted,
@@ -27,6 +28,25 @@ def allowed_commit(config: RunnerConfig, history: History, revision: str) -> Com
             " (by default, the followed branches and the tags)"
         )
     return commit
+
+
+def allowed_ends(
+    config: RunnerConfig, history: History, request: JobRequest
+) -> tuple[Commit, Commit]:
+    """The job's head, after the commit with which it is fairly compared."""
+    if (number := request.pull_request) is None:
+        head = allowed_commit(config, history, request.head)
+        base = allowed_commit(config, history, request.base or head.hash)
+        return history.fork_point(base, head), head
+    if not (config.agent.pull_requests and isinstance(history, Repository)):
+        raise InputError("this runner builds no pull requests; see agent.pull_requests")
+    target = allowed_commit(config, history, f"refs/heads/{request.base}")
+    if not history.is_in_history_of(request.head, history.fetch_pull_request(number)):
+        raise InputError(f"a force-push has removed {request.head[:7]}; ask again")
+    if history.is_in_history_of(request.head, target):
+        raise InputError(f"{request.head[:7]} is in {request.base} already")
+    head = history.commit(request.head)
+    return history.fork_point(target, head), head
 
 
 def allowed_size(config: RunnerConfig, request: JobRequest) -> Size:

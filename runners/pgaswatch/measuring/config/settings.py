@@ -191,6 +191,7 @@ class AgentConfig(ConfigSection):
     since: Name | None = None
     every: Count = 1
     job_refs: list[Name] | None = None
+    pull_requests: bool = False
     pause_seconds: Seconds = 60
 
 

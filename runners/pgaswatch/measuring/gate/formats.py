@@ -1,6 +1,6 @@
 """A comparison as a table, as Markdown and as JUnit XML."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from pgaswatch.job_documents import Comparison, JobResult
@@ -14,15 +14,19 @@ _HEADINGS = ["Verdict", "Series", "Base", "Head", "Change (95% interval)"]
 
 
 def as_table(result: JobResult, with_unchanged: bool = False) -> str:
-    lines = plain_table(_rows(result, with_unchanged))
+    lines = plain_table(_rows(_shown(result, with_unchanged)))
     if not lines:
         return "\n".join(map(printable, result.summary.splitlines()))
     return "\n".join([*lines, "", printable(result.summary)])
 
 
 def as_markdown(result: JobResult, with_unchanged: bool = False) -> str:
-    lines = markdown_table(_rows(result, with_unchanged), numeric=[2, 3])
+    lines = series_in_markdown(_shown(result, with_unchanged))
     return "\n".join([in_markdown(result.summary), "", *lines]).strip()
+
+
+def series_in_markdown(comparisons: Sequence[Comparison]) -> list[str]:
+    return markdown_table(_rows(comparisons), numeric=[2, 3])
 
 
 def as_junit(result: JobResult, with_unchanged: bool = True) -> str:
@@ -66,7 +70,11 @@ FORMATS: dict[str, Callable[[JobResult, bool], str]] = {
 }
 
 
-def _rows(result: JobResult, with_unchanged: bool) -> list[list[str]]:
+def _shown(result: JobResult, with_unchanged: bool) -> list[Comparison]:
+    return [each for each in result.comparisons if with_unchanged or is_notable(each)]
+
+
+def _rows(comparisons: Sequence[Comparison]) -> list[list[str]]:
     rows = [
         [
             comparison.verdict,
@@ -75,13 +83,12 @@ def _rows(result: JobResult, with_unchanged: bool) -> list[list[str]]:
             _level(comparison.head, comparison),
             _change(comparison),
         ]
-        for comparison in result.comparisons
-        if with_unchanged or _is_notable(comparison)
+        for comparison in comparisons
     ]
     return [_HEADINGS, *rows] if rows else []
 
 
-def _is_notable(comparison: Comparison) -> bool:
+def is_notable(comparison: Comparison) -> bool:
     if comparison.verdict == "unclear":
         return may_be_slower(comparison)
     return comparison.verdict != "unchanged"

@@ -16,6 +16,7 @@ from pgaswatch.measuring.gate.choices import Choices
 from pgaswatch.measuring.workflows.bisecting import bisect
 from pgaswatch.measuring.workflows.context import RunnerContext, open_context
 from pgaswatch.measuring.workflows.explaining import explain
+from pgaswatch.measuring.workflows.pull_requests import with_explanation
 from pgaswatch.measuring.workflows.reproducing import Finding, with_reproducer
 from pgaswatch.measuring.workflows.reruns import Rerun
 from pgaswatch.measuring.workflows.selection import require_counted, select_launches
@@ -34,9 +35,11 @@ class Ends:
     base: Commit
     head: Commit
 
-    def compare(self, *, reproducer: bool) -> Finding:
+    def compare(self, *, reproducer: bool, explains: bool = False) -> Finding:
         result = self.rerun.compare(self.base, self.head)
         result = with_code_changes(self.rerun, result, self.base, self.head)
+        if explains:
+            result = with_explanation(self.rerun, result, self.base, self.head)
         return self._with_reproducer(result) if reproducer else Finding(mask_model(result))
 
     def explain(self) -> Finding:

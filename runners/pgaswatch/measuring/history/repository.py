@@ -18,6 +18,10 @@ NO_BRANCH = "(no branch)"
 _PLAIN_DIFF = ("--no-renames", "--no-ext-diff", "--no-textconv", "--no-color")
 
 
+class FetchError(PgaswatchError):
+    """The original did not answer, and may later."""
+
+
 class Repository:
     def __init__(
         self,
@@ -57,7 +61,7 @@ class Repository:
             options = ["--quiet", "--prune", "--update-shallow"]
             self._git("fetch", *options, "origin", *(f"+refs/{ref}" for ref in refs))
         except GitError as error:
-            raise PgaswatchError(f"cannot fetch runtime.repository: {error}") from None
+            raise FetchError(f"cannot fetch runtime.repository: {error}") from None
         if self.branch not in self._branches():
             raise InputError(f"runtime.branch: the repository has no branch {self.branch!r}")
         self._git("symbolic-ref", "HEAD", f"refs/heads/{self.branch}")
@@ -85,6 +89,26 @@ class Repository:
         except GitError:
             raise unknown_revision(revision) from None
         return self.commit("FETCH_HEAD")
+
+    def fetch_pull_request(self, number: int) -> Commit:
+        """Its head. No ref keeps it, so that no other kind of job can name its commits."""
+        # GitLab has the second name.
+        refs = [f"refs/pull/{number}/head", f"refs/merge-requests/{number}/head"]
+        try:
+            listed = self._git("ls-remote", "origin", *refs).split()
+            if not (ref := next((ref for ref in refs if ref in listed), None)):
+                raise InputError(f"runtime.repository has no pull request {number}")
+            self._git("fetch", "--quiet", "--no-tags", "--update-shallow", "origin", ref)
+        except GitError as error:
+            raise FetchError(f"cannot fetch pull request {number}: {error}") from None
+        return self.commit("FETCH_HEAD")
+
+    def is_in_history_of(self, commit: str, head: Commit) -> bool:
+        try:
+            self._git("merge-base", "--is-ancestor", self._hash_of(commit), head.hash)
+        except (GitError, InputError):
+            return False
+        return True
 
     def commit(self, revision: str) -> Commit:
         return self._log("--no-walk", self._hash_of(revision))[0]

@@ -9,7 +9,9 @@ Rows = Sequence[Sequence[str]]
 """The first holds the headings."""
 
 _MENTION_OR_LINK = re.compile(
-    r"@|#(?=\w)|:(?=//)|\bwww(?=\.)|\b(?:mailto|tel|xmpp):|\bGH(?=-\d)", re.IGNORECASE
+    r"@|#(?=\w)|[!$&~](?=\d)|%(?=[\w\"])|:(?=//)|(?<![^\W_])www(?=\.)"
+    r"|\b(?:mailto|tel|xmpp):|\bGH(?=-\d)",
+    re.IGNORECASE,
 )
 
 

@@ -1,0 +1,1 @@
+"""Answers on a project's pull requests: `/perf`, merged regressions, and issues."""
