@@ -6,7 +6,7 @@ from pgaswatch.system import processes
 
 
 def test_a_long_build_shows_its_newest_line(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(processes, "_SECONDS_BETWEEN_PROGRESS_LINES", 0.05)
+    monkeypatch.setattr("pgaswatch.system.text.progress._FIRST_REMINDER_SECONDS", 0.05)
     build, env = processes.bash("echo configure; echo 'CC put.o'; sleep 0.5; exit 4", {})
 
     outcome = processes.run_logged(

@@ -139,9 +139,10 @@ def test_any_slip_of_one_letter_suggests_the_right_key(load, key, place, letter)
 
 def test_the_manuals_examples_load(load):
     manual = (checkout_folder("docs") / "runner.md").read_text()
-    repository, releases, command = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
-    config = load(repository + command)
+    repository, settings, releases, command = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    config = load(repository + settings + command)
 
+    assert [each.config for each in config.configs] == ["gcc12-tcp", "gcc12-shm"]
     assert (len(config.runtime.build), config.suite.commands[0].ranks) == (2, [4, 16])
     assert [release.name for release in load(releases).runtime.releases] == ["4.0.3", "4.1.2"]
 
