@@ -33,6 +33,7 @@ class Jobs:
             judges_rates=True,
             node_hours_left=left_today(context.config.budget, context.batches),
             node_hours_per_day=context.config.budget.node_hours_per_day,
+            builds_pull_requests=context.config.agent.pull_requests,
         )
         deadline = time.monotonic() + _LONGEST_WAIT_FOR_ANALYSIS
         while True:
