@@ -187,7 +187,7 @@ def test_the_first_project_is_created_on_the_home_page(page, service):
     expect(form.get_by_role("alert")).to_contain_text("Name: must start with a letter or digit")
     submit(form, Name="my-runtime")
 
-    expect(page.get_by_text("issue a token with the role “upload”")).to_be_visible()
+    expect(page.get_by_text("pgaswatch init --project my-runtime")).to_be_visible()
     assert page.request.get("/api/v1/projects/my-runtime").json()["private"]
 
 
