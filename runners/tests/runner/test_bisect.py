@@ -3,7 +3,7 @@
 import re
 import signal
 
-from pgaswatch.documents.profiles import FunctionCost, Profile
+from pgaswatch.documents.profiles import FunctionCost, Profile, Stack
 from pgaswatch.measuring.history.repository import Repository
 from pgaswatch.measuring.workflows.probes import halving, weights_of
 from pgaswatch.system.git import git
@@ -97,8 +97,8 @@ def test_with_slow_builds_it_first_tries_the_commit_that_edits_the_costlier_func
         base=1,
         head=2,
         functions=[put],
-        frames=[],
-        stacks=[],
+        frames=["put"],
+        stacks=[Stack(frames=[0], base=1, head=2)],
     )
 
     def builds(guilty):

@@ -1,5 +1,6 @@
 """Chooses the commit that a bisection builds next, where builds are nearly its whole cost."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 
@@ -12,7 +13,6 @@ from pgaswatch.measuring.workflows.suspects import edits_between
 # How likely a commit is to be the cause, against one that edits any source. A wrong guess costs
 # builds and never the answer, since launches decide.
 _WITHOUT_SOURCE = 0.1
-_EDITING_A_CALLER = 3
 _EDITING_THE_FILE = 20
 _EDITING_THE_FUNCTION = 100
 
@@ -30,20 +30,30 @@ def weights_of(
         for old, new in pairwise(line)
     }
     weights = {commit: 1.0 if own else _WITHOUT_SOURCE for commit, own in files.items()}
-    if profile is None:
+    if not (profile and profile.functions):
         return weights
-    editors = edits_between(repository, line)
-    for commit in {commit for name in profile.frames for commit in editors[unscoped(name)]}:
-        weights[commit] += _EDITING_A_CALLER
-    moved = sum(abs(cost.head - cost.base) for cost in profile.functions) or 1
-    for cost in profile.functions:
-        share = abs(cost.head - cost.base) / moved
-        for commit, own in files.items():
-            if commit in editors[unscoped(cost.function)]:
-                weights[commit] += share * _EDITING_THE_FUNCTION
-            elif product_of(cost.file or "") in own:
-                weights[commit] += share * _EDITING_THE_FILE
+    editors, shares = edits_between(repository, line), _shares_of_the_change(profile)
+    for commit, own in files.items():
+        weights[commit] += max(
+            shares[cost.function]
+            * (
+                _EDITING_THE_FUNCTION
+                if commit in editors[unscoped(cost.function)]
+                else _EDITING_THE_FILE * (product_of(cost.file or "") in own)
+            )
+            for cost in profile.functions
+        )
     return weights
+
+
+def _shares_of_the_change(profile: Profile) -> defaultdict[str, float]:
+    """With what each function calls, since a library's cost may move by how it is called."""
+    moved = sum(abs(stack.head - stack.base) for stack in profile.stacks) or 1
+    shares: defaultdict[str, float] = defaultdict(float)
+    for stack in profile.stacks:
+        for frame in set(stack.frames):
+            shares[profile.frames[frame]] += abs(stack.head - stack.base) / moved
+    return shares
 
 
 def halving(
