@@ -49,7 +49,7 @@ def test_the_doctor_and_a_run_report_where_the_ranks_really_were(runner, three_n
     assert two["context"]["hosts"] == sorted(launch["hosts"])
     assert "/bin/oshrun -n 2 " in launch["command"]
     arguments = r"--events --size smoke --layout \1 --variant shmem/calls$"
-    assert re.search(rf"/(\d+)/overhead-shmem {arguments}", launch["command"])
+    assert re.search(rf"/(\d+)/[\w-]+/overhead-shmem {arguments}", launch["command"])
     assert (launch["variables"]["SHMEM_SYMMETRIC_SIZE"], len(launch["binding"])) == ("32M", 1)
     assert "secret" not in str(two)
 

@@ -36,7 +36,9 @@ class Installation:
 
     @classmethod
     def read(cls, prefix: Path, commit: str, env: Variables) -> "Installation":
-        stamps = [os.fsencode(prefix), commit.encode(), commit[:7].encode()]
+        # A compiler cache makes paths relative, which leaves the name of the build's folder.
+        folders = [prefix, *(part for part in prefix.parts if part.startswith(commit[:7]))]
+        stamps = [*map(os.fsencode, folders), commit.encode(), commit[:7].encode()]
         binaries, others, outside = {}, [], set()
         for file in _files_under(prefix):
             if not file.resolve().is_relative_to(prefix.resolve()):
