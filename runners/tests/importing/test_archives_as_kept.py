@@ -49,11 +49,15 @@ def test_google_benchmarks_context_arguments_and_counters_are_read():
 def test_a_new_project_takes_its_main_branch_and_its_cpu_from_the_file(service, api, tmp_path):
     project = Project(service, api)
     project.name += "-new"
-    (tmp_path / "copy.json").write_text(json.dumps(GOOGLE))
+    for day in (3, 4):
+        context = GOOGLE["context"] | {"date": f"2026-02-0{day}"}
+        (tmp_path / f"{day}.json").write_text(json.dumps(GOOGLE | {"context": context}))
+    (tmp_path / "early.json").write_text(json.dumps(GOOGLE | {"context": {"date": "2025-01-01"}}))
 
     call(project, "import", tmp_path)
 
-    [stored, _] = reader(project).history()
+    early, *_, stored = reader(project).history()
+    assert early.branch == "next"
     facts = api.get(f"/runs/{stored.run}").json()["environment"]
     assert (stored.branch, facts) == ("next", {"cpus": 8, "caches": "L2 1024 KiB"})
 

@@ -78,9 +78,9 @@ def import_files(
 
 def _main_branch(origins: Sequence[Origin]) -> str:
     """For a new project. Only its main branch raises alerts, so that must have results."""
-    branches = Counter(origin.branch or "main" for origin in origins)
+    branches = Counter(origin.branch for origin in origins)
     usual = (name for name in ("main", "master") if name in branches)
-    return next(usual, None) or branches.most_common(1)[0][0]
+    return next(usual, None) or branches.most_common(1)[0][0] or "main"
 
 
 def _without_dated(project: StoredProject, files: _PlacedFiles) -> _PlacedFiles:
