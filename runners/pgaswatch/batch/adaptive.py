@@ -99,6 +99,8 @@ class _Choice:
             needed = spent + self._cost(chosen) + counted * self._cost(wanted)
             if needed <= allowed or math.isclose(needed, allowed):
                 chosen |= wanted
+        # One launch of an anchor shows nothing, so its second does not depend on the time left.
+        chosen |= {anchor for anchor in self._anchors if len(self._seconds[anchor]) == 1}
         return chosen | self._with_controls(set(self._apart()))
 
     def _apart(self) -> Iterator[Step]:
