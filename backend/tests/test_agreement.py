@@ -189,6 +189,13 @@ def test_an_alert_belongs_to_the_configs_that_moved(project):
     assert project.alerts(config="ofi", benchmark="minigmg") == []
 
 
+def test_alerts_can_be_chosen_by_one_series(project):
+    project.measure(range(16), lambda at: [result(noisy(level(at), at)), result(ranks=2)])
+    moved, level_one = (project.series(ranks=ranks)[0]["id"] for ranks in (1, 2))
+
+    assert [len(project.alerts(series=each)) for each in (moved, level_one)] == [1, 0]
+
+
 def test_a_revert_shows_on_its_alert_at_once_and_is_no_suspect(project):
     def measure(numbers):
         project.measure(numbers, lambda at: [result(noisy(1.5 if BAD <= at < 16 else 1, at))])

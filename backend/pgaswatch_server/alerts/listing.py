@@ -70,10 +70,14 @@ class AlertFilter:
             earlier = ancestor_ids(session, resolve(session, project, "after", self.after), main)
             conditions.append(Alert.bad_commit_id == any_of(main.position_of.keys() - earlier))
         moved = select(Change.alert_id).join(Series).where(Series.project_id == project.id)
-        wanted = {"config": self.config, "benchmark": self.benchmark, "id": self.series}
+        wanted = [
+            (Series.config, self.config),
+            (Series.benchmark, self.benchmark),
+            (Series.id, self.series),
+        ]
         # One series must meet them all.
-        if given := {field: value for field, value in wanted.items() if value is not None}:
-            conditions.append(Alert.id.in_(moved.filter_by(**given)))
+        if given := [column == value for column, value in wanted if value is not None]:
+            conditions.append(Alert.id.in_(moved.where(*given)))
         return conditions
 
 

@@ -37,7 +37,7 @@ class Installation:
     @classmethod
     def read(cls, prefix: Path, commit: str, env: Variables) -> "Installation":
         # A compiler cache makes paths relative, which leaves the name of the build's folder.
-        folders = [prefix, *(part for part in prefix.parts if part.startswith(commit[:7]))]
+        folders = [str(prefix), *(part for part in prefix.parts if part.startswith(commit[:7]))]
         stamps = [*map(os.fsencode, folders), commit.encode(), commit[:7].encode()]
         binaries, others, outside = {}, [], set()
         for file in _files_under(prefix):
