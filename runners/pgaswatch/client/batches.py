@@ -10,14 +10,19 @@ MOST_RUNS = 2_000
 MOST_BYTES = 2 * 2**20
 
 
+def has_room(runs: int, size: int, next_size: int) -> bool:
+    """Whether a batch of so many runs and bytes takes one more. An empty one takes any."""
+    return runs == 0 or (runs < MOST_RUNS and size + next_size <= MOST_BYTES)
+
+
 def in_batches(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
     batch: list[Item] = []
     size = 0
     for item in items:
-        if batch and (len(batch) == MOST_RUNS or size + size_of(item) > MOST_BYTES):
+        if not has_room(len(batch), size, own := size_of(item)):
             yield batch
             batch, size = [], 0
         batch.append(item)
-        size += size_of(item)
+        size += own
     if batch:
         yield batch

@@ -268,7 +268,7 @@ def test_an_overlapping_import_at_the_same_time_stores_no_result_twice(
         return upload(*arguments, **terms)
 
     monkeypatch.setattr(Client, "upload_runs", overtaken)
-    monkeypatch.setattr("pgaswatch.client.transfer.outbox.MOST_RUNS", 2)
+    monkeypatch.setattr("pgaswatch.client.batches.MOST_RUNS", 2)
     load([row for row in rows if row[0] != "c"])
 
     assert stored(project) == [(name, f"v{day}", 1.5) for name in "abc" for day in (1, 2, 3)]

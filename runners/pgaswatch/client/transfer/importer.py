@@ -40,7 +40,7 @@ def import_files(
 ) -> None:
     """Reads and places everything first, so that a fault in one file stores nothing."""
     client = Client.from_environment()
-    project = StoredProject(client, name or client.only_project(), given.branch or "main")
+    project = StoredProject(client, name or client.only_project())
     units = SeriesUnits(project.units)
     with temporary_staging() as staging:
         read = {path: read_files(path, hints, given, staging, units) for path in paths}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from pgaswatch.client.batches import MOST_BYTES, MOST_RUNS
+from pgaswatch.client.batches import has_room
 from pgaswatch.client.http import Client
 
 
@@ -18,7 +18,7 @@ class Outbox:
 
     def add(self, document: bytes, results: int, commit: str, imported_runs: int | None) -> None:
         """It is stored only if its commit then has that many imported runs."""
-        if len(self._documents) == MOST_RUNS or self._bytes + len(document) > MOST_BYTES:
+        if not has_room(len(self._documents), self._bytes, len(document)):
             self.send()
         self._documents.append(document)
         self._results += results

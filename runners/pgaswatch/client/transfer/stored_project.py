@@ -43,11 +43,11 @@ class ImportedRun(BaseModel):
 
 
 class StoredProject:
-    def __init__(self, client: Client, name: str, main_branch_if_new: str) -> None:
+    def __init__(self, client: Client, name: str) -> None:
         self.client, self.name = client, name
         found = [project for project in client.items("/projects") if project["name"] == name]
         self.exists = bool(found)
-        self.main_branch: str = found[0]["main_branch"] if found else main_branch_if_new
+        self.main_branch: str = found[0]["main_branch"] if found else "main"
         self._histories: dict[str, list[Commit]] = {}
         self.outbox = Outbox(client)
         self.listed: set[UUID] = set()

@@ -215,8 +215,8 @@ class Builder:
 
     def _folder_of(self, name: str) -> Path:
         config, builds = self._config, self._workspace.builds
-        # Installed files hold absolute paths, so a moved workspace must build again too.
         inherited = inherited_settings(config.whole, self._module_env)
+        # Installed files hold absolute paths, so a moved workspace must build again too.
         recipe = [
             self._steps,
             dict(filter(self._can_change_a_build, self._build_variables.items())),

@@ -33,13 +33,14 @@ _Found = dict[str, Any]
 def recognises(source: Source) -> bool:
     with suppress(ReadingError):
         if re.match(r'\s*\{\s*"', source.head):
-            meanings = _meanings(source)
+            meanings = _meanings(source, _flattened(source))
             return bool(source.hints.fields) or ("value" in meanings and len(meanings) > 1)
     return False
 
 
 def read(source: Source) -> Iterator[Reading]:
-    found, meanings = _flattened(source), _meanings(source)
+    found = _flattened(source)
+    meanings = _meanings(source, found)
     for field, paths in meanings.items():
         if missing := [path for path in paths if path not in found]:
             raise source.fault(None, f"--field {field}: there is no {missing[0]!r}")
@@ -85,12 +86,12 @@ def _flattened(source: Source) -> _Found:
     return dict(walk(source.json_value(), ""))
 
 
-def _meanings(source: Source) -> dict[str, list[str]]:
+def _meanings(source: Source, found: _Found) -> dict[str, list[str]]:
     """The paths that may hold each field. What the user has named goes first."""
     named = {field: list(paths) for field, paths in source.hints.fields.items()}
     taken = [path for paths in named.values() for path in paths]
     strong, weak = dict[str, list[str]](), dict[str, list[str]]()
-    for path, value in _flattened(source).items():
+    for path, value in found.items():
         key = path.rpartition(".")[2].lower()
         field = _MEANINGS.get(key)
         is_whole = field in ("value", "params")
