@@ -5,8 +5,12 @@ import subprocess
 
 import pytest
 
+from pgaswatch.batch.machine_code.identity import fingerprints_of
 from pgaswatch.batch.machine_code.installation import Installation
 from pgaswatch.batch.machine_code.stamps import without_stamps
+from pgaswatch.batch.suite.build import Program
+from pgaswatch.batch.suite.linking import Link
+from pgaswatch.batch.suite.provenance import Prefix
 from pgaswatch.system.programs import require_compiler
 
 LIBRARY = """
@@ -42,8 +46,8 @@ LINKS = {"static": ["-pie"], "fixed": ["-no-pie", "-fno-pie"], "shared": []}
 
 
 @pytest.fixture(params=LINKS)
-def load(request, tmp_path_factory):
-    def load(old="", new=""):
+def build(request, tmp_path_factory):
+    def build(old="", new=""):
         prefix = tmp_path_factory.mktemp("p" * (1 + len(new) % 20))
         for name, text in (("a.cpp", LIBRARY), ("main.cpp", PROGRAM)):
             (prefix.with_name(prefix.name + name)).write_text(text.replace(old, new))
@@ -56,7 +60,24 @@ def load(request, tmp_path_factory):
             )
             library = prefix / "liba.so"
         subprocess.run([*compiler, f"{prefix}main.cpp", library, "-o", program], check=True)
-        return Installation.read(prefix, "f" * 40, {}).load(program)
+        return Program(
+            family="rma",
+            runtime="shmem",
+            variants=[],
+            path=program,
+            prefix=Prefix.scan(prefix),
+            runtime_libraries=[library if request.param == "shared" else prefix / "liba.a"],
+            link=Link(command=[], sections=prefix),
+        )
+
+    return build
+
+
+@pytest.fixture
+def load(build):
+    def load(*edit):
+        program = build(*edit)
+        return Installation.read(program.prefix.folder, "f" * 40, {}).load(program.path)
 
     return load
 
@@ -80,6 +101,13 @@ def test_unused_code_changes_the_program_but_not_what_it_can_run(load):
         assert old.whole != new.whole
         assert old.graph.reachable() == new.graph.reachable()
         assert old.reachable == new.reachable
+
+
+def test_unused_code_needs_launches_only_in_a_library_that_cannot_be_shuffled(build):
+    programs = build(), build("/* unused */", 'void unused() { std::perror("x"); }')
+    old, new = (fingerprints_of([each], "f" * 40, {}, {})["rma"] for each in programs)
+
+    assert (old.whole == new.whole) == (programs[0].runtime_libraries[0].suffix == ".a")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from pathlib import Path
 from pgaswatch.batch.folder import BatchFolder
 from pgaswatch.batch.plan import Launch
 from pgaswatch.batch.suite.build import Program
+from pgaswatch.batch.suite.linking import LAYOUTS_OF_A_SET
 from pgaswatch.errors import PgaswatchError
 from pgaswatch.statistics.constants import FEWEST_ROUNDS, MOST_ROUNDS
 from pgaswatch.statistics.experiments.samples_by_series import Step
@@ -17,7 +18,7 @@ from pgaswatch.system.processes import parallel_jobs
 
 # Each takes about a megabyte until the batch is over.
 _MOST_PROGRAMS = 600
-_SEEDS_OF_A_BUILD = 1_000
+_SETS_OF_A_BUILD = 1_000
 
 
 class Layouts:
@@ -63,7 +64,7 @@ class Layouts:
         is_timed = not launch.counts and plan.purpose != "profile"
         if plan.seed is None or not (is_timed and isinstance(program, Program) and program.link):
             return None
-        first = plan.seed + build * _SEEDS_OF_A_BUILD
+        first = (plan.seed + build * _SETS_OF_A_BUILD) * LAYOUTS_OF_A_SET
         of_code = first + number % self._count(build)
         # Two settings may have different programs of one name.
         path = self._folder.layouts.joinpath(str(of_code), *program.path.parts[-2:])

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import threading
 import time
 import uuid
 from collections.abc import Callable, Sequence
@@ -28,7 +29,7 @@ _TAIL_BYTES = 15_000
 _LONGEST_SECRET_BYTES = 1 << 17
 _GRACE_SECONDS = 3
 _SECONDS_TO_BE_STUCK = 5
-# Each wait wakes this process several times, on a core that a rank may be using.
+# Each check wakes this process, on a core that a rank may be using.
 _SECONDS_BETWEEN_CHECKS = 0.25
 # Launchers put ranks in process groups of their own, and a dead launcher orphans them.
 # An inherited variable still identifies them.
@@ -164,11 +165,20 @@ def run_logged(
     return outcome
 
 
-def _wait(process: subprocess.Popen[bytes], timeout: float) -> int | None:
-    try:
-        return process.wait(timeout)
-    except subprocess.TimeoutExpired:
-        return None
+def _waiting_for(process: subprocess.Popen[bytes]) -> Callable[[float], int | None]:
+    """`Popen.wait` with a timeout polls, and so adds up to 50 ms to every launch."""
+
+    def watch() -> None:
+        with suppress(ChildProcessError):
+            os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+
+    def wait(timeout: float) -> int | None:
+        watcher.join(timeout)
+        return process.poll()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    return wait
 
 
 def _supervise(
@@ -181,7 +191,8 @@ def _supervise(
 ) -> Outcome:
     started = last_seen = time.monotonic()
     now, deadline, remains, reminders = started, started + timeout, None, Reminders()
-    while (status := _wait(process, min(_SECONDS_BETWEEN_CHECKS, deadline - now))) is None:
+    wait = _waiting_for(process)
+    while (status := wait(min(_SECONDS_BETWEEN_CHECKS, deadline - now))) is None:
         raise_if_interrupted()
         now = time.monotonic()
         if start and now - started >= min(start.seconds, timeout):
@@ -206,7 +217,7 @@ def _end_all(process: subprocess.Popen[bytes], marker: str) -> None:
     if process.poll() is None:
         # A launcher that is asked first removes its shared-memory files.
         os.killpg(process.pid, signal.SIGTERM)
-        _wait(process, _GRACE_SECONDS)
+        _waiting_for(process)(_GRACE_SECONDS)
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()

@@ -62,15 +62,17 @@ def test_a_seed_decides_the_order_and_offsets_of_functions(build, install, tmp_p
         found = re.findall(r"(\w+) [tT] (pgaswatch::.*\))\n", listing)
         return {name: int(address, 16) for address, name in found}
 
-    layouts = [addresses(seed) for seed in range(1, 7)]
+    layouts = [addresses(seed) for seed in range(6)]
 
-    def offsets(function):
+    def offsets(function, layouts=layouts):
         [name] = [name for name in layouts[0] if name.startswith(f"{function}(")][:1]
         return {layout[name] % 64 for layout in layouts}
 
     assert len({tuple(layout) for layout in layouts}) == 6
-    assert addresses(1) == layouts[0]
+    assert addresses(0) == layouts[0]
     assert len(offsets("pgaswatch::overhead::run")) > 1
+    if linker in ("bfd", "gold"):
+        assert len(offsets("pgaswatch::overhead::run", layouts[:4])) == 4
     assert offsets("pgaswatch::overhead::measure") == {0}
     moved = program.model_copy(update={"path": tmp_path / "program"}).given("--layout", "6")
     results = launch(moved, ranks=2, size="smoke", env={}, timeout=60, log_dir=tmp_path)

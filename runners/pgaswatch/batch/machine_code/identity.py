@@ -68,7 +68,9 @@ def _together(kept: list[_Kept], dependencies: Mapping[str, str]) -> Fingerprint
 
 def _keep(installation: Installation, program: Program) -> None:
     loaded = installation.load(program.path)
-    fingerprint = Fingerprint(loaded.whole, loaded.reachable)
+    # Unused code can only move the rest, as every launch of a static program does anyway.
+    is_shuffled = program.link and program.is_static
+    fingerprint = Fingerprint(loaded.reachable if is_shuffled else loaded.whole, loaded.reachable)
     if program.family == AMOUNTS_FAMILY:
         # Unused code takes memory too, and headers take time to compile.
         everything = digest_of(loaded.whole, installation.headers())

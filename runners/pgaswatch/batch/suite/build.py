@@ -51,6 +51,11 @@ class Program(BaseModel):
     arguments: list[str] = []
     """For one launch, on top of the size and the variants."""
 
+    @property
+    def is_static(self) -> bool:
+        """Whether it holds the runtime's code, which a new layout then moves too."""
+        return all(library.suffix == ".a" for library in self.runtime_libraries)
+
     def given(self, *arguments: str) -> "Program":
         return self.model_copy(update={"arguments": [*self.arguments, *arguments]})
 

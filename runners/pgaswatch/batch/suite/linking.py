@@ -14,6 +14,8 @@ from pgaswatch.system.processes import Outcome, run_logged
 
 _LINK_SECONDS = 600
 _CACHE_LINE_BYTES = 64
+LAYOUTS_OF_A_SET = 4
+"""A function that is aligned to 16 bytes has so many places in a cache line."""
 # By how the linker's version begins. Any other gets a script for GNU ld.
 _SHUFFLING_OPTIONS = {
     re.compile(r"^mold ", re.MULTILINE): "-Wl,--shuffle-sections={seed}",
@@ -93,7 +95,17 @@ def _code_sections(link_map: str) -> Iterator[str]:
 
 
 def _script(sections: list[str], seed: int) -> str:
-    chance = random.Random(seed)
-    chance.shuffle(sections)
-    lines = (f"    {each} . += {chance.randrange(_CACHE_LINE_BYTES)};\n" for each in sections)
-    return f"SECTIONS {{\n  .text.shuffled : {{\n{''.join(lines)}  }}\n}} INSERT AFTER .text;\n"
+    """The seeds of a set give each function each of its places in a cache line, once.
+
+    A tight loop is often fast at half of them, and independent draws can miss those for long.
+    """
+    in_set, turn = divmod(seed, LAYOUTS_OF_A_SET)
+    starts, shift = random.Random(f"set {in_set}"), turn * _CACHE_LINE_BYTES // LAYOUTS_OF_A_SET
+    lines = [
+        f"    . += ({starts.randrange(_CACHE_LINE_BYTES) + shift} - .) & {_CACHE_LINE_BYTES - 1};"
+        f" {each}\n"
+        for each in sections
+    ]
+    random.Random(seed).shuffle(lines)
+    section = f".text.shuffled : ALIGN({_CACHE_LINE_BYTES}) {{\n{''.join(lines)}  }}"
+    return f"SECTIONS {{\n  {section}\n}} INSERT AFTER .text;\n"

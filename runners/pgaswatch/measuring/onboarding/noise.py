@@ -52,8 +52,7 @@ def remedies(
             if (cpu / name).read_text().strip() in noisy:
                 yield remedy
     programs = [each for each in build.programs.values() if isinstance(each, Program)]
-    libraries = (library for each in programs for library in each.runtime_libraries)
-    if not config.runtime.releases and any(library.suffix != ".a" for library in libraries):
+    if not config.runtime.releases and not all(each.is_static for each in programs):
         yield (
             "the runtime is a shared library, whose layout cannot be varied; build it static, "
             "with -ffunction-sections, or else with -falign-functions=64"

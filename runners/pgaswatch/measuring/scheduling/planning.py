@@ -141,7 +141,7 @@ class Planner:
             purpose=purpose,
             builds=list(builds),
             launches=launches,
-            seed=random.randrange(1, 2**30),
+            seed=random.randrange(1, 2**28),
             size=self.size,
             variables=self.config.environment,
             launch_timeout=self.config.suite.launch_seconds,

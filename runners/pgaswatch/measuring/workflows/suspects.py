@@ -67,7 +67,7 @@ def _code_changes(
             return None
         installation = Installation.read(program.prefix.folder, build.commit.hash, env)
         graphs.append(installation.load(program.path).graph)
-        is_shuffled &= all(library.suffix == ".a" for library in program.runtime_libraries)
+        is_shuffled &= program.is_static
     symbols = _differing(graphs, series.variant)
     names, edited = (
         readable(symbols, env),
