@@ -1,16 +1,15 @@
 """Reads a project's results from Python: `Project("upcxx").frame(benchmark="rma")`."""
 
 import json
-import math
 from collections.abc import Iterator, Mapping
-from functools import cache
-from operator import itemgetter
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypedDict
-from uuid import UUID
 
 from typing_extensions import Unpack
 
 from pgaswatch.client.http import Client
+from pgaswatch.documents.result_tables import MEDIA_TYPE, ResultTable
 from pgaswatch.documents.runs import StoredResult
 from pgaswatch.system.extras import requiring_extra
 
@@ -42,7 +41,8 @@ class Project:
 
     def results(self, **query: Unpack[Query]) -> Iterator[StoredResult]:
         """One for each launch of each matching series, in the order of their upload."""
-        return map(StoredResult.model_validate, result_rows(self, query))
+        tables = result_tables(self, query)
+        return (StoredResult.model_validate(row) for table in tables for row in table.rows())
 
     def history(self, **query: Unpack[Query]) -> list[StoredResult]:
         """The results on one branch, the main one by default, oldest commit first."""
@@ -53,20 +53,9 @@ class Project:
     def frame(self, **query: Unpack[Query]) -> "pandas.DataFrame":
         """The history with a row a result, and a column `params.NAME` for each parameter."""
         with requiring_extra("data", "A data frame"):
-            import pandas
+            from pgaswatch.client.transfer.frames import frame_of
 
-        age, names = self._ages(query), [*StoredResult.model_fields]
-        rows = (row for row in result_rows(self, query) if row["commit"] in age)
-        # Tuples, since a dictionary for each row would take more memory than the frame.
-        commit = names.index("commit")
-        oldest_first = sorted(map(itemgetter(*names), rows), key=lambda row: -age[row[commit]])
-        frame = pandas.DataFrame(oldest_first, columns=names)
-        del oldest_first
-        frame["date"] = pandas.to_datetime(frame["date"], format="ISO8601", utc=True)
-        frame["run"] = frame["run"].map(cache(UUID))
-        for name in sorted(set[str]().union(*frame["params"])):
-            frame[f"params.{name}"] = [params.get(name, math.nan) for params in frame["params"]]
-        return frame
+        return frame_of(result_tables(self, query), self._ages(query))
 
     def _ages(self, query: Query) -> dict[str, int]:
         route = f"/projects/{self.name}/commits"
@@ -74,12 +63,18 @@ class Project:
         return {commit["hash"]: index for index, commit in enumerate(commits)}
 
 
-def result_rows(project: Project, query: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-    """As the server sends them. A model for each would take most of an export's time."""
+def result_tables(project: Project, query: Mapping[str, Any]) -> Iterator[ResultTable]:
+    """None is empty. The server prepares the next while the caller works on one."""
     if unknown := query.keys() - Query.__annotations__:
         raise TypeError(f"results cannot be chosen by {', '.join(sorted(unknown))}")
-    wanted = {**query}
+    wanted, route = {**query}, f"/projects/{project.name}/result-table"
     if "params" in query:
         wanted["params"] = json.dumps(dict(query["params"]))
-    for page in project.client.pages(f"/projects/{project.name}/results", limit=_PAGE, **wanted):
-        yield from page["items"]
+    fetch = partial(project.client.file, route, MEDIA_TYPE, **wanted)
+    with ThreadPoolExecutor(1) as pool:
+        coming: Future[bytes] | None = pool.submit(fetch)
+        while coming:
+            table = ResultTable.from_bytes(coming.result())
+            coming = pool.submit(fetch, cursor=table.next) if table.next else None
+            if len(table.values):
+                yield table

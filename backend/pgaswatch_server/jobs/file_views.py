@@ -1,7 +1,5 @@
 """A job's results as files: its profiles, its report and its reproducer."""
 
-from typing import Any
-
 from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
@@ -10,16 +8,13 @@ from pgaswatch.job_documents import JobResult
 from pgaswatch_server.jobs.service import get_job
 from pgaswatch_server.platform.access.guard import needs
 from pgaswatch_server.platform.core.errors import NotFoundError
+from pgaswatch_server.platform.web.bodies import gives
 from pgaswatch_server.platform.web.dependencies import Database, RowId
 
 router = APIRouter(tags=["jobs"])
 
 
-def _gives(media_type: str) -> dict[str, Any]:
-    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
-
-
-@router.get("/jobs/{id}/profile", **_gives("text/plain"))
+@router.get("/jobs/{id}/profile", **gives("text/plain"))
 def get_job_profile(session: Database, id: RowId, side: Side = "head") -> Response:
     """Folded stacks, which speedscope, inferno and FlameGraph open."""
     explanation = _result_of(session, id).explanation
@@ -29,7 +24,7 @@ def get_job_profile(session: Database, id: RowId, side: Side = "head") -> Respon
     return _download(stacks, "text/plain", f"job-{id}-{side}.folded")
 
 
-@router.get("/jobs/{id}/report", **_gives("text/markdown"))
+@router.get("/jobs/{id}/report", **gives("text/markdown"))
 def get_job_report(session: Database, id: RowId) -> Response:
     """For the issue tracker of the runtime's maintainers."""
     if not (report := _result_of(session, id).report):
@@ -37,7 +32,7 @@ def get_job_report(session: Database, id: RowId) -> Response:
     return _download(report, "text/markdown", f"job-{id}-report.md")
 
 
-@router.get("/jobs/{id}/reproducer", openapi_extra=needs("upload"), **_gives("application/gzip"))
+@router.get("/jobs/{id}/reproducer", openapi_extra=needs("upload"), **gives("application/gzip"))
 def get_job_reproducer(session: Database, id: RowId) -> Response:
     """It holds the runner's build steps, so it needs a role even in a public project."""
     if not (archive := get_job(session, id).reproducer):

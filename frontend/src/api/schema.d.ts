@@ -1809,6 +1809,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{name}/result-table": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Result Table
+         * @description A page of the same results as NumPy arrays, for `pgaswatch export` and `Project`.
+         */
+        get: operations["get_result_table"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{name}/run-documents": {
         parameters: {
             query?: never;
@@ -10716,6 +10736,50 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_StoredResult_"];
+                };
+            };
+            /** @description Refused; sent as application/problem+json. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_result_table: {
+        parameters: {
+            query?: {
+                branch?: string | null;
+                commit?: string | null;
+                cursor?: string | null;
+                machine?: string | null;
+                config?: string | null;
+                benchmark?: string | null;
+                variant?: string | null;
+                /** @description A JSON object; matched whole. */
+                params?: string | null;
+                ranks?: number | null;
+                nodes?: number | null;
+                metric?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/x-npz": unknown;
                 };
             };
             /** @description Refused; sent as application/problem+json. */

@@ -43,7 +43,7 @@ def export(project: str | None, form: str | None, output: str | None, **filters:
     """Write the results that match, or a whole project for `import` on another server."""
     from pgaswatch.client.transfer.archives import write_archive
     from pgaswatch.client.transfer.tables import WRITERS
-    from pgaswatch.queries import Project, result_rows
+    from pgaswatch.queries import Project, result_tables
 
     form = form or _FORMS_BY_ENDING.get(Path(output or "").suffix.lower(), "csv")
     query = {name: value for name, value in filters.items() if value is not None}
@@ -56,4 +56,4 @@ def export(project: str | None, form: str | None, output: str | None, **filters:
         if form == "project":
             write_archive(source.client, source.name, file)
         else:
-            WRITERS[form](result_rows(source, query), file)
+            WRITERS[form](result_tables(source, query), file)

@@ -167,6 +167,12 @@ class Client:
         given = {name: value for name, value in params.items() if value is not None}
         return from_json(self._checked(self._send("GET", route, params=given)).content)
 
+    def file(self, route: str, media_type: str, **params: str | int | None) -> bytes:
+        """Uncompressed, since gzip takes longer over floats than it saves."""
+        given = {name: value for name, value in params.items() if value is not None}
+        answer = self._send("GET", route, params=given, headers={"Accept-Encoding": "identity"})
+        return self._checked(answer, media_type).content
+
     def write(self, method: str, route: str, body: object = None, **params: str) -> Any:
         """Sends a user's request, whose refusal is a fault of their input."""
         try:
@@ -217,10 +223,11 @@ class Client:
             cause = _detail(response)
         raise UnreachableError(f"{self.url} does not answer ({cause})")
 
-    def _checked(self, response: httpx.Response) -> httpx.Response:
-        is_json = "json" in response.headers.get("Content-Type", "")
+    def _checked(self, response: httpx.Response, wanted: str = "json") -> httpx.Response:
+        media_type = response.headers.get("Content-Type", "")
+        is_json = "json" in media_type
         # A proxy's sign-in page is a 200 too, and must not count as an acknowledgement.
-        if response.is_success and is_json:
+        if response.is_success and wanted in media_type:
             return response
         if response.status_code == 401 and "Authorization" not in self._http.headers:
             raise InputError(f"PGASWATCH_TOKEN is not set: {_detail(response)}")
@@ -228,7 +235,7 @@ class Client:
             raise InputError(f"{self.url} refused PGASWATCH_TOKEN: {_detail(response)}")
         if response.status_code == 404 and is_json and response.json().get("errors"):
             raise InputError(_detail(response))
-        if response.status_code == 405 and is_json:
+        if response.status_code in (404, 405) and "problem+json" in media_type:
             raise InputError(f"{self.url} is older than this pgaswatch; upgrade it first")
         if response.status_code == 409:
             raise ConflictError(_detail(response))

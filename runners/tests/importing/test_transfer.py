@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import os
+import random
 import subprocess
 from datetime import datetime, timezone
 from pathlib import Path
@@ -20,6 +21,7 @@ from backend.tests.generated import BAD, Project, commit, level, noisy, result, 
 from backend.tests.test_releases import releases
 from backend.tests.test_upgrades import assert_stored_project_is_whole
 from pgaswatch import queries
+from pgaswatch.documents import StoredResult
 from pgaswatch.system.text.spreadsheets import guard, unguard
 from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.sample_history import commit_files, git
@@ -198,6 +200,49 @@ def test_a_frame_is_in_the_order_of_history(project):
     assert (list(frame.value), set(frame["params.box"])) == ([1, 2, 3], {64})
     pages = reader(project).client.pages(f"{project.route}/results", limit=2)
     assert [len(page["items"]) for page in pages] == [2, 2, 2, 1]
+
+
+def test_every_export_has_what_the_api_lists(project, tmp_path):
+    chance = random.Random(1)
+    extras = [
+        {},
+        {"status": "failed", "message": 'a "b"\r\n\x1e, c', "samples": []},
+        {"status": "wrong", "message": "[],[]"},
+        {"disturbed": True, "denied": 0.5, "check": {"sum": [1, None]}},
+        {"control": True, "phases": {"sync": [1.0]}},
+    ]
+
+    def any_result(box):
+        samples = [10 ** chance.uniform(-30, 30) for _ in range(chance.choice([1, 2, 7, 15_000]))]
+        return result(params={"box": box}, samples=samples) | chance.choice(extras)
+
+    for number in range(30):
+        project.upload(number, [*map(any_result, chance.sample(range(20), chance.randint(1, 20)))])
+    listed = [StoredResult(**item) for item in project.items(f"{project.route}/results")]
+    for ending in ("csv", "parquet"):
+        call(project, "export", "--output", tmp_path / f"results.{ending}")
+    text = pandas.read_csv(
+        tmp_path / "results.csv", converters={"value": lambda cell: float(cell or "nan")}
+    )
+    text["samples"] = [json.loads(cell) for cell in text.samples.fillna("[]")]
+
+    assert len([*queries.result_tables(reader(project), {})]) > 1
+    assert [*reader(project).results()] == listed
+    for table in (text, pandas.read_parquet(tmp_path / "results.parquet"), reader(project).frame()):
+        assert [*map(list, table.samples)] == [each.samples for each in listed]
+        for name in ("commit", "status", "message", "value", "denied", "control", "disturbed"):
+            column = [None if pandas.isna(cell) else cell for cell in table[name]]
+            assert column == [getattr(each, name) for each in listed]
+
+
+def test_a_query_that_finds_nothing_has_all_columns(project):
+    project.upload(commit(9, parents=[sha(0)]), [result(ranks=2)], branch="side")
+    project.upload(0, [result()])
+
+    for ranks in (2, 3):
+        frame = reader(project).frame(ranks=ranks)
+        assert (len(frame), [*frame.columns]) == (0, [*StoredResult.model_fields])
+    assert len(call(project, "export", "--ranks", "3").stdout.splitlines()) == 1
 
 
 def test_the_badge_counts_what_is_open(project):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, ClassVar
 
+import psycopg
 from sqlalchemy import (
     ARRAY,
     ColumnElement,
@@ -12,10 +13,12 @@ from sqlalchemy import (
     Engine,
     Integer,
     MetaData,
+    Row,
     Select,
     Text,
     any_,
     create_engine,
+    event,
     literal,
     make_url,
 )
@@ -80,3 +83,14 @@ def as_dicts(session: Session, query: "Select[*tuple[Any, ...]]") -> list[dict[s
     result = session.connection().execute(query)
     names = list(result.keys())
     return [dict(zip(names, row, strict=True)) for row in result.all()]
+
+
+def binary_row(session: Session, query: "Select[*tuple[Any, ...]]") -> "Row[*tuple[Any, ...]]":
+    """For megabytes of `bytea`, which PostgreSQL would otherwise send in hexadecimal."""
+
+    def in_binary(_connection: object, cursor: psycopg.Cursor, *_: object) -> None:
+        cursor.format = psycopg.pq.Format.BINARY
+
+    connection = session.connection()
+    event.listen(connection, "before_cursor_execute", in_binary, once=True)
+    return connection.execute(query).one()

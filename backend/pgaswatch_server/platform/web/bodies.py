@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import Depends, Request
+from fastapi import Depends, Request, Response
 from pydantic import BaseModel
 
 from pgaswatch_server.platform.core.errors import InvalidError
@@ -35,3 +35,8 @@ def takes(model: type[BaseModel], *, is_an_answer_too: bool = True) -> dict[str,
         schema = model.model_json_schema(ref_template=_COMPONENT)
         del schema["$defs"]
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
+
+
+def gives(media_type: str) -> dict[str, Any]:
+    """Describes a route whose answer is a file."""
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}

@@ -14,6 +14,7 @@ from pgaswatch_server.platform.core.database import as_dicts
 
 Item = TypeVar("Item")
 Source = TypeVar("Source")
+Cursor = Annotated[str | None, Query(pattern=r"^-?[0-9]{1,18}$")]
 
 
 class Page(BaseModel, Generic[Item]):
@@ -24,7 +25,7 @@ class Page(BaseModel, Generic[Item]):
 @dataclass(frozen=True)
 class PageRequest:
     limit: Annotated[int, Query(ge=1, le=10_000)] = 1_000
-    cursor: Annotated[str | None, Query(pattern=r"^-?[0-9]{1,18}$")] = None
+    cursor: Cursor = None
 
     def fetch(
         self,

@@ -1,8 +1,9 @@
 """Pages of stored results, each at a cost in proportion to its own size."""
 
+from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import BigInteger, cast, func, literal, select
+from sqlalchemy import BigInteger, ColumnElement, FromClause, Select, cast, func, literal, select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.history.queries import in_history
@@ -18,46 +19,78 @@ from pgaswatch_server.results.ingest.uploads import DEFAULTS
 from pgaswatch_server.results.runs.originals import results_as_sent
 from pgaswatch_server.results.runs.queries import POSITIONS_A_RUN, result_columns
 
-_GROWTH = 4
+_MOST_RUNS_A_QUERY = 1_000
 
 Row = dict[str, Any]
 """The fields of a `StoredResult`. They were validated when they were stored."""
 
 
-def list_results(
-    session: Session,
-    project: Project,
-    series: SeriesFilter,
-    branch: str | None,
-    commit: str | None,
-    paging: PageRequest,
-    as_sent: bool = False,
-) -> Page[Row]:
-    results = results_as_sent() if as_sent else Result.__table__
-    first_run = min(max(int(paging.cursor or 0) // POSITIONS_A_RUN, 0), 2**31 - 1)
-    runs = select(Run.id).join(Commit).where(Run.project_id == project.id, Run.id >= first_run)
-    if branch:
-        runs = runs.where(select(BranchCommit).where(in_history(session, project, branch)).exists())
-    if commit:
-        runs = runs.where(Commit.id == resolve(session, project, "commit", commit).id)
+@dataclass(frozen=True)
+class Selection:
+    """The results that a query asks for."""
+
+    runs: "Select[int]"
+    results: FromClause
+    conditions: list[ColumnElement[bool]]
+
+    @classmethod
+    def by(
+        cls,
+        session: Session,
+        project: Project,
+        series: SeriesFilter,
+        branch: str | None,
+        commit: str | None,
+        as_sent: bool = False,
+    ) -> "Selection":
+        runs = select(Run.id).join(Commit).where(Run.project_id == project.id).order_by(Run.id)
+        if branch:
+            on_branch = select(BranchCommit).where(in_history(session, project, branch))
+            runs = runs.where(on_branch.exists())
+        if commit:
+            runs = runs.where(Commit.id == resolve(session, project, "commit", commit).id)
+        results = results_as_sent() if as_sent else Result.__table__
+        conditions: list[ColumnElement[bool]] = []
+        if wanted := series.conditions():
+            ids = select(Series.id).where(Series.project_id == project.id, *wanted)
+            conditions.append(results.c.series_id.in_(ids.correlate(None)))
+        return cls(runs, results, conditions)
+
+    def of(self, query: "Select[*tuple[Any, ...]]", runs: list[int]) -> "Select[*tuple[Any, ...]]":
+        return query.where(self.results.c.run_id == any_of(runs), *self.conditions)
+
+    def first_runs(
+        self, session: Session, start: int, size: ColumnElement[Any], enough: int
+    ) -> tuple[list[int], bool]:
+        """From the id `start`, until they are larger than `enough`, and whether they got so.
+
+        Given all the later runs, PostgreSQL would read all their results for every page.
+        """
+        found: list[int] = []
+        run_id, count = self.results.c.run_id, 2
+        sizes = select(run_id, size).group_by(run_id).order_by(run_id)
+        later = self.runs.where(Run.id >= literal(start, BigInteger))
+        while ids := list(session.scalars(later.limit(count))):
+            for run, own in session.execute(self.of(sizes, ids)).all():
+                found.append(run)
+                if (enough := enough - own) < 0:
+                    return found, True
+            later, count = self.runs.where(Run.id > ids[-1]), min(2 * count, _MOST_RUNS_A_QUERY)
+        return found, False
+
+
+def list_results(session: Session, selection: Selection, paging: PageRequest) -> Page[Row]:
+    results, last = selection.results, int(paging.cursor or -1)
     query = (
         select(results.c.run_id, results.c.details, results.c.value, *result_columns(results))
         .add_columns(Series.machine, Series.config)
         .join_from(results, Series, Series.id == results.c.series_id)
-        .where(Series.project_id == project.id, *series.conditions())
     )
-    key, count = cast(results.c.run_id, BigInteger) * POSITIONS_A_RUN + results.c.position, 2
-    # Given all the later runs, PostgreSQL would sort all their results for every page.
-    while True:
-        ids = session.scalars(runs.order_by(Run.id).limit(count)).all()
-        of_these = query.where(results.c.run_id == any_of(ids))
-        later = of_these.where(key > literal(int(paging.cursor or -1), BigInteger))
-        found = select(func.count()).select_from(later.limit(paging.limit + 1).subquery())
-        if len(ids) < count or session.execute(found).scalar_one() > paging.limit:
-            break
-        count *= _GROWTH
-    page: Page[Row] = paging.fetch_columns(session, of_these, key, lambda row: row)
-    of_run = _facts_of_runs(session, {row["run_id"] for row in page.items})
+    key = cast(results.c.run_id, BigInteger) * POSITIONS_A_RUN + results.c.position
+    unseen = func.count().filter(key > literal(last, BigInteger))
+    runs, _ = selection.first_runs(session, last // POSITIONS_A_RUN, unseen, paging.limit)
+    page: Page[Row] = paging.fetch_columns(session, selection.of(query, runs), key, lambda row: row)
+    of_run = facts_of_runs(session, {row["run_id"] for row in page.items})
     for index, row in enumerate(page.items):
         del row["page_key"]
         details, facts = row.pop("details") or {}, of_run[row.pop("run_id")]
@@ -65,7 +98,7 @@ def list_results(
     return page
 
 
-def _facts_of_runs(session: Session, ids: set[int]) -> dict[int, Row]:
+def facts_of_runs(session: Session, ids: set[int]) -> dict[int, Row]:
     """Apart from the results, since each look into a header parses all of it."""
     query = (
         select(Run.id, Run.uuid.label("run"), Run.header["branch"].as_string().label("branch"))

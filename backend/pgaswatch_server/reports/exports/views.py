@@ -1,17 +1,19 @@
 from fastapi import APIRouter, Response
 from pydantic_core import to_json
 
+from pgaswatch.documents.result_tables import MEDIA_TYPE
 from pgaswatch.documents.runs import CommitHash, Name, Run, StoredResult
 from pgaswatch_server.platform.access.guard import needs
 from pgaswatch_server.platform.core.json_bodies import parse
 from pgaswatch_server.platform.projects.dependencies import NamedProject
-from pgaswatch_server.platform.web.bodies import LargeRawBody, takes
+from pgaswatch_server.platform.web.bodies import LargeRawBody, gives, takes
 from pgaswatch_server.platform.web.dependencies import NEEDS_ROOM, WAKES_WORKER, Database
-from pgaswatch_server.platform.web.paging import Page, Paging
+from pgaswatch_server.platform.web.paging import Cursor, Page, Paging
 from pgaswatch_server.platform.web.series_filter import Filter
 from pgaswatch_server.reports.exports import import_listings, reading, results
 from pgaswatch_server.reports.exports.import_listings import ImportedRun, SeriesUnit
 from pgaswatch_server.reports.exports.restoring import prepare_for_runs, restore_records
+from pgaswatch_server.reports.exports.result_tables import result_table
 from pgaswatch_server.reports.exports.schemas import Records
 from pgaswatch_server.results.runs import queries as run_queries
 
@@ -32,8 +34,26 @@ def list_results(
 
     `as_sent=true` ignores corrections and conversions, and so includes retracted runs.
     """
-    page = results.list_results(session, project, series, branch, commit, paging, as_sent)
+    selection = results.Selection.by(session, project, series, branch, commit, as_sent)
+    page = results.list_results(session, selection, paging)
     return Response(to_json(dict(page)), media_type="application/json")
+
+
+@router.get("/projects/{name}/result-table", **gives(MEDIA_TYPE))
+def get_result_table(
+    session: Database,
+    project: NamedProject,
+    series: Filter,
+    branch: Name | None = None,
+    commit: Name | None = None,
+    cursor: Cursor = None,
+) -> Response:
+    """A page of the same results as NumPy arrays, for `pgaswatch export` and `Project`."""
+    selection = results.Selection.by(session, project, series, branch, commit)
+    # A correction between two of its queries must not part a result from its series.
+    session.commit()
+    session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+    return Response(result_table(session, selection, cursor).to_bytes(), media_type=MEDIA_TYPE)
 
 
 @router.get("/projects/{name}/run-documents")
