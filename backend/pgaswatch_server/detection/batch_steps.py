@@ -8,15 +8,14 @@ import numpy as np
 
 from pgaswatch.documents.counts import COUNT_UNIT
 from pgaswatch.statistics.constants import (
-    ALERT_LOG_ODDS,
     NEIGHBOURS,
-    NOTABLE_CHANGE,
     OUTLIER,
     SLACK,
 )
 from pgaswatch.statistics.model.change_points import ChangePoint
 from pgaswatch.statistics.model.interleaved import interleaved_fit
 from pgaswatch.statistics.model.launches import Floats, Integers
+from pgaswatch.statistics.model.newest import least_suspected
 from pgaswatch.statistics.model.noise import neighbour_deviation
 from pgaswatch_server.detection.tracks import Track
 
@@ -26,7 +25,7 @@ def add_batch_steps(track: Track) -> None:
         return
     # A count does not depend on the layout, or on the machine's mood.
     is_count = track.series.unit == COUNT_UNIT
-    least = math.log1p(track.threshold if is_count else max(track.threshold, NOTABLE_CHANGE))
+    least = math.log1p(track.threshold) if is_count else least_suspected(track.threshold)
     medians = track.launches.medians
     flips = {flip.index for flip in track.changes.flips}
     for index in (np.flatnonzero(np.abs(np.diff(medians)) >= least) + 1).tolist():
@@ -34,13 +33,15 @@ def add_batch_steps(track: Track) -> None:
         if index in flips or min(len(before), len(after)) < 2:
             continue
         size = float(np.median(after) - np.median(before))
-        nearby = medians[max(index - 2 * NEIGHBOURS, 0) : index + NEIGHBOURS]
-        # Builds differ in ways that more launches of one build do not show.
-        by_layout = neighbour_deviation(nearby) if len(nearby) > NEIGHBOURS else 0
-        if abs(size) < max(least, 2 * OUTLIER * by_layout):
+        fit = abs(size) >= least and interleaved_fit([before, after], _repeats_around(track, index))
+        if not fit:
             continue
-        fit = interleaved_fit([before, after], _repeats_around(track, index))
-        if fit and (evidence := float(fit.log_odds(0, 2)[0])) > ALERT_LOG_ODDS:
+        nearby = medians[max(index - 2 * NEIGHBOURS, 0) : index + NEIGHBOURS]
+        # Builds that cannot be shuffled differ by more than the launches of one build do.
+        by_layout = neighbour_deviation(nearby) - fit.noise.deviation
+        if len(nearby) > NEIGHBOURS and abs(size) < 2 * OUTLIER * by_layout:
+            continue
+        if (evidence := float(fit.log_odds(0, 2)[0])) > 0:
             step = ChangePoint(index, index, index, index - 1, index + 1, size, evidence)
             track.batch_steps[index] = step
     # Otherwise the same change would also count as drift.

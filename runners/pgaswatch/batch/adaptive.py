@@ -4,14 +4,14 @@ import math
 import random
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from pgaswatch.batch.experiments import Report, Take
+from pgaswatch.batch.pairs import Pairs
 from pgaswatch.batch.plan import Plan
 from pgaswatch.documents.runs import Result
 from pgaswatch.statistics.constants import (
     ALERT_LOG_ODDS,
-    DEFAULT_THRESHOLD,
     PRIOR_LOG_ODDS,
     SPARE_ROUNDS,
     USUAL_LAUNCHES,
@@ -19,15 +19,13 @@ from pgaswatch.statistics.constants import (
 from pgaswatch.statistics.experiments.further_launches import (
     COMMITS_TO_ADAPT,
     Timings,
-    are_apart,
     evidence_of_change,
     timings_of,
-    without_shift,
 )
 from pgaswatch.statistics.experiments.samples_by_series import Step
-from pgaswatch.statistics.model.newest import least_suspected
 
-MOST_LAUNCHES = 2 * USUAL_LAUNCHES
+MOST_LAUNCHES = 4 * USUAL_LAUNCHES
+LAUNCHES_AFTER_A_MOVE = 2 * USUAL_LAUNCHES
 _SUSPICIOUS = PRIOR_LOG_ODDS + ALERT_LOG_ODDS
 
 
@@ -62,6 +60,7 @@ class _Choice:
         steps = [step for build in range(len(plan.builds)) for step in self.of_build(build)]
         self.new = [step for step in steps if not plan.builds[step.build].is_anchor]
         self._anchors = [step for step in steps if plan.builds[step.build].is_anchor]
+        self._pairs = Pairs(plan, self.new, self._anchors, self._timings)
 
     def of_build(self, build: int) -> list[Step]:
         launches, own = enumerate(self._plan.launches), self._plan.builds[build]
@@ -70,24 +69,24 @@ class _Choice:
     def record(self, step: Step, results: list[Result], seconds: float) -> None:
         self._timings[step].append(timings_of(results))
         self._seconds[step].append(seconds)
-        first = 0 if step in self._anchors else step.build
-        for build in range(first, len(self._plan.builds)):
+        for build in range(step.build, len(self._plan.builds)):
             self._odds.pop(Step(build, step.launch), None)
 
     def next_round(self) -> set[Step]:
         odds = {step: self._odds_of(step) for step in self.new}
         known = {step: value for step, value in odds.items() if value is not None}
         unknown = odds.keys() - known.keys()
+        unproven = self._pairs.unproven()
         if fixed := self._plan.fixed_rounds:
-            moved = {step for step in known if known[step] > _SUSPICIOUS}
             chosen = {step for step in odds if len(self._seconds[step]) < fixed}
-            chosen |= set(self._apart()) & set(self._anchors)
-            return chosen | self._anchors_of(unknown | moved, USUAL_LAUNCHES - 1)
-        chosen = set(filter(self._has_few, unknown)) | self._anchors_of(unknown, USUAL_LAUNCHES - 1)
+            anchors = {each for each in self._anchors if len(self._seconds[each]) < fixed}
+            return chosen | (anchors & unproven) | self._second_launches()
         spent, a_round = self._spent(), self._cost(set(odds))
         with_anchors = a_round + self._cost(set(self._anchors))
+        chosen = set(filter(self._has_few, unknown)) | self._second_launches()
+        chosen |= self._with_controls(unproven)
         for step in sorted(known, key=lambda step: -known[step]):
-            if known[step] > _SUSPICIOUS:
+            if known[step] > _SUSPICIOUS and len(self._seconds[step]) < self._after_a_move(step):
                 wanted = self._with_controls({step, *self._neighbours(step)}) - chosen
                 counted, allowed = 1.0, USUAL_LAUNCHES * with_anchors
             # Its launches have not spoken against a step, so it is too noisy to tell.
@@ -99,17 +98,16 @@ class _Choice:
             needed = spent + self._cost(chosen) + counted * self._cost(wanted)
             if needed <= allowed or math.isclose(needed, allowed):
                 chosen |= wanted
-        # One launch of an anchor shows nothing, so its second does not depend on the time left.
-        chosen |= {anchor for anchor in self._anchors if len(self._seconds[anchor]) == 1}
-        return chosen | self._with_controls(set(self._apart()))
+        return chosen
 
-    def _apart(self) -> Iterator[Step]:
-        """Later commits may have the same code and add nothing, so this batch must prove a step."""
-        for anchor in self._anchors:
-            alike = [step for step in self.new if step.launch == anchor.launch]
-            for step in alike[:1] + alike[-1:]:
-                if are_apart(self._timings[anchor], self._timings[step], least_suspected(0)):
-                    yield from (anchor, step)
+    def _second_launches(self) -> set[Step]:
+        """One launch of an anchor shows nothing."""
+        return {anchor for anchor in self._anchors if len(self._seconds[anchor]) == 1}
+
+    def _after_a_move(self, step: Step) -> int:
+        """Beside an anchor, it is the pair that decides on more."""
+        is_anchored = any(anchor.launch == step.launch for anchor in self._anchors)
+        return USUAL_LAUNCHES if is_anchored else LAUNCHES_AFTER_A_MOVE
 
     def _odds_of(self, step: Step) -> float | None:
         if step not in self._odds:
@@ -126,41 +124,14 @@ class _Choice:
                 # Each launch had a layout of its own, so a few commits can show the noise.
                 earlier = [[launch] for commit in earlier for launch in commit]
             own = [self._timings[other] for other in on_branch]
-            odds = evidence_of_change([*earlier, *own]) if step in on_branch else None
-            if odds is not None and odds > _SUSPICIOUS and not self._has_few(step):
-                tied = [self._without_mood(step, launches) for launches in own]
-                odds = min(odds, evidence_of_change([*earlier, *tied]) or odds)
-            self._odds[step] = odds
+            self._odds[step] = evidence_of_change([*earlier, *own]) if step in on_branch else None
         return self._odds[step]
-
-    def _without_mood(self, step: Step, launches: list[Timings]) -> list[Timings]:
-        """What the anchor shows too is the machine's, and worth no further launch."""
-        anchor = next((each for each in self._anchors if each.launch == step.launch), None)
-        earlier = self._plan.baselines[step.launch]
-        if anchor is None or len(self._timings[anchor]) < 2 or not earlier:
-            return launches
-        return without_shift(launches, earlier[-1], self._timings[anchor])
 
     def _neighbours(self, step: Step) -> set[Step]:
         """The server compares neighbours within a batch only if both were launched again."""
         alike = [other for other in self.new if other.launch == step.launch]
         place = alike.index(step)
-        beside = filter(self._has_few, alike[max(place - 1, 0) : place + 2])
-        anchors = self._anchors_of({step}, USUAL_LAUNCHES) if self._has_left(step) else set()
-        return {*beside, *anchors}
-
-    def _has_left(self, step: Step) -> bool:
-        """Whether its launches lie apart from those of the last two commits of earlier batches."""
-        lately = [each for commit in self._plan.baselines[step.launch][-2:] for each in commit]
-        return are_apart(lately, self._timings[step], math.log1p(DEFAULT_THRESHOLD))
-
-    def _anchors_of(self, steps: set[Step], most: int) -> set[Step]:
-        launches = {step.launch for step in steps}
-        return {
-            anchor
-            for anchor in self._anchors
-            if anchor.launch in launches and len(self._seconds[anchor]) < most
-        }
+        return set(filter(self._has_few, alike[max(place - 1, 0) : place + 2]))
 
     def _with_controls(self, steps: set[Step]) -> set[Step]:
         """A control with fewer launches could miss a change of the machine, and blame a commit."""

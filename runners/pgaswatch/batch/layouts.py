@@ -53,10 +53,9 @@ class Layouts:
     def _count(self, build: int) -> int:
         """Of a program's links. Later launches use them again, and move only their data."""
         plan = self._plan
-        if not plan.is_experiment:
-            return plan.order.count(build)
         programs = len(plan.builds) * len({launch.program for launch in plan.launches})
-        return min(plan.most_rounds, MOST_ROUNDS, max(_MOST_PROGRAMS // programs, FEWEST_ROUNDS))
+        rounds = plan.most_rounds if plan.is_experiment else plan.order.count(build)
+        return min(rounds, MOST_ROUNDS, max(_MOST_PROGRAMS // programs, FEWEST_ROUNDS))
 
     def _in_layout(self, build: int, launch: Launch, number: int) -> Program | None:
         plan = self._plan

@@ -75,7 +75,7 @@ class BuiltCommit(BaseModel):
     dependencies: dict[str, str] = {}
     defaults: dict[str, str] = {}
     fingerprints: dict[str, Fingerprint] = {}
-    """By benchmark."""
+    """By benchmark, and by program."""
     left_out: list[str] = []
     """The benchmarks that this batch does not launch with it."""
     is_anchor: bool = False
@@ -96,9 +96,9 @@ class BuiltCommit(BaseModel):
     def takes(self, launch: Launch) -> bool:
         return launch.benchmark not in self.left_out
 
-    def has_same_code(self, other: "BuiltCommit", benchmark: str) -> bool:
-        own = self.fingerprints.get(benchmark)
-        return own is not None and own == other.fingerprints.get(benchmark)
+    def has_same_code(self, other: "BuiltCommit", name: str) -> bool:
+        own = self.fingerprints.get(name)
+        return own is not None and own == other.fingerprints.get(name)
 
     @property
     def can_launch(self) -> bool:

@@ -76,5 +76,7 @@ FEWEST_ROUNDS, MOST_ROUNDS = 6, 30
 """Of a re-run. The exact test can show nothing with fewer, and more seldom settle a series."""
 USUAL_LAUNCHES = 3
 """The fewest of which one can be an outlier. An adaptive batch takes no longer than so many."""
+CLEARING_FACTOR = 0.25
+"""Two commits are launched until the odds of a slowdown between them have fallen by so much."""
 SPARE_ROUNDS = 0.1
 """What an adaptive batch spends on series that are too noisy to tell."""

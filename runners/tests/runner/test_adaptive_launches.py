@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pgaswatch.batch.adaptive import MOST_LAUNCHES, run_adaptively
+from pgaswatch.batch.adaptive import LAUNCHES_AFTER_A_MOVE, MOST_LAUNCHES, run_adaptively
 from pgaswatch.batch.folder import Launching
 from pgaswatch.batch.outcome import BatchOutcome, Measurement
+from pgaswatch.batch.pairs import Pairs
 from pgaswatch.batch.plan import BuiltCommit, Launch, Plan
 from pgaswatch.documents.runs import Commit, Result, label_hash
 from pgaswatch.measuring.config.loading import load_config
@@ -21,6 +22,7 @@ from pgaswatch.statistics.experiments.further_launches import (
     evidence_of_change,
     timings_of,
 )
+from pgaswatch.statistics.experiments.samples_by_series import Step
 
 NAMES = ("rma", "gups", "halo", "rpc")
 HISTORY = 30
@@ -106,12 +108,12 @@ def test_quiet_and_unchanged_series_are_launched_once():
 
 @pytest.mark.parametrize("factor", [1.06, 1.5, 20, 0.5])
 def test_a_series_that_has_just_moved_is_launched_most(factor):
-    assert launches_made(slowed(["gups"], factor)) == {(0, "gups"): MOST_LAUNCHES}
+    assert launches_made(slowed(["gups"], factor)) == {(0, "gups"): LAUNCHES_AFTER_A_MOVE}
 
 
 def test_a_move_is_no_longer_new_after_some_commits():
     lately, long_ago = (slowed(["gups"], since=since) for since in (-1, -12))
-    assert launches_made(lately, lately) == {(0, "gups"): MOST_LAUNCHES}
+    assert launches_made(lately, lately) == {(0, "gups"): LAUNCHES_AFTER_A_MOVE}
     assert launches_made(long_ago, long_ago) == {}
 
 
@@ -129,14 +131,14 @@ def test_the_commit_before_a_move_and_the_control_are_launched_again_too():
     assert made == {
         (1, "gups"): USUAL_LAUNCHES,
         (1, "gups-mpi"): USUAL_LAUNCHES,
-        (2, "gups"): MOST_LAUNCHES,
-        (2, "gups-mpi"): MOST_LAUNCHES,
+        (2, "gups"): LAUNCHES_AFTER_A_MOVE,
+        (2, "gups-mpi"): LAUNCHES_AFTER_A_MOVE,
     }
 
 
 @pytest.mark.parametrize(
     ("fixed_rounds", "expected"),
-    [(None, {(0, "gups"): MOST_LAUNCHES - 2, (1, "gups"): MOST_LAUNCHES}), (1, {(0, "gups"): 2})],
+    [(None, {(0, "gups"): 3, (1, "gups"): 4}), (1, {(0, "gups"): 2})],
 )
 def test_an_anchor_is_launched_only_where_something_moved(fixed_rounds, expected):
     batch = {"builds": 2, "anchor": True, "fixed_rounds": fixed_rounds}
@@ -146,7 +148,33 @@ def test_an_anchor_is_launched_only_where_something_moved(fixed_rounds, expected
 
 def test_a_move_that_the_anchor_shares_gets_no_further_launches():
     made = launches_made(slowed(["gups"], 1.05), builds=2, anchor=True)
-    assert made == {(0, "gups"): 2, (1, "gups"): 4}
+    assert made == {(0, "gups"): 3, (1, "gups"): 4}
+
+
+def test_a_step_of_two_deviations_is_followed_until_it_is_proven():
+    def noisy(factor):
+        def results(name, build, chance):
+            is_slowed = name == "gups" and build == 1
+            return [timed(name, chance.lognormvariate(0, 0.04) * (factor if is_slowed else 1))]
+
+        return results
+
+    moved, unmoved = (launches_made(noisy(by), noisy(1), builds=2, anchor=True) for by in (1.09, 1))
+    assert moved[0, "gups"] > LAUNCHES_AFTER_A_MOVE
+    assert sum(unmoved.values()) < USUAL_LAUNCHES * len(NAMES)
+
+
+def test_a_program_with_the_same_code_needs_no_anchor_unless_it_is_a_trial():
+    def anchors(new_family):
+        plan = plan_of(built(2), launches_with(())[:1])
+        plan.launches[0].program, plan.baselines = "rma-gasnet", [[]]
+        for build, family in zip(plan.builds, ("old", new_family), strict=True):
+            build.fingerprints = {"rma": (family, family), "rma-gasnet": ("same", "same")}
+        anchor, new = Step(0, 0), Step(1, 0)
+        timings = {anchor: [], new: [timings_of([timed("rma", 1)])]}
+        return Pairs(plan, [new], [anchor], timings).unproven() - {new}
+
+    assert (anchors("new"), anchors("old")) == (set(), {Step(0, 0)})
 
 
 def test_a_batch_takes_no_longer_than_three_rounds_even_if_everything_moved():
@@ -239,7 +267,7 @@ def test_a_runner_adapts_from_its_earlier_batches_unless_launches_is_set(napper)
     *early, same, slower, last = napper.add(*[100] * COMMITS_TO_ADAPT, 105, 105)
     assert napper("run", *early)[0] == 0
     assert napper("run", "--dry-run", same)[0] == 0
-    assert "1 to 6 times each of" in napper.output
+    assert "1 to 12 times each of" in napper.output
     assert napper("run", same)[0] == 0
     assert napper.stored()[same] == 1
     assert napper("run", slower)[0] == 0

@@ -36,14 +36,14 @@ class _Kept(BaseModel):
 def fingerprints_of(
     programs: Iterable[Program], commit: str, dependencies: Mapping[str, str], env: Variables
 ) -> dict[str, Fingerprint]:
-    """By family. One that is in doubt has none."""
+    """By family, and by program. One that is in doubt has none."""
     families: dict[str, list[Program]] = {}
     for program in programs:
         families.setdefault(program.family, []).append(program)
     families = {name: own for name, own in families.items() if not any(p.failure for p in own)}
+    # Settings may share a program.
+    distinct = {each.path: each for own in families.values() for each in own}
     try:
-        # Settings may share a program.
-        distinct = {each.path: each for own in families.values() for each in own}
         unread = [each for each in distinct.values() if not _kept(each)]
         if unread and unread[0].prefix:
             installation = Installation.read(unread[0].prefix.folder, commit, env)
@@ -51,12 +51,20 @@ def fingerprints_of(
                 list(pool.map(partial(_keep, installation), unread))
     except (subprocess.CalledProcessError, OSError, PgaswatchError) as error:
         log(f"  its code cannot be compared, so it is measured in any case: {error}")
-    found = {family: [*filter(None, map(_kept, own))] for family, own in families.items()}
+    groups = families | _by_name(distinct.values())
+    found = {name: [*filter(None, map(_kept, own))] for name, own in groups.items()}
     return {
-        family: _together(kept, dependencies)
-        for family, kept in found.items()
-        if len(kept) == len(families[family])
+        name: _together(kept, dependencies)
+        for name, kept in found.items()
+        if len(kept) == len(groups[name])
     }
+
+
+def _by_name(programs: Iterable[Program]) -> dict[str, list[Program]]:
+    named: dict[str, list[Program]] = {}
+    for program in programs:
+        named.setdefault(program.path.name, []).append(program)
+    return named
 
 
 def _together(kept: list[_Kept], dependencies: Mapping[str, str]) -> Fingerprint:

@@ -1,17 +1,31 @@
 """Asks the model whether a launch's series have just moved, to decide where to launch again."""
 
 import hashlib
+import math
 from collections.abc import Iterable, Sequence
-from statistics import median
+from dataclasses import replace
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
 from pgaswatch.documents.amounts import floor_of, is_exact
 from pgaswatch.documents.runs import Result
-from pgaswatch.statistics.constants import NEIGHBOURS, SHORTEST_LEVEL, STRONG_LOG_ODDS, TEMPERATURE
+from pgaswatch.statistics.constants import (
+    LEAST_JUMP,
+    MOST_JUMP,
+    NEIGHBOURS,
+    PRIOR_LOG_ODDS,
+    SHORTEST_LEVEL,
+    STRONG_LOG_ODDS,
+    TEMPERATURE,
+)
 from pgaswatch.statistics.history.steps import find_changes
-from pgaswatch.statistics.model.launches import Launches, costs_of
+from pgaswatch.statistics.model.interleaved import interleaved_fit
+from pgaswatch.statistics.model.launches import Floats, Launches, costs_of
 from pgaswatch.statistics.model.newest import FEWEST_COMMITS, least_suspected, newest_step
+from pgaswatch.statistics.model.noise import TICKS_PER_DEVIATION
+from pgaswatch.statistics.model.odds import CostFit
 from pgaswatch.statistics.model.summaries import summarise
 
 Timings = dict[str, float]
@@ -19,6 +33,7 @@ Timings = dict[str, float]
 
 # Before a batch can choose: enough to show the noise, and then the commits that count as new.
 COMMITS_TO_ADAPT = 2 * FEWEST_COMMITS
+_SPREAD = 6
 
 
 def timings_of(results: Iterable[Result]) -> Timings:
@@ -55,29 +70,49 @@ def evidence_of_change(commits: Sequence[Sequence[Timings]]) -> float | None:
     return best if len(commits) >= COMMITS_TO_ADAPT else None
 
 
-def without_shift(
-    launches: Sequence[Timings], before: Sequence[Timings], now: Sequence[Timings]
-) -> list[Timings]:
-    """Less how far an anchor has moved, from its launches `before` to those `now`."""
-    old, new = _medians(before), _medians(now)
-    shifts = {series: new[series] - old[series] for series in old.keys() & new.keys()}
-    return [{name: cost - shifts.get(name, 0) for name, cost in each.items()} for each in launches]
+class Doubt(NamedTuple):
+    """Of a step in one direction between two commits, in any series of a launch."""
+
+    factor: float
+    """By which their launches have multiplied its odds."""
+    evidence: float
+    """Of the series that has most, as the server will see it."""
 
 
-def _medians(launches: Sequence[Timings]) -> Timings:
-    names = {series for launch in launches for series in launch}
-    return {name: median(each[name] for each in launches if name in each) for name in names}
+def doubts_between(
+    before: Sequence[Timings], after: Sequence[Timings], nearby: Sequence[Sequence[Timings]]
+) -> tuple[Doubt, Doubt] | None:
+    """Of a slowdown, and of a gain. None unless some `nearby` commit's launches show the noise."""
+    found: dict[int, list[Doubt]] = {1: [], -1: []}
+    for series in {series for launch in after for series in launch}:
+        old, new = _costs(before, series), _costs(after, series)
+        repeats = [own for commit in nearby if len(own := _costs(commit, series))]
+        if len(old) and (fit := interleaved_fit([old, new], repeats)):
+            evidence, size = float(fit.log_odds(0, 2)[0]), np.median(new) - np.median(old)
+            for sign, doubts in found.items():
+                is_enough = sign * size >= least_suspected(0)
+                doubts.append(Doubt(_factor(fit, sign), evidence if is_enough else -np.inf))
+    if not found[1]:
+        return None
+    slower, faster = (
+        Doubt(fmean(each.factor for each in own), max(each.evidence for each in own))
+        for own in found.values()
+    )
+    return slower, faster
 
 
-def are_apart(one: Sequence[Timings], other: Sequence[Timings], gap: float) -> bool:
-    """Whether such a gap lies between the launches of two commits, in some series."""
-    for series in {series for launch in one for series in launch}:
-        old, new = ([each[series] for each in side if series in each] for side in (one, other))
-        if min(len(old), len(new)) < 2:
-            continue
-        if max(min(new) - max(old), min(old) - max(new)) >= gap:
-            return True
-    return False
+def _factor(fit: CostFit, sign: int) -> float:
+    """For a step that is just worth a look. Against all sizes, a few launches always say no."""
+    least = max(least_suspected(0), LEAST_JUMP * fit.noise.deviation)
+    sizes = sign * (fit.levels - fit.levels[:, None])
+    density = (sizes >= least) / np.clip(sizes, least, _SPREAD * least) / math.log(_SPREAD)
+    prior = density * fit.noise.deviation / TICKS_PER_DEVIATION
+    [log_odds] = replace(fit, jump_prior=prior).log_odds(0, 2)
+    return math.exp(min(log_odds, MOST_JUMP) - PRIOR_LOG_ODDS)
+
+
+def _costs(launches: Sequence[Timings], series: str) -> Floats:
+    return np.array([launch[series] for launch in launches if series in launch])
 
 
 def _unsettled(launches: Launches) -> float:

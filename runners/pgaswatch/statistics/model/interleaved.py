@@ -8,16 +8,15 @@ import numpy as np
 from pgaswatch.statistics.constants import LEAST_DEVIATION, MOST_ROUNDS, SLOWEST_PLACEMENT
 from pgaswatch.statistics.model.launches import Floats, Launches
 from pgaswatch.statistics.model.noise import FLOOR, Noise
-from pgaswatch.statistics.model.odds import CostFit, Fit
+from pgaswatch.statistics.model.odds import CostFit
 
 # The lower quartile of the size of the difference of two normal numbers, in their deviations.
 _QUARTILE_DIFFERENCE = 0.451
 
 
-def interleaved_fit(commits: Sequence[Floats], repeats: Sequence[Floats]) -> Fit | None:
+def interleaved_fit(commits: Sequence[Floats], repeats: Sequence[Floats]) -> CostFit | None:
     """Each of `repeats` has launches of one commit, which show the noise. None if none has two."""
-    # Interference only slows a launch, so a commit's best one is the nearest to its level.
-    residuals = np.concatenate([np.sort(costs)[1:] - costs.min() for costs in repeats])
+    residuals = np.concatenate([*map(_around_the_middle, repeats)])
     if not len(residuals):
         return None
     # Rousseeuw and Croux's Qn, which holds even if half of the pairs span two placements.
@@ -30,3 +29,10 @@ def interleaved_fit(commits: Sequence[Floats], repeats: Sequence[Floats]) -> Fit
         floor = max(floor, len(residuals) ** -2)
     noise = Noise.of(residuals, max(deviation, LEAST_DEVIATION), floor=floor)
     return CostFit.of(Launches.of([costs.tolist() for costs in commits]), noise, independent=True)
+
+
+def _around_the_middle(costs: Floats) -> Floats:
+    """Of two middle launches the faster is the level, since interference only slows one."""
+    ordered, middle = np.sort(costs), (len(costs) - 1) // 2
+    residuals: Floats = np.delete(ordered, middle) - ordered[middle]
+    return residuals
