@@ -1,6 +1,6 @@
 """Times how results go in and come out, each at a usual size and at ten times that.
 
-python -m evaluation.load.transfers
+python -m evaluation.load.transfers [--lnt PROGRAM]
 """
 
 import os
@@ -14,11 +14,12 @@ from uuid import uuid4
 import click
 
 from evaluation.load.generated_runs import PROJECT, commit, hash_of
+from evaluation.load.lnt import Lnt
 from evaluation.load.loaded_service import Load
 from pgaswatch_server.hosting.embedded.ports import free_port
 from testbed.service import PGASWATCH, running_service
 
-_SERIES = 1_400
+_SERIES, _RUNS = 1_400, 2_000
 _HEADER = "benchmark,value,unit,commit,date\n"
 
 
@@ -78,16 +79,20 @@ def old_row(load: Load, folder: Path, commits: int) -> Iterator[str]:
 
 
 @click.command()
-def main() -> None:
+@click.option("--lnt", type=Path, help="LNT's program, which then imports the small runs too.")
+def main(lnt: Path | None) -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
         running_service(Path(scratch, "data"), free_port()) as service,
     ):
         load = Load(service, _SERIES)
-        for case, usual in ((small_runs, 2_000), (old_row, 2_000), (tables, 30)):
+        for case, usual in ((small_runs, _RUNS), (old_row, 2_000), (tables, 30)):
             for size in (usual, 10 * usual):
                 click.echo("\n".join(case(load, Path(scratch), size)))
                 load.settle()
+        if lnt:
+            seconds = Lnt(lnt, load.database_url, Path(scratch)).seconds_to_import(_RUNS, 1.5)
+            click.echo(f"LNT's import of {_RUNS:,} such runs: {_RUNS / seconds:,.1f} a second")
 
 
 if __name__ == "__main__":

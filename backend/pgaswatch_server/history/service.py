@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from pgaswatch import documents
 from pgaswatch_server.history.positions import advance, append, children_of, reorder
 from pgaswatch_server.history.queries import IS_MEASURED, IS_OUTSIDE, find_branch, on_branch
+from pgaswatch_server.platform.core.bulk_insert import insert_rows
 from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.core.errors import InvalidError
 from pgaswatch_server.platform.models.commits import Branch, BranchCommit, Commit, Release
@@ -137,7 +138,7 @@ def store_commits(session: Session, project: Project, commits: Iterable[document
         del rows[commit]
     if not rows:
         return False
-    statement = insert(Commit)
+    statement = insert_rows(Commit, [*rows.values()])
     new = statement.excluded
     gains_parents = (func.cardinality(Commit.parents) == 0) & (func.cardinality(new.parents) > 0)
     # A late run must not give the first release the parent that it had before a reordering.
@@ -152,7 +153,7 @@ def store_commits(session: Session, project: Project, commits: Iterable[document
         where=or_(gains_parents, gains_subject),
     )
     returning = upsert.returning(Commit.hash, Commit.id)
-    learnt = dict(session.connection().execute(returning, [*rows.values()]).all())
+    learnt = dict(session.connection().execute(returning).all())
     if learnt.keys() & known or children_of(session, project.id, learnt) - {*learnt.values()}:
         _mark_out_of_order(session, project)
     return bool(learnt)

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, case, delete, func, or_, select, tuple_, u
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from pgaswatch_server.platform.core.bulk_insert import insert_rows
 from pgaswatch_server.platform.models.analysis import AnalysisFailure, AnalysisRequest, FullAnalysis
 from pgaswatch_server.platform.models.series_groups import SeriesGroup
 
@@ -30,7 +31,7 @@ def request_analysis(session: Session, project_id: int) -> None:
 
 def request_analyses(session: Session, project_id: int, run_ids: Iterable[int]) -> None:
     if rows := [{"project_id": project_id, "run_id": run_id} for run_id in run_ids]:
-        session.connection().execute(insert(AnalysisRequest), rows)
+        session.connection().execute(insert_rows(AnalysisRequest, rows))
 
 
 def request_grouping(session: Session, project_id: int) -> None:

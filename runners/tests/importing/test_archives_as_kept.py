@@ -106,6 +106,19 @@ def test_a_field_that_cannot_be_told_is_asked_for(more, fields, cause):
         read(json.dumps(OWN | more), fields=fields)
 
 
+def test_json_of_ones_own_may_follow_a_banner_and_its_syntax_error_is_named():
+    text = json.dumps(OWN, indent=1)
+
+    assert figures(read(f"# of last night\n{text}\ndone")) == figures(read(text))
+    with pytest.raises(InputError, match=r"line 3: the JSON is broken \(Expecting ':'"):
+        read(text.replace('"rev":', '"rev"'))
+
+
+def test_a_no_break_space_makes_no_other_series_of_chapel():
+    [reading] = read("# Date\tExecution\u00a0time\u00a0=\n05/03/26\t1.5\n")
+    assert reading.result.metric == "Execution time"
+
+
 def test_osu_inits_one_line_is_read():
     *_, mean = read("# OSU MPI Init Test v7.3\nnprocs: 8, min: 10 ms, max: 30 ms, avg: 21 ms\n")
 

@@ -7,12 +7,12 @@ from itertools import chain
 from typing import NamedTuple
 
 from sqlalchemy import ARRAY, Text, any_, func, literal, select
-from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents.runs import RunHeader
 from pgaswatch_server.history.measured import recording_measured
 from pgaswatch_server.platform.access.roles import Caller
+from pgaswatch_server.platform.core.bulk_insert import insert_rows
 from pgaswatch_server.platform.core.errors import ConflictError, OutdatedError, RequestError
 from pgaswatch_server.platform.models.commits import Commit
 from pgaswatch_server.platform.models.projects import Project
@@ -26,8 +26,6 @@ from pgaswatch_server.results.ingest.uploads import Batch, Terms, Upload
 from pgaswatch_server.results.runs.queries import load_run
 from pgaswatch_server.results.runs.schemas import BatchReceipt, RunReceipt
 from pgaswatch_server.results.series.joins import Joins
-
-_INSERT_IF_NEW = insert(Run).on_conflict_do_nothing().returning(Run.uuid, Run.id)
 
 
 class Accepted(NamedTuple):
@@ -102,7 +100,8 @@ def store_runs(
             }
             for header, upload in zip(headers, uploads, strict=True)
         ]
-        ids = dict(session.connection().execute(_INSERT_IF_NEW, rows).all())
+        if_new = insert_rows(Run, rows).on_conflict_do_nothing().returning(Run.uuid, Run.id)
+        ids = dict(session.connection().execute(if_new).all())
     # Of two with one id, the first is new and the second known.
     run_ids = [ids.pop(header.id, None) for header in headers]
     new = {run_id: upload for run_id, upload in zip(run_ids, uploads, strict=True) if run_id}

@@ -27,7 +27,7 @@ def _find(source: Source) -> Sheet | None:
 
 
 def recognises(source: Source) -> bool:
-    return _find(source) is not None
+    return "Date" in source.head and _find(source) is not None
 
 
 def read(source: Source) -> Iterator[Reading]:
@@ -62,7 +62,7 @@ def read(source: Source) -> Iterator[Reading]:
 
 def _column(sheet: Sheet, key: str) -> Measure | None:
     """A key is the text that preceded the number in the test's output."""
-    metric = key.rstrip(" :=")
+    metric = key.replace("\u00a0", " ").rstrip(" :=")
     if not metric or metric.lower().startswith(("verify:", "reject:")):
         return None
     better = direction(sheet.source, sheet.header_line, "", metric)

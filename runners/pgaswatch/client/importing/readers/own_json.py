@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Any
 
 from pgaswatch.client.importing.dates import Dates
@@ -10,7 +9,7 @@ from pgaswatch.client.importing.directions import direction
 from pgaswatch.client.importing.headings import SYNONYMS, name_and_unit
 from pgaswatch.client.importing.numbers import Numbers
 from pgaswatch.client.importing.readings import ORIGIN_TEXTS, Origin, Reading
-from pgaswatch.client.importing.source import ReadingError, Source
+from pgaswatch.client.importing.source import NoResultError, ReadingError, Source
 
 NAME = "a JSON object with a commit or date, and measurements"
 FIELDS = ("value", "params", "benchmark", "variant", "ranks", "nodes", "date", *ORIGIN_TEXTS)
@@ -24,6 +23,7 @@ _MEANINGS = {
 }
 # These are as often the version or the name of something else.
 _WEAK = {"version", "release", "tag", "name", "test", "hash", "day"}
+_START = re.compile(r'^[ \t]*\{\s*"', re.MULTILINE)
 _UNITS = {"seconds": "s", "sec": "s"}
 
 _Found = dict[str, Any]
@@ -31,15 +31,21 @@ _Found = dict[str, Any]
 
 
 def recognises(source: Source) -> bool:
-    with suppress(ReadingError):
-        if re.match(r'\s*\{\s*"', source.head):
-            meanings = _meanings(source, _flattened(source))
-            return bool(source.hints.fields) or ("value" in meanings and len(meanings) > 1)
-    return False
+    if not _START.search(source.head):
+        return False
+    try:
+        meanings = _meanings(source, _flattened(source))
+    except ReadingError:
+        # So that the fault is named.
+        return True
+    return bool(source.hints.fields) or ("value" in meanings and len(meanings) > 1)
 
 
 def read(source: Source) -> Iterator[Reading]:
-    found = _flattened(source)
+    try:
+        found = _flattened(source)
+    except ReadingError as error:
+        raise NoResultError(str(error), error.cause, error.line) from None
     meanings = _meanings(source, found)
     for field, paths in meanings.items():
         if missing := [path for path in paths if path not in found]:
@@ -106,7 +112,7 @@ def _meanings(source: Source, found: _Found) -> dict[str, list[str]]:
 
 
 def _is_within(path: str, others: list[str]) -> bool:
-    return any(path == other or path.startswith(f"{other}.") for other in others)
+    return f"{path}.".startswith(tuple([f"{other}." for other in others]))
 
 
 def _leaves(found: _Found, paths: list[str]) -> _Found:
