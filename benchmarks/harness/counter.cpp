@@ -71,6 +71,8 @@ void restart_under_valgrind(char** argv, bool with_stacks) {
   std::vector<std::string> words{"valgrind",
                                  "--quiet",
                                  "--vgdb=no",
+                                 // Else a spinning thread can starve the one that it waits for.
+                                 "--fair-sched=try",
                                  "--tool=callgrind",
                                  "--collect-atstart=no",
                                  "--toggle-collect=pgaswatch_timed_region",
