@@ -38,6 +38,7 @@ RULES = {
     "list_stopped_series": ("read", "any machine"),
     "list_imported_runs": ("read", "any machine"),
     "list_series_units": ("read", "any machine"),
+    "get_result_table": ("read", "any machine"),
     **dict.fromkeys(
         """count_alerts list_alert_failures list_series_settings list_notes list_indexes
         list_contributions get_report""".split(),  # noqa: SIM905
