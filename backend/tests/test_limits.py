@@ -12,7 +12,7 @@ import pytest
 import uvicorn
 from uvicorn.lifespan.on import LifespanOn
 
-from backend.tests.generated import result, upload_step
+from backend.tests.generated import commit, result, sha, upload_step
 from pgaswatch.documents.runs import MAX_RESULTS
 from pgaswatch_server.hosting.api import create_app
 
@@ -70,6 +70,36 @@ def test_a_run_with_too_many_results(project, api):
     answer = api.post("/runs", json=project.run(0, [least] * (MAX_RESULTS + 1)))
 
     assert (answer.status_code, "200000" in answer.json()["detail"]) == (413, True)
+
+
+@pytest.mark.parametrize(
+    ("of_result", "of_run", "cause"),
+    [
+        ({"samples": [1] * 1_000_001}, {}, "results[1].samples: 1,000,001 samples, over the limit"),
+        ({"levels": {"0": [1] * 1_000_001}}, {}, "results[1].levels: 1,000,001 samples"),
+        ({"phases": {f"p{at}": [1] for at in range(1_001)}}, {}, "1,001 phases"),
+        ({"params": {"a": "a" * 9_993}}, {}, "results[1].params: 10,001 bytes"),
+        ({"check": {"a": "a" * 2**22}}, {}, "over the limit of 4,194,304"),
+        ({}, {"context": {"a": "a" * 2**22}}, "context: 4,194,312 bytes"),
+        ({}, {"commit": commit(0, parents=[*map(sha, range(1, 1_002))])}, "1,001 parents"),
+    ],
+    ids=range(7),
+)
+def test_a_part_over_its_limit_is_refused_unless_it_was_stored_before(
+    project, api, of_result, of_run, cause
+):
+    run = project.run(
+        0, [result(params={"a": "a" * 9_992}), result(ranks=2, **of_result)], **of_run
+    )
+
+    answer = api.post("/runs", json=run)
+
+    assert (answer.status_code, cause in answer.json()["detail"]) == (413, True), answer.text
+    assert project.series() == []
+    restored = api.post("/runs", json=run, params={"any_direction": True})
+    assert (restored.status_code, api.post("/runs", json=run).status_code) == (201, 200)
+    stored = api.get(f"/runs/{run['id']}").json()
+    assert of_result.items() <= stored["results"][1].items()
 
 
 def test_metrics_count_requests_by_route(project, api):

@@ -32,6 +32,10 @@ class OutdatedError(RequestError):
     status = 412
 
 
+class TooLargeError(RequestError):
+    status = 413
+
+
 class InvalidError(RequestError):
     status = 422
 

@@ -21,6 +21,7 @@ from pgaswatch_server.platform.projects.service import lock_project, project_in_
 from pgaswatch_server.platform.queue import request_analyses
 from pgaswatch_server.results.ingest.bulk_copy import copying_results
 from pgaswatch_server.results.ingest.conversion import convert_results, differing_results
+from pgaswatch_server.results.ingest.limits import require_within_limits
 from pgaswatch_server.results.ingest.series_cache import cached_series
 from pgaswatch_server.results.ingest.uploads import Batch, Terms, Upload
 from pgaswatch_server.results.runs.queries import load_run
@@ -40,6 +41,9 @@ def accept_run(session: Session, caller: Caller, upload: Upload, terms: Terms) -
     if terms.imported_runs is not None:
         _require_imported_runs(session, project, {header.commit.hash: terms.imported_runs})
     if is_new := store_runs(session, project, [upload], terms.any_direction) > 0:
+        # A restore brings what a server has accepted before.
+        if not terms.any_direction:
+            require_within_limits(upload)
         session.commit()
     return Accepted(RunReceipt(id=header.id, results=len(upload.digests)), is_new)
 
