@@ -180,3 +180,16 @@ def test_usage_adds_up_runs_and_reruns(project):
         0.75,
         2,
     ]
+
+
+def test_a_backlog_of_alerts_is_queued_over_several_leases(project):
+    def results_at(number):
+        times = {f"b{step}": level(number, 1.5, 8 + step) for step in range(22)}
+        return [result(noisy(time, name, number), benchmark=name) for name, time in times.items()]
+
+    runs = [project.run(number, results_at(number)) for number in range(38)]
+    post(project, "/runs/batch", {"runs": runs})
+
+    queued = [lease(project) and len(project.items(f"{project.route}/jobs")) for _ in range(2)]
+
+    assert (len(project.alerts()), queued) == (22, [20, 22])

@@ -202,3 +202,16 @@ def test_a_token_for_one_machine_cannot_take_another_machines_series(project):
     )
 
     assert refusal.status_code == 403
+
+
+def test_a_series_that_moved_to_another_config_is_analysed_and_compared_whole(project, api):
+    for number in range(16):
+        config, time = ("ofi", 1.2) if number >= 10 else ("ucx", 1)
+        project.upload(number, [result(noisy(time, number))], config=config)
+    earlier, later = (project.series(config=config)[0]["id"] for config in ("ucx", "ofi"))
+
+    api.post(f"/series/{later}/join", json={"series": earlier}).raise_for_status()
+
+    assert [alert["bad_commit"] for alert in project.alerts()] == [sha(10)]
+    compared = project.items(f"{project.route}/compare", base=sha(9), head=sha(10), config="ofi")
+    assert [each["series_id"] for each in compared] == [later]

@@ -10,8 +10,7 @@ from sqlalchemy.orm import Session
 from pgaswatch.documents.runs import Name, Text
 from pgaswatch_server.alerts.schemas import AlertCounts, AlertView, Priority, State
 from pgaswatch_server.alerts.service import views_of
-from pgaswatch_server.history.revisions import ancestor_ids, resolve
-from pgaswatch_server.history.timeline import load_timeline
+from pgaswatch_server.history.revisions import Ancestry, resolve
 from pgaswatch_server.platform.core.database import any_of, as_dicts
 from pgaswatch_server.platform.models.alerts import INNOCENT_CAUSES, Alert, Change
 from pgaswatch_server.platform.models.projects import Project
@@ -66,9 +65,10 @@ class AlertFilter:
         if self.assignee is not None:
             conditions.append(Alert.assignee == self.assignee)
         if self.after:
-            main = load_timeline(session, project)
-            earlier = ancestor_ids(session, resolve(session, project, "after", self.after), main)
-            conditions.append(Alert.bad_commit_id == any_of(main.position_of.keys() - earlier))
+            ancestry = Ancestry(session, project)
+            earlier = ancestry.ids(resolve(session, project, "after", self.after))
+            later = ancestry.main.position_of.keys() - earlier
+            conditions.append(Alert.bad_commit_id == any_of(later))
         moved = select(Change.alert_id).join(Series).where(Series.project_id == project.id)
         wanted = [
             (Series.config, self.config),

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from pgaswatch.statistics.constants import HINDSIGHT, NEIGHBOURS
@@ -22,6 +21,7 @@ from pgaswatch_server.detection.failure_periods import (
 from pgaswatch_server.detection.failures import Failures
 from pgaswatch_server.detection.layout import allow_for_layout
 from pgaswatch_server.detection.pools import add_shared_steps
+from pgaswatch_server.detection.replacing import replace_changes
 from pgaswatch_server.detection.timings import gradual_changes, sudden_changes
 from pgaswatch_server.detection.tracks import Track, tracks_of
 from pgaswatch_server.detection.unstable_series import record_flips
@@ -47,16 +47,7 @@ def rebuild_changes(
     # A series whose analysis failed keeps its changes, so that its alerts stay.
     analysed = {series.id for series in everyone} - {part.series_id for part in failures.recorded}
     found = [change for change in found if change.series_id in analysed]
-    identity = (Change.series_id, Change.bad_commit_id, Change.kind, Change.shape)
-    removal = delete(Change).where(Change.series_id.in_(analysed))
-    alert_of = {
-        row[:-1]: row[-1] for row in session.execute(removal.returning(*identity, Change.alert_id))
-    }
-    # Keeps each change on its alert until the changes are grouped again.
-    for change in found:
-        key = change.series_id, change.bad_commit_id, change.kind, change.shape
-        change.alert_id = alert_of.get(key)
-    session.add_all(found)
+    replace_changes(session, project.id, analysed, found)
 
 
 def _changes_on(
@@ -67,7 +58,7 @@ def _changes_on(
     failures: Failures,
 ) -> list[Change]:
     """The changes at the branch's own commits."""
-    runs = Runs(session, project.id, timeline)
+    runs = Runs(session, project.id, timeline, {group[:2] for group in members})
     everyone = [series for group in members.values() for series in group]
     histories = {history.series: history for history in runs.histories(everyone)}
     context, claims = ChangeContext(session, timeline), claims_of(session, project)

@@ -24,11 +24,14 @@ from pgaswatch_server.detection.batch_steps import add_batch_steps
 from pgaswatch_server.detection.change_context import ChangeContext
 from pgaswatch_server.detection.layout import allow_for_layout
 from pgaswatch_server.detection.pools import pools_of
+from pgaswatch_server.detection.replacing import exchange
 from pgaswatch_server.detection.timings import sudden_changes
 from pgaswatch_server.detection.tracks import tracks_of
 from pgaswatch_server.history.timeline import Timeline
+from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.models.alerts import Change
 from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.models.series_groups import SeriesGroup, members_of
 from pgaswatch_server.results.series.histories import History, Runs
 
@@ -40,7 +43,6 @@ _WINDOW = 2 * _RECENT + NEIGHBOURS
 class IncrementalAnalysis:
     def __init__(self, session: Session, project: Project, timeline: Timeline) -> None:
         self._session, self._project, self._timeline = session, project, timeline
-        self._runs = Runs(session, project.id, timeline)
 
     def analyse(
         self, run_ids: Collection[int], groups: Collection[SeriesGroup]
@@ -48,16 +50,18 @@ class IncrementalAnalysis:
         """Yields the series groups that need a full analysis before their alerts are right."""
         for place in {group[:2] for group in groups}:
             there = [group for group in groups if group[:2] == place]
-            window = self._runs.latest(*place, _WINDOW)
+            runs = Runs(self._session, self._project.id, self._timeline, [place])
+            window = runs.latest(*place, _WINDOW)
             columns = sorted(set(window.values()))
-            new = self._runs.positions_at(*place, run_ids)
+            new = runs.positions_at(*place, run_ids)
             if new and (len(columns) < _WINDOW or min(new) < columns[-_RECENT]):
                 yield from there
             elif new:
-                yield from self._analyse_config(there, window, columns, min(new))
+                yield from self._analyse_config(runs, there, window, columns, min(new))
 
     def _analyse_config(
         self,
+        runs: Runs,
         groups: list[SeriesGroup],
         window: Collection[int],
         columns: list[int],
@@ -65,8 +69,8 @@ class IncrementalAnalysis:
     ) -> set[SeriesGroup]:
         members = members_of(self._session, self._project.id, groups)
         unmuted = [series for group in members.values() for series in group if not series.muted]
-        histories = self._runs.histories(unmuted, window)
-        stored = self._stored_steps(groups[0])
+        histories = runs.histories(unmuted, window)
+        stored = self._stored_steps(unmuted)
         costs, with_stalls = _mean_costs(histories, columns)
         flags = np.zeros(len(histories), bool)
         for row, history in enumerate(histories):
@@ -86,11 +90,13 @@ class IncrementalAnalysis:
         unsettled |= _with_shared_steps(histories, costs, flags, threshold)
         moved = [histories[row] for row in np.flatnonzero(flags)]
         by_group = defaultdict(list)
-        for history in self._runs.histories(
+        for history in runs.histories(
             [history.series for history in moved if _group_of(history) not in unsettled]
         ):
             by_group[_group_of(history)].append(tracks_of(history, self._project.smallest_change))
         context = ChangeContext(self._session, self._timeline)
+        outdated: list[int] = []
+        current: list[Change] = []
         with self._session.no_autoflush:
             for group in by_group.values():
                 every_track = [track for tracks in group for track in tracks]
@@ -99,35 +105,39 @@ class IncrementalAnalysis:
                 found = {own[0].series.id: sudden_changes(own, context) for own in group if own}
                 allow_for_layout(list(chain(*found.values())), every_track, context)
                 for series_id, changes in found.items():
-                    self._merge(stored.get(series_id, []), changes, columns[0])
+                    gone, written = self._merge(stored.get(series_id, []), changes, columns[0])
+                    outdated += gone
+                    current += written
+        exchange(self._session, self._project.id, outdated, current)
         return unsettled
 
-    def _stored_steps(self, group: SeriesGroup) -> dict[int, list[Change]]:
+    def _stored_steps(self, members: Sequence[Series]) -> dict[int, list[Change]]:
         query = select(Change).where(Change.shape.in_(["step", "stall"]))
-        query = query.where(Change.kind != "failure")
-        query = query.where(Change.branch.is_(None)).where(
-            Change.series.has(
-                project_id=self._project.id, machine=group.machine, config=group.config
-            )
-        )
+        query = query.where(Change.kind != "failure", Change.branch.is_(None))
+        query = query.where(Change.series_id == any_of(series.id for series in members))
         steps = defaultdict(list)
         for change in self._session.scalars(query.options(lazyload(Change.series))):
             steps[change.series_id].append(change)
         return steps
 
-    def _merge(self, stored: list[Change], found: list[Change], horizon: int) -> None:
-        """For old and pooled steps, updates only whether they were reverted."""
+    def _merge(
+        self, stored: list[Change], found: list[Change], horizon: int
+    ) -> tuple[list[int], list[Change]]:
+        """What to delete and what to write. Old and pooled steps learn only of their reverts."""
+        outdated, edited = [], []
         for old in stored:
             same = next((new for new in found if self._are_same(old, new)), None)
             if old.pooled or self._position_of(old) < horizon:
                 if same:
-                    old.returned_commit_id = same.returned_commit_id
                     found.remove(same)
+                if same and old.returned_commit_id != same.returned_commit_id:
+                    old.returned_commit_id = same.returned_commit_id
+                    edited.append(old)
             else:
                 if same:
                     same.evidence = max(same.evidence, old.evidence)
-                self._session.delete(old)
-        self._session.add_all(new for new in found if self._position_of(new) >= horizon)
+                outdated.append(old.id)
+        return outdated, edited + [new for new in found if self._position_of(new) >= horizon]
 
     def _are_same(self, old: Change, new: Change) -> bool:
         first, second = (

@@ -3,23 +3,26 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
 from pgaswatch_server.history.positions import reorder
-from pgaswatch_server.history.queries import IS_MEASURED, on_branch
+from pgaswatch_server.history.queries import IS_MEASURED, ids_of, on_branch
 from pgaswatch_server.history.service import (
     branch_named,
-    ids_of,
+    note_new_order,
     record_measured_commit,
     store_commits,
 )
 from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.models.commits import Branch, BranchCommit
 from pgaswatch_server.platform.models.projects import Project
-from pgaswatch_server.platform.queue import request_analysis
+
+# In the worst case each costs a reordering.
+_MOST_ONE_BY_ONE = 5
 
 
 @contextmanager
@@ -28,11 +31,15 @@ def recording_measured(
 ) -> Iterator[dict[str, int]]:
     """Takes each run's branch and commit, and gives the commits' ids. The block stores the runs.
 
-    One commit is placed without reading its branch. Many are placed together, after the block.
+    A few commits are placed without reading the graph. Many are placed together, after the block.
     """
-    name, first = measured[0]
-    if all(each == measured[0] for each in measured):
-        yield {first.hash: record_measured_commit(session, project, name, first).id}
+    distinct = [each for each, _ in groupby(measured)]
+    if len(distinct) <= _MOST_ONE_BY_ONE:
+        ids: dict[str, int] = {}
+        for name, commit in distinct:
+            earlier = [each.hash for own, each in distinct if own == name and each.hash in ids]
+            ids[commit.hash] = record_measured_commit(session, project, name, commit, earlier).id
+        yield ids
         return
     # As in one upload after another: the first gives the date, and any may add what that lacks.
     earliest = {commit.hash: commit for _, commit in reversed(measured)}
@@ -41,7 +48,7 @@ def recording_measured(
         known = earliest[commit.hash]
         if (commit.parents and not known.parents) or (commit.subject and not known.subject):
             has_learnt |= store_commits(session, project, [commit])
-    ids, by_branch = ids_of(session, project, earliest), defaultdict(set)
+    ids, by_branch = ids_of(session, project.id, earliest), defaultdict(set)
     for name, commit in measured:
         by_branch[name].add(commit.hash)
     unsettled = []
@@ -53,8 +60,7 @@ def recording_measured(
     yield ids
     for branch, own in unsettled:
         reorder(session, branch, *own)
-    if unsettled:
-        request_analysis(session, project.id)
+        note_new_order(session, project, branch)
 
 
 def _are_settled(session: Session, branch: Branch, commit_ids: Collection[int]) -> bool:

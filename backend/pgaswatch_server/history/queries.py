@@ -1,4 +1,7 @@
-from sqlalchemy import ColumnElement, Subquery, exists, select
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+from sqlalchemy import ARRAY, ColumnElement, Subquery, Text, any_, exists, literal, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents.runs import DATED_LABEL
@@ -14,6 +17,17 @@ IS_OUTSIDE = BranchCommit.position.is_(None) & IS_MEASURED
 
 def find_branch(session: Session, project: Project, name: str) -> Branch | None:
     return session.scalar(select(Branch).filter_by(project_id=project.id, name=name))
+
+
+def ids_of(session: Session, project_id: int, hashes: Iterable[str]) -> dict[str, int]:
+    """Of the commits that are known."""
+    is_given = Commit.hash == any_(literal(list(hashes), ARRAY(Text)))
+    query = select(Commit.hash, Commit.id).where(Commit.project_id == project_id, is_given)
+    return dict(session.execute(query).all())
+
+
+def is_release_branch(project: Project, name: str) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in project.release_branches)
 
 
 def on_branch(branch: Branch) -> ColumnElement[bool]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -85,24 +86,49 @@ def _shared_in_a_history(session: Session, base: Commit, of_head: list[str]) -> 
     return nearest if nearest is None or is_earlier[nearest] else base.hash
 
 
-def nearest_measured(
-    session: Session, commit: Commit, places: Sequence[tuple[str | None, str | None]]
-) -> Commit:
-    """The commit, or its newest ancestor that has runs on each of these machines and configs."""
-    each = []
-    for machine, config in places:
-        runs = select(Run.commit_id).where(Run.project_id == commit.project_id, IS_NOT_RETRACTED)
-        runs = runs.where(Run.machine == machine) if machine else runs
-        runs = runs.where(Run.config == config) if config else runs
-        each.append(set(session.scalars(runs.distinct())))
-    if commit.id in (measured := set.intersection(*each)):
-        return commit
-    graph = _graph(session, commit.project_id)
-    main = load_timeline(session, session.get_one(Project, commit.project_id))
-    ids = _ancestor_ids(graph, commit, main)
-    return session.get_one(
-        Commit, next((commit_id for commit_id in ids if commit_id in measured), commit.id)
-    )
+class Ancestry:
+    """Reads the main branch and the graph at most once, and only if it must."""
+
+    def __init__(self, session: Session, project: Project) -> None:
+        self._session, self._project = session, project
+        self._ids: dict[int, list[int]] = {}
+
+    @cached_property
+    def main(self) -> Timeline:
+        return load_timeline(self._session, self._project)
+
+    @cached_property
+    def _graph(self) -> _Graph:
+        return _graph(self._session, self._project.id)
+
+    def ids(self, commit: Commit) -> list[int]:
+        """The commit and its ancestors, nearest first: those off main, and then its history."""
+        if commit.id not in self._ids:
+            position_of, known = self.main.position_of, [commit.id]
+            if commit.id not in position_of:
+                on_main = set(filter(None, self.main.position_of_hash))
+                walked = ancestors(self._graph, [commit.hash], stop_at=on_main)
+                known = [self._graph[ancestor].id for ancestor in walked]
+            newest_on_main = max(position_of.get(ancestor, -1) for ancestor in known)
+            off_main = [ancestor for ancestor in known if ancestor not in position_of]
+            self._ids[commit.id] = off_main + self.main.commit_ids[: newest_on_main + 1][::-1]
+        return self._ids[commit.id]
+
+    def nearest_measured(
+        self, commit: Commit, places: Sequence[tuple[str | None, str | None]]
+    ) -> Commit:
+        """The commit, or its newest ancestor that has runs on each machine and config."""
+        each = []
+        for machine, config in places:
+            runs = select(Run.commit_id).filter_by(project_id=commit.project_id)
+            runs = runs.where(Run.machine == machine) if machine else runs
+            runs = runs.where(Run.config == config) if config else runs
+            each.append(runs.where(IS_NOT_RETRACTED))
+        if all(self._session.scalar(runs.filter_by(commit_id=commit.id).limit(1)) for runs in each):
+            return commit
+        measured = set.intersection(*(set(self._session.scalars(runs.distinct())) for runs in each))
+        nearest = next(filter(measured.__contains__, self.ids(commit)), commit.id)
+        return self._session.get_one(Commit, nearest)
 
 
 def branch_of(session: Session, project: Project, commit: Commit, asked: str) -> str | None:
@@ -112,20 +138,6 @@ def branch_of(session: Session, project: Project, commit: Commit, asked: str) ->
     preferred = Branch.name != asked, Branch.name != project.main_branch, Branch.id
     name = session.scalar(names.order_by(*preferred).limit(1))
     return None if name == project.main_branch else name
-
-
-def ancestor_ids(session: Session, commit: Commit, main: Timeline) -> set[int]:
-    """Includes the commit itself."""
-    return set(_ancestor_ids(_graph(session, commit.project_id), commit, main))
-
-
-def _ancestor_ids(graph: _Graph, commit: Commit, main: Timeline) -> list[int]:
-    """Nearest first: those off the main branch, and then its history in its own order."""
-    walked = ancestors(graph, [commit.hash], stop_at=set(filter(None, main.position_of_hash)))
-    known = [graph[ancestor].id for ancestor in walked]
-    newest_on_main = max(main.position_of.get(ancestor, -1) for ancestor in known)
-    off_main = [ancestor for ancestor in known if ancestor not in main.position_of]
-    return [*off_main, *reversed(main.commit_ids[: newest_on_main + 1])]
 
 
 def _graph(session: Session, project_id: int) -> _Graph:

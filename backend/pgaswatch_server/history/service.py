@@ -1,14 +1,24 @@
 """Records commits, releases and branches. Callers lock the project."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
-from sqlalchemy import Text, any_, case, exists, func, literal, or_, select, update
+from sqlalchemy import ColumnElement, Text, any_, case, exists, func, literal, or_, select, update
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 from sqlalchemy.orm import Session
 
 from pgaswatch import documents
-from pgaswatch_server.history.positions import advance, append, children_of, reorder
-from pgaswatch_server.history.queries import IS_MEASURED, IS_OUTSIDE, find_branch, on_branch
+from pgaswatch_server.history.heads import move_head
+from pgaswatch_server.history.members import children_of
+from pgaswatch_server.history.placing import place
+from pgaswatch_server.history.positions import reorder
+from pgaswatch_server.history.queries import (
+    IS_MEASURED,
+    IS_OUTSIDE,
+    find_branch,
+    ids_of,
+    is_release_branch,
+    on_branch,
+)
 from pgaswatch_server.platform.core.bulk_insert import insert_rows
 from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.core.errors import InvalidError
@@ -17,6 +27,7 @@ from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.runs import Run
 from pgaswatch_server.platform.projects.service import lock_project
 from pgaswatch_server.platform.queue import request_analysis, request_grouping
+from pgaswatch_server.platform.stale_ranges import EVERYTHING, Stale, mark_stale
 
 
 def record_graph(session: Session, project: Project, graph: documents.CommitGraph) -> None:
@@ -27,21 +38,41 @@ def record_graph(session: Session, project: Project, graph: documents.CommitGrap
     branch = branch_named(session, project, graph.branch)
     is_renamed = store_releases(session, project, graph.releases)
     main = find_branch(session, project, project.main_branch)
-    if graph.measured or not (histories := advance(session, branch, graph.head, main)):
+    histories = move_head(session, branch, graph.head, main)
+    has_moved = histories is not None and _moves_results(session, project, *histories)
+    if histories is None or not _are_placed(session, branch, graph.measured):
         branch.head = graph.head
-        histories = reorder(session, branch, *graph.measured)
-    if _moves_results(session, project, *histories):
-        request_analysis(session, project.id)
-    elif is_relinked or is_renamed:
+        has_moved |= _moves_results(session, project, *reorder(session, branch, *graph.measured))
+    if has_moved:
+        note_new_order(session, project, branch)
+    if is_relinked or is_renamed:
+        mark_stale(session, project.id, [EVERYTHING])
         request_grouping(session, project.id)
 
 
+def _are_placed(session: Session, branch: Branch, hashes: Collection[str]) -> bool:
+    ids = ids_of(session, branch.project_id, hashes).values()
+    placed = select(BranchCommit.commit_id).where(on_branch(branch), BranchCommit.position >= 0)
+    return len({*session.scalars(placed.where(BranchCommit.commit_id == any_of(ids)))}) == len(ids)
+
+
+def note_new_order(session: Session, project: Project, branch: Branch) -> None:
+    """Other branches raise no alerts. Their request only has a worker `regain_commits`."""
+    raises_alerts = branch.name == project.main_branch or is_release_branch(project, branch.name)
+    (request_analysis if raises_alerts else request_grouping)(session, project.id)
+
+
 def record_measured_commit(
-    session: Session, project: Project, branch_name: str, document: documents.Commit
+    session: Session,
+    project: Project,
+    branch_name: str,
+    document: documents.Commit,
+    unstored: Collection[str] = (),
 ) -> Commit:
+    """`unstored` are the branch's commits whose runs will be stored with this one's."""
     branch = branch_named(session, project, branch_name)
     if (commit := find_commit(session, project, document.hash)) is None:
-        return _record_new_commit(session, project, branch, document)
+        return _record_new_commit(session, project, branch, document, unstored)
     may_add = (document.parents and not commit.parents) or (document.subject and not commit.subject)
     if learnt := may_add and store_commits(session, project, [document]):
         session.refresh(commit)
@@ -52,31 +83,38 @@ def record_measured_commit(
     )
     if is_settled and not learnt:
         return commit
-    is_appended = is_settled is None and append(session, branch, commit)
-    others_moved = not is_appended and _place_among_others(session, branch, commit)
+    is_placed = is_settled is None and place(session, branch, commit)
+    others_moved = not is_placed and _place_among_others(session, branch, commit, unstored)
     # If other commits moved or it has earlier runs, series beyond this run's are affected.
     if others_moved or session.scalar(select(exists().where(Run.commit_id == commit.id))):
-        request_analysis(session, project.id)
+        note_new_order(session, project, branch)
     return commit
 
 
 def _record_new_commit(
-    session: Session, project: Project, branch: Branch, document: documents.Commit
+    session: Session,
+    project: Project,
+    branch: Branch,
+    document: documents.Commit,
+    unstored: Collection[str],
 ) -> Commit:
     commit = Commit(project_id=project.id, **document.model_dump())
     session.add(commit)
     session.flush()
-    if not append(session, branch, commit):
-        if children_of(session, project.id, [commit.hash]) - {commit.id}:
-            _mark_out_of_order(session, project)
-        if _place_among_others(session, branch, commit):
-            request_analysis(session, project.id)
+    if not place(session, branch, commit) and _place_among_others(
+        session, branch, commit, unstored
+    ):
+        note_new_order(session, project, branch)
+    if children_of(session, project.id, [commit.hash]) - {commit.id}:
+        _mark_out_of_order(session, project, Branch.id != branch.id)
     return commit
 
 
-def _place_among_others(session: Session, branch: Branch, commit: Commit) -> bool:
+def _place_among_others(
+    session: Session, branch: Branch, commit: Commit, unstored: Collection[str]
+) -> bool:
     """True if that changed the order of the others."""
-    before, after = reorder(session, branch, commit.hash)
+    before, after = reorder(session, branch, commit.hash, *unstored)
     return before != [other for other in after if other != commit.hash]
 
 
@@ -90,7 +128,7 @@ def regain_commits(session: Session, project: Project) -> None:
     # The main branch first, since the others inherit from it.
     for branch in session.scalars(stale.order_by(Branch.name != project.main_branch)).all():
         if _moves_results(session, project, *reorder(session, branch)):
-            request_analysis(session, project.id)
+            note_new_order(session, project, branch)
 
 
 def restore_branch(
@@ -132,7 +170,7 @@ def _moves_results(session: Session, project: Project, before: list[str], after:
 def store_commits(session: Session, project: Project, commits: Iterable[documents.Commit]) -> bool:
     """True if any was new, or brought parents or a subject that had been left out."""
     rows = {commit.hash: {**commit.model_dump(), "project_id": project.id} for commit in commits}
-    known = ids_of(session, project, rows)
+    known = ids_of(session, project.id, rows)
     whole = select(Commit.hash).where(Commit.id == any_of(known.values()), Commit.subject != "")
     for commit in session.scalars(whole.where(func.cardinality(Commit.parents) > 0)):
         del rows[commit]
@@ -154,20 +192,17 @@ def store_commits(session: Session, project: Project, commits: Iterable[document
     )
     returning = upsert.returning(Commit.hash, Commit.id)
     learnt = dict(session.connection().execute(returning).all())
-    if learnt.keys() & known or children_of(session, project.id, learnt) - {*learnt.values()}:
+    # An alert's sentence quotes a commit's subject, and trusts its parents.
+    completed = [known[commit] for commit in learnt.keys() & known]
+    mark_stale(session, project.id, (Stale(None, each, each, reach=1) for each in completed))
+    if completed or children_of(session, project.id, learnt) - {*learnt.values()}:
         _mark_out_of_order(session, project)
     return bool(learnt)
 
 
-def ids_of(session: Session, project: Project, hashes: Iterable[str]) -> dict[str, int]:
-    """Of those that are known."""
-    is_given = Commit.hash == any_(literal(list(hashes), ARRAY(Text)))
-    query = select(Commit.hash, Commit.id).where(Commit.project_id == project.id, is_given)
-    return dict(session.execute(query).all())
-
-
-def _mark_out_of_order(session: Session, project: Project) -> None:
-    session.execute(update(Branch).filter_by(project_id=project.id).values(is_in_order=False))
+def _mark_out_of_order(session: Session, project: Project, *only: ColumnElement[bool]) -> None:
+    branches = update(Branch).filter_by(project_id=project.id).where(*only)
+    session.execute(branches.values(is_in_order=False))
 
 
 def relink_labels(session: Session, project: Project, commits: Iterable[documents.Commit]) -> bool:
@@ -189,7 +224,7 @@ def relink_labels(session: Session, project: Project, commits: Iterable[document
 
 def store_releases(session: Session, project: Project, releases: dict[str, str]) -> bool:
     """Stores the releases whose commit is known. True if any was new or has moved."""
-    ids = ids_of(session, project, releases.values())
+    ids = ids_of(session, project.id, releases.values())
     rows = [
         {"name": name, "commit_id": ids[commit]}
         for name, commit in releases.items()

@@ -1,13 +1,16 @@
 """A branch's order, read once so that a whole analysis sees the same one."""
 
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
+from typing import Any
 
-from sqlalchemy import select
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import func, select
+from sqlalchemy.dialects.postgresql import aggregate_order_by
 from sqlalchemy.orm import Session
 
 from pgaswatch.statistics.history.grouping import Span
-from pgaswatch_server.history.queries import in_history
+from pgaswatch_server.history.queries import in_history, is_release_branch
 from pgaswatch_server.platform.models.commits import Branch, BranchCommit, Commit
 from pgaswatch_server.platform.models.projects import Project
 
@@ -31,6 +34,13 @@ class Timeline:
         good, bad = self.position_of_hash.get(good_hash), self.position_of_hash.get(bad_hash)
         return Span(0, 0) if good is None or bad is None else Span(good, bad)
 
+    def positions_of(self, commit_ids: NDArray[Any]) -> NDArray[Any]:
+        """-1 for a commit that is not on the branch."""
+        distinct, indices = np.unique(commit_ids, return_inverse=True)
+        return np.array([self.position_of.get(each, -1) for each in distinct.tolist()], int)[
+            indices
+        ]
+
     @property
     def own_commit_ids(self) -> list[int]:
         return self.commit_ids[self.shared :]
@@ -48,7 +58,7 @@ def release_timelines(session: Session, project: Project, main: Timeline) -> lis
     names = select(Branch.name).filter_by(project_id=project.id)
     timelines, seen = [], set(main.commit_ids)
     for name in sorted(session.scalars(names.where(Branch.name != project.main_branch))):
-        if any(fnmatchcase(name, pattern) for pattern in project.release_branches):
+        if is_release_branch(project, name):
             timeline = _with_ancestors(session, project, name, main)
             shared = [timeline.position_of[commit] for commit in seen & set(timeline.commit_ids)]
             timelines.append(replace(timeline, shared=max(shared, default=-1) + 1))
@@ -68,8 +78,12 @@ def _with_ancestors(session: Session, project: Project, branch: str, main: Timel
 def _commits(
     session: Session, project: Project, branch: str | None
 ) -> list[tuple[int, str | None]]:
+    """As two arrays, since the driver is slow with many rows."""
     query = select(Commit.id, Commit.hash).join(BranchCommit, in_history(session, project, branch))
-    return [(row.id, row.hash) for row in session.execute(query.order_by(BranchCommit.position))]
+    rows = query.add_columns(BranchCommit.position).subquery()
+    first, second = (func.array_agg(aggregate_order_by(of, rows.c.position)) for of in rows.c[:2])
+    ids, hashes = session.execute(select(first, second)).one()
+    return list(zip(ids or [], hashes or [], strict=True))
 
 
 def _timeline(commits: list[tuple[int, str | None]], branch: str | None) -> Timeline:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache, partial
 
 from sqlalchemy import Text, cast, exists, select
 from sqlalchemy.orm import Session
@@ -11,6 +12,7 @@ from pgaswatch.statistics.history.grouping import Span
 from pgaswatch_server.alerts.analysis.service import regrouping
 from pgaswatch_server.alerts.grouping.findings import Finding, confirms, finding_of
 from pgaswatch_server.alerts.schemas import Confirmation
+from pgaswatch_server.history.queries import ids_of
 from pgaswatch_server.history.timeline import Timeline, load_timeline
 from pgaswatch_server.jobs.service import IS_BEING_RERUN, queue_job, was_queued
 from pgaswatch_server.platform.core.errors import ConflictError
@@ -19,8 +21,11 @@ from pgaswatch_server.platform.models.commits import Commit
 from pgaswatch_server.platform.models.jobs import UNFINISHED, Job
 from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.series import Series
+from pgaswatch_server.platform.stale_ranges import Stale
 
 _MOST_SUSPECTS = 8
+# An agent asks again after each job, so more would only keep it waiting.
+_MOST_QUEUED_AT_ONCE = 20
 # Lower than users' jobs. Bisecting one alert comes before confirming the next.
 _CONFIRMATION_PRIORITY, _BISECTION_PRIORITY = -20, -10
 
@@ -38,7 +43,7 @@ def queue_confirmations(session: Session, project: Project, agent: LeaseRequest)
     if agent.judges_rates:
         is_wanted |= exists().where(Change.alert_id == Alert.id, Change.is_intermittent)
     query = (
-        select(Alert)
+        select(Alert.id)
         .filter_by(project_id=project.id, machine=agent.machine, withdrawn=False, merged_into=None)
         .where(is_wanted)
         .where(Alert.cause.not_in(INNOCENT_CAUSES) | with_new_environment, ~IS_BEING_RERUN)
@@ -46,9 +51,12 @@ def queue_confirmations(session: Session, project: Project, agent: LeaseRequest)
         .order_by(Alert.id.desc())
         .with_for_update(skip_locked=True, of=Alert)
     )
-    for alert in session.scalars(query).all():
-        if changes := _changes_of(session, alert, agent.config):
-            _queue_confirmation(session, project, alert, changes, None)
+    timeline_of, queued = cache(partial(load_timeline, session, project)), 0
+    for alert_id in session.scalars(query).all():
+        alert = session.get_one(Alert, alert_id)
+        queued += bool(_queue_confirmation(session, alert, timeline_of(alert.branch), agent.config))
+        if queued == _MOST_QUEUED_AT_ONCE:
+            break
 
 
 def confirm_again(session: Session, alert: Alert, actor: str) -> Job:
@@ -56,10 +64,8 @@ def confirm_again(session: Session, alert: Alert, actor: str) -> Job:
     unfinished = select(Job.id).where(Job.alert_id == alert.id, Job.state.in_(UNFINISHED))
     if job_id := session.scalar(unfinished.limit(1)):
         raise ConflictError("id", f"job {job_id} is already working on alert {alert.id}")
-    changes = _changes_of(session, alert, None)
-    job = changes and _queue_confirmation(
-        session, session.get_one(Project, alert.project_id), alert, changes, actor
-    )
+    timeline = load_timeline(session, session.get_one(Project, alert.project_id), alert.branch)
+    job = _queue_confirmation(session, alert, timeline, actor=actor)
     if not job:
         raise ConflictError(
             "id", f"alert {alert.id} has no slower or intermittent series to run again"
@@ -92,7 +98,9 @@ def _is_one_commit(session: Session, job: Job, request: JobRequest) -> bool:
     return session.execute(parents).scalar_one() == [request.base]
 
 
-def _changes_of(session: Session, alert: Alert, config: str | None) -> list[Change]:
+def _changes_of(
+    session: Session, alert: Alert, timeline: Timeline, config: str | None
+) -> list[Change]:
     """The largest changes of one config, on the fewest nodes that show the slowdown well."""
     query = select(Change).filter_by(alert_id=alert.id, control=False)
     query = query.where(
@@ -109,7 +117,6 @@ def _changes_of(session: Session, alert: Alert, config: str | None) -> list[Chan
     # A merged alert has changes at other commits too, and some may have recovered.
     changes = [change for change in changes if change.returned_commit_id is None] or changes
     changes = [each for each in changes if each.is_intermittent == changes[0].is_intermittent]
-    timeline = load_timeline(session, session.get_one(Project, alert.project_id), alert.branch)
     spans = [_plausible_span(change, timeline) for change in changes]
     changes = [change for change, span in zip(changes, spans, strict=True) if span & spans[0]]
     large = [change for change in changes if change.size >= changes[0].size / 2]
@@ -123,9 +130,15 @@ def _changes_of(session: Session, alert: Alert, config: str | None) -> list[Chan
 
 
 def _queue_confirmation(
-    session: Session, project: Project, alert: Alert, changes: Sequence[Change], actor: str | None
+    session: Session,
+    alert: Alert,
+    timeline: Timeline,
+    config: str | None = None,
+    actor: str | None = None,
 ) -> Job | None:
-    ends = _plausible_range(changes, load_timeline(session, project, alert.branch))
+    project = session.get_one(Project, alert.project_id)
+    changes = _changes_of(session, alert, timeline, config)
+    ends = _plausible_range(changes, timeline) if changes else None
     if ends is None:
         return None
     base, head = (session.get_one(Commit, commit_id).hash for commit_id in ends)
@@ -170,7 +183,11 @@ def _plausible_span(change: Change, timeline: Timeline) -> Span:
 def update_alert(session: Session, job: Job) -> None:
     if job.alert_id is not None:
         session.flush()
-        with regrouping(session, job.project_id):
+        with regrouping(session, alert := session.get_one(Alert, job.alert_id)) as stale:
             finding = finding_of(job)
             job.finding = finding.model_dump(mode="json")
             _bisect_if_needed(session, job, finding)
+            # Other alerts may hold its series by now.
+            ids = ids_of(session, job.project_id, [finding.base, finding.head])
+            if finding.base in ids and finding.head in ids:
+                stale.append(Stale(alert.machine, ids[finding.base], ids[finding.head], reach=0))

@@ -9,6 +9,7 @@ from pgaswatch_server.platform.core.errors import NotFoundError
 from pgaswatch_server.platform.models.alerts import Alert
 from pgaswatch_server.platform.models.jobs import UNFINISHED, Job
 from pgaswatch_server.platform.models.projects import Project
+from pgaswatch_server.platform.stale_ranges import Stale, mark_stale
 from pgaswatch_server.platform.web.paging import Page, PageRequest
 
 IS_BEING_RERUN = exists().where(Job.alert_id == Alert.id, Job.state.in_(UNFINISHED))
@@ -34,6 +35,8 @@ def queue_job(
     )
     session.add(job)
     session.flush()
+    if alert_id is not None:
+        mark_stale(session, project_id, [Stale.of(session.get_one(Alert, alert_id))])
     return job
 
 

@@ -96,7 +96,7 @@ def cancel_job(session: Database, actor: Actor, id: RowId) -> JobView:
 def confirm_alert(session: Database, actor: Actor, id: RowId) -> JobView:
     """Queues another re-run of the series that got slower."""
     alert = get_alert(session, id)
-    with regrouping(session, alert.project_id):
+    with regrouping(session, alert):
         job = reruns.confirm_again(session, alert, actor)
     return _saved(session, job)
 

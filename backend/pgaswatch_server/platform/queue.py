@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, case, delete, func, or_, select, tuple_, union
 from sqlalchemy.dialects.postgresql import insert
@@ -25,8 +26,8 @@ def lock_analysis(session: Session, project_id: int) -> None:
     session.execute(select(func.pg_advisory_xact_lock(project_id)))
 
 
-def request_analysis(session: Session, project_id: int) -> None:
-    session.add(AnalysisRequest(project_id=project_id))
+def request_analysis(session: Session, project_id: int, machine: str | None = None) -> None:
+    session.add(AnalysisRequest(project_id=project_id, machine=machine))
 
 
 def request_analyses(session: Session, project_id: int, run_ids: Iterable[int]) -> None:
@@ -83,14 +84,21 @@ def count_waiting_runs(session: Session, project_id: int) -> int:
     return session.execute(waiting).scalar_one()
 
 
-def take_requests(session: Session, project_id: int) -> set[int | None]:
-    """Returns the requested runs. Others see the requests until this transaction commits."""
+class Requested(NamedTuple):
+    run_ids: set[int]
+    machines: set[str | None]
+    """Those whose every series is to be analysed. None stands for all."""
+
+
+def take_requests(session: Session, project_id: int) -> Requested:
+    """Others see the requests until this transaction commits."""
     taken = session.execute(
         delete(AnalysisRequest)
         .where(AnalysisRequest.project_id == project_id)
-        .returning(AnalysisRequest.run_id, AnalysisRequest.only_grouping)
-    )
-    return {run_id for run_id, only_grouping in taken if not only_grouping}
+        .returning(AnalysisRequest.run_id, AnalysisRequest.machine, AnalysisRequest.only_grouping)
+    ).all()
+    whole = {row.machine for row in taken if not (row.run_id or row.only_grouping)}
+    return Requested({row.run_id for row in taken if row.run_id}, whole)
 
 
 def queue_full_analyses(

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.analysis.backlog import is_backlog_growing
 from pgaswatch_server.alerts.analysis.turns import ProjectTurns
+from pgaswatch_server.alerts.grouping.new_runs import mark_runs
 from pgaswatch_server.alerts.grouping.rebuilding import rebuild_alerts
 from pgaswatch_server.detection.branches import groups_measured_on
 from pgaswatch_server.detection.changes import rebuild_changes
@@ -19,10 +20,13 @@ from pgaswatch_server.detection.incremental import IncrementalAnalysis
 from pgaswatch_server.history.service import regain_commits
 from pgaswatch_server.history.timeline import Timeline, load_timeline, release_timelines
 from pgaswatch_server.platform import queue
+from pgaswatch_server.platform.core.database import any_of
+from pgaswatch_server.platform.models.alerts import Alert
 from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.runs import Result
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.models.series_groups import GROUP_COLUMNS, SeriesGroup
+from pgaswatch_server.platform.stale_ranges import Stale, mark_stale, take_stale
 
 logger = logging.getLogger(__name__)
 
@@ -65,13 +69,17 @@ def retry_failures(engine: Engine) -> None:
 
 
 @contextmanager
-def regrouping(session: Session, project_id: int) -> Iterator[None]:
-    """Blocks analysis while the caller edits the project's alerts, and then rebuilds them."""
-    queue.lock_analysis(session, project_id)
+def regrouping(session: Session, alert: Alert) -> Iterator[list[Stale]]:
+    """Blocks analysis while the caller edits an alert, and then rebuilds what that bears on.
+
+    The caller adds any other range that it has made stale.
+    """
+    queue.lock_analysis(session, alert.project_id)
     session.expire_all()
-    yield
-    project = session.get_one(Project, project_id)
-    rebuild_alerts(session, project, load_timeline(session, project))
+    stale = [Stale.of(alert)]
+    yield stale
+    project = session.get_one(Project, alert.project_id)
+    rebuild_alerts(session, project, load_timeline(session, project), stale)
 
 
 def _take_requests(engine: Engine, project_id: int) -> bool:
@@ -85,47 +93,48 @@ def _take_requests(engine: Engine, project_id: int) -> bool:
         if not queue.has_requests_to_take(session, project_id):
             return True
         # First, so that all that is read afterwards is at least as new as the requests.
-        run_ids = queue.take_requests(session, project_id)
+        requested = queue.take_requests(session, project_id)
         failures = Failures(session, project_id, "project")
         if failures.clear_earlier():
             # The runs that the failed analysis was asked for are no longer known.
-            run_ids.add(None)
+            requested.machines.add(None)
         with failures.rolling_back(None):
             project = session.get_one(Project, project_id)
             timeline = load_timeline(session, project)
-            if run_ids:
-                _analyse(session, project, timeline, run_ids)
+            if any(requested):
+                _analyse(session, project, timeline, requested)
             if not queue.has_urgent_full_analyses(session, project_id):
-                rebuild_alerts(session, project, timeline)
+                rebuild_alerts(session, project, timeline, take_stale(session, project_id))
     return True
 
 
 def _analyse(
-    session: Session, project: Project, timeline: Timeline, run_ids: set[int | None]
+    session: Session, project: Project, timeline: Timeline, requested: queue.Requested
 ) -> None:
+    run_ids, machines = requested
+    mark_stale(session, project.id, map(Stale, machines))
     counts = select(*GROUP_COLUMNS, func.count()).where(Series.project_id == project.id)
     counts = counts.group_by(*GROUP_COLUMNS)
-    if None not in run_ids:
+    if None not in machines:
+        mark_runs(session, project.id, run_ids, timeline)
         # Without DISTINCT a backlog of runs is too large to hash, and is scanned for each series.
-        in_runs = select(Result.series_id).where(Result.run_id.in_(run_ids)).distinct()
-        counts = counts.having(func.bool_or(Series.id.in_(in_runs)))
+        in_runs = select(Result.series_id).where(Result.run_id == any_of(run_ids)).distinct()
+        counts = counts.having(func.bool_or(Series.id.in_(in_runs) | Series.machine.in_(machines)))
     sizes = {
         SeriesGroup(*row[:3]): row[3] * len(timeline.commit_ids) for row in session.execute(counts)
     }
-
     if sum(sizes.values()) <= _ANALYSED_AT_ONCE:
         _rebuild(session, project, timeline, sizes)
-    elif None in run_ids:
-        queue.queue_full_analyses(session, project.id, sizes, urgent=True)
-    else:
-        new_runs = set(filter(None, run_ids))
-        unsettled = _analyse_incrementally(session, project, timeline, new_runs, sizes)
+        return
+    urgent = {group for group in sizes if machines & {None, group.machine}}
+    if others := [group for group in sizes if group not in urgent]:
+        urgent.update(_analyse_incrementally(session, project, timeline, run_ids, others))
         for branch in release_timelines(session, project, timeline):
-            unsettled += groups_measured_on(session, branch, sizes, new_runs)
-        queue.queue_full_analyses(
-            session, project.id, {group: sizes[group] for group in unsettled}, urgent=True
-        )
-        queue.queue_full_analyses(session, project.id, sizes, urgent=False)
+            urgent.update(groups_measured_on(session, branch, others, run_ids))
+    queue.queue_full_analyses(
+        session, project.id, {group: sizes[group] for group in urgent}, urgent=True
+    )
+    queue.queue_full_analyses(session, project.id, sizes, urgent=False)
 
 
 def _analyse_incrementally(

@@ -1,15 +1,16 @@
 """Active series: those that have a timing and are not muted."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.platform.models.runs import HAD_DEDICATED_CORES, Result
 from pgaswatch_server.platform.models.series import Series
 
+IS_TIMING = (Result.status == "ok") & HAD_DEDICATED_CORES
 _MEASUREMENT = (Series.config, Series.benchmark, Series.variant, Series.metric)
 
 
@@ -38,13 +39,16 @@ def _counts_like(
     return {count for measurement in measurements for count in counts_of.get(measurement, [])}
 
 
-def active_series_by_machine(session: Session, project_id: int) -> defaultdict[str, ActiveSeries]:
-    is_timed = exists().where(
-        Result.series_id == Series.id, Result.status == "ok", HAD_DEDICATED_CORES
-    )
+def active_series_by_machine(
+    session: Session, project_id: int, machines: Collection[str]
+) -> defaultdict[str, ActiveSeries]:
+    # Unlike EXISTS, the planner cannot make this a scan of every result.
+    timings = select(Result.run_id).where(Result.series_id == Series.id, IS_TIMING)
+    is_timed = timings.order_by(Result.run_id).limit(1).scalar_subquery().is_not(None)
     counts = func.array_agg(Series.ranks), func.array_agg(Series.nodes)
     query = select(*counts, Series.machine, *_MEASUREMENT)
     query = query.where(Series.project_id == project_id, ~Series.muted, is_timed)
+    query = query.where(Series.machine.in_(machines))
     active: defaultdict[str, ActiveSeries] = defaultdict(ActiveSeries)
     for ranks, nodes, machine, *measurement in session.execute(
         query.group_by(Series.machine, *_MEASUREMENT)

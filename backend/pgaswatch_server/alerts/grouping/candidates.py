@@ -173,7 +173,7 @@ def candidates_of(
             alike[change.kind, cause, change.shape].append(change)
 
     candidates = []
-    for category, similar in alike.items():
+    for category, similar in sorted(alike.items()):
         groups = []
         with failures.isolating(machine):
             groups = group_steps([evidence[change] for change in similar])
@@ -226,8 +226,8 @@ def _with_claims_attached(candidates: list[AlertCandidate]) -> Iterator[AlertCan
         )
     )
     for candidate in candidates:
-        host = next((other for other in hosts if other.possible & candidate.possible), None)
-        if candidate.shape == "claim" and host:
+        overlapping = (other for other in hosts if other.possible & candidate.possible)
+        if candidate.shape == "claim" and (host := next(overlapping, None)):
             host.changes += candidate.changes
         else:
             yield candidate

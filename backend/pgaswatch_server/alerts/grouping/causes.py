@@ -39,8 +39,13 @@ def anchor_sizes(spans: Mapping[Change, Span]) -> dict[Change, float]:
             anchored[change.series.config, change.kind][span].append(change)
     sizes: dict[Change, float] = {}
     for by_span in anchored.values():
+        with_anchor = [
+            (span, alike)
+            for span, alike in by_span.items()
+            if any(each.anchor_size is not None for each in alike)
+        ]
         for span, changes in by_span.items():
-            near = [each for other, alike in by_span.items() if other & span for each in alike]
+            near = [each for other, alike in with_anchor if other.overlaps(span) for each in alike]
             seen = [(each.anchor_size, each.size) for each in near if each.anchor_size is not None]
             if seen and median(shift / size for shift, size in seen) > 1 / 2:
                 usual = median(shift for shift, _ in seen)

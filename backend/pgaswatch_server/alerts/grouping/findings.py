@@ -1,11 +1,11 @@
 """What each re-run job has found, in the few fields that an alert needs."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from pydantic import BaseModel
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents.code_changes import CodeChanges
@@ -20,8 +20,12 @@ from pgaswatch.job_documents import (
     MergedCommits,
     SeriesName,
 )
+from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.models.jobs import UNFINISHED, Job
 from pgaswatch_server.results.series.joins import Joins, digest_of
+
+# Takes the id of a job's alert, and the hashes of its base and head.
+_Choice = Callable[[int, str, str], bool]
 
 
 class Finding(BaseModel):
@@ -83,12 +87,12 @@ def finding_of(job: Job) -> Finding:
 
 
 class Reruns:
-    """A project's re-runs. Each is evidence about series, whichever alert holds them by now."""
+    """Some of a project's re-runs. Each is evidence about series, whichever alert has them."""
 
-    def __init__(self, session: Session, project_id: int) -> None:
+    def __init__(self, session: Session, project_id: int, is_wanted: _Choice) -> None:
         self._of_series: dict[bytes, list[Rerun]] = defaultdict(list)
         self._of_alert: dict[int | None, list[Rerun]] = defaultdict(list)
-        for rerun in _load(session, project_id):
+        for rerun in _load(session, project_id, is_wanted):
             self._of_alert[rerun.alert_id].append(rerun)
             for digest in rerun.digests.values():
                 self._of_series[digest].append(rerun)
@@ -100,20 +104,25 @@ class Reruns:
         return [by_job[job_id] for job_id in sorted(by_job)]
 
 
-def _load(session: Session, project_id: int) -> Iterator[Rerun]:
+def _load(session: Session, project_id: int, is_wanted: _Choice) -> Iterator[Rerun]:
     of_alerts = (Job.project_id == project_id) & Job.alert_id.is_not(None)
     # Cancelling is the undo of asking.
     of_alerts &= (Job.state != "cancelled") | Job.created_by.is_(None)
-    unread = session.scalars(select(Job).where(of_alerts, Job.finding.is_(None)))
+    ends = (
+        func.coalesce(Job.finding[end].as_string(), Job.request[end].as_string(), "")
+        for end in ("base", "head")
+    )
+    briefly = session.execute(select(Job.id, Job.alert_id, *ends).where(of_alerts))
+    wanted = Job.id == any_of(job_id for job_id, *brief in briefly if is_wanted(*brief))
     fresh = {}
-    for stored in unread.all():
+    for stored in session.scalars(select(Job).where(wanted, Job.finding.is_(None))).all():
         fresh[stored.id] = finding_of(stored)
         # Only these can no longer change. They come from an export or an earlier release.
         if stored.state in ("done", "failed"):
             stored.finding = fresh[stored.id].model_dump(mode="json")
     columns = Job.id, Job.alert_id, Job.state, Job.machine, Job.config, Job.finding
     joins = Joins(session, project_id)
-    for job in session.execute(select(*columns).where(of_alerts)):
+    for job in session.execute(select(*columns).where(wanted)):
         if job.finding is None and job.id not in fresh:
             continue
         finding = fresh.get(job.id) or Finding.model_validate(job.finding)

@@ -19,6 +19,8 @@ from pgaswatch_server.results.series.layers import gasnet_series_under, gasnet_v
 Layer = Literal["GASNet", "UPC++ itself"]
 
 _MOST_ASKED = 5
+# On each side of the step.
+COMMITS_READ = 4 * NEIGHBOURS
 
 
 def layer_of(
@@ -55,7 +57,7 @@ def _layer(
     twin = gasnet_series_under(change.series, gasnets)
     if not (twin and change.before and change.after):
         return None
-    before, after = (_nearest_costs(session, twin, side[: 4 * NEIGHBOURS]) for side in sides)
+    before, after = (_nearest_costs(session, twin, side[:COMMITS_READ]) for side in sides)
     if not (before and after):
         return None
     moved = _cost(change.after, twin) - _cost(change.before, twin)

@@ -1,6 +1,6 @@
 """Matches candidates to stored alerts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,11 +33,10 @@ class _Own(NamedTuple):
         return cls(origin.kind, origin.shape, origin.cause, span, origin.bad_subject)
 
 
-def origin_of(candidate: AlertCandidate, commits: Mapping[int, Commit]) -> dict[str, Any]:
-    """An `Origin`. `commits` are by position."""
-    good, bad = commits[candidate.possible.good], commits[candidate.possible.bad]
+def origin_of(own: AlertCandidate | Alert, good: Commit, bad: Commit) -> dict[str, Any]:
+    """An `Origin`."""
     ends = {"good_commit": good.hash, "bad_commit": bad.hash, "bad_subject": bad.subject}
-    return ends | {name: getattr(candidate, name) for name in ("kind", "shape", "cause")}
+    return ends | {name: getattr(own, name) for name in ("kind", "shape", "cause")}
 
 
 def match_alerts(

@@ -27,6 +27,8 @@ def is_one_node_unaffected(session: Session, candidate: AlertCandidate, timeline
     same = ("project_id", "machine", "config", "benchmark", "variant", "metric")
     query = select(Series).filter_by(nodes=1, **{name: getattr(own, name) for name in same})
     alike = [series for series in session.scalars(query) if series.params == own.params]
+    if not alike:
+        return False
     good, bad = candidate.possible.good, candidate.possible.bad
     sides = [
         or_(*(results_at(session, session.get_one(Commit, commit)) for commit in commits))

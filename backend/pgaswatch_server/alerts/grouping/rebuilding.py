@@ -1,20 +1,19 @@
 """Updates the stored alerts from the current changes, keeping their ids and triage."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
-from itertools import chain
 
-from sqlalchemy import ColumnElement, select, true
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.grouping.active_series import active_series_by_machine
 from pgaswatch_server.alerts.grouping.arrangement import arrange
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate, candidates_of
-from pgaswatch_server.alerts.grouping.findings import Reruns
 from pgaswatch_server.alerts.grouping.matching import match_alerts, origin_of
 from pgaswatch_server.alerts.grouping.recoveries import Recoveries
-from pgaswatch_server.alerts.grouping.reruns import was_confirmed, with_reruns
+from pgaswatch_server.alerts.grouping.reruns import reruns_near, was_confirmed, with_reruns
+from pgaswatch_server.alerts.grouping.scope import scope_of
 from pgaswatch_server.alerts.grouping.upgrades import without_messages_about_old_changes
 from pgaswatch_server.alerts.grouping.writing import write_alert
 from pgaswatch_server.alerts.journal import follow_fix, rearrangements
@@ -26,50 +25,58 @@ from pgaswatch_server.platform.models.alerts import Alert, Change
 from pgaswatch_server.platform.models.commits import Commit
 from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.series import Series
+from pgaswatch_server.platform.models.triage import AlertEvent
+from pgaswatch_server.platform.stale_ranges import EVERYTHING, Stale
 
 
 def rebuild_alerts(
-    session: Session, project: Project, main: Timeline, around: int | None = None
+    session: Session, project: Project, main: Timeline, stale: Collection[Stale]
 ) -> None:
-    """`around` limits the work to one alert and those that were merged or split with it."""
+    """Reads and writes only the alerts that the stale ranges bear on."""
+    failures = Failures(session, project.id, "alerts")
+    if failures.clear_earlier():
+        stale = [EVERYTHING]
     with without_messages_about_old_changes(session, project):
-        rebuilding = _Rebuilding(session, project, is_whole=around is None)
-        changes_wanted: ColumnElement[bool] = true()
-        stored = select(Alert).filter_by(project_id=project.id)
-        if around is not None:
-            related = rebuilding.related_to(around)
-            changes_wanted = Change.alert_id.in_(related) | Change.control
-            stored = stored.where(Alert.id.in_(related))
-        changes = _changes_by_branch(session, project, changes_wanted)
-        alerts = defaultdict(list)
-        for alert in session.scalars(stored):
-            alerts[alert.branch].append(alert)
-
-        rebuilding.rebuild(main, changes[None], alerts.pop(None, []))
-        for branch in release_timelines(session, project, main):
-            own = without_inherited(changes[branch.branch], branch, changes[None], main)
-            for change in set(changes[branch.branch]) - set(own):
-                change.alert_id = None
-            rebuilding.rebuild(branch, own, alerts.pop(branch.branch, []))
+        events = rearrangements(session, project.id)
+        of_project = select(Alert).filter_by(project_id=project.id)
+        branches = release_timelines(session, project, main)
+        for timeline in (main, *branches):
+            scope = scope_of(session, project.id, timeline, stale, events)
+            changes = _changes_on(session, project, timeline, scope.changes)
+            stored = of_project.filter_by(branch=timeline.branch).where(scope.alerts)
+            alerts = session.scalars(stored.order_by(Alert.id)).all()
+            if changes or alerts:
+                own = without_inherited(session, changes, timeline, main)
+                for change in set(changes) - set(own):
+                    change.alert_id = None
+                _Rebuilding(session, project, timeline, events, failures, changes, alerts).run(own)
         # These are of branches that the project no longer names, or that main now contains.
-        for alert in chain.from_iterable(alerts.values()):
+        is_left = Alert.branch.is_not(None) & Alert.branch.not_in(each.branch for each in branches)
+        for alert in session.scalars(of_project.where(is_left, ~Alert.withdrawn)).all():
             _withdraw(session, alert)
 
 
 class _Rebuilding:
-    def __init__(self, session: Session, project: Project, *, is_whole: bool) -> None:
-        self._session, self._project, self._is_whole = session, project, is_whole
-        self._active = active_series_by_machine(session, project.id)
-        self._failures = Failures(session, project.id, "alerts")
-        if is_whole:
-            self._failures.clear_earlier()
-        self._reruns = Reruns(session, project.id)
-        self._recoveries = Recoveries(session, project.id)
-        self._events = rearrangements(session, project.id)
+    """Of some changes and alerts of one branch."""
+
+    def __init__(
+        self,
+        session: Session,
+        project: Project,
+        timeline: Timeline,
+        events: Sequence[AlertEvent],
+        failures: Failures,
+        changes: Sequence[Change],
+        stored: Sequence[Alert],
+    ) -> None:
+        self._session, self._project, self._timeline = session, project, timeline
+        self._events, self._failures, self._stored = events, failures, stored
+        machines = {change.series.machine for change in changes}
+        self._active = active_series_by_machine(session, project.id, machines)
+        self._reruns = reruns_near(session, project.id, timeline, changes, stored)
+        self._recoveries = Recoveries(changes)
         self._rearranged = {
-            alert_id
-            for event in self._events
-            for alert_id in (event.alert_id, event.details["alert"])
+            alert_id for event in events for alert_id in (event.alert_id, event.details["alert"])
         }
         joined = select(Series.id, Series.joined_to).filter_by(project_id=project.id)
         self._joined_to: dict[int, int] = {
@@ -78,16 +85,8 @@ class _Rebuilding:
             if target
         }
 
-    def related_to(self, alert_id: int) -> set[int]:
-        pairs = [{event.alert_id, event.details["alert"]} for event in self._events]
-        related = {alert_id}
-        while new := {other for pair in pairs if pair & related for other in pair} - related:
-            related |= new
-        return related
-
-    def rebuild(
-        self, timeline: Timeline, changes: Sequence[Change], stored: Sequence[Alert]
-    ) -> None:
+    def run(self, changes: Sequence[Change]) -> None:
+        timeline, stored = self._timeline, self._stored
         candidates = self._candidates(changes, timeline)
         # On these machines, an alert may lack its candidate only because of the failure.
         partly_grouped = {failure.machine for failure in self._failures.recorded}
@@ -99,20 +98,22 @@ class _Rebuilding:
         parts = arrange(found, self._events, self._joined_to, timeline)
 
         work = [(alert, parts.get(alert.id, [])) for alert in stored]
-        if self._is_whole:
-            work += [
-                (Alert(project_id=self._project.id, branch=timeline.branch), [candidate])
-                for index, candidate in enumerate(candidates)
-                if index not in matched
-            ]
+        work += [
+            (Alert(project_id=self._project.id, branch=timeline.branch), [candidate])
+            for index, candidate in enumerate(candidates)
+            if index not in matched
+        ]
         alert_of: dict[Change, int | None] = {}
-        # Of a part, the controls of other alerts were read only to find the causes.
-        others = {change.alert_id for change in changes} - {alert.id for alert in stored}
-        kept = set() if self._is_whole else others
+        kept = set()
         for alert, own in work:
             if alert.id in found:
                 is_rearranged = alert.id in self._rearranged
-                alert.origin = origin_of(found[alert.id], commits) if is_rearranged else None
+                span = found[alert.id].possible
+                ends = commits[span.good], commits[span.bad]
+                alert.origin = origin_of(found[alert.id], *ends) if is_rearranged else None
+            elif own and alert.id and not (alert.origin or alert.is_split_off):
+                # Otherwise it would be matched by what was merged into it.
+                alert.origin = origin_of(alert, alert.good, alert.bad)
             if own:
                 self._write(alert, own, timeline)
                 alert_of |= {change: alert.id for part in own for change in part.changes}
@@ -131,7 +132,7 @@ class _Rebuilding:
         for change in changes:
             by_machine[change.series.machine].append(change)
         candidates, is_confirmed = [], partial(was_confirmed, self._reruns, timeline)
-        for machine, own in by_machine.items():
+        for machine, own in sorted(by_machine.items()):
             with self._failures.isolating(machine):
                 count, threshold = self._active[machine].count, self._project.smallest_change
                 candidates += candidates_of(
@@ -154,15 +155,13 @@ def _withdraw(session: Session, alert: Alert) -> None:
     follow_fix(session, alert, None)
 
 
-def _changes_by_branch(
-    session: Session, project: Project, wanted: ColumnElement[bool]
-) -> dict[str | None, list[Change]]:
+def _changes_on(
+    session: Session, project: Project, timeline: Timeline, wanted: ColumnElement[bool]
+) -> Sequence[Change]:
     """In an order that does not depend on the order of uploads."""
-    changes = defaultdict(list)
-    query = select(Change).join(Series).where(Series.project_id == project.id, wanted)
-    for change in session.scalars(query.order_by(Series.digest, Change.id)):
-        changes[change.branch].append(change)
-    return changes
+    query = select(Change).filter_by(branch=timeline.branch).join(Series)
+    query = query.where(Series.project_id == project.id, wanted)
+    return session.scalars(query.order_by(Series.digest, Change.claim, Change.id)).all()
 
 
 def _commits_at_the_ends(

@@ -3,23 +3,20 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
-
 from pgaswatch.statistics.constants import SAME_LEVEL
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.alerts.grouping.certainty import surest
 from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.models.alerts import Change
-from pgaswatch_server.platform.models.series import Series
 
 
 class Recoveries:
-    def __init__(self, session: Session, project_id: int) -> None:
-        recent = select(Change).filter_by(kind="improvement", shape="step", fresh=True)
-        self._of_series: defaultdict[tuple[int, str | None], list[Change]] = defaultdict(list)
-        for change in session.scalars(recent.join(Series).where(Series.project_id == project_id)):
-            self._of_series[change.series_id, change.branch].append(change)
+    def __init__(self, changes: Sequence[Change]) -> None:
+        """The changes are of one branch."""
+        self._of_series: defaultdict[int, list[Change]] = defaultdict(list)
+        for change in changes:
+            if change.is_recovery:
+                self._of_series[change.series_id].append(change)
 
     def folded_in(
         self, candidates: Sequence[AlertCandidate], timeline: Timeline
@@ -47,7 +44,7 @@ class Recoveries:
         return max(positions) if len(positions) == len(steps) else None
 
     def _step_back(self, change: Change, timeline: Timeline) -> Change | None:
-        for later in self._of_series.get((change.series_id, change.branch), []):
+        for later in self._of_series.get(change.series_id, []):
             span = timeline.span(change.bad_commit_id, later.bad_commit_id)
             if span.good < span.bad and abs(later.size - change.size) <= SAME_LEVEL * change.size:
                 return later

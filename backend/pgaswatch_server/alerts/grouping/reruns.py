@@ -4,6 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Literal
 
+import numpy as np
+from sqlalchemy.orm import Session
+
 from pgaswatch_server.alerts.grouping.candidates import AlertCandidate
 from pgaswatch_server.alerts.grouping.causes import is_of_a_count
 from pgaswatch_server.alerts.grouping.findings import Rerun, Reruns, confirms, key_of
@@ -14,13 +17,33 @@ from pgaswatch_server.alerts.schemas import (
     ConfirmationVerdict,
 )
 from pgaswatch_server.history.timeline import Timeline
-from pgaswatch_server.platform.models.alerts import Change
+from pgaswatch_server.platform.models.alerts import Alert, Change
 
 _VERDICTS: dict[str | None, ConfirmationVerdict] = {
     "regression": "confirmed",
     "unchanged": "not_reproduced",
     "improvement": "not_reproduced",
 }
+
+
+def reruns_near(
+    session: Session,
+    project_id: int,
+    timeline: Timeline,
+    changes: Sequence[Change],
+    alerts: Sequence[Alert],
+) -> Reruns:
+    """Those that were queued for the alerts, or that launched the commits of the changes."""
+    ids, is_covered = {alert.id for alert in alerts}, np.zeros(len(timeline.commit_ids), bool)
+    for change in changes:
+        span = timeline.span(change.surely_good_commit_id, change.surely_bad_commit_id)
+        is_covered[span.good : span.bad] = True
+
+    def is_wanted(alert_id: int, base: str, head: str) -> bool:
+        span = timeline.span_of_hashes(base, head)
+        return alert_id in ids or bool(is_covered[span.good : span.bad].any())
+
+    return Reruns(session, project_id, is_wanted)
 
 
 def with_reruns(

@@ -4,46 +4,41 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.alerts.analysis.service import regrouping
-from pgaswatch_server.alerts.grouping.rebuilding import rebuild_alerts
 from pgaswatch_server.alerts.journal import rearrangements, record, set_field, state_by_hand
 from pgaswatch_server.alerts.triage.service import TRIAGE_FIELDS
-from pgaswatch_server.history.timeline import load_timeline
 from pgaswatch_server.platform.core.errors import ConflictError, InvalidError
 from pgaswatch_server.platform.models.alerts import Alert, Change
-from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.models.triage import AlertEvent
-from pgaswatch_server.platform.queue import lock_analysis
+from pgaswatch_server.platform.stale_ranges import Stale
 
 _NOT_INHERITED = {"id", "created_at", "is_split_off", "origin", "fixed_commit_id"}
 
 
 def merge(session: Session, alert: Alert, actor: str, other_id: int) -> None:
-    lock_analysis(session, alert.project_id)
-    session.expire_all()
-    other = session.get(Alert, other_id)
-    place = (alert.project_id, alert.machine)
-    if other is None or other is alert or (other.project_id, other.machine) != place:
-        raise InvalidError("alert", "must be another alert of the same project and machine")
-    if other.branch != alert.branch:
-        raise InvalidError("alert", "must be an alert of the same branch")
-    for each in (alert, other):
-        if each.merged_into:
-            raise ConflictError("alert", f"{each.id} is merged into {each.merged_into} already")
-    other.merged_into = alert.id
-    series = sorted(_series_of(session, other))
-    record(session, alert, actor, "merge", alert=other.id, series=series)
-    record(session, other, actor, "merged_into", alert=alert.id)
-    project = session.get_one(Project, alert.project_id)
-    rebuild_alerts(session, project, load_timeline(session, project), around=alert.id)
+    with regrouping(session, alert):
+        other = session.get(Alert, other_id)
+        place = (alert.project_id, alert.machine)
+        if other is None or other is alert or (other.project_id, other.machine) != place:
+            raise InvalidError("alert", "must be another alert of the same project and machine")
+        if other.branch != alert.branch:
+            raise InvalidError("alert", "must be an alert of the same branch")
+        for each in (alert, other):
+            if each.merged_into:
+                raise ConflictError("alert", f"{each.id} is merged into {each.merged_into} already")
+        other.merged_into = alert.id
+        series = sorted(_series_of(session, other))
+        record(session, alert, actor, "merge", alert=other.id, series=series)
+        record(session, other, actor, "merged_into", alert=alert.id)
 
 
 def unmerge(session: Session, absorbed: Alert, actor: str) -> None:
-    with regrouping(session, absorbed.project_id):
+    with regrouping(session, absorbed) as stale:
         if absorbed.merged_into is None:
             raise ConflictError("id", f"the alert {absorbed.id} is not merged into another")
         host = session.get_one(Alert, absorbed.merged_into)
         absorbed.merged_into = None
+        stale.append(Stale.of(host))
         record(session, host, actor, "unmerge", alert=absorbed.id)
         record(session, absorbed, actor, "unmerged_from", alert=host.id)
         split_off = select(Alert).filter_by(
@@ -66,7 +61,7 @@ def _hand_back(session: Session, emptied: Alert, owner: Alert, actor: str) -> No
 
 
 def split(session: Session, alert: Alert, actor: str, series_ids: list[int]) -> Alert:
-    with regrouping(session, alert.project_id):
+    with regrouping(session, alert):
         if not set(series_ids) < _series_of(session, alert):
             raise InvalidError("series", "must be some of the alert's series, but not all")
         inherited = {column.name for column in Alert.__table__.columns} - _NOT_INHERITED

@@ -47,7 +47,7 @@ def _apply(session: Session, alert: Alert, actor: str, triage: Triage) -> None:
     is_drift = alert.shape == "drift" and alert.branch is None
     if is_drift and triage.state and (triage.state == "expected") != (alert.state == "expected"):
         (_accept_drift if triage.state == "expected" else _take_back_drift)(session, alert)
-        request_analysis(session, alert.project_id)
+        request_analysis(session, alert.project_id, alert.machine)
     for field, value in changes.items():
         set_field(session, alert, actor, field, value)
 

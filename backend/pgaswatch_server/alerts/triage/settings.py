@@ -38,7 +38,7 @@ def configure_series(session: Session, series: Series, settings: SeriesSettingsC
     series.inherited = [field for field in series.inherited if field not in edited]
     for field, value in changes.items():
         setattr(series, field, value)
-    request_analysis(session, project.id)
+    request_analysis(session, project.id, series.machine)
 
 
 def configure_project(session: Session, project: Project, settings: ProjectSettingsChange) -> None:

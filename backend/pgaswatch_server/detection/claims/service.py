@@ -20,6 +20,7 @@ from pgaswatch_server.platform.core.errors import ConflictError, NotFoundError
 from pgaswatch_server.platform.models.claims import UserClaim
 from pgaswatch_server.platform.models.projects import Project
 from pgaswatch_server.platform.models.series import Series
+from pgaswatch_server.platform.models.series_groups import GROUP_COLUMNS
 from pgaswatch_server.platform.queue import request_analysis
 from pgaswatch_server.results.series.histories import Runs
 
@@ -80,10 +81,17 @@ class Judge:
     def _runs(self) -> Runs:
         return Runs(self._session, self._project.id, self._timeline)
 
+    @cached_property
+    def _groups(self) -> set[tuple[str, ...]]:
+        groups = select(*GROUP_COLUMNS).filter_by(project_id=self._project.id).distinct()
+        return set(map(tuple, self._session.execute(groups)))
+
     def verdicts(
         self, claim: AnyClaim, machine: str, config: str, only: Collection[str] | None = None
     ) -> list[CommitVerdict]:
         """At each commit that measured both of its sides, or at `only` those hashes."""
+        if (machine, config, claim.benchmark) not in self._groups:
+            return []
         histories = self._runs.histories(self._members(claim, machine, config))
         hashes = list(self._timeline.position_of_hash)
         wanted = {at for at, commit in enumerate(hashes) if only is None or commit in only}

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import LargeBinary, SQLColumnExpression, func, literal
 
-_SENDERS = {"?": func.boolsend, "i2": func.int2send, "i4": func.int4send, "f8": func.float8send}
+_SENDERS = {"?": func.boolsend, "f8": func.float8send}
+_SENDERS |= {"i2": func.int2send, "i4": func.int4send, "i8": func.int8send}
 
 
 class BinaryFetch:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import psycopg
 from sqlalchemy import (
     ARRAY,
+    BigInteger,
     ColumnElement,
     DateTime,
     Double,
@@ -73,9 +74,9 @@ def connect(database_url: str, lock_timeout: str | None = None) -> Engine:
     )
 
 
-def any_of(ids: Iterable[int]) -> ColumnElement[Any]:
+def any_of(ids: Iterable[int], *, large: bool = False) -> ColumnElement[Any]:
     """For `column == any_of(ids)`. Unlike `in_`, it takes one parameter for any number of ids."""
-    return any_(literal(list(ids), ARRAY(Integer)))
+    return any_(literal(list(ids), ARRAY(BigInteger if large else Integer)))
 
 
 def as_dicts(session: Session, query: "Select[*tuple[Any, ...]]") -> list[dict[str, Any]]:

@@ -31,7 +31,7 @@ class Alert(Base):
     assignee: Mapped[str] = mapped_column(default="", server_default="")
     # Created by a manual split, so the analysis never matches it to a candidate.
     is_split_off: Mapped[bool] = mapped_column(default=False)
-    merged_into: Mapped[int | None] = mapped_column(ForeignKey("alerts.id"))
+    merged_into: Mapped[int | None] = mapped_column(ForeignKey("alerts.id"), index=True)
 
     # While it is merged or split, what the analysis matches it by: see `alerts.schemas.Origin`.
     origin: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
@@ -41,7 +41,7 @@ class Alert(Base):
     bisection: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     explanation: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
 
-    # Rewritten by each analysis.
+    # Rewritten by the analysis.
     machine: Mapped[str]
     kind: Mapped[str]
     cause: Mapped[str]
@@ -50,9 +50,9 @@ class Alert(Base):
     priority: Mapped[str] = mapped_column(server_default="normal")
     priority_reason: Mapped[str] = mapped_column(server_default="")
     # The cause lies after the good commit, up to and including the bad one.
-    good_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
-    bad_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
-    fixed_commit_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"))
+    good_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)
+    bad_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)
+    fixed_commit_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"), index=True)
     series_count: Mapped[int]
     min_ranks: Mapped[int]
     grows_with_scale: Mapped[bool]
@@ -89,7 +89,7 @@ BLAMES_THE_RUNTIME = (
 
 
 class Change(Base):
-    """What happened to one series on one branch. Derived, and replaced by each analysis."""
+    """What happened to one series on one branch. Derived, and replaced by the analysis."""
 
     __tablename__ = "changes"
 
@@ -98,12 +98,12 @@ class Change(Base):
     branch: Mapped[str | None]
     kind: Mapped[str]
     shape: Mapped[str]
-    good_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
-    bad_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
+    good_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)
+    bad_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)
     # The range of commits in which the change could lie, given the noise.
-    surely_good_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
-    surely_bad_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
-    returned_commit_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"))
+    surely_good_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)
+    surely_bad_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)
+    returned_commit_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"), index=True)
     # Medians in the series' unit, or geometric means for a stall. Null for a failure or a claim.
     before: Mapped[float | None]
     after: Mapped[float | None]
@@ -162,6 +162,11 @@ class Change(Base):
     def _is_intermittent(cls) -> ColumnElement[bool]:
         rate: ColumnElement[str] = cls.rate[("in_launches", "rate")].as_string()
         return rate.is_not(None)
+
+    @hybrid_property
+    def is_recovery(self) -> bool:
+        """A fresh step that may undo a regression."""
+        return (self.kind == "improvement") & (self.shape == "step") & self.fresh
 
     @property
     def least_size(self) -> float:

@@ -14,7 +14,9 @@ class AnalysisRequest(Base):
     id: Mapped[int] = mapped_column(BigInteger, primary_key=True)
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
     # Null asks for every series of the project.
-    run_id: Mapped[int | None] = mapped_column(ForeignKey("runs.id"))
+    run_id: Mapped[int | None] = mapped_column(ForeignKey("runs.id"), index=True)
+    # Without a run, it asks for the series of this machine alone.
+    machine: Mapped[str | None]
     # A full analysis has rewritten changes, which now only need grouping into alerts.
     only_grouping: Mapped[bool] = mapped_column(server_default=false())
 
@@ -50,3 +52,17 @@ class AnalysisFailure(Base):
     # Only the exception's class, since its text can quote SQL or paths. The log has the rest.
     error: Mapped[str]
     failed_at: Mapped[datetime] = mapped_column(server_default=func.now())
+
+
+class StaleRange(Base):
+    """Commits whose alerts may be out of date: see `platform.stale_ranges.Stale`."""
+
+    __tablename__ = "stale_ranges"
+
+    id: Mapped[int] = mapped_column(BigInteger, primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    machine: Mapped[str | None]
+    good_commit_id: Mapped[int | None]
+    bad_commit_id: Mapped[int | None]
+    category: Mapped[int | None]
+    reach: Mapped[int | None]

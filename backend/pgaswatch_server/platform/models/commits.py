@@ -32,6 +32,7 @@ class Commit(Base):
     __tablename__ = "commits"
     __table_args__ = (
         UniqueConstraint("project_id", "hash"),
+        Index(None, "project_id", "committed_at"),
         Index("ix_commits_first_parent", text("(parents[1])")),
         Index("ix_commits_second_parent", text("(parents[2])")),
         Index("ix_commits_octopus", "id", postgresql_where=text("cardinality(parents) > 2")),
@@ -91,8 +92,8 @@ class BranchCommit(Base):
     __tablename__ = "branch_commits"
     __table_args__ = (Index(None, "branch_id", "position"),)
 
-    branch_id: Mapped[int] = mapped_column(ForeignKey("branches.id"), primary_key=True)
     commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), primary_key=True)
+    branch_id: Mapped[int] = mapped_column(ForeignKey("branches.id"), primary_key=True)
     # From 0 for the oldest. Null when the commit is not in the history, as after a force-push.
     position: Mapped[int | None]
     # Whether it was ever an ancestor of the head. Tells abandoned commits from new ones.

@@ -23,11 +23,12 @@ from pgaswatch_server.platform.core.database import UNENFORCED, Base
 
 class Run(Base):
     __tablename__ = "runs"
+    __table_args__ = (Index(None, "project_id", "machine", "config"),)
 
     # Millions of results refer to a run, so its key is a small integer and not the UUID.
     id: Mapped[int] = mapped_column(primary_key=True)
     uuid: Mapped[UUID] = mapped_column(unique=True)
-    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
     commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)
     # Under their present names. The header has them as sent.
     machine: Mapped[str]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
-from pgaswatch_server.history.revisions import find_named, fork_point, nearest_measured, resolve
+from pgaswatch_server.history.revisions import Ancestry, find_named, fork_point, resolve
 from pgaswatch_server.platform.models.commits import Commit
 from pgaswatch_server.platform.models.jobs import Job
 from pgaswatch_server.platform.models.projects import Project
@@ -35,7 +35,7 @@ class Ends:
     def __init__(
         self, session: Session, project: Project, base: str, head: str, *, merge_base: bool
     ) -> None:
-        self._session = session
+        self._session, self.ancestry = session, Ancestry(session, project)
         self.base = _end(session, project, "base", base)
         self.head = _end(session, project, "head", head)
         old, new = self.base.commit, self.head.commit
@@ -79,10 +79,10 @@ class Ends:
             places = [(side.machine, side.config) for side in (of_base, of_head)]
             if self.start is self.head.commit:
                 # Only the configs are to differ.
-                used = 2 * [nearest_measured(self._session, self.start, places)]
+                used = 2 * [self.ancestry.nearest_measured(self.start, places)]
             else:
                 used = [
-                    nearest_measured(self._session, commit, [place])
+                    self.ancestry.nearest_measured(commit, [place])
                     for commit, place in zip(asked, places, strict=True)
                 ]
         notes = [

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import ColumnElement, SmallInteger, Text, case, cast, func, null, select
+from sqlalchemy import ColumnElement, SmallInteger, Text, and_, case, cast, func, null, select
 from sqlalchemy.orm import Session
 
 from pgaswatch.documents.amounts import AMOUNTS_FAMILY, EXACT_METRICS, FLOORS
@@ -23,7 +23,8 @@ from pgaswatch_server.platform.models.commits import Commit
 from pgaswatch_server.platform.models.runs import IS_NOT_RETRACTED, Result, Run
 from pgaswatch_server.platform.models.series import Series
 from pgaswatch_server.platform.web.series_filter import SeriesFilter
-from pgaswatch_server.results.runs.same_code import results_at, stand_ins
+from pgaswatch_server.results.runs.same_code import results_at, runs_at, stand_ins
+from pgaswatch_server.results.series.joins import Joins
 
 NAME = (Series.benchmark, Series.variant, Series.params, Series.ranks, Series.nodes, Series.metric)
 _WHOLE_NAME = func.concat_ws(
@@ -81,16 +82,16 @@ class Launches:
         """`by_name` is for comparing configs, whose series have the same names but other ids."""
         header = cast(Run.header["environment"], Text), Run.header["batch"].as_string()
         runs = select(Run.id, Run.machine, Run.config, *header)
-        borrowed = any_of(chain.from_iterable(stand_ins(session, chosen.commit).values()))
-        runs = runs.where(
-            (Run.commit_id == chosen.commit.id) | (Run.id == borrowed), IS_NOT_RETRACTED
-        )
+        commit = chosen.commit
+        wanted = chosen.series if Joins(session, commit.project_id).keep_places else None
+        borrowed = any_of(chain.from_iterable(stand_ins(session, commit, wanted).values()))
+        runs = runs.where(and_(*runs_at(commit, wanted)) | (Run.id == borrowed), IS_NOT_RETRACTED)
         self.settings = {
             run_id: Setting((machine, config), environment, batch)
             for run_id, machine, config, environment, batch in session.execute(runs)
         }
         self.places = {setting.place for setting in self.settings.values()}
-        self.conditions: list[ColumnElement[bool]] = [results_at(session, chosen.commit)]
+        self.conditions: list[ColumnElement[bool]] = [results_at(session, commit, wanted)]
         self.conditions += chosen.series.conditions()
         query = select(
             _LAUNCH.aggregate,

@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
@@ -9,9 +10,7 @@ from pgaswatch.statistics.releases.findings import Place, findings_at
 from pgaswatch_server.alerts.grouping.findings import key_of
 from pgaswatch_server.alerts.service import views_of
 from pgaswatch_server.detection.claims.service import Judge, all_claims_of
-from pgaswatch_server.history.revisions import ancestor_ids
 from pgaswatch_server.history.schemas import NamedCommitView
-from pgaswatch_server.history.timeline import load_timeline
 from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.models.alerts import Alert, Change
 from pgaswatch_server.platform.models.commits import Commit
@@ -31,11 +30,14 @@ _AlertIds = Mapping[tuple[str, str], list[int]]
 
 
 class Reporter:
-    def __init__(self, session: Session, project: Project) -> None:
-        self._session, self._project = session, project
-        self._main, self._judge = load_timeline(session, project), Judge(session, project)
+    def __init__(self, session: Session, project: Project, ends: Ends) -> None:
+        self._session, self._project, self._ends = session, project, ends
+        self._judge, self._all_claims = Judge(session, project), all_claims_of(session, project)
+        # Most places compare the same two commits.
+        self._is_between = cache(self._between)
 
-    def report(self, ends: Ends) -> Report:
+    def report(self) -> Report:
+        ends = self._ends
         base, head = ends.start, ends.head.commit
         measuring = select(Run.machine, Run.config).filter_by(project_id=self._project.id)
         rows = self._session.execute(measuring.where(IS_NOT_RETRACTED).distinct())
@@ -43,7 +45,7 @@ class Reporter:
         places, unmeasured = [], []
         for machine, config in sorted({*map(tuple, rows), *launched}) if base is not head else []:
             place = Place(machine=machine, config=config)
-            if report := self._report_on(place, ends):
+            if report := self._report_on(place):
                 places.append(report)
             else:
                 unmeasured.append(place)
@@ -63,7 +65,8 @@ class Reporter:
             alerts=views_of(self._session, self._session.scalars(alerts).all()),
         )
 
-    def _report_on(self, place: Place, ends: Ends) -> PlaceReport | None:
+    def _report_on(self, place: Place) -> PlaceReport | None:
+        ends = self._ends
         there = SeriesFilter(machine=place.machine, config=place.config)
         chosen = ends.on(there, there, nearest=True)
         old, new = chosen.base, chosen.head
@@ -93,9 +96,9 @@ class Reporter:
             claims=self._claims(place, old.commit, new.commit),
         )
 
-    def _is_between(self, base: Commit, head: Commit) -> tuple[ColumnElement[bool], set[int]]:
+    def _between(self, base: Commit, head: Commit) -> tuple[ColumnElement[bool], set[int]]:
         """Of a change. Also the ids of the head and its ancestors."""
-        old, new = (ancestor_ids(self._session, end, self._main) for end in (base, head))
+        old, new = (set(self._ends.ancestry.ids(end)) for end in (base, head))
         return Change.bad_commit_id == any_of(new - old), new
 
     def _alerts_between(self, place: Place, base: Commit, head: Commit) -> _AlertIds:
@@ -105,6 +108,7 @@ class Reporter:
         query = query.join_from(Change, Alert).join_from(Change, Series)
         query = query.where(is_between, _IS_BELIEVED)
         query = query.where(Series.machine == place.machine, Series.config == place.config)
+        query = query.where(Series.project_id == self._project.id)
         alerts = defaultdict(list)
         for series, kind, returned, alert_id in self._session.execute(query):
             if returned not in ancestors:
@@ -115,7 +119,7 @@ class Reporter:
 
     def _claims(self, place: Place, base: Commit, head: Commit) -> list[ClaimChange]:
         changes = []
-        for claim in all_claims_of(self._session, self._project):
+        for claim in self._all_claims:
             verdicts = self._judge.verdicts(
                 claim, place.machine, place.config, (base.hash, head.hash)
             )

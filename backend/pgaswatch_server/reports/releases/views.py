@@ -17,6 +17,8 @@ def get_report(
     session: Database, project: NamedProject, base: Name, head: Name, document: Form | None = None
 ) -> Report:
     """`base` and `head` are releases, branches or hashes."""
-    report = Reporter(session, project).report(Ends(session, project, base, head, merge_base=True))
+    report = Reporter(
+        session, project, Ends(session, project, base, head, merge_base=True)
+    ).report()
     report.document = document and document_of(report, document)
     return report

@@ -1,6 +1,6 @@
 """Deletes a project with everything in it. Unlike a correction, this cannot be undone."""
 
-from sqlalchemy import ColumnElement, Table, delete, select
+from sqlalchemy import ColumnElement, Table, delete, select, text
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.platform.models.projects import Project
@@ -13,6 +13,8 @@ def delete_project(session: Session, project: Project) -> None:
     project_id = lock_history(session, project.id).id
     runs = select(Run.id).filter_by(project_id=project_id)
     session.execute(delete(OriginalResult).where(OriginalResult.run_id.in_(runs)))
+    # Otherwise the check of each foreign key is planned anew for each row.
+    session.execute(text("SET LOCAL plan_cache_mode = auto"))
     for table in reversed(metadata.sorted_tables):
         if (belongs := _belongs(table, project_id)) is not None:
             session.execute(delete(table).where(belongs))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from sqlalchemy import exists, select, update
+from sqlalchemy import exists, func, select, update
 from sqlalchemy.orm import Session
 
 from pgaswatch_server.platform.core.database import any_of
@@ -15,11 +15,13 @@ from pgaswatch_server.results.series.joins import PLACE_FIELDS, Joins
 def update_places(session: Session, project: Project) -> None:
     joins = Joins(session, project.id)
     as_sent = (Run.header[field].as_string() for field in PLACE_FIELDS)
-    query = select(Run.id, Run.machine, Run.config, *as_sent).filter_by(project_id=project.id)
-    moves = defaultdict(list)
-    for run_id, machine, config, *sent in session.execute(query):
+    places = select(Run.id, Run.machine, Run.config, *as_sent).filter_by(project_id=project.id)
+    run, *names = places.subquery().c
+    moves: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    query = select(func.array_agg(run), *names).group_by(*names)
+    for run_ids, machine, config, *sent in session.execute(query):
         if (place := joins.place(*sent)) != (machine, config):
-            moves[(machine, *place)].append(run_id)
+            moves[(machine, *place)] += run_ids
     for (_, machine, config), run_ids in moves.items():
         moved = update(Run).where(Run.id == any_of(run_ids))
         session.execute(moved.values(machine=machine, config=config))

@@ -16,6 +16,7 @@ from pgaswatch_server.results.corrections.journal import in_force, lock_history,
 from pgaswatch_server.results.corrections.schemas import NewPeriodRetraction, Period, Retraction
 from pgaswatch_server.results.runs.originals import correcting
 from pgaswatch_server.results.runs.queries import get_run
+from pgaswatch_server.results.series.joins import Joins
 
 
 def retraction_of(session: Session, run: Run) -> Correction | None:
@@ -82,17 +83,21 @@ def apply_retractions(session: Session, project: Project) -> None:
         for retraction in in_force(session, project, "retraction")
         for run in retraction.details["runs"]
     }
-    concerned = select(Run.id, Run.uuid, Run.retraction_id).filter_by(project_id=project.id)
+    concerned = select(Run.id, Run.uuid, Run.retraction_id, Run.machine).filter_by(
+        project_id=project.id
+    )
     is_named = Run.uuid == any_(literal(list(wanted), ARRAY(Uuid)))
-    moves = defaultdict(list)
+    moves, machines = defaultdict(list), set()
     for run in session.execute(concerned.where(is_named | ~IS_NOT_RETRACTED)):
         if run.retraction_id != wanted.get(run.uuid):
             moves[wanted.get(run.uuid)].append(run.id)
+            machines.add(run.machine)
     for retraction_id, run_ids in moves.items():
         with correcting(session, "run_id", run_ids):
             chosen = update(Run).where(Run.id == any_of(run_ids))
             session.execute(chosen.values(retraction_id=retraction_id))
-    request_analysis(session, project.id)
+    for machine in machines if Joins(session, project.id).keep_places else [None]:
+        request_analysis(session, project.id, machine)
 
 
 def _covering(session: Session, project: Project, run: Run) -> list[Correction]:

@@ -19,7 +19,7 @@ from pgaswatch_server.platform.models.triage import AlertEvent
 from pgaswatch_server.platform.queue import request_analysis
 from pgaswatch_server.results.corrections.journal import in_force
 from pgaswatch_server.results.runs.originals import correcting
-from pgaswatch_server.results.series.joins import Joins, digest_of, name_of
+from pgaswatch_server.results.series.joins import Joins, digest_of, has_digest, name_of
 
 # Without them, history that someone had dismissed would raise its alerts again.
 _INHERITED = ("muted", "smallest_change", "baseline_commit", "accepted_commit")
@@ -28,13 +28,13 @@ _INHERITED = ("muted", "smallest_change", "baseline_commit", "accepted_commit")
 def update_series(session: Session, project: Project, *, check_directions: bool = False) -> None:
     """The caller has locked the history."""
     joins = Joins(session, project.id)
-    stored = session.scalars(select(Series).filter_by(project_id=project.id).order_by(Series.id))
-    by_digest = {series.digest: series for series in stored}
-    targets = _targets(session, by_digest, joins)
-    directions = {
-        by_digest.get(digest_of(joins.follow(each.details["series"]))): each.details["better"]
+    corrected = {
+        digest_of(joins.follow(each.details["series"])): each.details["better"]
         for each in in_force(session, project, "direction")
     }
+    by_digest = _concerned(session, project, joins, corrected)
+    targets = _targets(session, by_digest, joins)
+    directions = {by_digest.get(digest): better for digest, better in corrected.items()}
     before = {series.id: series.joined_to or series.id for series in targets}
     after = {series.id: target.id for series, target in targets.items()}
     touched = {ends[key] for ends in (before, after) for key in ends if before[key] != after[key]}
@@ -52,13 +52,30 @@ def update_series(session: Session, project: Project, *, check_directions: bool 
             first = _first_direction(series)
             series.better = directions.get(series, first)
             series.uncorrected_better = first if series in directions else None
+    machines = {series.machine for series in targets if series.id in affected}
     unused = _unused(session, affected, after)
     _pass_on_settings({series.id: series for series in targets}, before, after, unused)
     _forget_in_journal(session, project, unused)
     for table in (Change, AnalysisFailure):
         session.execute(delete(table).where(table.series_id == any_of(unused)))
     session.execute(delete(Series).where(Series.id == any_of(unused)))
-    request_analysis(session, project.id)
+    for machine in machines:
+        request_analysis(session, project.id, machine)
+
+
+def _concerned(
+    session: Session, project: Project, joins: Joins, corrected: Collection[bytes]
+) -> dict[bytes, Series]:
+    """By digest, the series that a correction names, leads to, or has changed."""
+    own = select(Series).filter_by(project_id=project.id).order_by(Series.id)
+    is_changed = Series.joined_to.is_not(None) | Series.uncorrected_better.is_not(None)
+    named = session.scalars(
+        own.where(is_changed | joins.may_rename() | has_digest(corrected))
+    ).all()
+    digests = {digest_of(joins.follow(name_of(series))) for series in named}
+    ids = {each for series in named for each in (series.id, series.joined_to) if each}
+    found = session.scalars(own.where(has_digest(digests) | (Series.id == any_of(ids))))
+    return {series.digest: series for series in found}
 
 
 def _targets(

@@ -20,7 +20,7 @@ from pgaswatch_server.results.corrections.schemas import (
     WholeName,
 )
 from pgaswatch_server.results.corrections.series_state import update_series
-from pgaswatch_server.results.series.joins import name_of
+from pgaswatch_server.results.series.joins import is_place, name_of
 from pgaswatch_server.results.series.queries import get_series
 
 
@@ -84,6 +84,11 @@ def undo(session: Session, correction: Correction, actor: str) -> None:
         apply_retractions(session, project)
     else:
         update_series(session, project)
+        _move_runs(session, project, correction)
+
+
+def _move_runs(session: Session, project: Project, correction: Correction) -> None:
+    if correction.kind == "join" and is_place(correction.details["old"]):
         update_places(session, project)
 
 
@@ -98,5 +103,5 @@ def _add_join(
 ) -> Correction:
     correction = record(session, project, join, machine, actor, reason)
     update_series(session, project, check_directions=True)
-    update_places(session, project)
+    _move_runs(session, project, correction)
     return correction

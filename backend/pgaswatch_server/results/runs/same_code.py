@@ -10,12 +10,21 @@ from pgaswatch_server.platform.core.database import any_of
 from pgaswatch_server.platform.models.commits import Commit
 from pgaswatch_server.platform.models.runs import HAS_CODE, IS_NOT_RETRACTED, Result, Run
 from pgaswatch_server.platform.models.series import Series
+from pgaswatch_server.platform.web.series_filter import SeriesFilter
 
 
-def stand_ins(session: Session, commit: Commit) -> dict[str, list[int]]:
+def runs_at(commit: Commit, place: SeriesFilter | None) -> list[ColumnElement[bool]]:
+    """For a `Run`: that it is of the commit, and of any machine and config that `place` names."""
+    named = [(Run.machine, place.machine), (Run.config, place.config)] if place else []
+    return [Run.commit_id == commit.id, *(column == name for column, name in named if name)]
+
+
+def stand_ins(
+    session: Session, commit: Commit, place: SeriesFilter | None = None
+) -> dict[str, list[int]]:
     """For each benchmark that was not launched at the commit, the runs that stand for it."""
     own = select(Run.machine, Run.config, Run.started_at, Run.is_launched, Run.code)
-    runs = session.execute(own.filter_by(commit_id=commit.id).where(IS_NOT_RETRACTED, HAS_CODE))
+    runs = session.execute(own.where(*runs_at(commit, place), IS_NOT_RETRACTED, HAS_CODE))
     wanted: defaultdict[tuple[str, str], dict[str, tuple[str, datetime]]] = defaultdict(dict)
     launched = set()
     for machine, config, at, is_launched, code in runs:
@@ -37,11 +46,13 @@ def stand_ins(session: Session, commit: Commit) -> dict[str, list[int]]:
     return found
 
 
-def results_at(session: Session, commit: Commit) -> ColumnElement[bool]:
+def results_at(
+    session: Session, commit: Commit, place: SeriesFilter | None = None
+) -> ColumnElement[bool]:
     """For a `Result` and its `Series`: that it is the commit's own, or stands for it."""
-    own = session.scalars(select(Run.id).filter_by(commit_id=commit.id))
+    own = session.scalars(select(Run.id).where(*runs_at(commit, place)))
     borrowed = (
         (Series.benchmark == benchmark) & (Result.run_id == any_of(runs))
-        for benchmark, runs in stand_ins(session, commit).items()
+        for benchmark, runs in stand_ins(session, commit, place).items()
     )
     return or_(Result.run_id == any_of(own), *borrowed)

@@ -10,7 +10,7 @@ from uuid import UUID
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Integer, SmallInteger, any_, case, cast, func, literal, select
+from sqlalchemy import Integer, SmallInteger, any_, case, cast, func, literal, select, tuple_
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session
 
@@ -19,6 +19,7 @@ from pgaswatch_server.history.timeline import Timeline
 from pgaswatch_server.platform.core.binary_fetch import BinaryFetch
 from pgaswatch_server.platform.models.runs import HAD_DEDICATED_CORES, IS_NOT_RETRACTED, Result, Run
 from pgaswatch_server.platform.models.series import Series
+from pgaswatch_server.results.series.joins import Joins
 from pgaswatch_server.results.series.node_kinds import NodeKinds, node_kinds_of
 
 _STATUSES: tuple[Status, ...] = get_args(Status)
@@ -99,11 +100,20 @@ class History:
 class Runs:
     """A project's runs on one branch, and through them its series' histories."""
 
-    def __init__(self, session: Session, project_id: int, timeline: Timeline) -> None:
+    def __init__(
+        self,
+        session: Session,
+        project_id: int,
+        timeline: Timeline,
+        places: Collection[tuple[str, str]] | None = None,
+    ) -> None:
+        """`places` are the only machines and configs that will be asked for."""
         self._session, self._project_id, self._timeline = session, project_id, timeline
         query = select(Run.id, Run.commit_id, Run.started_at, Run.machine, Run.config, Run.batch)
         query = query.add_columns(Run.environment_hash)
         query = query.where(Run.project_id == project_id, Run.is_launched, IS_NOT_RETRACTED)
+        if places is not None and Joins(session, project_id).keep_places:
+            query = query.where(tuple_(Run.machine, Run.config).in_(places))
         query = query.order_by(Run.started_at, Run.uuid)
         self._runs = [
             run for run in session.execute(query) if run.commit_id in timeline.position_of
