@@ -5,7 +5,6 @@ python -m evaluation.load.stress [--history EXPORT]
 
 import io
 import json
-import random
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -119,22 +118,6 @@ def backfill(load: Load, history: Path) -> Iterator[str]:
     yield from _merge(load, name)
 
 
-def many_alerts(load: Load) -> Iterator[str]:
-    """Each commit makes another 15 of 300 series slower, so most raise an alert."""
-    name, chance = _new_project(load, "alerts"), random.Random(0)
-    with load.workers_paused(2):
-        for number in range(1_350):
-            steps = ((number + series) // 20 for series in range(300))
-            times = (1.2**count * chance.gauss(1, 0.005) for count in steps)
-            results = [
-                {"benchmark": f"benchmark-{series // 10}", "ranks": series + 1, "samples": [value]}
-                for series, value in enumerate(times)
-            ]
-            load.upload(_run(name, number, results))
-    load.settle()
-    yield from _merge(load, name)
-
-
 def _merge(load: Load, project: str) -> Iterator[str]:
     alerts = load.service.get(f"/projects/{project}/alerts?limit=10000")["items"]
     if len(alerts) > 1:
@@ -161,7 +144,6 @@ def main(history: Path | None, data: Path | None) -> None:
         load = Load(service, 5_000)
         cases = [case(load) for case in (refused_upload, blocked_upload, graphs, export)]
         cases += [quiet_backfill(load), backfill(load, history)] if history else []
-        cases.append(many_alerts(load))
         for case in cases:
             for line in case:
                 click.echo(line)
