@@ -95,6 +95,10 @@ def test_a_part_over_its_limit_is_refused_unless_it_was_stored_before(
     answer = api.post("/runs", json=run)
 
     assert (answer.status_code, cause in answer.json()["detail"]) == (413, True), answer.text
+    assert (
+        f"runs[0].{answer.json()['detail']}"
+        == api.post("/runs/batch", json={"runs": [run]}).json()["detail"]
+    )
     assert project.series() == []
     restored = api.post("/runs", json=run, params={"any_direction": True})
     assert (restored.status_code, api.post("/runs", json=run).status_code) == (201, 200)

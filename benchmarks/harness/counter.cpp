@@ -68,16 +68,11 @@ std::uint64_t count_by_hardware(FunctionRef<void()> work) {
 void restart_under_valgrind(char** argv, bool with_stacks) {
   // A file in memory, so that nothing is left behind however the launch ends.
   const std::string file = std::to_string(syscall(SYS_memfd_create, "callgrind", 0));
-  std::vector<std::string> words{"valgrind",
-                                 "--quiet",
-                                 "--vgdb=no",
+  std::vector<std::string> words{"valgrind", "--quiet", "--vgdb=no",
                                  // Else a spinning thread can starve the one that it waits for.
-                                 "--fair-sched=try",
-                                 "--tool=callgrind",
-                                 "--collect-atstart=no",
+                                 "--fair-sched=try", "--tool=callgrind", "--collect-atstart=no",
                                  "--toggle-collect=pgaswatch_timed_region",
-                                 "--dump-after=pgaswatch_timed_region",
-                                 "--combine-dumps=yes",
+                                 "--dump-after=pgaswatch_timed_region", "--combine-dumps=yes",
                                  "--callgrind-out-file=/proc/self/fd/" + file};
   if (with_stacks) {
     words.insert(words.end(), {"--separate-callers=24", "--dump-instr=yes", "--dump-line=no",

@@ -41,9 +41,6 @@ def accept_run(session: Session, caller: Caller, upload: Upload, terms: Terms) -
     if terms.imported_runs is not None:
         _require_imported_runs(session, project, {header.commit.hash: terms.imported_runs})
     if is_new := store_runs(session, project, [upload], terms.any_direction) > 0:
-        # A restore brings what a server has accepted before.
-        if not terms.any_direction:
-            require_within_limits(upload)
         session.commit()
     return Accepted(RunReceipt(id=header.id, results=len(upload.digests)), is_new)
 
@@ -109,6 +106,9 @@ def store_runs(
     # Of two with one id, the first is new and the second known.
     run_ids = [ids.pop(header.id, None) for header in headers]
     new = {run_id: upload for run_id, upload in zip(run_ids, uploads, strict=True) if run_id}
+    # A restore brings what a server has accepted before.
+    for upload in () if any_direction else new.values():
+        require_within_limits(upload)
     request_analyses(session, project.id, new)
     if launched := {run_id: upload for run_id, upload in new.items() if upload.digests}:
         _store_results(session, project, launched, joins, any_direction)
