@@ -170,8 +170,14 @@ def test_a_new_branch_stores_only_its_own_commits_and_outlives_a_rewritten_main(
         rows = select(func.count()).select_from(BranchCommit).join(Branch)
         of_topic = Branch.head == sha(101), Branch.name == "topic"
         assert session.scalar(rows.where(*of_topic)) == 3
-    branches = api.get(f"{project.route}/records").json()["branches"]
-    assert [set(each["commits"]) for each in branches if each["name"] == "topic"] == [set(expected)]
+    records = api.get(f"{project.route}/records").json()
+    assert [len(each["commits"]) for each in records["branches"]] == [30, 3]
+    for main in ("main", "trunk"):
+        copy = f"{project.name}-{main}"
+        api.post("/projects", json={"name": copy, "main_branch": main}).raise_for_status()
+        api.put(f"/projects/{copy}/records", json=records).raise_for_status()
+        restored = project.items(f"/projects/{copy}/commits", branch="topic")
+        assert [each["hash"] for each in reversed(restored)] == expected
 
     project.push([commit(200, parents=[sha(5)])])
 

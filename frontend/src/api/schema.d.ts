@@ -2486,6 +2486,14 @@ export interface components {
             commits: {
                 [key: string]: boolean;
             };
+            /** Shared With */
+            shared_with?: string | null;
+            /**
+             * Shared Length
+             * @description It also has so many of that one's first.
+             * @default 0
+             */
+            shared_length: number;
         };
         /** BranchView */
         BranchView: {

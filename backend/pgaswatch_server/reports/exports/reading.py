@@ -10,7 +10,7 @@ from pgaswatch import documents
 from pgaswatch_server.alerts.notes.schemas import NoteRecord
 from pgaswatch_server.alerts.triage.schemas import ProjectSettings
 from pgaswatch_server.detection.claims.schemas import Claim
-from pgaswatch_server.history.queries import on_branch
+from pgaswatch_server.history.queries import find_branch, on_branch
 from pgaswatch_server.platform.models.alerts import RERUN_FIELDS, Alert
 from pgaswatch_server.platform.models.claims import UserClaim
 from pgaswatch_server.platform.models.commits import Branch, BranchCommit, Commit, Release
@@ -42,10 +42,11 @@ def read_records(session: Session, project: Project) -> Records:
     hashes = {commit.id: commit.hash for commit in commits}
     jobs = {job.id: job for job in own(Job) if job.state not in UNFINISHED}
     events = select(AlertEvent).join(Alert).where(Alert.project_id == project.id)
+    main = find_branch(session, project, project.main_branch)
     return Records(
         settings=_record(ProjectSettings, project),
         commits=[_record(documents.Commit, commit) for commit in commits],
-        branches=[_branch(session, branch, hashes) for branch in own(Branch)],
+        branches=[_branch(session, branch, main, hashes) for branch in own(Branch)],
         releases={release.name: hashes[release.commit_id] for release in own(Release)},
         series=[
             _record(SeriesRecord, series, digest=series.digest.hex()) for series in own(Series)
@@ -66,10 +67,16 @@ def _record(model: type[Record], row: object, **others: object) -> Record:
     return model.model_validate(stored | others)
 
 
-def _branch(session: Session, branch: Branch, hashes: dict[int, str]) -> BranchRecord:
-    members = select(BranchCommit.commit_id, BranchCommit.was_under_head).where(on_branch(branch))
-    commits = {hashes[own]: was for own, was in session.execute(members).all() if own in hashes}
-    return _record(BranchRecord, branch, commits=commits)
+def _branch(
+    session: Session, branch: Branch, main: Branch | None, hashes: dict[int, str]
+) -> BranchRecord:
+    shared = branch.shared_length if main and branch.shared_with == main.id else 0
+    members = select(BranchCommit.commit_id, BranchCommit.was_under_head)
+    members = members.where(BranchCommit.branch_id == branch.id if shared else on_branch(branch))
+    rows = session.execute(members.order_by(BranchCommit.position)).all()
+    commits = {hashes[own]: was for own, was in rows if own in hashes}
+    base = main.name if main and shared else None
+    return _record(BranchRecord, branch, commits=commits, shared_with=base, shared_length=shared)
 
 
 def _alert(alert: Alert, hashes: dict[int, str], jobs: dict[int, Job]) -> AlertRecord:

@@ -1,6 +1,7 @@
 """Puts another server's records into a project that has been given the same runs."""
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any, TypeVar
 
 from sqlalchemy import delete, select, update
@@ -67,11 +68,12 @@ def _restore_graph(session: Session, project: Project, records: Records) -> dict
     commits.store_releases(session, project, records.releases)
     known = select(Commit.hash, Commit.id).where(Commit.project_id == project.id)
     commit_ids = dict(session.execute(known).all())
+    measured, by_name = set(records.measured), {each.name: each for each in records.branches}
     for branch in sorted(records.branches, key=lambda own: own.name != project.main_branch):
-        members = {
-            _found(commit_ids, commit, "branches"): was for commit, was in branch.commits.items()
-        }
-        _restore_branch(session, project, branch, members, branch.commits.keys() & records.measured)
+        base = _found(by_name, branch.shared_with or branch.name, "branches")
+        listed = dict(islice(base.commits.items(), branch.shared_length)) | branch.commits
+        members = {_found(commit_ids, commit, "branches"): was for commit, was in listed.items()}
+        _restore_branch(session, project, branch, members, listed.keys() & measured)
     return commit_ids
 
 

@@ -50,6 +50,8 @@ class BranchRecord(Document):
     commits: dict[CommitHash, StrictBool] = Field(
         description="Whether each was ever an ancestor of the head."
     )
+    shared_with: Name | None = None
+    shared_length: Amount = Field(default=0, description="It also has so many of that one's first.")
 
 
 class SeriesRecord(SeriesSettings):
