@@ -24,7 +24,7 @@ _HEADER = "benchmark,value,unit,commit,date\n"
 
 
 def _cost(load: Load, *command: str | Path) -> tuple[float, int]:
-    """Seconds and megabytes."""
+    """Seconds and mebibytes."""
     started, variables = time.perf_counter(), {**os.environ, **load.service.environment}
     _, status, usage = os.wait4(os.spawnve(os.P_NOWAIT, command[0], command, variables), 0)
     if status:
@@ -57,7 +57,7 @@ def tables(load: Load, folder: Path, commits: int) -> Iterator[str]:
         "Parquet": [*export, f"{folder}/out.parquet"],
         "a data frame": [sys.executable, "-c", frame],
     }.items():
-        yield "{} of {}: {:.1f} s, {} MB".format(name, rows, *_cost(load, *command))
+        yield "{} of {}: {:.1f} s, {} MiB".format(name, rows, *_cost(load, *command))
 
 
 def old_row(load: Load, folder: Path, commits: int) -> Iterator[str]:
