@@ -47,9 +47,8 @@ class Pairs:
             alike = [step for step in self._new if step.launch == launch]
             yield from (pair for pair in pairwise(alike) if min(map(self._count, pair)) > 1)
             for anchor in (each for each in self._anchors if each.launch == launch and alike):
-                _, step = min(
-                    (abs(dates[each.build] - dates[anchor.build]), each) for each in alike
-                )
+                gaps = [abs(dates[each.build] - dates[anchor.build]) for each in alike]
+                step = alike[gaps.index(min(gaps))]
                 if self._count(step) > 1 or not self._is_bystander(anchor, step):
                     yield anchor, step
 

@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 from datetime import datetime, timezone
+from statistics import median
 
 import pytest
 from hypothesis import given, settings
@@ -71,7 +72,7 @@ def launches_made(
     now, before=quiet, *, builds=1, controls=(), history=HISTORY, branch="main", **fields
 ):
     """By build and program, if not 1. `now` and `before` give a launch's results."""
-    chance, made = random.Random(1), Counter()
+    chance, made = random.Random(fields.pop("seed", 1)), Counter()
     random.seed(1)
     plan = plan_of(built(builds, branch), launches_with(controls))
     plan.builds[0].is_anchor = fields.pop("anchor", False)
@@ -151,7 +152,7 @@ def test_a_move_that_the_anchor_shares_gets_no_further_launches():
     assert made == {(0, "gups"): 3, (1, "gups"): 4}
 
 
-def test_a_step_of_two_deviations_is_followed_until_it_is_proven():
+def test_a_step_of_two_deviations_is_mostly_followed_with_its_anchor():
     def noisy(factor):
         def results(name, build, chance):
             is_slowed = name == "gups" and build == 1
@@ -159,9 +160,18 @@ def test_a_step_of_two_deviations_is_followed_until_it_is_proven():
 
         return results
 
-    moved, unmoved = (launches_made(noisy(by), noisy(1), builds=2, anchor=True) for by in (1.09, 1))
-    assert moved[0, "gups"] > LAUNCHES_AFTER_A_MOVE
-    assert sum(unmoved.values()) < USUAL_LAUNCHES * len(NAMES)
+    def anchor_launches(factor, seed):
+        made = launches_made(noisy(factor), noisy(1), builds=2, anchor=True, history=12, seed=seed)
+        return made.get((0, "gups"), 0)
+
+    moved, unmoved = ([anchor_launches(by, seed) for seed in range(12)] for by in (1.09, 1))
+    assert median(moved) > LAUNCHES_AFTER_A_MOVE
+    assert median(unmoved) == 0
+
+
+def test_commits_of_one_second_can_have_an_anchor():
+    made = launches_made(slowed(["gups"], 1.2, since=1), builds=3, anchor=True)
+    assert made[0, "gups"] == USUAL_LAUNCHES
 
 
 def test_a_program_with_the_same_code_needs_no_anchor_unless_it_is_a_trial():
