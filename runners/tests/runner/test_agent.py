@@ -16,8 +16,10 @@ def test_every_eighth_commit_is_enough_to_confirm_and_name_the_guilty_one(napper
     status, progress = napper("agent", "--once")
 
     assert status == 0, progress
-    # The first pass measures only the newest, which is then the second's anchor.
-    assert napper.stored() == dict.fromkeys(commits[::8], 3) | {commits[-1]: 5}
+    # The newest was measured first. As an anchor, it is launched only if its neighbour differs.
+    stored = napper.stored()
+    assert stored.pop(commits[-1]) in (3, 5)
+    assert stored == dict.fromkeys(commits[:-1:8], 3)
     [alert] = [alert for alert in napper.items("alerts") if alert["bad_commit"] in commits[57:65]]
     assert (alert["good_commit"], alert["bad_commit"]) == (commits[60], commits[61]), progress
     assert alert["confirmation"]["verdict"] == "confirmed"
